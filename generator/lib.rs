@@ -1,0 +1,1 @@
+//! C++ headers in; Lua bindings, an editor stub and manifests out.
