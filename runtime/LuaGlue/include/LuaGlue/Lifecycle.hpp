@@ -29,6 +29,10 @@ inline constexpr std::size_t maxEntryDepth = 32;
 /// Makes `state` known. The caller must own the VM exclusively. Repeatable. Returns 0, or 1 on failure.
 LUAGLUE_API int InitializeState(lua_State* state) noexcept;
 
+/// InitializeState for a `luaopen_` function. A host that has not initialized the state will not enter it either, so
+/// in that case this thread holds the VM until the state closes, and leaves it only during waits.
+LUAGLUE_API int AdoptState(lua_State* state) noexcept;
+
 /// Replaces the lock that guards the VM; three null hooks restore the built-in one. Waits for other threads to leave,
 /// moves this thread's entries to the new lock and clears the ownership probe.
 /// Returns 0, or 1 if the state is unknown, only some hooks are null, or the new lock refuses those entries.
@@ -48,7 +52,7 @@ LUAGLUE_API int EnterState(lua_State* state) noexcept;
 /// Like EnterState, but returns 0 where that would wait.
 LUAGLUE_API int TryEnterState(lua_State* state) noexcept;
 
-/// Ends this thread's newest entry into the state. Does nothing if there is none.
+/// Ends this thread's newest EnterState or TryEnterState. Does nothing if there is none; scopes keep their entries.
 LUAGLUE_API void LeaveState(lua_State* state) noexcept;
 
 /// Moves the oldest error of a native-thread callback into `buffer` as "label: message", cut to fit.
