@@ -1,0 +1,45 @@
+# Functions that LuaGlue, LuaSF and modules of generated bindings share.
+
+# Sets `result` to whether the platform wants everything linked statically.
+function(luaglue_is_mobile result)
+    if(CMAKE_SYSTEM_NAME MATCHES "^(iOS|Android|OHOS|Emscripten)$")
+        set(${result} ON PARENT_SCOPE)
+    else()
+        set(${result} OFF PARENT_SCOPE)
+    endif()
+endfunction()
+
+# Sets `result` to the files under `dir` that match the patterns. Brackets in `dir` are not a pattern.
+function(luaglue_glob result dir)
+    string(REGEX REPLACE "([][*?])" "[\\1]" literal "${dir}")
+    list(TRANSFORM ARGN PREPEND "${literal}/")
+    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+    set(${result} "${files}" PARENT_SCOPE)
+endfunction()
+
+# Stops unless `include_dir` holds Lua 5.5's headers, and sets `version` to their release.
+function(luaglue_require_lua include_dir version)
+    file(STRINGS "${include_dir}/lua.h" lines REGEX "^#define LUA_VERSION_(MAJOR|MINOR|RELEASE)(_N)?[ \t]+\"?[0-9]")
+    string(REGEX MATCHALL "[0-9]+" numbers "${lines}")
+    list(JOIN numbers "." found)
+    if(NOT found MATCHES "^5\\.5\\.")
+        message(FATAL_ERROR "${include_dir}/lua.h is from Lua ${found}, but Lua 5.5 is needed.")
+    endif()
+    set(${version} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Compiles `target` for cheap calls between Lua and C++: hidden symbols, and no detour through the PLT.
+function(luaglue_tune_target target)
+    set_target_properties(${target} PROPERTIES
+        POSITION_INDEPENDENT_CODE ON
+        CXX_VISIBILITY_PRESET hidden
+        VISIBILITY_INLINES_HIDDEN ON
+        CXX_SCAN_FOR_MODULES OFF)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /utf-8 "$<$<COMPILE_LANGUAGE:CXX>:/permissive-;/EHsc;/bigobj>")
+    elseif(MINGW)
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbig-obj>")
+    elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+        target_compile_options(${target} PRIVATE -fno-plt -fno-semantic-interposition)
+    endif()
+endfunction()

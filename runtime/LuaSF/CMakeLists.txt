@@ -1,0 +1,92 @@
+cmake_minimum_required(VERSION 3.21...3.31)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT DEFINED CMAKE_SYSTEM_NAME AND CMAKE_HOST_APPLE)
+    set(CMAKE_OSX_DEPLOYMENT_TARGET 13.0 CACHE STRING "The oldest macOS that can run the libraries")
+endif()
+project(LuaSF VERSION 0.1.0 DESCRIPTION "SFML for Lua 5.5" LANGUAGES C CXX)
+
+include(cmake/Options.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/TopLevel.cmake)
+endif()
+include(cmake/Lua.cmake)
+include(cmake/Sfml.cmake)
+include(cmake/CopyRuntime.cmake)
+
+if(NOT TARGET LuaGlue::LuaGlue)
+    set(LUAGLUE_LUA_TARGET LuaSF_lua_shared)
+    if(LUASF_BUILD_STATIC)
+        set(LUAGLUE_BUILD_SHARED OFF)
+    endif()
+    add_subdirectory("${LUASF_GLUE_ROOT}" LuaGlue)
+    list(APPEND luasf_own_targets LuaGlue)
+endif()
+
+luaglue_glob(binding_sources "${CMAKE_CURRENT_SOURCE_DIR}" "src/bindings/*.cpp")
+luaglue_glob(support_sources "${CMAKE_CURRENT_SOURCE_DIR}" "src/*.cpp")
+add_library(LuaSF_bindings OBJECT ${binding_sources})
+add_library(LuaSF ${luasf_library_type} LuaSF.cpp ${support_sources} $<TARGET_OBJECTS:LuaSF_bindings>)
+add_library(LuaSF::LuaSF ALIAS LuaSF)
+list(APPEND luasf_own_targets LuaSF LuaSF_bindings)
+
+foreach(target IN ITEMS LuaSF LuaSF_bindings)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_compile_definitions(${target} PRIVATE LUASF_EXPORTS PUBLIC $<$<BOOL:${LUASF_BUILD_STATIC}>:LUASF_STATIC>)
+    target_include_directories(${target} PUBLIC include PRIVATE src)
+    target_link_libraries(${target} PUBLIC LuaGlue::LuaGlue PRIVATE ${luasf_sfml_targets})
+    luaglue_tune_target(${target})
+endforeach()
+target_include_directories(LuaSF SYSTEM INTERFACE "$<TARGET_PROPERTY:${luasf_sfml_system},INTERFACE_INCLUDE_DIRECTORIES>")
+if(NOT LUASF_BUILD_STATIC)
+    set_target_properties(LuaSF PROPERTIES PREFIX "")
+endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Darwin" AND CMAKE_CXX_COMPILER_ID STREQUAL "AppleClang" AND luasf_arch STREQUAL "ARM64")
+    set_property(SOURCE LuaSF.cpp ${binding_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+endif()
+luasf_optimize_at_link_time(${luasf_own_targets})
+
+if(PROJECT_IS_TOP_LEVEL)
+    add_custom_target(LuaSF_build_outputs ALL)
+else()
+    add_custom_target(LuaSF_build_outputs)
+endif()
+add_dependencies(LuaSF_build_outputs LuaSF)
+
+if(LUASF_GENERATE_LUA_STUB)
+    # The stamp lets an unchanged stub keep its time without the copy running on every build.
+    add_custom_command(OUTPUT stub.stamp
+        COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${CMAKE_CURRENT_SOURCE_DIR}/LuaSF.d.lua" "${LUASF_LUA_STUB_OUTPUT}"
+        COMMAND "${CMAKE_COMMAND}" -E touch stub.stamp
+        BYPRODUCTS "${LUASF_LUA_STUB_OUTPUT}"
+        DEPENDS LuaSF.d.lua
+        COMMENT "Copying LuaSF.d.lua"
+        VERBATIM)
+    add_custom_target(LuaSF_lua_stub DEPENDS stub.stamp)
+    add_dependencies(LuaSF LuaSF_lua_stub)
+endif()
+
+if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(cmake/luac luac EXCLUDE_FROM_ALL)
+endif()
+if(TARGET LuaSF_luac)
+    add_dependencies(LuaSF_build_outputs LuaSF_luac)
+endif()
+
+set(luasf_runtime_targets LuaSF LuaGlue::LuaGlue LuaSF_lua_shared ${luasf_sfml_targets})
+luasf_set_runtime_targets(${luasf_runtime_targets})
+
+if(LUASF_BUILD_RUNNER)
+    luaglue_glob(runner_sources "${CMAKE_CURRENT_SOURCE_DIR}" "runner/*.cpp")
+    add_executable(LuaSF_runner ${runner_sources})
+    set_target_properties(LuaSF_runner PROPERTIES OUTPUT_NAME luasf-run)
+    target_link_libraries(LuaSF_runner PRIVATE LuaSF::LuaSF LuaSF_lua_shared ${luasf_sfml_targets})
+    luaglue_tune_target(LuaSF_runner)
+    luasf_copy_runtime_files(LuaSF_runner)
+    add_dependencies(LuaSF_build_outputs LuaSF_runner)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
+    include(cmake/BuildInfo.cmake)
+endif()

@@ -1,0 +1,25 @@
+# Lua's bytecode compiler. It is a project of its own so that a cross build can make one for the host.
+cmake_minimum_required(VERSION 3.21...3.31)
+project(LuaSF_luac LANGUAGES C)
+
+if(NOT EXISTS "${LUASF_LUA_ROOT}/src/luac.c")
+    if(PROJECT_IS_TOP_LEVEL OR CMAKE_PROJECT_NAME STREQUAL "LuaSF")
+        message(FATAL_ERROR "${LUASF_LUA_ROOT}/src/luac.c is missing. Use the source archive from lua.org.")
+    endif()
+    return()
+endif()
+
+include(../LuaSources.cmake)
+add_executable(LuaSF_luac ${lua_core_sources} "${LUASF_LUA_ROOT}/src/luac.c")
+set_target_properties(LuaSF_luac PROPERTIES
+    OUTPUT_NAME luac
+    C_STANDARD 99
+    MSVC_RUNTIME_LIBRARY MultiThreaded
+    INSTALL_RPATH ""
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>")
+if(UNIX)
+    target_link_libraries(LuaSF_luac PRIVATE m)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+    install(TARGETS LuaSF_luac DESTINATION tools COMPONENT LuaSF)
+endif()

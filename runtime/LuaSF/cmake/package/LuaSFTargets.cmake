@@ -1,0 +1,46 @@
+# The imported targets, variables and functions of the LuaSF package. All paths follow this file.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.21...3.31)
+include("${CMAKE_CURRENT_LIST_DIR}/LuaGlueHelpers.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/CopyRuntime.cmake")
+
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH luasf_package)
+set(LUASF_INCLUDE_DIR "${luasf_package}/include" CACHE INTERNAL "")
+set(LUASF_RUNTIME_DIR "${luasf_package}/bin" CACHE INTERNAL "")
+set(LUASF_LIBRARY_DIR "${luasf_package}/lib" CACHE INTERNAL "")
+set(LUASF_STUB_FILE "${luasf_package}/stub/LuaSF.d.lua" CACHE INTERNAL "")
+set(LUASF_CALLBACK_CODECS_FILE "${luasf_package}/callback_codecs.json" CACHE INTERNAL "")
+
+luaglue_glob(luasf_runtime_files "${LUASF_RUNTIME_DIR}" "*")
+set(LUASF_RUNTIME_FILES "${luasf_runtime_files}" CACHE INTERNAL "")
+set(LUASF_RUNTIME_DLLS "${luasf_runtime_files}" CACHE INTERNAL "")
+set_property(GLOBAL PROPERTY LUASF_RUNTIME_FILES "${luasf_runtime_files}")
+
+function(luasf_import name type)
+    cmake_parse_arguments(arg "" "FILE;IMPLIB;SONAME" "DEFINITIONS;LINK_OPTIONS;LINKS" ${ARGN})
+    add_library(${name} ${type} IMPORTED GLOBAL)
+    set_target_properties(${name} PROPERTIES
+        IMPORTED_LOCATION "${luasf_package}/${arg_FILE}"
+        INTERFACE_INCLUDE_DIRECTORIES "${LUASF_INCLUDE_DIR}"
+        INTERFACE_COMPILE_DEFINITIONS "${arg_DEFINITIONS}"
+        INTERFACE_LINK_OPTIONS "${arg_LINK_OPTIONS}"
+        INTERFACE_LINK_LIBRARIES "${arg_LINKS}")
+    if(arg_IMPLIB)
+        set_target_properties(${name} PROPERTIES IMPORTED_IMPLIB "${luasf_package}/${arg_IMPLIB}")
+    elseif(arg_SONAME AND APPLE)
+        set_target_properties(${name} PROPERTIES IMPORTED_SONAME "@rpath/${arg_SONAME}")
+    elseif(arg_SONAME)
+        set_target_properties(${name} PROPERTIES IMPORTED_SONAME "${arg_SONAME}")
+    endif()
+endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/LuaSFLibraries.cmake")
+set_target_properties(LuaSF::LuaSF LuaGlue::LuaGlue PROPERTIES INTERFACE_COMPILE_FEATURES cxx_std_20)
+
+foreach(module IN ITEMS Graphics Window Audio Network System Main)
+    string(TOLOWER ${module} lower)
+    if(TARGET LuaSF::sfml-${lower} AND NOT TARGET SFML::${module})
+        add_library(SFML::${module} ALIAS LuaSF::sfml-${lower})
+    endif()
+endforeach()

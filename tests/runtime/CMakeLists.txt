@@ -1,0 +1,53 @@
+# The C++ and Lua tests, one subfolder a topic. They use a generated LuaSF as any host would:
+#   cmake -S tests/runtime -B DIR -DLUASF_SOURCE_DIR=output/LuaSF -DLUASF_SFML_ROOT=... -DLUASF_LUA_ROOT=...
+cmake_minimum_required(VERSION 3.21...3.31)
+project(LuaSFTests LANGUAGES C CXX)
+enable_testing()
+
+set(LUASF_SOURCE_DIR "${PROJECT_SOURCE_DIR}/../../output/LuaSF" CACHE PATH "The generated LuaSF project")
+set(LUASF_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall;-Wextra;-Werror>")
+if(LUASF_SANITIZE)
+    add_compile_options(-fsanitize=${LUASF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${LUASF_SANITIZE})
+endif()
+
+set(LUASF_BUILD_RUNNER ON)
+add_subdirectory("${LUASF_SOURCE_DIR}" LuaSF)
+
+# luasf_test(NAME COMMAND...) adds a test that is named and labelled after the calling subfolder.
+function(luasf_test name)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME topic)
+    add_test(NAME ${topic}/${name} COMMAND ${ARGN})
+    # SFML and Mesa are not instrumented, so ThreadSanitizer cannot see their locks.
+    set_tests_properties(${topic}/${name} PROPERTIES
+        LABELS ${topic}
+        TIMEOUT 300
+        ENVIRONMENT "TSAN_OPTIONS=ignore_noninstrumented_modules=1;UBSAN_OPTIONS=print_stacktrace=1")
+endfunction()
+
+# luasf_test_program(NAME SOURCES file... LIBRARIES target... [ARGS arg...]) builds a program and tests that it exits 0.
+function(luasf_test_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ARGS")
+    add_executable(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    luasf_test(${name} ${name} ${arg_ARGS})
+endfunction()
+
+# luasf_lua_test(SCRIPT [ARG...]) tests that the runner finishes a script of the calling subfolder without an error.
+function(luasf_lua_test script)
+    cmake_path(GET script STEM name)
+    cmake_path(ABSOLUTE_PATH script)
+    luasf_test(${name} LuaSF_runner "${script}" ${ARGN})
+endfunction()
+
+luaglue_glob(topics "${PROJECT_SOURCE_DIR}" "*/CMakeLists.txt")
+foreach(topic IN LISTS topics)
+    cmake_path(GET topic PARENT_PATH topic)
+    add_subdirectory("${topic}")
+endforeach()
