@@ -24,6 +24,7 @@ endif()
 
 luaglue_glob(binding_sources "${CMAKE_CURRENT_SOURCE_DIR}" "src/bindings/*.cpp")
 luaglue_glob(support_sources "${CMAKE_CURRENT_SOURCE_DIR}" "src/*.cpp")
+list(REMOVE_ITEM support_sources ${binding_sources})
 add_library(LuaSF_bindings OBJECT ${binding_sources})
 add_library(LuaSF ${luasf_library_type} LuaSF.cpp ${support_sources} $<TARGET_OBJECTS:LuaSF_bindings>)
 add_library(LuaSF::LuaSF ALIAS LuaSF)

@@ -9,11 +9,11 @@ function(luaglue_is_mobile result)
     endif()
 endfunction()
 
-# Sets `result` to the files under `dir` that match the patterns. Brackets in `dir` are not a pattern.
+# Sets `result` to the files at any depth under `dir` that match the patterns. Brackets in `dir` are not a pattern.
 function(luaglue_glob result dir)
     string(REGEX REPLACE "([][*?])" "[\\1]" literal "${dir}")
     list(TRANSFORM ARGN PREPEND "${literal}/")
-    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
     set(${result} "${files}" PARENT_SCOPE)
 endfunction()
 

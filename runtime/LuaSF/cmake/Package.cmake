@@ -1,7 +1,6 @@
 # Install rules for the embedded package: cmake --install BUILD --component LuaSF --prefix DIR
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME LuaSF)
-set(CMAKE_INSTALL_MESSAGE NEVER)
 
 # Sets `result` to the name of a library inside the package, or to nothing if the package does not hold it.
 function(luasf_packaged_name target result)
