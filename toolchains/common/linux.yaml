@@ -1,0 +1,2 @@
+os: Linux
+hosts: [Linux]

@@ -1,0 +1,1 @@
+description: This machine, with the compiler that CMake picks

@@ -1,0 +1,4 @@
+description: iOS 15 or later, in the simulator on Apple silicon
+extends: common/ios
+cmake:
+  CMAKE_OSX_SYSROOT: iphonesimulator

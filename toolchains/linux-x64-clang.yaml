@@ -1,0 +1,10 @@
+description: Linux on x64, with Clang
+extends: common/linux-clang
+arch: x64
+cross:
+  cmake:
+    CMAKE_SYSTEM_NAME: Linux
+    CMAKE_SYSTEM_PROCESSOR: x86_64
+    CMAKE_C_COMPILER_TARGET: x86_64-linux-gnu
+    CMAKE_CXX_COMPILER_TARGET: x86_64-linux-gnu
+    CMAKE_CROSSCOMPILING_EMULATOR: qemu-x86_64;-L;/usr/x86_64-linux-gnu
