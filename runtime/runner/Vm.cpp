@@ -1,0 +1,61 @@
+#include "Vm.hpp"
+
+#include <LuaSF.hpp>
+
+#include <stdexcept>
+
+namespace runner {
+namespace {
+
+int openLibraries(lua_State* state) {
+    luaL_openlibs(state);
+    // So that a script written for a stock interpreter runs unchanged.
+    luaL_getsubtable(state, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    lua_pushcfunction(state, luaopen_LuaSF);
+    lua_setfield(state, -2, "LuaSF");
+    return 0;
+}
+
+}  // namespace
+
+Vm::Vm() : state_(luaL_newstate(), lua_close) {
+    lua_State* state = state_.get();
+    if (LuaSF_register(state) != 0 || !run(openLibraries, nullptr)) {
+        throw std::runtime_error("cannot set up the Lua state");
+    }
+    LuaSF_set_state_leaves_during_waits(state, 1);
+    reporter_.emplace(state);
+}
+
+bool Vm::run(lua_CFunction body, void* context) {
+    lua_State* state = state_.get();
+    if (LuaSF_enter_state(state) == 0) {
+        report("cannot enter the Lua state");
+        return false;
+    }
+    lua_pushcfunction(state, body);
+    lua_pushlightuserdata(state, context);
+    const bool succeeded = lua_pcall(state, 1, 0, 0) == LUA_OK;
+    if (!succeeded) {
+        report(lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "the error is not a string");
+        lua_pop(state, 1);
+    }
+    LuaSF_leave_state(state);
+    return succeeded;
+}
+
+void Vm::close() noexcept {
+    // Released first, because a finalizer can call os.exit and come back here.
+    lua_State* state = state_.release();
+    if (state == nullptr) return;
+
+    LuaSF_quiesce_state(state);
+    // Holding the VM keeps a callback from failing between the last report and the shutdown.
+    LuaSF_enter_state(state);
+    finishReporting();
+    LuaSF_shutdown_state(state);
+    LuaSF_leave_state(state);
+    lua_close(state);
+}
+
+}  // namespace runner

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <LuaGlue/Lua.hpp>
+
+#include <memory>
+#include <optional>
+
+#include "ErrorReporter.hpp"
+
+namespace runner {
+
+/// A Lua state with the standard libraries and `sf`, whose errors go to stderr. Any number can exist at once.
+class Vm {
+public:
+    /// Throws std::runtime_error if the state cannot be set up.
+    Vm();
+    ~Vm() { close(); }
+
+    Vm(const Vm&) = delete;
+    Vm& operator=(const Vm&) = delete;
+
+    /// Enters the VM and calls `body` with `context` as a light userdata. On an error, prints it and returns false.
+    bool run(lua_CFunction body, void* context);
+
+    /// Quiesces, prints the last deferred errors, shuts down and closes. It may be called from inside run() by a
+    /// caller that never returns to Lua. Repeatable.
+    void close() noexcept;
+
+    /// Prints the last deferred errors and stops watching for more.
+    void finishReporting() noexcept { reporter_.reset(); }
+
+private:
+    std::unique_ptr<lua_State, decltype(&lua_close)> state_;
+    std::optional<ErrorReporter> reporter_;
+};
+
+}  // namespace runner
