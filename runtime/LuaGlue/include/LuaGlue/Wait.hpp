@@ -12,8 +12,8 @@ class Session;
 /// thread's entries into the VM and takes them back at the end. Touch nothing of Lua's in between.
 ///
 /// Lua code can run from the start of the constructor to the end of the destructor, so mark the call's objects busy
-/// first. The VM is kept where leaving would be unsafe: in a callback, in a finalizer, under a try-entry, and while
-/// another thread is already parked in a wait.
+/// first. The VM is kept where leaving would be unsafe: in a callback, in a finalizer, under a try-entry, while
+/// this thread holds a VM that it entered later, and while another thread is already parked in a wait.
 class LUAGLUE_API WaitScope {
 public:
     /// `state` is the running Lua thread.

@@ -127,10 +127,17 @@ bool mayRunOtherWork(const LiveSession& session) noexcept {
 }
 
 LiveSession* sessionThatLeaves(const lua_State* mainState) noexcept {
-    const Entry* found = thisThread().newest([mainState](const Entry& entry) {
-        return entry.session->mainState() == mainState && entry.session->leavesDuringWaits && entry.isHeld();
-    });
-    return found != nullptr ? found->session.get() : nullptr;
+    LiveSession* found = nullptr;
+    for (const Entry& entry : thisThread().entries()) {
+        if (!entry.isHeld()) continue;
+        if (entry.session->mainState() == mainState && entry.session->leavesDuringWaits) {
+            found = entry.session.get();
+        } else if (found != nullptr) {
+            // Coming back while holding a VM that was entered later would reverse the host's lock order.
+            return nullptr;
+        }
+    }
+    return found;
 }
 
 void park(LiveSession& session) noexcept {

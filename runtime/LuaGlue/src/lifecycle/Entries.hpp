@@ -36,7 +36,7 @@ void endCallback() noexcept;
 /// Whether this thread holds the VM, outside any callback, and has not promised never to wait.
 [[nodiscard]] bool mayRunOtherWork(const LiveSession& session) noexcept;
 
-/// The session of a held entry into `mainState` if it leaves during waits, otherwise null.
+/// The session of a held entry into `mainState`, if it leaves during waits and is the innermost VM. Otherwise null.
 [[nodiscard]] LiveSession* sessionThatLeaves(const lua_State* mainState) noexcept;
 
 /// Releases the lock of each entry into the session, and takes it again.
