@@ -1,0 +1,34 @@
+# The benchmarks, built against a collected package. run.sh configures this project.
+cmake_minimum_required(VERSION 3.21...3.31)
+project(LuaSFBench LANGUAGES CXX)
+
+set(BENCH_PACKAGE "" CACHE PATH "A collected Release package of LuaSF")
+set(BENCH_SOL2 "" CACHE PATH "sol2's folder of headers, which holds sol.hpp")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_subdirectory("${BENCH_PACKAGE}" LuaSF)
+
+# sol2 lies among another system's headers, which must stay out of the search path.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
+file(CREATE_LINK "${BENCH_SOL2}" "${PROJECT_BINARY_DIR}/include/sol" SYMBOLIC)
+
+# A peer gets LuaSF's own compiler options, and the same Lua and SFML libraries.
+function(add_peer name source)
+    add_library(${name} SHARED peers/${source})
+    target_compile_definitions(${name} PRIVATE ${ARGN})
+    target_include_directories(${name} SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/include")
+    target_link_libraries(${name} PRIVATE LuaSF::Lua SFML::Graphics SFML::System)
+    luaglue_tune_target(${name})
+endfunction()
+
+add_peer(sol2_safe Sol2.cpp OPEN_SOL2=openSol2Safe SOL_ALL_SAFETIES_ON=1)
+add_peer(sol2_unchecked Sol2.cpp OPEN_SOL2=openSol2Unchecked SOL_ALL_SAFETIES_ON=0)
+add_peer(floor Floor.cpp)
+
+file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp)
+add_executable(bench ${sources})
+target_compile_definitions(bench PRIVATE BENCH_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(bench PRIVATE -Wall -Wextra)
+target_link_libraries(bench PRIVATE LuaSF::LuaSF LuaSF::Lua sol2_safe sol2_unchecked floor)

@@ -1,0 +1,62 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <string_view>
+
+#include "Harness.hpp"
+
+namespace {
+
+struct Benchmark {
+    const char* name;
+    void (*run)(const bench::Options&);
+};
+
+constexpr std::array benchmarks{
+    Benchmark{"workloads", bench::runWorkloads},
+    Benchmark{"registration", bench::runRegistration},
+};
+
+int usage() {
+    std::fprintf(stderr, "usage: bench/run.sh [--runs N] [BENCHMARK...]\nbenchmarks:");
+    for (const Benchmark& benchmark : benchmarks) std::fprintf(stderr, " %s", benchmark.name);
+    std::fprintf(stderr, "\n");
+    return 2;
+}
+
+bool parsePositive(std::string_view text, int& number) {
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data(), end, number);
+    return result.ec == std::errc() && result.ptr == end && number > 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    bench::Options options;
+    std::vector<Benchmark> chosen;
+    for (int index = 1; index < argc; ++index) {
+        const std::string_view word = argv[index];
+        if (const auto* named = std::ranges::find(benchmarks, word, &Benchmark::name); named != benchmarks.end()) {
+            chosen.push_back(*named);
+        } else if (word != "--runs" || ++index == argc || !parsePositive(argv[index], options.runs)) {
+            return usage();
+        }
+    }
+    if (chosen.empty()) chosen.assign(benchmarks.begin(), benchmarks.end());
+
+    try {
+        std::printf("%s. Least CPU time of %d interleaved runs, each in a fresh state.\n", LUA_RELEASE, options.runs);
+        for (const Benchmark& benchmark : chosen) {
+            std::printf("\n## %s\n\n", benchmark.name);
+            benchmark.run(options);
+        }
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}

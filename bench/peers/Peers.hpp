@@ -1,0 +1,11 @@
+#pragma once
+
+// Other bindings of the API that workloads.lua uses. Each is a shared library, as LuaSF is, and sets the global `sf`.
+
+struct lua_State;
+
+extern "C" {
+[[gnu::visibility("default")]] void openSol2Safe(lua_State* state);
+[[gnu::visibility("default")]] void openSol2Unchecked(lua_State* state);
+[[gnu::visibility("default")]] void openFloor(lua_State* state);
+}
