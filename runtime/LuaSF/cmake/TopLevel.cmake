@@ -21,23 +21,24 @@ else()
     set(CMAKE_INSTALL_RPATH "$ORIGIN")
 endif()
 
-# Keep this machine's folders and clock out of the binaries. The last match wins, so inner folders come last.
+# Keep this machine's folders and clock out of the binaries.
+function(luasf_hide_folder folder name)
+    if(folder AND MSVC)
+        cmake_path(NATIVE_PATH folder native)
+        add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:/d1trimfile:${native}>")
+    elseif(folder)
+        add_compile_options("$<$<NOT:$<COMPILE_LANGUAGE:RC>>:-ffile-prefix-map=${folder}=${name}>")
+    endif()
+endfunction()
+luasf_hide_folder("${CMAKE_BINARY_DIR}" build)
+luasf_hide_folder("${CMAKE_CURRENT_SOURCE_DIR}" LuaSF)
+luasf_hide_folder("${LUASF_GLUE_ROOT}" LuaGlue)
+luasf_hide_folder("${LUASF_LUA_ROOT}" Lua)
+luasf_hide_folder("${LUASF_SFML_ROOT}" SFML)
 if(MSVC)
     add_link_options(/Brepro "/PDBALTPATH:%_PDB%")
-else()
-    add_compile_options(
-        "-ffile-prefix-map=${CMAKE_BINARY_DIR}=build"
-        "-ffile-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=LuaSF"
-        "-ffile-prefix-map=${LUASF_GLUE_ROOT}=LuaGlue")
-    if(LUASF_LUA_ROOT)
-        add_compile_options("-ffile-prefix-map=${LUASF_LUA_ROOT}=Lua")
-    endif()
-    if(LUASF_SFML_ROOT)
-        add_compile_options("-ffile-prefix-map=${LUASF_SFML_ROOT}=SFML")
-    endif()
-    if(MINGW)
-        add_link_options(LINKER:--no-insert-timestamp)
-    endif()
+elseif(MINGW)
+    add_link_options(LINKER:--no-insert-timestamp)
 endif()
 
 # Windows has no C++ runtime of its own, so the compiler's DLLs are shipped.
