@@ -1,5 +1,7 @@
 //! C++ headers in; Lua bindings, an editor stub and manifests out.
 
+pub mod config;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 

@@ -1,0 +1,94 @@
+//! Reads configuration text as people save it, and words its errors.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::de::DeserializeOwned;
+
+/// The largest configuration file that is read.
+pub const MAX_BYTES: u64 = 4 << 20;
+
+/// Reads a UTF-8 file, without its byte order mark and with LF line ends.
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    fs_err::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_BYTES, "{} is larger than the limit of {} MiB", path.display(), MAX_BYTES >> 20);
+    let text = String::from_utf8(bytes).with_context(|| format!("{} must be saved as UTF-8", path.display()))?;
+    Ok(normalize(&text))
+}
+
+/// Drops a byte order mark and turns every line end into LF.
+pub fn normalize(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| (strsim::damerau_levenshtein(&word, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, candidate)| *distance <= candidate.len().div_ceil(3))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// "; did you mean `x`?" to append to a message, or nothing when no candidate is close.
+pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    closest(word, candidates).map(|candidate| format!("; did you mean `{candidate}`?")).unwrap_or_default()
+}
+
+/// Parses YAML. An error starts with `name:line:`, and suggests a key where `T` denies unknown fields.
+pub fn from_yaml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
+    serde_yaml::from_str(&normalize(text)).map_err(|error| {
+        let message = error.to_string();
+        match error.location() {
+            Some(at) => {
+                let message = message.replacen(&format!(" at line {} column {}", at.line(), at.column()), "", 1);
+                anyhow!("{name}:{}: {}", at.line(), with_suggestion(&message))
+            }
+            None => anyhow!("{name}: {}", with_suggestion(&message)),
+        }
+    })
+}
+
+/// Serde words these as "unknown field `a`, expected one of `b`, `c`".
+fn with_suggestion(message: &str) -> String {
+    let suggested = || {
+        let (problem, expected) = message.split_once("`, expected ")?;
+        let (_, word) = problem.rsplit_once('`')?;
+        let candidate = closest(word, expected.split('`').skip(1).step_by(2))?;
+        Some(format!("{problem}`; did you mean `{candidate}`?"))
+    };
+    suggested().unwrap_or_else(|| message.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Row {
+        target: String,
+        variant: String,
+    }
+
+    fn error(text: &str) -> String {
+        from_yaml::<Row>("rows.yaml", text).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_windows_file_reads_like_a_clean_one() {
+        let clean: Row = from_yaml("a", "target: host\nvariant: ME\n").unwrap();
+        assert_eq!(clean, from_yaml("a", "\u{feff}target: \"host\"  # here\r\nvariant: ME\r\n").unwrap());
+    }
+
+    #[test]
+    fn a_wrong_key_gets_its_line_and_a_suggestion() {
+        assert_eq!(error("target: a\nvarient: b"), "rows.yaml:2: unknown field `varient`; did you mean `variant`?");
+        assert_eq!(error("TARGET: a"), "rows.yaml:1: unknown field `TARGET`; did you mean `target`?");
+        assert_eq!(error("colour: a"), "rows.yaml:1: unknown field `colour`, expected `target` or `variant`");
+    }
+}

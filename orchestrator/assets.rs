@@ -1,0 +1,63 @@
+//! The data files that `luasf` carries. A workspace's file of the same name takes the place of each.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use include_dir::{Dir, include_dir};
+use luasf::config;
+use serde::de::DeserializeOwned;
+
+use crate::files::{self, Tree};
+use crate::workspace::Workspace;
+
+pub const LICENSE: &str = include_str!("../LICENSE");
+
+static FILES: [(&str, &str); 2] =
+    [("versions.conf", include_str!("../versions.conf")), ("matrix.yaml", include_str!("../matrix.yaml"))];
+
+static FOLDERS: [(&str, Dir); 3] = [
+    ("runtime/", include_dir!("$CARGO_MANIFEST_DIR/runtime")),
+    ("toolchains/", include_dir!("$CARGO_MANIFEST_DIR/toolchains")),
+    ("variants/", include_dir!("$CARGO_MANIFEST_DIR/variants")),
+];
+
+fn embedded(name: &str) -> Option<&'static str> {
+    let in_folder = || FOLDERS.iter().find_map(|(top, dir)| dir.get_file(name.strip_prefix(top)?)?.contents_utf8());
+    FILES.iter().find(|(file, _)| *file == name).map(|(_, text)| *text).or_else(in_folder)
+}
+
+fn embedded_names(top: &str, dir: &Dir, names: &mut Vec<String>) {
+    names.extend(dir.files().map(|file| format!("{top}{}", files::slashed(file.path()))));
+    dir.dirs().for_each(|child| embedded_names(top, child, names));
+}
+
+/// The text of a file such as `toolchains/host.yaml`, with LF line ends however it was checked out.
+pub fn text(workspace: &Workspace, name: &str) -> Result<String> {
+    let own = workspace.root().join(name);
+    if own.is_file() {
+        return config::read_text(&own);
+    }
+    embedded(name).map(config::normalize).with_context(|| format!("there is no {name}"))
+}
+
+pub fn yaml<T: DeserializeOwned>(workspace: &Workspace, name: &str) -> Result<T> {
+    config::from_yaml(name, &text(workspace, name)?)
+}
+
+/// The files under a folder such as `runtime/LuaGlue`, relative to it and sorted. Hidden files are left out.
+pub fn names(workspace: &Workspace, folder: &str) -> Result<BTreeSet<String>> {
+    let mut all = Vec::new();
+    FOLDERS.iter().for_each(|(top, dir)| embedded_names(top, dir, &mut all));
+    let prefix = format!("{folder}/");
+    let built_in = all.iter().filter_map(|name| name.strip_prefix(&prefix)).map(str::to_owned);
+    let own = files::list(&workspace.root().join(folder))?;
+    Ok(built_in.chain(own).filter(|name| !name.split('/').any(|part| part.starts_with('.'))).collect())
+}
+
+/// The contents of all that `names` lists.
+pub fn tree(workspace: &Workspace, folder: &str) -> Result<Tree> {
+    names(workspace, folder)?
+        .into_iter()
+        .map(|name| Ok((name.clone(), text(workspace, &format!("{folder}/{name}"))?.into_bytes())))
+        .collect()
+}

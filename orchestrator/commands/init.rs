@@ -1,0 +1,29 @@
+use anyhow::Result;
+
+use crate::sources;
+use crate::variant::Variant;
+use crate::workspace::{ChoiceArgs, Workspace};
+
+/// Fetch and verify SFML, its dependencies and Lua into third_party/
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  luasf init\n  luasf init ME\n  luasf init --sfml-prefix /usr")]
+pub struct Args {
+    /// ME or ME-OH; omit it for upstream SFML
+    variant: Option<Variant>,
+
+    /// Discard edits in third_party/
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    choices: ChoiceArgs,
+}
+
+impl Args {
+    pub fn run(self, mut workspace: Workspace) -> Result<()> {
+        let _lock = workspace.lock()?;
+        workspace.choose(&self.choices)?;
+        sources::init(&workspace, self.variant.unwrap_or_default(), self.force)?;
+        Ok(())
+    }
+}

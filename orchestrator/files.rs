@@ -1,0 +1,230 @@
+//! Writing that survives a kill or a full disk: results are built beside their place and renamed in.
+//!
+//! Temporary names are fixed, so the next run clears what a killed one left. Hence writers must hold a `Lock`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs::TryLockError;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use fs_err as fs;
+
+use crate::ui;
+
+/// File contents by relative path, with `/` separators.
+pub type Tree = BTreeMap<String, Vec<u8>>;
+
+fn beside(path: &Path, role: &str) -> PathBuf {
+    let mut name = OsString::from(".");
+    name.push(path.file_name().unwrap_or_default());
+    name.push(format!(".luasf-{role}"));
+    path.with_file_name(name)
+}
+
+pub fn create_parent(path: &Path) -> Result<()> {
+    Ok(path.parent().map_or(Ok(()), fs::create_dir_all)?)
+}
+
+/// Removes a file or a folder, if it is there.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::symlink_metadata(path) {
+        Ok(metadata) if metadata.is_dir() => Ok(fs::remove_dir_all(path)?),
+        Ok(_) => Ok(fs::remove_file(path)?),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// The files and links under a folder, as sorted relative paths with `/` separators. A missing folder has none.
+pub fn list(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    if folder.exists() {
+        for entry in walkdir::WalkDir::new(folder).min_depth(1) {
+            let entry = entry?;
+            if !entry.file_type().is_dir() {
+                names.push(slashed(entry.path().strip_prefix(folder)?));
+            }
+        }
+    }
+    names.sort();
+    Ok(names)
+}
+
+/// A path with `/` separators on every host, as CMake, git and archives want it.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Replaces a file with what `fill` writes, or leaves it as it was.
+pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut fs::File) -> Result<T>) -> Result<T> {
+    create_parent(path)?;
+    let temporary = beside(path, "new");
+    let attempt = || {
+        let value = fill(&mut fs::File::create(&temporary)?)?;
+        fs::rename(&temporary, path)?;
+        Ok(value)
+    };
+    attempt().inspect_err(|_| drop(remove(&temporary)))
+}
+
+/// Replaces a file in one step. A file that already has these bytes is left alone, and so keeps its time.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    if holds(path, bytes.as_ref()) {
+        return Ok(());
+    }
+    write_with(path, |file| Ok(file.write_all(bytes.as_ref())?))
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|present| present == bytes)
+}
+
+/// A folder being built beside its place. It is removed unless it is committed.
+pub struct Stage {
+    path: PathBuf,
+    destination: PathBuf,
+}
+
+impl Stage {
+    pub fn beside(destination: &Path) -> Result<Self> {
+        let old = beside(destination, "old");
+        if old.exists() && !destination.exists() {
+            // A run was killed between the two renames of `commit`.
+            fs::rename(&old, destination)?;
+        }
+        remove(&old)?;
+        let path = beside(destination, "new");
+        remove(&path)?;
+        fs::create_dir_all(&path)?;
+        Ok(Self { path, destination: destination.to_owned() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Puts the folder in its place, and deletes what was there.
+    pub fn commit(self) -> Result<()> {
+        let old = beside(&self.destination, "old");
+        if self.destination.exists() {
+            fs::rename(&self.destination, &old)?;
+        }
+        fs::rename(&self.path, &self.destination).inspect_err(|_| drop(fs::rename(&old, &self.destination)))?;
+        remove(&old)
+    }
+}
+
+impl Drop for Stage {
+    fn drop(&mut self) {
+        remove(&self.path).ok();
+    }
+}
+
+/// Makes `folder` hold `tree`, in one step, and says whether anything changed.
+///
+/// Unchanged files keep their times. `ledger` lists the files that earlier calls wrote: those go when they leave
+/// `tree`, and any other file in the folder stays.
+pub fn sync_tree(folder: &Path, tree: &Tree, ledger: &Path) -> Result<bool> {
+    let recorded = fs::read_to_string(ledger).unwrap_or_default();
+    let ours: BTreeSet<&str> = recorded.lines().chain(tree.keys().map(String::as_str)).collect();
+    let (present, foreign): (Vec<_>, Vec<_>) = list(folder)?.into_iter().partition(|name| ours.contains(&**name));
+    let unchanged: BTreeSet<&String> =
+        present.iter().filter(|name| tree.get(*name).is_some_and(|bytes| holds(&folder.join(name), bytes))).collect();
+    let changed = unchanged.len() != tree.len() || present.len() != tree.len();
+    if changed {
+        write(ledger, Vec::from_iter(ours).join("\n"))?;
+        let stage = Stage::beside(folder)?;
+        for name in unchanged.iter().copied().chain(&foreign) {
+            carry(&folder.join(name), &stage.path.join(name))?;
+        }
+        for (name, bytes) in tree.iter().filter(|(name, _)| !unchanged.contains(name)) {
+            create_parent(&stage.path.join(name))?;
+            fs::write(stage.path.join(name), bytes)?;
+        }
+        stage.commit()?;
+    }
+    write(ledger, Vec::from_iter(tree.keys().map(String::as_str)).join("\n"))?;
+    Ok(changed)
+}
+
+/// Gives a file a second name, so that it keeps its time. Not every file system has hard links.
+fn carry(from: &Path, to: &Path) -> Result<()> {
+    create_parent(to)?;
+    Ok(fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))?)
+}
+
+/// Keeps other `luasf` processes out until it is dropped. The system releases it when its holder dies.
+#[must_use]
+pub struct Lock(#[expect(dead_code, reason = "closing the file is what unlocks it")] std::fs::File);
+
+impl Lock {
+    /// Waits for the lock file at `path`, which guards `what`.
+    pub fn acquire(path: &Path, what: &str) -> Result<Self> {
+        create_parent(path)?;
+        let (file, _) = fs::OpenOptions::new().create(true).write(true).truncate(false).open(path)?.into_parts();
+        match file.try_lock() {
+            Ok(()) => Ok(()),
+            Err(TryLockError::WouldBlock) => {
+                ui::status("Waiting", format_args!("for another luasf that is using {what}"));
+                file.lock()
+            }
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+        .with_context(|| format!("cannot lock {}", path.display()))?;
+        Ok(Self(file))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tree(files: &[(&str, &str)]) -> Tree {
+        files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().to_vec())).collect()
+    }
+
+    #[test]
+    fn syncing_keeps_times_and_foreign_files_and_drops_stale_ones() -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let (folder, ledger) = (scratch.path().join("out"), scratch.path().join("ledger"));
+        sync_tree(&folder, &tree(&[("src/same", "1"), ("edited", "1"), ("stale", "1")]), &ledger)?;
+        fs::write(folder.join("notes"), "mine")?;
+        fs::File::options().write(true).open(folder.join("src/same"))?.file().set_modified(std::time::UNIX_EPOCH)?;
+
+        let next = tree(&[("src/same", "1"), ("edited", "2")]);
+        assert!(sync_tree(&folder, &next, &ledger)?);
+        assert_eq!(list(&folder)?, ["edited", "notes", "src/same"]);
+        assert_eq!(fs::read_to_string(folder.join("edited"))?, "2");
+        assert_eq!(fs::metadata(folder.join("src/same"))?.modified()?, std::time::UNIX_EPOCH);
+        assert!(!sync_tree(&folder, &next, &ledger)?);
+        Ok(())
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let path = scratch.path().join("file");
+        write(&path, "old")?;
+        let failed: Result<()> = write_with(&path, |file| {
+            file.write_all(b"half")?;
+            anyhow::bail!("the disk is full")
+        });
+        assert!(failed.is_err());
+        assert_eq!(fs::read_to_string(&path)?, "old");
+        assert_eq!(list(scratch.path())?, ["file"]);
+        Ok(())
+    }
+
+    #[test]
+    fn a_folder_comes_back_after_a_kill_between_the_renames() -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let folder = scratch.path().join("out");
+        write(&beside(&folder, "old").join("good"), "")?;
+        write(&beside(&folder, "new").join("half"), "")?;
+        drop(Stage::beside(&folder)?);
+        assert_eq!(list(scratch.path())?, ["out/good"]);
+        Ok(())
+    }
+}

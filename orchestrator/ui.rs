@@ -1,0 +1,130 @@
+//! All that `luasf` prints. Data goes to stdout; progress goes to stderr, as bars on a terminal and lines elsewhere.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::{LazyLock, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+
+/// How often a long step says where it is, when there is no terminal to draw a bar on.
+const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+static COLOURED: LazyLock<bool> = LazyLock::new(|| {
+    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+});
+
+/// Prints a line of data. A reader that has gone, as `head` does, is no failure.
+pub fn data(text: impl Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Prints a line of progress as it is.
+pub fn line(text: impl Display) {
+    BARS.suspend(|| writeln!(std::io::stderr(), "{text}")).ok();
+}
+
+/// Prints "Verb subject".
+pub fn status(verb: &str, subject: impl Display) {
+    labelled(verb, AnsiColor::Green, subject);
+}
+
+pub fn warning(message: impl Display) {
+    labelled("warning:", AnsiColor::Yellow, message);
+}
+
+pub fn error(message: impl Display) {
+    labelled("error:", AnsiColor::Red, message);
+}
+
+pub fn cause(message: impl Display) {
+    labelled("  caused by:", AnsiColor::Red, message);
+}
+
+pub fn hint(message: impl Display) {
+    labelled("hint:", AnsiColor::Cyan, message);
+}
+
+fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
+    let style = if *COLOURED { colour.on_default().bold() } else { Style::new() };
+    line(format_args!("{style}{label}{style:#} {message}"));
+}
+
+pub fn size(bytes: u64) -> impl Display {
+    indicatif::HumanBytes(bytes)
+}
+
+pub fn duration(elapsed: Duration) -> String {
+    match elapsed.as_secs() {
+        seconds @ 60.. => format!("{}m {:02}s", seconds / 60, seconds % 60),
+        _ => format!("{:.2}s", elapsed.as_secs_f64()),
+    }
+}
+
+/// Work that takes a while. Its bar goes when it is dropped.
+pub struct Step {
+    title: String,
+    bar: ProgressBar,
+    started: Instant,
+    last_line: Mutex<Instant>,
+}
+
+impl Step {
+    /// `Step::start("Fetching", "SFML 3.1.0")`
+    pub fn start(verb: &str, subject: impl Display) -> Self {
+        let title = format!("{verb} {subject}");
+        let bar = BARS.add(ProgressBar::no_length().with_prefix(title.clone()));
+        if bar.is_hidden() {
+            status(verb, subject);
+        } else {
+            bar.set_style(bar_style("{spinner} {prefix} {elapsed} {wide_msg}"));
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        Self { title, bar, started: Instant::now(), last_line: Mutex::new(Instant::now()) }
+    }
+
+    /// Says that `done` of `total` units are finished. `total` is 0 while it is unknown.
+    pub fn progress(&self, done: u64, total: u64, detail: impl Display) {
+        if self.bar.is_hidden() {
+            if let Ok(mut last_line) = self.last_line.lock()
+                && last_line.elapsed() >= PLAIN_INTERVAL
+            {
+                *last_line = Instant::now();
+                let share = (done * 100).checked_div(total).map(|percent| format!("{percent}% ")).unwrap_or_default();
+                line(format_args!("  {}: {share}{detail}", self.title));
+            }
+            return;
+        }
+        if total > 0 {
+            if self.bar.length().is_none() {
+                self.bar.set_style(bar_style("{prefix} [{bar:24}] {percent}% {elapsed} {wide_msg}"));
+            }
+            self.bar.set_length(total);
+            self.bar.set_position(done);
+        }
+        self.bar.set_message(detail.to_string());
+    }
+
+    /// Prints "Verb subject in 1.20s".
+    pub fn finish(self, verb: &str, subject: impl Display) {
+        let elapsed = duration(self.started.elapsed());
+        drop(self);
+        status(verb, format_args!("{subject} in {elapsed}"));
+    }
+}
+
+impl Drop for Step {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+fn bar_style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the templates are constants").progress_chars("=> ")
+}

@@ -1,0 +1,70 @@
+//! Which SFML is bound.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Variant {
+    #[default]
+    Upstream,
+    Me,
+    MeOh,
+}
+
+impl Variant {
+    pub const ALL: [Self; 3] = [Self::Upstream, Self::Me, Self::MeOh];
+
+    /// `upstream`, `ME` or `ME-OH`.
+    pub fn name(self) -> &'static str {
+        self.fork().unwrap_or("upstream")
+    }
+
+    /// The name that archives and markers carry. Upstream has none.
+    pub fn fork(self) -> Option<&'static str> {
+        match self {
+            Self::Upstream => None,
+            Self::Me => Some("ME"),
+            Self::MeOh => Some("ME-OH"),
+        }
+    }
+
+    /// The command line that runs `command` on this variant, such as `luasf init ME`.
+    pub fn command(self, command: &str) -> String {
+        ["luasf", command].into_iter().chain(self.fork()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl FromStr for Variant {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = text.trim().replace('_', "-");
+        Self::ALL
+            .into_iter()
+            .find(|variant| name.is_empty() || variant.name().eq_ignore_ascii_case(&name))
+            .ok_or_else(|| format!("unknown variant `{text}`, expected one of `upstream`, `ME`, `ME-OH`"))
+    }
+}
+
+impl TryFrom<String> for Variant {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Variant> for String {
+    fn from(variant: Variant) -> Self {
+        variant.name().to_owned()
+    }
+}

@@ -1,0 +1,148 @@
+//! The folder that `luasf` works in, and the choices that it remembers.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use luasf::config;
+use serde::{Deserialize, Serialize};
+
+use crate::assets;
+use crate::error::Hint;
+use crate::files::{self, Lock};
+
+const CHOICES_FILE: &str = "choices.json";
+
+/// What later commands use without being told again. The paths are absolute once chosen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Choices {
+    /// Build for a target of toolchains/ [default: host]
+    #[arg(long, value_name = "NAME")]
+    pub target: Option<String>,
+
+    /// Add a CMake toolchain file
+    #[arg(long, value_name = "FILE")]
+    pub toolchain_file: Option<PathBuf>,
+
+    /// Use the SFML 3 installed in DIR, in place of the pinned one
+    #[arg(long, value_name = "DIR")]
+    pub sfml_prefix: Option<PathBuf>,
+
+    /// Use the Lua 5.5 source tree in DIR, in place of the pinned one
+    #[arg(long, value_name = "DIR")]
+    pub lua_root: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Choices that the workspace remembers")]
+pub struct ChoiceArgs {
+    #[command(flatten)]
+    given: Choices,
+
+    /// Forget the earlier choices first
+    #[arg(long)]
+    reset: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    root: PathBuf,
+    pub choices: Choices,
+    pub offline: bool,
+    pub locked: bool,
+}
+
+impl Workspace {
+    /// Writes nothing. The folder is created by the first command that locks it.
+    pub fn open(folder: Option<&Path>, offline: bool, locked: bool) -> Result<Self> {
+        let folder = folder.unwrap_or(Path::new("."));
+        ensure!(!folder.is_file(), "the workspace {} is a file, not a folder", folder.display());
+        let root = dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder))?;
+        let mut workspace = Self { root, choices: Choices::default(), offline, locked };
+        workspace.choices = workspace.remembered()?;
+        Ok(workspace)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn output(&self) -> PathBuf {
+        self.root.join("output")
+    }
+
+    pub fn third_party(&self) -> PathBuf {
+        self.root.join("third_party")
+    }
+
+    /// A path in `.luasf/`, where stamps, logs and choices are kept.
+    pub fn state(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.root.join(".luasf").join(name)
+    }
+
+    /// A path for a message: relative to the current folder where it lies below it.
+    pub fn show(&self, path: &Path) -> String {
+        let here = dunce::canonicalize(".").unwrap_or_default();
+        let below = path.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty());
+        below.unwrap_or(path).display().to_string()
+    }
+
+    /// Waits until no other `luasf` is writing here. A command takes it once, before it writes anything.
+    pub fn lock(&self) -> Result<Lock> {
+        Lock::acquire(&self.state("lock"), "this workspace")
+    }
+
+    /// Checks the choices given on the command line, lays them over the remembered ones, and remembers the result.
+    pub fn choose(&mut self, args: &ChoiceArgs) -> Result<()> {
+        self.try_out(args)?;
+        if self.choices != self.remembered()? {
+            files::write(&self.state(CHOICES_FILE), serde_json::to_string_pretty(&self.choices)?)?;
+        }
+        Ok(())
+    }
+
+    /// Like `choose`, for this command only.
+    pub fn try_out(&mut self, args: &ChoiceArgs) -> Result<()> {
+        let ChoiceArgs { given, reset } = args;
+        let earlier = if *reset { Choices::default() } else { self.remembered()? };
+        self.choices = Choices {
+            target: given.target.as_deref().map(|name| self.known_target(name)).transpose()?.or(earlier.target),
+            toolchain_file: existing("--toolchain-file", &given.toolchain_file, &[])?.or(earlier.toolchain_file),
+            sfml_prefix: existing("--sfml-prefix", &given.sfml_prefix, &["include/SFML"])?.or(earlier.sfml_prefix),
+            lua_root: existing("--lua-root", &given.lua_root, &["src/lapi.c", "lapi.c"])?.or(earlier.lua_root),
+        };
+        Ok(())
+    }
+
+    fn remembered(&self) -> Result<Choices> {
+        let path = self.state(CHOICES_FILE);
+        if !path.exists() {
+            return Ok(Choices::default());
+        }
+        serde_json::from_str(&config::read_text(&path)?)
+            .with_context(|| format!("cannot read {}", path.display()))
+            .hint("delete that file, and give the choices again")
+    }
+
+    fn known_target(&self, name: &str) -> Result<String> {
+        let files = assets::names(self, "toolchains")?;
+        let names: Vec<&str> =
+            files.iter().filter(|file| !file.contains('/')).filter_map(|file| file.strip_suffix(".yaml")).collect();
+        let found = names.iter().find(|known| known.eq_ignore_ascii_case(name));
+        found.map(|known| known.to_string()).ok_or_else(|| {
+            anyhow!("unknown target `{name}`{}", config::did_you_mean(name, names.iter().copied()))
+                .hint(format!("the targets are {}", names.join(", ")))
+        })
+    }
+}
+
+/// Makes a flag's path absolute, and checks that it holds one of `landmarks`.
+fn existing(flag: &str, path: &Option<PathBuf>, landmarks: &[&str]) -> Result<Option<PathBuf>> {
+    let Some(path) = path else { return Ok(None) };
+    let absolute = dunce::canonicalize(path).with_context(|| format!("cannot use {flag} {}", path.display()))?;
+    if let Some(usual) = landmarks.first() {
+        let found = landmarks.iter().any(|landmark| absolute.join(landmark).exists());
+        ensure!(found, "cannot use {flag} {}: it has no {usual}", path.display());
+    }
+    Ok(Some(absolute))
+}

@@ -1,0 +1,4 @@
+//! Runs the real `luasf` binary, in folders and against servers that each test sets up.
+
+mod support;
+mod usage;

@@ -1,0 +1,109 @@
+//! An isolated place to run `luasf` in, and real parts for it to talk to.
+
+pub mod git;
+pub mod http;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use fs_err as fs;
+use tempfile::TempDir;
+
+/// A workspace, a cache and a home folder of one test's own.
+pub struct Context {
+    scratch: TempDir,
+    pub workspace: PathBuf,
+}
+
+impl Context {
+    pub fn new() -> Self {
+        Self::named("workspace")
+    }
+
+    /// A context whose workspace folder has this name.
+    pub fn named(name: &str) -> Self {
+        let scratch = tempfile::tempdir_in(dunce::canonicalize(std::env::temp_dir()).unwrap()).unwrap();
+        let workspace = scratch.path().join(name);
+        fs::create_dir_all(&workspace).unwrap();
+        fs::create_dir_all(scratch.path().join("home")).unwrap();
+        Self { scratch, workspace }
+    }
+
+    /// A path beside the workspace. `home` and `cache` are taken.
+    pub fn outside(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// A path in the workspace.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.workspace.join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        write(&self.path(name), bytes);
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `luasf ARGS`, started in the workspace and cut off from the user's settings.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_luasf"));
+        for (name, _) in std::env::vars_os() {
+            let upper = name.to_string_lossy().to_uppercase();
+            if upper.ends_with("_PROXY") || ["LUASF_", "GIT", "GH_", "XDG_"].iter().any(|it| upper.starts_with(it)) {
+                command.env_remove(name);
+            }
+        }
+        command.args(args).current_dir(&self.workspace);
+        command.env("HOME", self.outside("home")).env("LUASF_CACHE_DIR", self.outside("cache"));
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Outcome {
+        self.command(args).output().unwrap().into()
+    }
+}
+
+/// Writes a file, with the folders above it.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, bytes).unwrap();
+}
+
+/// How a run ended.
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn succeeds(self) -> Self {
+        assert_eq!(self.code, Some(0), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn fails(self) -> Self {
+        assert_eq!(self.code, Some(1), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that stderr has `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "expected {text:?} in:\n{}", self.stderr);
+        self
+    }
+}
