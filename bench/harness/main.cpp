@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <string_view>
 
@@ -27,9 +28,9 @@ int usage() {
     return 2;
 }
 
-bool parsePositive(std::string_view text, int& number) {
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, number);
+bool parsePositive(const char* text, int& number) {
+    const char* end = text + std::strlen(text);
+    const auto result = std::from_chars(text, end, number);
     return result.ec == std::errc() && result.ptr == end && number > 0;
 }
 
@@ -42,7 +43,9 @@ int main(int argc, char** argv) {
         const std::string_view word = argv[index];
         if (const auto* named = std::ranges::find(benchmarks, word, &Benchmark::name); named != benchmarks.end()) {
             chosen.push_back(*named);
-        } else if (word != "--runs" || ++index == argc || !parsePositive(argv[index], options.runs)) {
+        } else if (word == "--runs" && index + 1 < argc && parsePositive(argv[index + 1], options.runs)) {
+            ++index;
+        } else {
             return usage();
         }
     }

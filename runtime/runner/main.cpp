@@ -20,9 +20,14 @@ namespace {
 
 constexpr int usageError = 2;
 
+// Through char8_t, because a path takes plain chars to be in the C locale's encoding on Windows.
+std::string folderOf(std::string_view file) {
+    const auto folder = std::filesystem::absolute(std::u8string(file.begin(), file.end())).parent_path().u8string();
+    return {folder.begin(), folder.end()};
+}
+
 struct Program {
-    explicit Program(std::span<char* const> words)
-        : commandLine(words), scriptFolder(std::filesystem::absolute(words[1]).parent_path().string()) {}
+    explicit Program(std::span<char* const> words) : commandLine(words), scriptFolder(folderOf(words[1])) {}
 
     std::span<char* const> commandLine;
     std::string scriptFolder;

@@ -93,6 +93,8 @@ TEST(tryScopesGiveUpOnContentionAndWorkAfterIt) {
     onAnotherThread([&] { CHECK(TryCallbackScope(*vm.session).active()); });
 }
 
+// A Windows DLL does not use the program's operator new, so nothing could be counted.
+#ifndef _WIN32
 TEST(theRealTimePathAllocatesNothing) {
     const Vm vm;
     onAnotherThread([&] {
@@ -106,6 +108,7 @@ TEST(theRealTimePathAllocatesNothing) {
         CHECK(check::allocationCount() > before);
     });
 }
+#endif
 
 TEST(everyKindOfEntrySerializesLua) {
     const Vm vm;

@@ -92,7 +92,10 @@ public:
     static int enter(lua_State* state, void* context) noexcept {
         auto& self = *static_cast<HostLock*>(context);
         ++self.enters;
-        if (self.refusals > 0 && self.refusals-- > 0) return 0;
+        if (self.refusals > 0) {
+            --self.refusals;
+            return 0;
+        }
         self.mutex_.lock();
         return self.noteLocked(state);
     }

@@ -47,9 +47,8 @@ struct ThreadRecord {
     }
 
     void end(Entry& entry) noexcept {
-        const Entry ended = std::move(entry);
-        std::move(&entry + 1, slots.data() + depth, &entry);
-        --depth;
+        std::rotate(&entry, &entry + 1, slots.data() + depth);
+        const Entry ended = std::move(slots[--depth]);
         if (ended.generation != nullptr) ended.session->lock.release(*ended.generation);
     }
 };
