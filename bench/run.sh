@@ -8,10 +8,17 @@ source "$(dirname "$0")/../ci/common.sh"
 
 output=$(realpath -m "${LUASF_WORKSPACE:-$root}/output")
 package=$output/result/embedded
-cache=$output/build/CMakeCache.txt
+info=$package/build-info.json
 
-[[ -e $package/build-info.json && -e $cache ]] || die "$output has no package: run ci/quickstart.sh or 'luasf all' first"
-grep -q '"config": *"Release"' "$package/build-info.json" || die "$package is not a Release build: run 'luasf all Release'"
+[[ -e $info ]] || die "$output has no package: run ci/quickstart.sh or 'luasf all' first"
+grep -q '"config": *"Release"' "$info" || die "$package is not a Release build: run 'luasf all Release'"
+
+target=$(sed -n 's/.*"target": *"\([^"]*\)".*/\1/p' "$info")
+cache=
+for candidate in "$output"/build/*/"$target-Release"/CMakeCache.txt; do
+  [[ ! $candidate -nt $cache ]] || cache=$candidate
+done
+[[ $cache ]] || die "the package's build folder is gone, so its compiler is unknown: run 'luasf all' again"
 
 install_build_tools
 install_sysroot "$host_arch"
