@@ -33,6 +33,12 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Init(commands::init::Args),
+    Generate(commands::generate::Args),
+    Build(commands::build::Args),
+    Collect(commands::collect::Args),
+    All(commands::all::Args),
+    Run(commands::run::Args),
+    Doctor(commands::doctor::Args),
     Completions(commands::completions::Args),
 }
 
@@ -41,6 +47,12 @@ impl Cli {
         let workspace = Workspace::open(self.directory.as_deref(), self.offline, self.locked)?;
         match self.command {
             Command::Init(args) => args.run(workspace),
+            Command::Generate(args) => args.run(workspace),
+            Command::Build(args) => args.run(workspace),
+            Command::Collect(args) => args.run(workspace),
+            Command::All(args) => args.run(workspace),
+            Command::Run(args) => args.run(workspace),
+            Command::Doctor(args) => args.run(workspace),
             Command::Completions(args) => args.run(),
         }
     }

@@ -150,14 +150,14 @@ pub fn sync_tree(folder: &Path, tree: &Tree, ledger: &Path) -> Result<bool> {
 }
 
 /// Gives a file a second name, so that it keeps its time. Not every file system has hard links.
-fn carry(from: &Path, to: &Path) -> Result<()> {
+pub fn carry(from: &Path, to: &Path) -> Result<()> {
     create_parent(to)?;
     Ok(fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))?)
 }
 
 /// Keeps other `luasf` processes out until it is dropped. The system releases it when its holder dies.
 #[must_use]
-pub struct Lock(#[expect(dead_code, reason = "closing the file is what unlocks it")] std::fs::File);
+pub struct Lock(std::fs::File);
 
 impl Lock {
     /// Waits for the lock file at `path`, which guards `what`.
@@ -174,6 +174,11 @@ impl Lock {
         }
         .with_context(|| format!("cannot lock {}", path.display()))?;
         Ok(Self(file))
+    }
+
+    /// The open file, for a child process to hold the lock through.
+    pub fn into_file(self) -> std::fs::File {
+        self.0
     }
 }
 

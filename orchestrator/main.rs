@@ -2,11 +2,15 @@
 
 mod assets;
 mod cli;
+mod cmake;
 mod commands;
 mod error;
 mod files;
 mod hash;
+mod info;
+mod pipeline;
 mod sources;
+mod targets;
 mod ui;
 mod variant;
 mod workspace;

@@ -19,7 +19,7 @@ if(NOT LUAGLUE_LUA_TARGET)
     if(NOT LUA_INCLUDE_DIR OR NOT LUA_LIBRARY)
         message(FATAL_ERROR "Lua 5.5 was not found. Set LUAGLUE_LUA_TARGET, or LUA_INCLUDE_DIR and LUA_LIBRARY.")
     endif()
-    luaglue_require_lua("${LUA_INCLUDE_DIR}" version)
+    luaglue_require_lua("${LUA_INCLUDE_DIR}")
     add_library(LuaGlue::Lua UNKNOWN IMPORTED GLOBAL)
     set_target_properties(LuaGlue::Lua PROPERTIES
         IMPORTED_LOCATION "${LUA_LIBRARY}"

@@ -17,15 +17,14 @@ function(luaglue_glob result dir)
     set(${result} "${files}" PARENT_SCOPE)
 endfunction()
 
-# Stops unless `include_dir` holds Lua 5.5's headers, and sets `version` to their release.
-function(luaglue_require_lua include_dir version)
+# Stops unless `include_dir` holds Lua 5.5's headers.
+function(luaglue_require_lua include_dir)
     file(STRINGS "${include_dir}/lua.h" lines REGEX "^#define LUA_VERSION_(MAJOR|MINOR|RELEASE)(_N)?[ \t]+\"?[0-9]")
     string(REGEX MATCHALL "[0-9]+" numbers "${lines}")
     list(JOIN numbers "." found)
     if(NOT found MATCHES "^5\\.5\\.")
         message(FATAL_ERROR "${include_dir}/lua.h is from Lua ${found}, but Lua 5.5 is needed.")
     endif()
-    set(${version} "${found}" PARENT_SCOPE)
 endfunction()
 
 # Compiles `target` for cheap calls between Lua and C++: hidden symbols, and no detour through the PLT.

@@ -63,10 +63,8 @@ file(GENERATE OUTPUT "build-info-$<CONFIG>.json" CONTENT "{
     \"compiler_version\": \"${CMAKE_CXX_COMPILER_VERSION}\",
     \"linkage\": \"${linkage}\"
   },
-  \"config\": \"$<CONFIG>\",
   \"cmake_version\": \"${CMAKE_VERSION}\",
   \"sfml_version\": \"${sfml_version}\",
-  \"lua_version\": \"${luasf_lua_version}\",
   \"cross\": $<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,true,false>,
   \"sysroot\": ${sysroot},
   \"emulator\": ${emulator},

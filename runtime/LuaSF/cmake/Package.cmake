@@ -133,7 +133,7 @@ install(FILES cmake/package/LuaSFTargets.cmake cmake/CopyRuntime.cmake "${librar
 install(DIRECTORY "${LUASF_GLUE_ROOT}/cmake" "${LUASF_GLUE_ROOT}/include" include DESTINATION .)
 install(DIRECTORY "${LUASF_SFML_ROOT}/include/SFML" DESTINATION include)
 foreach(header IN ITEMS lua.h lua.hpp luaconf.h lauxlib.h lualib.h)
-    install(FILES "${LUASF_LUA_ROOT}/src/${header}" DESTINATION include)
+    install(FILES "${luasf_lua_dir}/${header}" DESTINATION include)
 endforeach()
 install(FILES LuaSF.d.lua DESTINATION stub)
 if(luasf_compiler_runtime)

@@ -2,15 +2,15 @@
 cmake_minimum_required(VERSION 3.21...3.31)
 project(LuaSF_luac LANGUAGES C)
 
-if(NOT EXISTS "${LUASF_LUA_ROOT}/src/luac.c")
+include(../LuaSources.cmake)
+if(NOT EXISTS "${luasf_lua_dir}/luac.c")
     if(PROJECT_IS_TOP_LEVEL OR CMAKE_PROJECT_NAME STREQUAL "LuaSF")
-        message(FATAL_ERROR "${LUASF_LUA_ROOT}/src/luac.c is missing. Use the source archive from lua.org.")
+        message(FATAL_ERROR "${luasf_lua_dir}/luac.c is missing. Use the source archive from lua.org.")
     endif()
     return()
 endif()
 
-include(../LuaSources.cmake)
-add_executable(LuaSF_luac ${lua_core_sources} "${LUASF_LUA_ROOT}/src/luac.c")
+add_executable(LuaSF_luac ${lua_core_sources} "${luasf_lua_dir}/luac.c")
 set_target_properties(LuaSF_luac PROPERTIES
     OUTPUT_NAME luac
     C_STANDARD 99

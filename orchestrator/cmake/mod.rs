@@ -1,0 +1,51 @@
+//! Drives CMake. Nothing here knows what is being built.
+
+pub mod child;
+mod diagnosis;
+mod project;
+mod version;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+pub use self::project::{Project, install, state};
+pub use self::version::Version;
+use crate::error::Hint;
+use crate::files;
+use crate::workspace::Workspace;
+
+pub const INSTALL_HINT: &str = "install a current CMake from cmake.org, or with `pip install cmake`";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "verbatim")]
+pub enum Config {
+    Debug,
+    #[default]
+    Release,
+    RelWithDebInfo,
+    MinSizeRel,
+}
+
+impl std::fmt::Display for Config {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{self:?}")
+    }
+}
+
+/// Finds `cmake` or `ctest`: in the workspace's `.luasf/bin`, or else on PATH.
+pub fn find(workspace: &Workspace, program: &str) -> Result<PathBuf> {
+    let found = which::which(workspace.state("bin").join(program)).or_else(|_| which::which(program));
+    found.ok().with_context(|| format!("{program} is not on PATH")).hint(INSTALL_HINT)
+}
+
+pub fn version(cmake: &Path) -> Result<Version> {
+    let shell = xshell::Shell::new()?;
+    let banner = xshell::cmd!(shell, "{cmake} --version").quiet().read()?;
+    let version = banner.split_whitespace().find_map(|word| word.parse().ok());
+    version.with_context(|| format!("{} does not say its version", cmake.display()))
+}
+
+pub fn define_path(variable: &str, path: &Path) -> String {
+    format!("-D{variable}={}", files::slashed(path))
+}

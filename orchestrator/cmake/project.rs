@@ -1,0 +1,138 @@
+//! One CMake build folder, which is configured again only when its arguments change.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Config, child};
+use crate::files::{self, Lock};
+use crate::hash::Fingerprint;
+use crate::targets::Toolchain;
+use crate::ui::Step;
+
+/// CMake reads these on the first configure only.
+const ENVIRONMENT: [&str; 9] = [
+    "CC",
+    "CXX",
+    "CFLAGS",
+    "CXXFLAGS",
+    "LDFLAGS",
+    "CMAKE_TOOLCHAIN_FILE",
+    "CMAKE_C_COMPILER_LAUNCHER",
+    "CMAKE_CXX_COMPILER_LAUNCHER",
+    "MACOSX_DEPLOYMENT_TARGET",
+];
+
+pub struct Project {
+    pub cmake: PathBuf,
+    pub source: PathBuf,
+    pub folder: PathBuf,
+    pub config: Config,
+    pub toolchain: Toolchain,
+    pub arguments: Vec<String>,
+    /// Names the sources whose file times cannot be trusted to grow, such as a checkout. A change empties the folder.
+    pub identity: String,
+}
+
+impl Project {
+    fn state(&self, name: &str) -> PathBuf {
+        state(&self.folder, name)
+    }
+
+    fn configure_arguments(&self) -> Vec<String> {
+        let mut arguments = vec![
+            format!("-S{}", files::slashed(&self.source)),
+            format!("-B{}", files::slashed(&self.folder)),
+            format!("-DCMAKE_BUILD_TYPE={}", self.config),
+            "--no-warn-unused-cli".to_owned(),
+        ];
+        arguments.extend(self.toolchain.cmake_args());
+        arguments.extend(self.arguments.iter().cloned());
+        arguments
+    }
+
+    fn settings(&self) -> Fingerprint {
+        let mut settings = self.folder_identity();
+        settings.file(&self.cmake).bytes(self.configure_arguments().join("\0"));
+        if let Some(file) = &self.toolchain.file {
+            settings.file(file);
+        }
+        for name in ENVIRONMENT {
+            settings.bytes(format!("{:?}", std::env::var_os(name)));
+        }
+        settings
+    }
+
+    fn folder_identity(&self) -> Fingerprint {
+        let mut identity = Fingerprint::default();
+        identity.bytes(format!("{:?}", (&self.identity, &self.source, &self.folder, &self.toolchain.generator)));
+        identity
+    }
+
+    pub fn is_configured(&self) -> bool {
+        self.settings().matches(&self.state("configured")) && self.folder.join("CMakeCache.txt").exists()
+    }
+
+    /// Configures from an empty cache, so that an argument that is left out is forgotten. Object files stay.
+    pub fn configure(&self, step: &Step) -> Result<()> {
+        let (identity, identity_stamp) = (self.folder_identity(), self.state("identity"));
+        files::remove(&self.state("configured"))?;
+        if !identity.matches(&identity_stamp) {
+            files::remove(&identity_stamp)?;
+            files::remove(&self.folder)?;
+            identity.record(&identity_stamp)?;
+        }
+        files::remove(&self.folder.join("CMakeCache.txt"))?;
+        self.run(self.configure_arguments(), "configure.log", step)?;
+        self.settings().record(&self.state("configured"))
+    }
+
+    pub fn build(&self, jobs: Option<usize>, step: &Step) -> Result<()> {
+        let mut arguments = tool_arguments("--build", &self.folder, self.config);
+        let ninja = self.toolchain.generator.as_ref().is_some_and(|generator| generator.starts_with("Ninja"));
+        let serial_by_default = !ninja && std::env::var_os("CMAKE_BUILD_PARALLEL_LEVEL").is_none();
+        let cores = || std::thread::available_parallelism().ok().filter(|_| serial_by_default).map(usize::from);
+        if let Some(jobs) = jobs.or_else(cores) {
+            arguments.extend(["--parallel".to_owned(), jobs.to_string()]);
+        }
+
+        // Only Ninja can tell a finished object file from one that a kill cut short.
+        let unfinished = self.state("building");
+        if !ninja && unfinished.exists() {
+            arguments.push("--clean-first".to_owned());
+        }
+        files::write(&unfinished, "")?;
+        let outcome = self.run(arguments, "build.log", step);
+        files::remove(&unfinished)?;
+        outcome
+    }
+
+    fn run(&self, arguments: Vec<String>, log: &str, step: &Step) -> Result<()> {
+        run(&self.cmake, &self.folder, arguments, log, step)
+    }
+}
+
+/// Installs one component of a finished build folder.
+pub fn install(cmake: &Path, folder: &Path, config: Config, component: &str, prefix: &Path, step: &Step) -> Result<()> {
+    let mut arguments = tool_arguments("--install", folder, config);
+    arguments.extend(["--component", component, "--prefix", &files::slashed(prefix)].map(str::to_owned));
+    run(cmake, folder, arguments, "install.log", step)
+}
+
+fn tool_arguments(mode: &str, folder: &Path, config: Config) -> Vec<String> {
+    [mode, &files::slashed(folder), "--config", &config.to_string()].map(str::to_owned).into()
+}
+
+fn run(cmake: &Path, folder: &Path, arguments: Vec<String>, log: &str, step: &Step) -> Result<()> {
+    // The build tool inherits the lock. If `luasf` alone is killed, the next one waits for the tool to end.
+    let lock = Lock::acquire(&state(folder, "lock"), "this build folder")?.into_file();
+    let command = ["DESTDIR", "CMAKE_INSTALL_MODE", "NINJA_STATUS", "CLICOLOR_FORCE"]
+        .iter()
+        .fold(duct::cmd(cmake, arguments).stdin_file(lock), |command, name| command.env_remove(name));
+    child::run_logged(&command, &state(folder, log), step)
+}
+
+/// A file of ours in a build folder.
+pub fn state(folder: &Path, name: &str) -> PathBuf {
+    folder.join("luasf").join(name)
+}

@@ -1,0 +1,55 @@
+//! Dotted version numbers, which compare part by part.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Version(Vec<u64>);
+
+impl Version {
+    pub fn new(major: u64, minor: u64) -> Self {
+        Self(vec![major, minor])
+    }
+}
+
+impl FromStr for Version {
+    type Err = String;
+
+    /// A suffix such as `-rc1` is left out.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split_once('-').map_or(text, |(numbers, _)| numbers);
+        let parts: Result<_, _> = numbers.trim().split('.').map(str::parse).collect();
+        parts.map(Self).map_err(|_| format!("`{text}` is not a version such as 3.28"))
+    }
+}
+
+impl TryFrom<String> for Version {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0.iter().map(u64::to_string).collect::<Vec<_>>().join("."))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_compare_as_numbers() {
+        let version = |text: &str| text.parse::<Version>().unwrap();
+        assert!(version("3.9.6") < Version::new(3, 28));
+        assert!(version("3.28.0-rc1") >= Version::new(3, 28));
+        assert!(version("4.0") > version("3.31.10"));
+        assert!("version".parse::<Version>().is_err());
+    }
+}

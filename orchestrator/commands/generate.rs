@@ -1,0 +1,28 @@
+use anyhow::Result;
+
+use crate::pipeline::{self, Summary};
+use crate::sources;
+use crate::variant::Variant;
+use crate::workspace::{ChoiceArgs, Workspace};
+
+/// Write the CMake projects output/LuaSF and output/LuaGlue
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  luasf generate\n  luasf generate ME")]
+pub struct Args {
+    /// ME or ME-OH; omit it for upstream SFML
+    variant: Option<Variant>,
+
+    #[command(flatten)]
+    choices: ChoiceArgs,
+}
+
+impl Args {
+    pub fn run(self, mut workspace: Workspace) -> Result<()> {
+        let _lock = workspace.lock()?;
+        workspace.choose(&self.choices)?;
+        let sources = sources::verify(&workspace, self.variant.unwrap_or_default())?;
+        let mut summary = Summary::default();
+        summary.record(|| pipeline::generate(&workspace, &sources))?;
+        summary.print(&workspace)
+    }
+}

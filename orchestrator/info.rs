@@ -1,0 +1,135 @@
+//! How a generated tree, a build folder and a package describe themselves.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::sources::Sources;
+use crate::variant::Variant;
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_slice(&fs_err::read(path)?).with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn to_json(value: &impl Serialize) -> Result<Vec<u8>> {
+    Ok((serde_json::to_string_pretty(value)? + "\n").into_bytes())
+}
+
+/// The SFML that bindings were generated from. An installed SFML has no repository, tag or commit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub variant: Variant,
+    pub sfml_repository: Option<String>,
+    pub sfml_tag: Option<String>,
+    pub sfml_commit: Option<String>,
+    pub sfml_pinned: bool,
+}
+
+impl Origin {
+    /// Its name in output/LuaSF.
+    pub const FILE: &str = "origin.json";
+
+    pub fn of(sources: &Sources) -> Self {
+        let revision = sources.sfml.revision.as_ref();
+        Self {
+            variant: sources.variant,
+            sfml_repository: revision.map(|revision| revision.repository.clone()),
+            sfml_tag: revision.map(|revision| revision.tag.clone()),
+            sfml_commit: revision.map(|revision| revision.commit.clone()),
+            sfml_pinned: sources.sfml.pinned,
+        }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        read_json(&folder.join(Self::FILE))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Linkage {
+    Shared,
+    Static,
+}
+
+/// What CMake really built for and with. The first three are spelled as in archive names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Platform {
+    pub os: String,
+    pub arch: String,
+    pub compiler: String,
+    pub compiler_version: String,
+    pub linkage: Linkage,
+}
+
+/// Whether `os` and `arch`, spelled as in archive names, are this machine's.
+pub fn is_host(os: &str, arch: &str) -> bool {
+    let host_arch = match std::env::consts::ARCH {
+        "x86_64" => "x64",
+        "aarch64" => "ARM64",
+        other => other,
+    };
+    os.eq_ignore_ascii_case(std::env::consts::OS) && arch.eq_ignore_ascii_case(host_arch)
+}
+
+/// What an embedded package was built from and with. It holds no path of the machine that built it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PackageInfo {
+    pub origin: Origin,
+    pub sfml_version: String,
+    pub lua_version: String,
+    /// `None` with `--lua-root`.
+    pub lua_sha256: Option<String>,
+    pub target: String,
+    pub config: String,
+    pub platform: Platform,
+    pub cmake_version: String,
+}
+
+impl PackageInfo {
+    /// Its name in the package.
+    pub const FILE: &str = "build-info.json";
+
+    pub fn read(package: &Path) -> Result<Self> {
+        read_json(&package.join(Self::FILE))
+    }
+
+    pub fn pinned(&self) -> bool {
+        self.origin.sfml_pinned && self.lua_sha256.is_some()
+    }
+}
+
+/// What CMake reports about a build folder, in cmake/BuildInfo.cmake.
+#[derive(Clone, Debug, Deserialize)]
+pub struct BuildInfo {
+    pub platform: Platform,
+    pub cmake_version: String,
+    pub sfml_version: String,
+    /// Whether CMake took this for a cross build, as it does with most toolchain files.
+    pub cross: bool,
+    pub sysroot: Option<PathBuf>,
+    /// The command that starts the target's programs.
+    pub emulator: Vec<String>,
+    /// Mobile builds have none.
+    pub runner: Option<PathBuf>,
+    /// The libraries and tools that go into the package.
+    pub artifacts: Vec<PathBuf>,
+    /// The compiler's own DLLs that go into the package.
+    pub compiler_runtime: Vec<PathBuf>,
+    pub sfml_root: PathBuf,
+    pub lua_root: PathBuf,
+    /// The sources of the projects that were compiled into SFML.
+    pub dependency_dirs: Vec<PathBuf>,
+}
+
+impl BuildInfo {
+    /// Whether this machine can start the target's programs.
+    pub fn runs_here(&self) -> bool {
+        match self.emulator.first() {
+            Some(emulator) => which::which(emulator).is_ok(),
+            None => is_host(&self.platform.os, &self.platform.arch),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Gathers a finished build into the embedded package.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::{Build, Layout};
+use crate::cmake::{self, Config};
+use crate::error::Hint;
+use crate::files::{self, Stage};
+use crate::hash::Fingerprint;
+use crate::info::{self, BuildInfo, Origin, PackageInfo};
+use crate::sources::Sources;
+use crate::ui::Step;
+use crate::workspace::Workspace;
+
+/// The install component of runtime/LuaSF/cmake/Package.cmake.
+const COMPONENT: &str = "LuaSF";
+
+/// Returns the package's folder.
+pub fn collect(workspace: &Workspace, sources: &Sources, build: &Build) -> Result<PathBuf> {
+    let layout = Layout::new(workspace, build.variant);
+    let (destination, built) = (Layout::package(workspace), build.info()?);
+    let package = package_info(&layout, sources, build, &built)?;
+
+    let mut inputs = Fingerprint::of_this_program()?;
+    inputs.bytes(build.fingerprint()?.hex()).bytes(info::to_json(&package)?);
+    inputs.bytes(format!("{:?}", std::env::var_os("SOURCE_DATE_EPOCH")));
+    let stamp = workspace.state("collected");
+    if inputs.clone().tree(&destination)?.matches(&stamp) {
+        return Ok(destination);
+    }
+
+    let step = Step::start("Collecting", workspace.show(&destination));
+    let stage = Stage::beside(&destination)?;
+    let install = |folder: &Path, config| {
+        cmake::install(&cmake::find(workspace, "cmake")?, folder, config, COMPONENT, stage.path(), &step)
+            .context("cannot collect the package")
+    };
+    install(&build.folder, build.config)?;
+    if built.cross {
+        install(&layout.host_luac(), Config::Release)?;
+    }
+    files::write(&stage.path().join(PackageInfo::FILE), info::to_json(&package)?)?;
+
+    replace(workspace, stage, &destination)?;
+    inputs.tree(&destination)?.record(&stamp)?;
+    Ok(destination)
+}
+
+fn package_info(layout: &Layout, sources: &Sources, build: &Build, built: &BuildInfo) -> Result<PackageInfo> {
+    let origin = Origin::read(&layout.generated().join("LuaSF"))?;
+    let same_roots = built.sfml_root == sources.sfml.root && built.lua_root == sources.lua.root;
+    if origin != Origin::of(sources) || !same_roots {
+        let command = build.variant.command(&format!("build {}", build.config));
+        return Err(anyhow!("SFML or Lua is not the one that was built").hint(format!("run `{command}`")));
+    }
+    Ok(PackageInfo {
+        origin,
+        sfml_version: built.sfml_version.clone(),
+        lua_version: sources.lua.version.clone(),
+        lua_sha256: sources.lua.sha256.clone(),
+        target: build.target.clone(),
+        config: build.config.to_string(),
+        platform: built.platform.clone(),
+        cmake_version: built.cmake_version.clone(),
+    })
+}
+
+/// Swaps the new package in. Files that the user put in the old one move along.
+fn replace(workspace: &Workspace, stage: Stage, destination: &Path) -> Result<()> {
+    let ledger = Layout::ledger(workspace, "embedded");
+    let names = files::list(stage.path())?;
+    let earlier = fs_err::read_to_string(&ledger).unwrap_or_default();
+    let ours: std::collections::BTreeSet<&str> = earlier.lines().chain(names.iter().map(String::as_str)).collect();
+    for name in files::list(destination)?.iter().filter(|name| !ours.contains(name.as_str())) {
+        files::carry(&destination.join(name), &stage.path().join(name))?;
+    }
+    files::write(&ledger, Vec::from_iter(ours).join("\n"))?;
+    stage.commit()?;
+    files::write(&ledger, names.join("\n"))
+}

@@ -1,0 +1,97 @@
+//! Finds out what this machine lacks for a target, before any long work.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+
+use crate::cmake::{self, Config, Project, Version};
+use crate::error::{self, Hint};
+use crate::targets::{Target, Toolchain};
+use crate::ui::Step;
+use crate::workspace::Workspace;
+use crate::{assets, files};
+
+const LIBCLANG_HINT: &str = "install Clang with libclang (apt install libclang-dev clang, xcode-select --install, or \
+                             winget install LLVM.LLVM); LIBCLANG_PATH picks one";
+
+/// Each check's answer, or its gap with the fix as a hint.
+#[derive(Default)]
+pub struct Findings(pub Vec<Result<String>>);
+
+impl Findings {
+    pub fn require_no_gaps(self) -> Result<()> {
+        let mut gaps: Vec<_> = self.0.into_iter().filter_map(Result::err).collect();
+        let last = gaps.pop();
+        gaps.iter().for_each(error::report);
+        last.map_or(Ok(()), Err)
+    }
+
+    fn note<T>(&mut self, outcome: Result<T>, describe: impl FnOnce(&T) -> String) -> Option<T> {
+        let (finding, value) = match outcome {
+            Ok(value) => (Ok(describe(&value)), Some(value)),
+            Err(gap) => (Err(gap), None),
+        };
+        self.0.push(finding);
+        value
+    }
+}
+
+/// `sfml_root` need not exist yet: it then counts as SFML's source.
+pub fn examine(workspace: &Workspace, target: &Target, sfml_root: &Path, cmake_args: &[String]) -> Result<Findings> {
+    let step = Step::start("Checking", format_args!("the tools for {}", target.name));
+    let builds_sfml = !sfml_root.exists() || sfml_root.join("src/SFML").is_dir();
+    let mut findings = Findings::default();
+
+    let toolchain = findings.note(Toolchain::resolve(workspace, target), |toolchain| {
+        let file = toolchain.file.as_ref().map(|file| format!(", through {}", file.display()));
+        format!("Target {}: {}{}", target.name, target.description, file.unwrap_or_default())
+    });
+    let needed = Version::new(3, if builds_sfml { 28 } else { 21 });
+    let needed = toolchain.iter().filter_map(|toolchain| toolchain.cmake_version.clone()).fold(needed, Version::max);
+    let cmake = findings.note(cmake_of_version(workspace, &needed), |(path, version)| {
+        format!("CMake: {version}, at {}", path.display())
+    });
+    findings.note(luasf::probe_libclang(&[]).hint(LIBCLANG_HINT), |version| format!("libclang: {version}"));
+
+    if let (Some(toolchain), Some((cmake, _))) = (toolchain, cmake) {
+        let mut arguments = vec![format!("-DLUASF_BUILDS_SFML={builds_sfml}")];
+        arguments.extend_from_slice(cmake_args);
+        let folder = workspace.state("probe");
+        files::remove(&folder)?;
+        files::write(&folder.join("CMakeLists.txt"), assets::text(workspace, "runtime/probe/CMakeLists.txt")?)?;
+        let (source, folder) = (folder.clone(), folder.join("build"));
+        let project =
+            Project { cmake, source, folder, config: Config::Release, toolchain, arguments, identity: String::new() };
+        match project.configure(&step) {
+            Ok(()) => {
+                findings.0.extend(fs_err::read_to_string(project.folder.join("findings.txt"))?.lines().map(finding))
+            }
+            Err(failure) => findings.0.push(
+                Err(failure.context(format!("CMake finds no working compiler or build tool for {}", target.name)))
+                    .hint(
+                        "install a C++20 compiler and Ninja (apt install g++ ninja-build), or check the toolchain file",
+                    ),
+            ),
+        }
+    }
+    Ok(findings)
+}
+
+fn cmake_of_version(workspace: &Workspace, needed: &Version) -> Result<(PathBuf, Version)> {
+    let path = cmake::find(workspace, "cmake")?;
+    let version = cmake::version(&path).hint(cmake::INSTALL_HINT)?;
+    if version < *needed {
+        let error = anyhow!("{} is CMake {version}, but {needed} or later is needed", path.display());
+        return Err(error.hint(cmake::INSTALL_HINT));
+    }
+    Ok((path, version))
+}
+
+/// Reads a line that runtime/probe wrote.
+fn finding(line: &str) -> Result<String> {
+    match line.splitn(3, '|').collect::<Vec<_>>()[..] {
+        ["ok", what, detail] => Ok(format!("{what}: {detail}")),
+        ["gap", what, fix] => Err(anyhow!("{what}").hint(fix)),
+        _ => bail!("the probe wrote `{line}`"),
+    }
+}

@@ -1,0 +1,122 @@
+//! Runs the generator on SFML's headers, and writes output/LuaSF and output/LuaGlue.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use luasf::{Job, RulesFile};
+
+use super::Layout;
+use crate::assets;
+use crate::files::{self, Tree};
+use crate::hash::Fingerprint;
+use crate::info::{self, Origin};
+use crate::sources::Sources;
+use crate::ui::{self, Step};
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+
+const PROJECTS: [&str; 2] = ["LuaSF", "LuaGlue"];
+
+/// Returns the two projects' folders.
+pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]> {
+    let layout = Layout::new(workspace, sources.variant);
+    let job = job(workspace, sources, &layout)?;
+    let runtime = runtime(workspace, sources)?;
+
+    let mut settings = Fingerprint::of_this_program()?;
+    settings.bytes(format!("{:?}", (&job.include_dirs, job.strict, std::env::var_os("LIBCLANG_PATH"))));
+    for rules in &job.rules {
+        settings.bytes(&rules.text);
+    }
+    for (name, bytes) in &runtime {
+        settings.bytes(name).bytes(bytes);
+    }
+    let (stamp, inputs_file) = (layout.state("generated"), layout.state("headers.json"));
+    let fingerprint = |headers: &[PathBuf]| -> Result<Fingerprint> {
+        let mut fingerprint = settings.clone();
+        headers
+            .iter()
+            .fold(&mut fingerprint, |fingerprint, header| fingerprint.file(header))
+            .tree(&layout.generated())?;
+        Ok(fingerprint)
+    };
+
+    let headers: Vec<PathBuf> = info::read_json(&inputs_file).unwrap_or_default();
+    if !fingerprint(&headers)?.matches(&stamp) {
+        let step = Step::start("Generating", format_args!("bindings for {} SFML", sources.variant));
+        let generated = luasf::generate(&job)?;
+        generated.warnings.iter().for_each(ui::warning);
+        let mut tree = runtime;
+        tree.extend(generated.files.into_iter().map(|(name, text)| (format!("LuaSF/{name}"), text.into_bytes())));
+        files::remove(&stamp)?;
+        files::sync_tree(&layout.generated(), &tree, &layout.state("generated.files"))?;
+        files::write(&inputs_file, info::to_json(&generated.inputs)?)?;
+        fingerprint(&generated.inputs)?.record(&stamp)?;
+        step.finish("Generated", format_args!("{} files", tree.len()));
+    }
+
+    // LuaSF says which variant is current, so it goes last.
+    PROJECTS.iter().rev().try_for_each(|project| publish(workspace, &layout, project))?;
+    Ok(PROJECTS.map(|project| workspace.output().join(project)))
+}
+
+fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job> {
+    let rules: &[&str] = match sources.variant {
+        Variant::Upstream => &["SFML"],
+        Variant::Me => &["SFML", "ME"],
+        Variant::MeOh => &["SFML", "ME", "ME-OH"],
+    };
+    let rules = rules.iter().map(|name| {
+        let name = format!("variants/{name}.yaml");
+        Ok(RulesFile { text: assets::text(workspace, &name)?, name })
+    });
+
+    let mut include_dir = sources.sfml.include_dir.clone();
+    if sources.sfml.revision.is_none() {
+        // A prefix may hold another system's C library too, which must not hide this machine's from the parser.
+        let alone = layout.state("include");
+        files::sync_tree(&alone.join("SFML"), &read_tree(&include_dir.join("SFML"))?, &layout.state("include.files"))?;
+        include_dir = alone;
+    }
+
+    Ok(Job {
+        module: "LuaSF".to_owned(),
+        include_dirs: vec![include_dir],
+        rules: rules.collect::<Result<_>>()?,
+        strict: sources.sfml.revision.as_ref().is_some_and(|revision| is_shipped_pin(&revision.commit)),
+        ..Job::default()
+    })
+}
+
+/// Whether the rules were written for this very commit.
+fn is_shipped_pin(commit: &str) -> bool {
+    include_str!("../../versions.conf").lines().any(|line| line.strip_prefix("SFML_COMMIT=") == Some(commit))
+}
+
+/// The two projects, less what the generator adds.
+fn runtime(workspace: &Workspace, sources: &Sources) -> Result<Tree> {
+    let mut tree = Tree::new();
+    for (folder, place) in [("LuaSF", "LuaSF"), ("runner", "LuaSF/runner"), ("LuaGlue", "LuaGlue")] {
+        let files = assets::tree(workspace, &format!("runtime/{folder}"))?;
+        tree.extend(files.into_iter().map(|(name, bytes)| (format!("{place}/{name}"), bytes)));
+    }
+    tree.extend(PROJECTS.map(|project| (format!("{project}/LICENSE"), assets::LICENSE.into())));
+    tree.insert(format!("LuaSF/{}", Origin::FILE), info::to_json(&Origin::of(sources))?);
+    Ok(tree)
+}
+
+fn publish(workspace: &Workspace, layout: &Layout, project: &str) -> Result<()> {
+    let (from, to) = (layout.generated().join(project), workspace.output().join(project));
+    let ledger = Layout::ledger(workspace, project);
+    let stamp = workspace.state(format!("{project}.published"));
+    let fingerprint = || Ok::<_, anyhow::Error>(Fingerprint::default().tree(&from)?.tree(&to)?.file(&ledger).clone());
+    if !fingerprint()?.matches(&stamp) {
+        files::sync_tree(&to, &read_tree(&from)?, &ledger)?;
+        fingerprint()?.record(&stamp)?;
+    }
+    Ok(())
+}
+
+fn read_tree(folder: &Path) -> Result<Tree> {
+    files::list(folder)?.into_iter().map(|name| Ok((name.clone(), fs_err::read(folder.join(name))?))).collect()
+}

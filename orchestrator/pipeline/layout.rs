@@ -1,0 +1,67 @@
+//! Where the steps keep their work.
+//!
+//! Each variant is compiled from a copy of its own generated projects. Switching variants rewrites output/LuaSF, but
+//! leaves that copy and its file times alone, so switching back compiles nothing.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::cmake::Config;
+use crate::error::Hint;
+use crate::info::Origin;
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+
+pub struct Layout {
+    pub variant: Variant,
+    root: PathBuf,
+}
+
+impl Layout {
+    pub fn new(workspace: &Workspace, variant: Variant) -> Self {
+        Self { variant, root: workspace.output().join("build").join(variant.name()) }
+    }
+
+    /// Of the variant that was generated last.
+    pub fn current(workspace: &Workspace) -> Result<Self> {
+        let origin = Origin::read(&workspace.output().join("LuaSF"))
+            .ok()
+            .with_context(|| format!("nothing is built in {}", workspace.root().display()))
+            .hint("run `luasf all` there, or pick another workspace with -C")?;
+        Ok(Self::new(workspace, origin.variant))
+    }
+
+    /// The embedded package.
+    pub fn package(workspace: &Workspace) -> PathBuf {
+        workspace.output().join("result").join("embedded")
+    }
+
+    /// The list of the files that `generate` put in output/LuaSF or output/LuaGlue, one a line.
+    pub fn ledger(workspace: &Workspace, project: &str) -> PathBuf {
+        workspace.state(format!("{project}.files"))
+    }
+
+    /// Holds LuaSF/ and LuaGlue/.
+    pub fn generated(&self) -> PathBuf {
+        self.root.join("generated")
+    }
+
+    pub fn build(&self, target: &str, config: Config) -> PathBuf {
+        self.root.join(format!("{target}-{config}"))
+    }
+
+    /// The build folder of the `luac` for this machine, which cross builds need.
+    pub fn host_luac(&self) -> PathBuf {
+        self.root.join("luac")
+    }
+
+    /// The file that names the configuration that was built last.
+    pub fn last_config(&self, target: &str) -> PathBuf {
+        self.state(&format!("{target}.config"))
+    }
+
+    pub fn state(&self, name: &str) -> PathBuf {
+        self.root.join("luasf").join(name)
+    }
+}

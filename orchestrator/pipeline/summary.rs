@@ -1,0 +1,41 @@
+//! The list of what a run made.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::ui;
+use crate::workspace::Workspace;
+
+#[derive(Default)]
+pub struct Summary {
+    /// The first path of each step has that step's time.
+    rows: Vec<(PathBuf, Option<Duration>)>,
+}
+
+impl Summary {
+    /// Runs a step that returns the files and folders it made.
+    pub fn record<Paths>(&mut self, step: impl FnOnce() -> Result<Paths>) -> Result<()>
+    where
+        Paths: IntoIterator<Item = PathBuf>,
+    {
+        let started = Instant::now();
+        let paths = step()?;
+        let mut elapsed = Some(started.elapsed());
+        self.rows.extend(paths.into_iter().map(|path| (path, elapsed.take())));
+        Ok(())
+    }
+
+    pub fn print(&self, workspace: &Workspace) -> Result<()> {
+        self.rows.iter().try_for_each(|(path, elapsed)| {
+            let (size, time) = (ui::size(size_of(path)).to_string(), elapsed.map(ui::duration).unwrap_or_default());
+            ui::data(format_args!("{size:>11} {time:>8}  {}", workspace.show(path)))
+        })
+    }
+}
+
+fn size_of(path: &Path) -> u64 {
+    let entries = walkdir::WalkDir::new(path).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+}

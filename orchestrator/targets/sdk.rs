@@ -1,0 +1,50 @@
+//! Finds a platform's SDK in its usual places.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use serde::Deserialize;
+
+use crate::cmake::Version;
+use crate::error::Hint;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sdk {
+    name: String,
+    /// Each may start with `$VARIABLE`, and may end in `/*` for one folder a version.
+    folders: Vec<String>,
+    /// Relative to the SDK's folder.
+    toolchain_file: PathBuf,
+    fix: String,
+}
+
+impl Sdk {
+    pub fn toolchain_file(&self) -> Result<PathBuf> {
+        let folders: Vec<PathBuf> = self.folders.iter().flat_map(|pattern| expand(pattern)).collect();
+        let found = folders.iter().map(|folder| folder.join(&self.toolchain_file)).find(|file| file.is_file());
+        let found = found.ok_or_else(|| {
+            let tried: String = folders.iter().map(|folder| format!("\n  not in {}", folder.display())).collect();
+            anyhow!("cannot find {}, which has {}{tried}", self.name, self.toolchain_file.display()).hint(&self.fix)
+        })?;
+        Ok(std::path::absolute(found)?)
+    }
+}
+
+/// The folders that a pattern stands for, newest version first.
+fn expand(pattern: &str) -> Vec<PathBuf> {
+    if let Some(parent) = pattern.strip_suffix("/*") {
+        let entries = expand(parent).into_iter().flat_map(|parent| parent.read_dir()).flatten().flatten();
+        let mut folders: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+        folders.sort_by_key(|folder| std::cmp::Reverse(version_of(folder)));
+        return folders;
+    }
+    let Some(pattern) = pattern.strip_prefix('$') else { return vec![pattern.into()] };
+    let (variable, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
+    let value = std::env::var_os(variable).filter(|value| !value.is_empty());
+    value.map(|value| Path::new(&value).join(rest)).into_iter().collect()
+}
+
+fn version_of(folder: &Path) -> Option<Version> {
+    folder.file_name()?.to_str()?.parse().ok()
+}
