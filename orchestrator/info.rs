@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::cmake::Config;
 use crate::sources::Sources;
 use crate::variant::Variant;
 
@@ -125,6 +126,10 @@ pub struct BuildInfo {
 }
 
 impl BuildInfo {
+    pub fn read(build_folder: &Path, config: Config) -> Result<Self> {
+        read_json(&build_folder.join(format!("build-info-{config}.json")))
+    }
+
     /// Whether this machine can start the target's programs.
     pub fn runs_here(&self) -> bool {
         match self.emulator.first() {

@@ -28,6 +28,7 @@ impl Args {
         workspace.choose(&self.choices)?;
         let mut summary = Summary::default();
         make_package(&workspace, variant, config, &self.options, &mut summary)?;
+        summary.record(|| crate::pack::pack(&workspace, &Default::default()))?;
         summary.print(&workspace)
     }
 }

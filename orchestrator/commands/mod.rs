@@ -7,4 +7,5 @@ pub mod completions;
 pub mod doctor;
 pub mod generate;
 pub mod init;
+pub mod pack;
 pub mod run;

@@ -9,7 +9,7 @@ use crate::cmake::{self, Config, Project};
 use crate::error::Hint;
 use crate::files;
 use crate::hash::Fingerprint;
-use crate::info::{self, BuildInfo};
+use crate::info::BuildInfo;
 use crate::sources::Sources;
 use crate::targets::{self, Target, Toolchain};
 use crate::ui::Step;
@@ -168,7 +168,7 @@ impl Build {
     }
 
     pub fn info(&self) -> Result<BuildInfo> {
-        info::read_json(&self.folder.join(format!("build-info-{}.json", self.config)))
+        BuildInfo::read(&self.folder, self.config)
     }
 
     /// Stands for what was compiled and what came of it.

@@ -10,6 +10,7 @@ use crate::error::Hint;
 use crate::files::{self, Stage};
 use crate::hash::Fingerprint;
 use crate::info::{self, BuildInfo, Origin, PackageInfo};
+use crate::provenance;
 use crate::sources::Sources;
 use crate::ui::Step;
 use crate::workspace::Workspace;
@@ -42,6 +43,7 @@ pub fn collect(workspace: &Workspace, sources: &Sources, build: &Build) -> Resul
         install(&layout.host_luac(), Config::Release)?;
     }
     files::write(&stage.path().join(PackageInfo::FILE), info::to_json(&package)?)?;
+    provenance::describe(stage.path(), &package, &built, &sources.dependencies)?;
 
     replace(workspace, stage, &destination)?;
     inputs.tree(&destination)?.record(&stamp)?;

@@ -10,6 +10,7 @@ use crate::assets;
 use crate::files::{self, Tree};
 use crate::hash::Fingerprint;
 use crate::info::{self, Origin};
+use crate::provenance;
 use crate::sources::Sources;
 use crate::ui::{self, Step};
 use crate::variant::Variant;
@@ -48,6 +49,7 @@ pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]
         generated.warnings.iter().for_each(ui::warning);
         let mut tree = runtime;
         tree.extend(generated.files.into_iter().map(|(name, text)| (format!("LuaSF/{name}"), text.into_bytes())));
+        provenance::describe_sources(&Origin::of(sources), &mut tree)?;
         files::remove(&stamp)?;
         files::sync_tree(&layout.generated(), &tree, &layout.state("generated.files"))?;
         files::write(&inputs_file, info::to_json(&generated.inputs)?)?;

@@ -1,7 +1,9 @@
 //! An isolated place to run `luasf` in, and real parts for it to talk to.
 
+pub mod binaries;
 pub mod git;
 pub mod http;
+pub mod package;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

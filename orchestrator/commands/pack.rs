@@ -1,0 +1,27 @@
+use anyhow::Result;
+
+use crate::pack::{self, Format, Request, Selection};
+use crate::ui;
+use crate::workspace::Workspace;
+
+/// Write the source and embedded archives to output/packages
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  luasf pack\n  luasf pack --source-only --format tar.gz,zip")]
+pub struct Args {
+    /// Pack only the generated projects; this needs no build
+    #[arg(long)]
+    source_only: bool,
+
+    /// The kinds of archive to write [default: zip for Windows, else tar.gz]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    format: Vec<Format>,
+}
+
+impl Args {
+    pub fn run(self, workspace: Workspace) -> Result<()> {
+        let _lock = workspace.lock()?;
+        let selection = if self.source_only { Selection::Source } else { Selection::Usual };
+        let archives = pack::pack(&workspace, &Request { selection, formats: self.format })?;
+        archives.iter().try_for_each(|path| ui::data(workspace.show(path)))
+    }
+}

@@ -1,0 +1,138 @@
+//! Turns the generated projects and the collected package into reproducible archives.
+//!
+//! An archive holds what its manifest lists and nothing else, so stray files stay out.
+
+mod gzip;
+mod jobs;
+pub mod name;
+mod writer;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use time::OffsetDateTime;
+
+pub use self::name::Format;
+use self::writer::{Contents, Entry};
+use crate::error::Hint;
+use crate::files;
+use crate::info::{Origin, PackageInfo};
+use crate::pipeline::Layout;
+use crate::provenance::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
+use crate::ui::{self, Step};
+use crate::workspace::Workspace;
+
+/// The fastest level whose output stays within a few percent of gzip's default.
+const COMPRESSION_LEVEL: u32 = 4;
+/// 2000-01-01, which every time zone can show in a zip.
+const DEFAULT_EPOCH: i64 = 946_684_800;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Selection {
+    /// The embedded archive, and the source one unless another variant's serves this one.
+    #[default]
+    Usual,
+    Source,
+    Embedded,
+}
+
+#[derive(Default)]
+pub struct Request {
+    pub selection: Selection,
+    /// Empty picks the platform's usual one.
+    pub formats: Vec<Format>,
+}
+
+struct Archive {
+    stem: String,
+    contents: Contents,
+}
+
+pub fn folder(workspace: &Workspace) -> PathBuf {
+    workspace.output().join("packages")
+}
+
+/// Writes the archives and returns their paths. Other files in the folder stay.
+pub fn pack(workspace: &Workspace, request: &Request) -> Result<Vec<PathBuf>> {
+    let time = timestamp()?;
+    let (archives, for_windows) = plan(workspace, request.selection)?;
+    let usual = [if for_windows { Format::Zip } else { Format::TarGz }];
+    let formats = if request.formats.is_empty() { &usual[..] } else { &request.formats };
+
+    let mut written = Vec::new();
+    for Archive { stem, contents } in &archives {
+        for &format in formats {
+            let name = format.file_name(stem);
+            let path = folder(workspace).join(&name);
+            let step = Step::start("Packing", &name);
+            files::write_with(&path, |file| contents.write(file, format, time))
+                .with_context(|| format!("cannot write {name}"))?;
+            step.finish("Packed", format_args!("{name} ({})", ui::size(fs_err::metadata(&path)?.len())));
+            written.push(path);
+        }
+    }
+    Ok(written)
+}
+
+/// The archives to write, and whether they are for Windows.
+fn plan(workspace: &Workspace, selection: Selection) -> Result<(Vec<Archive>, bool)> {
+    let output = &workspace.output();
+    if !output.join(SOURCE_MANIFEST).exists() {
+        return Err(anyhow!("there are no generated sources to pack").hint("run `luasf generate`, or `luasf all`"));
+    }
+    let origin = Origin::read(&output.join("LuaSF"))?;
+    let source = || -> Result<Archive> {
+        let contents = listed_contents(output, SOURCE_MANIFEST, "")
+            .hint(format!("run `{}`", origin.variant.command("generate")))?;
+        Ok(Archive { stem: name::source_stem(origin.variant), contents })
+    };
+    if selection == Selection::Source {
+        return Ok((vec![source()?], cfg!(windows)));
+    }
+
+    let collected = Layout::package(workspace);
+    let collect_first = "run `luasf build` and `luasf collect`, or pack with --source-only";
+    if !collected.join(MANIFEST).exists() {
+        return Err(anyhow!("there is no collected package to pack").hint(collect_first));
+    }
+    let info = PackageInfo::read(&collected)?;
+    if info.origin != origin {
+        let (old, new) = (info.origin.variant, origin.variant);
+        return Err(anyhow!("the collected package ({old}) is from another SFML than the generated sources ({new})"))
+            .hint(collect_first);
+    }
+    let stem = embedded_stem(&info);
+    let contents = listed_contents(&collected, MANIFEST, &format!("{stem}/")).hint("run `luasf collect`")?;
+    let with_source = selection == Selection::Usual && name::source_variant(origin.variant) == origin.variant;
+    let source = with_source.then(source).transpose()?;
+    Ok((source.into_iter().chain([Archive { stem, contents }]).collect(), info.platform.os == "Windows"))
+}
+
+pub fn embedded_stem(info: &PackageInfo) -> String {
+    name::embedded_stem(info.origin.variant, &info.platform.os, &info.platform.arch, &info.platform.compiler)
+}
+
+fn listed_contents(root: &Path, manifest_name: &str, top: &str) -> Result<Contents> {
+    let manifest = Manifest::read(&root.join(manifest_name))?;
+    if let Some(difference) = manifest.differences(root).first() {
+        return Err(anyhow!("{difference}").context(format!("{} has changed since luasf wrote it", root.display())));
+    }
+    let mut contents = Contents::default();
+    contents.add(format!("{top}{manifest_name}"), Entry::file(root.join(manifest_name), false)?);
+    for (name, item) in manifest.items {
+        let entry = match item {
+            Item::Link { target } => Entry::Link(target),
+            // No source file is a program, and some file systems call every file one.
+            Item::File { .. } => Entry::file(root.join(&name), manifest_name != SOURCE_MANIFEST)?,
+        };
+        contents.add(format!("{top}{name}"), entry);
+    }
+    Ok(contents)
+}
+
+fn timestamp() -> Result<OffsetDateTime> {
+    let given = std::env::var("SOURCE_DATE_EPOCH").unwrap_or_default();
+    let seconds = if given.trim().is_empty() { Ok(DEFAULT_EPOCH) } else { given.trim().parse::<u32>().map(i64::from) };
+    let seconds = seconds.map_err(|_| anyhow!("SOURCE_DATE_EPOCH is `{given}`, not a count of seconds since 1970"))?;
+    Ok(OffsetDateTime::from_unix_timestamp(seconds)?)
+}

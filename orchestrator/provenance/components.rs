@@ -1,0 +1,155 @@
+//! Everything that an embedded package redistributes, with its licence.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::licences::{self, Texts};
+use crate::assets;
+use crate::info::{BuildInfo, PackageInfo};
+use crate::sources::{Dependency, Pin};
+
+/// SPDX expressions by lower-case name. Whatever else a fork brings still ships with its texts.
+const KNOWN_LICENCES: [(&str, &str); 22] = [
+    ("luasf", "MIT"),
+    ("lua", "MIT"),
+    ("sfml", "Zlib"),
+    ("cpp-unicodelib", "MIT"),
+    ("dr_mp3", "Unlicense OR MIT-0"),
+    ("flac", "BSD-3-Clause"),
+    ("freetype", "FTL OR GPL-2.0-or-later"),
+    ("glad", "(WTFPL OR CC0-1.0) AND Apache-2.0"),
+    ("harfbuzz", "MIT-Modern-Variant"),
+    ("libssh2", "BSD-3-Clause"),
+    ("mbedtls", "Apache-2.0 OR GPL-2.0-or-later"),
+    ("mingw", "LGPL-2.1-or-later"),
+    ("miniaudio", "Unlicense OR MIT-0"),
+    ("ogg", "BSD-3-Clause"),
+    ("qoi", "MIT"),
+    ("sheenbidi", "Apache-2.0"),
+    ("stb_image", "MIT OR Unlicense"),
+    ("vorbis", "BSD-3-Clause"),
+    ("vulkan", "Apache-2.0"),
+    ("wepoll", "BSD-2-Clause"),
+    ("gcc-runtime", "(GPL-3.0-or-later WITH GCC-exception-3.1) AND MIT AND BSD-3-Clause"),
+    ("clang-runtime", "Apache-2.0 WITH LLVM-exception"),
+];
+
+/// Where an installed SFML keeps its licence: by SFML's own rules, then by distributions'.
+const SFML_LICENCE_FOLDERS: [&str; 4] = ["", "share/doc/SFML", "share/doc/libsfml-dev", "share/licenses/sfml"];
+/// Where MinGW keeps those of its runtime DLLs, below a folder that holds them: MSYS2's, then Debian's.
+const RUNTIME_LICENCE_FOLDERS: [&str; 6] = [
+    "share/licenses/gcc-libs",
+    "share/licenses/libwinpthread",
+    "share/licenses/libc++",
+    "share/licenses/libunwind",
+    "share/doc/gcc-mingw-w64-base",
+    "share/doc/mingw-w64-common",
+];
+const MSVC_NOTICE: &str = "The Microsoft Visual C++ runtime libraries in bin/ are Microsoft's. They are shipped \
+    unmodified, as Distributable Code under the licence terms of Visual Studio.\n";
+
+#[derive(Default)]
+pub struct Component {
+    pub name: String,
+    pub version: Option<String>,
+    pub url: Option<String>,
+    pub pin: Option<Pin>,
+    pub texts: Texts,
+}
+
+impl Component {
+    fn new(name: &str, version: Option<&str>, texts: Texts) -> Self {
+        Self { name: name.to_owned(), version: version.map(str::to_owned), texts, ..Self::default() }
+    }
+
+    /// From a folder of sources: its licence files, or else the notices in the sources themselves.
+    fn of_folder(name: &str, folder: &Path) -> Result<Self> {
+        let files = licences::files_in(folder)?;
+        let mut component =
+            Self::new(name, None, if files.is_empty() { licences::comments_in(folder)? } else { files });
+        if component.spdx() == Some("MIT") {
+            component.texts.values_mut().for_each(complete_mit_notice);
+        }
+        Ok(component)
+    }
+
+    pub fn spdx(&self) -> Option<&'static str> {
+        KNOWN_LICENCES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.name)).map(|(_, spdx)| *spdx)
+    }
+}
+
+/// LuaSF itself, LuaGlue included.
+pub fn own() -> Component {
+    Component::new("LuaSF", Some(env!("CARGO_PKG_VERSION")), Texts::from([("LICENSE".into(), assets::LICENSE.into())]))
+}
+
+pub fn third_party(
+    stage: &Path,
+    info: &PackageInfo,
+    build: &BuildInfo,
+    fetched: &[Dependency],
+) -> Result<Vec<Component>> {
+    let lua_notice = licences::comments_in(&stage.join("include/lua.h"))?;
+    let lua = Component::new("Lua", Some(&info.lua_version), lua_notice);
+    let mut components = vec![Component { pin: info.lua_sha256.clone().map(Pin::Sha256), ..lua }, sfml(info, build)?];
+
+    for folder in &build.dependency_dirs {
+        let name = licences::name_of(folder);
+        let mut component = Component::of_folder(name.trim_end_matches("-src"), folder)?;
+        if let Some(dependency) = fetched.iter().find(|it| it.name.eq_ignore_ascii_case(&component.name)) {
+            let Dependency { name, version, url, pin } = dependency.clone();
+            component = Component { name, version: Some(version), url: Some(url), pin: Some(pin), ..component };
+        }
+        components.push(component);
+    }
+    for folder in subfolders(&build.sfml_root.join("extlibs/headers")) {
+        components.push(Component::of_folder(&licences::name_of(&folder), &folder)?);
+    }
+    if !build.compiler_runtime.is_empty() {
+        components.push(compiler_runtime(info, build)?);
+    }
+    Ok(components)
+}
+
+fn sfml(info: &PackageInfo, build: &BuildInfo) -> Result<Component> {
+    let mut texts = Texts::new();
+    for folder in SFML_LICENCE_FOLDERS {
+        texts.extend(licences::files_in(&build.sfml_root.join(folder))?);
+    }
+    if texts.is_empty() {
+        texts = licences::comments_in(&build.sfml_root.join("include/SFML/Config.hpp"))?;
+    }
+    let origin = info.origin.clone();
+    let component = Component::new("SFML", Some(origin.sfml_tag.as_ref().unwrap_or(&info.sfml_version)), texts);
+    Ok(Component { url: origin.sfml_repository, pin: origin.sfml_commit.map(Pin::Commit), ..component })
+}
+
+fn compiler_runtime(info: &PackageInfo, build: &BuildInfo) -> Result<Component> {
+    let mut texts = Texts::new();
+    if info.platform.compiler == "MSVC" {
+        texts.insert("NOTICE.txt".into(), MSVC_NOTICE.into());
+    }
+    for prefix in build.compiler_runtime.iter().flat_map(|library| library.ancestors()) {
+        for folder in RUNTIME_LICENCE_FOLDERS.map(|folder| prefix.join(folder)) {
+            let owner = licences::name_of(&folder);
+            texts
+                .extend(licences::files_in(&folder)?.into_iter().map(|(name, text)| (format!("{owner}-{name}"), text)));
+        }
+    }
+    let name = format!("{}-runtime", info.platform.compiler);
+    Ok(Component::new(&name, Some(&info.platform.compiler_version), texts))
+}
+
+/// Some headers only name the MIT licence, which asks for its whole text to be passed on.
+fn complete_mit_notice(notice: &mut Vec<u8>) {
+    const TERMS: &str = "Permission is hereby granted";
+    if let Some(start) = assets::LICENSE.find(TERMS).filter(|_| !String::from_utf8_lossy(notice).contains(TERMS)) {
+        notice.extend(format!("\n{}", &assets::LICENSE[start..]).bytes());
+    }
+}
+
+fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter().flatten();
+    entries.filter(|entry| entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
+}

@@ -1,0 +1,86 @@
+//! The CycloneDX bill of materials. It has no time and no serial number, so that packages reproduce.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::components::Component;
+use crate::sources::Pin;
+
+pub const SBOM: &str = "sbom.cdx.json";
+
+pub fn render(own: &Component, third_party: &[Component], facts: &[(String, String)]) -> String {
+    let properties = facts.iter().map(|(key, value)| json!({ "name": format!("luasf:{key}"), "value": value }));
+    let names = third_party.iter().map(|component| &component.name);
+    let bom = json!({
+        "bomFormat": "CycloneDX",
+        "specVersion": "1.6",
+        "version": 1,
+        "metadata": {
+            "component": describe(own),
+            "tools": { "components": [{ "type": "application", "name": "luasf", "version": env!("CARGO_PKG_VERSION") }] },
+            "properties": Vec::from_iter(properties),
+        },
+        "components": Vec::from_iter(third_party.iter().map(describe)),
+        "dependencies": [{ "ref": own.name, "dependsOn": Vec::from_iter(names) }],
+    });
+    format!("{bom:#}\n")
+}
+
+fn describe(component: &Component) -> Value {
+    let mut described = json!({ "type": "library", "bom-ref": component.name, "name": component.name });
+    if let Some(version) = &component.version {
+        described["version"] = json!(version);
+    }
+    if let Some(spdx) = component.spdx() {
+        described["licenses"] = json!([{ "expression": spdx }]);
+    }
+    let url = component.url.as_deref().and_then(public_url);
+    match &component.pin {
+        Some(Pin::Sha256(sha256)) => described["hashes"] = json!([{ "alg": "SHA-256", "content": sha256 }]),
+        Some(Pin::Commit(commit)) => {
+            described["pedigree"] = json!({ "commits": [{ "uid": commit }] });
+            if let Some(repository) = url.as_ref().and_then(|url| url.strip_prefix("https://github.com/")) {
+                described["purl"] =
+                    json!(format!("pkg:github/{}@{commit}", repository.trim_end_matches(".git").to_lowercase()));
+            }
+        }
+        None => {}
+    }
+    if let Some(url) = url {
+        let kind = if matches!(component.pin, Some(Pin::Commit(_))) { "vcs" } else { "distribution" };
+        described["externalReferences"] = json!([{ "type": kind, "url": url }]);
+    }
+    described
+}
+
+/// A source's address without credentials, or nothing if it is a place on the builder's machine.
+fn public_url(source: &str) -> Option<String> {
+    let is_shorthand =
+        source.split('/').count() == 2 && source.starts_with(char::is_alphanumeric) && !source.contains(':');
+    let source = if is_shorthand { format!("https://github.com/{source}") } else { source.to_owned() };
+    let mut url = reqwest::Url::parse(&source).ok().filter(reqwest::Url::has_host)?;
+    url.set_username("").and(url.set_password(None)).ok()?;
+    Some(url.into())
+}
+
+/// The names of all that a package's SBOM lists, LuaSF first.
+pub fn component_names(package: &Path) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Bom {
+        metadata: Metadata,
+        components: Vec<Named>,
+    }
+    #[derive(Deserialize)]
+    struct Metadata {
+        component: Named,
+    }
+    #[derive(Deserialize)]
+    struct Named {
+        name: String,
+    }
+    let bom: Bom = serde_json::from_slice(&fs_err::read(package.join(SBOM))?).context(format!("{SBOM} is damaged"))?;
+    Ok(std::iter::once(bom.metadata.component).chain(bom.components).map(|component| component.name).collect())
+}

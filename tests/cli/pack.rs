@@ -1,0 +1,187 @@
+//! `luasf pack`: names, layouts, the same bytes everywhere, and faults.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::{MetadataExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use fs_err as fs;
+
+use crate::support::binaries::run;
+use crate::support::package::{Fixture, LINUX, MACOS, WINDOWS, sha256};
+use crate::support::{Context, Outcome};
+
+const BOTH: [&str; 3] = ["pack", "--format", "tar.gz,zip"];
+
+/// The SHA-256 of each file in output/packages, hidden ones too.
+fn packages(context: &Context) -> BTreeMap<String, String> {
+    let files = fs::read_dir(context.path("output/packages")).unwrap().flatten();
+    files.map(|file| (file.file_name().into_string().unwrap(), sha256(fs::read(file.path()).unwrap()))).collect()
+}
+
+fn names(context: &Context) -> Vec<String> {
+    packages(context).into_keys().collect()
+}
+
+/// Extracts with tools that are not ours: tar, and CMake's libarchive for a zip.
+fn extract(context: &Context, name: &str) -> PathBuf {
+    let (archive, folder) = (context.path("output/packages").join(name), context.outside(name));
+    fs::create_dir_all(&folder).unwrap();
+    let tool: &[&str] = if name.ends_with(".zip") { &["cmake", "-E", "tar", "xf"] } else { &["tar", "-xzf"] };
+    run(Command::new(tool[0])
+        .args(&tool[1..])
+        .arg(archive)
+        .current_dir(&folder)
+        .env("TZ", "UTC")
+        .env("LC_ALL", "C.UTF-8"));
+    folder
+}
+
+fn children(folder: &Path) -> Vec<String> {
+    let mut names =
+        Vec::from_iter(fs::read_dir(folder).unwrap().flatten().map(|it| it.file_name().into_string().unwrap()));
+    names.sort();
+    names
+}
+
+/// Runs `luasf pack` for both formats, after some shell commands.
+fn pack_after(context: &Context, prelude: &str) -> Outcome {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{prelude} \"$0\" \"$@\""), env!("CARGO_BIN_EXE_luasf")]).args(BOTH);
+    shell.env_remove("SOURCE_DATE_EPOCH").current_dir(&context.workspace).output().unwrap().into()
+}
+
+/// Several compression blocks of bytes that do not compress away.
+fn bulk(seed: u32) -> String {
+    (0..12_000).map(|n| sha256(format!("{seed} {n}"))).collect()
+}
+
+#[test]
+fn archives_are_named_by_variant_and_platform() {
+    for (platform, variant, expected) in [
+        (&MACOS, "upstream", &["LuaSF-embedded-macOS-ARM64-clang.tar.gz", "LuaSF-source.tar.gz"][..]),
+        (&WINDOWS, "ME", &["LuaSF-embedded-ME-Windows-x64-MSVC.zip", "LuaSF-source-ME.zip"]),
+        (&MACOS, "ME-OH", &["LuaSF-embedded-ME-OH-macOS-ARM64-clang.tar.gz"]),
+    ] {
+        let context = Fixture::new(platform, variant).context;
+        context.run(&["pack"]).succeeds();
+        assert_eq!(names(&context), expected);
+    }
+}
+
+#[test]
+fn source_only_needs_no_build_and_leaves_other_archives() {
+    let fixture = Fixture::new(&LINUX, "ME-OH");
+    let context = &fixture.context;
+    fs::remove_dir_all(fixture.path("")).unwrap();
+    context.write("output/packages/LuaSF-source.tar.gz", "earlier");
+    context.run(&["pack"]).fails().says("no collected package").says("--source-only");
+
+    let outcome = context.run(&["pack", "--source-only"]).succeeds();
+    assert_eq!(outcome.stdout, "output/packages/LuaSF-source-ME.tar.gz\n");
+    assert_eq!(context.read("output/packages/LuaSF-source.tar.gz"), "earlier");
+    assert_eq!(children(&extract(context, "LuaSF-source-ME.tar.gz")), ["LuaGlue", "LuaSF"]);
+}
+
+#[test]
+fn links_execute_bits_and_odd_names_survive() {
+    let fixture = Fixture::new(&LINUX, "upstream");
+    let long_name = format!("include/{}/é 中.hpp", "long".repeat(40));
+    fixture.put(&long_name, bulk(0));
+    fixture.put("bin/libsfml-system.so.3.1.0", "library");
+    symlink("libsfml-system.so.3.1.0", fixture.path("bin/libsfml-system.so.3.1")).unwrap();
+    symlink("libsfml-system.so.3.1", fixture.path("bin/libsfml-system.so")).unwrap();
+    fixture.put("tools/luac", "#!/bin/sh\necho compiled\n");
+    fixture.seal();
+    fixture.context.run(&BOTH).succeeds();
+
+    for extension in ["tar.gz", "zip"] {
+        let folder = extract(&fixture.context, &format!("{}.{extension}", fixture.stem()));
+        assert_eq!(children(&folder), [fixture.stem()]);
+        let package = folder.join(fixture.stem());
+        assert_eq!(fs::read_link(package.join("bin/libsfml-system.so")).unwrap(), Path::new("libsfml-system.so.3.1"));
+        assert_eq!(fs::read_to_string(package.join("bin/libsfml-system.so")).unwrap(), "library");
+        assert_eq!(run(&mut Command::new(package.join("tools/luac"))), "compiled\n");
+        assert_eq!(fs::metadata(package.join("README.md")).unwrap().mode() & 0o111, 0);
+        run(Command::new("sha256sum").args(["--check", "--strict", "manifest.txt"]).current_dir(&package));
+    }
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_folder_time_umask_cores_or_stray_files() {
+    let [plain, odd] = ["workspace", "a [b] 'c' é中"].map(|name| {
+        let fixture = Fixture::within(Context::named(name), &LINUX, "upstream");
+        fixture.put("lib/bulk", bulk(0));
+        fixture.seal();
+        fixture
+    });
+    odd.put(".DS_Store", "stray");
+    odd.put_source("LuaSF/LuaSF.cpp~", "stray");
+    pack_after(&plain.context, "").succeeds();
+    let prelude = "chmod -R go= output; chmod +x output/LuaSF/LICENSE; find output -exec touch -d 2011-02-03 {} +; \
+                   umask 077; TZ=Asia/Tokyo LC_ALL=C taskset -c \"$(awk '/Cpus_allowed_list/ {print $2 + 0}' /proc/self/status)\"";
+    pack_after(&odd.context, prelude).succeeds();
+    assert_eq!(packages(&plain.context), packages(&odd.context));
+
+    let listing = run(Command::new("tar").arg("-tvzf").arg(odd.context.path("output/packages/LuaSF-source.tar.gz")));
+    assert!(listing.lines().all(|line| line.contains(" 0/0 ")), "{listing}");
+}
+
+#[test]
+fn source_date_epoch_is_every_entrys_time() {
+    let context = Fixture::new(&LINUX, "upstream").context;
+    pack_after(&context, "SOURCE_DATE_EPOCH=1700000000").succeeds();
+    for name in ["LuaSF-source.tar.gz", "LuaSF-source.zip"] {
+        assert_eq!(fs::metadata(extract(&context, name).join("LuaSF/LICENSE")).unwrap().mtime(), 1_700_000_000);
+    }
+    pack_after(&context, "SOURCE_DATE_EPOCH=0").succeeds();
+    pack_after(&context, "SOURCE_DATE_EPOCH=yesterday").fails().says("SOURCE_DATE_EPOCH is `yesterday`");
+}
+
+#[test]
+fn edited_or_stale_results_are_refused() {
+    Context::new().run(&["pack"]).fails().says("luasf generate");
+
+    let fixture = Fixture::new(&LINUX, "upstream");
+    fixture.put_source("LuaSF/LuaSF.cpp", "edited");
+    fixture.context.run(&["pack"]).fails().says("LuaSF/LuaSF.cpp does not match manifest.txt");
+
+    fixture.put_source("LuaSF/origin.json", r#"{ "variant": "ME", "sfml_pinned": true }"#);
+    fixture.context.run(&["pack"]).fails().says("the collected package (upstream) is from another SFML");
+    assert!(!fixture.context.path("output/packages").exists());
+}
+
+#[test]
+fn a_full_disk_leaves_the_last_good_archives() {
+    let fixture = Fixture::new(&LINUX, "upstream");
+    pack_after(&fixture.context, "").succeeds();
+    let good = packages(&fixture.context);
+    fixture.put("lib/bulk", bulk(0));
+    fixture.seal();
+    pack_after(&fixture.context, "trap '' XFSZ; ulimit -f 100;").fails().says("cannot write LuaSF-embedded");
+    assert_eq!(packages(&fixture.context), good);
+}
+
+#[test]
+fn kills_and_a_second_luasf_never_leave_half_an_archive() {
+    let fixture = Fixture::new(&LINUX, "upstream");
+    let context = &fixture.context;
+    fixture.put("lib/bulk", bulk(1));
+    fixture.seal();
+    let started = std::time::Instant::now();
+    context.run(&BOTH).succeeds();
+    let (whole_run, clean) = (started.elapsed(), packages(context));
+    let start = || context.command(&BOTH).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+
+    for share in [0.83, 0.21, 0.47, 0.66] {
+        let mut child = start();
+        std::thread::sleep(whole_run.mul_f64(share));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let visible = packages(context).into_iter().filter(|(name, _)| !name.starts_with('.'));
+        assert_eq!(BTreeMap::from_iter(visible), clean);
+    }
+    for mut child in [start(), start()] {
+        assert!(child.wait().unwrap().success());
+    }
+    assert_eq!(packages(context), clean);
+}
