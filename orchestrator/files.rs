@@ -91,6 +91,26 @@ fn holds(path: &Path, bytes: &[u8]) -> bool {
     fs::read(path).is_ok_and(|present| present == bytes)
 }
 
+/// Finishes or undoes a `Stage` that was interrupted, and clears what it left.
+pub fn recover(destination: &Path) -> Result<()> {
+    let (new, old) = (beside(destination, "new"), beside(destination, "old"));
+    remove(&new)?;
+    if old.exists() {
+        // It is deleted under the other name, so that a half-deleted folder never comes back.
+        fs::rename(&old, if destination.exists() { &new } else { destination })?;
+    }
+    remove(&new)
+}
+
+/// Deletes a folder such that its name never holds a part of it.
+pub fn discard(folder: &Path) -> Result<()> {
+    recover(folder)?;
+    if folder.exists() {
+        fs::rename(folder, beside(folder, "new"))?;
+    }
+    recover(folder)
+}
+
 /// A folder being built beside its place. It is removed unless it is committed.
 pub struct Stage {
     path: PathBuf,
@@ -99,14 +119,8 @@ pub struct Stage {
 
 impl Stage {
     pub fn beside(destination: &Path) -> Result<Self> {
-        let old = beside(destination, "old");
-        if old.exists() && !destination.exists() {
-            // A run was killed between the two renames of `commit`.
-            fs::rename(&old, destination)?;
-        }
-        remove(&old)?;
+        recover(destination)?;
         let path = beside(destination, "new");
-        remove(&path)?;
         fs::create_dir_all(&path)?;
         Ok(Self { path, destination: destination.to_owned() })
     }
@@ -122,7 +136,7 @@ impl Stage {
             fs::rename(&self.destination, &old)?;
         }
         fs::rename(&self.path, &self.destination).inspect_err(|_| drop(fs::rename(&old, &self.destination)))?;
-        remove(&old)
+        recover(&self.destination)
     }
 }
 

@@ -5,6 +5,7 @@ mod cli;
 mod cmake;
 mod commands;
 mod error;
+mod extract;
 mod files;
 mod hash;
 mod info;
@@ -29,4 +30,11 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Makes a property test quick, and the same on every run.
+#[cfg(test)]
+fn seeded_cases() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases: 256, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

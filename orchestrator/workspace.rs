@@ -107,9 +107,9 @@ impl Workspace {
         let earlier = if *reset { Choices::default() } else { self.remembered()? };
         self.choices = Choices {
             target: given.target.as_deref().map(|name| self.known_target(name)).transpose()?.or(earlier.target),
-            toolchain_file: existing("--toolchain-file", &given.toolchain_file, &[])?.or(earlier.toolchain_file),
-            sfml_prefix: existing("--sfml-prefix", &given.sfml_prefix, &["include/SFML"])?.or(earlier.sfml_prefix),
-            lua_root: existing("--lua-root", &given.lua_root, &["src/lapi.c", "lapi.c"])?.or(earlier.lua_root),
+            toolchain_file: existing("--toolchain-file", &given.toolchain_file, None)?.or(earlier.toolchain_file),
+            sfml_prefix: existing("--sfml-prefix", &given.sfml_prefix, Some("include/SFML"))?.or(earlier.sfml_prefix),
+            lua_root: existing("--lua-root", &given.lua_root, Some("src/lua.h"))?.or(earlier.lua_root),
         };
         Ok(())
     }
@@ -136,13 +136,12 @@ impl Workspace {
     }
 }
 
-/// Makes a flag's path absolute, and checks that it holds one of `landmarks`.
-fn existing(flag: &str, path: &Option<PathBuf>, landmarks: &[&str]) -> Result<Option<PathBuf>> {
+/// Makes a flag's path absolute, and checks that it holds `landmark`.
+fn existing(flag: &str, path: &Option<PathBuf>, landmark: Option<&str>) -> Result<Option<PathBuf>> {
     let Some(path) = path else { return Ok(None) };
     let absolute = dunce::canonicalize(path).with_context(|| format!("cannot use {flag} {}", path.display()))?;
-    if let Some(usual) = landmarks.first() {
-        let found = landmarks.iter().any(|landmark| absolute.join(landmark).exists());
-        ensure!(found, "cannot use {flag} {}: it has no {usual}", path.display());
+    if let Some(landmark) = landmark {
+        ensure!(absolute.join(landmark).exists(), "cannot use {flag} {}: it has no {landmark}", path.display());
     }
     Ok(Some(absolute))
 }
