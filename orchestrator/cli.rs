@@ -40,6 +40,7 @@ enum Command {
     All(commands::all::Args),
     Run(commands::run::Args),
     Doctor(commands::doctor::Args),
+    Pin(commands::pin::Args),
     Completions(commands::completions::Args),
 }
 
@@ -55,6 +56,7 @@ impl Cli {
             Command::All(args) => args.run(workspace),
             Command::Run(args) => args.run(workspace),
             Command::Doctor(args) => args.run(workspace),
+            Command::Pin(args) => args.run(workspace),
             Command::Completions(args) => args.run(),
         }
     }

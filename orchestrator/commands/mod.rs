@@ -8,4 +8,5 @@ pub mod doctor;
 pub mod generate;
 pub mod init;
 pub mod pack;
+pub mod pin;
 pub mod run;

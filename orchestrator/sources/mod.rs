@@ -1,11 +1,27 @@
 //! Gets the pinned SFML, its dependencies and Lua into third_party/, and proves that they are what the pins say.
 
+mod cmake_syntax;
+mod declarations;
+mod dependencies;
+mod download;
+mod fetcher;
+mod git;
+mod keyvalue;
+mod location;
+mod lua;
+mod mirrors;
+mod network;
+mod pins;
+mod seal;
+mod sfml;
+mod snapshot;
+mod steps;
+
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-
+pub use self::pins::Pins;
+pub use self::steps::{init, pin, verify};
 use crate::variant::Variant;
-use crate::workspace::Workspace;
 
 /// Verified sources, ready to build.
 #[derive(Clone, Debug)]
@@ -63,20 +79,10 @@ pub enum Pin {
     Sha256(String),
 }
 
-/// Fetches what is missing, then verifies. `force` discards edits.
-pub fn init(workspace: &Workspace, variant: Variant, _force: bool) -> Result<Sources> {
-    verify(workspace, variant)
-}
-
-/// Checks third_party/ against the pins, without the network.
-pub fn verify(workspace: &Workspace, variant: Variant) -> Result<Sources> {
-    let prefix = workspace.choices.sfml_prefix.clone().context("give --sfml-prefix")?;
-    let root = workspace.choices.lua_root.clone().context("give --lua-root")?;
-    Ok(Sources {
-        variant,
-        sfml: Sfml { include_dir: prefix.join("include"), root: prefix, revision: None, pinned: false },
-        lua: Lua { root, version: "5.5".into(), sha256: None },
-        dependencies: Vec::new(),
-        cmake_args: Vec::new(),
+/// The value of a header's `#define NAME value`, without quotes.
+fn defined<'a>(header: &'a str, name: &str) -> Option<&'a str> {
+    header.lines().find_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        ["#define", found, value, ..] if found == name => Some(value.trim_matches('"')),
+        _ => None,
     })
 }

@@ -1,0 +1,20 @@
+use anyhow::Result;
+
+use crate::sources;
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+
+/// Resolve a variant's tags to commits, and write them to versions.conf
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  luasf pin\n  luasf pin ME-OH")]
+pub struct Args {
+    /// ME or ME-OH; omit it for upstream SFML
+    variant: Option<Variant>,
+}
+
+impl Args {
+    pub fn run(self, workspace: Workspace) -> Result<()> {
+        let _lock = workspace.lock()?;
+        sources::pin(&workspace, self.variant.unwrap_or_default())
+    }
+}

@@ -1,0 +1,98 @@
+//! Downloads archives into the cache, where each is named by its SHA-256.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use fs_err as fs;
+use reqwest::StatusCode;
+use reqwest::blocking::Client;
+
+use super::location::Location;
+use super::network::{Failure, Network, check_download_size};
+use crate::files::{self, Lock, Stage};
+use crate::{hash, ui};
+
+const BUCKET: &str = "archives-v1";
+
+pub struct Archive {
+    pub path: PathBuf,
+    pub sha256: String,
+}
+
+/// Gets the archive with the `expected` hash, or else whatever `location` serves now.
+pub fn fetch(network: &Network, title: &str, location: &Location, expected: Option<&str>) -> Result<Archive> {
+    let slot = expected.map_or_else(|| hash::sha256(location.to_string()), str::to_owned);
+    let _lock = Lock::acquire(&network.cached(BUCKET, &format!("{slot}.lock")), &format!("the cache of {title}"))?;
+    let entry = network.cached(BUCKET, &slot);
+    if expected.is_some() && entry.exists() {
+        if hash::sha256_file(&entry).is_ok_and(|actual| actual == slot) {
+            return Ok(Archive { path: entry, sha256: slot });
+        }
+        ui::warning(format_args!("the cached {title} is damaged; fetching it again"));
+        files::remove(&entry)?;
+    }
+
+    let stage = Stage::beside(&entry)?;
+    let incoming = stage.path().join("archive");
+    let sha256 = network.retry(location, || {
+        let step = ui::Step::start("Downloading", format_args!("{title} from {location}"));
+        let length = transfer(network, location, &incoming, &step)?;
+        let actual = hash::sha256_file(&incoming)?;
+        if let Some(expected) = expected.filter(|expected| *expected != actual) {
+            let mismatch = anyhow!("its SHA-256 is wrong\n    expected {expected}\n    actual   {actual}");
+            // Without a stated length, a cut looks like the end.
+            return Err(if length.is_some() { Failure::Final(mismatch) } else { Failure::Passing(mismatch) });
+        }
+        step.finish("Downloaded", format_args!("{title} ({})", ui::size(fs::metadata(&incoming)?.len())));
+        Ok(actual)
+    })?;
+    let path = network.cached(BUCKET, &sha256);
+    fs::rename(&incoming, &path)?;
+    Ok(Archive { path, sha256 })
+}
+
+/// Copies the source into a file, and returns the length that the source stated.
+fn transfer(network: &Network, location: &Location, into: &Path, step: &ui::Step) -> Result<Option<u64>, Failure> {
+    let (mut source, length): (Box<dyn Read>, _) = match location {
+        Location::Local(path) if path.is_dir() => return Err(anyhow!("it is a folder, not an archive").into()),
+        Location::Local(path) => (Box::new(fs::File::open(path)?), Some(fs::metadata(path)?.len())),
+        Location::Remote(url) => {
+            let response = request(network, url)?;
+            let length = response.content_length();
+            (Box::new(response), length)
+        }
+    };
+    check_download_size(length.unwrap_or(0))?;
+    let mut file = fs::File::create(into)?;
+    let (mut buffer, mut done) = (vec![0; 1 << 16], 0);
+    loop {
+        let broke = |error| Failure::Passing(anyhow::Error::new(error).context("the download broke off"));
+        let count = source.read(&mut buffer).map_err(broke)?;
+        if count == 0 {
+            return Ok(length);
+        }
+        done += count as u64;
+        check_download_size(done)?;
+        file.write_all(&buffer[..count])?;
+        step.progress(done, length.unwrap_or(0), ui::size(done));
+    }
+}
+
+fn request(network: &Network, url: &reqwest::Url) -> Result<reqwest::blocking::Response, Failure> {
+    // The blocking client applies `timeout` to each read, so a slow but steady download goes on.
+    let client = Client::builder()
+        .user_agent(concat!("luasf/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(network.connect_timeout)
+        .timeout(network.stall_timeout)
+        .build()?;
+    let response = client.get(url.clone()).send().map_err(|error| Failure::Unreachable(error.without_url().into()))?;
+    let status = response.status();
+    let refusal = anyhow!("the server answered {status}");
+    match status {
+        _ if status.is_success() => Ok(response),
+        StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS => Err(Failure::Passing(refusal)),
+        _ if status.is_server_error() => Err(Failure::Passing(refusal)),
+        _ => Err(Failure::Final(refusal)),
+    }
+}

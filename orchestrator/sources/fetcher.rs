@@ -1,0 +1,53 @@
+//! Gets a named source from the cache, its mirror or its own address.
+
+use anyhow::{Context, Result};
+
+use super::download::{self, Archive};
+use super::location::repository_url;
+use super::mirrors::Mirrors;
+use super::network::Network;
+use super::pins::{self, LuaPin, Pins, SfmlPin};
+use super::snapshot::Snapshot;
+use super::{git, sfml};
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+
+const LUA: &str = "LUA";
+
+pub struct Fetcher<'a> {
+    pub workspace: &'a Workspace,
+    pub variant: Variant,
+    network: Network,
+    mirrors: Mirrors,
+}
+
+impl<'a> Fetcher<'a> {
+    pub fn new(workspace: &'a Workspace, variant: Variant, pins: &Pins) -> Result<Self> {
+        let mirrors = Mirrors::load(workspace)?;
+        let others = pins.dependency_names().chain([LUA]).map(str::to_owned);
+        mirrors.warn_of_misspellings(&Vec::from_iter(Variant::ALL.map(pins::prefix).into_iter().chain(others)));
+        Ok(Self { workspace, variant, network: Network::new(workspace)?, mirrors })
+    }
+
+    pub fn sfml(&self, pin: &SfmlPin) -> Result<Snapshot> {
+        let (name, title) = (pins::prefix(self.variant), sfml::title(self.variant, &pin.tag));
+        let url = repository_url(&pin.repository, self.workspace.root());
+        self.commit(&name, &title, &url, &pin.tag, pin.commit.as_deref())
+    }
+
+    pub fn lua(&self, pin: &LuaPin) -> Result<Archive> {
+        self.archive(LUA, &format!("Lua {}", pin.version), &pin.url, pin.sha256.as_deref())
+    }
+
+    /// `name` is the source's key in mirrors.conf, and `title` is what messages call it.
+    pub fn commit(&self, name: &str, title: &str, url: &str, tag: &str, commit: Option<&str>) -> Result<Snapshot> {
+        let location = &self.mirrors.locate(name, url, self.workspace.root())?;
+        git::fetch(&self.network, &git::Request { title, location, tag, commit, variant: self.variant })
+            .with_context(|| format!("cannot fetch {title}"))
+    }
+
+    pub fn archive(&self, name: &str, title: &str, url: &str, sha256: Option<&str>) -> Result<Archive> {
+        let location = self.mirrors.locate(name, url, self.workspace.root())?;
+        download::fetch(&self.network, title, &location, sha256).with_context(|| format!("cannot fetch {title}"))
+    }
+}

@@ -1,0 +1,88 @@
+//! Where a source is fetched from.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use reqwest::Url;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Location {
+    Remote(Url),
+    Local(PathBuf),
+}
+
+impl Location {
+    /// Reads a URL or a path. A relative path starts at `base`.
+    pub fn parse(text: &str, base: &Path) -> Result<Self> {
+        if is_ssh(text) {
+            bail!("cannot use {text}: luasf has no SSH; give an https URL, or the path of a clone");
+        }
+        if !text.contains("://") {
+            let in_home = text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+            return Ok(Self::Local(in_home.unwrap_or_else(|| base.join(text))));
+        }
+        let url = Url::parse(text).map_err(|problem| anyhow!("{} is not a URL: {problem}", without_password(text)))?;
+        match url.scheme() {
+            "https" | "http" | "git" => Ok(Self::Remote(url)),
+            "file" => url.to_file_path().map(Self::Local).map_err(|()| anyhow!("{url} is not an absolute path")),
+            _ => bail!("cannot use {}: the URL must be https, http, git or file", without_password(text)),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Remote(url) => formatter.write_str(&without_password(url.as_str())),
+            Self::Local(path) => write!(formatter, "{}", path.display()),
+        }
+    }
+}
+
+/// Whether this is `ssh://host/path` or `user@host:path`.
+pub fn is_ssh(text: &str) -> bool {
+    let host = text.split_once(':').map_or("", |(host, _)| host);
+    host == "ssh" || (host.contains('@') && !host.contains(['/', '\\']))
+}
+
+/// Spells out `owner/name` as a GitHub URL, unless `base` has a folder of that name.
+pub fn repository_url(text: &str, base: &Path) -> String {
+    let is_name = |part: &str| {
+        !part.is_empty() && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+    };
+    match text.split_once('/') {
+        Some((owner, name)) if is_name(owner) && is_name(name) && !owner.contains('.') && !base.join(text).exists() => {
+            format!("https://github.com/{owner}/{}.git", name.trim_end_matches(".git"))
+        }
+        _ => text.to_owned(),
+    }
+}
+
+/// A URL as messages and packages may show it. The user name goes too, since tokens are often put there.
+pub fn without_password(text: &str) -> String {
+    let stripped = || {
+        let (scheme, rest) = text.split_once("://")?;
+        let at = rest.split('/').next()?.rfind('@')?;
+        Some(format!("{scheme}://{}", &rest[at + 1..]))
+    };
+    stripped().unwrap_or_else(|| text.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repository_is_a_github_name_a_url_or_a_path() {
+        let base = tempfile::tempdir().unwrap();
+        fs_err::create_dir_all(base.path().join("forks/SFML")).unwrap();
+        let read = |text| Location::parse(&repository_url(text, base.path()), base.path());
+        assert_eq!(read("SFML/SFML").unwrap().to_string(), "https://github.com/SFML/SFML.git");
+        assert_eq!(read("https://me:secret@host.invalid/a.git").unwrap().to_string(), "https://host.invalid/a.git");
+        for path in ["forks/SFML", "../SFML", "./a", "my forks/SFML"] {
+            assert_eq!(read(path).unwrap(), Location::Local(base.path().join(path)));
+        }
+        assert!(read("git@host.invalid:a/b.git").unwrap_err().to_string().contains("no SSH"));
+    }
+}

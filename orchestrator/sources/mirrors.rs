@@ -1,0 +1,63 @@
+//! mirrors.conf: other places to fetch the same pinned sources from.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use luasf::config;
+
+use super::keyvalue::{self, Entry};
+use super::location::Location;
+use super::pins;
+use crate::ui;
+use crate::workspace::Workspace;
+
+pub struct Mirrors {
+    file: PathBuf,
+    /// Each key is a source's name, or the start of a URL.
+    entries: Vec<Entry>,
+}
+
+impl Mirrors {
+    pub fn load(workspace: &Workspace) -> Result<Self> {
+        let chosen = std::env::var_os("LUASF_MIRRORS").filter(|path| !path.is_empty());
+        let file = std::path::absolute(chosen.clone().map_or(workspace.root().join("mirrors.conf"), PathBuf::from))?;
+        if chosen.is_none() && !file.exists() {
+            return Ok(Self { file, entries: Vec::new() });
+        }
+        let shown = workspace.show(&file);
+        let entries = keyvalue::parse(&shown, &config::read_text(&file).context("cannot read the mirrors")?)?;
+        for Entry { key, value, line, .. } in &entries {
+            ensure!(!value.is_empty(), "{shown}:{line}: {key} needs a URL or a path");
+        }
+        Ok(Self { file, entries })
+    }
+
+    /// Where to get the source `name`, whose own URL or path is `url`. A name wins, and then the longest start.
+    pub fn locate(&self, name: &str, url: &str, base: &Path) -> Result<Location> {
+        let by_name = self.entries.iter().rfind(|entry| pins::key(&entry.key) == pins::key(name));
+        let by_start = self.entries.iter().filter(|entry| entry.key.contains("://") && url.starts_with(&entry.key));
+        let (entry, rest) = match (by_name, by_start.max_by_key(|entry| entry.key.len())) {
+            (Some(entry), _) => (entry, ""),
+            (None, Some(entry)) => (entry, url[entry.key.len()..].trim_start_matches('/')),
+            (None, None) => return Location::parse(url, base),
+        };
+        let mirrored = match rest {
+            "" | ".git" => entry.value.clone(),
+            _ => format!("{}/{rest}", entry.value.trim_end_matches(['/', '\\'])),
+        };
+        Location::parse(&mirrored, self.file.parent().unwrap_or(base))
+            .with_context(|| format!("{}:{}", self.file.display(), entry.line))
+    }
+
+    /// Warns of names that are nearly, but not quite, one of `known`. Any other may be a fork's dependency.
+    pub fn warn_of_misspellings(&self, known: &[String]) {
+        for Entry { key, line, .. } in self.entries.iter().filter(|entry| !known.contains(&pins::key(&entry.key))) {
+            if let Some(meant) = config::closest(key, known.iter().map(String::as_str)) {
+                ui::warning(format_args!(
+                    "{}:{line}: unknown source `{key}`; did you mean `{meant}`?",
+                    self.file.display()
+                ));
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What git fetches and downloads share: the cache folder, `--offline`, time-outs and retries.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::location::Location;
+use crate::error::Hint;
+use crate::ui;
+use crate::workspace::Workspace;
+
+const MAX_DOWNLOAD_BYTES: u64 = 1 << 30;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const STALL_TIMEOUT: Duration = Duration::from_secs(20);
+const PAUSES: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
+/// A host that has not answered is tried again only this soon after the first try, so the report comes in seconds.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub struct Network {
+    cache: PathBuf,
+    offline: bool,
+    pub connect_timeout: Duration,
+    pub stall_timeout: Duration,
+}
+
+/// Why one attempt failed.
+pub enum Failure {
+    /// The host did not answer.
+    Unreachable(anyhow::Error),
+    /// The transfer broke, and may not break again.
+    Passing(anyhow::Error),
+    Final(anyhow::Error),
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Final(error.into())
+    }
+}
+
+/// Marks an error that says nothing against the source: it just cannot be had now.
+#[derive(Debug)]
+pub struct Unavailable(String);
+
+impl std::fmt::Display for Unavailable {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+pub fn check_download_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= MAX_DOWNLOAD_BYTES, "it is larger than the limit of {} GiB", MAX_DOWNLOAD_BYTES >> 30);
+    Ok(())
+}
+
+impl Network {
+    /// Call it before starting threads: libgit2's time-outs are global.
+    pub fn new(workspace: &Workspace) -> Result<Self> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let cache = variable("LUASF_CACHE_DIR").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("luasf")));
+        let cache = cache.context("this user has no cache folder").hint("set LUASF_CACHE_DIR")?;
+        let timeout = variable("LUASF_TIMEOUT").map(|text| seconds(&text.to_string_lossy())).transpose()?;
+        let (connect_timeout, stall_timeout) = (timeout.unwrap_or(CONNECT_TIMEOUT), timeout.unwrap_or(STALL_TIMEOUT));
+        let milliseconds = |timeout: Duration| i32::try_from(timeout.as_millis()).unwrap_or(i32::MAX);
+        // SAFETY: no other thread is using libgit2.
+        unsafe {
+            git2::opts::set_server_connect_timeout_in_milliseconds(milliseconds(connect_timeout))?;
+            git2::opts::set_server_timeout_in_milliseconds(milliseconds(stall_timeout))?;
+        }
+        Ok(Self { cache: std::path::absolute(cache)?, offline: workspace.offline, connect_timeout, stall_timeout })
+    }
+
+    /// An entry's path. A bucket's name carries the version of its layout.
+    pub fn cached(&self, bucket: &str, name: &str) -> PathBuf {
+        self.cache.join(bucket).join(name)
+    }
+
+    /// Runs `attempt` against `location` until it succeeds or is not worth repeating.
+    pub fn retry<T>(&self, location: &Location, mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T> {
+        if self.offline && matches!(location, Location::Remote(_)) {
+            return Err(anyhow!("it needs {location}")
+                .hint("run the command once without --offline, or name a local copy in mirrors.conf")
+                .context(Unavailable("it is not in the cache, and luasf is offline".into())));
+        }
+        let started = Instant::now();
+        let mut pauses = PAUSES.into_iter();
+        loop {
+            match (attempt(), pauses.next()) {
+                (Ok(value), _) => return Ok(value),
+                (Err(Failure::Passing(error)), Some(pause)) => {
+                    ui::warning(format_args!("{location}: {error:#}; trying again"));
+                    std::thread::sleep(pause);
+                }
+                (Err(Failure::Unreachable(_)), Some(pause)) if started.elapsed() < PATIENCE => {
+                    std::thread::sleep(pause);
+                }
+                // ci/quickstart.sh looks for these words.
+                (Err(Failure::Unreachable(error)), _) => {
+                    return Err(error
+                        .hint("check the network and the proxy variables, or name another place in mirrors.conf")
+                        .context(Unavailable(format!("cannot reach {location}"))));
+                }
+                (Err(Failure::Passing(error) | Failure::Final(error)), _) => {
+                    return Err(error.context(format!("cannot get {location}")));
+                }
+            }
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.trim().parse().ok().filter(|seconds| *seconds >= 0.001);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(f64::min(seconds, 86_400.0)).ok())
+        .with_context(|| format!("LUASF_TIMEOUT must be a number of seconds above 0, not `{text}`"))
+}

@@ -1,0 +1,139 @@
+//! A record, inside a folder of third_party/, of what `luasf` put there. It shows edits without reading the files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use fs_err as fs;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Hint;
+use crate::{files, hash};
+
+const FILE: &str = ".luasf-seal.json";
+const HEAD: &str = ".git/HEAD";
+const EDITS_SHOWN: usize = 10;
+
+/// `S` says which source the folder holds.
+#[derive(Serialize, Deserialize)]
+pub struct Seal<S> {
+    pub source: S,
+    files: BTreeMap<String, Recorded>,
+    #[serde(skip)]
+    folder: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Recorded {
+    sha256: String,
+    /// While this is unchanged, the file is not hashed again.
+    stat: String,
+}
+
+impl<S: Serialize + DeserializeOwned> Seal<S> {
+    pub fn create(folder: &Path, source: S) -> Result<()> {
+        let record = |(name, stat): (String, String)| {
+            let sha256 = digest(&folder.join(&name))?;
+            Ok((name, Recorded { sha256, stat }))
+        };
+        let files = survey(folder)?.into_iter().map(record).collect::<Result<_>>()?;
+        Self { source, files, folder: folder.to_owned() }.save()
+    }
+
+    fn save(&self) -> Result<()> {
+        files::write(&self.folder.join(FILE), serde_json::to_vec(self)?)
+    }
+
+    /// `None` where the folder is missing or empty. A folder that someone else made is an error.
+    pub fn read(folder: &Path) -> Result<Option<Self>> {
+        if !folder.exists() || fs::read_dir(folder)?.next().is_none() {
+            return Ok(None);
+        }
+        let parsed = || -> Result<Self> { Ok(serde_json::from_slice(&fs::read(folder.join(FILE))?)?) };
+        let seal = parsed()
+            .with_context(|| format!("{} was not made by luasf, which leaves it alone", folder.display()))
+            .hint("move that folder away, then run `luasf init`")?;
+        Ok(Some(Self { folder: folder.to_owned(), ..seal }))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    /// How the folder differs from the record, a line a file. Added files that git ignores count if `with_ignored`.
+    pub fn edits(&mut self, with_ignored: bool) -> Result<Vec<String>> {
+        let mut present = survey(&self.folder)?;
+        let (mut edits, mut touched) = (Vec::new(), false);
+        for (name, recorded) in &mut self.files {
+            match present.remove(name) {
+                Some(stat) if stat == recorded.stat => {}
+                Some(stat) if digest(&self.folder.join(name))? == recorded.sha256 => {
+                    recorded.stat = stat;
+                    touched = true;
+                }
+                _ if name == HEAD => edits.push("HEAD is no longer the pinned commit".to_owned()),
+                Some(_) => edits.push(format!("changed {name}")),
+                None => edits.push(format!("deleted {name}")),
+            }
+        }
+        if !present.is_empty() {
+            let git = git2::Repository::open(&self.folder).ok().filter(|_| !with_ignored);
+            let ignored = |name: &str| git.as_ref().is_some_and(|git| git.is_path_ignored(name).unwrap_or(false));
+            edits.extend(present.keys().filter(|name| !ignored(name)).map(|name| format!("added {name}")));
+        }
+        if touched && edits.is_empty() {
+            // Only saves time later, so a read-only folder is no failure.
+            self.save().ok();
+        }
+        Ok(edits)
+    }
+}
+
+/// Fails if there are any `edits` in `folder`. `init` is the command line that would fetch it again.
+pub fn refuse_edits(folder: &str, edits: &[String], init: &str) -> Result<()> {
+    if edits.is_empty() {
+        return Ok(());
+    }
+    let mut lines = edits[..edits.len().min(EDITS_SHOWN)].to_vec();
+    if edits.len() > EDITS_SHOWN {
+        lines.push(format!("and {} more", edits.len() - EDITS_SHOWN));
+    }
+    Err(anyhow!("{folder} has local edits\n    {}", lines.join("\n    "))
+        .hint(format!("undo them or move them elsewhere; `{init} --force` discards them")))
+}
+
+/// Each file's `stat`, by name. Of git's own files only HEAD counts.
+fn survey(folder: &Path) -> Result<BTreeMap<String, String>> {
+    let mut found = BTreeMap::new();
+    let is_content = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        name != ".DS_Store" && !(entry.depth() == 1 && (name == ".git" || name.contains(FILE)))
+    };
+    for entry in walkdir::WalkDir::new(folder).into_iter().filter_entry(is_content) {
+        let entry = entry?;
+        if !entry.file_type().is_dir() {
+            found
+                .insert(files::slashed(entry.path().strip_prefix(folder)?), stat(&fs::symlink_metadata(entry.path())?));
+        }
+    }
+    found.extend(folder.join(HEAD).metadata().ok().map(|metadata| (HEAD.to_owned(), stat(&metadata))));
+    Ok(found)
+}
+
+fn digest(path: &Path) -> Result<String> {
+    if path.is_symlink() { Ok(hash::sha256(files::slashed(&fs::read_link(path)?))) } else { hash::sha256_file(path) }
+}
+
+/// The time of the last status change, unlike that of the last write, cannot be set back.
+#[cfg(unix)]
+fn stat(metadata: &std::fs::Metadata) -> String {
+    use std::os::unix::fs::MetadataExt;
+    format!("{} {}.{}", metadata.len(), metadata.ctime(), metadata.ctime_nsec())
+}
+
+#[cfg(windows)]
+fn stat(metadata: &std::fs::Metadata) -> String {
+    use std::os::windows::fs::MetadataExt;
+    format!("{} {}", metadata.len(), metadata.last_write_time())
+}

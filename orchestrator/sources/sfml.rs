@@ -1,0 +1,161 @@
+//! third_party/SFML: one variant's checkout. The others wait in third_party/.parked with their files' times intact.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use fs_err as fs;
+use serde::{Deserialize, Serialize};
+
+use super::declarations::{self, Declaration};
+use super::location::without_password;
+use super::pins::{self, SfmlPin};
+use super::seal::{Seal, refuse_edits};
+use super::snapshot::Snapshot;
+use super::{Revision, Sfml};
+use crate::error::Hint;
+use crate::files::{self, Stage};
+use crate::ui;
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+
+#[derive(Serialize, Deserialize)]
+struct Checkout {
+    variant: Variant,
+    tag: String,
+    commit: String,
+}
+
+impl Checkout {
+    fn is(&self, variant: Variant, pin: &SfmlPin) -> bool {
+        self.variant == variant && self.tag == pin.tag && pin.commit.as_ref().is_none_or(|it| *it == self.commit)
+    }
+}
+
+/// `SFML 3.1.0` or `SFML-ME <tag>`.
+pub fn title(variant: Variant, tag: &str) -> String {
+    format!("{} {tag}", pins::prefix(variant).replace('_', "-"))
+}
+
+fn folder(workspace: &Workspace) -> PathBuf {
+    workspace.third_party().join("SFML")
+}
+
+fn parking(workspace: &Workspace, variant: Variant) -> PathBuf {
+    workspace.third_party().join(".parked").join(variant.name())
+}
+
+/// What `init` will do to third_party/SFML. Making the plan proves that it loses no edit.
+pub struct Plan {
+    variant: Variant,
+    /// A clean checkout of the pinned commit, in place or parked, and what it declares.
+    pub reusable: Option<(PathBuf, Vec<Declaration>)>,
+    /// The other variant that is in place now, if it is to be kept.
+    park: Option<Variant>,
+}
+
+impl Plan {
+    pub fn new(workspace: &Workspace, variant: Variant, pin: &SfmlPin, force: bool) -> Result<Self> {
+        let mut plan = Self { variant, reusable: None, park: None };
+        for place in [folder(workspace), parking(workspace, variant)] {
+            files::recover(&place)?;
+            let Some(mut seal) = Seal::<Checkout>::read(&place)? else { continue };
+            let (other, wanted) = (seal.source.variant != variant, seal.source.is(variant, pin));
+            let edits = if other || wanted { seal.edits(false)? } else { all_work(&place, &mut seal)? };
+            if !force {
+                refuse_edits(&workspace.show(&place), &edits, &variant.command("init"))?;
+            }
+            if edits.is_empty() && other {
+                plan.park = Some(seal.source.variant);
+            } else if edits.is_empty() && wanted {
+                plan.reusable = Some((place.clone(), declared(&place, &seal)?));
+                break;
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Checks `snapshot` out beside third_party/SFML.
+    pub fn stage(&self, workspace: &Workspace, snapshot: &Snapshot, tag: &str) -> Result<Stage> {
+        let stage = Stage::beside(&folder(workspace))?;
+        snapshot.check_out(stage.path(), tag).context("cannot check SFML out")?;
+        fs::write(stage.path().join(".luasf-sfml-tag"), tag)?;
+        fs::write(stage.path().join(".luasf-sfml-variant"), self.variant.fork().unwrap_or(""))?;
+        let checkout = Checkout { variant: self.variant, tag: tag.to_owned(), commit: snapshot.commit() };
+        Seal::create(stage.path(), checkout)?;
+        Ok(stage)
+    }
+
+    /// Puts the fresh checkout, or else the reusable one, in place.
+    pub fn install(self, workspace: &Workspace, fresh: Option<Stage>) -> Result<()> {
+        let (place, parked) = (folder(workspace), parking(workspace, self.variant));
+        if let Some(other) = self.park {
+            let spot = parking(workspace, other);
+            files::discard(&spot)?;
+            files::create_parent(&spot)?;
+            fs::rename(&place, &spot)?;
+        }
+        if let Some(stage) = fresh {
+            files::discard(&parked)?;
+            stage.commit()?;
+        } else if self.reusable.is_some_and(|(reusable, _)| reusable == parked) {
+            files::discard(&place)?;
+            fs::rename(&parked, &place)?;
+            ui::status("Switched", format_args!("{} to {}", workspace.show(&place), self.variant));
+        }
+        Ok(())
+    }
+}
+
+/// All that deleting the checkout would lose: ignored files, branches and stashes too.
+fn all_work(place: &Path, seal: &mut Seal<Checkout>) -> Result<Vec<String>> {
+    let mut work = seal.edits(true)?;
+    if let Ok(repository) = git2::Repository::open(place) {
+        for reference in repository.references()?.flatten() {
+            if reference.target().is_some_and(|target| target.to_string() != seal.source.commit) {
+                work.push(format!("commits on {}", reference.name()?));
+            }
+        }
+    }
+    Ok(work)
+}
+
+fn declared(place: &Path, seal: &Seal<Checkout>) -> Result<Vec<Declaration>> {
+    let scripts = seal.names().filter(|name| declarations::is_script(name) && place.join(name).is_file());
+    let read = |name: &str| Ok((name.to_owned(), fs::read(place.join(name))?));
+    Ok(declarations::scan(&scripts.map(read).collect::<Result<_>>()?))
+}
+
+/// Proves that the checkout is the variant's pinned commit, unedited.
+pub fn verify(workspace: &Workspace, variant: Variant, pin: &SfmlPin) -> Result<(Sfml, Vec<Declaration>)> {
+    let root = folder(workspace);
+    let (shown, init) = (workspace.show(&root), variant.command("init"));
+    let seal = Seal::<Checkout>::read(&root)?;
+    let mut seal = seal.with_context(|| format!("{shown} is missing")).hint(format!("run `{init}`"))?;
+    let Checkout { variant: present, tag, commit } = &seal.source;
+    if *present != variant {
+        return Err(anyhow!("{shown} holds the {present} variant, not {variant}")
+            .hint(format!("run `{init}` to switch, or add {present} to this command")));
+    }
+    if !seal.source.is(variant, pin) {
+        let pinned = format!("{} {}", pin.tag, pin.commit.as_deref().unwrap_or(""));
+        return Err(anyhow!(
+            "{shown} is not what versions.conf pins\n    expected {pinned}\n    actual   {tag} {commit}"
+        )
+        .hint(format!("run `{init}`")));
+    }
+    let revision = Revision { repository: without_password(&pin.repository), tag: tag.clone(), commit: commit.clone() };
+    refuse_edits(&shown, &seal.edits(false)?, &init)?;
+    let declarations = declared(&root, &seal)?;
+    let include_dir = root.join("include");
+    Ok((Sfml { root, include_dir, revision: Some(revision), pinned: pin.commit.is_some() }, declarations))
+}
+
+/// The SFML of `--sfml-prefix`.
+pub fn installed(prefix: &Path) -> Result<Sfml> {
+    let include_dir = prefix.join("include");
+    let header = fs::read_to_string(include_dir.join("SFML/Config.hpp")).unwrap_or_default();
+    let major = super::defined(&header, "SFML_VERSION_MAJOR").unwrap_or("3");
+    ensure!(include_dir.join("SFML").is_dir(), "--sfml-prefix {} has no include/SFML", prefix.display());
+    ensure!(major == "3", "--sfml-prefix {} holds SFML {major}, not SFML 3", prefix.display());
+    Ok(Sfml { root: prefix.to_owned(), include_dir, revision: None, pinned: false })
+}

@@ -1,0 +1,116 @@
+//! One commit in the cache: checked, read, checked out or archived.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use fs_err as fs;
+use git2::build::CheckoutBuilder;
+use git2::{FileMode, ObjectType, Oid, Repository, RepositoryInitOptions};
+
+use crate::extract::Budget;
+use crate::files::{self, Lock};
+
+pub struct Snapshot {
+    repository: Repository,
+    commit: Oid,
+    _lock: Lock,
+}
+
+struct File {
+    path: String,
+    blob: Oid,
+    mode: i32,
+}
+
+/// A repository that neither the user's templates nor their line-end settings reach.
+pub fn create_repository(folder: &Path, bare: bool) -> Result<Repository> {
+    let repository = Repository::init_opts(folder, RepositoryInitOptions::new().bare(bare).external_template(false))?;
+    let mut settings = repository.config()?;
+    settings.set_bool("core.autocrlf", false)?;
+    settings.set_bool("core.longpaths", true)?;
+    Ok(repository)
+}
+
+/// Proves that a repository holds the whole commit: libgit2 hashes each object that it reads.
+pub fn check(folder: &Path, commit: Oid) -> Result<()> {
+    let repository = Repository::open_bare(folder)?;
+    list(&repository, commit)?.iter().try_for_each(|file| Ok(repository.find_blob(file.blob).map(drop)?))
+}
+
+/// The commit's files, within the limits. Submodules are left out.
+fn list(repository: &Repository, commit: Oid) -> Result<Vec<File>> {
+    let (objects, mut budget, mut found) = (repository.odb()?, Budget::default(), Vec::new());
+    let mut pending = vec![(String::new(), repository.find_commit(commit)?.tree()?)];
+    while let Some((folder, tree)) = pending.pop() {
+        for entry in &tree {
+            let path = format!("{folder}{}", entry.name()?);
+            match entry.kind() {
+                Some(ObjectType::Tree) => {
+                    budget.spend(Path::new(&path), 0)?;
+                    pending.push((path + "/", repository.find_tree(entry.id())?));
+                }
+                Some(ObjectType::Blob) => {
+                    budget.spend(Path::new(&path), objects.read_header(entry.id())?.0 as u64)?;
+                    found.push(File { path, blob: entry.id(), mode: entry.filemode() });
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(found)
+}
+
+impl Snapshot {
+    /// `folder` has passed `check`, and `lock` guards it.
+    pub fn open(folder: &Path, commit: Oid, lock: Lock) -> Result<Self> {
+        Ok(Self { repository: Repository::open_bare(folder)?, commit, _lock: lock })
+    }
+
+    pub fn commit(&self) -> String {
+        self.commit.to_string()
+    }
+
+    /// The contents of the files whose paths are `wanted`.
+    pub fn read(&self, wanted: impl Fn(&str) -> bool) -> Result<files::Tree> {
+        let chosen = list(&self.repository, self.commit)?.into_iter().filter(|file| wanted(&file.path));
+        chosen.map(|file| Ok((file.path, self.repository.find_blob(file.blob)?.content().to_vec()))).collect()
+    }
+
+    /// Makes `folder` a shallow clone that needs nothing of the cache, with the files exactly as committed.
+    pub fn check_out(&self, folder: &Path, tag: &str) -> Result<()> {
+        let git_dir = create_repository(folder, false)?.path().to_owned();
+        for name in files::list(self.repository.path())?.iter().filter(|name| name.starts_with("objects/")) {
+            files::create_parent(&git_dir.join(name))?;
+            fs::copy(self.repository.path().join(name), git_dir.join(name))?;
+        }
+        files::write(&git_dir.join("shallow"), format!("{}\n", self.commit))?;
+        files::write(&git_dir.join("info/exclude"), "/.luasf-*\n")?;
+
+        let clone = Repository::open(folder)?;
+        clone.set_head_detached(self.commit)?;
+        clone.reference(&format!("refs/tags/{tag}"), self.commit, false, "")?;
+        Ok(clone.checkout_head(Some(CheckoutBuilder::new().force().disable_filters(true)))?)
+    }
+
+    /// Writes the files as a tar.gz with one top folder.
+    pub fn archive(&self, output: impl Write) -> Result<()> {
+        let mut builder = tar::Builder::new(GzEncoder::new(output, Compression::fast()));
+        for File { path, blob, mode } in list(&self.repository, self.commit)? {
+            let (name, blob) = (format!("source/{path}"), self.repository.find_blob(blob)?);
+            let mut header = tar::Header::new_gnu();
+            header.set_mode(if mode == i32::from(FileMode::Blob) { 0o644 } else { 0o755 });
+            if mode == i32::from(FileMode::Link) {
+                header.set_entry_type(tar::EntryType::Symlink);
+                header.set_size(0);
+                builder.append_link(&mut header, name, std::str::from_utf8(blob.content())?)?;
+            } else {
+                header.set_size(blob.size() as u64);
+                builder.append_data(&mut header, name, blob.content())?;
+            }
+        }
+        Ok(builder.into_inner()?.finish().map(drop)?)
+    }
+}

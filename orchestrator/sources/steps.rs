@@ -1,0 +1,143 @@
+//! The three things that commands do with sources: fetch them, verify them, and pin them.
+
+use anyhow::Result;
+
+use super::declarations::{self, Declaration};
+use super::fetcher::Fetcher;
+use super::pins::{self, LuaPin, Pins, SfmlPin};
+use super::snapshot::Snapshot;
+use super::{Sources, dependencies, lua, sfml};
+use crate::error::Hint;
+use crate::ui;
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+
+const CHOSEN_HINT: &str = "give the flag again with another folder, or use --reset to go back to the pinned sources";
+
+fn sfml_pin(workspace: &Workspace, pins: &Pins, variant: Variant) -> Result<SfmlPin> {
+    let pin = pins.sfml(variant)?;
+    pins::require_if_locked(workspace, variant, &pins::commit_key(variant), pin.commit.as_deref())?;
+    Ok(pin)
+}
+
+fn lua_pin(workspace: &Workspace, pins: &Pins, variant: Variant) -> Result<LuaPin> {
+    let pin = pins.lua()?;
+    pins::require_if_locked(workspace, variant, pins::LUA_SHA256, pin.sha256.as_deref())?;
+    Ok(pin)
+}
+
+fn declared(snapshot: &Snapshot) -> Result<Vec<Declaration>> {
+    Ok(declarations::scan(&snapshot.read(declarations::is_script)?))
+}
+
+/// Fetches what is missing, then verifies. `force` discards edits.
+///
+/// third_party/ changes last, by renames, when all that goes into it is fetched and checked.
+pub fn init(workspace: &Workspace, variant: Variant, force: bool) -> Result<Sources> {
+    let mut pins = Pins::load(workspace)?;
+    let mut lua_pin = workspace.choices.lua_root.is_none().then(|| lua_pin(workspace, &pins, variant)).transpose()?;
+    if let Some(pin) = &lua_pin
+        && lua::is_current(workspace, pin, force, &variant.command("init"))?
+    {
+        lua_pin = None;
+    }
+    let fetcher = Fetcher::new(workspace, variant, &pins)?;
+    let sfml = workspace.choices.sfml_prefix.is_none().then(|| fetch_sfml(&fetcher, &mut pins, force)).transpose()?;
+
+    let mut lua_stage = None;
+    if let Some(pin) = &lua_pin {
+        let archive = fetcher.lua(pin)?;
+        lua_stage = Some(lua::stage(&lua::folder(workspace), pin, &archive)?);
+        pins.set(pins::LUA_SHA256, &archive.sha256)?;
+    }
+    if let Some((plan, snapshot)) = sfml {
+        let tag = pins.sfml(variant)?.tag;
+        let fresh = snapshot.map(|snapshot| plan.stage(workspace, &snapshot, &tag)).transpose()?;
+        pins.save(workspace)?;
+        plan.install(workspace, fresh)?;
+    }
+    pins.save(workspace)?;
+    lua_stage.map(|stage| stage.commit()).transpose()?;
+
+    let sources = verify(workspace, variant)?;
+    report(workspace, &sources);
+    Ok(sources)
+}
+
+/// Gets SFML's dependencies, and SFML itself unless a checkout can be reused.
+fn fetch_sfml(fetcher: &Fetcher, pins: &mut Pins, force: bool) -> Result<(sfml::Plan, Option<Snapshot>)> {
+    let Fetcher { workspace, variant, .. } = *fetcher;
+    let mut pin = sfml_pin(workspace, pins, variant)?;
+    let mut resolved = None;
+    if pin.commit.is_none() {
+        let commit = resolved.insert(fetcher.sfml(&pin)?).commit();
+        pins.set(&pins::commit_key(variant), &commit)?;
+        pin.commit = Some(commit);
+    }
+    let plan = sfml::Plan::new(workspace, variant, &pin, force)?;
+    let (declarations, snapshot) = match &plan.reusable {
+        Some((_, declarations)) => (declarations.clone(), None),
+        None => {
+            let snapshot = resolved.map_or_else(|| fetcher.sfml(&pin), Ok)?;
+            (declared(&snapshot)?, Some(snapshot))
+        }
+    };
+    dependencies::fetch(fetcher, pins, &declarations, false)?;
+    Ok((plan, snapshot))
+}
+
+fn report(workspace: &Workspace, Sources { variant, sfml, lua, .. }: &Sources) {
+    let (sfml_root, lua_root) = (workspace.show(&sfml.root), workspace.show(&lua.root));
+    match &sfml.revision {
+        Some(it) => {
+            let (title, commit) = (sfml::title(*variant, &it.tag), it.commit.get(..12).unwrap_or_default());
+            ui::status("Verified", format_args!("{title} ({commit}) in {sfml_root}"));
+        }
+        None => ui::status("Using", format_args!("the SFML in {sfml_root} as the {variant} variant, unpinned")),
+    }
+    match lua.sha256 {
+        Some(_) => ui::status("Verified", format_args!("Lua {} in {lua_root}", lua.version)),
+        None => ui::status("Using", format_args!("Lua {} in {lua_root}, unpinned", lua.version)),
+    }
+}
+
+/// Checks third_party/ against the pins, without the network or the cache.
+pub fn verify(workspace: &Workspace, variant: Variant) -> Result<Sources> {
+    let pins = Pins::load(workspace)?;
+    let (sfml, declarations) = match &workspace.choices.sfml_prefix {
+        Some(prefix) => (sfml::installed(prefix).hint(CHOSEN_HINT)?, Vec::new()),
+        None => sfml::verify(workspace, variant, &sfml_pin(workspace, &pins, variant)?)?,
+    };
+    let lua = match &workspace.choices.lua_root {
+        Some(root) => lua::local(root).hint(CHOSEN_HINT)?,
+        None => lua::verify(workspace, &lua_pin(workspace, &pins, variant)?, &variant.command("init"))?,
+    };
+    let (dependencies, cmake_args) = match &sfml.revision {
+        Some(revision) => dependencies::route(workspace, &pins, variant, &declarations, &revision.commit)?,
+        None => Default::default(),
+    };
+    Ok(Sources { variant, sfml, lua, dependencies, cmake_args })
+}
+
+/// Pins the variant's tag and its dependencies' tags to what they are now, and Lua if its hash is empty.
+pub fn pin(workspace: &Workspace, variant: Variant) -> Result<()> {
+    let mut pins = Pins::load(workspace)?;
+    let mut unlocked = workspace.clone();
+    unlocked.locked = false;
+    let fetcher = Fetcher::new(&unlocked, variant, &pins)?;
+
+    let snapshot = fetcher.sfml(&SfmlPin { commit: None, ..pins.sfml(variant)? })?;
+    pins.set(&pins::commit_key(variant), &snapshot.commit())?;
+    dependencies::fetch(&fetcher, &mut pins, &declared(&snapshot)?, true)?;
+    let lua = pins.lua()?;
+    if lua.sha256.is_none() {
+        let archive = fetcher.lua(&lua)?;
+        // Unpacking shows a download that was cut short, whose hash must not become the pin.
+        drop(lua::stage(&workspace.state("lua"), &lua, &archive)?);
+        pins.set(pins::LUA_SHA256, &archive.sha256)?;
+    }
+    if !pins.save(workspace)? {
+        ui::status("Checked", format_args!("the pins of {variant}: no tag has moved"));
+    }
+    Ok(())
+}
