@@ -35,11 +35,17 @@ impl Stored {
         fs::read_to_string(&self.digest).ok().filter(|digest| pins::is_hex(digest, 64) && self.archive.exists())
     }
 
+    /// Spares hashing an archive that is older than its digest. CMake hashes it anyway, and deletes a damaged one.
     fn is_whole(&self) -> bool {
-        self.sha256().is_some_and(|recorded| hash::sha256_file(&self.archive).is_ok_and(|actual| actual == recorded))
+        let written = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+        self.sha256().is_some_and(|recorded| {
+            written(&self.archive) <= written(&self.digest)
+                || hash::sha256_file(&self.archive).is_ok_and(|actual| actual == recorded)
+        })
     }
 
     fn write(&self, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<()> {
+        files::remove(&self.digest)?;
         files::write_with(&self.archive, fill)?;
         files::write(&self.digest, hash::sha256_file(&self.archive)?)
     }

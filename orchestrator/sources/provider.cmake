@@ -86,6 +86,7 @@ function(luasf_provide method name)
 
     file(SHA256 "${archive}" actual)
     if(NOT actual STREQUAL sha256)
+        file(REMOVE "${archive}")
         message(FATAL_ERROR "The archive of ${name} is damaged. Run `${init}`.")
     endif()
     message(STATUS "Unpacking ${name}")
