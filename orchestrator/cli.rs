@@ -37,10 +37,14 @@ enum Command {
     Build(commands::build::Args),
     Collect(commands::collect::Args),
     Pack(commands::pack::Args),
+    Check(commands::check::Args),
     All(commands::all::Args),
     Run(commands::run::Args),
     Doctor(commands::doctor::Args),
     Pin(commands::pin::Args),
+    Matrix(commands::matrix::Args),
+    Ci(commands::ci::Args),
+    Release(commands::release::Args),
     Completions(commands::completions::Args),
 }
 
@@ -53,10 +57,14 @@ impl Cli {
             Command::Build(args) => args.run(workspace),
             Command::Collect(args) => args.run(workspace),
             Command::Pack(args) => args.run(workspace),
+            Command::Check(args) => args.run(workspace),
             Command::All(args) => args.run(workspace),
             Command::Run(args) => args.run(workspace),
             Command::Doctor(args) => args.run(workspace),
             Command::Pin(args) => args.run(workspace),
+            Command::Matrix(args) => args.run(workspace),
+            Command::Ci(args) => args.run(workspace),
+            Command::Release(args) => args.run(workspace),
             Command::Completions(args) => args.run(),
         }
     }

@@ -1,6 +1,7 @@
 //! `luasf`: fetches SFML and Lua, generates the bindings, and builds, packs and releases them.
 
 mod assets;
+mod check;
 mod cli;
 mod cmake;
 mod commands;
@@ -9,13 +10,16 @@ mod extract;
 mod files;
 mod hash;
 mod info;
+mod matrix;
 mod pack;
 mod pipeline;
 mod provenance;
+mod release;
 mod sources;
 mod targets;
 mod ui;
 mod variant;
+mod workflows;
 mod workspace;
 
 use std::process::ExitCode;

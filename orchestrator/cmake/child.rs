@@ -59,7 +59,8 @@ pub fn run_logged(command: &duct::Expression, log: &Path, step: &ui::Step) -> Re
 
     files::create_parent(log)?;
     let mut file = fs_err::File::create(log)?;
-    let command = in_own_group(command).stdin_null().stderr_to_stdout().unchecked();
+    // Logs get shared, and nothing that is built has a use for the token.
+    let command = in_own_group(command).env_remove("GITHUB_TOKEN").stdin_null().stderr_to_stdout().unchecked();
     let (reader, pids) = {
         let mut running = running();
         let reader = command.reader().with_context(|| format!("cannot start {command:?}"))?;

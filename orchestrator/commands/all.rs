@@ -1,18 +1,28 @@
 use anyhow::Result;
+use clap::error::ErrorKind;
 
 use super::build::Selection;
-use crate::cmake::Config;
-use crate::pipeline::{self, Options, Plan, Summary};
-use crate::sources;
+use crate::pipeline::{self, Options, Summary};
 use crate::variant::Variant;
 use crate::workspace::{ChoiceArgs, Workspace};
+use crate::{check, matrix, pack};
 
 /// Do the whole job: init, build, collect, pack and check
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  luasf all\n  luasf all Release ME-OH --target ohos-arm64-v8a")]
+#[command(
+    after_help = "Examples:\n  luasf all\n  luasf all Release ME-OH --target ohos-arm64-v8a\n  luasf all --matrix"
+)]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
+
+    /// Build every row of matrix.yaml that this machine can, and list the rest
+    #[arg(long, conflicts_with = "target")]
+    matrix: bool,
+
+    /// Build only this row; `luasf matrix` lists them
+    #[arg(long, value_name = "NAME", requires = "matrix")]
+    row: Vec<String>,
 
     #[command(flatten)]
     options: Options,
@@ -24,25 +34,21 @@ pub struct Args {
 impl Args {
     pub fn run(self, mut workspace: Workspace) -> Result<()> {
         let (config, variant) = self.selection.resolve();
+        if self.matrix && variant != Variant::Upstream {
+            clap::Error::raw(ErrorKind::ArgumentConflict, "with --matrix, each row names its own variant\n").exit();
+        }
         let _lock = workspace.lock()?;
         workspace.choose(&self.choices)?;
+        if self.matrix {
+            return matrix::build(&workspace, &self.row, config, &self.options);
+        }
         let mut summary = Summary::default();
-        make_package(&workspace, variant, config, &self.options, &mut summary)?;
-        summary.record(|| crate::pack::pack(&workspace, &Default::default()))?;
+        pipeline::make_package(&workspace, variant, config, &self.options, &mut summary)?;
+        summary.record(|| {
+            let archives = pack::pack(&workspace, &pack::Request::default())?;
+            check::check_all(&workspace, &archives)?;
+            Ok(archives)
+        })?;
         summary.print(&workspace)
     }
-}
-
-/// Fetches, builds and collects for the target in `workspace.choices`.
-pub fn make_package(
-    workspace: &Workspace,
-    variant: Variant,
-    config: Config,
-    options: &Options,
-    summary: &mut Summary,
-) -> Result<()> {
-    let plan = Plan::new(workspace, variant, config, options)?;
-    let sources = sources::init(workspace, variant, false)?;
-    let build = plan.execute(&sources, summary)?;
-    summary.record(|| pipeline::collect(workspace, &sources, &build).map(Some))
 }

@@ -2,11 +2,15 @@
 
 pub mod all;
 pub mod build;
+pub mod check;
+pub mod ci;
 pub mod collect;
 pub mod completions;
 pub mod doctor;
 pub mod generate;
 pub mod init;
+pub mod matrix;
 pub mod pack;
 pub mod pin;
+pub mod release;
 pub mod run;

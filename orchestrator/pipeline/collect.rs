@@ -43,7 +43,7 @@ pub fn collect(workspace: &Workspace, sources: &Sources, build: &Build) -> Resul
         install(&layout.host_luac(), Config::Release)?;
     }
     files::write(&stage.path().join(PackageInfo::FILE), info::to_json(&package)?)?;
-    provenance::describe(stage.path(), &package, &built, &sources.dependencies)?;
+    provenance::describe(workspace, stage.path(), &package, &built, &sources.dependencies)?;
 
     replace(workspace, stage, &destination)?;
     inputs.tree(&destination)?.record(&stamp)?;

@@ -8,8 +8,28 @@ mod layout;
 pub mod run;
 mod summary;
 
+use anyhow::Result;
+
 pub use self::build::{Build, Options, Plan};
 pub use self::collect::collect;
 pub use self::generate::generate;
 pub use self::layout::Layout;
 pub use self::summary::Summary;
+use crate::cmake::Config;
+use crate::sources;
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+
+/// Fetches, builds and collects for the target in `workspace.choices`.
+pub fn make_package(
+    workspace: &Workspace,
+    variant: Variant,
+    config: Config,
+    options: &Options,
+    summary: &mut Summary,
+) -> Result<()> {
+    let plan = Plan::new(workspace, variant, config, options)?;
+    let sources = sources::init(workspace, variant, false)?;
+    let build = plan.execute(&sources, summary)?;
+    summary.record(|| collect(workspace, &sources, &build).map(Some))
+}

@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::licences::{self, Texts};
 use crate::assets;
 use crate::info::{BuildInfo, PackageInfo};
-use crate::sources::{Dependency, Pin};
+use crate::sources::{self, Dependency, Pin};
+use crate::workspace::Workspace;
 
 /// SPDX expressions by lower-case name. Whatever else a fork brings still ships with its texts.
 const KNOWN_LICENCES: [(&str, &str); 22] = [
@@ -85,6 +86,7 @@ pub fn own() -> Component {
 }
 
 pub fn third_party(
+    workspace: &Workspace,
     stage: &Path,
     info: &PackageInfo,
     build: &BuildInfo,
@@ -92,7 +94,8 @@ pub fn third_party(
 ) -> Result<Vec<Component>> {
     let lua_notice = licences::comments_in(&stage.join("include/lua.h"))?;
     let lua = Component::new("Lua", Some(&info.lua_version), lua_notice);
-    let mut components = vec![Component { pin: info.lua_sha256.clone().map(Pin::Sha256), ..lua }, sfml(info, build)?];
+    let mut components =
+        vec![Component { pin: info.lua_sha256.clone().map(Pin::Sha256), ..lua }, sfml(workspace, info, build)?];
 
     for folder in &build.dependency_dirs {
         let name = licences::name_of(folder);
@@ -112,7 +115,7 @@ pub fn third_party(
     Ok(components)
 }
 
-fn sfml(info: &PackageInfo, build: &BuildInfo) -> Result<Component> {
+fn sfml(workspace: &Workspace, info: &PackageInfo, build: &BuildInfo) -> Result<Component> {
     let mut texts = Texts::new();
     for folder in SFML_LICENCE_FOLDERS {
         texts.extend(licences::files_in(&build.sfml_root.join(folder))?);
@@ -122,7 +125,8 @@ fn sfml(info: &PackageInfo, build: &BuildInfo) -> Result<Component> {
     }
     let origin = info.origin.clone();
     let component = Component::new("SFML", Some(origin.sfml_tag.as_ref().unwrap_or(&info.sfml_version)), texts);
-    Ok(Component { url: origin.sfml_repository, pin: origin.sfml_commit.map(Pin::Commit), ..component })
+    let url = origin.sfml_repository.map(|repository| sources::repository_url(&repository, workspace.root()));
+    Ok(Component { url, pin: origin.sfml_commit.map(Pin::Commit), ..component })
 }
 
 fn compiler_runtime(info: &PackageInfo, build: &BuildInfo) -> Result<Component> {

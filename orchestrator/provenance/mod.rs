@@ -14,14 +14,21 @@ use crate::files::{self, Tree};
 use crate::hash;
 use crate::info::{BuildInfo, Origin, PackageInfo};
 use crate::sources::Dependency;
+use crate::workspace::Workspace;
 
 /// Holds one folder for each component of the SBOM.
 pub const LICENCES: &str = "licenses";
 
 /// Completes a staged embedded package. Nothing may be added to it afterwards.
-pub fn describe(stage: &Path, info: &PackageInfo, build: &BuildInfo, fetched: &[Dependency]) -> Result<()> {
+pub fn describe(
+    workspace: &Workspace,
+    stage: &Path,
+    info: &PackageInfo,
+    build: &BuildInfo,
+    fetched: &[Dependency],
+) -> Result<()> {
     let own = components::own();
-    let third_party = components::third_party(stage, info, build, fetched)?;
+    let third_party = components::third_party(workspace, stage, info, build, fetched)?;
     for component in third_party.iter().chain([&own]) {
         for (name, text) in &component.texts {
             files::write(&stage.join(LICENCES).join(&component.name).join(name), text)?;

@@ -37,12 +37,13 @@ fn describe(component: &Component) -> Value {
     if let Some(spdx) = component.spdx() {
         described["licenses"] = json!([{ "expression": spdx }]);
     }
-    let url = component.url.as_deref().and_then(public_url);
+    // A path would name a place on the builder's machine.
+    let url = component.url.as_deref().filter(|url| url.contains("://") && !url.starts_with("file:"));
     match &component.pin {
         Some(Pin::Sha256(sha256)) => described["hashes"] = json!([{ "alg": "SHA-256", "content": sha256 }]),
         Some(Pin::Commit(commit)) => {
             described["pedigree"] = json!({ "commits": [{ "uid": commit }] });
-            if let Some(repository) = url.as_ref().and_then(|url| url.strip_prefix("https://github.com/")) {
+            if let Some(repository) = url.and_then(|url| url.strip_prefix("https://github.com/")) {
                 described["purl"] =
                     json!(format!("pkg:github/{}@{commit}", repository.trim_end_matches(".git").to_lowercase()));
             }
@@ -54,16 +55,6 @@ fn describe(component: &Component) -> Value {
         described["externalReferences"] = json!([{ "type": kind, "url": url }]);
     }
     described
-}
-
-/// A source's address without credentials, or nothing if it is a place on the builder's machine.
-fn public_url(source: &str) -> Option<String> {
-    let is_shorthand =
-        source.split('/').count() == 2 && source.starts_with(char::is_alphanumeric) && !source.contains(':');
-    let source = if is_shorthand { format!("https://github.com/{source}") } else { source.to_owned() };
-    let mut url = reqwest::Url::parse(&source).ok().filter(reqwest::Url::has_host)?;
-    url.set_username("").and(url.set_password(None)).ok()?;
-    Some(url.into())
 }
 
 /// The names of all that a package's SBOM lists, LuaSF first.

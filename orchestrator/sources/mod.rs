@@ -19,6 +19,7 @@ mod steps;
 
 use std::path::PathBuf;
 
+pub use self::location::repository_url;
 pub use self::pins::Pins;
 pub use self::steps::{init, pin, verify};
 use crate::variant::Variant;

@@ -81,6 +81,11 @@ impl Toolchain {
         self
     }
 
+    /// The program that starts the target's programs, where the target's file names one.
+    pub fn emulator(&self) -> Option<&str> {
+        self.definitions.get("CMAKE_CROSSCOMPILING_EMULATOR")?.split(';').next()
+    }
+
     /// The arguments that configure any CMake project for the target.
     pub fn cmake_args(&self) -> Vec<String> {
         let generator = self.generator.iter().map(|generator| format!("-G{generator}"));

@@ -2,6 +2,7 @@
 
 pub mod binaries;
 pub mod git;
+pub mod github;
 pub mod http;
 pub mod package;
 

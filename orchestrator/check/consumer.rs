@@ -1,0 +1,68 @@
+//! Builds and runs runtime/consumer against an extracted package.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use crate::cmake::{self, Config, Project, child};
+use crate::info::{self, BuildInfo, PackageInfo};
+use crate::pipeline::Layout;
+use crate::targets::{Target, Toolchain};
+use crate::ui::Step;
+use crate::workspace::Workspace;
+use crate::{assets, files};
+
+/// These could supply a library that the package lacks.
+const SEARCH_PATHS: [&str; 4] = ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "WINEPATH"];
+
+fn config_of(package: &PackageInfo) -> Config {
+    Config::from_str(&package.config, true).unwrap_or_default()
+}
+
+/// The workspace's own build for the package's platform. It knows the sysroot and the emulator.
+pub fn local_build(workspace: &Workspace, package: &PackageInfo) -> Option<BuildInfo> {
+    let config = config_of(package);
+    let folder = Layout::new(workspace, package.origin.variant).build(&package.target, config);
+    BuildInfo::read(&folder, config).ok().filter(|build| build.platform == package.platform)
+}
+
+/// The error says why no consumer can run on this machine.
+pub fn toolchain(workspace: &Workspace, package: &PackageInfo, build: Option<&BuildInfo>) -> Result<Toolchain> {
+    let (os, arch) = (&package.platform.os, &package.platform.arch);
+    let toolchain = Toolchain::resolve(workspace, &Target::load(workspace, &package.target)?)?;
+    let is_emulated = || toolchain.emulator().is_some_and(|emulator| which::which(emulator).is_ok());
+    let runs_here = build.map_or_else(|| info::is_host(os, arch) || is_emulated(), BuildInfo::runs_here);
+    ensure!(runs_here, "this machine cannot run programs for {os} on {arch}");
+    Ok(toolchain)
+}
+
+pub struct Consumer<'a> {
+    pub package: &'a Path,
+    pub info: &'a PackageInfo,
+    pub toolchain: Toolchain,
+}
+
+impl Consumer<'_> {
+    pub fn build_and_run(self, workspace: &Workspace, scratch: &Path, step: &Step) -> Result<()> {
+        let (source, folder, config) = (scratch.join("consumer"), scratch.join("build"), config_of(self.info));
+        for (name, bytes) in assets::tree(workspace, "runtime/consumer")? {
+            files::write(&source.join(name), bytes)?;
+        }
+        let project = Project {
+            cmake: cmake::find(workspace, "cmake")?,
+            source,
+            folder,
+            config,
+            toolchain: self.toolchain,
+            arguments: vec![cmake::define_path("PACKAGE", self.package)],
+            identity: String::new(),
+        };
+        project.configure(step).and_then(|()| project.build(None, step)).context("a consumer does not build")?;
+
+        let arguments = ["--build-config", &config.to_string(), "--output-on-failure", "--no-tests=error"];
+        let ctest = duct::cmd(cmake::find(workspace, "ctest")?, arguments).dir(&project.folder);
+        let ctest = SEARCH_PATHS.iter().fold(ctest, |command, name| command.env_remove(name));
+        child::run_logged(&ctest, &cmake::state(&project.folder, "run.log"), step).context("a consumer does not run")
+    }
+}

@@ -1,0 +1,127 @@
+//! Extracts archives away from the build, and proves that they are whole and that they work.
+
+mod binary;
+mod consumer;
+mod layout;
+mod portability;
+mod system;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use self::consumer::Consumer;
+use crate::error::{self, Hint};
+use crate::info::{Origin, PackageInfo};
+use crate::pack::{self, Format, name};
+use crate::ui::Step;
+use crate::workspace::Workspace;
+use crate::{extract, files};
+
+const MOST_PROBLEMS_SHOWN: usize = 20;
+
+/// What an archive that passed says about itself.
+pub struct Checked {
+    pub origin: Origin,
+    /// Source archives have none.
+    pub package: Option<PackageInfo>,
+    pub stub: String,
+}
+
+impl Checked {
+    pub fn lua_sha256(&self) -> Option<&str> {
+        self.package.as_ref()?.lua_sha256.as_deref()
+    }
+}
+
+/// Checks every archive, even after one has failed. The caller holds the workspace's lock.
+pub fn check_all(workspace: &Workspace, archives: &[PathBuf]) -> Result<Vec<Checked>> {
+    let scratch = workspace.state("check");
+    files::remove(&scratch)?;
+    let mut passed = Vec::new();
+    for (index, archive) in archives.iter().enumerate() {
+        let name = archive.file_name().unwrap_or_default().to_string_lossy();
+        let folder = scratch.join(index.to_string());
+        match check(workspace, archive, &name, &folder) {
+            Ok(checked) => {
+                passed.push(checked);
+                files::remove(&folder)?;
+            }
+            Err(failure) => error::report(&failure.context(format!("{name} failed its check"))),
+        }
+    }
+    ensure!(passed.len() == archives.len(), "{} of {} archives failed", archives.len() - passed.len(), archives.len());
+    Ok(passed)
+}
+
+fn check(workspace: &Workspace, archive: &Path, name: &str, scratch: &Path) -> Result<Checked> {
+    let is_ours = |stem: &str| stem.starts_with(name::SOURCE_PREFIX) || stem.starts_with(name::EMBEDDED_PREFIX);
+    let Some((stem, _)) = Format::split(name).filter(|(stem, _)| is_ours(stem)) else {
+        return Err(
+            anyhow!("that is not the name of a LuaSF archive").hint("give it the name that `luasf pack` gave it")
+        );
+    };
+    let step = Step::start("Checking", name);
+    let root = scratch.join("files");
+    extract::unpack(archive, &root)?;
+    let (checked, remark) = if stem.starts_with(name::SOURCE_PREFIX) {
+        (check_source(&root, stem)?, String::new())
+    } else {
+        check_embedded(workspace, &root, stem, &step)?
+    };
+    step.finish("Checked", format_args!("{name}{remark}"));
+    Ok(checked)
+}
+
+fn check_source(root: &Path, stem: &str) -> Result<Checked> {
+    let mut problems = layout::of_source(root)?;
+    for name in files::list(root)? {
+        problems
+            .extend(fs_err::read(root.join(&name)).ok().and_then(|bytes| portability::workspace_path(&name, &bytes)));
+    }
+    require_none(&problems)?;
+    let origin = Origin::read(&root.join("LuaSF"))?;
+    require_name(stem, &name::source_stem(origin.variant))?;
+    Ok(Checked { origin, package: None, stub: fs_err::read_to_string(root.join("LuaSF/LuaSF.d.lua"))? })
+}
+
+fn check_embedded(workspace: &Workspace, extracted: &Path, stem: &str, step: &Step) -> Result<(Checked, String)> {
+    let top = format!("{stem}/");
+    if let Some(outside) = files::list(extracted)?.iter().find(|name| !name.starts_with(&top)) {
+        bail!("{outside} is outside the one top folder, {top}");
+    }
+    let root = &extracted.join(stem);
+    let info = PackageInfo::read(root)?;
+    require_name(stem, &pack::embedded_stem(&info))?;
+
+    let build = consumer::local_build(workspace, &info);
+    let sysroot = build.as_ref().and_then(|build| build.sysroot.clone());
+    let mut problems = layout::of_embedded(root, &info)?;
+    problems.extend(portability::Package { root, info: &info, sysroot }.problems()?);
+    require_none(&problems)?;
+
+    let remark = match consumer::toolchain(workspace, &info, build.as_ref()) {
+        Ok(toolchain) => {
+            let scratch = extracted.parent().context("the files have no folder")?;
+            Consumer { package: root, info: &info, toolchain }.build_and_run(workspace, scratch, step)?;
+            " and ran a consumer".to_owned()
+        }
+        Err(reason) => format!(" without a consumer ({reason})"),
+    };
+    let stub = fs_err::read_to_string(root.join("stub/LuaSF.d.lua"))?;
+    Ok((Checked { origin: info.origin.clone(), package: Some(info), stub }, remark))
+}
+
+fn require_name(stem: &str, by_contents: &str) -> Result<()> {
+    ensure!(stem == by_contents, "by its contents, its name should be {by_contents}");
+    Ok(())
+}
+
+fn require_none(problems: &[String]) -> Result<()> {
+    let mut shown = problems[..problems.len().min(MOST_PROBLEMS_SHOWN)].to_vec();
+    if problems.len() > shown.len() {
+        shown.push(format!("and {} more", problems.len() - shown.len()));
+    }
+    ensure!(shown.is_empty(), "{}", shown.join("\n             "));
+    Ok(())
+}

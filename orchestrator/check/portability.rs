@@ -1,0 +1,119 @@
+//! Whether a package works away from the machine that built it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use memchr::memmem::Finder;
+
+use super::binary::{self, Code, Kind};
+use super::system;
+use crate::files;
+use crate::info::PackageInfo;
+
+/// Every workspace has these folders, so they give away a builder's path wherever that was.
+static WORKSPACE_FOLDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
+    let folders = ["/output/build/", "/output/LuaSF/", "/output/LuaGlue/", "/third_party/SFML/", "/third_party/Lua/"];
+    let spellings = folders.into_iter().flat_map(|folder| [folder.to_owned(), folder.replace('/', "\\")]);
+    spellings.map(|folder| Finder::new(&folder).into_owned()).collect()
+});
+
+pub struct Package<'a> {
+    pub root: &'a Path,
+    pub info: &'a PackageInfo,
+    /// Its libraries count as the system's.
+    pub sysroot: Option<PathBuf>,
+}
+
+/// The first path into a workspace that a file holds.
+pub fn workspace_path(name: &str, bytes: &[u8]) -> Option<String> {
+    let mut hits = WORKSPACE_FOLDERS.iter().flat_map(|folder| folder.find_iter(bytes));
+    // After a `}` it goes on from a CMake variable.
+    let hit = hits.find(|&at| !bytes[..at].ends_with(b"}"))?;
+    let in_path = |byte: &&u8| !byte.is_ascii_control() && **byte != b'"';
+    let start = hit - bytes[..hit].iter().rev().take(120).take_while(in_path).count();
+    let end = hit + bytes[hit..].iter().take(120).take_while(in_path).count();
+    Some(format!("{name} holds a path of its build tree: {}", String::from_utf8_lossy(&bytes[start..end])))
+}
+
+impl Package<'_> {
+    pub fn problems(&self) -> Result<Vec<String>> {
+        let names = files::list(self.root)?;
+        let mut problems = BTreeSet::new();
+        for name in names.iter().filter(|name| !self.root.join(name).is_symlink()) {
+            let bytes = fs_err::read(self.root.join(name))?;
+            if !self.has_debug_information() {
+                problems.extend(workspace_path(name, &bytes));
+            }
+            if let Some((folder @ ("bin" | "lib" | "tools"), _)) = name.split_once('/') {
+                match binary::read(&bytes) {
+                    Ok(code) => {
+                        problems.extend(self.of_code(folder, &code, &names).iter().map(|it| format!("{name} {it}")))
+                    }
+                    Err(error) => problems.extend([format!("{name} is damaged: {error}")]),
+                }
+            }
+        }
+        Ok(Vec::from_iter(problems))
+    }
+
+    /// Debuggers find sources and object files by their full paths.
+    fn has_debug_information(&self) -> bool {
+        self.info.config.contains("Deb")
+    }
+
+    fn of_code(&self, folder: &str, code: &[Code], names: &[String]) -> Vec<String> {
+        let mut problems = Vec::new();
+        // An import library may hold no code, and tools/ is for the machine that built the package.
+        if code.is_empty() && folder != "lib" {
+            problems.push("is not an ELF, PE or Mach-O file".to_owned());
+        } else if !code.is_empty() && folder != "tools" {
+            problems.extend(self.wrong_platform(code));
+        }
+        for piece in code {
+            for library in piece.needs.iter().filter(|library| !self.is_available(piece.kind, library, names)) {
+                problems.push(format!("needs {library}, which is neither in the package nor part of the system"));
+            }
+            for (role, path) in piece.paths.iter().filter(|(_, path)| !self.is_portable(path)) {
+                problems.push(format!("has the {role} {path}, which is a place on the machine that built it"));
+            }
+        }
+        problems
+    }
+
+    fn wrong_platform(&self, code: &[Code]) -> Option<String> {
+        let platform = &self.info.platform;
+        let kind = Kind::of_os(&platform.os);
+        if let Some(foreign) = code.iter().find(|piece| piece.kind != kind) {
+            return Some(format!("is {}, but {} needs {}", foreign.kind.name(), platform.os, kind.name()));
+        }
+        let found: BTreeSet<_> = code.iter().map(|piece| piece.arch).collect();
+        let wanted: BTreeSet<_> = platform.arch.split('+').map(binary::known_arch).collect();
+        (found != wanted).then(|| format!("is for {}, not {}", Vec::from_iter(found).join(" and "), platform.arch))
+    }
+
+    fn is_available(&self, kind: Kind, library: &str, names: &[String]) -> bool {
+        let mut bundled = names.iter().filter_map(|name| name.strip_prefix("bin/"));
+        let is_bundled = match kind {
+            Kind::Elf => bundled.any(|name| name == library),
+            Kind::Pe => bundled.any(|name| name.eq_ignore_ascii_case(library)),
+            Kind::MachO => {
+                let beside = library.strip_prefix("@rpath/").or(library.strip_prefix("@loader_path/"));
+                bundled.any(|name| Some(name) == beside)
+            }
+        };
+        is_bundled
+            || system::provides(kind, library, self.has_debug_information())
+            || self.sysroot.as_ref().is_some_and(|sysroot| system::sysroot_has(sysroot, library))
+    }
+
+    fn is_portable(&self, path: &str) -> bool {
+        let is_relative =
+            !path.contains('/') || ["$ORIGIN", "${ORIGIN}", "@"].iter().any(|start| path.starts_with(start));
+        let is_system =
+            ["/lib", "/lib64", "/usr/lib", "/usr/lib64"].iter().any(|folder| Path::new(path).starts_with(folder));
+        let in_sysroot = self.sysroot.as_ref().is_some_and(|sysroot| Path::new(path).starts_with(sysroot));
+        is_relative || is_system || (in_sysroot && !self.info.pinned())
+    }
+}

@@ -1,0 +1,43 @@
+//! The libraries that a package may expect to find on its users' machines.
+
+use std::path::Path;
+
+use super::binary::Kind;
+
+/// Part of every Windows 10. The C++ runtime (msvcp*, vcruntime*) is not.
+const WINDOWS: &str = "advapi32 bcrypt cfgmgr32 combase comctl32 comdlg32 crypt32 d3d11 d3d12 d3dcompiler_47 dbghelp \
+    dinput8 dnsapi dwmapi dwrite dxgi gdi32 hid imm32 iphlpapi kernel32 mswsock msvcrt ncrypt ntdll ole32 oleaut32 \
+    opengl32 rpcrt4 secur32 setupapi shcore shell32 shlwapi ucrtbase user32 userenv usp10 uxtheme version winmm ws2_32";
+
+/// Visual Studio installs these, and its licence forbids shipping them.
+const WINDOWS_DEBUG: &str = "msvcp140d msvcp140_1d msvcp140_2d msvcp140d_atomic_wait ucrtbased vcruntime140d \
+    vcruntime140_1d";
+
+/// The C and C++ runtimes, the desktop, and what SFML takes from the distribution.
+const LINUX: &str = "libatomic libc libdl libgcc_s libm libpthread libresolv librt libstdc++ \
+    libEGL libGL libGLESv1_CM libGLESv2 libGLX libOpenGL libX11 libXcursor libXi libXrandr libdrm libgbm libudev \
+    libFLAC libfreetype libharfbuzz libmbedcrypto libmbedtls libmbedx509 libogg libssh2 libvorbis libvorbisenc \
+    libvorbisfile libz";
+
+pub fn provides(kind: Kind, library: &str, debug: bool) -> bool {
+    let lists = |list: &str, name: &str| list.split_whitespace().any(|listed| listed == name);
+    match kind {
+        Kind::Pe => {
+            let library = library.to_lowercase();
+            let name = library.trim_end_matches(".dll");
+            name.starts_with("api-ms-win-") || lists(WINDOWS, name) || (debug && lists(WINDOWS_DEBUG, name))
+        }
+        Kind::MachO => library.starts_with("/usr/lib/") || library.starts_with("/System/Library/"),
+        Kind::Elf => {
+            library.starts_with("ld-linux") || library.split_once(".so").is_some_and(|(name, _)| lists(LINUX, name))
+        }
+    }
+}
+
+/// Whether a sysroot holds the library, in a library folder or in a processor's subfolder of one.
+pub fn sysroot_has(sysroot: &Path, library: &str) -> bool {
+    ["lib", "lib64", "usr/lib", "usr/lib64"].iter().any(|folder| {
+        let mut files = walkdir::WalkDir::new(sysroot.join(folder)).max_depth(2).into_iter().flatten();
+        files.any(|file| file.file_name() == library)
+    })
+}

@@ -1,0 +1,74 @@
+//! Builds, packs and checks the rows that this machine can.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use luasf::config;
+
+use super::Row;
+use crate::cmake::Config;
+use crate::error::{self, Hint};
+use crate::pack::{self, Request, Selection};
+use crate::pipeline::{self, Options, Summary};
+use crate::targets::{Target, Toolchain};
+use crate::workspace::Workspace;
+use crate::{check, sources, ui};
+
+/// With no `names`, takes every row, and lists those that cannot be built here. A row that is named must be built.
+pub fn build(workspace: &Workspace, names: &[String], config: Config, options: &Options) -> Result<()> {
+    let all = super::load(workspace)?;
+    let mut rows = if names.is_empty() { Vec::from_iter(&all) } else { pick(&all, names)? };
+    // Each variant is checked out once.
+    rows.sort_by_key(|row| row.variant);
+
+    let (mut summary, mut skipped, mut failed) = (Summary::default(), Vec::new(), Vec::new());
+    for row in &rows {
+        if let Some(reason) = obstacle(workspace, row).filter(|_| names.is_empty()) {
+            skipped.push(format!("{}: {reason}", row.name));
+        } else if let Err(failure) = build_row(workspace, row, config, options, &mut summary) {
+            error::report(&failure.context(format!("cannot build the row {}", row.name)));
+            failed.push(row.name.as_str());
+        }
+    }
+    summary.print(workspace)?;
+    skipped.iter().for_each(|row| ui::status("Skipped", row));
+    ensure!(failed.is_empty(), "these rows failed: {}", failed.join(", "));
+    ensure!(skipped.len() < rows.len(), "this machine can build no row of matrix.yaml");
+    Ok(())
+}
+
+fn pick<'a>(rows: &'a [Row], names: &[String]) -> Result<Vec<&'a Row>> {
+    let find = |name: &String| {
+        rows.iter().find(|row| row.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            anyhow!("unknown row `{name}`{}", config::did_you_mean(name, rows.iter().map(|row| row.name.as_str())))
+                .hint("`luasf matrix` lists the rows")
+        })
+    };
+    names.iter().map(find).collect()
+}
+
+fn obstacle(workspace: &Workspace, row: &Row) -> Option<anyhow::Error> {
+    let resolve = || Toolchain::resolve(workspace, &Target::load(workspace, &row.target)?);
+    if row.is_source() { None } else { resolve().err() }
+}
+
+fn build_row(workspace: &Workspace, row: &Row, config: Config, options: &Options, summary: &mut Summary) -> Result<()> {
+    ui::status("Starting", format_args!("the row {}", row.name));
+    let mut workspace = workspace.clone();
+    let selection = if row.is_source() {
+        pipeline::generate(&workspace, &sources::init(&workspace, row.variant, false)?)?;
+        Selection::Source
+    } else {
+        workspace.choices.target = Some(row.target.clone());
+        // The next row replaces these files, so only the archives are listed.
+        pipeline::make_package(&workspace, row.variant, config, options, &mut Summary::default())?;
+        Selection::Embedded
+    };
+    summary.record(|| {
+        let archives = pack::pack(&workspace, &Request { selection, formats: row.formats.clone() })?;
+        for (archive, planned) in archives.iter().zip(&row.archives) {
+            let made = archive.file_name().context("an archive has no name")?;
+            ensure!(made == planned.as_str(), "the toolchain made {}, but the plan is {planned}", made.display());
+        }
+        check::check_all(&workspace, &archives)?;
+        Ok(archives)
+    })
+}

@@ -1,0 +1,185 @@
+//! Reads matrix.yaml, and expands each of its entries into one row for each variant.
+
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use clap::ValueEnum;
+use luasf::config;
+use serde::Deserialize;
+
+use super::Row;
+use super::locate::{self, Step, Step::Index, Step::Key};
+use crate::pack::{Format, name};
+use crate::targets::Target;
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+
+pub const FILE: &str = "matrix.yaml";
+/// Takes the place of a target's name in the rows that make source archives.
+pub const SOURCE: &str = "source";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    rows: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    target: String,
+    variants: Vec<String>,
+    formats: Vec<String>,
+    runner: Option<String>,
+    #[serde(default)]
+    packages: Vec<String>,
+    #[serde(default)]
+    release: bool,
+}
+
+/// Where an entry is in the file.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    text: &'a str,
+    index: usize,
+}
+
+impl Place<'_> {
+    fn line(self, below: &[Step]) -> usize {
+        locate::line(self.text, &[&[Key("rows"), Index(self.index)], below].concat()).unwrap_or(1)
+    }
+
+    fn blame<T>(self, below: &[Step], result: Result<T>) -> Result<T> {
+        result.map_err(|error| anyhow!("{FILE}:{}: {error:#}", self.line(below)))
+    }
+
+    fn each<T>(self, key: &'static str, words: &[String], read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+        let read_one = |(index, word): (usize, &String)| self.blame(&[Key(key), Index(index)], read(word.trim()));
+        words.iter().enumerate().map(read_one).collect()
+    }
+}
+
+pub fn parse(workspace: &Workspace, text: &str) -> Result<Vec<Row>> {
+    let file: File = config::from_yaml(FILE, text)?;
+    ensure!(!file.rows.is_empty(), "{FILE}:{}: `rows` is empty", locate::line(text, &[Key("rows")]).unwrap_or(1));
+    let mut placed: Vec<(Row, Place)> = Vec::new();
+    for (index, entry) in file.rows.iter().enumerate() {
+        let place = Place { text, index };
+        for row in expand(workspace, entry, place)? {
+            placed.iter().try_for_each(|(earlier, there)| place.blame(&[], require_distinct(&row, earlier, *there)))?;
+            placed.push((row, place));
+        }
+    }
+    Ok(placed.into_iter().map(|(row, _)| row).collect())
+}
+
+fn require_distinct(row: &Row, earlier: &Row, there: Place) -> Result<()> {
+    // Windows and macOS do not tell letter cases apart.
+    let is_taken = |name: &&String| earlier.archives.iter().any(|taken| taken.eq_ignore_ascii_case(name));
+    if let Some(name) = row.archives.iter().find(is_taken) {
+        bail!("two rows make {name}; the other is on line {}", there.line(&[]));
+    }
+    ensure!(row.name != earlier.name, "two rows are named {}; the other is on line {}", row.name, there.line(&[]));
+    Ok(())
+}
+
+fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>> {
+    for (key, list) in [("variants", &entry.variants), ("formats", &entry.formats)] {
+        if list.is_empty() {
+            return place.blame(&[Key(key)], Err(anyhow!("`{key}` is empty")));
+        }
+    }
+    let target = place.blame(&[Key("target")], find_target(workspace, entry.target.trim()))?;
+    let mut formats = place.each("formats", &entry.formats, read_format)?;
+    formats.dedup();
+    let runner = place.blame(&[Key("runner")], entry.runner.as_deref().map(str::trim).map(plain_word).transpose())?;
+    let packages = place.each("packages", &entry.packages, plain_word)?;
+
+    place.each("variants", &entry.variants, |word| {
+        let variant: Variant = word.parse().map_err(Error::msg)?;
+        let stem = match &target {
+            Some(target) => embedded_stem(target, variant)?,
+            None => name::source_stem(variant),
+        };
+        let target = target.as_ref().map_or(SOURCE, |target| &target.name);
+        Ok(Row {
+            name: variant.fork().map_or_else(|| target.to_owned(), |fork| format!("{target}-{fork}")),
+            variant,
+            target: target.to_owned(),
+            runner: runner.clone(),
+            packages: packages.clone(),
+            release: entry.release,
+            archives: formats.iter().map(|format| format.file_name(&stem)).collect(),
+            formats: formats.clone(),
+        })
+    })
+}
+
+/// Nothing, for the source rows.
+fn find_target(workspace: &Workspace, word: &str) -> Result<Option<Target>> {
+    if word.eq_ignore_ascii_case(SOURCE) {
+        return Ok(None);
+    }
+    let names = Target::names(workspace)?;
+    let Some(name) = names.iter().find(|name| name.eq_ignore_ascii_case(word)) else {
+        bail!(
+            "unknown target `{word}`{}",
+            config::did_you_mean(word, names.iter().map(String::as_str).chain([SOURCE]))
+        );
+    };
+    Target::load(workspace, &plain_word(name)?).map(Some)
+}
+
+fn embedded_stem(target: &Target, variant: Variant) -> Result<String> {
+    target.require_variant(variant)?;
+    let (Some(os), Some(arch), Some(compiler)) = (&target.os, &target.arch, &target.compiler) else {
+        bail!("target `{}` does not state its os, arch and compiler, so its archives have no fixed name", target.name);
+    };
+    Ok(name::embedded_stem(variant, os, arch, compiler))
+}
+
+fn read_format(word: &str) -> Result<Format> {
+    Format::from_str(word.trim_start_matches('.'), true)
+        .map_err(|_| anyhow!("unknown format `{word}`, expected `tar.gz` or `zip`"))
+}
+
+/// These words go into workflows, where YAML, `${{ }}` and a shell would each read meaning into other characters.
+fn plain_word(word: &str) -> Result<String> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.+@:".contains(c);
+    ensure!(
+        word.starts_with(|c: char| c.is_ascii_alphanumeric()) && word.chars().all(is_plain),
+        "`{word}` must start with a letter or digit, and hold only those and - _ . + @ :"
+    );
+    Ok(word.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn parse_alone(text: &str) -> Result<Vec<Row>> {
+        parse(&Workspace::open(Some(tempfile::tempdir()?.path()), true, false)?, text)
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_wrong_variant_is_found_on_its_line(comments in 0..5usize, good in 0..3usize) {
+            let earlier: String = ["upstream", "ME"][..good].iter().map(|name| format!("  - {name}\n")).collect();
+            let text = format!("{}rows:\n- target: source\n  formats: [zip]\n  variants:\n{earlier}  - YOU\n", "#\n".repeat(comments));
+            let error = parse_alone(&text).unwrap_err().to_string();
+            let expected = format!("matrix.yaml:{}: unknown variant `YOU`", comments + good + 5);
+            prop_assert!(error.starts_with(&expected), "{}", error);
+        }
+
+        #[test]
+        fn a_damaged_file_is_read_or_refused_with_its_name(at in 0..1600usize, cut in 0..30usize, typed in "[ -~\n\t]{0,4}") {
+            let shipped = include_str!("../../matrix.yaml");
+            let at = at.min(shipped.len() - cut);
+            if let Err(error) = parse_alone(&format!("{}{typed}{}", &shipped[..at], &shipped[at + cut..])) {
+                prop_assert!(error.to_string().starts_with("matrix.yaml:"), "{}", error);
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The plan of variants and targets that local builds, the workflows and the release all follow.
+
+mod build;
+mod file;
+mod locate;
+
+use anyhow::Result;
+use serde::Serialize;
+
+pub use self::build::build;
+use crate::assets;
+use crate::pack::Format;
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+
+/// One variant for one target: one job of a workflow.
+#[derive(Debug, Serialize)]
+pub struct Row {
+    #[serde(rename = "row")]
+    pub name: String,
+    pub variant: Variant,
+    pub target: String,
+    pub runner: Option<String>,
+    pub packages: Vec<String>,
+    pub release: bool,
+    pub archives: Vec<String>,
+    #[serde(skip)]
+    pub formats: Vec<Format>,
+}
+
+impl Row {
+    pub fn is_source(&self) -> bool {
+        self.target == file::SOURCE
+    }
+}
+
+pub fn load(workspace: &Workspace) -> Result<Vec<Row>> {
+    file::parse(workspace, &assets::text(workspace, file::FILE)?)
+}
+
+/// The rows that GitHub's runners build.
+pub fn jobs(rows: &[Row]) -> Vec<&Row> {
+    rows.iter().filter(|row| row.runner.is_some()).collect()
+}

@@ -1,0 +1,116 @@
+//! Proves that a folder holds the planned release, before anything is written to GitHub.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::check::{self, Checked};
+use crate::error::Hint;
+use crate::matrix::{self, Row};
+use crate::pack::{Format, name};
+use crate::sources::Pins;
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+use crate::{files, hash};
+
+pub struct Asset {
+    pub name: String,
+    pub format: Format,
+    pub path: PathBuf,
+    pub size: u64,
+    pub sha256: String,
+}
+
+struct Built<'a> {
+    name: &'a str,
+    checked: Checked,
+}
+
+pub fn gather(workspace: &Workspace, folder: &Path) -> Result<Vec<Asset>> {
+    let (rows, pins) = (matrix::load(workspace)?, Pins::load(workspace)?);
+    let mut assets = Vec::new();
+    for (name, format) in planned(&rows, folder)? {
+        let path = folder.join(name);
+        let (size, sha256) = (fs_err::metadata(&path)?.len(), hash::sha256_file(&path)?);
+        assets.push(Asset { name: name.to_owned(), format, path, size, sha256 });
+    }
+
+    let checked = check::check_all(workspace, &Vec::from_iter(assets.iter().map(|asset| asset.path.clone())))?;
+    let built = Vec::from_iter(assets.iter().zip(checked).map(|(asset, checked)| Built { name: &asset.name, checked }));
+    for (index, one) in built.iter().enumerate() {
+        require_pinned(&pins, one).hint("build it again with `luasf all --matrix --locked`")?;
+        for earlier in &built[..index] {
+            require_agreement(earlier, one)?;
+        }
+    }
+    Ok(assets)
+}
+
+/// The release's assets. The folder may hold the matrix's other archives too, but nothing else.
+fn planned<'a>(rows: &'a [Row], folder: &Path) -> Result<Vec<(&'a str, Format)>> {
+    let released = rows.iter().filter(|row| row.release);
+    let planned: Vec<_> =
+        released.flat_map(|row| row.archives.iter().map(String::as_str).zip(row.formats.clone())).collect();
+    ensure!(!planned.is_empty(), "no row of matrix.yaml is part of the release");
+
+    let present = files::list(folder)?;
+    let missing = planned.iter().filter(|(name, _)| !present.iter().any(|file| file == name));
+    let unplanned =
+        present.iter().filter(|file| !file.starts_with('.') && !rows.iter().any(|row| row.archives.contains(file)));
+    let problems: String = missing
+        .map(|(name, _)| format!("\n  {name} is missing"))
+        .chain(unplanned.map(|name| format!("\n  {name} is not in matrix.yaml")))
+        .collect();
+    if !problems.is_empty() {
+        return Err(anyhow!("{} does not hold exactly the planned assets:{problems}", folder.display()))
+            .hint("`luasf matrix` lists them, and --from picks another folder");
+    }
+    Ok(planned)
+}
+
+fn require_pinned(pins: &Pins, Built { name, checked }: &Built) -> Result<()> {
+    let is_pinned = checked.package.as_ref().map_or(checked.origin.sfml_pinned, |package| package.pinned());
+    let commit = checked.origin.sfml_commit.as_ref().filter(|_| is_pinned);
+    let commit = commit.with_context(|| format!("{name} was not built from pinned sources"))?;
+    if let Some(pin) = pins.sfml(checked.origin.variant)?.commit {
+        ensure!(*commit == pin, "{name} was built from SFML {commit}, but versions.conf pins {pin}");
+    }
+    if let Some((lua, pin)) = checked.lua_sha256().zip(pins.lua()?.sha256) {
+        ensure!(lua == pin, "{name} was built from a Lua with SHA-256 {lua}, but versions.conf pins {pin}");
+    }
+    Ok(())
+}
+
+fn require_agreement(first: &Built, second: &Built) -> Result<()> {
+    let both = format!("{} and {}", first.name, second.name);
+    let (first, second) = (&first.checked, &second.checked);
+    let variants: [Variant; 2] = [first.origin.variant, second.origin.variant];
+    if variants[0] == variants[1] {
+        ensure!(first.origin.sfml_commit == second.origin.sfml_commit, "{both} were built from different SFML commits");
+    }
+    if let Some((one, other)) = first.lua_sha256().zip(second.lua_sha256()) {
+        ensure!(one == other, "{both} were built from different Lua sources");
+    }
+    if name::source_variant(variants[0]) == name::source_variant(variants[1]) {
+        let (one, other) = (declarations(&first.stub), declarations(&second.stub));
+        let differences: String = one.symmetric_difference(&other).take(10).map(|it| format!("\n  {it}")).collect();
+        ensure!(differences.is_empty(), "{both} must expose the same API, but only one of them has:{differences}");
+    }
+    Ok(())
+}
+
+/// What a stub declares, without its prose. Annotations are joined to the statement that they describe.
+fn declarations(stub: &str) -> BTreeSet<String> {
+    let mut declarations = BTreeSet::new();
+    let mut annotations = Vec::new();
+    for line in stub.lines().map(str::trim) {
+        if line.starts_with("---@") {
+            annotations.push(line.split(" # ").next().unwrap_or(line));
+        } else if !line.starts_with("--") {
+            declarations.extend(annotations.drain(..).map(|annotation| format!("{line} {annotation}")));
+            declarations.insert(line.to_owned());
+        }
+    }
+    declarations
+}

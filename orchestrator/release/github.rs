@@ -1,0 +1,143 @@
+//! One repository's releases and their assets. Each method makes one attempt.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use reqwest::blocking::Body;
+use reqwest::header::{ACCEPT, CONTENT_TYPE};
+use reqwest::{Method, StatusCode, Url};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::http::{Failure, Http, json};
+use crate::hash;
+
+const TRANSFER_TIMEOUT: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Deserialize)]
+pub struct Release {
+    pub id: u64,
+    pub tag_name: String,
+    pub draft: bool,
+    pub body: Option<String>,
+    #[serde(default)]
+    pub html_url: String,
+    upload_url: String,
+}
+
+impl Release {
+    pub fn text(&self) -> &str {
+        self.body.as_deref().unwrap_or_default()
+    }
+}
+
+#[derive(Deserialize)]
+pub struct RemoteAsset {
+    pub id: u64,
+    pub name: String,
+    /// GitHub uses more states than it documents.
+    pub state: String,
+    pub size: u64,
+    digest: Option<String>,
+}
+
+pub struct GitHub {
+    http: Http,
+    releases: Url,
+}
+
+impl GitHub {
+    pub fn new(api: &str, repository: &str, token: String) -> Result<Self> {
+        let api = Url::parse(api).ok().filter(|url| url.has_host()).context("GITHUB_API_URL is not a URL")?;
+        let is_name = |name: &str| {
+            !matches!(name, "" | "." | "..") && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        };
+        let Some((owner, name)) = repository.split_once('/').filter(|(owner, name)| is_name(owner) && is_name(name))
+        else {
+            bail!("GITHUB_REPOSITORY must be OWNER/NAME");
+        };
+        let mut releases = api.clone();
+        releases.set_path(&format!("{}/repos/{owner}/{name}/releases", api.path().trim_end_matches('/')));
+        Ok(Self { http: Http::new(api, token)?, releases })
+    }
+
+    fn url(&self, below: &str) -> Url {
+        let mut url = self.releases.clone();
+        url.set_path(&format!("{}/{below}", self.releases.path()));
+        url
+    }
+
+    /// Asking by tag would miss drafts, and several drafts can share a tag.
+    pub fn releases_of(&self, tag: &str) -> Result<Vec<Release>, Failure> {
+        let mut releases: Vec<Release> = self.http.list(self.releases.clone())?;
+        releases.retain(|release| release.tag_name == tag);
+        releases.sort_by_key(|release| release.id);
+        releases.dedup_by_key(|release| release.id);
+        Ok(releases)
+    }
+
+    pub fn release(&self, id: u64) -> Result<Release, Failure> {
+        json(self.http.send(Method::GET, &self.url(&id.to_string()), Ok)?)
+    }
+
+    pub fn create_draft(&self, tag: &str, commit: Option<&str>, text: &str) -> Result<Release, Failure> {
+        let mut fields = json!({ "tag_name": tag, "name": tag, "body": text, "draft": true });
+        if let Some(commit) = commit {
+            fields["target_commitish"] = commit.into();
+        }
+        json(self.http.send(Method::POST, &self.releases, |request| Ok(request.json(&fields)))?)
+    }
+
+    pub fn set_text(&self, release: &Release, commit: Option<&str>, text: &str) -> Result<Release, Failure> {
+        // A draft loses its tag in an update that does not repeat it.
+        let mut fields = json!({ "tag_name": release.tag_name, "body": text });
+        if let Some(commit) = commit {
+            fields["target_commitish"] = commit.into();
+        }
+        json(self.http.send(Method::PATCH, &self.url(&release.id.to_string()), |request| Ok(request.json(&fields)))?)
+    }
+
+    pub fn delete_release(&self, release: &Release) -> Result<(), Failure> {
+        self.delete(&release.id.to_string())
+    }
+
+    pub fn assets(&self, release: &Release) -> Result<Vec<RemoteAsset>, Failure> {
+        self.http.list(self.url(&format!("{}/assets", release.id)))
+    }
+
+    pub fn upload(&self, release: &Release, name: &str, media_type: &str, file: &Path) -> Result<RemoteAsset, Failure> {
+        let template = &release.upload_url;
+        let mut url = Url::parse(template.split_once('{').map_or(template, |(url, _)| url))
+            .context("the release's upload_url is not a URL")?;
+        url.query_pairs_mut().append_pair("name", name);
+        json(self.http.send(Method::POST, &url, |request| {
+            let file = fs_err::File::open(file)?;
+            let size = file.metadata()?.len();
+            Ok(request.header(CONTENT_TYPE, media_type).timeout(TRANSFER_TIMEOUT).body(Body::sized(file, size)))
+        })?)
+    }
+
+    /// The SHA-256 of what GitHub stores. Where it gives no digest, the asset is downloaded.
+    pub fn sha256(&self, asset: &RemoteAsset) -> Result<String, Failure> {
+        if let Some(digest) = asset.digest.as_ref().and_then(|digest| digest.strip_prefix("sha256:")) {
+            return Ok(digest.to_lowercase());
+        }
+        let response = self.http.send(Method::GET, &self.url(&format!("assets/{}", asset.id)), |request| {
+            Ok(request.header(ACCEPT, "application/octet-stream").timeout(TRANSFER_TIMEOUT))
+        })?;
+        hash::sha256_reader(response)
+            .map_err(|error| Failure::Passing(error.context(format!("cannot download {}", asset.name))))
+    }
+
+    pub fn delete_asset(&self, asset: &RemoteAsset) -> Result<(), Failure> {
+        self.delete(&format!("assets/{}", asset.id))
+    }
+
+    fn delete(&self, below: &str) -> Result<(), Failure> {
+        match self.http.send(Method::DELETE, &self.url(below), Ok) {
+            Ok(_) | Err(Failure::Refused(StatusCode::NOT_FOUND, _)) => Ok(()),
+            Err(failure) => Err(failure),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Requests to GitHub's REST API: the token, paging, rate limits and passing failures.
+
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use reqwest::blocking::{Client, RequestBuilder, Response};
+use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue, LINK};
+use reqwest::{Method, StatusCode, Url};
+use serde::de::DeserializeOwned;
+
+use super::retry;
+use crate::ui;
+
+const API_VERSION: &str = "2026-03-10";
+const MOST_PAGES: usize = 1000;
+/// GitHub's limits reset every hour.
+const LONGEST_WAIT: Duration = Duration::from_secs(65 * 60);
+
+pub enum Failure {
+    /// The request may or may not have taken effect, and may go better next time.
+    Passing(anyhow::Error),
+    Refused(StatusCode, anyhow::Error),
+    Fatal(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Fatal(error)
+    }
+}
+
+/// Runs `attempt` until it succeeds or fails for good. It must look at the state of things before it writes.
+pub fn persist<T>(mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T> {
+    let mut failures = 0;
+    loop {
+        match attempt() {
+            Ok(value) => return Ok(value),
+            Err(Failure::Passing(error)) if failures + 1 < retry::ATTEMPTS => {
+                ui::warning(format!("{error:#}; trying again"));
+                std::thread::sleep(retry::backoff(failures));
+                failures += 1;
+            }
+            Err(Failure::Passing(error) | Failure::Refused(_, error) | Failure::Fatal(error)) => return Err(error),
+        }
+    }
+}
+
+pub struct Http {
+    client: Client,
+    api: Url,
+    token: String,
+    authorization: HeaderValue,
+}
+
+impl Http {
+    pub fn new(api: Url, token: String) -> Result<Self> {
+        let mut authorization = HeaderValue::try_from(format!("Bearer {token}"))
+            .context("GITHUB_TOKEN holds characters that no token has")?;
+        authorization.set_sensitive(true);
+        let mut headers = HeaderMap::new();
+        headers.insert(ACCEPT, HeaderValue::from_static("application/vnd.github+json"));
+        headers.insert("x-github-api-version", HeaderValue::from_static(API_VERSION));
+        let client = Client::builder()
+            .user_agent(concat!("luasf/", env!("CARGO_PKG_VERSION")))
+            .default_headers(headers)
+            .connect_timeout(Duration::from_secs(15))
+            .timeout(Duration::from_secs(60))
+            .build()?;
+        Ok(Self { client, api, token, authorization })
+    }
+
+    /// Sends one request, and sends it again only after a rate limit, which is known to have done nothing.
+    pub fn send(
+        &self,
+        method: Method,
+        url: &Url,
+        complete: impl Fn(RequestBuilder) -> Result<RequestBuilder>,
+    ) -> Result<Response, Failure> {
+        require_private(url)?;
+        let what = format!("{method} {}", url.path());
+        let mut attempt = 0;
+        loop {
+            let request = self.client.request(method.clone(), url.clone()).header(AUTHORIZATION, &self.authorization);
+            let response = complete(request)?
+                .send()
+                .map_err(|error| Failure::Passing(anyhow!(error.without_url()).context(format!("{what} failed"))))?;
+            let status = response.status();
+            if status.is_success() {
+                return Ok(response);
+            }
+            let headers = response.headers().clone();
+            let message = self.complaint(response);
+            let error = anyhow!("{what} answered {status}{message}");
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+            match retry::rate_limit(status, &headers, &message, attempt, now) {
+                Some(wait) if attempt < retry::ATTEMPTS && wait <= LONGEST_WAIT => {
+                    ui::warning(format!("GitHub's rate limit is reached; waiting {} s", wait.as_secs()));
+                    std::thread::sleep(wait);
+                    attempt += 1;
+                }
+                None if status.is_server_error() => return Err(Failure::Passing(error)),
+                _ => return Err(Failure::Refused(status, error)),
+            }
+        }
+    }
+
+    /// Reads every page of a list.
+    pub fn list<T: DeserializeOwned>(&self, mut url: Url) -> Result<Vec<T>, Failure> {
+        url.query_pairs_mut().append_pair("per_page", "100");
+        let mut items = Vec::new();
+        for _ in 0..MOST_PAGES {
+            let response = self.send(Method::GET, &url, Ok)?;
+            let next = self.next_page(response.headers())?;
+            items.extend(json::<Vec<T>>(response)?);
+            match next {
+                Some(next) => url = next,
+                None => return Ok(items),
+            }
+        }
+        Err(anyhow!("{} has more than {MOST_PAGES} pages", url.path()).into())
+    }
+
+    fn next_page(&self, headers: &HeaderMap) -> Result<Option<Url>> {
+        let links = headers.get(LINK).and_then(|links| links.to_str().ok()).unwrap_or_default();
+        let mut links = links.split('<').filter_map(|link| link.split_once('>'));
+        let Some((next, _)) = links.find(|(_, parameters)| parameters.contains("rel=\"next\"")) else {
+            return Ok(None);
+        };
+        let next = self.api.join(next)?;
+        ensure!(next.origin() == self.api.origin(), "the next page is on another host, which must not get the token");
+        Ok(Some(next))
+    }
+
+    /// GitHub's own words for a failure. Proxies answer in HTML, and some repeat the request's headers.
+    fn complaint(&self, response: Response) -> String {
+        let body: serde_json::Value = response.json().unwrap_or_default();
+        let details =
+            body["errors"].as_array().into_iter().flatten().flat_map(|error| [&error["field"], &error["code"]]);
+        let words = std::iter::once(&body["message"]).chain(details).filter_map(serde_json::Value::as_str);
+        words.fold(String::new(), |text, word| text + ": " + word).replace(&self.token, "***")
+    }
+}
+
+/// An answer that is cut short is a passing failure.
+pub fn json<T: DeserializeOwned>(response: Response) -> Result<T, Failure> {
+    let what = format!("cannot read the answer from {}", response.url().path());
+    response.json().map_err(|error| Failure::Passing(anyhow!(error.without_url()).context(what)))
+}
+
+/// The token travels encrypted, or stays on this machine.
+fn require_private(url: &Url) -> Result<()> {
+    match (url.scheme(), url.host_str()) {
+        ("https", _) | ("http", Some("localhost" | "127.0.0.1" | "[::1]")) => Ok(()),
+        _ => bail!("refusing to send the token to {}, which is not https", url.origin().ascii_serialization()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_https_and_loopback_urls_count_as_private() {
+        let private = |url: &str| require_private(&url.parse().unwrap()).is_ok();
+        assert!(private("https://github.invalid/api/v3") && private("http://127.0.0.1:8080"));
+        assert!(!private("http://github.invalid") && !private("http://localhost.invalid"));
+    }
+}

@@ -1,0 +1,157 @@
+//! matrix.yaml, `luasf matrix` and `luasf ci`.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::Context;
+use crate::support::binaries::run;
+
+const SOURCE_ROW: &str =
+    "rows:\n  - target: source\n    variants: [ME]\n    formats: [zip]\n    runner: ubuntu-24.04\n";
+const BUILD_WORKFLOW: &str = ".github/workflows/build.yml";
+
+fn with_matrix(text: &str) -> Context {
+    let context = Context::new();
+    context.write("matrix.yaml", text);
+    context
+}
+
+fn plan(context: &Context) -> Value {
+    serde_json::from_str(&context.run(&["matrix", "--json"]).succeeds().stdout).unwrap()
+}
+
+#[test]
+fn the_shipped_matrix_releases_the_ten_assets() {
+    let table = Context::new().run(&["matrix"]).succeeds().stdout;
+    let mut assets: Vec<&str> =
+        table.lines().filter_map(|line| line.split_once(" yes ")).map(|it| it.1.trim()).collect();
+    assets.sort_unstable();
+    assert_eq!(
+        assets,
+        [
+            "LuaSF-embedded-ME-OH-Windows-x64-MSVC.zip",
+            "LuaSF-embedded-ME-OH-macOS-ARM64-clang.tar.gz",
+            "LuaSF-embedded-ME-Windows-x64-MSVC.zip",
+            "LuaSF-embedded-ME-macOS-ARM64-clang.tar.gz",
+            "LuaSF-embedded-Windows-x64-MSVC.zip",
+            "LuaSF-embedded-macOS-ARM64-clang.tar.gz",
+            "LuaSF-source-ME.tar.gz",
+            "LuaSF-source-ME.zip",
+            "LuaSF-source.tar.gz",
+            "LuaSF-source.zip",
+        ]
+    );
+    assert!(["Linux", "iOS", "Android", "OHOS"].iter().all(|os| table.contains(os)), "{table}");
+}
+
+#[test]
+fn json_is_an_actions_matrix_of_the_rows_with_a_runner() {
+    let by_hand = "  - { target: ios-arm64, variants: [ME], formats: [zip] }\n";
+    let row = json!({
+        "row": "source-ME", "variant": "ME", "target": "source", "runner": "ubuntu-24.04", "packages": [],
+        "release": false, "archives": ["LuaSF-source-ME.zip"],
+    });
+    assert_eq!(plan(&with_matrix(&format!("{SOURCE_ROW}{by_hand}"))), json!({ "include": [row] }));
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_same_plan() {
+    let saved = "\u{feff}# Ours\r\n---\r\nrows:  \r\n\r\n- target: 'Source'  # both projects\r\n  variants:\r\n  - \"me\"\r\n  \
+                 formats: [ .ZIP, ]\r\n  runner: \" ubuntu-24.04 \"\r\n  release: False";
+    assert_eq!(plan(&with_matrix(saved)), plan(&with_matrix(SOURCE_ROW)));
+}
+
+#[test]
+fn mistakes_are_errors_with_their_line() {
+    for (good, bad, error) in [
+        ("formats:", "fromats:", "4: rows[0]: unknown field `fromats`; did you mean `formats`?"),
+        ("[ME]", "\n      - ME\n      - YOU", "5: unknown variant `YOU`"),
+        ("[ME]", "[]", "3: `variants` is empty"),
+        ("source", "macos-amr64", "2: unknown target `macos-amr64`; did you mean `macos-arm64`?"),
+        ("source", "host", "3: target `host` does not state its os, arch and compiler"),
+        ("source", "ohos-x86_64", "3: the target ohos-x86_64 needs the ME-OH variant"),
+        ("[zip]", "[rar]", "4: unknown format `rar`"),
+        ("[ME]", "[ME, ME-OH]", "2: two rows make LuaSF-source-ME.zip"),
+        (
+            "24.04\n",
+            "24.04\n  - target: source\n    variants: [me]\n    formats: [tar.gz, zip]\n",
+            "6: two rows make LuaSF-source-ME.zip; the other is on line 2",
+        ),
+        ("ubuntu-24.04", "${{ secrets.KEY }}", "5: `${{ secrets.KEY }}` must start with a letter or digit"),
+        ("24.04\n", "24.04\n    packages: [git, $(id)]\n", "6: `$(id)` must start with a letter or digit"),
+        ("    runner", "\trunner", "5: "),
+    ] {
+        let context = with_matrix(&SOURCE_ROW.replace(good, bad));
+        context.run(&["matrix"]).fails().says(&format!("matrix.yaml:{error}"));
+    }
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused() {
+    with_matrix(&"# padding\n".repeat(500_000)).run(&["matrix"]).fails().says("larger than the limit");
+}
+
+#[test]
+fn the_committed_workflows_match_the_shipped_matrix() {
+    Context::new().run(&["-C", env!("CARGO_MANIFEST_DIR"), "ci", "--check"]).succeeds();
+}
+
+#[test]
+fn drift_fails_with_a_diff_until_the_workflows_are_written() {
+    let context = with_matrix(SOURCE_ROW);
+    context.run(&["ci"]).succeeds();
+    context.write(BUILD_WORKFLOW, context.read(BUILD_WORKFLOW).replace('\n', "\r\n"));
+    context.run(&["ci", "--check"]).succeeds();
+
+    context.write("matrix.yaml", SOURCE_ROW.replace("ubuntu-24.04", "macos-15"));
+    let diff = context.run(&["ci", "--check"]).fails().says("run `luasf ci`").stdout;
+    let changed: Vec<String> =
+        diff.lines().filter(|line| line.starts_with(['-', '+'])).map(|line| line.replace(' ', "")).collect();
+    let expected = [
+        &format!("---a/{BUILD_WORKFLOW}"),
+        &format!("+++b/{BUILD_WORKFLOW}"),
+        "-runner:\"ubuntu-24.04\"",
+        "+runner:\"macos-15\"",
+    ];
+    assert_eq!(changed, expected);
+
+    context.run(&["ci"]).succeeds();
+    context.run(&["ci", "--check"]).succeeds();
+    run(Command::new("git").args(["init", "--quiet"]).current_dir(&context.workspace));
+    run(Command::new("actionlint").current_dir(&context.workspace));
+}
+
+#[test]
+fn ci_keeps_a_workflow_that_it_did_not_write_and_wants_a_runner_for_each_asset() {
+    let context = with_matrix(SOURCE_ROW);
+    context.write(BUILD_WORKFLOW, "name: Mine\n");
+    context.run(&["ci"]).fails().says("build.yml was not written by luasf");
+    assert_eq!(context.read(BUILD_WORKFLOW), "name: Mine\n");
+
+    context.write("matrix.yaml", SOURCE_ROW.replace("runner: ubuntu-24.04", "release: true"));
+    context.run(&["ci"]).fails().says("source-ME is part of the release, but has no runner");
+}
+
+#[test]
+fn only_a_tag_releases_only_its_job_writes_and_no_expression_reaches_a_shell() {
+    let context = Context::new();
+    context.run(&["ci"]).succeeds();
+    let read = |name| serde_yaml::from_str::<Value>(&context.read(name)).unwrap();
+    let (build, release) = (read(BUILD_WORKFLOW), read(".github/workflows/release.yml"));
+    assert_eq!(build["on"], json!({ "workflow_dispatch": null, "workflow_call": null }));
+    assert_eq!(release["on"], json!({ "push": { "tags": ["v*"] } }));
+
+    for workflow in [&build, &release] {
+        assert_eq!(workflow["permissions"], json!({ "contents": "read" }));
+        for (name, job) in workflow["jobs"].as_object().unwrap() {
+            assert_eq!(job.get("permissions").is_some(), name == "release");
+            for step in job["steps"].as_array().into_iter().flatten() {
+                assert!(!step["run"].as_str().unwrap_or_default().contains("${{"), "{step}");
+                let uploaded = step["with"]["path"].as_str().filter(|_| step["uses"].to_string().contains("upload-"));
+                let is_one_file = |path: &str| [".tar.gz", ".zip", ".conf"].iter().any(|end| path.ends_with(end));
+                assert!(uploaded.unwrap_or_default().lines().all(is_one_file), "{step}");
+            }
+        }
+    }
+}

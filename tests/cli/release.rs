@@ -1,0 +1,243 @@
+//! `luasf release` with the shipped matrix's ten assets, against a stand-in for GitHub.
+
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use fs_err as fs;
+use serde_json::json;
+
+use crate::support::git::Repository;
+use crate::support::github::{Call, Fault, StandIn, TAG};
+use crate::support::package::{Fixture, MACOS, STUB, WINDOWS};
+use crate::support::{Context, Outcome};
+
+const ME_OH_ZIP: &str = "LuaSF-embedded-ME-OH-Windows-x64-MSVC.zip";
+
+/// Packs a fixture, and returns the archives by name.
+fn packed(fixture: &Fixture) -> Vec<(String, Vec<u8>)> {
+    fixture.seal();
+    let paths = fixture.context.run(&["pack"]).succeeds().stdout;
+    paths.lines().map(|path| (path.to_owned(), fs::read(fixture.context.path(path)).unwrap())).collect()
+}
+
+static TEN: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
+    let fixtures = ["upstream", "ME", "ME-OH"].map(|variant| [&WINDOWS, &MACOS].map(|os| Fixture::new(os, variant)));
+    fixtures.iter().flatten().flat_map(packed).collect()
+});
+
+fn ready() -> (Context, StandIn) {
+    let context = Context::new();
+    TEN.iter().for_each(|(path, bytes)| context.write(path, bytes));
+    (context, StandIn::start())
+}
+
+/// Puts another build of ME-OH for Windows among the assets.
+fn rebuild(context: &Context, change: impl FnOnce(&mut Fixture)) {
+    let mut fixture = Fixture::new(&WINDOWS, "ME-OH");
+    change(&mut fixture);
+    packed(&fixture).iter().for_each(|(path, bytes)| context.write(path, bytes));
+}
+
+#[test]
+fn drafts_the_ten_assets_and_a_second_run_writes_nothing() {
+    let (context, github) = ready();
+    context.write(".gitignore", "output\n.luasf\n");
+    let repository = Repository::init(&context.workspace);
+    let tagged = repository.release(TAG, &[]);
+    repository.commit(&[("later", "")]);
+
+    let outcome = github.release(&context, &[]).succeeds();
+    let draft = github.assert_finished(&context, 10);
+    assert_eq!(draft["target_commitish"], tagged);
+    assert_eq!(draft["html_url"], outcome.stdout.trim());
+
+    let writes = github.state().writes();
+    github.release(&context, &[]).succeeds().says("Resuming");
+    assert_eq!(github.state().writes(), writes);
+}
+
+#[test]
+fn each_passing_fault_ends_in_one_whole_draft() {
+    for (call, nth, fault, uploads, deletions) in [
+        (Call::ListReleases, 0, Fault::Refuse(502), 10, 0),
+        (Call::ListAssets, 6, Fault::CutAnswer, 10, 0),
+        (Call::Create, 0, Fault::Refuse(502), 10, 0),
+        (Call::Create, 0, Fault::LoseAnswer, 10, 0),
+        (Call::Upload, 4, Fault::LoseAnswer, 10, 0),
+        (Call::Upload, 4, Fault::CutAnswer, 10, 0),
+        (Call::Upload, 7, Fault::LeaveStarter, 11, 1),
+        (Call::Upload, 7, Fault::NameTaken, 11, 1),
+        (Call::Upload, 9, Fault::Corrupt, 11, 1),
+    ] {
+        let (context, github) = ready();
+        github.inject(call, nth, fault);
+        github.release(&context, &[]).succeeds().says("trying again");
+        github.assert_finished(&context, 10);
+        let state = github.state();
+        assert_eq!((state.count(Call::Upload), state.count(Call::DeleteAsset)), (uploads, deletions), "{fault:?}");
+    }
+}
+
+#[test]
+fn rate_limits_are_waited_out() {
+    let (context, github) = ready();
+    github.inject(Call::Create, 0, Fault::RetryAfter);
+    github.inject(Call::Upload, 0, Fault::QuotaSpent);
+    github.release(&context, &[]).succeeds().says("rate limit");
+    github.assert_finished(&context, 10);
+    for limited in [Call::Create, Call::Upload] {
+        let state = github.state();
+        let first = state.calls.iter().position(|(call, _)| *call == limited).unwrap();
+        assert!(state.calls[first + 1].1 - state.calls[first].1 >= Duration::from_secs(1));
+    }
+}
+
+#[test]
+fn without_digests_the_uploads_are_downloaded_and_compared() {
+    let (context, github) = ready();
+    github.state().omit_digests = true;
+    github.inject(Call::Upload, 2, Fault::Corrupt);
+    github.release(&context, &[]).succeeds().says("stored other bytes");
+    github.assert_finished(&context, 10);
+}
+
+#[test]
+fn a_rerun_finds_its_draft_on_a_later_page_and_uploads_only_the_rest() {
+    let (context, github) = ready();
+    github.inject(Call::Upload, 6, Fault::Refuse(403));
+    github.release(&context, &[]).fails().says("403 Forbidden: No, Bearer ***");
+    let mut state = github.state();
+    let late_duplicate = state.releases[0].clone();
+    state.add_release(late_duplicate);
+    (0..7).for_each(|n| drop(state.add_release(json!({ "tag_name": format!("v0.{n}"), "draft": n % 2 == 0 }))));
+    drop(state);
+
+    github.release(&context, &[]).succeeds();
+    github.assert_finished(&context, 10);
+    let state = github.state();
+    assert_eq!((state.count(Call::Create), state.count(Call::Upload), state.releases.len()), (1, 11, 8));
+}
+
+#[test]
+fn a_rerun_finishes_after_kills() {
+    let (context, github) = ready();
+    for calls in [2, 9, 5, 14] {
+        let until = github.state().calls.len() + calls;
+        let mut child = github.command(&context, &[]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        while github.state().calls.len() < until && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        child.kill().and_then(|()| child.wait()).unwrap();
+    }
+    github.release(&context, &[]).succeeds();
+    github.assert_finished(&context, 10);
+}
+
+#[test]
+fn a_rebuilt_asset_is_replaced_and_what_people_added_stays() {
+    let (context, github) = ready();
+    github.release(&context, &[]).succeeds();
+    let draft = github.assert_finished(&context, 10);
+    github.state().releases[0]["body"] = json!(format!("What is new\r\n{}", draft["body"].as_str().unwrap()));
+    github.state().add_asset(draft["id"].as_u64().unwrap(), "manual.pdf", "uploaded", vec![1]);
+
+    rebuild(&context, |fixture| fixture.put_stub(&STUB.replace("Makes a time.", "Other words.")));
+    github.release(&context, &[]).succeeds().says("also has manual.pdf");
+    github.state().assets.retain(|asset| asset.name != "manual.pdf");
+    assert!(github.assert_finished(&context, 10)["body"].as_str().unwrap().starts_with("What is new"));
+    assert_eq!(github.state().count(Call::DeleteAsset), 1);
+
+    let all_but_zips = "rows:\n- { target: source, variants: [upstream, ME], formats: [tar.gz], release: true }";
+    context.write("matrix.yaml", all_but_zips);
+    let dropped = TEN.iter().filter(|(path, _)| path.contains("embedded") || path.ends_with(".zip"));
+    dropped.for_each(|(path, _)| fs::remove_file(context.path(path)).unwrap());
+    github.release(&context, &[]).succeeds();
+    github.assert_finished(&context, 2);
+}
+
+#[test]
+fn published_releases_and_other_peoples_drafts_are_never_touched() {
+    for (draft, complaint) in [(false, "is already published"), (true, "has a draft that luasf did not make")] {
+        let (context, github) = ready();
+        github.state().add_release(json!({ "tag_name": TAG, "draft": draft, "body": null }));
+        (0..4).for_each(|n| drop(github.state().add_release(json!({ "tag_name": format!("v0.{n}"), "draft": false }))));
+        github.release(&context, &["--dry-run"]).fails().says(complaint);
+        github.release(&context, &[]).fails().says(complaint);
+        assert_eq!(github.state().writes(), 0);
+    }
+
+    let (context, github) = ready();
+    github.inject(Call::Upload, 2, Fault::Publish);
+    github.release(&context, &[]).fails().says("is already published");
+    assert_eq!(github.state().count(Call::Upload), 3);
+}
+
+#[test]
+fn a_dry_run_lists_the_assets_and_writes_nothing() {
+    let (context, github) = ready();
+    fs::rename(context.path("output/packages"), context.path("my downloads")).unwrap();
+    let arguments = ["--dry-run", "--from", "my downloads"];
+    assert_eq!(github.release(&context, &arguments).succeeds().says("Would draft").stdout.lines().count(), 10);
+    assert_eq!(github.state().writes(), 0);
+
+    let without_token = github.command(&context, &arguments).env_remove("GITHUB_TOKEN").output().unwrap();
+    Outcome::from(without_token).succeeds().says("GitHub was not asked");
+}
+
+#[test]
+fn unfit_assets_stop_it_before_any_request() {
+    type Spoil = fn(&Context);
+    let cases: [(Spoil, &str); 9] = [
+        (|context| fs::remove_file(context.path("output/packages").join(ME_OH_ZIP)).unwrap(), "MSVC.zip is missing"),
+        (|context| context.write("output/packages/LuaSF-old.zip", ""), "LuaSF-old.zip is not in matrix.yaml"),
+        (|context| rebuild(context, |it| it.put_library("damaged")), "1 of 10 archives failed"),
+        (|context| rebuild(context, |it| it.info["origin"]["sfml_pinned"] = json!(false)), "not built from pinned"),
+        (|context| rebuild(context, |it| it.info["lua_sha256"] = json!(null)), "not built from pinned"),
+        (|context| rebuild(context, |it| it.info["lua_sha256"] = json!("ab")), "SHA-256 ab, but versions.conf pins"),
+        (|context| rebuild(context, |it| it.info["origin"]["sfml_commit"] = json!("ab")), "different SFML commits"),
+        (
+            |context| {
+                let shipped = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("versions.conf")).unwrap();
+                context.write("versions.conf", shipped.replace("ME_COMMIT=", &format!("ME_COMMIT={}", "1".repeat(40))));
+            },
+            "but versions.conf pins 1111",
+        ),
+        (
+            |context| rebuild(context, |it| it.put_stub(&STUB.replace("number", "integer"))),
+            "must expose the same API, but only one of them has:\n  function sf.seconds(amount) end ---@param amount integer",
+        ),
+    ];
+    for (spoil, complaint) in cases {
+        let (context, github) = ready();
+        spoil(&context);
+        github.release(&context, &[]).fails().says(complaint);
+        assert!(github.state().calls.is_empty());
+    }
+}
+
+#[test]
+fn wrong_settings_are_named() {
+    let (context, github) = ready();
+    for (name, value, complaint) in [
+        ("GITHUB_TOKEN", " ", "GITHUB_TOKEN is not set"),
+        ("GITHUB_TOKEN", "expired", "401 Unauthorized: Bad credentials"),
+        ("GITHUB_REPOSITORY", "game", "must be OWNER/NAME"),
+        ("GITHUB_API_URL", "nonsense", "is not a URL"),
+    ] {
+        Outcome::from(github.command(&context, &[]).env(name, value).output().unwrap()).fails().says(complaint);
+    }
+    context.run(&["release", "v1 final", "--dry-run"]).fails().says("cannot be the name of a tag");
+    assert_eq!(github.state().writes(), 0);
+}
+
+#[test]
+fn the_token_does_not_follow_a_page_link_to_another_server() {
+    let (context, github) = ready();
+    let other = StandIn::start();
+    github.state().pages_url = other.url.clone();
+    (0..4).for_each(|n| drop(github.state().add_release(json!({ "tag_name": format!("v0.{n}"), "draft": false }))));
+    github.release(&context, &[]).fails().says("another host");
+    assert!(other.state().calls.is_empty());
+}
