@@ -115,7 +115,7 @@ pub struct BuildInfo {
     pub emulator: Vec<String>,
     /// Mobile builds have none.
     pub runner: Option<PathBuf>,
-    /// The libraries and tools that go into the package.
+    /// The libraries and tools that go into the package, LuaSF first.
     pub artifacts: Vec<PathBuf>,
     /// The compiler's own DLLs that go into the package.
     pub compiler_runtime: Vec<PathBuf>,

@@ -52,12 +52,19 @@ pub struct Workspace {
     pub locked: bool,
 }
 
+/// The user's cache, which all workspaces share.
+pub fn cache_dir() -> Result<PathBuf> {
+    let chosen = std::env::var_os("LUASF_CACHE_DIR").filter(|value| !value.is_empty()).map(PathBuf::from);
+    let cache = chosen.or_else(|| Some(dirs::cache_dir()?.join("luasf")));
+    Ok(std::path::absolute(cache.context("this user has no cache folder").hint("set LUASF_CACHE_DIR")?)?)
+}
+
 impl Workspace {
-    /// Writes nothing. The folder is created by the first command that locks it.
+    /// Writes nothing in the folder, which the first command that locks it creates.
     pub fn open(folder: Option<&Path>, offline: bool, locked: bool) -> Result<Self> {
         let folder = folder.unwrap_or(Path::new("."));
         ensure!(!folder.is_file(), "the workspace {} is a file, not a folder", folder.display());
-        let root = dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder))?;
+        let root = crate::cmake::plain_path(dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder))?)?;
         let mut workspace = Self { root, choices: Choices::default(), offline, locked };
         workspace.choices = workspace.remembered()?;
         Ok(workspace)
@@ -83,6 +90,8 @@ impl Workspace {
     /// A path for a message: relative to the current folder where it lies below it.
     pub fn show(&self, path: &Path) -> String {
         let here = dunce::canonicalize(".").unwrap_or_default();
+        let real = dunce::canonicalize(&self.root).ok().zip(path.strip_prefix(&self.root).ok());
+        let path = &real.map_or(path.to_owned(), |(root, rest)| root.join(rest).components().collect());
         let below = path.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty());
         below.unwrap_or(path).display().to_string()
     }

@@ -1,5 +1,6 @@
 //! Drives CMake. Nothing here knows what is being built.
 
+mod alias;
 pub mod child;
 mod diagnosis;
 mod project;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub use self::alias::plain_path;
 pub use self::project::{Project, install, state};
 pub use self::version::Version;
 use crate::error::Hint;

@@ -72,8 +72,7 @@ impl<'a> Plan<'a> {
             }
             build.fingerprint()?.record(&build.stamp())?;
             files::write(&self.layout.last_config(&build.target), self.config.to_string())?;
-            let made = info.artifacts.into_iter().chain(info.runner);
-            Ok(made.filter(|path| path.starts_with(&build.folder)).collect::<Vec<_>>())
+            Ok(info.artifacts.into_iter().take(1).chain(info.runner))
         })?;
         Ok(build)
     }

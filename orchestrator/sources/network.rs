@@ -58,8 +58,6 @@ impl Network {
     /// Call it before starting threads: libgit2's time-outs are global.
     pub fn new(workspace: &Workspace) -> Result<Self> {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let cache = variable("LUASF_CACHE_DIR").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("luasf")));
-        let cache = cache.context("this user has no cache folder").hint("set LUASF_CACHE_DIR")?;
         let timeout = variable("LUASF_TIMEOUT").map(|text| seconds(&text.to_string_lossy())).transpose()?;
         let (connect_timeout, stall_timeout) = (timeout.unwrap_or(CONNECT_TIMEOUT), timeout.unwrap_or(STALL_TIMEOUT));
         let milliseconds = |timeout: Duration| i32::try_from(timeout.as_millis()).unwrap_or(i32::MAX);
@@ -68,7 +66,7 @@ impl Network {
             git2::opts::set_server_connect_timeout_in_milliseconds(milliseconds(connect_timeout))?;
             git2::opts::set_server_timeout_in_milliseconds(milliseconds(stall_timeout))?;
         }
-        Ok(Self { cache: std::path::absolute(cache)?, offline: workspace.offline, connect_timeout, stall_timeout })
+        Ok(Self { cache: crate::workspace::cache_dir()?, offline: workspace.offline, connect_timeout, stall_timeout })
     }
 
     /// An entry's path. A bucket's name carries the version of its layout.

@@ -1,0 +1,29 @@
+//! A second name for a folder whose own name CMake would misread.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+/// Returns `folder`, or a link to it in the cache.
+#[cfg(unix)]
+pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
+    /// List separators, quoting, globs and generator expressions in CMake; separators in linker flags.
+    const MISREAD: &[char] = &['"', ';', '\\', '$', '#', '<', '>', '|', ',', ':', '*', '?', '[', ']', '\n'];
+    if folder.to_str().is_some_and(|text| !text.contains(MISREAD)) {
+        return Ok(folder);
+    }
+    let name = crate::hash::sha256(folder.as_os_str().as_encoded_bytes());
+    let link = crate::workspace::cache_dir()?.join("links-1").join(&name[..16]);
+    fs_err::create_dir_all(&folder)?;
+    crate::files::create_parent(&link)?;
+    match fs_err::os::unix::fs::symlink(&folder, &link) {
+        Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(error.into()),
+        _ => Ok(link),
+    }
+}
+
+/// Making a link takes a privilege on Windows, which forbids most of those characters anyway.
+#[cfg(not(unix))]
+pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
+    Ok(folder)
+}
