@@ -1,8 +1,12 @@
 //! Runs the real `luasf` binary, in folders and against servers that each test sets up.
 
+mod build_faults;
 mod check;
 mod matrix;
 mod pack;
+mod pipeline;
 mod release;
+mod running;
 mod support;
+mod targets;
 mod usage;

@@ -5,6 +5,7 @@ pub mod git;
 pub mod github;
 pub mod http;
 pub mod package;
+pub mod tiny;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -73,6 +74,20 @@ impl Context {
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, bytes).unwrap();
+}
+
+/// Sends a signal such as `INT` to one process.
+pub fn signal(name: &str, pid: u32) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {pid}")]).status().unwrap().success());
+}
+
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !condition() {
+        assert!(started.elapsed().as_secs() < 300, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
 }
 
 /// How a run ended.

@@ -1,0 +1,170 @@
+//! generate, build, collect and run on the host.
+
+use std::path::Path;
+use std::process::Command;
+
+use fs_err as fs;
+
+use crate::support::tiny::{Tiny, files_under, fixture, in_checkout};
+use crate::support::{Context, Outcome, write};
+
+/// Moves the collected package out of the workspace, and builds and runs the example host on it.
+pub fn run_example_on_package(tiny: &Tiny) {
+    let project = tiny.outside("embed [1]/packaged");
+    for file in ["main.cpp", "packaged/CMakeLists.txt"] {
+        write(&tiny.outside("embed [1]").join(file), fs::read(in_checkout("examples/embed").join(file)).unwrap());
+    }
+    fs::rename(tiny.path("output/result/embedded"), project.join("LuaSF")).unwrap();
+    fs::remove_dir_all(tiny.path("output")).unwrap();
+
+    let run = |program: &Path, args: &[&str]| {
+        Outcome::from(Command::new(program).args(args).current_dir(&project).output().unwrap()).succeeds()
+    };
+    run(Path::new("cmake"), &["-S.", "-Bbuild"]);
+    run(Path::new("cmake"), &["--build", "build"]);
+    run(&project.join("LuaSF/tools/luac"), &["-o", "tiny.luac", &fixture("tiny.lua")]);
+    // The program must need only what was copied beside it.
+    fs::rename(project.join("LuaSF"), project.join("gone")).unwrap();
+    assert_eq!(run(&project.join("build/game"), &["tiny.luac"]).stdout, "counted to 42\n");
+}
+
+#[test]
+fn the_package_works_away_from_the_workspace() {
+    let tiny = Tiny::new();
+    let summary = tiny.run(&["all"]).succeeds().stdout;
+    for made in ["output/LuaSF", "embedded/LuaSF.so", "output/result/embedded"] {
+        assert!(summary.lines().any(|line| line.ends_with(made) && line.contains("iB ")), "{summary}");
+    }
+
+    let package = tiny.path("output/result/embedded");
+    for name in "CMakeLists.txt README.md callback_codecs.json sfml_api.json cmake/LuaSFTargets.cmake stub/LuaSF.d.lua \
+                 include/LuaSF.hpp include/LuaGlue/Lifecycle.hpp include/SFML/Tiny.hpp include/lua.h bin/LuaSF.so \
+                 bin/liblua.so bin/libLuaGlue.so"
+        .split(' ')
+    {
+        assert!(package.join(name).is_file(), "{name} is missing");
+    }
+    assert_eq!(fs::read_link(package.join("bin/libsfml-audio.so.3.1")).unwrap(), Path::new("libsfml-audio.so.3.1.0"));
+
+    let before = tiny.times("output/result");
+    tiny.run(&["collect"]).succeeds();
+    assert_eq!(tiny.times("output/result"), before);
+    run_example_on_package(&tiny);
+}
+
+#[test]
+fn only_what_changed_is_done_again() {
+    let tiny = Tiny::new();
+    tiny.run(&["init"]).succeeds();
+    tiny.run(&["build"]).succeeds().says("Generating").says("Configuring");
+    let before = tiny.times("output");
+    let again = tiny.run(&["build", "release"]).succeeds();
+    assert!(!again.stderr.contains("Generating") && !again.stderr.contains("Configuring"), "{}", again.stderr);
+    assert_eq!(tiny.times("output"), before);
+
+    tiny.run(&["collect"]).succeeds();
+    for folder in ["output/LuaSF", "output/result/embedded"] {
+        tiny.write(&format!("{folder}/notes.txt"), "mine");
+        fs::remove_file(tiny.path(folder).join("CMakeLists.txt")).unwrap();
+    }
+    tiny.run(&["build", "--", "-DLUASF_GENERATE_LUA_STUB=OFF"]).succeeds().says("Configuring");
+    tiny.run(&["collect"]).succeeds();
+    for folder in ["output/LuaSF", "output/result/embedded"] {
+        assert_eq!(tiny.read(&format!("{folder}/notes.txt")), "mine");
+        assert!(tiny.path(folder).join("CMakeLists.txt").exists());
+    }
+
+    tiny.run(&["build"]).succeeds();
+    let cache = tiny.read("output/build/upstream/host-Release/CMakeCache.txt");
+    assert!(cache.contains("LUASF_GENERATE_LUA_STUB:BOOL=ON"), "an argument that is left out is forgotten");
+}
+
+#[test]
+fn a_debug_package_has_its_own_build_folder_and_no_build_path() {
+    let tiny = Tiny::new();
+    tiny.run(&["init"]).succeeds();
+    // A base folder would let ccache hide the paths in our place.
+    let build = tiny.command(&["build", "debug"]).env_remove("CCACHE_BASEDIR").output().unwrap();
+    Outcome::from(build).succeeds();
+    assert_eq!(tiny.lua("print(sf.scale(4))").succeeds().stdout, "8\n");
+    tiny.run(&["collect"]).fails().says("there is no Release build").says("run `luasf build Release`");
+    tiny.run(&["collect", "Debug"]).succeeds();
+
+    let path = tiny.workspace.to_str().unwrap();
+    for (name, bytes) in tiny.contents("output/result/embedded") {
+        assert!(!String::from_utf8_lossy(&bytes).contains(path), "{} names the workspace", name.display());
+    }
+}
+
+#[test]
+fn a_failed_compile_shows_its_first_error_and_keeps_the_last_package() {
+    let tiny = Tiny::new();
+    tiny.run(&["all"]).succeeds();
+    let package = tiny.contents("output/result");
+
+    tiny.write(
+        "runtime/LuaSF/src/Broken.cpp",
+        "#warning only a warning\nint first = nowhere;\nint second = neither;\n",
+    );
+    let outcome = tiny.run(&["all"]).fails().says("Broken.cpp:2:").says("host-Release/luasf/build.log");
+    assert!(!outcome.stderr.contains("only a warning") && !outcome.stderr.contains("neither"), "{}", outcome.stderr);
+    assert!(tiny.read("output/build/upstream/host-Release/luasf/build.log").contains("neither"));
+    tiny.run(&["collect"]).fails().says("out of date");
+    assert!(tiny.contents("output/result") == package);
+}
+
+#[test]
+fn a_header_that_does_not_parse_keeps_the_last_bindings() {
+    let tiny = Tiny::new();
+    let prefix = tiny.repository.path.to_str().unwrap();
+    tiny.run(&["init", "--sfml-prefix", prefix]).succeeds();
+    tiny.run(&["generate"]).succeeds();
+    let bindings = tiny.contents("output/LuaSF");
+
+    write(&tiny.repository.path.join("include/SFML/Extras.hpp"), "\n#include <SFML/Missing.hpp>\n");
+    tiny.run(&["generate"]).fails().says("Extras.hpp:2");
+    assert!(tiny.contents("output/LuaSF") == bindings);
+}
+
+#[test]
+fn switching_back_to_a_variant_compiles_nothing() {
+    let tiny = Tiny::new();
+    tiny.run(&["all"]).succeeds();
+    tiny.lua("assert(sf.scale(4) == 8 and sf.onlyUpstream() and not sf.onlyForks)").succeeds();
+    let upstream = tiny.times("output/build/upstream/host-Release");
+
+    tiny.run(&["build", "ME"]).fails().says("luasf init ME");
+    tiny.run(&["all", "Release", "me"]).succeeds();
+    tiny.lua("assert(sf.scale(4, 3) == 12 and sf.onlyForks() and not sf.onlyUpstream)").succeeds();
+    assert!(tiny.read("output/result/embedded/stub/LuaSF.d.lua").contains("onlyForks"));
+
+    fs::remove_dir_all(&tiny.repository.path).unwrap();
+    tiny.run(&["all", "--offline"]).succeeds();
+    assert_eq!(tiny.times("output/build/upstream/host-Release"), upstream);
+    tiny.lua("assert(sf.onlyUpstream())").succeeds();
+    assert!(!tiny.read("output/result/embedded/stub/LuaSF.d.lua").contains("onlyForks"));
+}
+
+#[test]
+fn odd_workspace_paths_work_in_the_c_locale() {
+    for name in ["it's [my] (jeu) é中 & co", "a \"quoted\" $name; #1 ]"] {
+        let tiny = Tiny::named(name);
+        let run = |args: &[&str]| Outcome::from(tiny.command(args).env("LC_ALL", "C").output().unwrap()).succeeds();
+        run(&["all"]);
+        assert_eq!(run(&["run", &fixture("tiny.lua")]).stdout, "counted to 42\n");
+        let before = tiny.times("output/build");
+        run(&["build"]);
+        assert_eq!(tiny.times("output/build"), before);
+    }
+}
+
+#[test]
+fn commands_that_need_a_build_say_so_and_write_nothing() {
+    let context = Context::new();
+    context.run(&["run", "game.lua"]).fails().says("nothing is built").says("luasf all");
+    assert!(files_under(&context.workspace).is_empty());
+    context.run(&["collect"]).fails().says("nothing is built");
+    for args in [["build", "Fast", "ME"], ["build", "Debug", "Release"], ["build", "-j", "0"]] {
+        assert_eq!(context.run(&args).code, Some(2), "{args:?}");
+    }
+}
