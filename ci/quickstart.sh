@@ -25,7 +25,7 @@ if "${luasf[@]}" init --reset 2>&1 | tee "$log" >&2; then
   apt_install libflac-dev libfreetype-dev libgl1-mesa-dev libgl1-mesa-dri libharfbuzz-dev libmbedtls-dev libogg-dev \
     libssh2-1-dev libudev-dev libvorbis-dev libx11-dev libxcursor-dev libxi-dev libxrandr-dev
   "${luasf[@]}" all
-elif grep -q 'cannot reach ' "$log"; then
+elif grep -qE 'caused by: (cannot reach |.*luasf is offline)' "$log"; then
   say "The pinned sources cannot be reached. Using Debian's SFML 3.1.0 and Lua 5.5 in their place."
   install_sysroot "$host_arch"
   debian_flags "$sysroot"

@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# What the stages of test.sh share. They never use the network, the user's cache or the checkout's own output/.
+# shellcheck source=ci/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+work=$root/target/ci
+export LUASF=$root/target/debug/luasf LUASF_CACHE_DIR=$work/cache LUASF_TEST_SYSROOT=$sysroot
+export CCACHE_DIR=$work/ccache CMAKE_GENERATOR=Ninja
+
+# empty DIR makes DIR an empty folder.
+empty() {
+  rm -rf "$1"
+  mkdir -p "$1"
+}
+
+# expect TEXT COMMAND... passes if the command succeeds and prints TEXT.
+expect() {
+  local output
+  output=$("${@:2}")
+  [[ $output == *"$1"* ]] || die "expected '$1' from ${*:2}, got '$output'"
+}
+
+# pin_folder DIR WORKSPACE turns DIR into a tagged repository, and pins it and Debian's Lua in WORKSPACE.
+pin_folder() {
+  local git=(env GIT_CONFIG_GLOBAL=/dev/null git -C "$1" -c user.name=Test -c user.email=test@example.invalid)
+  "${git[@]}" init -q -b main
+  "${git[@]}" add --all
+  "${git[@]}" commit -qm Release
+  "${git[@]}" tag 3.1.0
+  cat >"$2/versions.conf" <<END
+SFML_VERSION=3.1.0
+SFML_REPOSITORY=$1
+SFML_TAG=3.1.0
+SFML_COMMIT=$("${git[@]}" rev-parse HEAD)
+LUA_VERSION=5.5.$(sed -n 's/^#define LUA_VERSION_RELEASE_N\s*//p' "$sysroot/usr/src/lua/src/lua.h")
+LUA_URL=file://$sysroot/lua.tar.gz
+LUA_SHA256=$(sha256sum <"$sysroot/lua.tar.gz" | cut -d' ' -f1)
+END
+}
+
+# Generates the real bindings into $generated. Debian's headers are the pinned ones, so a warning is a fault.
+generated=$work/generated/output
+generate_bindings() {
+  local workspace=${generated%/*} log=$work/generate.log
+  mkdir -p "$workspace"
+  debian_flags "$sysroot"
+  "$LUASF" -C "$workspace" generate "${debian[@]}" 2>&1 >/dev/null | tee "$log"
+  if grep -q '^warning:' "$log"; then
+    rm -rf "$workspace"
+    die "the generator warned about SFML 3.1.0"
+  fi
+}
+
+# configure_tests DIR SYSROOT [CMAKE_ARG...] configures tests/runtime on the real bindings.
+configure_tests() {
+  generate_bindings
+  cmake -S "$root/tests/runtime" -B "$1" --toolchain "$2/toolchain.cmake" --log-level=WARNING --no-warn-unused-cli \
+    -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache -DLUASF_SOURCE_DIR="$generated/LuaSF" \
+    -DLUASF_SFML_ROOT="$2/usr" -DLUASF_LUA_ROOT="$2/usr/src/lua" "${@:3}" >/dev/null
+}
+
+# run_tests DIR [CTEST_ARG...] builds and runs them.
+run_tests() {
+  cmake --build "$1" -- --quiet
+  ctest --test-dir "$1" --output-on-failure --no-tests=error -j "$(nproc)" "${@:2}"
+}
+
+# each COMMAND... runs the command on each line of its input, on all cores.
+each() {
+  xargs -d '\n' -n 1 -P "$(nproc)" "$@"
+}

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Fetch and verify from a tagged repository of SFML's headers, then source integration from the source archive.
+# shellcheck source=ci/stage.sh
+source "$(dirname "$0")/../stage.sh"
+
+repository=$work/source/sfml workspace=$work/source/workspace example=$work/source/example
+empty "$work/source"
+mkdir -p "$repository/include" "$workspace"
+cp -r "$sysroot/usr/include/SFML" "$repository/include"
+cp "$root/ci/sfml-stand-in/CMakeLists.txt" "$repository"
+cp -L "$sysroot/usr/share/doc/libsfml-dev/copyright" "$repository/license.md"
+pin_folder "$repository" "$workspace"
+
+"$LUASF" -C "$workspace" --locked init
+"$LUASF" -C "$workspace" generate
+"$LUASF" -C "$workspace" pack --source-only
+
+say "Source integration with CMake 3.21"
+PATH=$(cmake_bin 3.21.4):$PATH
+cp -r "$root/examples/embed" "$example"
+tar -xzf "$workspace/output/packages/LuaSF-source.tar.gz" -C "$example/source"
+mv "$workspace/third_party" "$example/source"
+rm -r "$workspace"
+cmake -S "$example/source" -B "$example/build" --toolchain "$sysroot/toolchain.cmake" \
+  -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache >/dev/null
+cmake --build "$example/build" -- --quiet
+expect ---@meta head -n 1 "$example/source/stubs/LuaSF.d.lua"
+FRAMES=3 expect "Drew 3 frames" "$example/build/game" "$root/examples/window.lua"
+
+say "LuaGlue on its own, without RTTI"
+cmake -S "$example/source/LuaGlue" -B "$example/glue" --toolchain "$sysroot/toolchain.cmake" -DCMAKE_CXX_FLAGS=-fno-rtti \
+  -DLUA_INCLUDE_DIR="$example/source/third_party/Lua/src" -DLUA_LIBRARY="$example/build/liblua.so" \
+  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache >/dev/null
+cmake --build "$example/glue" -- --quiet

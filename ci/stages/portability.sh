@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# The tree generated here must compile with GCC, and for Windows, macOS and a 32-bit target.
+# shellcheck source=ci/stage.sh
+source "$(dirname "$0")/../stage.sh"
+
+apt_install g++-mingw-w64-x86-64-posix g++-i686-linux-gnu
+pip_install ziglang 0.17.1
+generate_bindings
+objects=$work/portability
+empty "$objects"
+mkdir "$objects/include"
+ln -s "$sysroot/usr/include/SFML" "$objects/include"
+cd "$objects"
+
+compile_with() {
+  say "Compiling with $*"
+  find "$generated" -name '*.cpp' | each "$@" -std=c++20 -c -o /dev/null -DLUASF_EXPORTS -DLUAGLUE_EXPORTS \
+    -I"$generated"/{LuaSF/include,LuaSF/src,LuaGlue/include} -isystem include -isystem "$sysroot/usr/src/lua/src"
+}
+
+compile_with g++ -Wall -Wextra -Werror
+compile_with i686-linux-gnu-g++ -Wall -Wextra -Werror
+# MinGW's GCC 12 rejects the dllimport in SFML's own Ftp.hpp.
+compile_with x86_64-w64-mingw32-g++-posix -Wa,-mbig-obj -DSFML_STATIC
+ZIG_GLOBAL_CACHE_DIR=$objects/zig compile_with "$tools/ziglang-0.17.1/ziglang/zig" c++ -target aarch64-macos
