@@ -1,0 +1,154 @@
+#pragma once
+
+// Builds descriptors from C++ types, at compile time. Generated code includes this.
+
+#include <LuaGlue/Buffers.hpp>
+#include <LuaGlue/Dispatch.hpp>
+#include <LuaGlue/Module.hpp>
+
+#include <initializer_list>
+
+namespace lua_glue {
+
+/// One field of a class that a plain table converts to.
+struct PlainField {
+    std::string_view name;
+    Check check;
+    void (*assign)(lua_State* state, int index, void* object);
+    bool optional;
+};
+
+/// A class as text, such as "Point(1.5, 2)".
+LUAGLUE_API std::string describe(const char* name, std::initializer_list<double> components);
+LUAGLUE_API std::string describe(const char* name, const float* components, std::size_t count);
+
+namespace detail {
+
+LUAGLUE_API Match matchPlain(lua_State* state, int index, List<PlainField> fields, Why* why);
+LUAGLUE_API void readPlain(lua_State* state, int index, List<PlainField> fields, void* object);
+
+LUAGLUE_API int getBareField(lua_State* state, const Class& type);
+LUAGLUE_API int setBareField(lua_State* state, const Class& type);
+LUAGLUE_API int getAliasField(lua_State* state, const Class& type);
+LUAGLUE_API int setAliasField(lua_State* state, const Class& type);
+
+template <class T>
+constexpr Conversion conversionTo(Check check, void (*construct)(lua_State*, int, void*)) {
+    if constexpr (std::is_trivially_destructible_v<T>) {
+        return {check, construct, nullptr, sizeof(T), alignof(T)};
+    } else {
+        return {check, construct, destruct<T>, sizeof(T), alignof(T)};
+    }
+}
+
+template <class T>
+void constructRead(lua_State* state, int index, void* storage) {
+    new (storage) T(read<T>(state, index));
+}
+
+template <class T>
+inline constexpr Conversion codecConversion = conversionTo<T>(check<T>, constructRead<T>);
+
+template <class T>
+constexpr Parameter describeParameter() {
+    using Target = std::remove_pointer_t<std::remove_reference_t<T>>;
+    using Plain = std::remove_cvref_t<T>;
+    if constexpr (BoundClass<std::remove_cv_t<Target>>) {
+        using Type = Bound<std::remove_cv_t<Target>>;
+        constexpr bool indirect = std::is_pointer_v<Plain> || std::is_reference_v<T>;
+        return {Type::isValue ? Kind::Value : Kind::Object, indirect && !std::is_const_v<Target>,
+                std::is_pointer_v<Plain>, Type::id};
+    } else if constexpr (std::is_same_v<Plain, bool>) {
+        return {Kind::Boolean};
+    } else if constexpr (std::is_floating_point_v<Plain>) {
+        return {Kind::Number};
+    } else if constexpr (Ranged<Plain>) {
+        return {.kind = Kind::Integer, .low = Codec<Plain>::low, .high = Codec<Plain>::high};
+    } else {
+        return {.kind = Kind::Custom, .conversion = &codecConversion<Plain>};
+    }
+}
+
+template <class T>
+inline constexpr Parameter parameter = describeParameter<T>();
+
+template <class Derived, class Parent>
+void* upcast(void* object) {
+    return static_cast<Parent*>(static_cast<Derived*>(object));
+}
+
+/// An implicit constructor of `T`. As in C++, its own argument takes no further conversion.
+template <class T, class From>
+struct Implicit {
+    using Source = std::remove_cv_t<std::remove_pointer_t<std::remove_reference_t<From>>>;
+
+    static Match check(lua_State* state, int index, Why* /*why*/) {
+        if constexpr (BoundClass<Source>) {
+            return object(state, index) ? Match::Implicit : Match::None;
+        } else {
+            const Match match = lua_glue::check<std::remove_cvref_t<From>>(state, index);
+            return match <= Match::Numeric ? Match::Implicit : Match::None;
+        }
+    }
+
+    static void construct(lua_State* state, int index, void* storage) {
+        if constexpr (!BoundClass<Source>) {
+            new (storage) T(read<std::remove_cvref_t<From>>(state, index));
+        } else if constexpr (std::is_pointer_v<From>) {
+            new (storage) T(static_cast<From>(object(state, index)));
+        } else {
+            new (storage) T(static_cast<From>(*object(state, index)));
+        }
+    }
+
+    static Source* object(lua_State* state, int index) {
+        return static_cast<Source*>(toObject(state, index, Bound<Source>::id, parameter<From>.writable, nullptr));
+    }
+};
+
+}  // namespace detail
+
+template <class... T>
+inline constexpr Parameter parameters[] = {detail::parameter<T>...};
+
+template <class Derived, class Parent>
+inline constexpr Base baseOf = {Bound<Parent>::id, detail::upcast<Derived, Parent>};
+
+template <class T, class From>
+inline constexpr Conversion implicitFrom =
+    detail::conversionTo<T>(detail::Implicit<T, From>::check, detail::Implicit<T, From>::construct);
+
+template <class T, class Type, auto Pointer>
+constexpr PlainField plainField(std::string_view name, bool optional) {
+    return {name, check<Type>,
+            [](lua_State* state, int index, void* object) {
+                static_cast<T*>(object)->*Pointer = read<Type>(state, index);
+            },
+            optional};
+}
+
+/// Converts a table of `Fields` to a `T`, starting from a `T` whose constructor gets a zero of each of `Required`.
+template <class T, const auto& Fields, class... Required>
+inline constexpr Conversion fromPlainTable = detail::conversionTo<T>(
+    [](lua_State* state, int index, Why* why) { return detail::matchPlain(state, index, Fields, why); },
+    [](lua_State* state, int index, void* storage) {
+        detail::readPlain(state, index, Fields, new (storage) T(Required{}...));
+    });
+
+template <class T>
+constexpr Direct directAccess() {
+    if constexpr (std::is_same_v<T, float>) return Direct::Float;
+    if constexpr (std::is_same_v<T, std::int32_t>) return Direct::Int32;
+    if constexpr (std::is_same_v<T, std::uint32_t>) return Direct::UInt32;
+    if constexpr (std::is_same_v<T, std::uint8_t>) return Direct::UInt8;
+    if constexpr (std::is_same_v<T, bool>) return Direct::Boolean;
+    return Direct::No;
+}
+
+template <const Class& Type>
+inline constexpr ValueAccess valueAccess = {[](lua_State* state) { return detail::getBareField(state, Type); },
+                                            [](lua_State* state) { return detail::setBareField(state, Type); },
+                                            [](lua_State* state) { return detail::getAliasField(state, Type); },
+                                            [](lua_State* state) { return detail::setAliasField(state, Type); }};
+
+}  // namespace lua_glue

@@ -1,0 +1,111 @@
+#pragma once
+
+// What stands behind a pointer and a size.
+
+#include <LuaGlue/Containers.hpp>
+#include <LuaGlue/Strings.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+namespace lua_glue {
+
+/// Elements that native code reads: a table, or for numbers a string of their bytes in the machine's order.
+template <class T>
+class Buffer {
+public:
+    /// Borrows `bytes` if they need no alignment.
+    explicit Buffer(std::string_view bytes) : size_(bytes.size() / sizeof(T)) {
+        if constexpr (sizeof(T) == 1) {
+            borrowed_ = reinterpret_cast<const T*>(bytes.data());
+        } else if (size_ != 0) {
+            owned_.resize(size_);
+            std::memcpy(owned_.data(), bytes.data(), size_ * sizeof(T));
+        }
+    }
+
+    explicit Buffer(std::vector<T> elements) : owned_(std::move(elements)), size_(owned_.size()) {}
+
+    [[nodiscard]] const T* data() const noexcept { return borrowed_ ? borrowed_ : owned_.data(); }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+    /// The size as the type of a C++ parameter.
+    template <class Size>
+    [[nodiscard]] Size sizeAs() const {
+        if (size_ > static_cast<std::uintmax_t>((std::numeric_limits<Size>::max)())) fail("the buffer is too long");
+        return static_cast<Size>(size_);
+    }
+
+    /// Moves the elements to storage that outlives the call, for native code that keeps the pointer.
+    std::shared_ptr<const void> keep() {
+        if (borrowed_) owned_.assign(borrowed_, borrowed_ + size_);
+        auto kept = std::make_shared<const std::vector<T>>(std::move(owned_));
+        borrowed_ = kept->data();
+        return kept;
+    }
+
+private:
+    std::vector<T> owned_;
+    const T* borrowed_ = nullptr;
+    std::size_t size_;
+};
+
+template <class T>
+struct Codec<Buffer<T>> {
+    static constexpr bool packs = std::is_arithmetic_v<T> || std::is_same_v<T, std::byte>;
+
+    // Bytes are at home in a string and anything else in a table, so the other form loses to any better overload.
+    static Match check(lua_State* state, int index, Why* why) {
+        if (packs && lua_type(state, index) == LUA_TSTRING) {
+            if (sizeof(T) == 1) return Match::Exact;
+            if (lua_rawlen(state, index) % sizeof(T) == 0) return Match::Loose;
+            return refuse(why, "the string's length is not a multiple of %zu", sizeof(T));
+        }
+        if (packs && !lua_istable(state, index)) return expected(why, "string or table", state, index);
+        const Match match = Codec<std::vector<T>>::check(state, index, why);
+        return sizeof(T) == 1 ? (std::max)(match, Match::Loose) : match;
+    }
+
+    static Buffer<T> read(lua_State* state, int index) {
+        if constexpr (packs) {
+            if (lua_type(state, index) == LUA_TSTRING) return Buffer<T>(TextCodec::read(state, index));
+        }
+        return Buffer<T>(Codec<std::vector<T>>::read(state, index));
+    }
+};
+
+/// Room for native code to fill. Untouched pages cost nothing, so a generous capacity is cheap.
+template <class T>
+class OutBuffer {
+public:
+    explicit OutBuffer(std::uint64_t capacity) : capacity_(static_cast<std::size_t>(capacity)) {
+        if (capacity > INT_MAX / sizeof(T)) fail("a buffer holds at most %zu elements", INT_MAX / sizeof(T));
+        elements_.reset(new T[capacity_]);
+    }
+
+    [[nodiscard]] T* data() const noexcept { return elements_.get(); }
+    [[nodiscard]] std::size_t filled(std::uint64_t count) const noexcept {
+        return static_cast<std::size_t>(std::min<std::uint64_t>(count, capacity_));
+    }
+
+private:
+    std::unique_ptr<T[]> elements_;
+    std::size_t capacity_;
+};
+
+/// Native elements as a string of their bytes.
+template <class T>
+std::string_view bytesOf(const T* elements, std::uint64_t count) noexcept {
+    if (!elements) return {};
+    return {reinterpret_cast<const char*>(elements), static_cast<std::size_t>(count) * sizeof(T)};
+}
+
+/// A copy of native elements: filling a table can run finalizers, which could free the original.
+template <class T>
+std::vector<T> copyOf(const T* elements, std::uint64_t count) {
+    if (!elements) return {};
+    return {elements, elements + count};
+}
+
+}  // namespace lua_glue

@@ -1,0 +1,155 @@
+#pragma once
+
+#include <LuaGlue/Descriptors.hpp>
+#include <LuaGlue/Protect.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace lua_glue {
+
+/// Gives `T` its Lua form wherever it appears: arguments, results, containers, fields and callbacks.
+///
+///     static constexpr const char* luaType = "...";          // what the stub shows
+///     static bool check(lua_State*, int index);              // does the value fit?
+///     static T read(lua_State*, int index);                  // only after check
+///     static void push(lua_State*, const T&);
+///
+/// All three run protected, so they may raise. A codec whose check and read never raise or run Lua may instead declare
+/// `static Match check(lua_State*, int index, Why*)`, which ranks overloads and explains mismatches.
+template <class T>
+struct Codec;
+
+template <class T>
+concept RankedCodec = requires(lua_State* state, Why* why) { Codec<T>::check(state, 0, why); };
+
+/// Whether the value at `index` can be read as a `T`. Never raises; may throw.
+template <class T>
+Match check(lua_State* state, int index, Why* why = nullptr) {
+    if constexpr (RankedCodec<T>) {
+        return Codec<T>::check(state, index, why);
+    } else {
+        bool fits = false;
+        lua_pushvalue(state, index);
+        protect(state, 1, 0, [&](lua_State* inner) { fits = Codec<T>::check(inner, 1); });
+        return fits ? Match::Exact : expected(why, Codec<T>::luaType, state, index);
+    }
+}
+
+/// The value at `index`, which has passed `check`. Never raises; may throw.
+template <class T>
+T read(lua_State* state, int index) {
+    if constexpr (RankedCodec<T>) {
+        return Codec<T>::read(state, index);
+    } else {
+        std::optional<T> value;
+        lua_pushvalue(state, index);
+        protect(state, 1, 0, [&](lua_State* inner) { value.emplace(Codec<T>::read(inner, 1)); });
+        return std::move(*value);  // NOLINT(bugprone-unchecked-optional-access): protect throws otherwise
+    }
+}
+
+/// Pushes `value`. May raise or throw.
+template <class T>
+void push(lua_State* state, T&& value) {
+    Codec<std::remove_cvref_t<T>>::push(state, std::forward<T>(value));
+}
+
+/// Checks and reads the value at `index`; throws an error that starts with `what` if it does not fit.
+template <class T>
+T checkedRead(lua_State* state, int index, const char* what) {
+    if (Why why; check<T>(state, index, &why) == Match::None) fail("%s: %s", what, why.text);
+    return read<T>(state, index);
+}
+
+template <>
+struct Codec<bool> {
+    static Match check(lua_State* state, int index, Why* why) { return matchType(state, index, LUA_TBOOLEAN, why); }
+    static bool read(lua_State* state, int index) { return lua_toboolean(state, index) != 0; }
+    static void push(lua_State* state, bool value) { lua_pushboolean(state, static_cast<int>(value)); }
+};
+
+template <class T>
+    requires std::is_floating_point_v<T>
+struct Codec<T> {
+    static Match check(lua_State* state, int index, Why* why) { return matchNumber(state, index, why); }
+    static T read(lua_State* state, int index) { return static_cast<T>(lua_tonumber(state, index)); }
+    static void push(lua_State* state, T value) { lua_pushnumber(state, static_cast<lua_Number>(value)); }
+};
+
+/// The codec of a `T` that Lua sees as an integer from `Low` to `High`.
+template <class T, lua_Integer Low, lua_Integer High>
+struct IntegerCodec {
+    static constexpr lua_Integer low = Low;
+    static constexpr lua_Integer high = High;
+
+    static Match check(lua_State* state, int index, Why* why) {
+        lua_Integer value = 0;
+        return matchInteger(state, index, low, high, value, why);
+    }
+
+    static T read(lua_State* state, int index) {
+        lua_Integer value = 0;
+        if (matchInteger(state, index, low, high, value, nullptr) == Match::None) fail("an integer changed in use");
+        return static_cast<T>(value);
+    }
+
+    static void push(lua_State* state, T value) {
+        const auto integer = static_cast<lua_Integer>(value);
+        if (std::is_unsigned_v<T> && integer < 0) {
+            lua_pushnumber(state, static_cast<lua_Number>(static_cast<lua_Unsigned>(integer)));
+        } else {
+            lua_pushinteger(state, integer);
+        }
+    }
+};
+
+template <class T>
+    requires std::is_integral_v<T>
+struct Codec<T> : IntegerCodec<T, static_cast<lua_Integer>((std::numeric_limits<T>::min)()),
+                               sizeof(T) < sizeof(lua_Integer)
+                                   ? static_cast<lua_Integer>((std::numeric_limits<T>::max)())
+                                   : LUA_MAXINTEGER> {};
+
+template <>
+struct Codec<std::byte> : IntegerCodec<std::byte, 0, 255> {};
+
+namespace detail {
+
+/// What the runtime knows of an enum whose values have gaps or are shifted.
+struct Enumeration {
+    const char* path;
+    List<lua_Integer> values;
+    lua_Integer offset;
+    bool flags;
+};
+
+LUAGLUE_API Match matchEnumerator(lua_State* state, int index, const Enumeration& type, lua_Integer& value,
+                                  Why* why) noexcept;
+
+}  // namespace detail
+
+/// The codec of an enum that is more than a range. Lua sees its values shifted by `Type.offset`.
+template <class T, const detail::Enumeration& Type>
+struct EnumCodec {
+    static Match check(lua_State* state, int index, Why* why) {
+        lua_Integer value = 0;
+        return detail::matchEnumerator(state, index, Type, value, why);
+    }
+
+    static T read(lua_State* state, int index) {
+        lua_Integer value = 0;
+        if (detail::matchEnumerator(state, index, Type, value, nullptr) == Match::None) fail("an enum changed in use");
+        return static_cast<T>(value);
+    }
+
+    static void push(lua_State* state, T value) {
+        lua_pushinteger(state, static_cast<lua_Integer>(value) + Type.offset);
+    }
+};
+
+}  // namespace lua_glue

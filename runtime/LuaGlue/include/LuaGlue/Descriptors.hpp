@@ -1,0 +1,159 @@
+#pragma once
+
+// The constant tables by which generated code describes an API to the compiled runtime.
+
+#include <LuaGlue/Match.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace lua_glue {
+
+class Call;
+
+/// A hash of a class's qualified name: the same in every shared library, with no RTTI. Registration rejects clashes.
+using TypeId = std::uint64_t;
+
+constexpr TypeId typeIdOf(std::string_view qualifiedName) noexcept {
+    TypeId hash = 0xcbf29ce484222325U;
+    for (const char letter : qualifiedName) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3U;
+    return hash;
+}
+
+/// A view of a constant array.
+template <class T>
+struct List {
+    const T* items = nullptr;
+    std::size_t size = 0;
+
+    constexpr List() = default;
+    template <std::size_t N>
+    constexpr List(const T (&array)[N]) : items(array), size(N) {}  // NOLINT(google-explicit-constructor)
+
+    [[nodiscard]] constexpr const T* begin() const noexcept { return items; }
+    [[nodiscard]] constexpr const T* end() const noexcept { return items + size; }
+};
+
+/// Makes a temporary C++ object from a Lua value.
+struct Conversion {
+    Check check;
+    void (*construct)(lua_State* state, int index, void* storage);
+    void (*destruct)(void* object);  ///< Null when trivial.
+    std::uint32_t size;
+    std::uint32_t alignment;
+};
+
+enum class Kind : std::uint8_t { Boolean, Integer, Number, Value, Object, Custom };
+
+struct Parameter {
+    Kind kind;
+    bool writable = false;
+    bool nullable = false;
+    TypeId id = 0;
+    lua_Integer low = 0;
+    lua_Integer high = 0;
+    const Conversion* conversion = nullptr;
+};
+
+inline constexpr int maxArguments = 24;
+
+/// One way to call a function, with a fixed number of arguments. A function is an array of these.
+struct Overload {
+    enum Flags : std::uint8_t {
+        Last = 1,        ///< Ends the function's array.
+        Simple = 2,      ///< The body holds nothing that needs a destructor.
+        Guarded = 4,     ///< May run Lua or leave the VM, so its arguments are busy meanwhile.
+        Reentrant = 8,   ///< Safe on an object that is busy.
+        Preserves = 16,  ///< Leaves references into its writable arguments valid.
+        Equality = 32,   ///< Gives false when no overload fits.
+    };
+
+    int (*body)(Call& call);
+    const Parameter* parameters;
+    const char* signature;  ///< "name(parameters)", as errors show it.
+    std::uint8_t count;
+    std::uint8_t flags;
+};
+
+/// A function in a table or a metatable.
+struct Member {
+    const char* name;
+    lua_CFunction entry;
+    TypeId result = 0;  ///< The value class whose metatable the closure keeps at hand for Call::pushValue.
+};
+
+/// How a field of a value class is reached without running its overloads.
+enum class Direct : std::uint8_t { No, Float, Int32, UInt32, UInt8, Boolean, Nested };
+
+/// A field of a class, or a variable of a scope.
+struct Field {
+    std::string_view name;
+    const Overload* get;
+    const Overload* set = nullptr;
+    Direct direct = Direct::No;
+    std::uint8_t cache = 0;  ///< The user value in which a bare parent keeps its nested member.
+    std::uint32_t offset = 0;
+    TypeId nested = 0;
+};
+
+struct Base {
+    TypeId id;
+    void* (*cast)(void* derived);
+};
+
+/// `__index` and `__newindex` of a value class, which know their class with no look-up.
+struct ValueAccess {
+    lua_CFunction getBare = nullptr;
+    lua_CFunction setBare = nullptr;
+    lua_CFunction getAlias = nullptr;
+    lua_CFunction setAlias = nullptr;
+};
+
+struct Class {
+    TypeId id = 0;
+    const char* name = nullptr;  ///< Qualified, as C++ spells it.
+    const char* path = nullptr;  ///< Dotted, as Lua spells it.
+    std::size_t size = 0;
+    std::uint8_t nestedCount = 0;
+    bool isValue = false;
+    bool exclusive = false;  ///< Refuses even const use while it is busy.
+    bool tracked = false;    ///< Found by address, because a function with no receiver returns pointers to it.
+    void (*destroy)(void* object) = nullptr;
+    std::size_t (*nativeSize)(const void* object) = nullptr;
+    List<Base> bases = {};  ///< Direct and indirect, nearest first.
+    List<Member> constructors = {};
+    List<Member> methods = {};
+    List<Member> operators = {};
+    List<Field> fields = {};
+    List<Conversion> conversions = {};
+    const Overload* getElement = nullptr;
+    const Overload* setElement = nullptr;
+    ValueAccess access = {};
+};
+
+/// What a Lua table holds besides a class's functions. Namespaces, enums and static members are scopes.
+struct Scope {
+    const char* path = nullptr;
+    List<Member> functions = {};
+    const char* enumeratorNames = nullptr;  ///< Each ends in a space.
+    List<lua_Integer> enumerators = {};
+    List<Field> constants = {};  ///< Read once.
+    List<Field> variables = {};  ///< Read at each use.
+};
+
+/// A second name for a table.
+struct Alias {
+    const char* path;
+    const char* target;
+};
+
+/// What one generated source file binds.
+struct Unit {
+    List<const Class*> classes = {};
+    List<Scope> scopes = {};
+    List<Alias> aliases = {};
+    List<const char*> docstrings = {};  ///< This unit's part of the editor stub.
+};
+
+}  // namespace lua_glue

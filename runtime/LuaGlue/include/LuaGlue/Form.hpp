@@ -1,0 +1,75 @@
+#pragma once
+
+// Recognizes our userdata by the address of its metatable. Inline, because every call starts here.
+
+#include <LuaGlue/Descriptors.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define LUAGLUE_INLINE __forceinline
+#define LUAGLUE_NOINLINE __declspec(noinline)
+#else
+#define LUAGLUE_INLINE __attribute__((always_inline)) inline
+#define LUAGLUE_NOINLINE __attribute__((noinline))
+#endif
+
+namespace lua_glue::detail {
+
+/// What a userdata's bytes are.
+enum class Storage : std::uint8_t {
+    Bare,       ///< A trivial value itself.
+    Alias,      ///< A pointer into a bare value, which its first user value keeps alive, or to a static one.
+    Owner,      ///< A Handle.
+    Reference,  ///< A Handle into an object that something else owns.
+};
+
+/// What one metatable stands for.
+struct Form {
+    std::atomic<const void*> metatable{nullptr};
+    TypeId id = 0;
+    const Class* type = nullptr;
+    Storage storage = Storage::Bare;
+    bool readOnly = false;
+};
+
+inline constexpr std::size_t formCount = 4096;
+
+/// The forms of all open states. A metatable whose place is taken is still recognized, by the general path.
+extern LUAGLUE_API Form forms[formCount];
+
+LUAGLUE_INLINE Form& placeOf(const void* metatable) noexcept {
+    return forms[(reinterpret_cast<std::uintptr_t>(metatable) >> 4U) % formCount];
+}
+
+/// The part of a control block that calls read: anything but zero sends a call down the general path.
+struct ControlHead {
+    std::uint32_t busy = 0;
+    std::uint32_t flags = 0;
+};
+
+struct Handle {
+    void* address;
+    ControlHead* control;
+};
+
+/// The form of the userdata at `index`, if it has its place in `forms`. Leaves its metatable on the stack.
+LUAGLUE_INLINE const Form* placedForm(lua_State* state, int index) noexcept {
+    if (lua_getmetatable(state, index) == 0) return nullptr;
+    const void* metatable = lua_topointer(state, -1);
+    const Form& form = placeOf(metatable);
+    return form.metatable.load(std::memory_order_relaxed) == metatable ? &form : nullptr;
+}
+
+/// `object` as the class `id`, or null if it is not one.
+LUAGLUE_INLINE void* castTo(const Form& form, TypeId id, void* object) noexcept {
+    if (form.id == id) return object;
+    for (const Base& base : form.type->bases) {
+        if (base.id == id) return base.cast(object);
+    }
+    return nullptr;
+}
+
+}  // namespace lua_glue::detail

@@ -1,0 +1,94 @@
+#pragma once
+
+// The codecs of bound classes.
+
+#include <LuaGlue/Codec.hpp>
+
+#include <cstring>
+#include <new>
+
+namespace lua_glue {
+
+/// Specialized by generated code for each bound class, from BoundValue or BoundObject.
+template <class T>
+struct Bound {};
+
+/// A trivial, pointer-free class: bare bytes in a userdata, with a user value for each nested member.
+template <TypeId Id, int NestedCount = 0>
+struct BoundValue {
+    static constexpr TypeId id = Id;
+    static constexpr bool isValue = true;
+    static constexpr int nestedCount = NestedCount;
+};
+
+/// A class whose objects have a control block.
+template <TypeId Id>
+struct BoundObject {
+    static constexpr TypeId id = Id;
+    static constexpr bool isValue = false;
+    static constexpr int nestedCount = 0;
+};
+
+template <class T>
+concept BoundClass = requires { Bound<T>::id; };
+
+namespace detail {
+
+/// Matches a usable object of class `id` or, unless it is to be written, a value that converts to one.
+LUAGLUE_API Match matchClass(lua_State* state, int index, TypeId id, bool writable, Why* why);
+
+/// The object of class `id` at `index`, or null if the value is anything else or cannot be used.
+LUAGLUE_API void* toObject(lua_State* state, int index, TypeId id, bool writable, Why* why) noexcept;
+
+/// Constructs a class `id` in `storage` from the convertible value at `index`.
+LUAGLUE_API void convertTo(lua_State* state, int index, TypeId id, void* storage);
+
+/// Pushes a copy of a trivial value. May raise.
+LUAGLUE_API void pushBare(lua_State* state, TypeId id, const void* bytes, std::size_t size, int nestedCount);
+
+/// Pushes `object`, from `new`, which Lua then owns. Throws after passing it to `destroy` if it cannot.
+LUAGLUE_API void pushOwned(lua_State* state, TypeId id, void* object, void (*destroy)(void*));
+
+template <class T>
+void destroy(void* object) {
+    delete static_cast<T*>(object);  // NOLINT(clang-diagnostic-delete-non-abstract-non-virtual-dtor): the exact type
+}
+
+template <class T>
+void destruct(void* object) {
+    static_cast<T*>(object)->~T();
+}
+
+}  // namespace detail
+
+template <class T>
+    requires BoundClass<T>
+struct Codec<T> {
+    static Match check(lua_State* state, int index, Why* why) {
+        return detail::matchClass(state, index, Bound<T>::id, false, why);
+    }
+
+    static T read(lua_State* state, int index) {
+        if (const void* object = detail::toObject(state, index, Bound<T>::id, false, nullptr)) {
+            return *static_cast<const T*>(object);
+        }
+        alignas(T) std::byte storage[sizeof(T)];
+        detail::convertTo(state, index, Bound<T>::id, storage);
+        const struct Converted {
+            T* object;
+            ~Converted() { object->~T(); }
+        } converted{std::launder(reinterpret_cast<T*>(storage))};
+        return std::move(*converted.object);
+    }
+
+    template <class Source>
+    static void push(lua_State* state, Source&& value) {
+        if constexpr (Bound<T>::isValue) {
+            detail::pushBare(state, Bound<T>::id, &value, sizeof(T), Bound<T>::nestedCount);
+        } else {
+            detail::pushOwned(state, Bound<T>::id, new T(std::forward<Source>(value)), detail::destroy<T>);
+        }
+    }
+};
+
+}  // namespace lua_glue

@@ -1,0 +1,39 @@
+#pragma once
+
+// Lua raises errors with longjmp, which skips destructors. Code that holds C++ objects uses these instead.
+
+#include <LuaGlue/Export.hpp>
+#include <LuaGlue/Lua.hpp>
+
+#include <string_view>
+
+namespace lua_glue {
+
+/// Thrown with the Lua error value on top of the stack. The running call raises it once its frames are gone.
+struct LuaError {};
+
+/// Runs `work` under lua_pcall, with the top `arguments` values as its stack, and leaves `results` values.
+/// Throws LuaError if it raises or throws.
+LUAGLUE_API void protect(lua_State* state, void (*work)(lua_State*, void*), void* data, int arguments, int results);
+
+template <class Work>
+void protect(lua_State* state, int arguments, int results, Work work) {
+    protect(state, [](lua_State* inner, void* data) { (*static_cast<Work*>(data))(inner); }, &work, arguments, results);
+}
+
+/// Pushes a string; throws where lua_pushlstring would raise.
+LUAGLUE_API void pushText(lua_State* state, std::string_view text);
+
+/// Makes room on the stack, or throws.
+LUAGLUE_API void reserveStack(lua_State* state, int slots);
+
+/// Throws an exception that the running call reports to the script, with a printf-style message.
+[[noreturn]] LUAGLUE_API void fail(const char* format, ...);
+
+namespace detail {
+
+/// Inside a catch block: leaves the exception on the stack as a Lua value, naming the function of `signature`.
+LUAGLUE_API void pushException(lua_State* state, const char* signature) noexcept;
+
+}  // namespace detail
+}  // namespace lua_glue

@@ -1,0 +1,193 @@
+#include <LuaGlue/Callback.hpp>
+
+#include "calls/CallbackBook.hpp"
+#include "calls/Guard.hpp"
+#include "objects/Links.hpp"
+
+#include <utility>
+
+namespace lua_glue {
+namespace {
+
+using detail::Control;
+using detail::Guard;
+
+const char tokensKey = 0;
+const char functionsKey = 0;
+
+/// Pushes the table of tokens by id, or returns false. Never raises.
+bool pushTokens(lua_State* state, const Session& session) noexcept {
+    if (!session.pushAnchors(state)) return false;
+    lua_rawgetp(state, -1, &tokensKey);
+    lua_remove(state, -2);
+    if (lua_istable(state, -1)) return true;
+    lua_pop(state, 1);
+    return false;
+}
+
+void enroll(lua_State* state, const Session& session, lua_Integer id) {
+    if (!pushTokens(state, session)) {
+        if (!session.pushAnchors(state)) fail("the Lua state has been shut down");
+        lua_newtable(state);
+        lua_pushvalue(state, -1);
+        lua_rawsetp(state, -3, &tokensKey);
+    }
+    lua_createtable(state, 1, 0);
+    lua_pushvalue(state, 1);
+    lua_rawseti(state, -2, 1);
+    lua_rawseti(state, -2, id);
+    detail::pushRegistryTable(state, &functionsKey, "v");
+    lua_pushvalue(state, 1);
+    lua_rawseti(state, -2, id);
+}
+
+std::string_view errorText(lua_State* state) noexcept {
+    return lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "an error that is not a string";
+}
+
+}  // namespace
+
+void detail::CallbackBook::retire(lua_Integer id) noexcept {
+    try {
+        const std::scoped_lock lock(mutex_);
+        retired_.push_back(id);
+        hasRetired_ = true;
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the token then stays until shutdown
+    }
+}
+
+void detail::CallbackBook::sweep(lua_State* state) noexcept {
+    if (!hasRetired_ || lua_checkstack(state, 3) == 0 || !pushTokens(state, *session)) return;
+    const std::scoped_lock lock(mutex_);
+    for (const lua_Integer id : retired_) {
+        lua_pushnil(state);
+        lua_rawseti(state, -2, id);
+    }
+    retired_.clear();
+    hasRetired_ = false;
+    lua_pop(state, 1);
+}
+
+Callback::Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackBook> book, const char* label)
+    : session_(std::move(session)), book_(std::move(book)), label_(label), id_(++book_->lastId) {}
+
+Callback::~Callback() { book_->retire(id_); }
+
+std::shared_ptr<Callback> Callback::hold(lua_State* state, int index, const char* label) {
+    index = lua_absindex(state, index);
+    reserveStack(state, LUA_MINSTACK);
+    std::shared_ptr<Session> session = Session::of(state);
+    if (!session) fail("the Lua state has been shut down");
+    detail::World& world = detail::World::open(state);
+    if (!world.callbacks) world.callbacks = std::make_shared<detail::CallbackBook>();
+    world.callbacks->session = session;
+    world.callbacks->world = &world;
+    world.callbacks->sweep(state);
+
+    std::shared_ptr<Callback> callback(new Callback(std::move(session), world.callbacks, label));
+    lua_pushvalue(state, index);
+    protect(state, 1, 0, [&](lua_State* inner) { enroll(inner, *callback->session_, callback->id_); });
+    if (Guard* guard = Guard::current(); guard && guard->state() == state) guard->newCallbacks.push_back(callback->id_);
+    return callback;
+}
+
+bool Callback::push(lua_State* state) const noexcept {
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &functionsKey) == LUA_TTABLE) {
+        lua_rawgeti(state, -1, id_);
+        lua_remove(state, -2);
+    }
+    if (!lua_isnil(state, -1)) return true;
+    lua_pop(state, 1);
+    return false;
+}
+
+bool Callback::run(void (*work)(lua_State*, Invocation&, void*), void* data) const noexcept {
+    const CallbackScope scope(*session_);
+    if (!scope.active()) {
+        if (!session_->isShutDown()) session_->deferError(label_, "could not enter the Lua state");
+        return false;
+    }
+    Guard* const outer = Guard::current();
+    Guard* const caller = outer && &outer->world() == book_->world ? outer : nullptr;
+    if (caller && caller->failed()) return false;
+    // With no caller the main stack is free to use: whoever is parked on it cannot go on while we hold the VM.
+    lua_State* state = caller ? caller->state() : session_->mainState();
+    if (lua_checkstack(state, LUA_MINSTACK) == 0) {
+        session_->deferError(label_, "stack overflow");
+        return false;
+    }
+    const int top = lua_gettop(state);
+    if (!push(state)) return false;  // Its owner is garbage.
+
+    bool finished = false;
+    Guard::current() = nullptr;
+    try {
+        Invocation invocation;
+        invocation.caller_ = caller;
+        protect(state, 1, 0, [&](lua_State* inner) { work(inner, invocation, data); });
+        finished = true;
+    } catch (...) {
+        detail::pushException(state, nullptr);
+        if (caller) {
+            caller->keepError(state);
+        } else {
+            session_->deferError(label_, errorText(state));
+        }
+    }
+    Guard::current() = outer;
+    lua_settop(state, top);
+    return finished;
+}
+
+Invocation::~Invocation() {
+    if (!loans_) return;
+    loans_->flags |= Control::Closed;
+    // The borrowed objects may still use what the script gave them, so such links last as long as the state.
+    if (loans_->links.empty()) loans_->release();
+}
+
+void Invocation::lend(lua_State* state, TypeId id, void* object, bool readOnly) {
+    lua_pushnil(state);
+    if (!object) return;
+    if (!loans_) {
+        loans_ = Control::create(detail::World::of(state), nullptr, nullptr, nullptr);
+        loans_->flags = Control::Scoped;
+    }
+    detail::makeReference(state, id, readOnly, {{object, loans_}});
+}
+
+void Invocation::keepCallersArguments(lua_State* state) {
+    if (!caller_) return;
+    Control& copy = *detail::resolve(state, -1).control;
+    for (Control* used : static_cast<const Guard*>(caller_)->held()) {
+        if ((used->flags & Control::Scoped) != 0) continue;
+        const std::size_t size = used->type ? used->type->size : 0;
+        copy.setLink(slotFor(used->object), {used, used->object, size, (used->flags & Control::Volatile) != 0});
+    }
+}
+
+void Call::anchorCallbacks(int holder) {
+    Guard* guard = Guard::current();
+    if (!guard || guard->newCallbacks.empty()) return;
+    const std::vector<lua_Integer> ids = std::exchange(guard->newCallbacks, {});
+    const detail::Holder owner = detail::Holder::push(state_, holder);
+    owner.control.flags |= Control::Reentrant;
+    const Session& session = *guard->world().callbacks->session;
+    protect(state_, 1, 0, [&](lua_State* inner) {
+        detail::pushAnchors(inner, 1, owner.control);
+        detail::makeAnchorsWeak(inner);
+        if (!pushTokens(inner, session)) return;
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            if (lua_rawgeti(inner, 3, ids[i]) == LUA_TTABLE) {
+                lua_pushvalue(inner, 4);
+                lua_rawgeti(inner, 4, 1);
+                lua_rawset(inner, 2);
+                lua_pushnil(inner);
+                lua_rawseti(inner, 4, 1);
+            }
+            lua_settop(inner, 3);
+        }
+    });
+}
+
+}  // namespace lua_glue

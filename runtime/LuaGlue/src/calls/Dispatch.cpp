@@ -1,0 +1,167 @@
+#include <LuaGlue/Dispatch.hpp>
+
+#include "calls/Arguments.hpp"
+#include "calls/Guard.hpp"
+
+#include <new>
+#include <utility>
+
+namespace lua_glue {
+namespace detail {
+namespace {
+
+/// The converted arguments of one call.
+class Temporaries {
+public:
+    Temporaries() = default;  // NOLINT(*-member-init): the arrays are written before they are read
+    Temporaries(const Temporaries&) = delete;
+    Temporaries& operator=(const Temporaries&) = delete;
+
+    ~Temporaries() {
+        while (count_ != 0) {
+            const Entry& entry = entries_[--count_];
+            if (entry.destruct) entry.destruct(entry.object);
+            if (entry.heapAlignment != 0) ::operator delete(entry.object, std::align_val_t{entry.heapAlignment});
+        }
+    }
+
+    void* make(lua_State* state, int index, const Conversion& conversion) {
+        const bool fits = conversion.alignment <= step && conversion.size <= sizeof arena_ - used_;
+        void* object = fits ? arena_ + used_ : ::operator new(conversion.size, std::align_val_t{conversion.alignment});
+        if (fits) used_ += (conversion.size + step - 1) / step * step;
+        Entry& entry = entries_[count_++];
+        entry = {object, nullptr, fits ? 0 : conversion.alignment};
+        conversion.construct(state, index, object);
+        entry.destruct = conversion.destruct;
+        return object;
+    }
+
+private:
+    static constexpr std::size_t step = alignof(std::max_align_t);
+
+    struct Entry {
+        void* object;
+        void (*destruct)(void*);
+        std::size_t heapAlignment;
+    };
+
+    alignas(step) std::byte arena_[512];
+    Entry entries_[maxArguments];
+    std::size_t used_ = 0;
+    int count_ = 0;
+};
+
+/// The cheapest overload; of equals the first, in the order that the generator settled.
+const Overload* choose(lua_State* state, const Overload* function, int count, Fit*& best, Fit*& spare) {
+    const Overload* chosen = nullptr;
+    for (const Overload* overload = function;; ++overload) {
+        if (overload->count == count && fitArguments(state, *overload, *spare, nullptr) == 0 &&
+            (!chosen || spare->cost < best->cost)) {
+            chosen = overload;
+            std::swap(best, spare);
+            if (best->cost == 0) break;
+        }
+        if ((overload->flags & Overload::Last) != 0) break;
+    }
+    return chosen;
+}
+
+/// A call that may write to an object ends the references into memory that the object manages.
+void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
+    if ((overload.flags & Overload::Preserves) != 0) return;
+    for (int index = 1; index <= overload.count; ++index) {
+        Control* control = fit.controls[index - 1];
+        const Parameter& parameter = overload.parameters[index - 1];
+        if (!control || (control->flags & Control::Volatile) == 0) continue;
+        if (!parameter.writable || parameter.kind != Kind::Object) continue;
+        if (control->pins != 0) {
+            fail("another object uses a part of this %s; close that object or give it something else first",
+                 typeNameOf(state, index));
+        }
+        ++control->generation;
+        // The reference through which the call came lives on.
+        Reference* reference = resolve(state, index).reference();
+        if (reference && reference->isVolatile) {
+            reference->generation = control->generation;
+        } else {
+            control->flags &= ~Control::Volatile;
+        }
+    }
+}
+
+int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool protects) {
+    Call call(state, overload.count, protects);
+    for (int index = 1; index <= overload.count; ++index) call.slot(index) = fit.slots[index - 1];
+    if (!fit.converts) return overload.body(call);
+    Temporaries temporaries;
+    for (int index = 1; index <= overload.count; ++index) {
+        if (const Conversion* conversion = fit.conversions[index - 1]) {
+            call.slot(index).pointer = temporaries.make(state, index, *conversion);
+        }
+    }
+    return overload.body(call);
+}
+
+int runGuarded(lua_State* state, const Overload& overload, const Fit& fit) {
+    Guard guard(state, overload.count);
+    int results = 0;
+    try {
+        results = runBody(state, overload, fit, true);
+    } catch (...) {
+        if (!guard.failed()) throw;  // Otherwise the callback's error is the cause, and this only its effect.
+    }
+    if (!guard.failed()) return results;
+    lua_settop(state, 0);
+    guard.pushError();
+    throw LuaError{};
+}
+
+bool hasCallbacks(const Overload& overload, const Fit& fit) noexcept {
+    for (int i = 0; i < overload.count; ++i) {
+        if (fit.controls[i] && (fit.controls[i]->flags & Control::Reentrant) != 0) return true;
+    }
+    return false;
+}
+
+/// Whether checking the arguments may have run Lua, through a host's codec, and so changed an object already matched.
+bool stillFits(lua_State* state, const Overload& overload, const Fit& fit) noexcept {
+    for (int index = 1; index <= overload.count; ++index) {
+        if (!fit.controls[index - 1] || fit.conversions[index - 1]) continue;
+        const Resolved value = resolve(state, index);
+        if (!value.contains(fit.slots[index - 1].pointer)) return false;
+    }
+    return true;
+}
+
+int run(lua_State* state, const Overload& overload, const Fit& fit) {
+    const bool guarded = (overload.flags & Overload::Guarded) != 0;
+    if (guarded && fit.converts && !stillFits(state, overload, fit)) fail("an argument changed in use");
+    if (fit.flagged) invalidate(state, overload, fit);
+    if (guarded || (fit.flagged && hasCallbacks(overload, fit))) return runGuarded(state, overload, fit);
+    return runBody(state, overload, fit, fit.converts || (overload.flags & Overload::Simple) == 0);
+}
+
+}  // namespace
+}  // namespace detail
+
+int dispatch(lua_State* state, const Overload* function, int count) {
+    lua_settop(state, count);
+    try {
+        detail::Fit fits[2];
+        detail::Fit* best = &fits[0];
+        detail::Fit* spare = &fits[1];
+        if (const Overload* overload = detail::choose(state, function, count, best, spare)) {
+            return detail::run(state, *overload, *best);
+        }
+        if ((function->flags & Overload::Equality) != 0) {
+            lua_pushboolean(state, 0);
+            return 1;
+        }
+        detail::pushMismatch(state, function, count);
+    } catch (...) {
+        detail::pushException(state, function->signature);
+    }
+    return lua_error(state);
+}
+
+}  // namespace lua_glue

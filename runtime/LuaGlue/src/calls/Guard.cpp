@@ -1,0 +1,73 @@
+#include "calls/Guard.hpp"
+
+#include "calls/CallbackBook.hpp"
+#include "objects/Handles.hpp"
+
+#include <utility>
+
+namespace lua_glue::detail {
+namespace {
+
+int storeError(lua_State* state) {
+    lua_rawset(state, LUA_REGISTRYINDEX);
+    return 0;
+}
+
+}  // namespace
+
+Guard*& Guard::current() noexcept {
+    thread_local Guard* guard = nullptr;
+    return guard;
+}
+
+Guard::Guard(lua_State* state, int count) : state_(state), world_(World::of(state)) {
+    ++world_.walks;
+    try {
+        for (int index = 1; index <= count; ++index) hold(resolve(state, index).control);
+        for (std::size_t i = 0; i < held_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
+            for (const auto& [key, link] : held_[i]->links) hold(link.target);
+        }
+    } catch (...) {
+        releaseAll();
+        throw;
+    }
+    outer_ = std::exchange(current(), this);
+}
+
+Guard::~Guard() {
+    current() = outer_;
+    releaseAll();
+    if (world_.callbacks) world_.callbacks->sweep(state_);
+}
+
+void Guard::hold(Control* control) {
+    if (!control || control == world_.statics || control->visit == world_.walks) return;
+    if (held_.empty()) held_.reserve(8);
+    held_.push_back(control);
+    control->visit = world_.walks;
+    ++control->uses;
+    ++control->busy;
+}
+
+void Guard::releaseAll() noexcept {
+    for (Control* control : held_) {
+        --control->busy;
+        control->release();
+    }
+}
+
+void Guard::keepError(lua_State* state) noexcept {
+    failed_ = true;
+    lua_pushcfunction(state, storeError);
+    lua_pushlightuserdata(state, this);
+    lua_rotate(state, -3, 2);
+    if (lua_pcall(state, 2, 0, 0) != LUA_OK) lua_pop(state, 1);
+}
+
+void Guard::pushError() noexcept {
+    if (lua_rawgetp(state_, LUA_REGISTRYINDEX, this) == LUA_TNIL) return;
+    lua_pushnil(state_);
+    lua_rawsetp(state_, LUA_REGISTRYINDEX, this);
+}
+
+}  // namespace lua_glue::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "objects/World.hpp"
+
+#include <vector>
+
+namespace lua_glue::detail {
+
+/// A native call that may run Lua or leave the VM. Its arguments, and all that they link to, are busy meanwhile, so
+/// closing them is deferred and changing them raises. Callbacks on this thread report to it.
+class Guard {
+public:
+    Guard(lua_State* state, int count);
+    Guard(const Guard&) = delete;
+    Guard& operator=(const Guard&) = delete;
+    ~Guard();
+
+    /// The innermost guard on this thread, unless a callback has been entered since.
+    static Guard*& current() noexcept;
+
+    [[nodiscard]] lua_State* state() const noexcept { return state_; }
+    [[nodiscard]] const std::vector<Control*>& held() const noexcept { return held_; }
+    [[nodiscard]] const World& world() const noexcept { return world_; }
+    [[nodiscard]] bool failed() const noexcept { return failed_; }
+
+    /// Pops a callback's error and keeps it for the calling script.
+    void keepError(lua_State* state) noexcept;
+    /// Pushes the error that was kept.
+    void pushError() noexcept;
+
+    /// The callbacks made during this call that no object has taken yet.
+    std::vector<lua_Integer> newCallbacks;
+
+private:
+    void hold(Control* control);
+    void releaseAll() noexcept;
+
+    lua_State* state_;
+    World& world_;
+    Guard* outer_;
+    std::vector<Control*> held_;
+    bool failed_ = false;
+};
+
+}  // namespace lua_glue::detail

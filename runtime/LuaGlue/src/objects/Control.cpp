@@ -1,0 +1,136 @@
+#include "objects/Control.hpp"
+
+#include "objects/World.hpp"
+
+#include <utility>
+
+namespace lua_glue::detail {
+namespace {
+
+void unlist(Control& control) noexcept {
+    (control.previous ? control.previous->next : control.world->controls) = control.next;
+    if (control.next) control.next->previous = control.previous;
+}
+
+void letGo(const Control& holder, const Link& link) noexcept {
+    if (!link.target) return;
+    if (link.pins) --link.target->pins;
+    if (link.lends && link.target->borrower == &holder) {
+        link.target->borrower = nullptr;
+        link.target->flags &= ~Control::Lent;
+    }
+    link.target->release();
+}
+
+void destroyObject(Control& control) noexcept {
+    control.flags |= Control::Closed;
+    control.world->nativeBytes -= std::exchange(control.bytes, 0);
+    void* object = std::exchange(control.object, nullptr);
+    if (control.type && control.type->tracked) control.world->tracked.erase(object);
+    if (control.destroy && object) control.destroy(object);
+    control.shared.reset();
+}
+
+void dropLinks(Control& control) noexcept {
+    for (const auto& [key, link] : std::exchange(control.links, {})) letGo(control, link);
+}
+
+}  // namespace
+
+Control closedControl = [] {
+    Control control;
+    control.flags = Control::Closed;
+    return control;
+}();
+
+Control* Control::create(World& world, const Class* type, void* object, void (*destroy)(void*)) {
+    auto control = std::make_unique<Control>();
+    if (type && type->tracked) world.tracked[object] = control.get();
+    control->world = &world;
+    control->type = type;
+    control->object = object;
+    control->destroy = destroy;
+    control->uses = 1;
+    control->next = std::exchange(world.controls, control.get());
+    if (control->next) control->next->previous = control.get();
+    control->measure();
+    return control.release();
+}
+
+// A queue, not recursion: a script can make a chain of links as long as it likes.
+void Control::release() noexcept {
+    if (--uses != 0) return;
+    World& home = *world;
+    unlist(*this);
+    next = std::exchange(home.dying, this);
+    if (std::exchange(home.destroying, true)) return;
+    while (Control* control = home.dying) {
+        home.dying = control->next;
+        destroyObject(*control);
+        dropLinks(*control);
+        delete control;
+    }
+    home.destroying = false;
+}
+
+void Control::setLink(std::string_view key, Link link) {
+    if (link.target == this) return dropLink(key);
+    // Counted first: if the map cannot grow, the target stays until the state closes and nothing dangles.
+    if (link.target) {
+        ++link.target->uses;
+        link.target->pins += link.pins ? 1 : 0;
+        link.target->flags |= link.pins ? Volatile : 0U;
+        flags |= link.target->flags & Reentrant;
+    }
+    auto place = links.find(key);
+    if (place == links.end()) place = links.emplace(key, Link{}).first;
+    const Link previousLink = std::exchange(place->second, link);
+    letGo(*this, previousLink);
+    if (link.target && link.lends) {
+        link.target->borrower = this;
+        link.target->flags |= Lent;
+    }
+    if (link.data || previousLink.data) measure();
+}
+
+void Control::dropLink(std::string_view key) noexcept {
+    const auto place = links.find(key);
+    if (place == links.end()) return;
+    const Link link = std::move(place->second);
+    links.erase(place);
+    letGo(*this, link);
+}
+
+void Control::measure() noexcept {
+    if (!type || !object) return;
+    std::size_t now = sizeof(Control) + type->size + (type->nativeSize ? type->nativeSize(object) : 0);
+    for (const auto& [key, link] : links) now += link.data ? link.size : 0;
+    world->nativeBytes += now - std::exchange(bytes, now);
+}
+
+void destroyAll(World& world) noexcept {
+    // Leave only the uses that links hold, plus one of ours; dropping ours then destroys users before what they use.
+    for (Control* control = world.controls; control; control = control->next) control->uses = 1;
+    for (const Control* control = world.controls; control; control = control->next) {
+        for (const auto& [key, link] : control->links) {
+            if (link.target) ++link.target->uses;
+        }
+    }
+    for (Control* control = world.controls; control;) std::exchange(control, control->next)->release();
+
+    // What remains is in a cycle or used by one. The newest goes first, as it is the likeliest user.
+    while (Control* control = world.controls) {
+        ++control->uses;
+        destroyObject(*control);
+        dropLinks(*control);
+        if (control->uses == 1) {
+            control->release();
+        } else {
+            unlist(*control);
+            control->next = std::exchange(world.remains, control);
+        }
+    }
+    while (world.remains) delete std::exchange(world.remains, world.remains->next);
+}
+
+}  // namespace lua_glue::detail

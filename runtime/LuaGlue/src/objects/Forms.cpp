@@ -1,0 +1,156 @@
+#include "objects/Forms.hpp"
+
+#include "objects/Fields.hpp"
+#include "objects/Handles.hpp"
+
+namespace lua_glue::detail {
+
+Form forms[formCount];
+
+namespace {
+
+const char formKey = 0;
+const char metatablesKey = 0;
+const char classTablesKey = 0;
+
+/// Tables to try before settling for one whose place is taken.
+constexpr int placementAttempts = 8;
+
+/// Negative, so that it cannot meet the references that luaL_ref keeps in the registry.
+lua_Integer registryKey(TypeId id, Storage storage, bool readOnly) noexcept {
+    const TypeId form = (static_cast<TypeId>(storage) << 1U) | (readOnly ? 1U : 0U);
+    return static_cast<lua_Integer>((id << 3U) | form | (TypeId{1} << 63U));
+}
+
+void pushPlaceableTable(lua_State* state) {
+    const int base = lua_gettop(state);
+    for (int attempt = 0; attempt < placementAttempts; ++attempt) {
+        lua_createtable(state, 0, 8);  // Those that lose stay on the stack, so the next has another address.
+        if (!placeOf(lua_topointer(state, -1)).metatable.load(std::memory_order_relaxed)) break;
+    }
+    lua_copy(state, -1, base + 1);
+    lua_settop(state, base + 1);
+}
+
+void describeForm(Form& form, const Class& type, Storage storage, bool readOnly) noexcept {
+    form.id = type.id;
+    form.type = &type;
+    form.storage = storage;
+    form.readOnly = readOnly;
+}
+
+void setOperators(lua_State* state, const Class& type) {
+    for (const Member& member : type.operators) {
+        pushMember(state, member);
+        lua_setfield(state, -2, member.name);
+    }
+}
+
+void fillMetatable(lua_State* state, const World& world, const Class& type, Storage storage, bool readOnly) {
+    lua_pushstring(state, type.path);
+    lua_pushvalue(state, -1);
+    lua_setfield(state, -3, "__name");
+    // Hidden from scripts, so the metamethods can trust their first argument.
+    lua_setfield(state, -2, "__metatable");
+    setFieldAccess(state, type, storage, readOnly);
+    if (storage == Storage::Owner || storage == Storage::Reference) {
+        for (const char* event : {"__gc", "__close"}) {
+            lua_pushcfunction(state, closeHandle);
+            lua_setfield(state, -2, event);
+        }
+    }
+    if (storage != Storage::Bare) {
+        lua_pushcfunction(state, isSameObject);
+        lua_setfield(state, -2, "__eq");
+    }
+    for (std::size_t i = type.bases.size; i-- > 0;) setOperators(state, world.classOf(type.bases.items[i].id));
+    setOperators(state, type);
+    describeForm(*new (lua_newuserdatauv(state, sizeof(Form), 0)) Form, type, storage, readOnly);
+    lua_rawsetp(state, -2, &formKey);
+}
+
+}  // namespace
+
+const Form* formOf(lua_State* state, int index) noexcept {
+    if (lua_type(state, index) != LUA_TUSERDATA || lua_getmetatable(state, index) == 0) return nullptr;
+    const void* metatable = lua_topointer(state, -1);
+    const Form* form = &placeOf(metatable);
+    if (form->metatable.load(std::memory_order_relaxed) == metatable) {
+        lua_pop(state, 1);
+        return form;
+    }
+    lua_rawgetp(state, -1, &formKey);
+    form = static_cast<const Form*>(lua_touserdata(state, -1));
+    lua_pop(state, 2);
+    return form;
+}
+
+void pushMetatable(lua_State* state, TypeId id, Storage storage, bool readOnly) {
+    const lua_Integer key = registryKey(id, storage, readOnly);
+    if (lua_rawgeti(state, LUA_REGISTRYINDEX, key) == LUA_TTABLE) return;
+    lua_pop(state, 1);
+    luaL_checkstack(state, placementAttempts + LUA_MINSTACK, nullptr);
+    World& world = World::of(state);
+    const Class& type = world.classOf(id);
+
+    // Anchored for good, so that no other table can come to have its address.
+    pushPlaceableTable(state);
+    pushRegistryTable(state, &metatablesKey);
+    lua_pushvalue(state, -2);
+    lua_rawseti(state, -2, static_cast<lua_Integer>(lua_rawlen(state, -2)) + 1);
+    lua_pop(state, 1);
+
+    // Recorded before it is filled, since its operators' closures hold it.
+    lua_pushvalue(state, -1);
+    lua_rawseti(state, LUA_REGISTRYINDEX, key);
+    lua_pushvalue(state, -1);
+    try {
+        protect(state, 1, 0, [&](lua_State* inner) { fillMetatable(inner, world, type, storage, readOnly); });
+    } catch (const LuaError&) {
+        lua_pushnil(state);
+        lua_rawseti(state, LUA_REGISTRYINDEX, key);
+        throw;
+    }
+
+    const void* metatable = lua_topointer(state, -1);
+    Form& place = placeOf(metatable);
+    world.places.push_back(&place);
+    if (const void* vacant = nullptr; place.metatable.compare_exchange_strong(vacant, metatable)) {
+        describeForm(place, type, storage, readOnly);
+    } else {
+        world.places.pop_back();
+    }
+}
+
+void pushClassTable(lua_State* state, TypeId id) {
+    pushRegistryTable(state, &classTablesKey);
+    lua_rawgeti(state, -1, static_cast<lua_Integer>(id));
+    lua_remove(state, -2);
+}
+
+void setClassTable(lua_State* state, TypeId id) {
+    pushRegistryTable(state, &classTablesKey);
+    lua_pushvalue(state, -2);
+    lua_rawseti(state, -2, static_cast<lua_Integer>(id));
+    lua_pop(state, 1);
+}
+
+void pushMember(lua_State* state, const Member& member) {
+    if (member.result != 0) pushMetatable(state, member.result, Storage::Bare, false);
+    lua_pushcclosure(state, member.entry, member.result != 0 ? 1 : 0);
+}
+
+void forgetForms(lua_State* state, World& world) noexcept {
+    for (Form* place : world.places) place->metatable.store(nullptr, std::memory_order_release);
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &metatablesKey) == LUA_TTABLE) {
+        for (lua_Integer i = 1; lua_rawgeti(state, -1, i) == LUA_TTABLE; ++i) {
+            lua_pushnil(state);
+            lua_rawsetp(state, -2, &formKey);
+            lua_pop(state, 1);
+        }
+        lua_pop(state, 1);
+    }
+    lua_pop(state, 1);
+}
+
+}  // namespace lua_glue::detail

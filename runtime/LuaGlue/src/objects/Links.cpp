@@ -1,0 +1,217 @@
+#include "objects/Links.hpp"
+
+#include <utility>
+#include <vector>
+
+namespace lua_glue {
+namespace detail {
+namespace {
+
+const char rootlessKey = 0;
+const char weakKeysKey = 0;
+
+template <class T>
+std::string tagged(char tag, const T& value) {
+    std::string key(1, tag);
+    return key.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+std::string memberPrefix(TypeId type, const void* address) { return tagged('.', type) + slotFor(address); }
+
+/// Pops a value and stores it under `key` in the anchors of the holder whose root is then on top.
+void setAnchor(lua_State* state, const Control& control, std::string_view key) {
+    lua_pushvalue(state, -2);
+    protect(state, 2, 0, [&](lua_State* inner) {
+        pushAnchors(inner, 2, control);
+        lua_pushlstring(inner, key.data(), key.size());
+        lua_pushvalue(inner, 1);
+        lua_rawset(inner, -3);
+    });
+}
+
+void link(lua_State* state, int holderIndex, std::string_view slot, int argument, bool lends) {
+    const Holder holder = Holder::push(state, holderIndex);
+    const std::string key = holder.prefix + std::string(slot);
+    const Resolved target = resolve(state, argument);
+    const Reference* reference = target.reference();
+    if (target.form) {
+        const bool pins = reference && (reference->isVolatile || reference->locate);
+        if (!target.object) fail("this %s %s", target.form->type->path, target.fault);
+        holder.control.setLink(key, {target.control, target.object, target.form->type->size, pins, lends});
+    } else {
+        holder.control.dropLink(key);
+    }
+    pushRoot(state, argument);
+    setAnchor(state, holder.control, key);
+    lua_pop(state, 1);
+}
+
+/// Drops the links of the holder whose root is on top.
+void dropAll(lua_State* state, const Holder& holder) {
+    std::vector<std::string> keys;
+    for (const auto& [key, link] : holder.control.links) {
+        if (key.starts_with(holder.prefix)) keys.push_back(key);
+    }
+    for (const std::string& key : keys) {
+        holder.control.dropLink(key);
+        lua_pushnil(state);
+        setAnchor(state, holder.control, key);
+    }
+}
+
+/// With the roots of `to` and `from` on top of the stack, which it pops.
+void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keepsSlots) {
+    const bool hasCallbacks = (from.control.flags & Control::Reentrant) != 0;
+    if (from.control.links.empty() && !hasCallbacks) return lua_pop(state, 2);
+    // A link of some other part of the source's owner goes under its target's address, where it replaces nothing.
+    std::vector<std::pair<std::string, std::string>> keys;
+    std::vector<Link> links;
+    for (const auto& [key, link] : from.control.links) {
+        const bool own = keepsSlots && key.starts_with(from.prefix);
+        keys.emplace_back(key, to.prefix + (own ? key.substr(from.prefix.size()) : slotFor(link.address)));
+        links.push_back(link);
+    }
+    for (std::size_t i = 0; i < links.size(); ++i) to.control.setLink(keys[i].second, links[i]);
+    if (hasCallbacks) to.control.flags |= Control::Reentrant;
+
+    protect(state, 2, 0, [&](lua_State* inner) {
+        pushAnchors(inner, 1, to.control);
+        pushAnchors(inner, 2, from.control);
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            lua_pushlstring(inner, keys[i].second.data(), keys[i].second.size());
+            lua_pushlstring(inner, keys[i].first.data(), keys[i].first.size());
+            lua_rawget(inner, 4);
+            lua_rawset(inner, 3);
+        }
+        if (!hasCallbacks || lua_rawequal(inner, 3, 4) != 0) return;
+        lua_pushvalue(inner, 3);
+        makeAnchorsWeak(inner);
+        for (lua_pushnil(inner); lua_next(inner, 4) != 0; lua_pop(inner, 1)) {
+            if (!lua_istable(inner, -2)) continue;
+            lua_pushvalue(inner, -2);
+            lua_pushvalue(inner, -2);
+            lua_rawset(inner, 3);
+        }
+    });
+}
+
+}  // namespace
+
+void pushAnchors(lua_State* state, int root, const Control& control) {
+    const Form* form = formOf(state, root);
+    const bool rooted = form && form->storage == Storage::Owner;
+    if (rooted) {
+        lua_getiuservalue(state, root, 1);
+    } else {
+        pushRegistryTable(state, &rootlessKey);
+        lua_rawgetp(state, -1, &control);
+    }
+    if (lua_isnil(state, -1)) {
+        lua_pop(state, 1);
+        lua_createtable(state, 0, 1);
+        lua_pushvalue(state, -1);
+        if (rooted) {
+            lua_setiuservalue(state, root, 1);
+        } else {
+            lua_rawsetp(state, -3, &control);
+        }
+    }
+    if (!rooted) lua_remove(state, -2);
+}
+
+void makeAnchorsWeak(lua_State* state) {
+    pushRegistryTable(state, &weakKeysKey, "k");
+    lua_getmetatable(state, -1);
+    lua_setmetatable(state, -3);
+    lua_pop(state, 1);
+}
+
+void keepWhole(lua_State* state, int holder, int argument) {
+    const Resolved target = resolve(state, argument);
+    if (!target.control || !target.object || (target.control->flags & Control::Scoped) != 0) return;
+    link(state, holder, slotFor(target.object), argument, false);
+    const Holder to = Holder::push(state, holder);
+    copyLinks(state, to, Holder::push(state, argument), false);
+}
+
+Holder Holder::push(lua_State* state, int index) {
+    reserveStack(state, LUA_MINSTACK);
+    const Resolved value = index == theState ? Resolved{} : resolve(state, index);
+    if (value.fault) fail("this %s %s", value.form->type->path, value.fault);
+    if (!value.control) {
+        lua_pushnil(state);
+        return {*World::of(state).statics, value.form ? memberPrefix(value.form->id, value.object) : ""};
+    }
+    pushRoot(state, index);
+    return {*value.control, value.reference() ? memberPrefix(value.form->id, value.object) : ""};
+}
+
+}  // namespace detail
+
+using detail::Holder;
+
+std::string slotFor(std::string_view name) { return "'" + std::string(name); }
+std::string slotFor(lua_Integer number) { return detail::tagged('#', number); }
+std::string slotFor(const void* object) { return detail::tagged('@', object); }
+
+void Call::requireRetainable(int argument) {
+    if (lua_isnil(state_, argument)) return;
+    const detail::Resolved value = detail::resolve(state_, argument);
+    if (!value.contains(slot(argument).pointer)) fail("argument %d is kept, so it cannot be a conversion", argument);
+    if (value.control && (value.control->flags & detail::Control::Scoped) != 0) {
+        fail("argument %d is kept, but it is only lent to a callback", argument);
+    }
+}
+
+void Call::retain(int holder, std::string_view slot, int argument) {
+    detail::link(state_, holder, slot, argument, false);
+}
+
+void Call::lend(int holder, std::string_view slot, int argument) { detail::link(state_, holder, slot, argument, true); }
+
+void Call::retain(int holder, std::string_view slot, std::shared_ptr<const void> data, std::size_t size) {
+    const Holder found = Holder::push(state_, holder);
+    const std::string key = found.prefix + std::string(slot);
+    found.control.setLink(key, {.address = data.get(), .size = size, .data = data});
+    lua_pushnil(state_);
+    detail::setAnchor(state_, found.control, key);
+    lua_pop(state_, 1);
+}
+
+void Call::release(int holder, std::string_view slot) { retain(holder, slot, nullptr, 0); }
+
+void Call::releaseAll(int holder) {
+    detail::dropAll(state_, Holder::push(state_, holder));
+    lua_pop(state_, 1);
+}
+
+void Call::inherit(int holder, int source) {
+    if (lua_isnil(state_, holder) || !detail::resolve(state_, source).control) return;
+    holder = lua_absindex(state_, holder);
+    const Holder to = Holder::push(state_, holder);
+    // Only a true copy has the same slots; of anything else the result keeps all, and the source too.
+    if (detail::formOf(state_, holder)->id == detail::formOf(state_, source)->id) {
+        return detail::copyLinks(state_, to, Holder::push(state_, source), true);
+    }
+    lua_pop(state_, 1);
+    detail::keepWhole(state_, holder, source);
+}
+
+void Call::inherit(int holder, TypeId memberType, const void* member, int source) {
+    const detail::Resolved value = detail::resolve(state_, source);
+    if (value.object == member) return;
+    Holder to = Holder::push(state_, holder);
+    to.prefix = detail::memberPrefix(memberType, member);
+    detail::dropAll(state_, to);
+    if (value.control && value.form->id == memberType) {
+        return detail::copyLinks(state_, to, Holder::push(state_, source), true);
+    }
+    lua_pop(state_, 1);
+    detail::keepWhole(state_, holder, source);
+}
+
+void Call::measure(int argument) noexcept {
+    if (detail::Control* control = detail::resolve(state_, argument).control) control->measure();
+}
+
+}  // namespace lua_glue

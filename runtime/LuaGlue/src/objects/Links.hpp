@@ -1,0 +1,28 @@
+#pragma once
+
+// A link has two sides. The native one, in a control block, orders destruction and alone makes it safe. The Lua one, in
+// the holder's anchor table, keeps callbacks reachable, so that a closure over its own owner is still collected.
+
+#include "objects/Handles.hpp"
+
+namespace lua_glue::detail {
+
+/// Pushes the anchor table of `control`, whose root is at the absolute index `root`. May raise.
+void pushAnchors(lua_State* state, int root, const Control& control);
+
+/// Lets the anchor table on top of the stack hold callbacks only as long as native code does. May raise.
+void makeAnchorsWeak(lua_State* state);
+
+/// Makes the object at `holder` keep the object at `argument` and all that it keeps. Throws; never raises.
+void keepWhole(lua_State* state, int holder, int argument);
+
+/// The object that holds a link, or the part of it that does.
+struct Holder {
+    Control& control;
+    std::string prefix;  ///< Keeps the slots of a member apart from its owner's.
+
+    /// Finds the holder at `index`, and pushes its root. Throws if it is closed.
+    static Holder push(lua_State* state, int index);
+};
+
+}  // namespace lua_glue::detail

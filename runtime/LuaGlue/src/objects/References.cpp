@@ -1,0 +1,124 @@
+// Finds the true owner of what a function returns by pointer or reference.
+
+#include "objects/Links.hpp"
+
+#include <algorithm>
+
+namespace lua_glue {
+namespace detail {
+namespace {
+
+void pushAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
+    protect(state, 1, 1, [&](lua_State* inner) { makeAlias(inner, id, readOnly, address); });
+}
+
+/// A reference that lasts as long as `parent`, which has a control block.
+Reference referenceInto(const Resolved& parent, void* address) noexcept {
+    Reference reference = parent.reference() ? *parent.reference() : Reference{{nullptr, parent.control}};
+    if (reference.locate) {
+        reference.offset += static_cast<char*>(address) - static_cast<char*>(parent.object);
+    } else {
+        reference.address = address;
+    }
+    return reference;
+}
+
+Reference volatileReference(Control& control, void* address) noexcept {
+    return {{address, &control}, true, control.generation};
+}
+
+bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
+    const Resolved parent = resolve(state, index);
+    if (!parent.contains(object)) return false;
+    readOnly = readOnly || (parent.form->readOnly && !parent.control);
+    if (readOnly == parent.form->readOnly && castTo(*parent.form, id, parent.object) == object) {
+        lua_pushvalue(state, index);
+    } else if (parent.control) {
+        pushRoot(state, index);
+        makeReference(state, id, readOnly, referenceInto(parent, object));
+    } else {
+        lua_pushvalue(state, index);
+        pushAlias(state, id, readOnly, object);
+    }
+    return true;
+}
+
+bool pushLinkedBy(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
+    const Control* holder = resolve(state, index).control;
+    if (!holder) return false;
+    const auto holds = [&](const auto& entry) {
+        return !entry.second.data && Resolved::isWithin(object, entry.second.address, entry.second.size);
+    };
+    auto found = holder->links.find(slotFor(object));
+    if (found == holder->links.end()) found = std::find_if(holder->links.begin(), holder->links.end(), holds);
+    if (found == holder->links.end()) return false;
+
+    const std::string key = found->first;
+    const Link link = found->second;
+    // Held, because fetching the root allocates, and a finalizer could replace the link.
+    const auto release = [](Control* control) { control->release(); };
+    const std::unique_ptr<Control, decltype(release)> target(link.target);
+    if (target) ++target->uses;
+    const Reference reference = link.pins ? volatileReference(*target, object) : Reference{{object, target.get()}};
+    pushRoot(state, index);
+    protect(state, 1, 1, [&](lua_State* inner) {
+        pushAnchors(inner, 1, *holder);
+        lua_pushlstring(inner, key.data(), key.size());
+        lua_rawget(inner, -2);
+    });
+    if (target) {
+        makeReference(state, id, readOnly, reference);
+    } else {
+        pushAlias(state, id, readOnly, object);
+    }
+    return true;
+}
+
+}  // namespace
+}  // namespace detail
+
+void Call::pushProtected(TypeId id, const void* bytes, std::size_t size, int nestedCount) {
+    protect(state_, 0, 1, [&](lua_State* inner) { detail::pushBare(inner, id, bytes, size, nestedCount); });
+}
+
+void Call::pushReference(TypeId id, void* object, bool readOnly) {
+    if (!object) return lua_pushnil(state_);
+    reserveStack(state_, LUA_MINSTACK);
+    for (const auto find : {detail::pushPartOf, detail::pushLinkedBy}) {
+        for (int index = 1; index <= count_; ++index) {
+            if (find(state_, index, id, object, readOnly)) return;
+        }
+    }
+    detail::World& world = detail::World::of(state_);
+    if (const auto owned = world.tracked.find(object); owned != world.tracked.end()) {
+        lua_pushnil(state_);
+        return detail::makeReference(state_, id, readOnly, {{object, owned->second}});
+    }
+    // Memory that the first object among the arguments manages, and may free in a later call.
+    for (int index = 1; index <= count_; ++index) {
+        const detail::Resolved owner = detail::resolve(state_, index);
+        if (owner.fault) fail("this %s %s", owner.form->type->path, owner.fault);
+        if (!owner.control) continue;
+        detail::pushRoot(state_, index);
+        return detail::makeReference(state_, id, readOnly, detail::volatileReference(*owner.control, object));
+    }
+    lua_pushnil(state_);
+    if (world.classOf(id).isValue) return detail::pushAlias(state_, id, readOnly, object);
+    detail::makeReference(state_, id, readOnly, {{object, world.statics}});
+}
+
+void Call::pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly) {
+    const detail::Resolved owner = detail::resolve(state_, 1);
+    void* container = slot(1).pointer;
+    // An element of an element, or of a bare value, is an ordinary part of it.
+    if (!owner.control || (owner.reference() && owner.reference()->locate)) {
+        return pushReference(id, locate(container, index), readOnly);
+    }
+    detail::Reference element = detail::referenceInto(owner, container);
+    element.locate = locate;
+    element.index = index;
+    detail::pushRoot(state_, 1);
+    detail::makeReference(state_, id, readOnly, element);
+}
+
+}  // namespace lua_glue

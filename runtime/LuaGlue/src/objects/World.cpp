@@ -1,0 +1,102 @@
+#include "objects/World.hpp"
+
+#include "objects/Forms.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace lua_glue::detail {
+namespace {
+
+const char sentinelKey = 0;
+
+/// Native memory that may pile up before it alone causes a collection.
+constexpr std::size_t allowance = std::size_t{32} << 20U;
+
+// Lua finalizes newest first, so this runs after every handle's finalizer.
+int closeWorld(lua_State* state) {
+    const std::unique_ptr<World> world(std::exchange(*static_cast<World**>(lua_touserdata(state, 1)), nullptr));
+    if (world) {
+        forgetForms(state, *world);
+        destroyAll(*world);
+    }
+    return 0;
+}
+
+}  // namespace
+
+World* World::find(lua_State* state) noexcept {
+    lua_rawgetp(state, LUA_REGISTRYINDEX, &sentinelKey);
+    auto* const* sentinel = static_cast<World**>(lua_touserdata(state, -1));
+    lua_pop(state, 1);
+    return sentinel ? *sentinel : nullptr;
+}
+
+World& World::of(lua_State* state) {
+    World* world = find(state);
+    if (!world) fail("the Lua state is closing, or has no module open");
+    return *world;
+}
+
+World& World::open(lua_State* state) {
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &sentinelKey) == LUA_TNIL) {
+        // Lua never finalizes what is made while it closes, and only then does lua_gc refuse outside a finalizer.
+        if (lua_gc(state, LUA_GCISRUNNING) < 0) fail("the first module cannot be opened from a finalizer");
+        auto** sentinel = static_cast<World**>(lua_newuserdatauv(state, sizeof(World*), 0));
+        *sentinel = nullptr;
+        lua_createtable(state, 0, 1);
+        lua_pushcfunction(state, closeWorld);
+        lua_setfield(state, -2, "__gc");
+        lua_setmetatable(state, -2);
+        *sentinel = new World;
+        (*sentinel)->collectAt = allowance;
+        (*sentinel)->statics = Control::create(**sentinel, nullptr, nullptr, nullptr);
+        lua_rawsetp(state, LUA_REGISTRYINDEX, &sentinelKey);
+    }
+    lua_pop(state, 1);
+    return of(state);
+}
+
+const Class* World::findClass(TypeId id) const noexcept {
+    const auto found = classes.find(id);
+    return found == classes.end() ? nullptr : found->second;
+}
+
+const Class& World::classOf(TypeId id) const {
+    const Class* type = findClass(id);
+    if (!type) fail("a class that it uses belongs to a module that is not open; open that module first");
+    return *type;
+}
+
+void World::addClass(const Class& type) {
+    const Class& known = *classes.emplace(type.id, &type).first->second;
+    if (std::strcmp(known.name, type.name) != 0) fail("the names %s and %s clash; rename one", known.name, type.name);
+    if (known.size != type.size || known.isValue != type.isValue) {
+        fail("two modules disagree about %s; build them from the same headers", type.name);
+    }
+}
+
+void World::collectIfDue(lua_State* state) noexcept {
+    if (nativeBytes < collectAt || lua_gc(state, LUA_GCISRUNNING) != 1) return;
+    lua_gc(state, LUA_GCCOLLECT);
+    // A collection costs time in proportion to Lua's heap, so that much native memory must pay for the next.
+    const std::size_t heap = static_cast<std::size_t>(lua_gc(state, LUA_GCCOUNT)) * 1024;
+    collectAt = 2 * nativeBytes + std::max(allowance, heap);
+}
+
+void pushRegistryTable(lua_State* state, const void* key, const char* mode) {
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, key) == LUA_TTABLE) return;
+    lua_pop(state, 1);
+    lua_newtable(state);
+    if (mode) {
+        lua_createtable(state, 0, 1);
+        lua_pushstring(state, mode);
+        lua_setfield(state, -2, "__mode");
+        lua_setmetatable(state, -2);
+    }
+    lua_pushvalue(state, -1);
+    lua_rawsetp(state, LUA_REGISTRYINDEX, key);
+}
+
+}  // namespace lua_glue::detail

@@ -1,0 +1,134 @@
+#include <LuaGlue/Containers.hpp>
+#include <LuaGlue/Strings.hpp>
+
+#include "calls/Arguments.hpp"
+
+#include <algorithm>
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+
+namespace lua_glue {
+namespace {
+
+/// Whether the table at `index`, whose first `size` elements exist, has no other key.
+bool hasOnlyElements(lua_State* state, int index, lua_Unsigned size) {
+    // A table built as an array ends its traversal with its last element; only others need counting.
+    if (size != 0) {
+        lua_pushinteger(state, static_cast<lua_Integer>(size));
+        if (lua_next(state, index) == 0) return true;
+        lua_pop(state, 2);
+    }
+    lua_Unsigned keys = 0;
+    for (lua_pushnil(state); lua_next(state, index) != 0; lua_pop(state, 1)) ++keys;
+    return keys <= size;
+}
+
+}  // namespace
+
+Match refuse(Why* why, const char* format, ...) noexcept {
+    if (!why) return Match::None;
+    va_list arguments;
+    va_start(arguments, format);
+    std::vsnprintf(why->text, sizeof why->text, format, arguments);
+    va_end(arguments);
+    return Match::None;
+}
+
+Match expected(Why* why, const char* type, lua_State* state, int index) noexcept {
+    return why ? refuse(why, "expected %s, got %s", type, detail::typeNameOf(state, index)) : Match::None;
+}
+
+Match within(Why* why, const char* format, ...) noexcept {
+    if (!why) return Match::None;
+    const Why cause = *why;
+    char place[64];
+    va_list arguments;
+    va_start(arguments, format);
+    std::vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    return refuse(why, "%s: %s", place, cause.text);
+}
+
+Match matchInteger(lua_State* state, int index, lua_Integer low, lua_Integer high, lua_Integer& value,
+                   Why* why) noexcept {
+    Match match = Match::Exact;
+    int integral = 1;
+    if (lua_isinteger(state, index) != 0) {
+        value = lua_tointeger(state, index);
+    } else if (lua_type(state, index) == LUA_TNUMBER) {
+        match = Match::Numeric;
+        value = lua_tointegerx(state, index, &integral);
+    } else {
+        return expected(why, "integer", state, index);
+    }
+    if (integral == 0) {
+        const lua_Number number = lua_tonumber(state, index);
+        if (low != 0 || high != LUA_MAXINTEGER || !(number >= 0x1p63 && number < 0x1p64)) {
+            return refuse(why, "%.14g is not an integer from %lld to %lld", number, low, high);
+        }
+        value = static_cast<lua_Integer>(static_cast<lua_Unsigned>(number));
+        return match;
+    }
+    return value >= low && value <= high ? match : refuse(why, "%lld is out of range, %lld to %lld", value, low, high);
+}
+
+Match matchNumber(lua_State* state, int index, Why* why) noexcept {
+    if (lua_type(state, index) != LUA_TNUMBER) return expected(why, "number", state, index);
+    return lua_isinteger(state, index) != 0 ? Match::Numeric : Match::Exact;
+}
+
+Match matchType(lua_State* state, int index, int type, Why* why) noexcept {
+    return lua_type(state, index) == type ? Match::Exact : expected(why, lua_typename(state, type), state, index);
+}
+
+Match matchTerminated(lua_State* state, int index, Why* why) noexcept {
+    if (matchType(state, index, LUA_TSTRING, why) == Match::None) return Match::None;
+    const bool whole = std::strlen(lua_tostring(state, index)) == lua_rawlen(state, index);
+    return whole ? Match::Exact : refuse(why, "the string holds a NUL byte");
+}
+
+Match matchSequence(lua_State* state, int index, Check element, lua_Unsigned length, Why* why) {
+    if (matchType(state, index, LUA_TTABLE, why) == Match::None) return Match::None;
+    index = lua_absindex(state, index);
+    const lua_Unsigned size = detail::beginSequence(state, index);
+    if (length != anyLength && size != length) return refuse(why, "expected %llu elements, got %llu", length, size);
+    Match worst = Match::Exact;
+    bool endsInNil = false;
+    for (lua_Unsigned position = 1; position <= size; ++position) {
+        endsInNil = lua_rawgeti(state, index, static_cast<lua_Integer>(position)) == LUA_TNIL;
+        worst = std::max(worst, element(state, -1, why));
+        lua_pop(state, 1);
+        if (worst == Match::None) return within(why, "element %llu", position);
+    }
+    if (!endsInNil && hasOnlyElements(state, index, size)) return worst;
+    return refuse(why, "the table has keys other than 1 to %llu", size);
+}
+
+std::size_t detail::beginSequence(lua_State* state, int index) {
+    if (!lua_istable(state, index)) fail("a table changed in use");
+    reserveStack(state, LUA_MINSTACK);
+    return static_cast<std::size_t>(lua_rawlen(state, index));
+}
+
+Match detail::matchEnumerator(lua_State* state, int index, const Enumeration& type, lua_Integer& value,
+                              Why* why) noexcept {
+    lua_Integer given = 0;
+    const Match match = matchInteger(state, index, LUA_MININTEGER, LUA_MAXINTEGER, given, why);
+    if (match == Match::None) return match;
+    const auto isValid = [&](lua_Integer candidate) {
+        value = candidate;
+        lua_Integer bits = 0;
+        for (const lua_Integer known : type.values) {
+            if (known == candidate) return true;
+            bits |= known;
+        }
+        return type.flags && (candidate & ~bits) == 0;
+    };
+    if (given >= LUA_MININTEGER + type.offset && isValid(given - type.offset)) return match;
+    // C++'s own number still does where no other overload wants it.
+    if (type.offset != 0 && isValid(given)) return Match::Loose;
+    return refuse(why, "%lld is not a value of %s", given, type.path);
+}
+
+}  // namespace lua_glue

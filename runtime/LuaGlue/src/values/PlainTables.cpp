@@ -1,0 +1,84 @@
+// A table stands for a plain value if it gives the fields by name or in order. It is walked rather than indexed, which
+// needs no new strings, runs no metamethods and finds misspelt keys.
+
+#include <LuaGlue/Bindings.hpp>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace lua_glue {
+namespace {
+
+/// The field that the key below the top of the stack names, or null.
+const PlainField* fieldOfKey(lua_State* state, List<PlainField> fields) {
+    if (lua_type(state, -2) == LUA_TSTRING) {
+        const std::string_view key = TextCodec::read(state, -2);
+        const auto* found = std::find_if(fields.begin(), fields.end(), [&](auto& field) { return field.name == key; });
+        return found == fields.end() ? nullptr : found;
+    }
+    const lua_Integer position = lua_tointeger(state, -2);
+    return position >= 1 && static_cast<std::size_t>(position) <= fields.size ? &fields.items[position - 1] : nullptr;
+}
+
+Match matchEntry(lua_State* state, List<PlainField> fields, std::uint64_t& given, Why* why) {
+    const PlainField* field = fieldOfKey(state, fields);
+    if (!field) {
+        if (lua_type(state, -2) == LUA_TSTRING) return refuse(why, "there is no field '%s'", lua_tostring(state, -2));
+        return refuse(why, "the table has an entry besides its %zu fields", fields.size);
+    }
+    const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(field - fields.items);
+    if ((given & bit) != 0) return refuse(why, "field '%s' is given twice", field->name.data());
+    given |= bit;
+    return field->check(state, -1, why) == Match::None ? within(why, "field '%s'", field->name.data()) : Match::Table;
+}
+
+template <class T>
+std::string describeAll(const char* name, const T* components, std::size_t count) {
+    std::string text = std::string(name) + "(";
+    for (std::size_t i = 0; i < count; ++i) {
+        const double value = components[i];
+        char digits[32];
+        const bool isWhole = value > -1e15 && value < 1e15 && value == static_cast<double>(static_cast<long long>(value));
+        std::snprintf(digits, sizeof digits, isWhole ? "%.0f" : "%g", value);
+        text.append(i != 0 ? ", " : "").append(digits);
+    }
+    return text + ")";
+}
+
+}  // namespace
+
+Match detail::matchPlain(lua_State* state, int index, List<PlainField> fields, Why* why) {
+    if (!lua_istable(state, index)) return Match::None;
+    index = lua_absindex(state, index);
+    reserveStack(state, LUA_MINSTACK);
+    std::uint64_t given = 0;
+    for (lua_pushnil(state); lua_next(state, index) != 0; lua_pop(state, 1)) {
+        if (matchEntry(state, fields, given, why) == Match::None) {
+            lua_pop(state, 2);
+            return Match::None;
+        }
+    }
+    for (const PlainField& field : fields) {
+        if ((given & 1U) == 0 && !field.optional) return refuse(why, "field '%s' is missing", field.name.data());
+        given >>= 1U;
+    }
+    return Match::Table;
+}
+
+void detail::readPlain(lua_State* state, int index, List<PlainField> fields, void* object) {
+    index = lua_absindex(state, index);
+    beginSequence(state, index);
+    for (lua_pushnil(state); lua_next(state, index) != 0; lua_pop(state, 1)) {
+        if (const PlainField* field = fieldOfKey(state, fields)) field->assign(state, -1, object);
+    }
+}
+
+std::string describe(const char* name, std::initializer_list<double> components) {
+    return describeAll(name, components.begin(), components.size());
+}
+
+std::string describe(const char* name, const float* components, std::size_t count) {
+    return describeAll(name, components, count);
+}
+
+}  // namespace lua_glue

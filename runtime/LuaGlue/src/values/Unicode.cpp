@@ -1,0 +1,81 @@
+// The standard library's converters are deprecated or depend on the locale.
+
+#include <LuaGlue/Strings.hpp>
+
+namespace lua_glue {
+namespace {
+
+constexpr char32_t replacement = 0xFFFD;
+
+constexpr bool isSurrogate(char32_t code) noexcept { return code >= 0xD800 && code <= 0xDFFF; }
+
+/// Takes one code point, or one maximal invalid sequence, off the front of `text`.
+char32_t takeCodePoint(std::string_view& text) noexcept {
+    const auto lead = static_cast<unsigned char>(text.front());
+    text.remove_prefix(1);
+    if (lead < 0x80) return lead;
+    if (lead < 0xC2 || lead > 0xF4) return replacement;
+    const unsigned following = 1U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
+    // The second byte's range rules out overlong forms, surrogates and values past U+10FFFF.
+    unsigned low = 0x80U + (lead == 0xE0 ? 0x20U : 0U) + (lead == 0xF0 ? 0x10U : 0U);
+    unsigned high = 0xBFU - (lead == 0xED ? 0x20U : 0U) - (lead == 0xF4 ? 0x30U : 0U);
+    char32_t code = lead & (0x3FU >> following);
+    for (unsigned i = 0; i < following; ++i, low = 0x80, high = 0xBF) {
+        const unsigned next = text.empty() ? 0U : static_cast<unsigned char>(text.front());
+        if (next < low || next > high) return replacement;
+        code = (code << 6U) | (next & 0x3FU);
+        text.remove_prefix(1);
+    }
+    return code;
+}
+
+}  // namespace
+
+std::u32string decodeUtf8(std::string_view text) {
+    std::u32string codes(text.size(), 0);
+    std::size_t count = 0;
+    while (!text.empty()) codes[count++] = takeCodePoint(text);
+    codes.resize(count);
+    return codes;
+}
+
+std::string encodeUtf8(std::u32string_view text) {
+    std::string bytes;
+    bytes.reserve(text.size());
+    for (char32_t code : text) {
+        if (code > 0x10FFFF || isSurrogate(code)) code = replacement;
+        unsigned following = (code >= 0x80 ? 1U : 0U) + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
+        const unsigned marker = following == 0 ? 0U : (0xFF80U >> following) & 0xFFU;
+        bytes.push_back(static_cast<char>(marker | (code >> (6 * following))));
+        while (following-- > 0) bytes.push_back(static_cast<char>(0x80U | ((code >> (6 * following)) & 0x3FU)));
+    }
+    return bytes;
+}
+
+std::wstring toWide(std::string_view text) {
+    std::wstring wide;
+    for (const char32_t code : decodeUtf8(text)) {
+        if (sizeof(wchar_t) == 2 && code >= 0x10000) {
+            wide.push_back(static_cast<wchar_t>(0xD7C0U + (code >> 10U)));
+            wide.push_back(static_cast<wchar_t>(0xDC00U + (code & 0x3FFU)));
+        } else {
+            wide.push_back(static_cast<wchar_t>(code));
+        }
+    }
+    return wide;
+}
+
+std::string fromWide(std::wstring_view text) {
+    std::u32string codes;
+    for (const wchar_t unit : text) {
+        const auto code = static_cast<char32_t>(unit);
+        if (sizeof(wchar_t) == 2 && (code & 0xFC00U) == 0xDC00 && !codes.empty() && (codes.back() >> 10U) == 0x36) {
+            codes.back() = ((codes.back() - 0xD7C0U) << 10U) + (code & 0x3FFU);
+        } else {
+            codes.push_back(code);
+        }
+    }
+    return encodeUtf8(codes);
+}
+
+}  // namespace lua_glue
