@@ -1,9 +1,21 @@
 //! C++ headers in; Lua bindings, an editor stub and manifests out.
+//!
+//! parse -> API model -> rules -> binding model -> emitters. The generator knows no library by name and writes no file.
 
+mod api;
 pub mod config;
+mod emit;
+mod model;
+mod parse;
+mod plan;
+mod rules;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+pub use parse::probe_libclang;
 
 /// A rules file: the name that errors show, and its text.
 #[derive(Clone, Debug)]
@@ -26,6 +38,8 @@ pub struct Job {
     pub clang_args: Vec<String>,
     /// Later files add to earlier ones.
     pub rules: Vec<RulesFile>,
+    /// The rules of a module that is open beside this one, whose types this one may use.
+    pub imports: Vec<RulesFile>,
     /// Whether a stale rule or an unaccounted declaration is an error and not a warning.
     pub strict: bool,
 }
@@ -41,12 +55,24 @@ pub struct Generated {
 }
 
 /// Parses the job's headers and renders their bindings.
-pub fn generate(job: &Job) -> anyhow::Result<Generated> {
-    anyhow::bail!("cannot generate {}: the parser is not written", job.module)
-}
+pub fn generate(job: &Job) -> Result<Generated> {
+    let rules = rules::Rules::load(job)?;
+    let top_level: Vec<_> = rules.roots.iter().filter_map(|root| root.namespace.split("::").next()).collect();
+    let (api, inputs) = parse::parse(&parse::Request {
+        source: &rules.source(),
+        include_dirs: &job.include_dirs,
+        clang_args: &job.clang_args,
+        namespaces: &top_level,
+    })?;
+    let module = plan::plan(&job.module, &api, &rules)?;
 
-/// Loads libclang, proves that it finds its builtin and the standard headers, and returns its version.
-pub fn probe_libclang(_clang_args: &[String]) -> anyhow::Result<String> {
-    clang_sys::load().map_err(anyhow::Error::msg)?;
-    Ok(format!("{:?}", clang_sys::get_library().and_then(|library| library.version())))
+    let mut warnings = rules.stale();
+    warnings.extend(module.coverage.iter().filter_map(|entry| match &entry.status {
+        model::Status::Skipped { reason } => {
+            Some(format!("{}:{}: {} is not bound: {reason}", entry.file, entry.line, entry.declaration))
+        }
+        _ => None,
+    }));
+    ensure!(!job.strict || warnings.is_empty(), "the rules do not fit the headers:\n{}", warnings.join("\n"));
+    Ok(Generated { files: emit::all(&module)?, inputs, warnings })
 }

@@ -120,11 +120,10 @@ inline constexpr Conversion implicitFrom =
 
 template <class T, class Type, auto Pointer>
 constexpr PlainField plainField(std::string_view name, bool optional) {
-    return {name, check<Type>,
-            [](lua_State* state, int index, void* object) {
-                static_cast<T*>(object)->*Pointer = read<Type>(state, index);
-            },
-            optional};
+    return {
+        name, check<Type>,
+        [](lua_State* state, int index, void* object) { static_cast<T*>(object)->*Pointer = read<Type>(state, index); },
+        optional};
 }
 
 /// Converts a table of `Fields` to a `T`, starting from a `T` whose constructor gets a zero of each of `Required`.

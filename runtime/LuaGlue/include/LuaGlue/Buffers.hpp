@@ -101,6 +101,23 @@ std::string_view bytesOf(const T* elements, std::uint64_t count) noexcept {
     return {reinterpret_cast<const char*>(elements), static_cast<std::size_t>(count) * sizeof(T)};
 }
 
+template <class Container>
+std::string_view bytesOf(const Container& elements) noexcept {
+    return bytesOf(elements.data(), elements.size());
+}
+
+template <class Container>
+std::optional<std::string_view> bytesOf(const std::optional<Container>& elements) noexcept {
+    if (!elements) return std::nullopt;
+    return bytesOf(*elements);
+}
+
+/// Whether `index` is at least zero and less than `count`.
+template <class Index, class Count>
+constexpr bool isIndex(Index index, Count count) noexcept {
+    return std::cmp_greater_equal(+index, 0) && std::cmp_less(+index, +count);
+}
+
 /// A copy of native elements: filling a table can run finalizers, which could free the original.
 template <class T>
 std::vector<T> copyOf(const T* elements, std::uint64_t count) {

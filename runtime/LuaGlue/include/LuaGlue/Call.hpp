@@ -96,6 +96,12 @@ public:
         lua_pushnil(state_);
     }
 
+    /// Returns `count`.
+    int pushNils(int count) noexcept {
+        lua_settop(state_, lua_gettop(state_) + count);
+        return count;
+    }
+
     /// Pushes an object from `new`, which Lua then owns.
     template <class T>
     void pushNew(T* object) {
@@ -107,6 +113,12 @@ public:
     void pushReference(T* object) {
         using Plain = std::remove_const_t<T>;
         pushReference(Bound<Plain>::id, const_cast<Plain*>(object), std::is_const_v<T>);
+    }
+
+    /// Pushes a reference to a part of the receiver, or nil, which is writable if the receiver is.
+    template <class T>
+    void pushMember(const T* member) {
+        pushMember(Bound<T>::id, const_cast<T*>(member));
     }
 
     /// Pushes a reference to an element of the receiver, which is found again at each use.
@@ -141,6 +153,7 @@ private:
 
     void pushProtected(TypeId id, const void* bytes, std::size_t size, int nestedCount);
     void pushReference(TypeId id, void* object, bool readOnly);
+    void pushMember(TypeId id, void* member);
     void pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly);
 
     lua_State* state_;

@@ -110,10 +110,10 @@ struct IntegerCodec {
 
 template <class T>
     requires std::is_integral_v<T>
-struct Codec<T> : IntegerCodec<T, static_cast<lua_Integer>((std::numeric_limits<T>::min)()),
-                               sizeof(T) < sizeof(lua_Integer)
-                                   ? static_cast<lua_Integer>((std::numeric_limits<T>::max)())
-                                   : LUA_MAXINTEGER> {};
+struct Codec<T>
+    : IntegerCodec<T, static_cast<lua_Integer>((std::numeric_limits<T>::min)()),
+                   sizeof(T) < sizeof(lua_Integer) ? static_cast<lua_Integer>((std::numeric_limits<T>::max)())
+                                                   : LUA_MAXINTEGER> {};
 
 template <>
 struct Codec<std::byte> : IntegerCodec<std::byte, 0, 255> {};

@@ -115,11 +115,9 @@ struct Class {
     const char* name = nullptr;  ///< Qualified, as C++ spells it.
     const char* path = nullptr;  ///< Dotted, as Lua spells it.
     std::size_t size = 0;
-    std::uint8_t nestedCount = 0;
     bool isValue = false;
     bool exclusive = false;  ///< Refuses even const use while it is busy.
     bool tracked = false;    ///< Found by address, because a function with no receiver returns pointers to it.
-    void (*destroy)(void* object) = nullptr;
     std::size_t (*nativeSize)(const void* object) = nullptr;
     List<Base> bases = {};  ///< Direct and indirect, nearest first.
     List<Member> constructors = {};

@@ -32,14 +32,14 @@ struct Codec<std::filesystem::file_type> {
     using Type = std::filesystem::file_type;
 
     static constexpr std::pair<Type, std::string_view> names[] = {
-        {Type::none, "none"},       {Type::not_found, "not_found"}, {Type::regular, "regular"},
-        {Type::directory, "directory"}, {Type::symlink, "symlink"}, {Type::block, "block"},
-        {Type::character, "character"}, {Type::fifo, "fifo"},       {Type::socket, "socket"},
+        {Type::none, "none"},           {Type::not_found, "not_found"}, {Type::regular, "regular"},
+        {Type::directory, "directory"}, {Type::symlink, "symlink"},     {Type::block, "block"},
+        {Type::character, "character"}, {Type::fifo, "fifo"},           {Type::socket, "socket"},
         {Type::unknown, "unknown"}};
 
     static Match check(lua_State* state, int index, Why* why) {
-        const bool named = lua_type(state, index) == LUA_TSTRING &&
-                           nameOf(read(state, index)) == TextCodec::read(state, index);
+        const bool named =
+            lua_type(state, index) == LUA_TSTRING && nameOf(read(state, index)) == TextCodec::read(state, index);
         return named ? Match::Exact : expected(why, "the name of a file type", state, index);
     }
 
@@ -74,7 +74,8 @@ struct Codec<std::filesystem::file_time_type> {
     }
 
     static void push(lua_State* state, Time time) {
-        lua_pushinteger(state, (std::chrono::round<std::chrono::seconds>(time.time_since_epoch()) - unixEpoch()).count());
+        lua_pushinteger(state,
+                        (std::chrono::round<std::chrono::seconds>(time.time_since_epoch()) - unixEpoch()).count());
     }
 
     /// Not every library has std::chrono::clock_cast, and the epochs are whole minutes apart but for leap seconds.

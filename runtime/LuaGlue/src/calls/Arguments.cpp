@@ -35,18 +35,23 @@ Match fitArgument(lua_State* state, int index, const Overload& overload, Fit& fi
         case Kind::Boolean:
             slot.integer = lua_toboolean(state, index);
             return matchType(state, index, LUA_TBOOLEAN, why);
-        case Kind::Integer: return matchInteger(state, index, parameter.low, parameter.high, slot.integer, why);
-        case Kind::Number: slot.number = lua_tonumber(state, index); return matchNumber(state, index, why);
+        case Kind::Integer:
+            return matchInteger(state, index, parameter.low, parameter.high, slot.integer, why);
+        case Kind::Number:
+            slot.number = lua_tonumber(state, index);
+            return matchNumber(state, index, why);
         case Kind::Custom:
             fit.conversions[index - 1] = parameter.conversion;
             return parameter.conversion->check(state, index, why);
-        default: return fitObject(state, index, overload, fit, why);
+        default:
+            return fitObject(state, index, overload, fit, why);
     }
 }
 
 std::string locationOfCaller(lua_State* state) {
     lua_Debug frame;
-    if (lua_getstack(state, 1, &frame) == 0 || lua_getinfo(state, "Sl", &frame) == 0 || frame.currentline <= 0) return "";
+    if (lua_getstack(state, 1, &frame) == 0 || lua_getinfo(state, "Sl", &frame) == 0 || frame.currentline <= 0)
+        return "";
     return " at " + std::string(frame.short_src) + ":" + std::to_string(frame.currentline);
 }
 
@@ -106,7 +111,9 @@ void pushMismatch(lua_State* state, const Overload* function, int count) {
 
     // Each signature once, however many counts of arguments it takes, with the cause if this count is one of them.
     for (const Overload* overload = function;; ++overload) {
-        const auto isTwin = [&](const Overload& other) { return std::strcmp(other.signature, overload->signature) == 0; };
+        const auto isTwin = [&](const Overload& other) {
+            return std::strcmp(other.signature, overload->signature) == 0;
+        };
         if (std::none_of(function, overload, isTwin)) {
             message.append("\n  accepts ").append(overload->signature);
             for (const Overload* twin = overload;; ++twin) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <LuaGlue/Session.hpp>
 #include <LuaGlue/Lua.hpp>
+#include <LuaGlue/Session.hpp>
 
 #include <atomic>
 #include <memory>

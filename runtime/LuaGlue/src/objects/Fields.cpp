@@ -34,9 +34,7 @@ LUAGLUE_NOINLINE int runSetter(lua_State* state, const Class& type, const Field*
     return dispatch(state, field->set, 2);
 }
 
-bool isElementKey(lua_State* state, const Class& type) {
-    return type.getElement && lua_type(state, 2) != LUA_TSTRING;
-}
+bool isElementKey(lua_State* state, const Class& type) { return type.getElement && lua_type(state, 2) != LUA_TSTRING; }
 
 const Class& upvalueClass(lua_State* state) {
     return *static_cast<const Class*>(lua_touserdata(state, lua_upvalueindex(2)));
@@ -76,10 +74,18 @@ LUAGLUE_INLINE int getDirect(lua_State* state, const Class& type, void* object, 
         return 1;
     }
     switch (field->direct) {
-        case Direct::Int32: lua_pushinteger(state, *static_cast<std::int32_t*>(address)); return 1;
-        case Direct::UInt32: lua_pushinteger(state, *static_cast<std::uint32_t*>(address)); return 1;
-        case Direct::UInt8: lua_pushinteger(state, *static_cast<std::uint8_t*>(address)); return 1;
-        case Direct::Boolean: lua_pushboolean(state, static_cast<int>(*static_cast<bool*>(address))); return 1;
+        case Direct::Int32:
+            lua_pushinteger(state, *static_cast<std::int32_t*>(address));
+            return 1;
+        case Direct::UInt32:
+            lua_pushinteger(state, *static_cast<std::uint32_t*>(address));
+            return 1;
+        case Direct::UInt8:
+            lua_pushinteger(state, *static_cast<std::uint8_t*>(address));
+            return 1;
+        case Direct::Boolean:
+            lua_pushboolean(state, static_cast<int>(*static_cast<bool*>(address)));
+            return 1;
         case Direct::Nested:
             if (!caches) return pushNested(state, *field, address);
             if (lua_getiuservalue(state, 1, field->cache) == LUA_TUSERDATA) return 1;
@@ -87,7 +93,8 @@ LUAGLUE_INLINE int getDirect(lua_State* state, const Class& type, void* object, 
             lua_pushvalue(state, -1);
             lua_setiuservalue(state, 1, field->cache);
             return 1;
-        default: return dispatch(state, field->get, 1);
+        default:
+            return dispatch(state, field->get, 1);
     }
 }
 
@@ -105,11 +112,16 @@ LUAGLUE_INLINE bool storeDirect(lua_State* state, const Field& field, void* obje
         return store<Kind::Number, float>(state, address);
     }
     switch (field.direct) {
-        case Direct::Int32: return store<Kind::Integer, std::int32_t>(state, address);
-        case Direct::UInt32: return store<Kind::Integer, std::uint32_t>(state, address);
-        case Direct::UInt8: return store<Kind::Integer, std::uint8_t>(state, address);
-        case Direct::Boolean: return store<Kind::Boolean, bool>(state, address);
-        default: return false;
+        case Direct::Int32:
+            return store<Kind::Integer, std::int32_t>(state, address);
+        case Direct::UInt32:
+            return store<Kind::Integer, std::uint32_t>(state, address);
+        case Direct::UInt8:
+            return store<Kind::Integer, std::uint8_t>(state, address);
+        case Direct::Boolean:
+            return store<Kind::Boolean, bool>(state, address);
+        default:
+            return false;
     }
 }
 

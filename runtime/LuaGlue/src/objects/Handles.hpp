@@ -42,7 +42,8 @@ void* admit(const Resolved& value, TypeId id, bool writable, Permit permit, Why*
 /// Pushes the owner of the handle at `index`, which holds the Lua side of its links; nil if Lua has none.
 void pushRoot(lua_State* state, int index) noexcept;
 
-/// Replaces the root on top of the stack with a reference, which takes a use of its control block. Throws; never raises.
+/// Replaces the root on top of the stack with a reference, which takes a use of its control block. Throws; never
+/// raises.
 void makeReference(lua_State* state, TypeId id, bool readOnly, const Reference& reference);
 
 /// Replaces the parent on top of the stack with an alias of a value inside it. May raise or throw.

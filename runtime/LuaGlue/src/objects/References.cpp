@@ -30,7 +30,6 @@ Reference volatileReference(Control& control, void* address) noexcept {
 bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
     const Resolved parent = resolve(state, index);
     if (!parent.contains(object)) return false;
-    readOnly = readOnly || (parent.form->readOnly && !parent.control);
     if (readOnly == parent.form->readOnly && castTo(*parent.form, id, parent.object) == object) {
         lua_pushvalue(state, index);
     } else if (parent.control) {
@@ -106,6 +105,8 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
     if (world.classOf(id).isValue) return detail::pushAlias(state_, id, readOnly, object);
     detail::makeReference(state_, id, readOnly, {{object, world.statics}});
 }
+
+void Call::pushMember(TypeId id, void* member) { pushReference(id, member, detail::formOf(state_, 1)->readOnly); }
 
 void Call::pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly) {
     const detail::Resolved owner = detail::resolve(state_, 1);

@@ -40,7 +40,8 @@ struct World {
     [[nodiscard]] const Class& classOf(TypeId id) const;
     void addClass(const Class& type);
 
-    /// Runs a full collection once native memory has doubled, since Lua sees only the small handles. May run finalizers.
+    /// Runs a full collection once native memory has doubled, since Lua sees only the small handles. May run
+    /// finalizers.
     void collectIfDue(lua_State* state) noexcept;
 };
 

@@ -38,7 +38,8 @@ std::string describeAll(const char* name, const T* components, std::size_t count
     for (std::size_t i = 0; i < count; ++i) {
         const double value = components[i];
         char digits[32];
-        const bool isWhole = value > -1e15 && value < 1e15 && value == static_cast<double>(static_cast<long long>(value));
+        const bool isWhole =
+            value > -1e15 && value < 1e15 && value == static_cast<double>(static_cast<long long>(value));
         std::snprintf(digits, sizeof digits, isWhole ? "%.0f" : "%g", value);
         text.append(i != 0 ? ", " : "").append(digits);
     }

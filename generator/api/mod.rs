@@ -1,0 +1,194 @@
+//! The API model: what the headers declare, with no word of Lua and no trace of libclang.
+
+mod types;
+
+pub use types::{Substitution, Type, mentions, split_list};
+
+#[derive(Debug, Default)]
+pub struct Api {
+    pub declarations: Vec<Decl>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Decl {
+    pub name: String,
+    pub qualified_name: String,
+    /// Relative to its include folder, with `/` separators.
+    pub file: String,
+    pub line: u32,
+    pub access: Access,
+    /// The raw comment.
+    pub doc: String,
+    /// The deprecation message, which may be empty.
+    pub deprecated: Option<String>,
+    /// The texts of `annotate` attributes.
+    pub marks: Vec<String>,
+    /// Names of template parameters.
+    pub template: Vec<String>,
+    pub kind: DeclKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Public,
+    Protected,
+    Private,
+}
+
+#[derive(Clone, Debug)]
+pub enum DeclKind {
+    Namespace(Vec<Decl>),
+    Class(Class),
+    Enum(Enum),
+    Function(Function),
+    Variable(Variable),
+    Alias(Type),
+    /// `using Base::name;`
+    Using,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Class {
+    pub is_struct: bool,
+    pub is_union: bool,
+    pub is_abstract: bool,
+    /// In bytes; zero for a template.
+    pub alignment: u64,
+    pub bases: Vec<Base>,
+    pub members: Vec<Decl>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Base {
+    pub ty: Type,
+    pub access: Access,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub is_scoped: bool,
+    pub enumerators: Vec<Enumerator>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enumerator {
+    pub name: String,
+    pub value: i64,
+    pub doc: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Free,
+    Method,
+    Static,
+    Constructor,
+    CopyConstructor,
+    MoveConstructor,
+    Destructor,
+    Conversion,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub role: Role,
+    pub result: Type,
+    pub parameters: Vec<Parameter>,
+    pub is_const: bool,
+    pub is_virtual: bool,
+    pub is_pure: bool,
+    pub is_explicit: bool,
+    pub is_deleted: bool,
+    pub is_defaulted: bool,
+    pub is_variadic: bool,
+    /// Callable only on an rvalue.
+    pub consumes_receiver: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// `argN` where the header gives none.
+    pub name: String,
+    pub ty: Type,
+    /// The default's source text.
+    pub default: Option<String>,
+    pub marks: Vec<String>,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub ty: Type,
+    /// A non-static data member.
+    pub is_field: bool,
+    pub is_bit_field: bool,
+    pub has_initializer: bool,
+    /// The value of a constant that is a string literal.
+    pub text: Option<String>,
+}
+
+impl Decl {
+    pub fn is_public(&self) -> bool {
+        self.access == Access::Public
+    }
+
+    pub fn children(&self) -> &[Decl] {
+        match &self.kind {
+            DeclKind::Namespace(children) | DeclKind::Class(Class { members: children, .. }) => children,
+            _ => &[],
+        }
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        if let DeclKind::Function(function) = &self.kind { Some(function) } else { None }
+    }
+
+    pub fn field(&self) -> Option<&Variable> {
+        match &self.kind {
+            DeclKind::Variable(variable) if variable.is_field => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The declaration as a reader would name it: a function with its parameters.
+    pub fn signature(&self) -> String {
+        let Some(function) = self.function() else { return self.qualified_name.clone() };
+        let parameters: Vec<_> = function.parameters.iter().map(|p| format!("{} {}", p.ty, p.name)).collect();
+        format!("{}({}){}", self.qualified_name, parameters.join(", "), if function.is_const { " const" } else { "" })
+    }
+
+    /// This template, or member of one, with `arguments` filled in and the name `qualified_name`.
+    pub fn instantiate(&self, qualified_name: String, arguments: &Substitution) -> Decl {
+        let mut instance = self.clone();
+        instance.template.retain(|parameter| !arguments.contains_key(parameter));
+        match &mut instance.kind {
+            DeclKind::Class(class) => {
+                class.bases.iter_mut().for_each(|base| base.ty = base.ty.substitute(arguments));
+                for member in &mut class.members {
+                    *member = member.instantiate(format!("{qualified_name}::{}", member.name), arguments);
+                }
+            }
+            DeclKind::Function(function) => {
+                function.result = function.result.substitute(arguments);
+                function.parameters.iter_mut().for_each(|p| p.ty = p.ty.substitute(arguments));
+            }
+            DeclKind::Variable(Variable { ty, .. }) | DeclKind::Alias(ty) => *ty = ty.substitute(arguments),
+            DeclKind::Namespace(_) | DeclKind::Enum(_) | DeclKind::Using => {}
+        }
+        instance.qualified_name = qualified_name;
+        instance
+    }
+}
+
+impl Function {
+    pub fn is_constructor(&self) -> bool {
+        matches!(self.role, Role::Constructor | Role::CopyConstructor | Role::MoveConstructor)
+    }
+
+    /// How many parameters have no default.
+    pub fn required(&self) -> usize {
+        self.parameters.iter().take_while(|parameter| parameter.default.is_none()).count()
+    }
+}

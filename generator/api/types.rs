@@ -1,0 +1,225 @@
+//! C++ types as a tree, kept as the headers spell them so that output does not depend on the host.
+
+use std::collections::HashMap;
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Bool,
+    /// A built-in integer or character type, or a standard name for one, such as `std::size_t`.
+    Integer(String),
+    Float(String),
+    /// A class, an enum or a template instance, by qualified name.
+    Named {
+        name: String,
+        arguments: Vec<Type>,
+    },
+    Alias {
+        name: String,
+        target: Box<Type>,
+    },
+    Const(Box<Type>),
+    Pointer(Box<Type>),
+    Reference(Box<Type>),
+    RvalueReference(Box<Type>),
+    Array(Box<Type>, u64),
+    Function {
+        result: Box<Type>,
+        parameters: Vec<Type>,
+    },
+    /// A template's own type parameter.
+    Parameter(String),
+    /// A template argument that is a value.
+    Constant(String),
+    /// Something that the tree has no node for.
+    Opaque(String),
+}
+
+/// Template arguments by parameter name.
+pub type Substitution = HashMap<String, Type>;
+
+impl Type {
+    pub fn named(name: impl Into<String>) -> Type {
+        Type::Named { name: name.into(), arguments: Vec::new() }
+    }
+
+    pub fn constant(self) -> Type {
+        if self.is_const() { self } else { Type::Const(Box::new(self)) }
+    }
+
+    /// Without aliases or `const` at the top.
+    pub fn plain(&self) -> &Type {
+        match self {
+            Type::Alias { target: inner, .. } | Type::Const(inner) => inner.plain(),
+            other => other,
+        }
+    }
+
+    pub fn is_const(&self) -> bool {
+        match self {
+            Type::Const(_) => true,
+            Type::Alias { target, .. } => target.is_const(),
+            _ => false,
+        }
+    }
+
+    /// Without a reference or `const` at the top, but with its aliases.
+    pub fn value(&self) -> &Type {
+        match self {
+            Type::Const(inner) | Type::Reference(inner) | Type::RvalueReference(inner) => inner.value(),
+            Type::Alias { target, .. } if target.is_const() || target.referent().is_some() => target.value(),
+            other => other,
+        }
+    }
+
+    /// What an lvalue reference refers to.
+    pub fn referent(&self) -> Option<&Type> {
+        if let Type::Reference(inner) = self.plain() { Some(inner) } else { None }
+    }
+
+    pub fn pointee(&self) -> Option<&Type> {
+        if let Type::Pointer(inner) = self.plain() { Some(inner) } else { None }
+    }
+
+    pub fn is_rvalue_reference(&self) -> bool {
+        matches!(self.plain(), Type::RvalueReference(_))
+    }
+
+    /// The arguments, if this is an instance of the template `template`.
+    pub fn arguments_of(&self, template: &str) -> Option<&[Type]> {
+        match self.plain() {
+            Type::Named { name, arguments } if name == template => Some(arguments),
+            _ => None,
+        }
+    }
+
+    /// The aliases through which this type is named, outermost first.
+    pub fn alias_names(&self) -> Vec<&str> {
+        match self {
+            Type::Alias { name, target } => [vec![name.as_str()], target.alias_names()].concat(),
+            Type::Const(inner) => inner.alias_names(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// With every alias resolved, but for the standard library's, whose targets differ between hosts.
+    pub fn canonical(&self) -> Type {
+        match self {
+            Type::Alias { name, .. } if name.starts_with("std::") => self.clone(),
+            Type::Alias { target, .. } => target.canonical(),
+            other => other.map(&Type::canonical),
+        }
+    }
+
+    /// What identifies a class or an enum, however it is named or qualified.
+    pub fn key(&self) -> String {
+        self.value().plain().canonical().to_string()
+    }
+
+    pub fn substitute(&self, arguments: &Substitution) -> Type {
+        match self {
+            Type::Parameter(name) => arguments.get(name).unwrap_or(self).clone(),
+            Type::Constant(text) => {
+                Type::Constant(replace_identifiers(text, |word| arguments.get(word).map(Type::to_string)))
+            }
+            other => other.map(&|inner| inner.substitute(arguments)),
+        }
+    }
+
+    /// Whether `test` holds for this type or any type inside it.
+    pub fn any(&self, test: &dyn Fn(&Type) -> bool) -> bool {
+        test(self)
+            || match self {
+                Type::Named { arguments, .. } => arguments.iter().any(|argument| argument.any(test)),
+                Type::Function { result, parameters } => result.any(test) || parameters.iter().any(|p| p.any(test)),
+                Type::Alias { target: inner, .. }
+                | Type::Const(inner)
+                | Type::Pointer(inner)
+                | Type::Reference(inner)
+                | Type::RvalueReference(inner)
+                | Type::Array(inner, _) => inner.any(test),
+                _ => false,
+            }
+    }
+
+    fn map(&self, change: &dyn Fn(&Type) -> Type) -> Type {
+        let boxed = |inner: &Type| Box::new(change(inner));
+        let all = |types: &[Type]| types.iter().map(change).collect();
+        match self {
+            Type::Named { name, arguments } => Type::Named { name: name.clone(), arguments: all(arguments) },
+            Type::Alias { name, target } => Type::Alias { name: name.clone(), target: boxed(target) },
+            Type::Const(inner) => change(inner).constant(),
+            Type::Pointer(inner) => Type::Pointer(boxed(inner)),
+            Type::Reference(inner) => Type::Reference(boxed(inner)),
+            Type::RvalueReference(inner) => Type::RvalueReference(boxed(inner)),
+            Type::Array(inner, size) => Type::Array(boxed(inner), *size),
+            Type::Function { result, parameters } => {
+                Type::Function { result: boxed(result), parameters: all(parameters) }
+            }
+            leaf => leaf.clone(),
+        }
+    }
+}
+
+/// C++ source for the type.
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let list = |types: &[Type]| types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ");
+        match self {
+            Type::Void => write!(out, "void"),
+            Type::Bool => write!(out, "bool"),
+            Type::Named { name, arguments } if !arguments.is_empty() => write!(out, "{name}<{}>", list(arguments)),
+            Type::Integer(name)
+            | Type::Float(name)
+            | Type::Named { name, .. }
+            | Type::Alias { name, .. }
+            | Type::Parameter(name)
+            | Type::Constant(name)
+            | Type::Opaque(name) => write!(out, "{name}"),
+            Type::Const(inner) if matches!(**inner, Type::Pointer(_)) => write!(out, "{inner} const"),
+            Type::Const(inner) => write!(out, "const {inner}"),
+            Type::Pointer(inner) => write!(out, "{inner}*"),
+            Type::Reference(inner) => write!(out, "{inner}&"),
+            Type::RvalueReference(inner) => write!(out, "{inner}&&"),
+            Type::Array(inner, size) => write!(out, "{inner}[{size}]"),
+            Type::Function { result, parameters } => write!(out, "{result}({})", list(parameters)),
+        }
+    }
+}
+
+/// The items of a comma-separated list of C++ types or expressions.
+pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    text.split(move |letter| {
+        depth += i32::from(matches!(letter, '<' | '(')) - i32::from(matches!(letter, '>' | ')'));
+        letter == ',' && depth == 0
+    })
+}
+
+fn is_identifier_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+/// Rewrites the identifiers of a C++ expression. Members, which follow `.` or `::`, stay as they are.
+fn replace_identifiers(text: &str, mut replace: impl FnMut(&str) -> Option<String>) -> String {
+    let mut output = String::new();
+    for piece in text.split_inclusive(|letter| !is_identifier_letter(letter)) {
+        let word = piece.trim_end_matches(|letter| !is_identifier_letter(letter));
+        let is_member = output.ends_with('.') || output.ends_with("::") || output.ends_with("->");
+        let replacement = if is_member || word.is_empty() { None } else { replace(word) };
+        output.push_str(replacement.as_deref().unwrap_or(word));
+        output.push_str(&piece[word.len()..]);
+    }
+    output
+}
+
+/// Whether a C++ expression uses the variable `name`.
+pub fn mentions(expression: &str, name: &str) -> bool {
+    let mut found = false;
+    replace_identifiers(expression, |word| {
+        found |= word == name;
+        None
+    });
+    found
+}

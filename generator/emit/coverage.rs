@@ -1,0 +1,25 @@
+//! coverage.json: what became of every public declaration.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::model::{Covered, Module, Status};
+
+#[derive(Default, Serialize)]
+struct Report<'a> {
+    bound: Vec<&'a Covered>,
+    excluded: Vec<&'a Covered>,
+    skipped: Vec<&'a Covered>,
+}
+
+pub fn report(module: &Module) -> Result<String> {
+    let mut report = Report::default();
+    for entry in &module.coverage {
+        match entry.status {
+            Status::Bound { .. } => report.bound.push(entry),
+            Status::Excluded { .. } => report.excluded.push(entry),
+            Status::Skipped { .. } => report.skipped.push(entry),
+        }
+    }
+    Ok(serde_json::to_string_pretty(&report)? + "\n")
+}

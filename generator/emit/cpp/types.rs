@@ -1,0 +1,90 @@
+//! Types.hpp: tells LuaGlue which C++ types are bound. Every source file of a module includes it.
+
+use super::{identifier, literal};
+use crate::emit::put;
+use crate::model::{Class, Enum, Field, Module};
+
+const PRELUDE: &str = r#"#pragma once
+
+// Deprecated declarations are bound too, and fields are found by offset whatever their class's layout.
+#if defined(__GNUC__) || defined(__clang__)
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+#elif defined(_MSC_VER)
+#pragma warning(disable : 4146 4996)
+#endif
+
+#include <LuaGlue/Bindings.hpp>
+"#;
+
+/// Codecs that cost much to compile, each with the C++ text whose presence shows that it is needed.
+const OPTIONAL_HEADERS: [(&str, &str); 1] = [("std::filesystem::", "Filesystem")];
+
+pub fn header(module: &Module) -> String {
+    let mut out = format!("{PRELUDE}#include <LuaGlue/Callback.hpp>\n");
+    for (_, header) in
+        OPTIONAL_HEADERS.iter().filter(|(text, _)| module.standard_types.iter().any(|name| name.starts_with(text)))
+    {
+        put!(out, "#include <LuaGlue/{header}.hpp>");
+    }
+    put!(out);
+    module.headers.iter().for_each(|header| put!(out, "#include <{header}>"));
+    module.code.iter().for_each(|code| put!(out, "\n{}", code.trim_end()));
+    put!(out, "\nnamespace lua_glue {{\n");
+    module.classes.iter().for_each(|class| put!(out, "{}", bound_class(class)));
+    put!(out);
+    module.enums.iter().for_each(|bound| put!(out, "{}", enum_codec(bound)));
+    put!(out, "\n}}  // namespace lua_glue\n");
+    module.includes.iter().for_each(|header| put!(out, "#include <{header}>"));
+    out
+}
+
+/// The fields that a bare value keeps an alias of.
+pub fn nested_fields(class: &Class) -> impl Iterator<Item = &Field> {
+    let is_nested = |field: &&Field| field.is_direct && matches!(field.shape, crate::model::Shape::Class(_));
+    class.fields.iter().filter(is_nested).take(u8::MAX.into())
+}
+
+fn bound_class(class: &Class) -> String {
+    let id = format!("typeIdOf({})", literal(&class.cpp));
+    let base = if class.is_value {
+        format!("BoundValue<{id}, {}>", nested_fields(class).count())
+    } else {
+        format!("BoundObject<{id}>")
+    };
+    format!("template <> struct Bound<{}> : {base} {{}};", class.cpp)
+}
+
+fn enum_codec(bound: &Enum) -> String {
+    let cpp = &bound.cpp;
+    if let Some((low, high)) = bound.range() {
+        return format!(
+            "template <> struct Codec<{cpp}> : IntegerCodec<{cpp}, {}, {}> {{}};",
+            integer(low),
+            integer(high)
+        );
+    }
+    if bound.enumerators.is_empty() {
+        let underlying = format!("Codec<std::underlying_type_t<{cpp}>>");
+        return format!(
+            "template <> struct Codec<{cpp}> : IntegerCodec<{cpp}, {underlying}::low, {underlying}::high> {{}};"
+        );
+    }
+    let symbol = identifier(cpp);
+    let values: Vec<_> =
+        bound.enumerators.iter().map(|enumerator| integer(enumerator.value.wrapping_sub(bound.offset))).collect();
+    format!(
+        "inline constexpr lua_Integer {symbol}_values[] = {{{}}};\n\
+         inline constexpr detail::Enumeration {symbol}_enum{{{}, {symbol}_values, {}, {}}};\n\
+         template <> struct Codec<{cpp}> : EnumCodec<{cpp}, {symbol}_enum> {{}};",
+        values.join(", "),
+        literal(&bound.path),
+        bound.offset,
+        bound.is_flags,
+    )
+}
+
+/// The least integer has no literal.
+pub fn integer(value: i64) -> String {
+    if value == i64::MIN { "LUA_MININTEGER".into() } else { value.to_string() }
+}

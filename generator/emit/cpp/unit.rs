@@ -1,0 +1,268 @@
+//! One source file: its functions, and the tables that describe them.
+
+use std::collections::HashSet;
+
+use super::body::Body;
+use super::types::{integer, nested_fields};
+use super::{identifier, literal, literals, unit_symbol};
+use crate::emit::lua_types::parameter_list;
+use crate::emit::put;
+use crate::model::{Class, Enumerator, Field, Function, Kind, Module, Overload, Push, Scope};
+
+struct Writer<'a> {
+    module: &'a Module,
+    out: String,
+    symbols: HashSet<String>,
+}
+
+pub fn source(module: &Module, unit: &str, docstrings: &[String]) -> String {
+    let out = "#include \"Types.hpp\"\n\nnamespace {\n\nusing namespace lua_glue;\n".to_owned();
+    let mut writer = Writer { module, out, symbols: HashSet::new() };
+    let classes = module.classes.iter().filter(|class| class.unit.as_deref() == Some(unit));
+    let classes = classes.map(|class| format!("&{}", writer.class(class))).collect();
+    let mut scopes: Vec<_> =
+        module.scopes.iter().filter(|scope| scope.unit == unit).map(|scope| writer.scope(scope)).collect();
+    for bound in module.enums.iter().filter(|bound| bound.unit.as_deref() == Some(unit)) {
+        scopes.push(format!(
+            "{{.path = {}{}}}",
+            literal(&bound.path),
+            writer.enumerators(&bound.path, &bound.enumerators)
+        ));
+    }
+    let aliases = module.aliases.iter().filter(|alias| alias.unit == unit);
+    let aliases = aliases.map(|alias| format!("{{{}, {}}}", literal(&alias.path), literal(&alias.target))).collect();
+    let lists = [
+        writer.list("const lua_glue::Class*", "unit_classes", classes),
+        writer.list("lua_glue::Scope", "unit_scopes", scopes),
+        writer.list("lua_glue::Alias", "unit_aliases", aliases),
+        writer.list("const char*", "unit_docstrings", docstrings.iter().flat_map(|text| literals(text)).collect()),
+    ];
+    let symbol = unit_symbol(module, unit);
+    format!(
+        "{}\n}}  // namespace\n\nextern const lua_glue::Unit {symbol};\nconstexpr lua_glue::Unit {symbol}{{{}}};\n",
+        writer.out,
+        lists.join(", ")
+    )
+}
+
+impl Writer<'_> {
+    fn symbol(&mut self, text: &str) -> String {
+        let stem = identifier(text);
+        let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
+        candidates.find(|symbol| self.symbols.insert(symbol.clone())).unwrap_or(stem)
+    }
+
+    /// Defines an array, and returns how a descriptor refers to it.
+    fn list(&mut self, ty: &str, name: &str, items: Vec<String>) -> String {
+        if items.is_empty() {
+            return "{}".into();
+        }
+        let symbol = self.symbol(name);
+        put!(self.out, "\nconstexpr {ty} {symbol}[] = {{\n    {},\n}};", items.join(",\n    "));
+        symbol
+    }
+
+    /// Defines the bodies and their table, and returns the table with the count and origin of each row.
+    fn overloads(
+        &mut self,
+        path: &str,
+        overloads: &[Overload],
+        result_class: Option<usize>,
+    ) -> (String, Vec<(usize, usize)>) {
+        let rows: Vec<_> = overloads
+            .iter()
+            .enumerate()
+            .flat_map(|(position, overload)| overload.counts().map(move |count| (count, position)))
+            .collect();
+        let mut items = Vec::new();
+        for (row, &(count, position)) in rows.iter().enumerate() {
+            let overload = &overloads[position];
+            let body = self.symbol(&format!("{path} body"));
+            let statements = Body { overload, count, result_class }.statements();
+            let call = if statements.iter().any(|line| line.contains("call.")) { " call" } else { "" };
+            put!(self.out, "\nint {body}(lua_glue::Call&{call}) {{\n    {}\n}}", statements.join("\n    "));
+
+            let types: Vec<_> = overload.arguments[..count].iter().map(|argument| argument.cpp.as_str()).collect();
+            let parameters =
+                if count == 0 { "nullptr".into() } else { format!("lua_glue::parameters<{}>", types.join(", ")) };
+            let signature = literal(&format!("{path}({})", parameter_list(overload, self.module)));
+            let flags = [
+                (row + 1 == rows.len(), "Last"),
+                (overload.is_simple(), "Simple"),
+                (overload.is_guarded, "Guarded"),
+                (overload.is_reentrant, "Reentrant"),
+                (overload.preserves, "Preserves"),
+                (path.ends_with(".__eq"), "Equality"),
+            ];
+            let flags: Vec<_> =
+                flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| format!("Overload::{flag}")).collect();
+            let flags = if flags.is_empty() { "0".into() } else { flags.join(" | ") };
+            items.push(format!("{{{body}, {parameters}, {signature}, {count}, {flags}}}"));
+        }
+        (self.list("lua_glue::Overload", &format!("{path} overloads"), items), rows)
+    }
+
+    /// Defines a function with its entry, and returns its `Member`.
+    fn member(&mut self, owner: &str, function: &Function) -> String {
+        let path = format!("{owner}.{}", function.name);
+        let classes = &self.module.classes;
+        let copied =
+            function.overloads.iter().flat_map(|overload| &overload.outputs).filter(|output| output.push == Push::Copy);
+        let result_class = copied.filter_map(|output| output.shape.class()).find(|&class| classes[class].is_value);
+        let (table, rows) = self.overloads(&path, &function.overloads, result_class);
+
+        let entry = self.symbol(&format!("{path} entry"));
+        put!(self.out, "\nint {entry}(lua_State* state) {{");
+        match function.name.as_str() {
+            "__unm" | "__bnot" | "__len" => {
+                put!(self.out, "    const int count = 1;  // Lua passes the operand twice.")
+            }
+            name if name.starts_with("__") && rows.iter().all(|(count, _)| *count == 2) && name != "__call" => {
+                put!(self.out, "    const int count = 2;")
+            }
+            _ => put!(self.out, "    const int count = lua_gettop(state);"),
+        }
+        for &(count, position) in &function.shortcuts {
+            let arguments = &function.overloads[position].arguments[..count];
+            let kinds: Vec<_> = arguments.iter().map(|argument| format!("Kind::{:?}", argument.kind)).collect();
+            // Where no resource is involved the call itself is the cost, so it is worth its own copy of the checks.
+            let has_value = result_class.is_some() || arguments.iter().any(|argument| argument.kind == Kind::Value);
+            let is_light = has_value && arguments.iter().all(|argument| argument.kind != Kind::Object);
+            let row = rows.iter().position(|row| *row == (count, position)).unwrap_or_default();
+            put!(
+                self.out,
+                "    if (count == {count}) return exact{}<{}>(state, {table}, {row});",
+                if is_light { "Inline" } else { "" },
+                kinds.join(", ")
+            );
+        }
+        put!(self.out, "    return lua_glue::dispatch(state, {table}, count);\n}}");
+        let result = result_class.map(|class| format!(", Bound<{}>::id", classes[class].cpp)).unwrap_or_default();
+        format!("{{{}, {entry}{result}}}", literal(&function.name))
+    }
+
+    fn members<'a>(&mut self, owner: &str, list: &str, functions: impl IntoIterator<Item = &'a Function>) -> String {
+        let members = functions
+            .into_iter()
+            .filter(|function| !function.overloads.is_empty())
+            .map(|function| self.member(owner, function))
+            .collect();
+        self.list("lua_glue::Member", &format!("{owner} {list}"), members)
+    }
+
+    fn fields(&mut self, owner: &str, list: &str, fields: &[Field], class: Option<&Class>) -> String {
+        let mut items = Vec::new();
+        for field in fields {
+            let path = format!("{owner}.{}", field.name);
+            let mut table = |overload| self.overloads(&path, std::slice::from_ref(overload), None).0;
+            let (get, set) = (table(&field.get), field.set.as_ref().map_or("nullptr".into(), table));
+            let direct = class.filter(|_| field.is_direct).map(|class| {
+                // Through an alias, since a comma would split the macro's argument.
+                let offset = format!("offsetof({}_type, {})", identifier(&class.path), field.cpp_name);
+                match nested_fields(class).position(|nested| nested.name == field.name) {
+                    Some(position) => {
+                        format!(", Direct::Nested, {}, {offset}, Bound<{}>::id", position + 1, field.cpp_type)
+                    }
+                    None => format!(", directAccess<{}>(), 0, {offset}", field.cpp_type),
+                }
+            });
+            items.push(format!("{{{}, {get}, {set}{}}}", literal(&field.name), direct.unwrap_or_default()));
+        }
+        self.list("lua_glue::Field", &format!("{owner} {list}"), items)
+    }
+
+    fn conversions(&mut self, class: &Class) -> String {
+        let Class { cpp, path, .. } = class;
+        let mut items: Vec<_> =
+            class.implicit_from.iter().map(|source| format!("implicitFrom<{cpp}, {}>", source.cpp)).collect();
+        if let Some(table) = &class.plain_table {
+            let field = |&(position, is_optional): &(usize, bool)| {
+                let Field { name, cpp_name, cpp_type, .. } = &class.fields[position];
+                format!("plainField<{cpp}, {cpp_type}, &{cpp}::{cpp_name}>({}, {is_optional})", literal(name))
+            };
+            let fields =
+                self.list("lua_glue::PlainField", &format!("{path} plain"), table.fields.iter().map(field).collect());
+            items.push(format!(
+                "fromPlainTable<{}>",
+                [&[cpp.clone(), fields], table.constructor.as_slice()].concat().join(", ")
+            ));
+        }
+        self.list("lua_glue::Conversion", &format!("{path} conversions"), items)
+    }
+
+    /// Returns the name of the class's descriptor.
+    fn class(&mut self, class: &Class) -> String {
+        let Class { cpp, path, .. } = class;
+        let symbol = self.symbol(&format!("{path} class"));
+        put!(self.out, "\n// {cpp}");
+        let has_direct_fields = class.fields.iter().any(|field| field.is_direct);
+        if class.is_value {
+            put!(self.out, "static_assert(std::is_trivially_copyable_v<{cpp}> && alignof({cpp}) <= 8);");
+        }
+        if has_direct_fields {
+            put!(self.out, "using {}_type = {cpp};\nextern const lua_glue::Class {symbol};", identifier(path));
+        }
+        let bases =
+            class.bases.iter().map(|base| format!("baseOf<{cpp}, {}>", self.module.classes[*base].cpp)).collect();
+        let measure = |size| {
+            format!(
+                "[](const void* object) {{ auto& self = *static_cast<const {cpp}*>(object); return static_cast<std::size_t>({size}); }}"
+            )
+        };
+        let mut elements = [&class.get_element, &class.set_element].map(|function| {
+            function
+                .as_ref()
+                .map(|function| self.overloads(&format!("{path}{}", function.name), &function.overloads, None).0)
+        });
+        let set_if = |is_set: bool| is_set.then(|| "true".to_owned());
+        let members = [
+            ("id", Some(format!("Bound<{cpp}>::id"))),
+            ("name", Some(literal(cpp))),
+            ("path", Some(literal(path))),
+            ("size", Some(format!("sizeof({cpp})"))),
+            ("isValue", set_if(class.is_value)),
+            ("exclusive", set_if(class.is_exclusive)),
+            ("tracked", set_if(class.is_tracked)),
+            ("nativeSize", class.native_size.as_ref().map(measure)),
+            ("bases", Some(self.list("lua_glue::Base", &format!("{path} bases"), bases))),
+            ("constructors", Some(self.members(path, "constructors", &class.constructor))),
+            ("methods", Some(self.members(path, "methods", &class.methods))),
+            ("operators", Some(self.members(path, "operators", &class.operators))),
+            ("fields", Some(self.fields(path, "fields", &class.fields, Some(class)))),
+            ("conversions", Some(self.conversions(class))),
+            ("getElement", elements[0].take()),
+            ("setElement", elements[1].take()),
+            ("access", has_direct_fields.then(|| format!("valueAccess<{symbol}>"))),
+        ];
+        put!(self.out, "\nconstexpr lua_glue::Class {symbol}{{");
+        for (member, value) in members {
+            value.filter(|value| value != "{}").inspect(|value| put!(self.out, "    .{member} = {value},"));
+        }
+        put!(self.out, "}};");
+        symbol
+    }
+
+    /// The designated initializers of a scope's enumerators.
+    fn enumerators(&mut self, path: &str, enumerators: &[Enumerator]) -> String {
+        if enumerators.is_empty() {
+            return String::new();
+        }
+        let names: String = enumerators.iter().map(|enumerator| enumerator.name.clone() + " ").collect();
+        let values = enumerators.iter().map(|enumerator| integer(enumerator.value)).collect::<Vec<_>>().join(", ");
+        let values = self.list("lua_Integer", &format!("{path} values"), vec![values]);
+        format!(", .enumeratorNames = {}, .enumerators = {values}", literals(&names).join(" "))
+    }
+
+    fn scope(&mut self, scope: &Scope) -> String {
+        let path = &scope.path;
+        put!(self.out, "\n// {path}");
+        let functions = self.members(path, "functions", &scope.functions);
+        let enumerators = self.enumerators(path, &scope.enumerators);
+        let constants = self.fields(path, "constants", &scope.constants, None);
+        let variables = self.fields(path, "variables", &scope.variables, None);
+        format!(
+            "{{.path = {}, .functions = {functions}{enumerators}, .constants = {constants}, .variables = {variables}}}",
+            literal(path)
+        )
+    }
+}

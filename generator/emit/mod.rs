@@ -1,0 +1,32 @@
+//! The emitters. Each is a pure function of the models, so the code, the stub and the manifests cannot disagree.
+
+mod coverage;
+mod cpp;
+mod lua_types;
+mod markdown;
+mod stub;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::model::Module;
+
+/// Every generated file, by relative path.
+pub fn all(module: &Module) -> Result<BTreeMap<String, String>> {
+    let stub = stub::by_unit(module);
+    let mut files = cpp::files(module, &stub);
+    files.insert(format!("{}.d.lua", module.name), stub.into_iter().flat_map(|(_, entries)| entries).collect());
+    files.insert("coverage.json".into(), coverage::report(module)?);
+    Ok(files)
+}
+
+/// Appends a formatted line to a `String`, which cannot fail.
+macro_rules! put {
+    ($out:expr) => { $out.push('\n') };
+    ($out:expr, $($format:tt)+) => {{
+        $out.push_str(&format!($($format)+));
+        $out.push('\n');
+    }};
+}
+pub(crate) use put;

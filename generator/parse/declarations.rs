@@ -1,0 +1,219 @@
+//! libclang's cursors as the model's declarations.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use clang_sys::*;
+
+use super::libclang::Cursor;
+use super::types::{convert, qualified_name, template_parameters};
+use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, Function, Parameter, Role, Type, Variable};
+
+pub struct Reader<'a> {
+    include_dirs: &'a [PathBuf],
+    /// A function or variable counts where it is first declared.
+    seen: HashSet<String>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(include_dirs: &'a [PathBuf]) -> Self {
+        Reader { include_dirs, seen: HashSet::new() }
+    }
+
+    pub fn read_top_level(&mut self, root: Cursor, namespaces: &[&str]) -> Vec<Decl> {
+        let is_wanted = |cursor: &Cursor| {
+            !cursor.is_in_system_header()
+                || (cursor.kind() == CXCursor_Namespace && namespaces.contains(&cursor.name().as_str()))
+        };
+        self.read_all(root.children().into_iter().filter(is_wanted), false)
+    }
+
+    fn read_all<'unit>(&mut self, cursors: impl IntoIterator<Item = Cursor<'unit>>, in_class: bool) -> Vec<Decl> {
+        let mut declarations = Vec::new();
+        for cursor in cursors {
+            match cursor.kind() {
+                CXCursor_LinkageSpec | CXCursor_UnexposedDecl if !in_class => {
+                    declarations.extend(self.read_all(cursor.children(), false));
+                }
+                CXCursor_Namespace if cursor.is_inline_namespace() => {
+                    declarations.extend(self.read_all(cursor.children(), false));
+                }
+                // An operator may be declared nowhere but as a friend.
+                CXCursor_FriendDecl => {
+                    let is_operator = |friend: &Cursor| {
+                        friend.kind() == CXCursor_FunctionDecl && friend.name().starts_with("operator")
+                    };
+                    for friend in cursor.children().into_iter().filter(is_operator) {
+                        declarations.extend(self.read(friend).map(|decl| Decl { access: Access::Public, ..decl }));
+                    }
+                }
+                // A member defined outside its class has been read there.
+                _ if !in_class && is_class(cursor.parent()) => {}
+                _ => declarations.extend(self.read(cursor)),
+            }
+        }
+        declarations
+    }
+
+    fn read(&mut self, cursor: Cursor) -> Option<Decl> {
+        let mut name = if cursor.is_anonymous() { String::new() } else { cursor.name() };
+        let mut qualified = qualified_name(cursor);
+        let kind = match cursor.kind() {
+            CXCursor_Namespace if !name.is_empty() => DeclKind::Namespace(self.read_all(cursor.children(), false)),
+            _ if is_class(cursor) && cursor.is_definition() => {
+                if cursor.template().is_valid() {
+                    qualified = convert(cursor.ty()).canonical().to_string();
+                }
+                DeclKind::Class(self.read_class(cursor))
+            }
+            CXCursor_EnumDecl if cursor.is_definition() => DeclKind::Enum(read_enum(cursor)),
+            CXCursor_TypeAliasDecl | CXCursor_TypedefDecl => DeclKind::Alias(convert(cursor.aliased_type())),
+            CXCursor_UsingDeclaration if is_class(cursor.parent()) => DeclKind::Using,
+            CXCursor_FieldDecl => DeclKind::Variable(read_variable(cursor)),
+            CXCursor_VarDecl if self.seen.insert(cursor.usr()) => DeclKind::Variable(read_variable(cursor)),
+            CXCursor_FunctionDecl
+            | CXCursor_FunctionTemplate
+            | CXCursor_CXXMethod
+            | CXCursor_Constructor
+            | CXCursor_Destructor
+            | CXCursor_ConversionFunction
+                if self.seen.insert(cursor.usr()) =>
+            {
+                let function = read_function(cursor);
+                if function.is_constructor() {
+                    name = cursor.parent().name();
+                } else if function.role == Role::Conversion {
+                    name = format!("operator {}", function.result);
+                }
+                qualified = format!("{}{name}", qualified.strip_suffix(&cursor.name()).unwrap_or_default());
+                DeclKind::Function(function)
+            }
+            _ => return None,
+        };
+        let (file, line) = cursor.file_and_line();
+        let is_namespace = matches!(kind, DeclKind::Namespace(_));
+        Some(Decl {
+            name,
+            qualified_name: qualified,
+            file: self.relative(&file),
+            line,
+            access: access_of(cursor),
+            doc: cursor.comment().replace("\r\n", "\n"),
+            deprecated: (cursor.availability() == CXAvailability_Deprecated).then(|| cursor.deprecation_message()),
+            marks: if is_namespace { Vec::new() } else { marks_of(cursor) },
+            template: if is_namespace { Vec::new() } else { template_parameters(cursor) },
+            kind,
+        })
+    }
+
+    fn read_class(&mut self, cursor: Cursor) -> Class {
+        let children = cursor.children();
+        let read_base =
+            |base: &Cursor| Base { ty: convert(base.ty()), access: access_of(*base), line: base.file_and_line().1 };
+        let is_template = cursor.kind() == CXCursor_ClassTemplate;
+        let kind = if is_template { cursor.template_kind() } else { cursor.kind() };
+        Class {
+            is_struct: kind == CXCursor_StructDecl,
+            is_union: kind == CXCursor_UnionDecl,
+            is_abstract: cursor.is_abstract(),
+            alignment: if is_template { 0 } else { cursor.ty().alignment().max(0) as u64 },
+            bases: children.iter().filter(|child| child.kind() == CXCursor_CXXBaseSpecifier).map(read_base).collect(),
+            members: self.read_all(children, true),
+        }
+    }
+
+    fn relative(&self, file: &str) -> String {
+        let path = Path::new(file);
+        let inside = self.include_dirs.iter().find_map(|dir| path.strip_prefix(dir).ok());
+        inside.or(path.file_name().map(Path::new)).unwrap_or(path).to_string_lossy().replace('\\', "/")
+    }
+}
+
+fn is_class(cursor: Cursor) -> bool {
+    matches!(cursor.kind(), CXCursor_StructDecl | CXCursor_ClassDecl | CXCursor_UnionDecl | CXCursor_ClassTemplate)
+}
+
+fn access_of(cursor: Cursor) -> Access {
+    match cursor.access() {
+        CX_CXXPrivate => Access::Private,
+        CX_CXXProtected => Access::Protected,
+        _ => Access::Public,
+    }
+}
+
+fn marks_of(cursor: Cursor) -> Vec<String> {
+    cursor.children().into_iter().filter(|child| child.kind() == CXCursor_AnnotateAttr).map(Cursor::name).collect()
+}
+
+fn read_enum(cursor: Cursor) -> Enum {
+    let is_unsigned = matches!(cursor.enum_integer_type().canonical().kind(), CXType_Bool..=CXType_ULongLong);
+    let read_enumerator = |child: Cursor| Enumerator {
+        name: child.name(),
+        value: if is_unsigned { child.unsigned_enumerator_value() as i64 } else { child.enumerator_value() },
+        doc: child.comment().replace("\r\n", "\n"),
+        line: child.file_and_line().1,
+    };
+    let enumerators = cursor.children().into_iter().filter(|child| child.kind() == CXCursor_EnumConstantDecl);
+    Enum { is_scoped: cursor.is_scoped(), enumerators: enumerators.map(read_enumerator).collect() }
+}
+
+/// The text after a declaration's name: its initializer or default argument, if it has one. Child expressions would not
+/// do, because the sizes of arrays are among them.
+fn initializer_of(cursor: Cursor) -> Option<String> {
+    cursor.children().last().filter(|child| child.is_expression())?;
+    let printed = cursor.printed();
+    let braced = || printed.find('{').map(|start| &printed[start..]);
+    printed.split_once(" = ").map(|(_, value)| value).or_else(braced).map(|text| text.trim().to_owned())
+}
+
+fn read_variable(cursor: Cursor) -> Variable {
+    let is_field = cursor.kind() == CXCursor_FieldDecl;
+    let ty = convert(cursor.ty());
+    Variable {
+        is_field,
+        is_bit_field: cursor.is_bit_field(),
+        has_initializer: is_field && initializer_of(cursor).is_some(),
+        text: (!is_field && ty.pointee().is_some()).then(|| cursor.string_value()).flatten(),
+        ty,
+    }
+}
+
+fn read_function(cursor: Cursor) -> Function {
+    let kind = if cursor.kind() == CXCursor_FunctionTemplate { cursor.template_kind() } else { cursor.kind() };
+    let role = match kind {
+        CXCursor_Constructor if cursor.is_copy_constructor() => Role::CopyConstructor,
+        CXCursor_Constructor if cursor.is_move_constructor() => Role::MoveConstructor,
+        CXCursor_Constructor => Role::Constructor,
+        CXCursor_Destructor => Role::Destructor,
+        CXCursor_ConversionFunction => Role::Conversion,
+        CXCursor_CXXMethod if cursor.is_static() => Role::Static,
+        CXCursor_CXXMethod => Role::Method,
+        _ => Role::Free,
+    };
+    let read_parameter = |(position, parameter): (usize, Cursor)| Parameter {
+        name: Some(parameter.name()).filter(|name| !name.is_empty()).unwrap_or_else(|| format!("arg{}", position + 1)),
+        ty: match convert(parameter.ty()) {
+            Type::Const(inner) => *inner,
+            other => other,
+        },
+        default: initializer_of(parameter),
+        marks: marks_of(parameter),
+        line: parameter.file_and_line().1,
+    };
+    let parameters = cursor.children().into_iter().filter(|child| child.kind() == CXCursor_ParmDecl);
+    Function {
+        role,
+        result: convert(cursor.result_type()),
+        parameters: parameters.enumerate().map(read_parameter).collect(),
+        is_const: cursor.is_const(),
+        is_virtual: cursor.is_virtual(),
+        is_pure: cursor.is_pure(),
+        is_explicit: kind == CXCursor_Constructor && !cursor.is_converting_constructor(),
+        // libclang reports it only of functions that are not templates.
+        is_deleted: cursor.availability() == CXAvailability_NotAvailable
+            || (cursor.kind() == CXCursor_FunctionTemplate && cursor.printed().ends_with("= delete")),
+        is_defaulted: cursor.is_defaulted(),
+        is_variadic: cursor.is_variadic(),
+        consumes_receiver: cursor.ty().reference_qualifier() == CXRefQualifier_RValue,
+    }
+}

@@ -1,0 +1,250 @@
+//! A safe face on the parts of libclang that the parser uses. All unsafe code of the generator is here.
+//!
+//! Every call is sound for one reason: cursors and types borrow the `Unit` that they came from, and the library stays
+//! loaded on the thread that made it.
+
+use std::ffi::{CStr, CString, c_void};
+use std::marker::PhantomData;
+use std::path::PathBuf;
+use std::ptr::null_mut;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clang_sys::*;
+
+/// Loads libclang on this thread, and returns its path.
+pub fn load() -> Result<PathBuf> {
+    if !clang_sys::is_loaded() {
+        clang_sys::load().map_err(|cause| anyhow!(cause)).context(
+            "cannot load libclang; install LLVM 16 or later (libclang-dev on Debian), or set LIBCLANG_PATH to its folder",
+        )?;
+    }
+    let path = clang_sys::get_library().context("libclang is not loaded")?.path().to_owned();
+    ensure!(
+        clang_CXXMethod_isDeleted::is_loaded(),
+        "{} is older than libclang 16; install a later one, or set LIBCLANG_PATH to its folder",
+        path.display()
+    );
+    Ok(path)
+}
+
+pub fn version() -> String {
+    text(unsafe { clang_getClangVersion() })
+}
+
+fn text(string: CXString) -> String {
+    unsafe {
+        let letters = clang_getCString(string);
+        let copy = if letters.is_null() { String::new() } else { CStr::from_ptr(letters).to_string_lossy().into() };
+        clang_disposeString(string);
+        copy
+    }
+}
+
+fn file_and_line(location: CXSourceLocation) -> (String, u32) {
+    let (mut file, mut line) = (null_mut(), 0);
+    unsafe { clang_getExpansionLocation(location, &mut file, &mut line, null_mut(), null_mut()) };
+    (text(unsafe { clang_getFileName(file) }), line)
+}
+
+/// A parsed translation unit.
+pub struct Unit {
+    index: CXIndex,
+    unit: CXTranslationUnit,
+}
+
+impl Unit {
+    /// Parses `source` as the file `name`, skipping function bodies.
+    pub fn parse(name: &str, source: &str, arguments: &[String]) -> Result<Unit> {
+        let (name, contents) = (CString::new(name)?, CString::new(source)?);
+        let arguments = arguments.iter().map(|argument| CString::new(&**argument)).collect::<Result<Vec<_>, _>>()?;
+        let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
+        let mut file =
+            CXUnsavedFile { Filename: name.as_ptr(), Contents: contents.as_ptr(), Length: source.len() as _ };
+        let mut parsed = Unit { index: unsafe { clang_createIndex(0, 0) }, unit: null_mut() };
+        let code = unsafe {
+            clang_parseTranslationUnit2(
+                parsed.index,
+                name.as_ptr(),
+                pointers.as_ptr(),
+                pointers.len() as _,
+                &mut file,
+                1,
+                CXTranslationUnit_SkipFunctionBodies,
+                &mut parsed.unit,
+            )
+        };
+        ensure!(
+            code == CXError_Success,
+            "libclang could not start to parse (code {code}); check the compiler arguments"
+        );
+        Ok(parsed)
+    }
+
+    /// Each error's file, line and text.
+    pub fn errors(&self) -> Vec<(String, u32, String)> {
+        let describe = |position| unsafe {
+            let diagnostic = clang_getDiagnostic(self.unit, position);
+            let mut file = CXString::default();
+            let mut line = 0;
+            clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &mut file, &mut line, null_mut());
+            let error = (text(file), line, text(clang_getDiagnosticSpelling(diagnostic)));
+            let is_error = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
+            clang_disposeDiagnostic(diagnostic);
+            is_error.then_some(error)
+        };
+        (0..unsafe { clang_getNumDiagnostics(self.unit) }).filter_map(describe).collect()
+    }
+
+    pub fn included_files(&self) -> Vec<PathBuf> {
+        extern "C" fn visit(file: CXFile, _: *mut CXSourceLocation, depth: u32, files: CXClientData) {
+            if depth > 0 {
+                unsafe { (*files.cast::<Vec<PathBuf>>()).push(text(clang_getFileName(file)).into()) };
+            }
+        }
+        let mut files = Vec::<PathBuf>::new();
+        unsafe { clang_getInclusions(self.unit, visit, (&raw mut files).cast()) };
+        files
+    }
+
+    pub fn root(&self) -> Cursor<'_> {
+        Cursor(unsafe { clang_getTranslationUnitCursor(self.unit) }, PhantomData)
+    }
+}
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        unsafe {
+            clang_disposeTranslationUnit(self.unit);
+            clang_disposeIndex(self.index);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'unit>(CXCursor, PhantomData<&'unit Unit>);
+
+#[derive(Clone, Copy)]
+pub struct ClangType<'unit>(CXType, PhantomData<&'unit Unit>);
+
+/// Declares methods that pass `self` to one libclang function and convert what it returns.
+macro_rules! queries {
+    ($result:ty, $convert:expr; $($name:ident = $function:ident),+ $(,)?) => {
+        $(pub fn $name(self) -> $result { $convert(unsafe { $function(self.0) }) })+
+    };
+}
+
+impl<'unit> Cursor<'unit> {
+    queries!(bool, |answer| answer != 0;
+        is_definition = clang_isCursorDefinition,
+        is_anonymous = clang_Cursor_isAnonymous,
+        is_inline_namespace = clang_Cursor_isInlineNamespace,
+        is_abstract = clang_CXXRecord_isAbstract,
+        is_scoped = clang_EnumDecl_isScoped,
+        is_bit_field = clang_Cursor_isBitField,
+        is_const = clang_CXXMethod_isConst,
+        is_static = clang_CXXMethod_isStatic,
+        is_virtual = clang_CXXMethod_isVirtual,
+        is_pure = clang_CXXMethod_isPureVirtual,
+        is_defaulted = clang_CXXMethod_isDefaulted,
+        is_variadic = clang_Cursor_isVariadic,
+        is_copy_constructor = clang_CXXConstructor_isCopyConstructor,
+        is_move_constructor = clang_CXXConstructor_isMoveConstructor,
+        is_converting_constructor = clang_CXXConstructor_isConvertingConstructor);
+    queries!(String, text;
+        name = clang_getCursorSpelling, comment = clang_Cursor_getRawCommentText, usr = clang_getCursorUSR);
+    queries!(i32, |code| code;
+        kind = clang_getCursorKind,
+        template_kind = clang_getTemplateCursorKind,
+        access = clang_getCXXAccessSpecifier,
+        availability = clang_getCursorAvailability);
+    queries!(i64, |value| value; enumerator_value = clang_getEnumConstantDeclValue);
+    queries!(u64, |value| value; unsigned_enumerator_value = clang_getEnumConstantDeclUnsignedValue);
+    queries!(Self, |cursor| Cursor(cursor, PhantomData);
+        parent = clang_getCursorSemanticParent, template = clang_getSpecializedCursorTemplate);
+    queries!(ClangType<'unit>, |ty| ClangType(ty, PhantomData);
+        ty = clang_getCursorType,
+        result_type = clang_getCursorResultType,
+        enum_integer_type = clang_getEnumDeclIntegerType,
+        aliased_type = clang_getTypedefDeclUnderlyingType);
+
+    pub fn is_valid(self) -> bool {
+        unsafe { clang_isDeclaration(self.kind()) != 0 }
+    }
+
+    pub fn is_expression(self) -> bool {
+        unsafe { clang_isExpression(self.kind()) != 0 }
+    }
+
+    pub fn is_in_system_header(self) -> bool {
+        unsafe { clang_Location_isInSystemHeader(clang_getCursorLocation(self.0)) != 0 }
+    }
+
+    pub fn file_and_line(self) -> (String, u32) {
+        file_and_line(unsafe { clang_getCursorLocation(self.0) })
+    }
+
+    pub fn children(self) -> Vec<Self> {
+        extern "C" fn visit(child: CXCursor, _: CXCursor, children: *mut c_void) -> CXChildVisitResult {
+            unsafe { (*children.cast::<Vec<CXCursor>>()).push(child) };
+            CXChildVisit_Continue
+        }
+        let mut children = Vec::<CXCursor>::new();
+        unsafe { clang_visitChildren(self.0, visit, (&raw mut children).cast()) };
+        children.into_iter().map(|child| Cursor(child, PhantomData)).collect()
+    }
+
+    pub fn deprecation_message(self) -> String {
+        let mut message = CXString::default();
+        unsafe {
+            clang_getCursorPlatformAvailability(self.0, null_mut(), &mut message, null_mut(), null_mut(), null_mut(), 0)
+        };
+        text(message)
+    }
+
+    /// The declaration as clang prints it.
+    pub fn printed(self) -> String {
+        text(unsafe { clang_getCursorPrettyPrinted(self.0, null_mut()) })
+    }
+
+    /// The value of a variable that a string literal initializes.
+    pub fn string_value(self) -> Option<String> {
+        unsafe {
+            let result = clang_Cursor_Evaluate(self.0);
+            let is_string = !result.is_null() && clang_EvalResult_getKind(result) == CXEval_StrLiteral;
+            let value = is_string.then(|| CStr::from_ptr(clang_EvalResult_getAsStr(result)).to_string_lossy().into());
+            clang_EvalResult_dispose(result);
+            value
+        }
+    }
+}
+
+impl<'unit> ClangType<'unit> {
+    queries!(bool, |answer| answer != 0; is_const = clang_isConstQualifiedType);
+    queries!(String, text; spelling = clang_getTypeSpelling);
+    queries!(i64, |value| value; array_size = clang_getArraySize, alignment = clang_Type_getAlignOf);
+    queries!(i32, |code| code; reference_qualifier = clang_Type_getCXXRefQualifier);
+    queries!(Cursor<'unit>, |cursor| Cursor(cursor, PhantomData); declaration = clang_getTypeDeclaration);
+    queries!(Self, |ty| ClangType(ty, PhantomData);
+        canonical = clang_getCanonicalType,
+        unqualified = clang_getUnqualifiedType,
+        pointee = clang_getPointeeType,
+        element = clang_getArrayElementType,
+        named = clang_Type_getNamedType,
+        result = clang_getResultType);
+
+    pub fn kind(self) -> CXTypeKind {
+        self.0.kind
+    }
+
+    pub fn parameters(self) -> Vec<Self> {
+        let count = unsafe { clang_getNumArgTypes(self.0) }.max(0) as u32;
+        (0..count).map(|position| ClangType(unsafe { clang_getArgType(self.0, position) }, PhantomData)).collect()
+    }
+
+    /// An argument that is not a type has the kind `CXType_Invalid`.
+    pub fn template_arguments(self) -> Vec<Self> {
+        let count = unsafe { clang_Type_getNumTemplateArguments(self.0) }.max(0) as u32;
+        let argument = |position| unsafe { clang_Type_getTemplateArgumentAsType(self.0, position) };
+        (0..count).map(|position| ClangType(argument(position), PhantomData)).collect()
+    }
+}

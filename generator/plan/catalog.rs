@@ -1,0 +1,184 @@
+//! Finds what the bound namespaces declare, and gives each type and table its Lua name.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::definitions::Definitions;
+use crate::api::{Api, Decl, DeclKind, Type};
+use crate::model::{Covered, Status};
+use crate::rules::{Root, Rule, Rules};
+
+/// A declaration, and the Lua table that it belongs in.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub decl: &'a Decl,
+    pub root: &'a Root,
+    /// Index into `Catalog::tables`.
+    pub table: usize,
+}
+
+pub struct Table<'a> {
+    pub path: String,
+    pub decl: Option<&'a Decl>,
+}
+
+pub struct NamedType {
+    /// For a template instance, with its arguments filled in.
+    pub decl: Decl,
+    pub path: String,
+    pub rule: Rule,
+    pub imported: bool,
+}
+
+#[derive(Default)]
+pub struct Catalog<'a> {
+    pub tables: Vec<Table<'a>>,
+    pub classes: Vec<NamedType>,
+    pub enums: Vec<NamedType>,
+    pub class_by_key: HashMap<String, usize>,
+    /// The classes that are template instances, with their types.
+    pub instances: BTreeMap<usize, Type>,
+    pub enum_by_key: HashMap<String, usize>,
+    /// The rules of types that have a codec or travel as another class, by key or alias name.
+    pub converted: HashMap<String, Rule>,
+    pub aliases: Vec<Placed<'a>>,
+    pub templates: Vec<Placed<'a>>,
+    /// Free functions, variables, static data members and anonymous enums.
+    pub loose: Vec<Placed<'a>>,
+    pub coverage: Vec<Covered>,
+}
+
+struct Walk<'a, 'b> {
+    catalog: &'b mut Catalog<'a>,
+    rules: &'a Rules,
+    root: &'a Root,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn build(api: &'a Api, rules: &'a Rules, definitions: &Definitions) -> Catalog<'a> {
+        let mut catalog = Catalog::default();
+        for root in &rules.roots {
+            let table = catalog.table(&root.table, None);
+            let mut walk = Walk { catalog: &mut catalog, rules, root };
+            for decl in members_of(&api.declarations, &root.namespace) {
+                walk.visit(decl, table);
+            }
+        }
+        // An instance takes the name of its first alias, and the rules' own aliases come first.
+        let mut aliases = catalog.aliases.clone();
+        aliases.sort_by_key(|alias| !alias.root.extends);
+        for alias in aliases {
+            catalog.add_instance(alias, rules, definitions);
+        }
+        catalog
+    }
+
+    pub fn path_of(&self, placed: Placed, name: &str) -> String {
+        format!("{}.{name}", self.tables[placed.table].path)
+    }
+
+    pub fn class_of(&self, ty: &Type) -> Option<usize> {
+        matches!(ty.value().plain(), Type::Named { .. }).then(|| self.class_by_key.get(&ty.key()).copied())?
+    }
+
+    /// The rule that gives `ty` a codec or a stand-in, under any of its names.
+    pub fn conversion_of(&self, ty: &Type) -> Option<&Rule> {
+        let by_alias = ty.value().alias_names().into_iter().find_map(|name| self.converted.get(name));
+        by_alias.or_else(|| self.converted.get(&ty.key()))
+    }
+
+    fn table(&mut self, path: &str, decl: Option<&'a Decl>) -> usize {
+        // A table that is not the newest is a namespace that was reopened, and there are few of those.
+        let reopened = decl.is_none_or(|decl| matches!(decl.kind, DeclKind::Namespace(_)));
+        reopened.then(|| self.tables.iter().position(|table| table.path == path)).flatten().unwrap_or_else(|| {
+            self.tables.push(Table { path: path.to_owned(), decl });
+            self.tables.len() - 1
+        })
+    }
+
+    fn add_class(&mut self, class: NamedType) {
+        self.class_by_key.insert(class.decl.qualified_name.clone(), self.classes.len());
+        self.classes.push(class);
+    }
+
+    fn add_instance(&mut self, alias: Placed, rules: &Rules, definitions: &Definitions) {
+        let DeclKind::Alias(target) = &alias.decl.kind else { return };
+        let is_instance = matches!(target.plain(), Type::Named { arguments, .. } if !arguments.is_empty());
+        if !is_instance || self.class_of(target).is_some() || self.conversion_of(target).is_some() {
+            return;
+        }
+        let Some(decl) = definitions.class(target) else { return };
+        let rule = rules.of(&decl.qualified_name, None);
+        if rule.exclude.is_none() {
+            let path = self.path_of(alias, &alias.decl.name);
+            self.instances.insert(self.classes.len(), target.plain().clone());
+            self.add_class(NamedType { decl: decl.into_owned(), path, rule, imported: alias.root.imported });
+        }
+    }
+}
+
+impl<'a> Walk<'a, '_> {
+    fn visit(&mut self, decl: &'a Decl, table: usize) {
+        let placed = Placed { decl, root: self.root, table };
+        if !decl.is_public() || decl.field().is_some() || matches!(decl.kind, DeclKind::Using) {
+            return;
+        }
+        if let Some(function) = decl.function() {
+            return self.catalog.loose.extend((function.role == crate::api::Role::Free).then_some(placed));
+        }
+        let rule = self.rules.of(&decl.qualified_name, None);
+        if let Some(reason) = &rule.exclude {
+            return self.exclude(decl, reason);
+        }
+        if let Some(form) = rule.codec.as_ref().or(rule.via.as_ref()) {
+            self.exclude(decl, &format!("Lua has {} as {form}", decl.qualified_name));
+            self.catalog.converted.insert(decl.qualified_name.clone(), rule);
+            return;
+        }
+        let name = rule.names.first().unwrap_or(&decl.name);
+        let path = if name.contains('.') { name.clone() } else { self.catalog.path_of(placed, name) };
+        let named = |path, rule| NamedType { decl: decl.clone(), path, rule, imported: self.root.imported };
+        match &decl.kind {
+            DeclKind::Namespace(children) => {
+                let inner = if rule.inline == Some(true) { table } else { self.catalog.table(&path, Some(decl)) };
+                children.iter().for_each(|child| self.visit(child, inner));
+            }
+            DeclKind::Class(_) if !decl.template.is_empty() => self.catalog.templates.push(placed),
+            DeclKind::Class(_) if decl.name.is_empty() || decl.qualified_name.ends_with('>') => {}
+            DeclKind::Class(class) => {
+                let inner = self.catalog.table(&path, Some(decl));
+                self.catalog.add_class(named(path, rule));
+                class.members.iter().for_each(|member| self.visit(member, inner));
+            }
+            DeclKind::Enum(_) if !decl.name.is_empty() => {
+                self.catalog.enum_by_key.insert(decl.qualified_name.clone(), self.catalog.enums.len());
+                self.catalog.enums.push(named(path, rule));
+            }
+            DeclKind::Alias(_) => self.catalog.aliases.push(placed),
+            _ => self.catalog.loose.push(placed),
+        }
+    }
+
+    fn exclude(&mut self, decl: &Decl, reason: &str) {
+        if self.root.imported || !decl.is_public() {
+            return;
+        }
+        if !matches!(decl.kind, DeclKind::Namespace(_)) {
+            self.catalog.coverage.push(covered(decl, Status::Excluded { reason: reason.to_owned() }));
+        }
+        decl.children().iter().for_each(|child| self.exclude(child, reason));
+    }
+}
+
+pub fn covered(decl: &Decl, status: Status) -> Covered {
+    Covered { declaration: decl.signature(), file: decl.file.clone(), line: decl.line, status }
+}
+
+/// What every opening of `namespace` declares; the empty name is the global namespace.
+fn members_of<'a>(declarations: &'a [Decl], namespace: &str) -> Vec<&'a Decl> {
+    if namespace.is_empty() {
+        return declarations.iter().collect();
+    }
+    let (outer, inner) = namespace.split_once("::").unwrap_or((namespace, ""));
+    let openings = declarations.iter().filter(|decl| decl.name == outer && matches!(decl.kind, DeclKind::Namespace(_)));
+    openings.flat_map(|decl| members_of(decl.children(), inner)).collect()
+}

@@ -1,0 +1,135 @@
+//! What every planning step reads.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use super::Unbound;
+use super::catalog::{Catalog, NamedType};
+use super::definitions::{Definitions, class_of};
+use crate::api::{self, Access, Api, Decl, DeclKind, Type};
+use crate::model::{Doc, Enum, Enumerator};
+use crate::rules::{Rules, StaleGuards};
+
+pub struct Context<'a> {
+    pub module_name: &'a str,
+    pub rules: &'a Rules,
+    pub stale_guards: StaleGuards<'a>,
+    pub definitions: Definitions<'a>,
+    pub catalog: Catalog<'a>,
+    pub enums: Vec<Enum>,
+    /// The standard classes that have been given a shape.
+    pub standard_types: RefCell<BTreeSet<String>>,
+    /// By class.
+    pub is_value: Vec<bool>,
+    /// By class: the public bases that are bound, nearest first.
+    pub bases: Vec<Vec<usize>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(module_name: &'a str, api: &'a Api, rules: &'a Rules, stale_guards: StaleGuards<'a>) -> Self {
+        let definitions = Definitions::new(api);
+        let catalog = Catalog::build(api, rules, &definitions);
+        let is_value = catalog.classes.iter().map(|class| definitions.is_value(&class.decl)).collect();
+        let mut context = Context {
+            module_name,
+            rules,
+            stale_guards,
+            definitions,
+            catalog,
+            is_value,
+            standard_types: RefCell::default(),
+            enums: Vec::new(),
+            bases: Vec::new(),
+        };
+        context.enums = context.catalog.enums.iter().map(|named| context.bound_enum(named)).collect();
+        context.bases = (0..context.catalog.classes.len()).map(|class| context.all_bases(class)).collect();
+        context
+    }
+
+    pub fn decl(&self, class: usize) -> &Decl {
+        &self.catalog.classes[class].decl
+    }
+
+    pub fn is_a(&self, class: usize, base: usize) -> bool {
+        class == base || self.bases[class].contains(&base)
+    }
+
+    /// The nearest bound classes among the public bases of `decl`.
+    pub fn direct_bases(&self, decl: &Decl) -> Vec<usize> {
+        let nearest = |ty: &Type| match self.catalog.class_of(ty) {
+            Some(class) => vec![class],
+            None => self.definitions.class(ty).map(|base| self.direct_bases(&base)).unwrap_or_default(),
+        };
+        class_of(decl)
+            .bases
+            .iter()
+            .filter(|base| base.access == Access::Public)
+            .flat_map(|base| nearest(&base.ty))
+            .collect()
+    }
+
+    fn all_bases(&self, class: usize) -> Vec<usize> {
+        let mut bases = self.direct_bases(self.decl(class));
+        let mut next = 0;
+        while let Some(&base) = bases.get(next) {
+            let further: Vec<_> =
+                self.direct_bases(self.decl(base)).into_iter().filter(|found| !bases.contains(found)).collect();
+            bases.extend(further);
+            next += 1;
+        }
+        bases
+    }
+
+    /// The expression for the bytes that an object holds besides itself.
+    pub fn native_size(&self, class: usize) -> Option<&String> {
+        std::iter::once(&class)
+            .chain(&self.bases[class])
+            .find_map(|&class| self.catalog.classes[class].rule.size.as_ref())
+    }
+
+    /// The class that a rule has `ty` travel as.
+    pub fn stand_in(&self, ty: &Type) -> Result<Option<usize>, Unbound> {
+        let Some(name) = self.catalog.conversion_of(ty).and_then(|rule| rule.via.as_ref()) else { return Ok(None) };
+        self.catalog
+            .class_by_key
+            .get(name)
+            .map(|class| Some(*class))
+            .ok_or_else(|| format!("{name} is not a bound class"))
+    }
+
+    /// The source file for what `header` declares: one for each folder of headers.
+    pub fn unit_for(&self, header: &str) -> String {
+        let folder = header.rsplit('/').nth(1).unwrap_or(self.module_name);
+        folder.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
+    }
+
+    fn bound_enum(&self, NamedType { decl, path, rule, imported }: &NamedType) -> Enum {
+        let offset = rule.offset.unwrap_or_default();
+        Enum {
+            cpp: decl.qualified_name.clone(),
+            path: path.clone(),
+            doc: doc_of(decl),
+            unit: (!imported).then(|| self.unit_for(&decl.file)),
+            enumerators: enumerators_of(decl, offset),
+            offset,
+            is_flags: rule.flags == Some(true),
+        }
+    }
+}
+
+pub fn enumerators_of(decl: &Decl, offset: i64) -> Vec<Enumerator> {
+    let convert = |api::Enumerator { name, value, doc, .. }: &api::Enumerator| Enumerator {
+        name: name.clone(),
+        value: value.wrapping_add(offset),
+        doc: Doc { comment: doc.clone(), deprecated: None },
+    };
+    if let DeclKind::Enum(declared) = &decl.kind {
+        declared.enumerators.iter().map(convert).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+pub fn doc_of(decl: &Decl) -> Doc {
+    Doc { comment: decl.doc.clone(), deprecated: decl.deprecated.clone() }
+}

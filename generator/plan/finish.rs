@@ -1,0 +1,139 @@
+//! The passes that need the whole module.
+
+use std::mem::take;
+
+use super::Planner;
+use super::overloads::{Clash, settle};
+use crate::model::{Class, Function, Module, Overload, Push, Shape, Status};
+use crate::rules::Reentry;
+
+/// Keeps each source file's compile short and its memory small.
+const BODIES_PER_UNIT: usize = 700;
+
+impl Planner<'_> {
+    pub fn finish(mut self) -> Module {
+        self.add_component_forms();
+        let mut module = self.module;
+        module.standard_types = self.context.standard_types.take();
+        module.scopes.retain(|scope| !scope.unit.is_empty());
+        guard_calls_that_run_lua(&mut module, self.context.rules.reentry);
+        track_unowned_results(&mut module);
+        settle_overloads(&mut module);
+        split_large_units(&mut module);
+        module.coverage.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
+        module
+    }
+
+    fn add_component_forms(&mut self) {
+        let context = self.context;
+        let extend = |functions: &mut Vec<Function>, owner, classes: &[Class]| {
+            let getters: Vec<_> = functions.iter().filter_map(|function| context.spread_getter(function)).collect();
+            for function in functions.iter_mut() {
+                function.overloads.extend(context.spread_overloads(function, owner, classes));
+            }
+            for getter in getters {
+                if functions.iter().all(|function| function.name != getter.name) {
+                    functions.push(getter);
+                }
+            }
+        };
+        let Module { classes, scopes, .. } = &mut self.module;
+        for index in 0..classes.len() {
+            let mut methods = take(&mut classes[index].methods);
+            extend(&mut methods, Some(index), classes);
+            classes[index].methods = methods;
+        }
+        scopes.iter_mut().for_each(|scope| extend(&mut scope.functions, None, classes));
+    }
+}
+
+/// Visits each function, with whether it belongs to a value class. Its class has no functions meanwhile.
+fn for_each_function(module: &mut Module, mut visit: impl FnMut(&mut Function, bool, &[Class])) {
+    let Module { classes, scopes, .. } = module;
+    for index in 0..classes.len() {
+        let class = &mut classes[index];
+        let is_value = class.is_value;
+        let mut single = [take(&mut class.constructor), take(&mut class.get_element), take(&mut class.set_element)];
+        let mut lists = [take(&mut class.methods), take(&mut class.operators)];
+        for function in single.iter_mut().flatten().chain(lists.iter_mut().flatten()) {
+            visit(function, is_value, classes);
+        }
+        let class = &mut classes[index];
+        [class.constructor, class.get_element, class.set_element] = single;
+        [class.methods, class.operators] = lists;
+    }
+    scopes.iter_mut().flat_map(|scope| &mut scope.functions).for_each(|function| visit(function, false, classes));
+}
+
+fn takes(overload: &Overload, classes: &[Class], test: &dyn Fn(&Shape) -> bool) -> bool {
+    overload.arguments.iter().any(|argument| {
+        let sources =
+            argument.shape.class().filter(|_| argument.converts).map_or(&[][..], |class| &classes[class].implicit_from);
+        argument.shape.any(test) || sources.iter().any(|source| source.shape.any(test))
+    })
+}
+
+fn guard_calls_that_run_lua(module: &mut Module, reentry: Reentry) {
+    let is_callback = |shape: &Shape| matches!(shape, Shape::Callback { .. });
+    let runs_lua = |shape: &Shape| is_callback(shape) || matches!(shape, Shape::Custom(_));
+    let mut has_callbacks = false;
+    for_each_function(module, |function, _, classes| {
+        for overload in &mut function.overloads {
+            overload.is_guarded |= takes(overload, classes, &runs_lua);
+            has_callbacks |= overload.arguments.iter().any(|argument| argument.shape.any(&is_callback));
+        }
+    });
+    let fields = module.classes.iter_mut().flat_map(|class| &mut class.fields);
+    for set in fields
+        .chain(module.scopes.iter_mut().flat_map(|scope| &mut scope.variables))
+        .filter_map(|field| field.set.as_mut())
+    {
+        set.is_guarded |= set.arguments.iter().any(|argument| argument.shape.any(&runs_lua));
+    }
+    if has_callbacks && reentry == Reentry::Any {
+        for_each_function(module, |function, is_value, _| {
+            function.overloads.iter_mut().for_each(|overload| overload.is_guarded |= !is_value);
+        });
+    }
+}
+
+/// A function with no receiver can return an object that Lua owns, and only its address then leads to the owner.
+fn track_unowned_results(module: &mut Module) {
+    let mut returned = Vec::new();
+    for_each_function(module, |function, _, _| {
+        let outputs =
+            function.overloads.iter().filter(|overload| !overload.is_method).flat_map(|overload| &overload.outputs);
+        returned
+            .extend(outputs.filter(|output| output.push == Push::Reference).filter_map(|output| output.shape.class()));
+    });
+    for (index, class) in module.classes.iter_mut().enumerate() {
+        class.is_tracked =
+            !class.is_value && returned.iter().any(|found| *found == index || class.bases.contains(found));
+    }
+}
+
+fn settle_overloads(module: &mut Module) {
+    let mut clashes = Vec::new();
+    for_each_function(module, |function, _, classes| clashes.extend(settle(function, classes)));
+    for Clash { loser, winner } in clashes {
+        let rival = winner.map_or("a generated overload", |winner| &module.coverage[winner].declaration);
+        let reason = format!("Lua cannot tell it from {rival}; a rule must `prefer`, rename or exclude one");
+        if let Some(loser) = loser {
+            module.coverage[loser].status = Status::Skipped { reason };
+        }
+    }
+}
+
+fn split_large_units(module: &mut Module) {
+    let mut bodies = std::collections::HashMap::<String, usize>::new();
+    for class in &mut module.classes {
+        let size = class.functions().flat_map(|function| &function.overloads).flat_map(Overload::counts).count()
+            + 2 * class.fields.len();
+        let Some(unit) = &mut class.unit else { continue };
+        let total = bodies.entry(unit.clone()).or_default();
+        if *total >= BODIES_PER_UNIT {
+            *unit += &(*total / BODIES_PER_UNIT + 1).to_string();
+        }
+        *total += size;
+    }
+}

@@ -1,0 +1,220 @@
+//! Accounts for each function: excluded, skipped, or bound under its Lua names.
+
+use super::catalog::{Placed, covered};
+use super::definitions::class_of;
+use super::operators::{Operator, classify, symbol_of};
+use super::signature::{Packing, Subject};
+use super::{Home, Planner, Unbound};
+use crate::api::{Decl, DeclKind, Function, Role};
+use crate::model::{Callee, Overload, Status};
+use crate::rules::Rule;
+
+impl Planner<'_> {
+    pub fn add_free_function(&mut self, placed: Placed) {
+        let Placed { decl, root, table } = placed;
+        let context = self.context;
+        let owners = if symbol_of(&decl.name).is_some() { context.operator_owners(decl) } else { Vec::new() };
+        for (class, member) in &owners {
+            // Another module's class already has its metatable.
+            if context.catalog.classes[*class].imported == root.imported {
+                self.add_function(member, Home::Class(*class), root.imported);
+            } else {
+                self.cover(decl, Status::Skipped { reason: "its class belongs to another module".into() });
+            }
+        }
+        if !owners.is_empty() {
+            return;
+        }
+        let first = decl.function().and_then(|function| function.parameters.first());
+        let extended = first
+            .filter(|first| root.extends && first.name == "self")
+            .and_then(|first| context.catalog.class_of(&first.ty));
+        self.add_function(decl, extended.map_or(Home::Table(table), Home::Class), root.imported);
+    }
+
+    pub fn add_function(&mut self, decl: &Decl, home: Home, imported: bool) {
+        let Some(function) = decl.function() else { return };
+        // An imported class is needed only for what converts to it.
+        if imported && function.role != Role::Constructor {
+            return;
+        }
+        let rule = self.rule_for(decl, function, home);
+        let owner = if let Home::Class(class) = home { Some(class) } else { None };
+        let has_receiver = matches!(function.role, Role::Method | Role::Conversion);
+        let subject = Subject { decl, function, rule: &rule, owner, has_receiver };
+        let status = match self.exclusion(subject) {
+            Some(reason) => Status::Excluded { reason },
+            None => {
+                self.bind(subject, home).map_or_else(|reason| Status::Skipped { reason }, |lua| Status::Bound { lua })
+            }
+        };
+        if !imported {
+            self.module.coverage.push(covered(decl, status));
+        }
+    }
+
+    /// What the rules say of a virtual function holds for its overriders too.
+    fn rule_for(&self, decl: &Decl, function: &Function, home: Home) -> Rule {
+        let mut rule = Rule::default();
+        if let (Home::Class(class), true) = (home, function.is_virtual) {
+            for &base in self.context.bases[class].iter().rev() {
+                let base = self.context.decl(base);
+                let declares =
+                    |member: &Decl| member.name == decl.name && member.function().is_some_and(|other| other.is_virtual);
+                if base.children().iter().any(declares) {
+                    rule.add(
+                        &self
+                            .context
+                            .rules
+                            .of(&format!("{}::{}", base.qualified_name, decl.name), Some(&function.parameters)),
+                    );
+                }
+            }
+        }
+        rule.add(&self.context.rules.of(&decl.qualified_name, Some(&function.parameters)));
+        // One wildcard can reach both a function and what it overrides.
+        for statements in [&mut rule.requires, &mut rule.before, &mut rule.after, &mut rule.names] {
+            let mut seen = std::collections::HashSet::new();
+            statements.retain(|statement| seen.insert(statement.clone()));
+        }
+        rule
+    }
+
+    fn exclusion(&self, Subject { decl, function, rule, owner, has_receiver }: Subject) -> Option<String> {
+        let context = self.context;
+        let class = owner.map(|owner| context.decl(owner));
+        let operator = symbol_of(&decl.name)
+            .and_then(|symbol| classify(symbol, function.parameters.len() + usize::from(has_receiver)));
+        let reason = match (function.role, operator) {
+            _ if function.is_deleted => "it is deleted",
+            _ if rule.exclude.is_some() => return rule.exclude.clone(),
+            (Role::Destructor, _) => "the collector or `<close>` destroys an object",
+            (Role::MoveConstructor, _) => "Lua holds objects by reference and never moves them",
+            (_, Some(Operator::Absent(reason))) if rule.names.is_empty() => reason,
+            _ if function.is_constructor() && class.is_some_and(|class| class_of(class).is_abstract) => {
+                "its class is abstract"
+            }
+            _ if function.is_constructor()
+                && class.is_some_and(|class| !context.definitions.is_destructible(class)) =>
+            {
+                "only the library can destroy its class"
+            }
+            _ => return None,
+        };
+        Some(reason.to_owned())
+    }
+
+    /// Returns the Lua names.
+    fn bind(&mut self, subject: Subject, home: Home) -> Result<String, Unbound> {
+        let Subject { decl, function, rule, owner, has_receiver } = subject;
+        let context = self.context;
+        if let Some(place) = context.stale_guards.place_for(&decl.qualified_name).filter(|_| !rule.guards()) {
+            return Err(format!("the safety rule at {place} no longer matches it"));
+        }
+        if !decl.template.is_empty() {
+            let variant = owner.and_then(|owner| context.catalog.classes[owner].rule.variant.as_ref());
+            let is_expanded = variant.is_some_and(|variant| {
+                function.is_constructor() || [&variant.test, &variant.get].contains(&&decl.name)
+            });
+            return if is_expanded { Ok("one for each alternative".into()) } else { Err("it is a template".into()) };
+        }
+        let symbol = symbol_of(&decl.name);
+        let own_name = match symbol
+            .map(|symbol| classify(symbol, function.parameters.len() + usize::from(has_receiver)))
+        {
+            _ if !rule.names.is_empty() => "",
+            None if function.is_constructor() => "new",
+            None => &decl.name,
+            Some(Some(Operator::Metamethod(name))) if owner.is_some() => name,
+            Some(Some(Operator::Derived(lua))) if owner.is_some() => return Ok(lua.to_owned()),
+            Some(Some(Operator::Index)) => return self.bind_elements(subject, home),
+            Some(_) => return Err("it is an operator that Lua lacks, or has no bound class; a rule can name it".into()),
+        };
+        let callee = match (function.role, symbol) {
+            (Role::Method | Role::Conversion, _) => Callee::Function(format!("self.{}", decl.name)),
+            (Role::Free, Some(symbol)) => Callee::Operator(symbol.to_owned()),
+            (Role::Free | Role::Static, _) => Callee::Function(decl.qualified_name.clone()),
+            _ => Callee::Function(owner.map(|owner| context.decl(owner).qualified_name.clone()).unwrap_or_default()),
+        };
+
+        let mut forms = vec![("", context.overload(subject, callee.clone(), Packing::Table)?)];
+        if context.has_string_twin(subject) {
+            forms.push(("AsString", context.overload(subject, callee, Packing::String)?));
+        }
+        if let Some(class) = owner.filter(|_| function.role == Role::Constructor && !function.is_explicit) {
+            self.add_implicit_conversion(class, function, &forms[0].1);
+        }
+        let names = if rule.names.is_empty() { vec![own_name.to_owned()] } else { rule.names.clone() };
+        let mut paths = Vec::new();
+        for name in &names {
+            let (home, name) = name
+                .rsplit_once('.')
+                .map_or(Ok((home, name.as_str())), |(path, name)| self.home_at(path).map(|home| (home, name)))?;
+            for (suffix, overload) in &forms {
+                let is_method = overload.arguments.first().is_some_and(|first| first.name == "self");
+                let overload = Overload { origin: Some(self.module.coverage.len()), is_method, ..overload.clone() };
+                paths.push(self.add_overload(home, &format!("{name}{suffix}"), overload, &decl.file));
+            }
+        }
+        Ok(paths.join(", "))
+    }
+
+    fn bind_elements(&mut self, subject: Subject, home: Home) -> Result<String, Unbound> {
+        let (get, set) = self.context.element_access(subject)?;
+        if let Some(set) = set {
+            self.add_overload(home, "[]=", set, &subject.decl.file);
+        }
+        Ok(self.add_overload(home, "[]", get, &subject.decl.file))
+    }
+
+    /// A conversion skips the constructor's own body, so it is offered only where that has nothing to check.
+    fn add_implicit_conversion(&mut self, class: usize, function: &Function, overload: &Overload) {
+        let is_plain = overload.requires.is_empty()
+            && overload.before.is_empty()
+            && matches!(overload.callee, Callee::Function(_));
+        let Some((argument, parameter)) = overload.arguments.first().zip(function.parameters.first()) else { return };
+        let is_direct = argument.shape.class().is_none() || self.context.catalog.conversion_of(&parameter.ty).is_none();
+        if is_plain && is_direct && function.required() <= 1 && !argument.cpp.starts_with("lua_glue::") {
+            let source = crate::model::Argument { cpp: parameter.ty.to_string(), ..argument.clone() };
+            self.module.classes[class].implicit_from.push(source);
+        }
+    }
+
+    /// `using Base::name;` brings back the overloads that the class's own would hide.
+    pub fn add_inherited_overloads(&mut self, class: usize) {
+        let context = self.context;
+        for using in context
+            .decl(class)
+            .children()
+            .iter()
+            .filter(|member| member.is_public() && matches!(member.kind, DeclKind::Using))
+        {
+            let classes = &self.module.classes;
+            let named = |class: usize| classes[class].methods.iter().find(|method| method.name == using.name);
+            let takes_same = |left: &Overload, right: &Overload| {
+                left.arguments.iter().map(|a| &a.cpp).skip(1).eq(right.arguments.iter().map(|a| &a.cpp).skip(1))
+            };
+            let is_hidden = |overload: &Overload| {
+                named(class).is_some_and(|own| own.overloads.iter().any(|own| takes_same(own, overload)))
+            };
+            let inherited = context.bases[class].iter().find_map(|&base| named(base));
+            let overloads: Vec<_> = inherited
+                .iter()
+                .flat_map(|function| &function.overloads)
+                .filter(|overload| !is_hidden(overload))
+                .cloned()
+                .collect();
+            let status = match context.rules.of(&using.qualified_name, None).exclude {
+                Some(reason) => Status::Excluded { reason },
+                None if inherited.is_some() => Status::Bound { lua: format!("{}.{}", classes[class].path, using.name) },
+                None => Status::Skipped { reason: "it names no method that this module binds".into() },
+            };
+            if matches!(status, Status::Bound { .. }) {
+                overloads.into_iter().for_each(|overload| {
+                    drop(self.add_overload(Home::Class(class), &using.name, overload, &using.file))
+                });
+            }
+            self.cover(using, status);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Orders a function's overloads, finds those that Lua cannot tell apart, and picks the shortcuts.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use crate::model::{Argument, Class, Function, Kind, Overload, Shape};
+
+/// A shortcut leaves a metatable on the stack for each object, within the room that Lua guarantees.
+const MAX_SHORTCUT_ARGUMENTS: usize = 10;
+
+/// An overload that lost a count of arguments to one that Lua cannot tell from it. Both are coverage indices.
+pub struct Clash {
+    pub loser: Option<usize>,
+    pub winner: Option<usize>,
+}
+
+pub fn settle(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
+    function.overloads.sort_by_key(|overload| (!overload.is_preferred, Reverse(specificity(overload, classes))));
+    let mut clashes = Vec::new();
+    for later in 0..function.overloads.len() {
+        let (earlier, rest) = function.overloads.split_at_mut(later);
+        let overload = &mut rest[0];
+        for count in overload.counts().collect::<Vec<_>>() {
+            let mut rivals = earlier
+                .iter()
+                .filter(|rival| rival.counts().any(|taken| taken == count) && ties(rival, overload, count));
+            if let Some(rival) = rivals.next().filter(|rival| !rival.is_preferred || overload.is_preferred) {
+                overload.lost_counts.push(count);
+                clashes.push(Clash { loser: overload.origin, winner: rival.origin });
+            }
+        }
+    }
+    function.overloads.retain(|overload| overload.counts().next().is_some());
+    refuse_empty_tables(&mut function.overloads);
+
+    let counts: BTreeSet<_> = function.overloads.iter().flat_map(Overload::counts).collect();
+    function.shortcuts =
+        counts.into_iter().filter_map(|count| Some((count, shortcut(function, count, classes)?))).collect();
+    clashes
+}
+
+/// Of overloads that all fit exactly, the first wins, so the narrower must come first.
+fn specificity(overload: &Overload, classes: &[Class]) -> usize {
+    let of = |argument: &Argument| match argument.shape.present() {
+        Shape::Class(index) => 2 * classes[*index].bases.len() + usize::from(argument.is_writable),
+        Shape::Enum { is_shifted: true, .. } => 1,
+        _ => 0,
+    };
+    overload.arguments.iter().map(of).sum()
+}
+
+/// Whether some arguments fit both equally well. A const and a writable twin do not count: C++ tells them apart as we do.
+fn ties(left: &Overload, right: &Overload, count: usize) -> bool {
+    left.arguments.iter().zip(&right.arguments).take(count).all(|(left, right)| {
+        let by_nil = matches!((&left.shape, &right.shape), (Shape::Optional(_), Shape::Optional(_)));
+        by_nil || (left.is_writable == right.is_writable && overlaps(&left.shape, &right.shape))
+    })
+}
+
+fn overlaps(left: &Shape, right: &Shape) -> bool {
+    use Shape::{Callback, Enum, Integer, Optional, Packed, Sequence, Text, Union};
+    match (left, right) {
+        (Optional(inner), other) | (other, Optional(inner)) => overlaps(inner, other),
+        (Union(shapes), other) | (other, Union(shapes)) => shapes.iter().any(|shape| overlaps(shape, other)),
+        (Integer | Enum { is_shifted: false, .. }, Integer | Enum { is_shifted: false, .. })
+        | (Text | Packed { is_bytes: true, .. }, Text | Packed { is_bytes: true, .. })
+        | (Callback { .. }, Callback { .. }) => true,
+        (
+            Sequence(left) | Packed { element: left, is_bytes: false },
+            Sequence(right) | Packed { element: right, is_bytes: false },
+        ) => overlaps(left, right),
+        _ => left == right,
+    }
+}
+
+/// An empty table has no element by which to choose between sequences.
+fn refuse_empty_tables(overloads: &mut [Overload]) {
+    let is_sequence =
+        |argument: &Argument| matches!(argument.shape, Shape::Sequence(_) | Shape::Packed { is_bytes: false, .. });
+    let differing_sequence = |left: &Overload, right: &Overload| {
+        let mut differing =
+            left.arguments.iter().zip(&right.arguments).filter(|(left, right)| !overlaps(&left.shape, &right.shape));
+        let (first, other) = differing.next().filter(|_| left.arguments.len() == right.arguments.len())?;
+        (differing.next().is_none() && is_sequence(first) && is_sequence(other)).then(|| first.name.clone())
+    };
+    for position in 0..overloads.len() {
+        let name = overloads.iter().find_map(|other| differing_sequence(&overloads[position], other));
+        if let Some(name) = name.filter(|_| !overloads[position].is_preferred) {
+            overloads[position].requires.push(format!("{name}.size() > 0"));
+        }
+    }
+}
+
+/// The overload that arguments of its plainest kinds would pick anyway.
+fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<usize> {
+    let candidates: Vec<_> = function
+        .overloads
+        .iter()
+        .enumerate()
+        .filter(|(_, overload)| overload.counts().any(|taken| taken == count))
+        .collect();
+    let is_safe = |&&(position, overload): &&(usize, &Overload)| {
+        let arguments = &overload.arguments[..count];
+        // Only an integer given for a float costs anything, so with no float among them the first that fits is final.
+        let is_costless = arguments.iter().all(|argument| argument.kind != Kind::Number);
+        let is_harmless = |&(other_position, other): &(usize, &Overload)| {
+            other_position == position
+                || (is_costless && other_position > position)
+                || arguments.iter().zip(&other.arguments).any(|(given, parameter)| rejects(parameter, given, classes))
+        };
+        overload.is_simple()
+            && arguments.iter().all(|argument| argument.kind != Kind::Custom)
+            && candidates.iter().all(is_harmless)
+    };
+    candidates.iter().find(is_safe).map(|(position, _)| *position).filter(|_| count <= MAX_SHORTCUT_ARGUMENTS)
+}
+
+/// Whether `parameter` refuses every value that the shortcut accepts for `given`.
+fn rejects(parameter: &Argument, given: &Argument, classes: &[Class]) -> bool {
+    let is_number = |shape: &Shape| matches!(shape, Shape::Integer | Shape::Number | Shape::Enum { .. });
+    match (parameter.shape.present(), given.shape.present()) {
+        (Shape::Custom(_) | Shape::Union(_), _) => false,
+        (Shape::Class(wanted), shape) => {
+            let is_related = shape.class().is_some_and(|class| {
+                given.kind == Kind::Object || class == *wanted || classes[class].bases.contains(wanted)
+            });
+            let sources = if parameter.converts { classes[*wanted].implicit_from.as_slice() } else { &[] };
+            let takes = |source: &Argument| !rejects(&Argument { converts: false, ..source.clone() }, given, classes);
+            !is_related && !sources.iter().any(takes)
+        }
+        (wanted, shape) => wanted != shape && !(is_number(wanted) && is_number(shape)),
+    }
+}

@@ -1,0 +1,168 @@
+//! What each C++ type is in Lua. A type has a shape exactly when the runtime has a codec for it.
+
+use super::{Context, Unbound};
+use crate::api::Type;
+use crate::model::{Argument, Kind, Shape};
+
+/// Which way a value crosses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    FromLua,
+    ToLua,
+}
+
+impl Context<'_> {
+    /// The shape of a value of type `ty` that is copied across.
+    pub fn shape(&self, ty: &Type, flow: Flow) -> Result<Shape, Unbound> {
+        if let Some(lua_type) = self.catalog.conversion_of(ty).and_then(|rule| rule.codec.as_ref()) {
+            return Ok(if lua_type == "string" { Shape::Text } else { Shape::Custom(lua_type.clone()) });
+        }
+        if ty.alias_names().contains(&"std::filesystem::file_time_type") {
+            self.standard_types.borrow_mut().insert(ty.to_string());
+            return Ok(Shape::Integer);
+        }
+        if let Some(index) = self.catalog.class_of(ty) {
+            return self.copied_class(index, flow);
+        }
+        if let Some(&index) = self.catalog.enum_by_key.get(&ty.key()) {
+            let bound = &self.enums[index];
+            return Ok(Shape::Enum { path: bound.path.clone(), is_shifted: bound.offset != 0 });
+        }
+        match ty.plain() {
+            Type::Bool => Ok(Shape::Boolean),
+            Type::Integer(_) => Ok(Shape::Integer),
+            Type::Float(_) => Ok(Shape::Number),
+            Type::Pointer(_) if is_c_string(ty) => {
+                Ok(if flow == Flow::ToLua { Shape::Text.optional() } else { Shape::Text })
+            }
+            Type::Named { name, arguments } => self.standard_shape(ty, name, arguments, flow),
+            _ => Err(no_form(ty)),
+        }
+    }
+
+    fn standard_shape(&self, ty: &Type, name: &str, arguments: &[Type], flow: Flow) -> Result<Shape, Unbound> {
+        let is_of = |letters: &[&str]| matches!(arguments.first(), Some(Type::Integer(letter)) if letters.contains(&letter.as_str()));
+        self.standard_types.borrow_mut().insert(name.to_owned());
+        match (name, arguments) {
+            ("std::basic_string", _) if is_of(&["char", "wchar_t", "char32_t"]) => Ok(Shape::Text),
+            ("std::basic_string_view", _) if is_of(&["char"]) => Ok(Shape::Text),
+            ("std::filesystem::path" | "std::filesystem::file_type", _) => Ok(Shape::Text),
+            ("std::byte" | "std::filesystem::perms", _) => Ok(Shape::Integer),
+            ("std::optional", [inner]) => Ok(self.element_shape(inner, flow)?.optional()),
+            ("std::vector" | "std::array", [element, ..]) => {
+                Ok(Shape::Sequence(self.element_shape(element, flow)?.into()))
+            }
+            ("std::function", [signature]) if flow == Flow::FromLua => self.callback_shape(signature),
+            ("std::function", _) => Err("Lua does not call C++ function objects".into()),
+            _ => Err(no_form(ty)),
+        }
+    }
+
+    /// What is inside a container is copied with no record of what it points at.
+    pub fn element_shape(&self, ty: &Type, flow: Flow) -> Result<Shape, Unbound> {
+        let shape = self.shape(ty, flow)?;
+        if let Shape::Class(index) = shape
+            && self.definitions.points_at_objects(self.decl(index))
+        {
+            return Err(format!("a {ty} inside a container could outlive what it points at"));
+        }
+        Ok(shape)
+    }
+
+    fn copied_class(&self, index: usize, flow: Flow) -> Result<Shape, Unbound> {
+        let decl = self.decl(index);
+        let can_cross =
+            self.definitions.is_copyable(decl) || (flow == Flow::ToLua && self.definitions.is_movable(decl));
+        if can_cross { Ok(Shape::Class(index)) } else { Err(format!("{} cannot be copied", decl.qualified_name)) }
+    }
+
+    /// The generic bridge takes only signatures whose types say all there is to say.
+    fn callback_shape(&self, signature: &Type) -> Result<Shape, Unbound> {
+        let Type::Function { result, parameters } = signature.plain() else { return Err(no_form(signature)) };
+        let needs_codec = |ty: &Type| format!("a callback that has a {ty} needs a special codec");
+        let is_indirect = |ty: &Type| ty.pointee().is_some() || ty.is_rvalue_reference();
+        let parameter = |ty: &Type| match (ty.referent(), self.catalog.class_of(ty)) {
+            (referent, _) if is_indirect(ty) || referent.is_some_and(|target| !target.is_const()) => {
+                Err(needs_codec(ty))
+            }
+            (Some(_), Some(index)) => Ok(Shape::Class(index)),
+            _ => self.shape(ty.value(), Flow::ToLua),
+        };
+        let results = match result.plain() {
+            Type::Void => Vec::new(),
+            _ if is_indirect(result) || result.referent().is_some() || borrows_text(result) => {
+                return Err(needs_codec(result));
+            }
+            _ if self
+                .definitions
+                .class(result)
+                .is_some_and(|decl| !self.definitions.is_default_constructible(&decl)) =>
+            {
+                return Err(needs_codec(result));
+            }
+            _ => vec![self.element_shape(result, Flow::FromLua)?],
+        };
+        Ok(Shape::Callback { parameters: parameters.iter().map(parameter).collect::<Result<_, _>>()?, results })
+    }
+
+    /// An argument that is read as `ty`: a value, or a reference to one.
+    pub fn argument(&self, name: &str, ty: &Type) -> Result<Argument, Unbound> {
+        let is_writable = ty.referent().is_some_and(|target| !target.is_const());
+        if let Some(index) = self.catalog.class_of(ty) {
+            if ty.referent().is_none() {
+                self.copied_class(index, Flow::FromLua)?;
+            }
+            return Ok(self.class_argument(name, index, is_writable));
+        }
+        let shape = self.shape(ty.value(), Flow::FromLua)?;
+        let kind = match (&shape, self.catalog.enum_by_key.get(&ty.key())) {
+            (Shape::Boolean, _) => Kind::Boolean,
+            (Shape::Number, _) => Kind::Number,
+            (Shape::Integer, _) if matches!(ty.value().plain(), Type::Integer(_)) => Kind::Integer,
+            (_, Some(&index)) if self.enums[index].range().is_some() => Kind::Integer,
+            _ => Kind::Custom,
+        };
+        let cpp = if kind == Kind::Custom && ty.referent().is_some() {
+            format!("const {}&", ty.value())
+        } else {
+            ty.value().to_string()
+        };
+        Ok(Argument { name: name.to_owned(), cpp, shape, kind, is_writable: false, converts: false })
+    }
+
+    pub fn class_argument(&self, name: &str, index: usize, is_writable: bool) -> Argument {
+        let key = &self.decl(index).qualified_name;
+        Argument {
+            name: name.to_owned(),
+            cpp: if is_writable { format!("{key}&") } else { format!("const {key}&") },
+            shape: Shape::Class(index),
+            kind: if self.is_value[index] { Kind::Value } else { Kind::Object },
+            is_writable,
+            converts: !is_writable,
+        }
+    }
+
+    /// An object or nil, read as a pointer.
+    pub fn pointer_argument(&self, name: &str, index: usize, is_writable: bool) -> Argument {
+        let reference = self.class_argument(name, index, is_writable);
+        Argument {
+            cpp: reference.cpp.replace('&', "*"),
+            shape: reference.shape.optional(),
+            converts: false,
+            ..reference
+        }
+    }
+}
+
+fn no_form(ty: &Type) -> Unbound {
+    format!("{ty} has no Lua form")
+}
+
+pub fn is_c_string(ty: &Type) -> bool {
+    ty.pointee().is_some_and(|target| target.is_const() && *target.plain() == Type::Integer("char".into()))
+}
+
+/// Whether a value read from Lua points into a Lua string.
+pub fn borrows_text(ty: &Type) -> bool {
+    ty.any(&|inner| is_c_string(inner) || inner.arguments_of("std::basic_string_view").is_some())
+}

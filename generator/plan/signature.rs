@@ -1,0 +1,290 @@
+//! Turns one C++ function into one overload: its arguments in Lua, the C++ call, and its results.
+
+use super::shapes::{Flow, is_c_string};
+use super::{Context, Unbound, doc_of};
+use crate::api::{Decl, Function, Parameter, Type};
+use crate::model::{Argument, Callee, Capture, Kind, Output, Overload, Passed, Push, Shape};
+use crate::rules::Rule;
+
+/// `lua_glue::maxArguments`.
+const MAX_ARGUMENTS: usize = 24;
+
+/// A function to bind, and where it stands.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub decl: &'a Decl,
+    pub function: &'a Function,
+    pub rule: &'a Rule,
+    /// The class whose member it is, or whose operator.
+    pub owner: Option<usize>,
+    /// Whether C++ calls it on an object.
+    pub has_receiver: bool,
+}
+
+/// How a buffer that native code wrote goes to Lua.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Packing {
+    Table,
+    String,
+}
+
+/// The name of a parameter's local, which must not hide those of the generated body.
+pub fn local_name(parameter: &str) -> String {
+    if matches!(parameter, "call" | "result") { format!("{parameter}_") } else { parameter.to_owned() }
+}
+
+struct Builder<'a> {
+    context: &'a Context<'a>,
+    subject: Subject<'a>,
+    packing: Packing,
+    overload: Overload,
+}
+
+impl Context<'_> {
+    pub fn overload(&self, subject: Subject, callee: Callee, packing: Packing) -> Result<Overload, Unbound> {
+        let Subject { decl, function, rule, .. } = subject;
+        if function.is_variadic || function.consumes_receiver {
+            return Err("it is variadic, or needs an rvalue receiver".into());
+        }
+        let overload = Overload {
+            doc: doc_of(decl),
+            is_method: subject.has_receiver,
+            callee: rule.call.clone().map_or(callee, Callee::Expression),
+            requires: rule.requires.clone(),
+            after: rule.after.clone(),
+            valid: rule.valid.clone(),
+            is_preferred: rule.prefer == Some(true),
+            waits: rule.waits == Some(true),
+            is_guarded: rule.waits == Some(true) || rule.reenters == Some(true),
+            is_reentrant: rule.reentrant == Some(true),
+            ..Overload::default()
+        };
+        let mut builder = Builder { context: self, subject, packing, overload };
+        builder.add_result()?;
+        builder.add_parameters()?;
+        builder.overload.before.extend_from_slice(&rule.before);
+        let mut overload = builder.overload;
+        if overload.arguments.len() > MAX_ARGUMENTS {
+            return Err(format!("it takes more than {MAX_ARGUMENTS} arguments"));
+        }
+        if overload.valid.is_some() {
+            overload.outputs.iter_mut().for_each(|output| output.shape = output.shape.clone().optional());
+        }
+        let hands_out = overload.outputs.first().is_some_and(|output| output.push == Push::Reference);
+        overload.preserves = !rule.invalidates.unwrap_or(!hands_out);
+        overload.measures = subject.has_receiver
+            && !function.is_const
+            && subject.owner.is_some_and(|owner| self.native_size(owner).is_some());
+        self.add_links(subject, &mut overload)?;
+        Ok(overload)
+    }
+
+    /// Whether the function gives a buffer of numbers, which its `AsString` twin gives as bytes.
+    pub fn has_string_twin(&self, subject: Subject) -> bool {
+        let is_number =
+            |ty: &Type| matches!(self.shape(&element_of(ty), Flow::ToLua), Ok(Shape::Integer | Shape::Number));
+        let result = &subject.function.result;
+        let fills =
+            subject.function.parameters.iter().filter(|parameter| subject.rule.fills.contains_key(&parameter.name));
+        (subject.rule.count.is_some() && result.pointee().is_some_and(is_number))
+            || fills.filter_map(|parameter| parameter.ty.pointee()).any(is_number)
+            || byte_container(result).is_some()
+    }
+}
+
+impl Builder<'_> {
+    fn add_result(&mut self) -> Result<(), Unbound> {
+        let Builder { context, subject: Subject { function, rule, owner, .. }, .. } = *self;
+        let constructed = owner.filter(|_| function.is_constructor());
+        let ty = &constructed.map_or(function.result.clone(), |class| Type::named(&context.decl(class).qualified_name));
+        if *ty.plain() == Type::Void || rule.valid.is_some() {
+            return Ok(());
+        }
+        let output = |expression: &str, push, shape| Output {
+            name: "result".into(),
+            expression: expression.into(),
+            push,
+            shape,
+        };
+        let pointed_class = ty.pointee().and_then(|target| context.catalog.class_of(target));
+        let (capture, output) = if let Some(stand_in) = context.stand_in(ty)? {
+            let wrapped = format!("{}::fromHandle(result)", context.decl(stand_in).qualified_name);
+            (Capture::Copy, output(&wrapped, Push::Copy, Shape::Class(stand_in)))
+        } else if let (Some(target), Some(count)) = (ty.pointee(), &rule.count) {
+            let element = element_of(target);
+            let pointer = if element == *target.plain() {
+                "result".into()
+            } else {
+                format!("static_cast<const {element}*>(result)")
+            };
+            (Capture::Copy, self.buffer_output("result", &pointer, count, &element)?)
+        } else if let Some(class) = pointed_class {
+            (Capture::Copy, output("result", Push::Reference, Shape::Class(class).optional()))
+        } else if let Some(class) = context.catalog.class_of(ty) {
+            let is_copied = context.is_value[class] && ty.referent().is_none_or(Type::is_const);
+            match ty.referent() {
+                _ if is_copied => (Capture::Copy, output("result", Push::Copy, Shape::Class(class))),
+                Some(_) => (Capture::Address, output("result", Push::Reference, Shape::Class(class))),
+                None => (Capture::New(ty.key()), output("result", Push::New, Shape::Class(class))),
+            }
+        } else if let (Packing::String, Some(is_optional)) = (self.packing, byte_container(ty)) {
+            let shape = if is_optional { Shape::Text.optional() } else { Shape::Text };
+            (Capture::Copy, output("lua_glue::bytesOf(result)", Push::Copy, shape))
+        } else {
+            // What a reference points at is copied, so moving it is not enough.
+            let flow = if ty.referent().is_some() && !is_c_string(ty.value()) { Flow::FromLua } else { Flow::ToLua };
+            context.shape(ty.value(), flow)?;
+            (Capture::Copy, output("result", Push::Copy, context.shape(ty.value(), Flow::ToLua)?))
+        };
+        self.overload.capture = capture;
+        self.overload.outputs.push(output);
+        Ok(())
+    }
+
+    fn buffer_output(&self, name: &str, pointer: &str, count: &str, element: &Type) -> Result<Output, Unbound> {
+        let (convert, shape) = match self.packing {
+            Packing::Table => ("copyOf", Shape::Sequence(self.context.element_shape(element, Flow::ToLua)?.into())),
+            Packing::String => ("bytesOf", Shape::Text),
+        };
+        let expression = format!("lua_glue::{convert}({pointer}, {count})");
+        Ok(Output { name: name.to_owned(), expression, push: Push::Copy, shape })
+    }
+
+    fn add_parameters(&mut self) -> Result<(), Unbound> {
+        let Subject { function, rule, owner, has_receiver, .. } = self.subject;
+        if let Some(owner) = owner.filter(|_| has_receiver) {
+            let receiver = self.context.class_argument("self", owner, !function.is_const);
+            self.overload.arguments.push(Argument { converts: false, ..receiver });
+            self.overload.required = 1;
+        }
+        let buffer_sized_by =
+            |size: &Parameter| rule.buffers.iter().find(|(_, name)| **name == size.name).map(|(buffer, _)| buffer);
+        for parameter in &function.parameters {
+            let name = local_name(&parameter.name);
+            let taken = self.overload.arguments.len();
+            let expression = match buffer_sized_by(parameter) {
+                Some(buffer) => format!("{}.sizeAs<{}>()", local_name(buffer), parameter.ty),
+                None => self.add_parameter(parameter, &name)?,
+            };
+            let needs = self.overload.arguments.len();
+            let is_optional = needs > taken && parameter.ty.value().arguments_of("std::optional").is_some();
+            let otherwise =
+                (is_optional && parameter.default.is_none()).then(|| format!("{}{{}}", parameter.ty.value()));
+            if parameter.default.is_none() && !is_optional && needs > taken {
+                self.overload.required = needs;
+            }
+            self.overload.passed.push(Passed { expression, needs: if needs > taken { needs } else { 0 }, otherwise });
+        }
+        Ok(())
+    }
+
+    /// Adds what the parameter needs, and returns the expression that is passed for it.
+    fn add_parameter(&mut self, parameter: &Parameter, name: &str) -> Result<String, Unbound> {
+        let Builder { context, subject: Subject { rule, .. }, .. } = *self;
+        let ty = &parameter.ty;
+        let is_nullable = rule.nullable.contains(&parameter.name);
+        if let Some(stand_in) = context.stand_in(ty)? {
+            self.overload.arguments.push(context.class_argument(name, stand_in, false));
+            return Ok(format!("{name}.getHandle()"));
+        }
+        if let Some(target) = ty.pointee().filter(|_| !is_c_string(ty) || rule.buffers.contains_key(&parameter.name)) {
+            return self.add_pointer(parameter, name, target);
+        }
+        let class = context.catalog.class_of(ty);
+        if ty.referent().is_some_and(|target| !target.is_const())
+            && (class.is_none() || rule.out.contains(&parameter.name))
+        {
+            return self.add_out(parameter, name);
+        }
+        if class.is_some() && ty.is_rvalue_reference() {
+            return Err(format!("it would move from `{}`, which Lua still holds", parameter.name));
+        }
+        let mut argument = context.argument(name, ty)?;
+        let mut expression = name.to_owned();
+        if is_nullable && matches!(argument.shape, Shape::Callback { .. }) {
+            argument.cpp = format!("lua_glue::OrNil<{}>", ty.value());
+            argument.shape = argument.shape.optional();
+            expression += ".value";
+        }
+        let moves = argument.kind == Kind::Custom && ty.referent().is_none();
+        self.overload.arguments.push(argument);
+        Ok(if moves { format!("std::move({expression})") } else { expression })
+    }
+
+    fn add_pointer(&mut self, parameter: &Parameter, name: &str, target: &Type) -> Result<String, Unbound> {
+        let Builder { context, subject: Subject { rule, .. }, .. } = *self;
+        let element = element_of(target);
+        if let Some(capacity) = rule.fills.get(&parameter.name) {
+            let count = rule.count.as_ref().ok_or("a rule with `fills` needs `count`")?;
+            self.overload
+                .before
+                .push(format!("const lua_glue::OutBuffer<{element}> {name}({});", local_name(capacity)));
+            let output =
+                self.buffer_output(name, &format!("{name}.data()"), &format!("{name}.filled({count})"), &element)?;
+            self.overload.outputs.push(output);
+            return Ok(format!("{name}.data()"));
+        }
+        let least = rule.needs.get(&parameter.name);
+        if target.is_const() && (least.is_some() || rule.buffers.contains_key(&parameter.name)) {
+            self.overload.requires.extend(least.map(|least| format!("{name}.size() >= {least}")));
+            self.overload.arguments.push(self.buffer_argument(name, &element)?);
+            return Ok(format!("{name}.data()"));
+        }
+        // A pointer to a value is as likely an array as one value, and only a rule can say which.
+        let is_single = rule.parameters().any(|named| *named == parameter.name);
+        let Some(class) = context.catalog.class_of(target).filter(|&class| !context.is_value[class] || is_single)
+        else {
+            return Err(format!("no rule says what `{}`, a {}, points at", parameter.name, parameter.ty));
+        };
+        if rule.nullable.contains(&parameter.name) || parameter.default.is_some() {
+            self.overload.arguments.push(context.pointer_argument(name, class, !target.is_const()));
+            return Ok(name.to_owned());
+        }
+        self.overload.arguments.push(context.class_argument(name, class, !target.is_const()));
+        Ok(format!("&{name}"))
+    }
+
+    fn buffer_argument(&self, name: &str, element: &Type) -> Result<Argument, Unbound> {
+        let shape = match self.context.element_shape(element, Flow::FromLua)? {
+            number @ (Shape::Integer | Shape::Number) => {
+                Shape::Packed { element: number.into(), is_bytes: is_byte(element) }
+            }
+            other => Shape::Sequence(other.into()),
+        };
+        let cpp = format!("lua_glue::Buffer<{element}>");
+        Ok(Argument { name: name.to_owned(), cpp, shape, kind: Kind::Custom, is_writable: false, converts: false })
+    }
+
+    fn add_out(&mut self, parameter: &Parameter, name: &str) -> Result<String, Unbound> {
+        let ty = parameter.ty.value();
+        let shape = self.context.shape(ty, Flow::ToLua)?;
+        if matches!(shape, Shape::Sequence(_) | Shape::Custom(_)) && !self.subject.rule.out.contains(&parameter.name) {
+            return Err(format!("no rule says whether `{}` is only written", parameter.name));
+        }
+        self.overload.before.push(format!("{ty} {name}{{}};"));
+        self.overload.outputs.push(Output {
+            name: name.to_owned(),
+            expression: name.to_owned(),
+            push: Push::Copy,
+            shape,
+        });
+        Ok(name.to_owned())
+    }
+}
+
+/// What a pointer to `target` is a buffer of.
+fn element_of(target: &Type) -> Type {
+    if *target.plain() == Type::Void { Type::Integer("std::uint8_t".into()) } else { target.value().clone() }
+}
+
+fn is_byte(ty: &Type) -> bool {
+    matches!(ty.key().as_str(), "std::uint8_t" | "std::int8_t" | "std::byte" | "char" | "unsigned char" | "signed char")
+}
+
+/// If `ty` is a vector or an array of bytes: whether it is also optional.
+fn byte_container(ty: &Type) -> Option<bool> {
+    let optional = ty.value().arguments_of("std::optional").and_then(<[Type]>::first);
+    let container = optional.unwrap_or(ty.value());
+    let element = container.arguments_of("std::vector").or(container.arguments_of("std::array"))?.first()?;
+    is_byte(element).then_some(optional.is_some())
+}

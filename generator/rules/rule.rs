@@ -1,0 +1,156 @@
+//! What a rules file can say of a declaration: the facts that its C++ type cannot. docs/rules.md is the reference.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer};
+
+/// Declares the keys, each with how a later rule combines with an earlier one.
+macro_rules! rule {
+    ($($(#[$attribute:meta])* $key:ident: $ty:ty),+ $(,)?) => {
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Rule {
+            $($(#[$attribute])* pub $key: $ty),+
+        }
+
+        impl Rule {
+            pub fn add(&mut self, later: &Rule) {
+                $(self.$key.combine(&later.$key);)+
+            }
+        }
+    };
+}
+
+rule! {
+    /// Why the declaration has no meaning in Lua.
+    exclude: Option<String>,
+    /// Its Lua names.
+    #[serde(rename = "as", deserialize_with = "one_or_many")]
+    names: Vec<String>,
+
+    // Functions.
+    /// Wins against overloads that Lua cannot tell from it.
+    prefer: Option<bool>,
+    /// Preconditions, as C++ expressions.
+    #[serde(deserialize_with = "one_or_many")]
+    requires: Vec<String>,
+    /// Parameters that are kept after the call, each with the slot whose last content it replaces.
+    retains: BTreeMap<String, String>,
+    /// The same for a parameter that another thread reads.
+    lends: BTreeMap<String, String>,
+    /// Parameters that are not kept.
+    #[serde(deserialize_with = "one_or_many")]
+    borrows: Vec<String>,
+    /// Slots that the call empties; `*` is all.
+    #[serde(deserialize_with = "one_or_many")]
+    releases: Vec<String>,
+    /// Parameters that take nil.
+    #[serde(deserialize_with = "one_or_many")]
+    nullable: Vec<String>,
+    /// Pointers to read, each with the parameter that is its size.
+    buffers: BTreeMap<String, String>,
+    /// Pointers to read, each with the least number of elements.
+    needs: BTreeMap<String, String>,
+    /// Pointers to write, each with the parameter that is its capacity.
+    fills: BTreeMap<String, String>,
+    /// How many elements were filled, stand behind the returned pointer, or can be indexed.
+    count: Option<String>,
+    /// Objects that the call fills in, and that Lua gets as results.
+    #[serde(deserialize_with = "one_or_many")]
+    out: Vec<String>,
+    /// Whether the outputs mean anything. They replace the result, and are nil if not.
+    valid: Option<String>,
+    /// May leave the VM.
+    waits: Option<bool>,
+    /// May run callbacks that its arguments do not hold.
+    reenters: Option<bool>,
+    /// Safe on an object that another call is using.
+    reentrant: Option<bool>,
+    /// Whether it ends references into memory that its object manages.
+    invalidates: Option<bool>,
+    /// C++ statements around the call, and an expression in its place.
+    #[serde(deserialize_with = "one_or_many")]
+    before: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    after: Vec<String>,
+    call: Option<String>,
+
+    // Types.
+    /// The bytes that an object holds besides itself.
+    size: Option<String>,
+    /// Refuses any use while a call is using it.
+    exclusive: Option<bool>,
+    /// May be given and taken as separate numbers.
+    components: Option<bool>,
+    /// Wraps a `std::variant`.
+    variant: Option<Variant>,
+    /// Has a `lua_glue::Codec`, and this Lua type.
+    codec: Option<String>,
+    /// Travels as this class, which has `fromHandle` and `getHandle`.
+    via: Option<String>,
+    /// Added to an enum's values, so that Lua can tell them from other integers.
+    offset: Option<i64>,
+    /// An enum whose values combine.
+    flags: Option<bool>,
+    /// A namespace whose members go in its parent's table.
+    inline: Option<bool>,
+}
+
+/// The member templates by which a class asks its variant for an alternative.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Variant {
+    pub test: String,
+    pub get: String,
+}
+
+impl Rule {
+    /// Whether a script could reach undefined behaviour without it.
+    pub fn guards(&self) -> bool {
+        !(self.requires.is_empty() && self.before.is_empty() && self.retains.is_empty() && self.lends.is_empty())
+    }
+
+    /// The parameters that it speaks of.
+    pub fn parameters(&self) -> impl Iterator<Item = &String> {
+        let keys =
+            [&self.retains, &self.lends, &self.buffers, &self.needs, &self.fills].into_iter().flat_map(|m| m.keys());
+        keys.chain(&self.borrows).chain(&self.nullable).chain(&self.out)
+    }
+}
+
+trait Combine {
+    fn combine(&mut self, later: &Self);
+}
+
+impl<T: Clone> Combine for Option<T> {
+    fn combine(&mut self, later: &Self) {
+        if later.is_some() {
+            self.clone_from(later);
+        }
+    }
+}
+
+impl Combine for Vec<String> {
+    fn combine(&mut self, later: &Self) {
+        self.extend_from_slice(later);
+    }
+}
+
+impl Combine for BTreeMap<String, String> {
+    fn combine(&mut self, later: &Self) {
+        self.extend(later.clone());
+    }
+}
+
+pub fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a text or a list of texts")]
+    enum OneOrMany {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match OneOrMany::deserialize(deserializer)? {
+        OneOrMany::One(text) => vec![text],
+        OneOrMany::Many(texts) => texts,
+    })
+}

@@ -1,0 +1,198 @@
+//! Which declarations a rule speaks of: `name` or `name(parameters)`.
+//!
+//! `*` stands for any text and `{a,b}` for either. A parameter is given by its name or its type, and `...` stands for
+//! the rest.
+
+use anyhow::{Result, ensure};
+
+use crate::api::{Parameter, split_list};
+
+/// Real selectors expand to a few dozen.
+const MAX_ALTERNATIVES: usize = 4096;
+
+#[derive(Debug)]
+pub struct Selector {
+    alternatives: Vec<Alternative>,
+}
+
+#[derive(Debug)]
+struct Alternative {
+    name: Pattern,
+    parameters: Option<Vec<String>>,
+}
+
+/// The literal pieces between wildcards.
+#[derive(Debug)]
+struct Pattern(Vec<String>);
+
+impl Selector {
+    pub fn parse(text: &str) -> Result<Selector> {
+        let alternatives = expand_braces(text)?.iter().map(|text| Alternative::parse(text)).collect::<Result<_>>()?;
+        Ok(Selector { alternatives })
+    }
+
+    /// `parameters` is `None` for anything but a function.
+    pub fn matches(&self, name: &str, parameters: Option<&[Parameter]>) -> bool {
+        self.alternatives.iter().any(|alternative| {
+            alternative.name.matches(name)
+                && match (&alternative.parameters, parameters) {
+                    (None, _) => true,
+                    (Some(wanted), Some(actual)) => parameters_match(wanted, actual),
+                    (Some(_), None) => false,
+                }
+        })
+    }
+
+    pub fn matches_name(&self, name: &str) -> bool {
+        self.alternatives.iter().any(|alternative| alternative.name.matches(name))
+    }
+}
+
+impl Alternative {
+    fn parse(text: &str) -> Result<Alternative> {
+        // The parentheses of `operator()` are part of the name.
+        let name_start = text.find("operator()").map_or(0, |start| start + "operator()".len());
+        let Some(open) = text[name_start..].find('(').map(|offset| name_start + offset) else {
+            return Ok(Alternative { name: Pattern::parse(text), parameters: None });
+        };
+        let inside = text[open + 1..].trim_end().strip_suffix(')');
+        ensure!(inside.is_some(), "the parameter list has no closing parenthesis");
+        let parameters = split_list(inside.unwrap_or_default()).map(squeeze);
+        Ok(Alternative {
+            name: Pattern::parse(&text[..open]),
+            parameters: Some(parameters.filter(|parameter| !parameter.is_empty()).collect()),
+        })
+    }
+}
+
+impl Pattern {
+    fn parse(text: &str) -> Pattern {
+        let mut pieces = vec![String::new()];
+        for letter in squeeze(text).chars() {
+            match pieces.last_mut() {
+                Some(piece) if letter != '*' || piece.ends_with("operator") => piece.push(letter),
+                _ => pieces.push(String::new()),
+            }
+        }
+        Pattern(pieces)
+    }
+
+    fn matches(&self, name: &str) -> bool {
+        let squeezed;
+        let name = if name.contains(' ') {
+            squeezed = squeeze(name);
+            &squeezed
+        } else {
+            name
+        };
+        match self.0.as_slice() {
+            [first, middle @ .., last] => {
+                let inside = name.strip_prefix(first.as_str()).and_then(|rest| rest.strip_suffix(last.as_str()));
+                inside
+                    .and_then(|inside| {
+                        middle.iter().try_fold(inside, |rest, piece| Some(rest.split_once(piece.as_str())?.1))
+                    })
+                    .is_some()
+            }
+            whole => whole == [name],
+        }
+    }
+}
+
+fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+fn parameters_match(wanted: &[String], actual: &[Parameter]) -> bool {
+    let (wanted, is_open) = match wanted.split_last() {
+        Some((last, rest)) if last == "..." => (rest, true),
+        _ => (wanted, false),
+    };
+    let is_named = |text: &String, parameter: &Parameter| {
+        let spelled = [parameter.ty.to_string(), parameter.ty.value().to_string(), parameter.ty.key()];
+        text == "_" || *text == parameter.name || spelled.iter().any(|spelling| squeeze(spelling) == *text)
+    };
+    (wanted.len() == actual.len() || (is_open && wanted.len() < actual.len()))
+        && wanted.iter().zip(actual).all(|(text, parameter)| is_named(text, parameter))
+}
+
+fn expand_braces(text: &str) -> Result<Vec<String>> {
+    let mut expanded = vec![String::new()];
+    let mut rest = text;
+    while let Some((before, after)) = rest.split_once('{') {
+        let choices = after.split_once('}').filter(|(choices, _)| !choices.contains('{'));
+        ensure!(choices.is_some(), "a brace is not closed, or holds another");
+        let (choices, after) = choices.unwrap_or_default();
+        let count = expanded.len() * choices.split(',').count();
+        ensure!(count <= MAX_ALTERNATIVES, "it stands for more than {MAX_ALTERNATIVES} names");
+        let extend =
+            |start: &String| choices.split(',').map(|choice| format!("{start}{before}{choice}")).collect::<Vec<_>>();
+        expanded = expanded.iter().flat_map(extend).collect();
+        rest = after;
+    }
+    Ok(expanded.into_iter().map(|start| start + rest).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::api::Type;
+
+    fn matches(selector: &str, name: &str, parameters: &[(&str, Type)]) -> bool {
+        let parameter = |(name, ty): &(&str, Type)| Parameter {
+            name: (*name).into(),
+            ty: ty.clone(),
+            default: None,
+            marks: vec![],
+            line: 1,
+        };
+        Selector::parse(selector).unwrap().matches(name, Some(&parameters.iter().map(parameter).collect::<Vec<_>>()))
+    }
+
+    #[test]
+    fn names_take_wildcards_and_alternatives() {
+        assert!(matches("a::B<*>::{get, set}*", "a::B<unsigned int>::setX", &[]));
+        assert!(!matches("a::B::get", "a::B::getX", &[]));
+        assert!(!matches("a*a", "a", &[]));
+    }
+
+    #[test]
+    fn the_star_of_an_operator_is_no_wildcard() {
+        assert!(matches("*::operator*", "a::B::operator*", &[]));
+        assert!(!matches("*::operator*", "a::B::operator+", &[]));
+        assert!(matches("a::B::operator()()", "a::B::operator()", &[]));
+    }
+
+    #[test]
+    fn parameters_go_by_name_or_type() {
+        let parameters = [("text", Type::Reference(Type::named("a::Text").constant().into())), ("size", Type::Bool)];
+        for selector in ["f(text, size)", "f(a::Text, bool)", "f(const a::Text &, _)", "f(text, ...)", "f(_, _, ...)"] {
+            assert!(matches(selector, "f", &parameters), "{selector}");
+        }
+        for selector in ["f()", "f(text)", "f(size, text)", "f(_, _, _, ...)"] {
+            assert!(!matches(selector, "f", &parameters), "{selector}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn any_text_parses_or_is_refused(text in "[a-zé*{},()<>: ]{0,24}") {
+            if let Ok(selector) = Selector::parse(&text) {
+                prop_assert!(!selector.matches("a::b", None) || selector.matches_name("a::b"));
+            }
+        }
+
+        #[test]
+        fn a_wildcard_stands_for_any_part(name in "[a-n:]{1,12}", start in 0..12usize, length in 0..12usize) {
+            let start = start.min(name.len());
+            let end = (start + length).min(name.len());
+            let selector = format!("{}*{}", &name[..start], &name[end..]);
+            prop_assert!(matches(&selector, &name, &[]));
+        }
+    }
+}
