@@ -35,18 +35,17 @@ pub fn fetch(network: &Network, title: &str, location: &Location, expected: Opti
 
     let stage = Stage::beside(&entry)?;
     let incoming = stage.path().join("archive");
-    let sha256 = network.retry(location, || {
-        let step = ui::Step::start("Downloading", format_args!("{title} from {location}"));
-        let length = transfer(network, location, &incoming, &step)?;
+    let (sha256, step) = network.retry(("Downloading", title), location, |step| {
+        let length = transfer(network, location, &incoming, step)?;
         let actual = hash::sha256_file(&incoming)?;
         if let Some(expected) = expected.filter(|expected| *expected != actual) {
             let mismatch = anyhow!("its SHA-256 is wrong\n    expected {expected}\n    actual   {actual}");
             // Without a stated length, a cut looks like the end.
             return Err(if length.is_some() { Failure::Final(mismatch) } else { Failure::Passing(mismatch) });
         }
-        step.finish("Downloaded", format_args!("{title} ({})", ui::size(fs::metadata(&incoming)?.len())));
         Ok(actual)
     })?;
+    step.finish("Downloaded", format_args!("{title} ({})", ui::size(fs::metadata(&incoming)?.len())));
     let path = network.cached(BUCKET, &sha256);
     fs::rename(&incoming, &path)?;
     Ok(Archive { path, sha256 })

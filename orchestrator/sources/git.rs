@@ -39,7 +39,7 @@ pub fn fetch(network: &Network, request: &Request) -> Result<Snapshot> {
     let location = &rewritten(request.location)?;
     let commit = match request.commit {
         Some(commit) => Oid::from_str(commit)?,
-        None => network.retry(location, || resolve(location, tag))?.commit,
+        None => network.retry(("Resolving", title), location, |_| resolve(location, tag))?.0.commit,
     };
 
     // With the tag in the name, a new tag beside an old commit is checked and not served from the cache.
@@ -52,20 +52,19 @@ pub fn fetch(network: &Network, request: &Request) -> Result<Snapshot> {
         files::discard(&entry)?;
     }
     if !entry.exists() {
-        network.retry(location, || {
-            let step = ui::Step::start("Fetching", format_args!("{title} from {location}"));
+        let (stage, step) = network.retry(("Fetching", title), location, |step| {
             let Resolved { refspec, commit: actual } = resolve(location, tag)?;
             if actual != commit {
                 return Err(moved(request, commit, actual).into());
             }
             let stage = Stage::beside(&entry)?;
-            transfer(location, &refspec, commit, stage.path(), &step)?;
+            transfer(location, &refspec, commit, stage.path(), step)?;
             files::write(&stage.path().join("shallow"), format!("{commit}\n"))?;
             snapshot::check(stage.path(), commit)?;
-            stage.commit()?;
-            step.finish("Fetched", title);
-            Ok(())
+            Ok(stage)
         })?;
+        stage.commit()?;
+        step.finish("Fetched", title);
     }
     Snapshot::open(&entry, commit, lock)
 }
@@ -126,7 +125,7 @@ fn references(location: &Location) -> Result<Vec<(String, Oid)>, Failure> {
     let connection = remote.connect_auth(Direction::Fetch, None, Some(proxy())).map_err(|error| {
         let cause = anyhow!("{}", error.message());
         // GitHub asks for credentials where there is no such repository.
-        if error.code() == ErrorCode::Auth || error.message().ends_with(": 404") {
+        if error.code() == ErrorCode::Auth || error.message().ends_with("status code: 404") {
             Failure::Final(cause.context("there is no such repository, or it is private"))
         } else {
             Failure::Unreachable(cause)

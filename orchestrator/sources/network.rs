@@ -74,18 +74,24 @@ impl Network {
         self.cache.join(bucket).join(name)
     }
 
-    /// Runs `attempt` against `location` until it succeeds or is not worth repeating.
-    pub fn retry<T>(&self, location: &Location, mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T> {
+    /// Runs `attempt` against `location` until it succeeds or is not worth repeating, as the step "Verb title".
+    pub fn retry<T>(
+        &self,
+        (verb, title): (&str, &str),
+        location: &Location,
+        mut attempt: impl FnMut(&ui::Step) -> Result<T, Failure>,
+    ) -> Result<(T, ui::Step)> {
         if self.offline && matches!(location, Location::Remote(_)) {
             return Err(anyhow!("it needs {location}")
                 .hint("run the command once without --offline, or name a local copy in mirrors.conf")
                 .context(Unavailable("it is not in the cache, and luasf is offline".into())));
         }
+        let step = ui::Step::start(verb, format_args!("{title} from {location}"));
         let started = Instant::now();
         let mut pauses = PAUSES.into_iter();
         loop {
-            match (attempt(), pauses.next()) {
-                (Ok(value), _) => return Ok(value),
+            match (attempt(&step), pauses.next()) {
+                (Ok(value), _) => return Ok((value, step)),
                 (Err(Failure::Passing(error)), Some(pause)) => {
                     ui::warning(format_args!("{location}: {error:#}; trying again"));
                     std::thread::sleep(pause);

@@ -13,7 +13,13 @@ endfunction()
 function(luasf_unpack archive source_dir)
     set(scratch "${source_dir}.unpacking")
     file(REMOVE_RECURSE "${scratch}" "${source_dir}")
-    file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${scratch}" TOUCH)
+    file(MAKE_DIRECTORY "${scratch}")
+
+    # Under the C locale, CMake unpacks nothing from a path with other than ASCII letters, and reports no error.
+    file(CREATE_LINK "${archive}" "${scratch}/.luasf-archive" COPY_ON_ERROR)
+    execute_process(COMMAND "${CMAKE_COMMAND}" -E tar xf .luasf-archive --touch
+        WORKING_DIRECTORY "${scratch}" COMMAND_ERROR_IS_FATAL ANY)
+    file(REMOVE "${scratch}/.luasf-archive")
 
     # As FetchContent does, drop a single top folder. The path itself must not be read as a pattern.
     string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${scratch}")

@@ -1,6 +1,6 @@
 //! What every command shares: exit statuses, remembered choices and completions.
 
-use crate::support::Context;
+use crate::support::{Context, Outcome};
 
 #[test]
 fn bad_usage_exits_2() {
@@ -16,4 +16,15 @@ fn a_misspelt_target_gets_a_suggestion_and_is_not_remembered() {
     let context = Context::new();
     context.run(&["init", "--target", "macos-arm46"]).fails().says("did you mean `macos-arm64`?");
     assert!(!context.path(".luasf/choices.json").exists());
+}
+
+#[test]
+fn bash_completes_a_command_and_a_flag() {
+    let context = Context::new();
+    context.write("luasf.bash", context.run(&["completions", "bash"]).succeeds().stdout);
+    let script = "source luasf.bash
+        COMP_WORDS=(luasf ini) COMP_CWORD=1; _luasf luasf ini luasf; echo ${COMPREPLY[*]}
+        COMP_WORDS=(luasf init --sfml) COMP_CWORD=2; _luasf luasf --sfml init; echo ${COMPREPLY[*]}";
+    let output = std::process::Command::new("bash").args(["-c", script]).current_dir(&context.workspace).output();
+    assert_eq!(Outcome::from(output.unwrap()).succeeds().stdout, "init\n--sfml-prefix\n");
 }

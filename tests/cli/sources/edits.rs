@@ -1,0 +1,63 @@
+use fs_err as fs;
+
+use super::fixture::{HEADER, Pinned};
+
+#[test]
+fn every_command_refuses_edits_and_only_force_discards_them() {
+    type Edit = fn(&Pinned);
+    let edits: [(&str, Edit); 5] = [
+        ("changed include/SFML/Config.hpp", |pinned| pinned.write(HEADER, "// mine\n")),
+        ("deleted include/SFML/Config.hpp", |pinned| fs::remove_file(pinned.path(HEADER)).unwrap()),
+        ("added include/SFML/New.hpp", |pinned| pinned.write("third_party/SFML/include/SFML/New.hpp", "")),
+        ("HEAD is no longer the pinned commit", |pinned| drop(pinned.checkout().commit(&[]))),
+        ("changed src/lapi.c", |pinned| pinned.write("third_party/Lua/src/lapi.c", "")),
+    ];
+    let pinned = Pinned::initialized();
+    let clean = pinned.third_party();
+    for (report, edit) in edits {
+        edit(&pinned);
+        let edited = pinned.third_party();
+        for command in [&["init"][..], &["init", "ME"], &["generate"]] {
+            pinned.run(command).fails().says(report).says("--force` discards them");
+            assert_eq!(pinned.third_party(), edited);
+        }
+        pinned.run(&["init", "--force"]).succeeds();
+        assert_eq!(pinned.third_party(), clean);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edit_that_keeps_size_and_time_is_found() {
+    let pinned = Pinned::initialized();
+    let time = fs::metadata(pinned.path(HEADER)).unwrap().modified().unwrap();
+    pinned.write(HEADER, "// 9.9.9\n");
+    std::fs::File::open(pinned.path(HEADER)).unwrap().set_modified(time).unwrap();
+    pinned.run(&["init"]).fails().says("changed include/SFML/Config.hpp");
+}
+
+#[test]
+fn stashed_and_ignored_work_is_no_edit_but_is_never_deleted_unasked() {
+    let pinned = Pinned::initialized();
+    pinned.write(HEADER, "// mine\n");
+    pinned.checkout().git(&["stash"]);
+    pinned.write("third_party/SFML/build/notes", "mine");
+    for variant in ["upstream", "ME", "upstream"] {
+        pinned.run(&["init", variant]).succeeds();
+    }
+
+    pinned.set("SFML_TAG", "me");
+    pinned.set("SFML_COMMIT", "");
+    pinned.run(&["init"]).fails().says("added build/notes").says("commits on refs/stash");
+    assert_eq!(pinned.read("third_party/SFML/build/notes"), "mine");
+}
+
+#[test]
+fn a_folder_that_luasf_did_not_make_survives_force() {
+    for name in ["third_party/SFML/mine.txt", "third_party/Lua/mine.txt"] {
+        let pinned = Pinned::new();
+        pinned.write(name, "mine");
+        pinned.run(&["init", "--force"]).fails().says("was not made by luasf");
+        assert_eq!(pinned.read(name), "mine");
+    }
+}

@@ -1,0 +1,108 @@
+use fs_err as fs;
+
+use super::fixture::{HEADER, Pinned, contents, lua_archive, sha256};
+use super::servers::serve;
+use crate::support::{Outcome, write};
+
+#[test]
+fn init_makes_a_shallow_clone_and_unpacks_lua() {
+    for over_http in [false, true] {
+        let pinned = Pinned::new();
+        let server = serve(pinned.outside("served"));
+        if over_http {
+            pinned.set("SFML_REPOSITORY", &format!("{}/SFML", server.url));
+            pinned.set("LUA_URL", &format!("{}/lua.tar.gz", server.url));
+        }
+        let outcome = pinned.run(&["init"]).succeeds().says("Fetching SFML 3.1.0").says("Verified Lua 5.5.0");
+        assert!(outcome.stdout.is_empty() && !outcome.stderr.contains('\u{1b}'));
+        assert_eq!(pinned.read(HEADER), "// 3.1.0\n");
+        assert_eq!(pinned.read("third_party/SFML/.luasf-sfml-tag"), "3.1.0");
+        assert_eq!(pinned.read("third_party/SFML/.luasf-sfml-variant"), "");
+        assert!(pinned.read("third_party/Lua/src/lapi.c").starts_with("int api;"));
+
+        pinned.delete("cache");
+        assert_eq!(pinned.checkout().git(&["log", "--format=%H"]), pinned.commit);
+        assert_eq!(pinned.checkout().git(&["status", "--porcelain"]), "");
+        let objects = pinned.checkout().git(&["cat-file", "--batch-all-objects", "--batch-check=%(objecttype)"]);
+        assert_eq!(objects.matches("commit").count(), 1);
+    }
+}
+
+#[test]
+fn a_moved_tag_shows_both_commits_and_changes_nothing() {
+    for (annotated, over_http) in [(true, false), (false, false), (true, true), (false, true)] {
+        let pinned = Pinned::new();
+        let server = serve(pinned.outside("served"));
+        if over_http {
+            pinned.set("SFML_REPOSITORY", &format!("{}/SFML", server.url));
+        }
+        pinned.run(&["init", "ME"]).succeeds();
+        let before = pinned.third_party();
+        let moved = pinned.sfml.release("3.1.0", &[("other", "")]);
+        if !annotated {
+            pinned.sfml.git(&["tag", "--force", "3.1.0", &moved]);
+        }
+        let outcome = pinned.run(&["init"]).fails().says("run `luasf pin`");
+        outcome.says(&format!("expected {}", pinned.commit)).says(&format!("actual   {moved}"));
+        assert_eq!(pinned.third_party(), before);
+    }
+}
+
+#[test]
+fn a_new_tag_or_version_beside_an_old_pin_is_not_served_from_the_cache() {
+    let pinned = Pinned::initialized();
+    pinned.set("SFML_TAG", "me");
+    pinned.run(&["generate"]).fails().says("is not what versions.conf pins");
+    pinned.run(&["init"]).fails().says("the tag me is not at the pinned commit");
+    pinned.set("SFML_TAG", "3.1.O");
+    pinned.run(&["init"]).fails().says("it has no tag `3.1.O`; did you mean `3.1.0`?");
+
+    pinned.set("SFML_TAG", "3.1.0");
+    pinned.set("LUA_VERSION", "5.5.1");
+    pinned.run(&["init"]).fails().says("the archive holds Lua 5.5.0, but LUA_VERSION is 5.5.1");
+}
+
+#[test]
+fn a_wrong_hash_shows_both_hashes_and_changes_nothing() {
+    let pinned = Pinned::initialized();
+    let before = pinned.third_party();
+    pinned.set("LUA_SHA256", &"0".repeat(64));
+    let outcome = pinned.run(&["init", "ME"]).fails().says(&format!("expected {}", "0".repeat(64)));
+    outcome.says(&format!("actual   {}", sha256(&lua_archive())));
+    assert_eq!(pinned.third_party(), before);
+}
+
+#[test]
+fn a_second_workspace_is_served_by_the_cache_and_a_damaged_entry_is_fetched_again() {
+    let pinned = Pinned::initialized();
+    let clean = pinned.third_party();
+    let cached = contents(&pinned.outside("cache"));
+    for (name, bytes) in cached.iter().filter(|(name, _)| name.contains("pack-") || name.starts_with("archives")) {
+        let mut flipped = bytes.clone();
+        flipped.iter_mut().skip(bytes.len() / 2).for_each(|byte| *byte ^= 0x10);
+        for damaged in [&bytes[..bytes.len() / 2], &flipped].into_iter().filter(|damaged| !damaged.is_empty()) {
+            let path = pinned.outside("cache").join(name);
+            fs::remove_file(&path).unwrap();
+            write(&path, damaged);
+            pinned.delete("workspace/third_party");
+            pinned.run(&["init"]).succeeds().says("is damaged; fetching it again");
+            assert_eq!(pinned.third_party(), clean);
+        }
+    }
+
+    pinned.delete("served");
+    pinned.delete("workspace/third_party");
+    pinned.run(&["init", "--offline"]).succeeds();
+    assert_eq!(pinned.third_party(), clean);
+}
+
+#[test]
+fn autocrlf_and_an_odd_path_under_the_c_locale_change_nothing() {
+    let pinned = Pinned::named("it's [a] wörk spâce (中)");
+    write(&pinned.outside("home/.gitconfig"), "[core]\n\tautocrlf = true\n\teol = crlf\n");
+    for variant in ["upstream", "ME", "upstream"] {
+        Outcome::from(pinned.command(&["init", variant]).env("LC_ALL", "C").output().unwrap()).succeeds();
+    }
+    assert_eq!(pinned.read(HEADER), "// 3.1.0\n");
+    assert_eq!(pinned.checkout().git(&["status", "--porcelain"]), "");
+}
