@@ -106,3 +106,21 @@ fn autocrlf_and_an_odd_path_under_the_c_locale_change_nothing() {
     assert_eq!(pinned.read(HEADER), "// 3.1.0\n");
     assert_eq!(pinned.checkout().git(&["status", "--porcelain"]), "");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_bars_and_colour_unless_no_color_is_set() {
+    let on_terminal = |no_color: &str| {
+        let pinned = Pinned::new();
+        let mut script = std::process::Command::new("script");
+        script
+            .args(["--quiet", "--return", "--command", "\"$LUASF\" init", "/dev/null"])
+            .current_dir(&pinned.workspace);
+        script.env_clear().env("LUASF", env!("CARGO_BIN_EXE_luasf")).env("LUASF_CACHE_DIR", pinned.outside("cache"));
+        Outcome::from(script.env("TERM", "xterm").env("NO_COLOR", no_color).output().unwrap()).succeeds().stdout
+    };
+    let (erase_line, green) = ("\u{1b}[2K", "\u{1b}[32m");
+    let (coloured, plain) = (on_terminal(""), on_terminal("1"));
+    assert!(coloured.contains(erase_line) && coloured.contains(green), "{coloured:?}");
+    assert!(plain.contains("Verified SFML") && !plain.contains(green), "{plain:?}");
+}

@@ -48,7 +48,7 @@ fn upload_pack(repository: &Path, flags: &[&str], input: &[u8]) -> Option<Vec<u8
     command.args(["-c", "uploadpack.allowAnySHA1InWant=true", "upload-pack", "--stateless-rpc"]).args(flags);
     command.arg(repository).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().expect("git must be installed");
-    child.stdin.take()?.write_all(input).ok()?;
+    child.stdin.take().unwrap().write_all(input).ok();
     Some(child.wait_with_output().ok()?.stdout).filter(|output| !output.is_empty())
 }
 
