@@ -65,6 +65,11 @@ pub fn generate(job: &Job) -> Result<Generated> {
         namespaces: &top_level,
     })?;
     let module = plan::plan(&job.module, &api, &rules)?;
+    let mut files = emit::all(&module)?;
+    if let Some(name) = &rules.manifest {
+        let manifest = emit::api_json::manifest(&api, &|name| rules.of(name, None).opaque == Some(true))?;
+        ensure!(files.insert(name.clone(), manifest).is_none(), "the manifest cannot be named {name}");
+    }
 
     let mut warnings = rules.stale();
     warnings.extend(module.coverage.iter().filter_map(|entry| match &entry.status {
@@ -74,5 +79,5 @@ pub fn generate(job: &Job) -> Result<Generated> {
         _ => None,
     }));
     ensure!(!job.strict || warnings.is_empty(), "the rules do not fit the headers:\n{}", warnings.join("\n"));
-    Ok(Generated { files: emit::all(&module)?, inputs, warnings })
+    Ok(Generated { files, inputs, warnings })
 }

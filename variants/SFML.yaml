@@ -3,6 +3,7 @@
 headers: [SFML/System.hpp, SFML/Window.hpp, SFML/Graphics.hpp, SFML/Audio.hpp, SFML/Network.hpp, SFML/Window/Vulkan.hpp]
 namespaces: sf
 table: sf
+manifest: sfml_api.json
 reentry: linked
 includes: [LuaSF/Text.hpp, LuaSF/Checks.hpp]
 
@@ -48,6 +49,7 @@ rules:
 
   # System
   sf::priv: {exclude: SFML's internals}
+  "{sf::WindowHandle,sf::SocketHandle,sf::priv::ClockImpl,VkSurfaceKHR}": {opaque: true}
   sf::Literals: {exclude: Lua has no literal suffixes}
   sf::String: {codec: string}
   sf::operator{==,!=,<,>,<=,>=,+}(sf::String, sf::String): {exclude: Lua's strings have their own operators}

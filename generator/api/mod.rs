@@ -4,6 +4,9 @@ mod types;
 
 pub use types::{Substitution, Type, mentions, split_list};
 
+/// The file name of the text that includes the headers and holds the rules' own code.
+pub const SOURCE_NAME: &str = "luasf-input.cpp";
+
 #[derive(Debug, Default)]
 pub struct Api {
     pub declarations: Vec<Decl>,
@@ -132,6 +135,10 @@ pub struct Variable {
 impl Decl {
     pub fn is_public(&self) -> bool {
         self.access == Access::Public
+    }
+
+    pub fn is_in_header(&self) -> bool {
+        self.file != SOURCE_NAME
     }
 
     pub fn children(&self) -> &[Decl] {

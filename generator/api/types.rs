@@ -105,10 +105,15 @@ impl Type {
 
     /// With every alias resolved, but for the standard library's, whose targets differ between hosts.
     pub fn canonical(&self) -> Type {
+        self.canonical_but(&|_| false)
+    }
+
+    /// The same, but the aliases that `is_kept` names stay too.
+    pub fn canonical_but(&self, is_kept: &dyn Fn(&str) -> bool) -> Type {
         match self {
-            Type::Alias { name, .. } if name.starts_with("std::") => self.clone(),
-            Type::Alias { target, .. } => target.canonical(),
-            other => other.map(&Type::canonical),
+            Type::Alias { name, .. } if name.starts_with("std::") || is_kept(name) => self.clone(),
+            Type::Alias { target, .. } => target.canonical_but(is_kept),
+            other => other.map(&|inner| inner.canonical_but(is_kept)),
         }
     }
 

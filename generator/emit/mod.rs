@@ -1,5 +1,7 @@
 //! The emitters. Each is a pure function of the models, so the code, the stub and the manifests cannot disagree.
 
+pub mod api_json;
+mod comment;
 mod coverage;
 mod cpp;
 mod lua_types;

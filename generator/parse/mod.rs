@@ -11,11 +11,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::api::Api;
+use crate::api::{Api, SOURCE_NAME};
 use libclang::Unit;
 
-/// The file name that errors in the source text itself show.
-const SOURCE_NAME: &str = "luasf-input.cpp";
 const ERRORS_SHOWN: usize = 5;
 
 pub struct Request<'a> {

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, de};
 
 use crate::api::Parameter;
@@ -24,6 +24,7 @@ struct File {
     #[serde(deserialize_with = "one_or_many")]
     namespaces: Vec<String>,
     table: Option<String>,
+    manifest: Option<String>,
     extensions: Option<String>,
     code: String,
     #[serde(deserialize_with = "one_or_many")]
@@ -71,6 +72,8 @@ struct Entry {
 #[derive(Debug, Default)]
 pub struct Rules {
     pub table: String,
+    /// The file name of the manifest of declarations, if there is to be one.
+    pub manifest: Option<String>,
     pub headers: Vec<String>,
     pub roots: Vec<Root>,
     /// C++ that is parsed and compiled after the headers, with the file that it came from.
@@ -97,6 +100,11 @@ impl Rules {
         for source in sources {
             let file = config::from_yaml::<Option<File>>(&source.name, &source.text)?.unwrap_or_default();
             self.table = file.table.unwrap_or_else(|| self.table.clone());
+            if let Some(name) = file.manifest.filter(|_| !imported) {
+                let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.".contains(letter));
+                ensure!(is_plain && name.ends_with(".json"), "{}: `manifest` must be like NAME.json", source.name);
+                self.manifest = Some(name);
+            }
             self.reentry = file.reentry.unwrap_or(self.reentry);
             self.headers.extend(file.headers);
             self.includes.extend(file.includes);

@@ -88,6 +88,8 @@ rule! {
     codec: Option<String>,
     /// Travels as this class, which has `fromHandle` and `getHandle`.
     via: Option<String>,
+    /// Differs between platforms, so the manifest gives only its name.
+    opaque: Option<bool>,
     /// Added to an enum's values, so that Lua can tell them from other integers.
     offset: Option<i64>,
     /// An enum whose values combine.

@@ -1,0 +1,32 @@
+//! A C++ documentation comment without its markers.
+
+/// The comment's lines, indented as they are after the marker. None holds a control character.
+pub fn lines(comment: &str) -> Vec<String> {
+    let mut in_block = false;
+    let strip = |line: &str| {
+        let start = line.trim_start();
+        let mut text = if in_block {
+            if start.starts_with("*/") { start } else { start.strip_prefix('*').unwrap_or(start) }
+        } else {
+            in_block = start.starts_with("/*");
+            let is_empty_block = start.trim_matches(['/', '*', ' ']).is_empty() && start.trim_end().ends_with("*/");
+            let opened = if in_block { start[1..].trim_start_matches('*') } else { start.trim_start_matches('/') };
+            let text = opened.strip_prefix('!').unwrap_or(opened);
+            if is_empty_block { "*/" } else { text.strip_prefix('<').unwrap_or(text) }
+        };
+        if let Some(last) = text.trim_end().strip_suffix("*/").filter(|_| in_block) {
+            (text, in_block) = (last.trim_end_matches('*'), false);
+        }
+        text.strip_prefix(' ').unwrap_or(text).replace(is_line_breaking, " ").trim_end().to_owned()
+    };
+    comment.split(['\n', '\r']).map(strip).collect()
+}
+
+pub fn text(comment: &str) -> String {
+    lines(comment).join("\n").trim().to_owned()
+}
+
+/// Whether Lua or an editor might start a new line at this character.
+pub fn is_line_breaking(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}')
+}
