@@ -7,7 +7,7 @@ use super::Row;
 use crate::cmake::Config;
 use crate::error::{self, Hint};
 use crate::pack::{self, Request, Selection};
-use crate::pipeline::{self, Options, Summary};
+use crate::pipeline::{self, Options, Summary, doctor};
 use crate::targets::{Target, Toolchain};
 use crate::workspace::Workspace;
 use crate::{check, sources, ui};
@@ -21,9 +21,15 @@ pub fn build(workspace: &Workspace, names: &[String], config: Config, options: &
 
     let (mut summary, mut skipped, mut failed) = (Summary::default(), Vec::new(), Vec::new());
     for row in &rows {
-        if let Some(reason) = obstacle(workspace, row).filter(|_| names.is_empty()) {
-            skipped.push(format!("{}: {reason}", row.name));
-        } else if let Err(failure) = build_row(workspace, row, config, options, &mut summary) {
+        let obstacle = if names.is_empty() { obstacle(workspace, row, options) } else { Ok(None) };
+        let outcome = obstacle.and_then(|obstacle| match obstacle {
+            Some(reason) => {
+                skipped.push(format!("{}: {reason}", row.name));
+                Ok(())
+            }
+            None => build_row(workspace, row, config, options, &mut summary),
+        });
+        if let Err(failure) = outcome {
             error::report(&failure.context(format!("cannot build the row {}", row.name)));
             failed.push(row.name.as_str());
         }
@@ -45,9 +51,18 @@ fn pick<'a>(rows: &'a [Row], names: &[String]) -> Result<Vec<&'a Row>> {
     names.iter().map(find).collect()
 }
 
-fn obstacle(workspace: &Workspace, row: &Row) -> Option<anyhow::Error> {
-    let resolve = || Toolchain::resolve(workspace, &Target::load(workspace, &row.target)?);
-    if row.is_source() { None } else { resolve().err() }
+/// What this machine lacks for the row.
+fn obstacle(workspace: &Workspace, row: &Row, options: &Options) -> Result<Option<anyhow::Error>> {
+    if row.is_source() {
+        return Ok(None);
+    }
+    let target = Target::load(workspace, &row.target)?;
+    if let Err(reason) = Toolchain::resolve(workspace, &target) {
+        return Ok(Some(reason));
+    }
+    // Which system libraries are needed depends on the SFML.
+    let sfml = sources::init(workspace, row.variant, false)?.sfml;
+    Ok(doctor::examine(workspace, &target, &sfml.root, &options.cmake_args)?.0.into_iter().find_map(Result::err))
 }
 
 fn build_row(workspace: &Workspace, row: &Row, config: Config, options: &Options, summary: &mut Summary) -> Result<()> {

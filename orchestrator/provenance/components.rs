@@ -47,6 +47,8 @@ const RUNTIME_LICENCE_FOLDERS: [&str; 6] = [
     "share/doc/gcc-mingw-w64-base",
     "share/doc/mingw-w64-common",
 ];
+/// Debian's copyright files refer to this one copy.
+const DEBIAN_GPL: &str = "share/common-licenses/GPL-3";
 const MSVC_NOTICE: &str = "The Microsoft Visual C++ runtime libraries in bin/ are Microsoft's. They are shipped \
     unmodified, as Distributable Code under the licence terms of Visual Studio.\n";
 
@@ -135,6 +137,7 @@ fn compiler_runtime(info: &PackageInfo, build: &BuildInfo) -> Result<Component> 
         texts.insert("NOTICE.txt".into(), MSVC_NOTICE.into());
     }
     for prefix in build.compiler_runtime.iter().flat_map(|library| library.ancestors()) {
+        texts.extend(fs_err::read(prefix.join(DEBIAN_GPL)).map(|text| ("GPL-3".to_owned(), text)));
         for folder in RUNTIME_LICENCE_FOLDERS.map(|folder| prefix.join(folder)) {
             let owner = licences::name_of(&folder);
             texts

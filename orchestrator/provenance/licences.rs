@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
+use crate::files;
+
 /// Licence texts, by the name that they get in the package.
 pub type Texts = BTreeMap<String, Vec<u8>>;
 
 const FILE_PREFIXES: [&str; 6] = ["license", "licence", "copying", "copyright", "notice", "unlicense"];
-/// FreeType's LICENSE.TXT only points to this.
-const NESTED_FILES: [&str; 1] = ["docs/FTL.TXT"];
+/// What the licence files of FreeType and HarfBuzz only point to.
+const NESTED_FILES: [&str; 4] = ["docs/FTL.TXT", "src/bdf/README", "src/pcf/README", "src/ms-use/COPYING"];
 const LEGAL_WORDS: [&str; 5] =
     ["Copyright", "SPDX-License-Identifier", "Permission is hereby granted", "public domain", "provided 'as-is'"];
 /// Single-header libraries put their manual in the comment that starts with their copyright line.
@@ -22,8 +24,8 @@ pub fn files_in(folder: &Path) -> Result<Texts> {
     let top = WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().flatten().map(walkdir::DirEntry::into_path);
     let is_licence =
         |path: &PathBuf| FILE_PREFIXES.iter().any(|prefix| name_of(path).to_lowercase().starts_with(prefix));
-    let files = top.filter(is_licence).chain(NESTED_FILES.map(|name| folder.join(name))).filter(|path| path.is_file());
-    files.map(|path| Ok((name_of(&path), fs_err::read(&path)?))).collect()
+    let found = top.filter(is_licence).chain(NESTED_FILES.map(|name| folder.join(name))).filter(|path| path.is_file());
+    found.map(|path| Ok((files::slashed(path.strip_prefix(folder)?), fs_err::read(&path)?))).collect()
 }
 
 /// The legal comments of a source file, or of all in a folder, for projects that have no licence file.

@@ -7,6 +7,7 @@ mod pack;
 mod pipeline;
 mod release;
 mod running;
+mod shipping;
 mod sources;
 mod support;
 mod targets;
