@@ -5,9 +5,6 @@ use std::collections::BTreeSet;
 
 use crate::model::{Argument, Class, Function, Kind, Overload, Shape};
 
-/// A shortcut leaves a metatable on the stack for each object, within the room that Lua guarantees.
-const MAX_SHORTCUT_ARGUMENTS: usize = 10;
-
 /// An overload that lost a count of arguments to one that Lua cannot tell from it. Both are coverage indices.
 pub struct Clash {
     pub loser: Option<usize>,
@@ -112,7 +109,7 @@ fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<usiz
             && arguments.iter().all(|argument| argument.kind != Kind::Custom)
             && candidates.iter().all(is_harmless)
     };
-    candidates.iter().find(is_safe).map(|(position, _)| *position).filter(|_| count <= MAX_SHORTCUT_ARGUMENTS)
+    candidates.iter().find(is_safe).map(|(position, _)| *position)
 }
 
 /// Whether `parameter` refuses every value that the shortcut accepts for `given`.

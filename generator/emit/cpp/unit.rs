@@ -113,14 +113,10 @@ impl Writer<'_> {
 
         let entry = self.symbol(&format!("{path} entry"));
         put!(self.out, "\nint {entry}(lua_State* state) {{");
-        match function.name.as_str() {
-            "__unm" | "__bnot" | "__len" => {
-                put!(self.out, "    const int count = 1;  // Lua passes the operand twice.")
-            }
-            name if name.starts_with("__") && rows.iter().all(|(count, _)| *count == 2) && name != "__call" => {
-                put!(self.out, "    const int count = 2;")
-            }
-            _ => put!(self.out, "    const int count = lua_gettop(state);"),
+        // Lua passes the operand of a unary operator twice.
+        let surplus = usize::from(matches!(function.name.as_str(), "__unm" | "__bnot" | "__len"));
+        if !function.shortcuts.is_empty() {
+            put!(self.out, "    const auto count = lua_glue::detail::shortcutCount(state);");
         }
         for &(count, position) in &function.shortcuts {
             let arguments = &function.overloads[position].arguments[..count];
@@ -131,12 +127,13 @@ impl Writer<'_> {
             let row = rows.iter().position(|row| *row == (count, position)).unwrap_or_default();
             put!(
                 self.out,
-                "    if (count == {count}) return exact{}<{}>(state, {table}, {row});",
+                "    if (count == {}) return exact{}<{}>(state, {table}, {row});",
+                count + surplus,
                 if is_light { "Inline" } else { "" },
                 kinds.join(", ")
             );
         }
-        put!(self.out, "    return lua_glue::dispatch(state, {table}, count);\n}}");
+        put!(self.out, "    return lua_glue::dispatch(state, {table}{});\n}}", if surplus == 0 { "" } else { ", 1" });
         let result = result_class.map(|class| format!(", Bound<{}>::id", classes[class].cpp)).unwrap_or_default();
         format!("{{{}, {entry}{result}}}", literal(&function.name))
     }

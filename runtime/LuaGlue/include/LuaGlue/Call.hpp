@@ -38,7 +38,13 @@ inline constexpr int theState = 0;
 /// Every member throws where the Lua API would raise, unless the body holds nothing that needs a destructor.
 class LUAGLUE_API Call {
 public:
-    Call(lua_State* state, int count, bool protects) noexcept : state_(state), count_(count), protects_(protects) {}
+    enum class Mode : std::uint8_t {
+        Shortcut,   ///< May write to Lua's stack directly, and may raise.
+        Plain,      ///< May raise.
+        Protected,  ///< Something with a destructor is alive.
+    };
+
+    Call(lua_State* state, int count, Mode mode) noexcept : state_(state), count_(count), mode_(mode) {}
 
     [[nodiscard]] lua_State* state() const noexcept { return state_; }
     [[nodiscard]] int count() const noexcept { return count_; }
@@ -74,8 +80,17 @@ public:
     /// Pushes a result that the body owns.
     template <class T>
     LUAGLUE_INLINE void push(T& value) {
+        using Plain = std::remove_cv_t<T>;
+        constexpr bool fitsInteger =
+            detail::Ranged<Plain> && (std::is_signed_v<Plain> || sizeof(T) < sizeof(lua_Integer));
         if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
-            Codec<std::remove_cv_t<T>>::push(state_, value);
+            if (mode_ == Mode::Shortcut) [[likely]] {
+                if constexpr (std::is_floating_point_v<T>)
+                    return detail::pushFloat(state_, static_cast<lua_Number>(value));
+                if constexpr (std::is_same_v<Plain, bool>) return detail::pushBoolean(state_, value);
+                if constexpr (fitsInteger) return detail::pushInteger(state_, static_cast<lua_Integer>(value));
+            }
+            Codec<Plain>::push(state_, value);
         } else {
             protect(state_, pushMoved<T>, const_cast<std::remove_cv_t<T>*>(&value), 0, 1);
         }
@@ -84,10 +99,11 @@ public:
     /// Pushes a value of the class whose metatable the running closure holds.
     template <class T>
     LUAGLUE_INLINE void pushValue(const T& value) {
-        if (protects_) return pushProtected(Bound<T>::id, &value, sizeof(T), Bound<T>::nestedCount);
+        if (mode_ != Mode::Shortcut) [[unlikely]] {
+            return pushBytes(Bound<T>::id, &value, sizeof(T), Bound<T>::nestedCount);
+        }
         std::memcpy(lua_newuserdatauv(state_, sizeof(T), Bound<T>::nestedCount), &value, sizeof(T));
-        lua_pushvalue(state_, lua_upvalueindex(1));
-        lua_setmetatable(state_, -2);
+        detail::adoptUpvalueMetatable(state_);
     }
 
     template <class T>
@@ -151,14 +167,14 @@ private:
         lua_glue::push(state, std::move(*static_cast<T*>(value)));
     }
 
-    void pushProtected(TypeId id, const void* bytes, std::size_t size, int nestedCount);
+    void pushBytes(TypeId id, const void* bytes, std::size_t size, int nestedCount);
     void pushReference(TypeId id, void* object, bool readOnly);
     void pushMember(TypeId id, void* member);
     void pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly);
 
     lua_State* state_;
     int count_;
-    bool protects_;
+    Mode mode_;
     detail::Slot slots_[maxArguments];
 };
 

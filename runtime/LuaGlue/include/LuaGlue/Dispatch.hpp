@@ -9,40 +9,42 @@ namespace lua_glue {
 /// Picks the best overload for the `count` arguments, converts them and runs it, or raises an error that says why not.
 LUAGLUE_API int dispatch(lua_State* state, const Overload* function, int count);
 
+/// The same for all the arguments on the stack.
+LUAGLUE_API int dispatch(lua_State* state, const Overload* function);
+
 namespace detail {
 
 /// Decodes an argument that needs no conversion and no bookkeeping.
 template <Kind kind>
-LUAGLUE_INLINE bool decodeExact(lua_State* state, int index, const Parameter& parameter, Slot& slot) noexcept {
+LUAGLUE_INLINE bool decodeExact(const Value& value, const Parameter& parameter, Slot& slot) noexcept {
     if constexpr (kind == Kind::Boolean) {
-        slot.integer = lua_toboolean(state, index);
-        return lua_type(state, index) == LUA_TBOOLEAN;
+        slot.integer = value.tag == Tag::True ? 1 : 0;
+        return value.tag == Tag::True || value.tag == Tag::False;
     } else if constexpr (kind == Kind::Number) {
-        if (lua_type(state, index) != LUA_TNUMBER) return false;
-        slot.number = lua_tonumber(state, index);
+        if (value.tag != Tag::Float && value.tag != Tag::Integer) return false;
+        slot.number = value.tag == Tag::Float ? value.number : static_cast<lua_Number>(value.integer);
         return true;
     } else if constexpr (kind == Kind::Integer) {
-        if (lua_isinteger(state, index) == 0) return false;
-        slot.integer = lua_tointeger(state, index);
+        if (value.tag != Tag::Integer) return false;
+        slot.integer = value.integer;
         return slot.integer >= parameter.low && slot.integer <= parameter.high;
     } else if constexpr (kind == Kind::Value) {
-        const Form* form = placedForm(state, index);
+        const Form* form = placedForm(value);
         if (!form || form->id != parameter.id) return false;
-        slot.pointer = lua_touserdata(state, index);
+        slot.pointer = bytesOf(value);
         if (form->storage == Storage::Bare) [[likely]] {
             return true;
         }
         slot.pointer = *static_cast<void**>(slot.pointer);
         return form->storage == Storage::Alias && !(parameter.writable && form->readOnly);
-    } else if constexpr (kind == Kind::Object) {
-        const Form* form = placedForm(state, index);
+    } else {
+        static_assert(kind == Kind::Object);
+        const Form* form = placedForm(value);
         if (!form || form->storage != Storage::Owner) return false;
-        const auto& handle = *static_cast<const Handle*>(lua_touserdata(state, index));
+        const auto& handle = *static_cast<const Handle*>(bytesOf(value));
         if ((handle.control->busy | handle.control->flags) != 0) return false;
         slot.pointer = castTo(*form, parameter.id, handle.address);
         return slot.pointer != nullptr;
-    } else {
-        return false;
     }
 }
 
@@ -52,13 +54,13 @@ LUAGLUE_INLINE bool decodeExact(lua_State* state, int index, const Parameter& pa
 /// uses it only where dispatch would pick the same overload.
 template <Kind... kinds>
 LUAGLUE_INLINE int exactInline(lua_State* state, const Overload* function, int which) {
-    constexpr int count = sizeof...(kinds);
     const Overload& overload = function[which];
-    Call call(state, count, false);
+    Call call(state, sizeof...(kinds), Call::Mode::Shortcut);
+    [[maybe_unused]] const detail::Value* frame = detail::frameOf(state);
     [[maybe_unused]] int index = 0;
-    if (!((++index, detail::decodeExact<kinds>(state, index, overload.parameters[index - 1], call.slot(index))) && ...))
+    if (!((++index, detail::decodeExact<kinds>(frame[index], overload.parameters[index - 1], call.slot(index))) && ...))
         [[unlikely]] {
-        return dispatch(state, function, count);
+        return dispatch(state, function, sizeof...(kinds));
     }
     try {
         return overload.body(call);

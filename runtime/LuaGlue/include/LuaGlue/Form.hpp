@@ -3,18 +3,11 @@
 // Recognizes our userdata by the address of its metatable. Inline, because every call starts here.
 
 #include <LuaGlue/Descriptors.hpp>
+#include <LuaGlue/Stack.hpp>
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-
-#if defined(_MSC_VER) && !defined(__clang__)
-#define LUAGLUE_INLINE __forceinline
-#define LUAGLUE_NOINLINE __declspec(noinline)
-#else
-#define LUAGLUE_INLINE __attribute__((always_inline)) inline
-#define LUAGLUE_NOINLINE __attribute__((noinline))
-#endif
 
 namespace lua_glue::detail {
 
@@ -55,12 +48,16 @@ struct Handle {
     ControlHead* control;
 };
 
-/// The form of the userdata at `index`, if it has its place in `forms`. Leaves its metatable on the stack.
-LUAGLUE_INLINE const Form* placedForm(lua_State* state, int index) noexcept {
-    if (lua_getmetatable(state, index) == 0) return nullptr;
-    const void* metatable = lua_topointer(state, -1);
+/// The form of `value`, if it is a userdata whose form has its place in `forms`.
+LUAGLUE_INLINE const Form* placedForm(const Value& value) noexcept {
+    if (value.tag != Tag::Userdata) return nullptr;
+    const void* metatable = static_cast<const Userdata*>(value.object)->metatable;
     const Form& form = placeOf(metatable);
-    return form.metatable.load(std::memory_order_relaxed) == metatable ? &form : nullptr;
+    return metatable && form.metatable.load(std::memory_order_relaxed) == metatable ? &form : nullptr;
+}
+
+LUAGLUE_INLINE void* bytesOf(const Value& userdata) noexcept {
+    return static_cast<Userdata*>(userdata.object)->bytes();
 }
 
 /// `object` as the class `id`, or null if it is not one.

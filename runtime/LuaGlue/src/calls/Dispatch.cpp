@@ -90,7 +90,7 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
 }
 
 int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool protects) {
-    Call call(state, overload.count, protects);
+    Call call(state, overload.count, protects ? Call::Mode::Protected : Call::Mode::Plain);
     for (int index = 1; index <= overload.count; ++index) call.slot(index) = fit.slots[index - 1];
     if (!fit.converts) return overload.body(call);
     Temporaries temporaries;
@@ -143,6 +143,8 @@ int run(lua_State* state, const Overload& overload, const Fit& fit) {
 
 }  // namespace
 }  // namespace detail
+
+int dispatch(lua_State* state, const Overload* function) { return dispatch(state, function, lua_gettop(state)); }
 
 int dispatch(lua_State* state, const Overload* function, int count) {
     lua_settop(state, count);

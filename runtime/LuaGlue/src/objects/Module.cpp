@@ -179,6 +179,7 @@ void setAlias(lua_State* state, const Alias& alias) {
 }
 
 void fill(lua_State* state, const Module& module) {
+    inspectLayout(state);
     World& world = World::open(state);
     const auto forEachClass = [&](auto step) {
         for (const Unit* unit : module.units) {

@@ -76,7 +76,8 @@ bool pushLinkedBy(lua_State* state, int index, TypeId id, void* object, bool rea
 }  // namespace
 }  // namespace detail
 
-void Call::pushProtected(TypeId id, const void* bytes, std::size_t size, int nestedCount) {
+void Call::pushBytes(TypeId id, const void* bytes, std::size_t size, int nestedCount) {
+    if (mode_ != Mode::Protected) return detail::pushBare(state_, id, bytes, size, nestedCount);
     protect(state_, 0, 1, [&](lua_State* inner) { detail::pushBare(inner, id, bytes, size, nestedCount); });
 }
 

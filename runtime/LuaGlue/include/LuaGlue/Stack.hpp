@@ -1,0 +1,148 @@
+#pragma once
+
+// Reads a call's arguments where Lua 5.5 keeps them. Each question put to the C API costs a function call, and a
+// checked binding has several for each argument.
+//
+// Only shortcuts use this, and only once `inspectLayout` has seen the running Lua agree with every line below. With any
+// other Lua they are all closed, and each call takes the general path, which uses nothing but the C API.
+
+#include <LuaGlue/Export.hpp>
+#include <LuaGlue/Lua.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define LUAGLUE_INLINE __forceinline
+#define LUAGLUE_NOINLINE __declspec(noinline)
+#define LUAGLUE_OVERLAY
+#else
+#define LUAGLUE_INLINE __attribute__((always_inline)) inline
+#define LUAGLUE_NOINLINE __attribute__((noinline))
+#define LUAGLUE_OVERLAY __attribute__((may_alias))
+#endif
+
+namespace lua_glue::detail {
+
+enum class Tag : std::uint8_t {
+    False = 1,
+    Integer = 3,
+    True = 17,
+    Float = 19,
+    ShortString = 68,
+    Userdata = 71,
+};
+
+/// A stack slot, an upvalue or a user value.
+struct LUAGLUE_OVERLAY Value {
+    union LUAGLUE_OVERLAY {
+        void* object;
+        lua_Integer integer;
+        lua_Number number;
+    };
+    Tag tag;
+};
+
+struct LUAGLUE_OVERLAY Thread {
+    void* next;
+    std::uint8_t header[4];
+    Value* top;
+    void* global;
+    Value** frame;  ///< Starts with the slot of the running function; the arguments follow that.
+};
+
+struct LUAGLUE_OVERLAY Closure {
+    void* next;
+    std::uint8_t header[3];
+    void* grayList;
+    lua_CFunction function;
+    Value firstUpvalue;
+};
+
+struct LUAGLUE_OVERLAY ShortString {
+    void* next;
+    std::uint8_t header[3];
+    std::uint8_t size;
+    unsigned hash;
+    void* chain;
+    char firstLetter;
+};
+
+union LUAGLUE_OVERLAY UserValue {
+    Value value;
+    LUAI_MAXALIGN;
+};
+
+struct LUAGLUE_OVERLAY Userdata {
+    void* next;
+    std::uint8_t header[2];
+    unsigned short userValueCount;
+    std::size_t size;
+    void* metatable;
+
+    [[nodiscard]] LUAGLUE_INLINE UserValue* userValues() noexcept {
+        return reinterpret_cast<UserValue*>(reinterpret_cast<char*>(this) + aligned(sizeof(Userdata) + sizeof(void*)));
+    }
+
+    [[nodiscard]] LUAGLUE_INLINE void* bytes() noexcept {
+        if (userValueCount != 0) return userValues() + userValueCount;
+        return reinterpret_cast<char*>(this) + aligned(sizeof(Userdata));
+    }
+
+    static constexpr std::size_t aligned(std::size_t offset) noexcept {
+        return (offset + alignof(UserValue) - 1) / alignof(UserValue) * alignof(UserValue);
+    }
+};
+
+/// Whether the structures above are those of the Lua in this process.
+extern LUAGLUE_API std::atomic<bool> layoutIsKnown;
+
+/// Sets `layoutIsKnown`. May raise.
+void inspectLayout(lua_State* state);
+
+LUAGLUE_INLINE Thread& threadOf(lua_State* state) noexcept { return *reinterpret_cast<Thread*>(state); }
+
+/// The running function's slot; argument `n` is `n` slots on. Good until the next call into Lua.
+LUAGLUE_INLINE Value* frameOf(lua_State* state) noexcept { return *threadOf(state).frame; }
+
+/// The number of arguments, or -1 if shortcuts are closed.
+LUAGLUE_INLINE std::ptrdiff_t shortcutCount(lua_State* state) noexcept {
+    if (!layoutIsKnown.load(std::memory_order_relaxed)) [[unlikely]] {
+        return -1;
+    }
+    return threadOf(state).top - frameOf(state) - 1;
+}
+
+// Lua gives every C function room for LUA_MINSTACK values.
+
+LUAGLUE_INLINE void pushCopy(lua_State* state, const Value& source) noexcept {
+    Value& slot = *threadOf(state).top++;
+    slot.integer = source.integer;
+    slot.tag = source.tag;
+}
+
+LUAGLUE_INLINE void pushFloat(lua_State* state, lua_Number number) noexcept {
+    Value& slot = *threadOf(state).top++;
+    slot.number = number;
+    slot.tag = Tag::Float;
+}
+
+LUAGLUE_INLINE void pushInteger(lua_State* state, lua_Integer integer) noexcept {
+    Value& slot = *threadOf(state).top++;
+    slot.integer = integer;
+    slot.tag = Tag::Integer;
+}
+
+LUAGLUE_INLINE void pushBoolean(lua_State* state, bool truth) noexcept {
+    threadOf(state).top++->tag = truth ? Tag::True : Tag::False;
+}
+
+/// Gives the new userdata on top the metatable in the running closure's first upvalue. The collector needs no notice:
+/// our metatables have no finalizer here, and the registry anchors them for good.
+LUAGLUE_INLINE void adoptUpvalueMetatable(lua_State* state) noexcept {
+    static_cast<Userdata*>(threadOf(state).top[-1].object)->metatable =
+        static_cast<const Closure*>(frameOf(state)->object)->firstUpvalue.object;
+}
+
+}  // namespace lua_glue::detail

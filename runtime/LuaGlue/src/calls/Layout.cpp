@@ -1,0 +1,80 @@
+// Compares Stack.hpp with what the C API says of the same values. A pointer is followed only after the API has vouched
+// for it, so a Lua that differs is noticed and never misread.
+
+#include <LuaGlue/Stack.hpp>
+
+#include <cstdlib>
+#include <cstring>
+
+namespace lua_glue::detail {
+
+std::atomic<bool> layoutIsKnown{false};
+
+namespace {
+
+bool knowsStack(lua_State* state) {
+    const Thread& thread = threadOf(state);
+    lua_Debug running;
+    if (lua_getstack(state, 0, &running) == 0 || static_cast<void*>(running.i_ci) != thread.frame) return false;
+    for (int i = 0; i < 2; ++i) {
+        lua_pushnil(state);
+        const auto used =
+            reinterpret_cast<std::uintptr_t>(thread.top) - reinterpret_cast<std::uintptr_t>(frameOf(state));
+        if (used != sizeof(Value) * static_cast<std::size_t>(lua_gettop(state) + 1)) return false;
+    }
+    return true;
+}
+
+const Value& top(lua_State* state) noexcept { return threadOf(state).top[-1]; }
+
+bool knowsScalars(lua_State* state) {
+    lua_pushinteger(state, -2);
+    lua_pushnumber(state, 0.5);
+    lua_pushboolean(state, 1);
+    lua_pushboolean(state, 0);
+    const Value* values = threadOf(state).top - 4;
+    return values[0].tag == Tag::Integer && values[0].integer == -2 && values[1].tag == Tag::Float &&
+           values[1].number == 0.5 && values[2].tag == Tag::True && values[3].tag == Tag::False;
+}
+
+bool knowsStrings(lua_State* state) {
+    const char* letters = lua_pushstring(state, "field");
+    const auto* string = static_cast<const ShortString*>(top(state).object);
+    return top(state).tag == Tag::ShortString && letters == &string->firstLetter &&
+           string->size == std::strlen(letters);
+}
+
+bool knowsUserdata(lua_State* state, int userValues) {
+    constexpr std::size_t size = 64;
+    const void* bytes = lua_newuserdatauv(state, size, userValues);
+    lua_pushvalue(state, lua_upvalueindex(1));
+    lua_setmetatable(state, -2);
+    lua_pushinteger(state, 7);
+    lua_setiuservalue(state, -2, userValues);
+    auto* userdata = static_cast<Userdata*>(top(state).object);
+    return top(state).tag == Tag::Userdata && userdata->userValueCount == userValues && userdata->size == size &&
+           userdata->bytes() == bytes && userdata->metatable == lua_topointer(state, lua_upvalueindex(1)) &&
+           (userValues == 0 || userdata->userValues()[userValues - 1].value.integer == 7);
+}
+
+/// Its first upvalue is a table, and it has others so that a look at the wrong offset stays inside it.
+int inspect(lua_State* state) {
+    const bool known = knowsStack(state) && knowsScalars(state) && knowsStrings(state) && knowsUserdata(state, 0) &&
+                       knowsUserdata(state, 2);
+    const auto* self = known ? static_cast<const Closure*>(frameOf(state)->object) : nullptr;
+    layoutIsKnown =
+        self && self->function == inspect && self->firstUpvalue.object == lua_topointer(state, lua_upvalueindex(1));
+    return 0;
+}
+
+}  // namespace
+
+void inspectLayout(lua_State* state) {
+    if (layoutIsKnown || std::getenv("LUAGLUE_NO_SHORTCUTS")) return;  // NOLINT(concurrency-mt-unsafe): only read
+    lua_newtable(state);
+    lua_pushnil(state);
+    lua_pushcclosure(state, inspect, 2);
+    lua_call(state, 0, 0);
+}
+
+}  // namespace lua_glue::detail
