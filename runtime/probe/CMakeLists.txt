@@ -22,6 +22,15 @@ else()
     report(gap "${compiler} cannot compile C++20" "install a newer compiler")
 endif()
 
+option(LUASF_BUILD_SHARED_SFML "" ON)
+if(MINGW AND LUASF_BUILDS_SFML AND LUASF_BUILD_SHARED_SFML AND NOT LUASF_BUILD_STATIC)
+    check_cxx_source_compiles("class __declspec(dllexport) [[deprecated]] Old {};" MIXES_ATTRIBUTES)
+    if(NOT MIXES_ATTRIBUTES)
+        report(gap "${compiler} cannot compile SFML's headers for DLLs"
+            "install a newer MinGW-w64, or link SFML into LuaSF with `-- -DLUASF_BUILD_SHARED_SFML=OFF`")
+    endif()
+endif()
+
 if(NOT LUASF_BUILDS_SFML OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     return()
 endif()
