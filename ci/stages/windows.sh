@@ -8,16 +8,16 @@ export WINEPREFIX=$work/wine WINEDEBUG=-all
 repository=$work/windows/sfml workspace=$work/windows/workspace
 empty "$work/windows"
 cp -r "$root/tests/fixtures/tiny-sfml" "$repository"
-mkdir -p "$workspace"/{variants,runtime/{LuaSF,consumer}}
+mkdir -p "$workspace/runtime/consumer"
 pin_folder "$repository" "$workspace"
 
-# The rules and the hand-written conversions are for the real SFML.
+# The rules and the hand-written conversions are for the real SFML, so empty files take their place.
+(cd "$root" && find variants runtime -type f \( -path 'variants/*' -o -path 'runtime/LuaSF/src/*' \) \
+  -exec cp --parents --attributes-only -t "$workspace" {} +)
 cp "$root/tests/fixtures/tiny-rules.yaml" "$workspace/variants/SFML.yaml"
 cp "$root/tests/fixtures/tiny.lua" "$workspace/runtime/consumer/check.lua"
-cp -r --attributes-only "$root/runtime/LuaSF/src" "$workspace/runtime/LuaSF"
 
 "$LUASF" -C "$workspace" all --target windows-x64-mingw
 expect "counted to 42" "$LUASF" -C "$workspace" run "$root/tests/fixtures/tiny.lua"
-"$LUASF" -C "$workspace" pack --format zip
 expect /bin/LuaSF.dll unzip -l "$workspace/output/packages/LuaSF-embedded-Windows-x64-gcc.zip"
 expect "Lua 5.5" "$workspace/output/result/embedded/tools/luac" -v
