@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 
 /// The largest configuration file that is read.
 pub const MAX_BYTES: u64 = 4 << 20;
+const MAX_NESTING: usize = 256;
 
 /// Reads a UTF-8 file, without its byte order mark and with LF line ends.
 pub fn read_text(path: &Path) -> Result<String> {
@@ -41,16 +42,45 @@ pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str
 
 /// Parses YAML. An error starts with `name:line:`, and suggests a key where `T` denies unknown fields.
 pub fn from_yaml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
-    serde_yaml::from_str(&normalize(text)).map_err(|error| {
+    let text = normalize(text);
+    refuse_deep_nesting(name, &text)?;
+    serde_yaml::from_str(&text).map_err(|error| {
         let message = error.to_string();
         match error.location() {
             Some(at) => {
                 let message = message.replacen(&format!(" at line {} column {}", at.line(), at.column()), "", 1);
-                anyhow!("{name}:{}: {}", at.line(), with_suggestion(&message))
+                let line = text.lines().nth(at.line().saturating_sub(1)).unwrap_or_default();
+                anyhow!("{name}:{}: {}{}", at.line(), with_suggestion(&message), invisible_cause(line))
             }
             None => anyhow!("{name}: {}", with_suggestion(&message)),
         }
     })
+}
+
+/// The parser's time grows with the square of the depth of brackets.
+fn refuse_deep_nesting(name: &str, text: &str) -> Result<()> {
+    let mut depth = 0_usize;
+    for (number, line) in (1..).zip(text.lines()) {
+        for letter in line.chars() {
+            match letter {
+                '[' | '{' => depth += 1,
+                ']' | '}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            ensure!(depth <= MAX_NESTING, "{name}:{number}: brackets nest deeper than the limit of {MAX_NESTING}");
+        }
+    }
+    Ok(())
+}
+
+fn invisible_cause(line: &str) -> &'static str {
+    if line.trim_start_matches(' ').starts_with('\t') {
+        " (this line is indented with a tab, and YAML needs spaces)"
+    } else if line.contains('\u{a0}') {
+        " (this line has a no-break space, and YAML needs a plain one)"
+    } else {
+        ""
+    }
 }
 
 /// Serde words these as "unknown field `a`, expected one of `b`, `c`".
@@ -83,6 +113,14 @@ mod tests {
     fn a_windows_file_reads_like_a_clean_one() {
         let clean: Row = from_yaml("a", "target: host\nvariant: ME\n").unwrap();
         assert_eq!(clean, from_yaml("a", "\u{feff}target: \"host\"  # here\r\nvariant: ME\r\n").unwrap());
+    }
+
+    #[test]
+    fn tabs_no_break_spaces_and_deep_brackets_are_named() {
+        assert!(error("target:\n\t- a").ends_with("indented with a tab, and YAML needs spaces)"));
+        assert!(error("target:\u{a0}a").contains("has a no-break space"));
+        let deep = format!("\ntarget: {}", "[".repeat(200_000));
+        assert_eq!(error(&deep), "rows.yaml:2: brackets nest deeper than the limit of 256");
     }
 
     #[test]
