@@ -1,9 +1,203 @@
-//! Documentation comments as text for the stub.
+//! Doxygen comments as Markdown, split into what the stub annotates separately.
 
-/// The lines of the comment's first paragraph.
-pub fn lines(comment: &str) -> Vec<String> {
-    let text =
-        comment.lines().map(|line| line.trim().trim_start_matches(['/', '*', '!', '<']).trim_end_matches("*/").trim());
-    let paragraph = text.skip_while(|line| line.is_empty()).take_while(|line| !line.is_empty());
-    paragraph.map(|line| line.trim_start_matches("\\brief ").trim_start_matches('@').to_owned()).collect()
+use super::comment;
+
+#[derive(Debug, Default)]
+pub struct Documentation {
+    /// Paragraphs, lists and code blocks. The first is the summary.
+    pub blocks: Vec<String>,
+    pub parameters: Vec<(String, String)>,
+    pub result: String,
+    pub deprecated: Option<String>,
+}
+
+/// Commands that start a paragraph, with what it then starts with.
+const LABELS: [(&str, &str); 10] = [
+    ("brief", ""),
+    ("short", ""),
+    ("details", ""),
+    ("par", ""),
+    ("note", "**Note:** "),
+    ("remark", "**Note:** "),
+    ("warning", "**Warning:** "),
+    ("attention", "**Warning:** "),
+    ("pre", "**Requires:** "),
+    ("throws", "**Raises** "),
+];
+
+/// Commands that arrange and link Doxygen's pages, or speak of C++ alone.
+const IGNORED: &str = "class struct enum namespace typedef fn file defgroup ingroup relates overload see sa tparam";
+
+/// HTML as Markdown. A table becomes a list of its rows.
+const TAGS: [(&str, &str); 19] = [
+    ("b", "**"),
+    ("/b", "**"),
+    ("i", "*"),
+    ("/i", "*"),
+    ("em", "*"),
+    ("/em", "*"),
+    ("/a", ""),
+    ("br", " "),
+    ("ul", ""),
+    ("/ul", ""),
+    ("li", ""),
+    ("/li", ""),
+    ("table", ""),
+    ("/table", ""),
+    ("tr", ""),
+    ("/tr", ""),
+    ("td", ""),
+    ("th", ""),
+    ("/th", ";"),
+];
+
+/// What a run of lines is.
+#[derive(PartialEq)]
+enum Part {
+    Paragraph(&'static str),
+    Item,
+    Code,
+    Parameter,
+    Result,
+    Deprecation,
+    Ignored,
+}
+
+pub fn parse(comment: &str) -> Documentation {
+    let mut documentation = Documentation::default();
+    let mut in_list = false;
+    for (part, source) in split(comment) {
+        let text = inline(&source);
+        match part {
+            Part::Paragraph(label) if !text.is_empty() => documentation.blocks.push(format!("{label}{text}")),
+            Part::Item => match documentation.blocks.last_mut().filter(|_| in_list) {
+                Some(list) => *list += &format!("\n- {text}"),
+                None => documentation.blocks.push(format!("- {text}")),
+            },
+            Part::Code => documentation.blocks.push(format!("```cpp\n{source}```")),
+            Part::Parameter => {
+                let (name, text) = source.trim().split_once(' ').unwrap_or((source.trim(), ""));
+                documentation.parameters.push((name.to_owned(), inline(text)));
+            }
+            Part::Result => documentation.result = text,
+            Part::Deprecation => documentation.deprecated = Some(text),
+            Part::Paragraph(_) | Part::Ignored => {}
+        }
+        in_list = part == Part::Item;
+    }
+    documentation
+}
+
+impl Documentation {
+    pub fn parameter(&self, name: &str) -> &str {
+        self.parameters.iter().find(|(known, _)| known == name).map_or("", |(_, text)| text)
+    }
+}
+
+fn split(comment: &str) -> Vec<(Part, String)> {
+    let mut parts: Vec<(Part, String)> = Vec::new();
+    let mut is_open = false;
+    for line in comment::lines(comment) {
+        let text = line.trim();
+        if let Some((Part::Code, code)) = parts.last_mut().filter(|_| is_open) {
+            is_open = !(text == "```" || command(text).is_some_and(|(name, _)| name == "endcode"));
+            code.extend(is_open.then(|| line.clone() + "\n"));
+        } else if text.is_empty() {
+            is_open = false;
+        } else if let Some((part, rest)) = start_of_part(text) {
+            parts.push((part, rest.to_owned()));
+            is_open = true;
+        } else if let Some((_, source)) = parts.last_mut().filter(|_| is_open) {
+            *source += &format!(" {text}");
+        } else {
+            parts.push((Part::Paragraph(""), text.to_owned()));
+            is_open = true;
+        }
+    }
+    parts
+}
+
+fn start_of_part(line: &str) -> Option<(Part, &str)> {
+    if let Some(item) = ["- ", "* ", "<li>", "<tr>"].iter().find_map(|bullet| line.strip_prefix(bullet)) {
+        return Some((Part::Item, item));
+    }
+    if line.starts_with("```") {
+        return Some((Part::Code, ""));
+    }
+    let (name, rest) = command(line)?;
+    Some(match name {
+        "code" => (Part::Code, ""),
+        "li" | "arg" => (Part::Item, rest),
+        // Without its direction, such as `[in]`.
+        "param" => (Part::Parameter, rest.strip_prefix('[').and_then(|it| it.split_once(']')).map_or(rest, |it| it.1)),
+        "return" | "returns" | "result" => (Part::Result, rest),
+        "deprecated" => (Part::Deprecation, rest),
+        _ if IGNORED.split(' ').any(|ignored| ignored == name) => (Part::Ignored, ""),
+        _ => (Part::Paragraph(LABELS.iter().find(|(known, _)| *known == name)?.1), rest),
+    })
+}
+
+/// The name of the command that `text` starts with, and what follows it.
+fn command(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix(['\\', '@'])?;
+    Some(text.split_at(text.find(|letter: char| !letter.is_ascii_lowercase()).unwrap_or(text.len())))
+}
+
+/// Running text, on one line.
+fn inline(source: &str) -> String {
+    // Every second piece is inside a code span.
+    let pieces = source.split('`').zip([false, true].into_iter().cycle());
+    let pieces: Vec<_> = pieces.map(|(piece, is_code)| if is_code { lua_name(piece) } else { html(piece) }).collect();
+    let text = pieces.join("`");
+
+    let mut words = text.split_whitespace();
+    let mut converted = Vec::new();
+    while let Some(word) = words.next() {
+        let (opening, bare) = word.split_at(usize::from(word.starts_with('(')));
+        let mark = match command(bare) {
+            Some(("a" | "c" | "p" | "ref", "")) => "`",
+            Some(("e" | "em", "")) => "*",
+            Some(("b", "")) => "**",
+            Some(("n", "")) => continue,
+            _ => {
+                converted.push(lua_name(word));
+                continue;
+            }
+        };
+        let word = words.next().unwrap_or_default();
+        let (marked, punctuation) = word.split_at(word.trim_end_matches(['.', ',', ';', ':', ')']).len());
+        converted.push(format!("{opening}{mark}{}{mark}{punctuation}", lua_name(marked.trim_matches('`'))));
+    }
+    converted.join(" ")
+}
+
+/// Converts the tags that it knows, and keeps any other `<` from reading as one.
+fn html(text: &str) -> String {
+    let mut pieces = text.split('<');
+    let mut out = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (tag, rest) = piece.split_once('>').unwrap_or_default();
+        let known = TAGS.iter().find(|(name, _)| *name == tag.replace("/td", "/th"));
+        match (known, tag.strip_prefix("a href=")) {
+            (Some((_, markdown)), _) => out.extend([*markdown, rest]),
+            (_, Some(address)) => out += &format!("[{}]({})", rest.trim(), address.trim_matches('"')),
+            _ if !piece.starts_with(|letter: char| letter.is_alphabetic() || "/!?".contains(letter)) => {
+                out.extend(["<", piece])
+            }
+            _ => out.extend(["\\<", piece]),
+        }
+    }
+    out
+}
+
+/// A C++ name as a script writes it.
+fn lua_name(text: &str) -> String {
+    match text {
+        "nullptr" | "NULL" | "std::nullopt" => "nil".into(),
+        "*this" => "self".into(),
+        _ if text.contains("std::") => text.into(),
+        // A percent sign keeps Doxygen from linking a name.
+        _ if text.strip_prefix('%').is_some_and(|name| name.starts_with(char::is_uppercase)) => lua_name(&text[1..]),
+        _ => text.replace("::", "."),
+    }
 }

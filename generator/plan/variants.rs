@@ -41,7 +41,9 @@ impl Context<'_> {
                 self.constructor(class, &format!("Wraps a `{name}`."), vec![argument], "payload"),
             ));
         }
-        let name = output("name", format!("std::string_view({naming}\"\")"), Push::Copy, Shape::Text);
+        let names: Vec<_> = alternatives.iter().map(|&class| format!("{:?}", self.decl(class).name)).collect();
+        let name =
+            output("name", format!("std::string_view({naming}\"\")"), Push::Copy, Shape::Custom(names.join("|")));
         members.push(("type".into(), self.getter(class, "The name of what it holds.", vec![name])));
         let any = output(
             "payload",

@@ -1,0 +1,102 @@
+//! A class: its bases, fields, elements and operators, and the types of what converts to it.
+
+use super::functions::function_type;
+use super::syntax::{self, documentation, heading, key, remark};
+use crate::emit::lua_types::{accepted_by, accepted_for, convertible_name, name_of};
+use crate::emit::put;
+use crate::model::{Class, Field, Function, Module, Overload, PlainTable, Shape};
+
+/// Metamethods that have no `@operator`, with what a script writes to use them.
+const COMPARISONS: [(&str, &str); 3] = [("__eq", "`==`"), ("__lt", "`<`"), ("__le", "`<=`")];
+const OPERATORS: [&str; 16] = [
+    "add", "sub", "mul", "div", "mod", "pow", "idiv", "band", "bor", "bxor", "shl", "shr", "concat", "unm", "bnot",
+    "len",
+];
+
+pub fn declaration(index: usize, module: &Module) -> String {
+    let class = &module.classes[index];
+    let mut documentation = documentation(&class.doc);
+    let has = |name: &str| class.operators.iter().any(|operator| operator.name == name);
+    let comparisons: Vec<_> = COMPARISONS.iter().filter(|(name, _)| has(name)).map(|(_, symbol)| *symbol).collect();
+    documentation
+        .blocks
+        .extend((!comparisons.is_empty()).then(|| format!("Compares with {}.", comparisons.join(", "))));
+
+    let mut out = format!("\n{}", heading(&documentation));
+    let bases: Vec<_> = class.direct_bases.iter().map(|base| module.classes[*base].path.as_str()).collect();
+    put!(out, "---@class {}{}{}", class.path, if bases.is_empty() { "" } else { ": " }, bases.join(", "));
+    for field in &class.fields {
+        put!(out, "---@field {} {}{}", key(&field.name), name_of(&field.shape, module), remark(&summary(field)));
+    }
+    let elements = class.get_element.iter().flat_map(|function| function.overloads.first());
+    for (overload, element) in elements.filter_map(|overload| Some((overload, overload.outputs.first()?))) {
+        let text = syntax::documentation(&overload.doc).blocks.into_iter().next().unwrap_or_default();
+        put!(out, "---@field [integer] {}{}", name_of(&element.shape, module), remark(&text));
+    }
+    let mut operators: Vec<String> = Vec::new();
+    for line in class.operators.iter().flat_map(|function| operator_lines(function, index, module)) {
+        if !operators.contains(&line) {
+            put!(out, "{line}");
+            operators.push(line);
+        }
+    }
+    put!(out, "{} = {{}}", syntax::table(&class.path));
+    out + &conversions(class, module)
+}
+
+fn summary(field: &Field) -> String {
+    let read_only = field.set.is_none().then(|| "(read-only)".to_owned());
+    documentation(&field.doc).blocks.into_iter().chain(read_only).collect::<Vec<_>>().join(" ")
+}
+
+fn operator_lines(function: &Function, class: usize, module: &Module) -> Vec<String> {
+    let name = function.name.trim_start_matches("__");
+    let line = |overload: &Overload| {
+        if name == "call" {
+            return Some(format!("---@overload {}", function_type(overload, 1, module)));
+        }
+        let result = name_of(&overload.outputs.first().filter(|_| OPERATORS.contains(&name))?.shape, module);
+        // The language server tries both orders of the operands, so `2 * v` is declared like `v * 2`.
+        let operand = match overload.arguments.as_slice() {
+            [left, right] if left.shape == Shape::Class(class) => format!("({})", accepted_by(right, module)),
+            [left, _] => format!("({})", accepted_by(left, module)),
+            _ => String::new(),
+        };
+        Some(format!("---@operator {name}{operand}: {result}"))
+    };
+    function.overloads.iter().filter_map(line).collect()
+}
+
+fn conversions(class: &Class, module: &Module) -> String {
+    if !class.is_convertible() {
+        return String::new();
+    }
+    let mut out = String::new();
+    let mut forms = vec![class.path.clone()];
+    if let Some(table) = &class.plain_table {
+        for (suffix, by_name) in [("fields", true), ("list", false)] {
+            let name = format!("{}.{suffix}", class.path);
+            put!(out, "\n---@class {name}{}", plain_fields(class, table, by_name, module));
+            forms.push(name);
+        }
+    }
+    for source in &class.implicit_from {
+        let name = name_of(source.shape.present(), module);
+        let name = if name.starts_with("fun(") { format!("({name})") } else { name };
+        if !forms.contains(&name) {
+            forms.push(name);
+        }
+    }
+    put!(out, "\n---@alias {} {}", convertible_name(&class.path), forms.join("|"));
+    out
+}
+
+/// As classes, not table types, since only then does the language server see a missing field.
+fn plain_fields(class: &Class, table: &PlainTable, by_name: bool, module: &Module) -> String {
+    let line = |(&(field, is_optional), position): (&(usize, bool), usize)| {
+        let Field { name, shape, .. } = &class.fields[field];
+        let key = if by_name { key(name) } else { format!("[{position}]") };
+        format!("\n---@field {key}{} {}", if is_optional { "?" } else { "" }, accepted_for(shape, module))
+    };
+    table.fields.iter().zip(1..).map(line).collect()
+}

@@ -1,0 +1,88 @@
+//! Functions. Each overload is a definition of its own, since `@overload` has no room for documentation.
+
+use std::collections::HashSet;
+
+use super::syntax::{self, documentation, heading, local, remark};
+use crate::emit::lua_types::{accepted_by, name_of};
+use crate::emit::markdown::Documentation;
+use crate::emit::put;
+use crate::model::{Argument, Function, Module, Overload};
+
+pub fn definitions(path: &str, function: &Function, module: &Module) -> String {
+    let mut out = String::new();
+    let mut written: Vec<String> = Vec::new();
+    let mut signatures = HashSet::new();
+    // Of overloads that look the same in Lua, the first is the one that a call reaches.
+    let is_distinct = |overload: &&Overload| {
+        let types: Vec<_> = overload.arguments.iter().map(|argument| accepted_by(argument, module)).collect();
+        signatures.insert((types, overload.required))
+    };
+    for overload in function.overloads.iter().filter(is_distinct) {
+        let mut documentation = documentation(&overload.doc);
+        // An editor shows all overloads together, so each paragraph is given once. Summaries tell them apart.
+        let details = documentation.blocks.split_off(documentation.blocks.len().min(1));
+        let is_news = |block: &String| overload.composes.is_none() && !written.contains(block);
+        documentation.blocks.extend(details.into_iter().filter(is_news));
+        written.extend_from_slice(&documentation.blocks);
+        put!(
+            out,
+            "\n{}{}",
+            heading(&documentation),
+            definition(path, &function.name, overload, &documentation, module)
+        );
+    }
+    out
+}
+
+fn definition(path: &str, name: &str, overload: &Overload, documentation: &Documentation, module: &Module) -> String {
+    let has_colon = overload.is_method && syntax::is_name(name);
+    let required = overload.counts().next().unwrap_or_default();
+    let mut out = String::new();
+    let mut names = Vec::new();
+    for (position, argument) in overload.arguments.iter().enumerate().skip(usize::from(has_colon)) {
+        let name = local(&argument.name, position + 1);
+        let (mark, ty) = parameter_type(argument, position >= required, module);
+        put!(out, "---@param {name}{mark} {ty}{}", remark(documentation.parameter(&argument.name)));
+        names.push(name);
+    }
+    for (position, output) in overload.outputs.iter().enumerate() {
+        let ty = name_of(&output.shape, module);
+        let text = match documentation.parameter(&output.name) {
+            "" if position == 0 => &documentation.result,
+            text => text,
+        };
+        let is_named = overload.outputs.len() > 1 && output.name != "result";
+        let name = if is_named { format!(" {}", local(&output.name, position + 1)) } else { String::new() };
+        put!(out, "---@return {ty}{name}{}", remark(text));
+    }
+
+    let (names, target) = (names.join(", "), syntax::member(path, name));
+    out + &match target.rsplit_once('.') {
+        _ if target.contains('[') => {
+            let receiver = if has_colon { ["self", &names].join(", ") } else { names };
+            format!("{target} = function({}) end", receiver.trim_end_matches(", "))
+        }
+        Some((table, _)) if has_colon => format!("function {table}:{name}({names}) end"),
+        _ => format!("function {target}({names}) end"),
+    }
+}
+
+/// The mark after a parameter's name, and its type.
+fn parameter_type(argument: &Argument, is_optional: bool, module: &Module) -> (&'static str, String) {
+    if !is_optional {
+        return ("", accepted_by(argument, module));
+    }
+    ("?", accepted_by(&Argument { shape: argument.shape.present().clone(), ..argument.clone() }, module))
+}
+
+/// The overload as a function type, without its first `skipped` arguments.
+pub fn function_type(overload: &Overload, skipped: usize, module: &Module) -> String {
+    let parameters = overload.arguments.iter().enumerate().skip(skipped).map(|(position, argument)| {
+        let (mark, ty) = parameter_type(argument, position >= overload.required, module);
+        let ty = if ty.starts_with("fun(") { format!("({ty})") } else { ty };
+        format!("{}{mark}: {ty}", local(&argument.name, position + 1))
+    });
+    let results: Vec<_> = overload.outputs.iter().map(|output| name_of(&output.shape, module)).collect();
+    let colon = if results.is_empty() { "" } else { ": " };
+    format!("fun({}){colon}{}", parameters.collect::<Vec<_>>().join(", "), results.join(", "))
+}

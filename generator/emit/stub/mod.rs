@@ -1,0 +1,85 @@
+//! NAME.d.lua: the API as lua-language-server annotations.
+
+mod classes;
+mod functions;
+mod syntax;
+
+use std::collections::BTreeSet;
+
+use super::lua_types::name_of;
+use super::put;
+use crate::model::{Alias, Enum, Module, Scope};
+use syntax::{documentation, heading, key, member, table};
+
+/// The stub's entries, each a declaration with its documentation, by the source file that binds them.
+pub fn by_unit(module: &Module) -> Vec<(String, Vec<String>)> {
+    let mut preamble = Some(preamble(module));
+    let entries = |unit: &str| {
+        let is_here = |home: &Option<String>| home.as_deref() == Some(unit);
+        let mut entries: Vec<_> = preamble.take().into_iter().collect();
+        for (index, class) in module.classes.iter().enumerate().filter(|(_, class)| is_here(&class.unit)) {
+            entries.push(classes::declaration(index, module));
+            let functions = class.constructor.iter().chain(&class.methods);
+            entries.extend(functions.map(|function| functions::definitions(&class.path, function, module)));
+        }
+        entries.extend(module.enums.iter().filter(|bound| is_here(&bound.unit)).map(enumeration));
+        for scope in module.scopes.iter().filter(|scope| scope.unit == unit) {
+            entries.push(values(scope, module));
+            entries
+                .extend(scope.functions.iter().map(|function| functions::definitions(&scope.path, function, module)));
+        }
+        entries.extend(module.aliases.iter().filter(|alias| alias.unit == unit).map(alias));
+        entries.retain(|entry| !entry.is_empty());
+        (unit.to_owned(), entries)
+    };
+    module.units().into_iter().map(entries).collect()
+}
+
+/// Declares the namespaces' tables, as classes so that a misspelt member is noticed.
+fn preamble(module: &Module) -> String {
+    let classes = module.classes.iter().filter(|class| class.unit.is_some()).map(|class| class.path.as_str());
+    let enums = module.enums.iter().filter(|bound| bound.unit.is_some()).map(|bound| bound.path.as_str());
+    let members = classes.chain(enums).chain(module.aliases.iter().map(|alias| alias.path.as_str()));
+    let scopes = module.scopes.iter().map(|scope| scope.path.as_str());
+    let parents = members.chain(scopes.clone()).flat_map(|path| path.match_indices('.').map(|(dot, _)| &path[..dot]));
+    let paths: BTreeSet<_> = parents.chain(scopes).chain([module.table.as_str()]).collect();
+
+    // The members of a deprecated class cannot be declared without naming it.
+    let mut out = String::from("---@meta\n---@diagnostic disable: deprecated\n");
+    for path in paths.into_iter().filter(|path| module.classes.iter().all(|class| class.path != *path)) {
+        let is_root = path == module.table;
+        // The comment of the outermost namespace is whichever happens to precede it in some header.
+        let scope = module.scopes.iter().find(|scope| scope.path == path && !is_root);
+        let heading = scope.map(|scope| heading(&documentation(&scope.doc))).unwrap_or_default();
+        let value = if is_root { format!("{} or {{}}", table(path)) } else { "{}".into() };
+        put!(out, "\n{heading}---@class {path}\n{} = {value}", table(path));
+    }
+    out
+}
+
+fn values(scope: &Scope, module: &Module) -> String {
+    let mut out = String::new();
+    for enumerator in &scope.enumerators {
+        let heading = heading(&documentation(&enumerator.doc));
+        put!(out, "\n{heading}{} = {}", member(&scope.path, &enumerator.name), enumerator.value);
+    }
+    for field in scope.constants.iter().chain(&scope.variables) {
+        let heading = heading(&documentation(&field.doc));
+        put!(out, "\n{heading}---@type {}\n{} = nil", name_of(&field.shape, module), member(&scope.path, &field.name));
+    }
+    out
+}
+
+fn enumeration(bound: &Enum) -> String {
+    let mut out =
+        format!("\n{}---@enum {}\n{} = {{\n", heading(&documentation(&bound.doc)), bound.path, table(&bound.path));
+    for enumerator in &bound.enumerators {
+        heading(&documentation(&enumerator.doc)).lines().for_each(|line| put!(out, "  {line}"));
+        put!(out, "  {} = {},", key(&enumerator.name), enumerator.value);
+    }
+    out + "}\n"
+}
+
+fn alias(Alias { path, target, .. }: &Alias) -> String {
+    format!("\n---@alias {path} {target}\n\n{} = {}\n", table(path), table(target))
+}
