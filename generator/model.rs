@@ -19,6 +19,17 @@ pub struct Module {
     pub scopes: Vec<Scope>,
     pub aliases: Vec<Alias>,
     pub coverage: Vec<Covered>,
+    pub callback_codecs: Vec<CallbackCodec>,
+}
+
+/// A special codec, with what it selected.
+#[derive(Clone, Debug)]
+pub struct CallbackCodec {
+    pub rule: crate::rules::CallbackRule,
+    /// The dotted name of its alias, or else its Lua signature.
+    pub lua_type: String,
+    /// The canonical C++ signature.
+    pub signature: String,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,6 +64,8 @@ pub enum Shape {
     Callback {
         parameters: Vec<Shape>,
         results: Vec<Shape>,
+        /// The Lua type, where a rule gives it in place of the two lists.
+        declared: Option<String>,
     },
     /// A `lua_glue::Codec` of the user's, with the Lua type that it declares.
     Custom(String),
@@ -379,7 +392,7 @@ impl Shape {
                     inner.any(test)
                 }
                 Shape::Union(shapes) => shapes.iter().any(|shape| shape.any(test)),
-                Shape::Callback { parameters, results } => {
+                Shape::Callback { parameters, results, .. } => {
                     parameters.iter().chain(results).any(|shape| shape.any(test))
                 }
                 _ => false,

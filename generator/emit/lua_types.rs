@@ -56,7 +56,8 @@ impl Namer<'_> {
             Shape::Sequence(element) => self.array(element),
             Shape::Packed { element, .. } => format!("string|{}", self.array(element)),
             Shape::Union(shapes) => shapes.iter().map(|shape| self.alternative(shape)).collect::<Vec<_>>().join("|"),
-            Shape::Callback { parameters, results } => {
+            Shape::Callback { declared: Some(name), .. } => name.clone(),
+            Shape::Callback { parameters, results, .. } => {
                 let parameters = parameters.iter().zip(1..);
                 let parameters: Vec<_> =
                     parameters.map(|(shape, number)| format!("arg{number}: {}", name_of(shape, self.module))).collect();

@@ -1,6 +1,7 @@
 //! The emitters. Each is a pure function of the models, so the code, the stub and the manifests cannot disagree.
 
 pub mod api_json;
+mod callbacks;
 mod comment;
 mod coverage;
 mod cpp;
@@ -20,6 +21,7 @@ pub fn all(module: &Module) -> Result<BTreeMap<String, String>> {
     let mut files = cpp::files(module, &stub);
     files.insert(format!("{}.d.lua", module.name), stub.into_iter().flat_map(|(_, entries)| entries).collect());
     files.insert("coverage.json".into(), coverage::report(module)?);
+    files.insert("callback_codecs.json".into(), callbacks::manifest(module)?);
     Ok(files)
 }
 

@@ -1,5 +1,6 @@
 //! API model and rules in, binding model out. Every public declaration ends up in the coverage list.
 
+mod callbacks;
 mod catalog;
 mod classes;
 mod components;
@@ -66,6 +67,7 @@ fn plan_with(name: &str, api: &Api, rules: &Rules, stale_guards: StaleGuards) ->
         enums: context.enums.clone(),
         scopes: context.catalog.tables.iter().map(scope).collect(),
         aliases: Vec::new(),
+        callback_codecs: callbacks::select(api, rules)?,
         coverage: context.catalog.coverage.clone(),
     };
     let mut planner = Planner { context, module };

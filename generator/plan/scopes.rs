@@ -56,6 +56,9 @@ impl Planner<'_> {
 
     fn add_alias(&mut self, placed: Placed, target: &Type) -> Status {
         let context = self.context;
+        if let Some(lua) = context.coded_alias(placed.decl) {
+            return Status::Bound { lua };
+        }
         let path = context.catalog.path_of(placed, &placed.decl.name);
         let class = context.catalog.class_of(target).map(|class| &self.module.classes[class].path);
         let Some(named) = class.or_else(|| Some(&context.enums[*context.catalog.enum_by_key.get(&target.key())?].path))

@@ -14,6 +14,7 @@ pub enum Flow {
 impl Context<'_> {
     /// The shape of a value of type `ty` that is copied across.
     pub fn shape(&self, ty: &Type, flow: Flow) -> Result<Shape, Unbound> {
+        self.refuse_coded_alias(ty)?;
         if let Some(lua_type) = self.catalog.conversion_of(ty).and_then(|rule| rule.codec.as_ref()) {
             return Ok(if lua_type == "string" { Shape::Text } else { Shape::Custom(lua_type.clone()) });
         }
@@ -102,7 +103,11 @@ impl Context<'_> {
             }
             _ => vec![self.element_shape(result, Flow::FromLua)?],
         };
-        Ok(Shape::Callback { parameters: parameters.iter().map(parameter).collect::<Result<_, _>>()?, results })
+        Ok(Shape::Callback {
+            parameters: parameters.iter().map(parameter).collect::<Result<_, _>>()?,
+            results,
+            declared: None,
+        })
     }
 
     /// An argument that is read as `ty`: a value, or a reference to one.

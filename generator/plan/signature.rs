@@ -183,6 +183,9 @@ impl Builder<'_> {
         let Builder { context, subject: Subject { rule, .. }, .. } = *self;
         let ty = &parameter.ty;
         let is_nullable = rule.nullable.contains(&parameter.name);
+        if let Some(expression) = context.add_coded_argument(self.subject, parameter, name, &mut self.overload)? {
+            return Ok(expression);
+        }
         if let Some(stand_in) = context.stand_in(ty)? {
             self.overload.arguments.push(context.class_argument(name, stand_in, false));
             return Ok(format!("{name}.getHandle()"));

@@ -1,5 +1,6 @@
 //! Rules files: what to bind, and what the headers cannot say.
 
+mod callback;
 mod rule;
 mod selector;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use crate::api::Parameter;
 use crate::{Job, RulesFile, config};
+pub use callback::{CallbackRule, Datum};
 use rule::one_or_many;
 pub use rule::{Rule, Variant};
 use selector::Selector;
@@ -30,6 +32,7 @@ struct File {
     #[serde(deserialize_with = "one_or_many")]
     includes: Vec<String>,
     reentry: Option<Reentry>,
+    callbacks: Vec<CallbackRule>,
     #[serde(deserialize_with = "in_order")]
     rules: Vec<(String, Rule)>,
 }
@@ -81,6 +84,7 @@ pub struct Rules {
     /// Headers that only the compiled bindings need.
     pub includes: Vec<String>,
     pub reentry: Reentry,
+    pub callbacks: Vec<CallbackRule>,
     entries: Vec<Entry>,
 }
 
@@ -111,6 +115,8 @@ impl Rules {
             self.code.extend((!file.code.is_empty()).then(|| (source.name.clone(), file.code)));
             roots.extend(file.namespaces.into_iter().map(|namespace| (namespace, false)));
             roots.extend(file.extensions.map(|namespace| (namespace, true)));
+            let placed = |rule| CallbackRule { place: source.name.clone(), imported, ..rule };
+            self.callbacks.extend(file.callbacks.into_iter().map(placed));
             self.add_entries(source, file.rules, imported)?;
         }
         let table = &self.table;

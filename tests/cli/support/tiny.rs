@@ -81,10 +81,12 @@ impl Tiny {
 
         // The rules and the hand-written conversions are for the real SFML.
         context.write("variants/SFML.yaml", fs::read(fixture("tiny-rules.yaml")).unwrap());
+        context.write("variants/SFML-callbacks.yaml", "{}");
         context.write("variants/ME.yaml", "{}");
         context.write("variants/ME-OH.yaml", "{}");
         context.write("runtime/consumer/check.lua", fs::read(fixture("tiny.lua")).unwrap());
-        for file in files_under(&in_checkout("runtime/LuaSF/src")) {
+        // The runner needs the effect codec, which uses nothing of SFML's.
+        for file in files_under(&in_checkout("runtime/LuaSF/src")).iter().filter(|file| !file.starts_with("effect")) {
             write(&context.path("runtime/LuaSF/src").join(file), "");
         }
         Self { context, repository }

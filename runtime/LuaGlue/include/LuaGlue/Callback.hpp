@@ -28,7 +28,9 @@ public:
     template <class T>
     void push(lua_State* state, T&& argument) {
         using Plain = std::remove_cvref_t<T>;
-        if constexpr (!BoundClass<Plain>) {
+        if constexpr (std::is_pointer_v<Plain> && BoundClass<std::remove_cv_t<std::remove_pointer_t<Plain>>>) {
+            lend(state, argument);
+        } else if constexpr (!BoundClass<Plain>) {
             lua_glue::push(state, std::forward<T>(argument));
         } else if constexpr (!Bound<Plain>::isValue && std::is_reference_v<T>) {
             lend(state, &argument);
@@ -36,6 +38,15 @@ public:
             lua_glue::push(state, std::forward<T>(argument));
             if constexpr (!Bound<Plain>::isValue) keepCallersArguments(state);
         }
+    }
+
+    /// Calls the function that is on the stack under `pushed` arguments, with `arguments` after those. May raise or
+    /// throw.
+    template <class... Arguments>
+    void call(lua_State* state, int pushed, int results, Arguments&&... arguments) {
+        luaL_checkstack(state, static_cast<int>(sizeof...(Arguments)) + LUA_MINSTACK, nullptr);
+        (push(state, std::forward<Arguments>(arguments)), ...);
+        lua_call(state, pushed + static_cast<int>(sizeof...(Arguments)), results);
     }
 
     /// Pushes a live reference, or nil. May raise or throw.
@@ -54,6 +65,13 @@ private:
 
     detail::Control* loans_ = nullptr;
     const void* caller_ = nullptr;
+};
+
+/// How a run of a callback ended.
+enum class Outcome : std::uint8_t {
+    Done,
+    Failed,   ///< Its error has been reported.
+    Skipped,  ///< The VM could not be entered, or the callback is gone.
 };
 
 /// A Lua value, usually a function, held by native code. It is anchored in the registry until the running call hands it
@@ -75,18 +93,54 @@ public:
     /// the script whose call led here, or else to the deferred queue. Returns whether `work` ran to its end.
     template <class Work>
     bool run(Work work) const noexcept {
-        return run([](lua_State* state, Invocation& invocation,
-                      void* data) { (*static_cast<Work*>(data))(state, invocation); },
-                   &work);
+        return run(Mode::Synchronous, erased<Work>, &work) == Outcome::Done;
     }
 
-    /// Pushes the held value, or returns false if it is gone. The caller holds the VM and has two free stack slots.
-    /// Never raises or allocates.
-    bool push(lua_State* state) const noexcept;
+    /// The same for work that no script has asked for, whose error always goes to the deferred queue.
+    template <class Work>
+    bool runDetached(Work work) const noexcept {
+        return run(Mode::Detached, erased<Work>, &work) == Outcome::Done;
+    }
+
+    /// The same for a real-time thread, which never waits for the VM. The collector is paused meanwhile, and objects
+    /// that are closed are destroyed later, on a host's thread.
+    template <class Work>
+    Outcome runInRealTime(Work work) const noexcept {
+        return run(Mode::RealTime, erased<Work>, &work);
+    }
+
+    /// Runs `prepare(state)`, which leaves a function and its first arguments on the stack and returns how many of
+    /// those there are, and then calls that function. If it fails or cannot run, the result is value-initialized.
+    template <class Result, class Prepare, class... Arguments>
+    Result call(Prepare prepare, Arguments&&... arguments) const {
+        if constexpr (std::is_void_v<Result>) {
+            run([&](lua_State* state, Invocation& invocation) {
+                invocation.call(state, prepare(state), 0, std::forward<Arguments>(arguments)...);
+            });
+        } else {
+            Result result{};
+            run([&](lua_State* state, Invocation& invocation) {
+                invocation.call(state, prepare(state), 1, std::forward<Arguments>(arguments)...);
+                result = checkedRead<Result>(state, -1, "bad result from a callback");
+            });
+            return result;
+        }
+    }
 
 private:
+    enum class Mode : std::uint8_t { Synchronous, Detached, RealTime };
+    using ErasedWork = void (*)(lua_State*, Invocation&, void*);
+
+    template <class Work>
+    static void erased(lua_State* state, Invocation& invocation, void* work) {
+        (*static_cast<Work*>(work))(state, invocation);
+    }
+
     Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackBook> book, const char* label);
-    bool run(void (*work)(lua_State*, Invocation&, void*), void* data) const noexcept;
+    Outcome run(Mode mode, ErasedWork work, void* data) const noexcept;
+    Outcome runEntered(Mode mode, ErasedWork work, void* data) const noexcept;
+    /// Pushes the held value, or returns false if it is gone. Never raises or allocates.
+    bool push(lua_State* state) const noexcept;
 
     std::shared_ptr<Session> session_;
     std::shared_ptr<detail::CallbackBook> book_;
@@ -94,7 +148,19 @@ private:
     lua_Integer id_;
 };
 
-/// When a callback fails or cannot run, its caller gets a value-initialized result.
+/// Whether this thread is inside Callback::runInRealTime.
+LUAGLUE_API bool inRealTimeCallback() noexcept;
+
+/// Whether using the object at `index` can run Lua.
+LUAGLUE_API bool runsLua(lua_State* state, int index) noexcept;
+
+/// Lets the running call's callbacks change the objects that its arguments keep alive. The arguments stay busy.
+LUAGLUE_API void leaveLinksUsable() noexcept;
+
+/// Call this before giving a callback to a process-wide setter. Runs `clear` when the state quiesces, unless another
+/// state has used the setter since. Throws; never raises.
+LUAGLUE_API void clearOnQuiesce(lua_State* state, void (*clear)());
+
 template <class Result, class... Arguments>
 struct Codec<std::function<Result(Arguments...)>> {
     static Match check(lua_State* state, int index, Why* why) { return matchType(state, index, LUA_TFUNCTION, why); }
@@ -102,23 +168,22 @@ struct Codec<std::function<Result(Arguments...)>> {
     static std::function<Result(Arguments...)> read(lua_State* state, int index) {
         return [held = Callback::hold(state, index, "callback")](Arguments... arguments) -> Result {
             const std::shared_ptr<Callback> callback = held;  // The script may replace the function that is running.
-            const auto invoke = [&](lua_State* inner, [[maybe_unused]] Invocation& invocation, int results) {
-                luaL_checkstack(inner, sizeof...(Arguments) + LUA_MINSTACK, nullptr);
-                (invocation.push(inner, std::forward<Arguments>(arguments)), ...);
-                lua_call(inner, sizeof...(Arguments), results);
-            };
-            if constexpr (std::is_void_v<Result>) {
-                callback->run([&](lua_State* inner, Invocation& invocation) { invoke(inner, invocation, 0); });
-            } else {
-                Result result{};
-                callback->run([&](lua_State* inner, Invocation& invocation) {
-                    invoke(inner, invocation, 1);
-                    result = checkedRead<Result>(inner, -1, "bad result from a callback");
-                });
-                return result;
-            }
+            return callback->call<Result>([](lua_State*) { return 0; }, std::forward<Arguments>(arguments)...);
         };
     }
+};
+
+/// A parameter that has a special codec, whose `static Function read(lua_State*, int index)` takes a Lua function. It
+/// may throw, but not raise.
+template <class Function, class Special>
+struct Coded {
+    Function function;
+};
+
+template <class Function, class Special>
+struct Codec<Coded<Function, Special>> {
+    static Match check(lua_State* state, int index, Why* why) { return matchType(state, index, LUA_TFUNCTION, why); }
+    static Coded<Function, Special> read(lua_State* state, int index) { return {Special::read(state, index)}; }
 };
 
 /// Marks a parameter for which nil means an empty `T`.

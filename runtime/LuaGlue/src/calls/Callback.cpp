@@ -2,6 +2,7 @@
 
 #include "calls/CallbackBook.hpp"
 #include "calls/Guard.hpp"
+#include "calls/RealTime.hpp"
 #include "objects/Links.hpp"
 
 #include <utility>
@@ -41,7 +42,16 @@ void enroll(lua_State* state, const Session& session, lua_Integer id) {
     lua_rawseti(state, -2, id);
 }
 
+int describeError(lua_State* state) {
+    luaL_tolstring(state, 1, nullptr);
+    return 1;
+}
+
+/// Replaces the error on top of the stack with its text.
 std::string_view errorText(lua_State* state) noexcept {
+    lua_pushcfunction(state, describeError);
+    lua_insert(state, -2);
+    lua_pcall(state, 1, 1, 0);
     return lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "an error that is not a string";
 }
 
@@ -101,32 +111,41 @@ bool Callback::push(lua_State* state) const noexcept {
     return false;
 }
 
-bool Callback::run(void (*work)(lua_State*, Invocation&, void*), void* data) const noexcept {
-    const CallbackScope scope(*session_);
-    if (!scope.active()) {
-        if (!session_->isShutDown()) session_->deferError(label_, "could not enter the Lua state");
-        return false;
+Outcome Callback::run(Mode mode, ErasedWork work, void* data) const noexcept {
+    if (mode == Mode::RealTime) {
+        const TryCallbackScope scope(*session_);
+        return scope.active() ? runEntered(mode, work, data) : Outcome::Skipped;
     }
+    const CallbackScope scope(*session_);
+    if (scope.active()) return runEntered(mode, work, data);
+    if (session_->isShutDown()) return Outcome::Skipped;
+    session_->deferError(label_, "could not enter the Lua state");
+    return Outcome::Failed;
+}
+
+Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexcept {
     Guard* const outer = Guard::current();
-    Guard* const caller = outer && &outer->world() == book_->world ? outer : nullptr;
-    if (caller && caller->failed()) return false;
+    Guard* const caller = mode == Mode::Synchronous && outer && &outer->world() == book_->world ? outer : nullptr;
+    if (caller && caller->failed()) return Outcome::Skipped;
     // With no caller the main stack is free to use: whoever is parked on it cannot go on while we hold the VM.
     lua_State* state = caller ? caller->state() : session_->mainState();
     if (lua_checkstack(state, LUA_MINSTACK) == 0) {
         session_->deferError(label_, "stack overflow");
-        return false;
+        return Outcome::Failed;
     }
     const int top = lua_gettop(state);
-    if (!push(state)) return false;  // Its owner is garbage.
+    if (!push(state)) return Outcome::Skipped;  // Its owner is garbage.
 
-    bool finished = false;
+    std::optional<detail::RealTimeSection> realTime;
+    if (mode == Mode::RealTime) realTime.emplace(state, *session_);
+    Outcome outcome = Outcome::Done;
     Guard::current() = nullptr;
     try {
         Invocation invocation;
         invocation.caller_ = caller;
         protect(state, 1, 0, [&](lua_State* inner) { work(inner, invocation, data); });
-        finished = true;
     } catch (...) {
+        outcome = Outcome::Failed;
         detail::pushException(state, nullptr);
         if (caller) {
             caller->keepError(state);
@@ -136,7 +155,16 @@ bool Callback::run(void (*work)(lua_State*, Invocation&, void*), void* data) con
     }
     Guard::current() = outer;
     lua_settop(state, top);
-    return finished;
+    return outcome;
+}
+
+bool runsLua(lua_State* state, int index) noexcept {
+    const Control* control = detail::resolve(state, index).control;
+    return control && (control->flags & Control::Reentrant) != 0;
+}
+
+void leaveLinksUsable() noexcept {
+    if (Guard* guard = Guard::current()) guard->freeLinks();
 }
 
 Invocation::~Invocation() {

@@ -18,6 +18,8 @@ struct CallbackBook {
     std::shared_ptr<Session> session;
     const World* world = nullptr;
     lua_Integer lastId = 0;
+    /// Whether a host thread has been asked to destroy what real-time callbacks closed.
+    bool isDestructionPosted = false;
 
     /// Notes that native code has dropped a callback. Any thread may call it.
     void retire(lua_Integer id) noexcept;

@@ -24,6 +24,7 @@ Guard::Guard(lua_State* state, int count) : state_(state), world_(World::of(stat
     ++world_.walks;
     try {
         for (int index = 1; index <= count; ++index) hold(resolve(state, index).control);
+        argumentCount_ = held_.size();
         for (std::size_t i = 0; i < held_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
             for (const auto& [key, link] : held_[i]->links) hold(link.target);
         }
@@ -47,13 +48,16 @@ void Guard::hold(Control* control) {
     control->visit = world_.walks;
     ++control->uses;
     ++control->busy;
+    ++busyCount_;
 }
 
 void Guard::releaseAll() noexcept {
-    for (Control* control : held_) {
-        --control->busy;
-        control->release();
-    }
+    while (busyCount_ != 0) --held_[--busyCount_]->busy;
+    for (Control* control : held_) control->release();
+}
+
+void Guard::freeLinks() noexcept {
+    while (busyCount_ > argumentCount_) --held_[--busyCount_]->busy;
 }
 
 void Guard::keepError(lua_State* state) noexcept {

@@ -23,6 +23,9 @@ public:
     [[nodiscard]] const World& world() const noexcept { return world_; }
     [[nodiscard]] bool failed() const noexcept { return failed_; }
 
+    /// Keeps what the arguments link to alive, but no longer busy.
+    void freeLinks() noexcept;
+
     /// Pops a callback's error and keeps it for the calling script.
     void keepError(lua_State* state) noexcept;
     /// Pushes the error that was kept.
@@ -39,6 +42,9 @@ private:
     World& world_;
     Guard* outer_;
     std::vector<Control*> held_;
+    /// The arguments come first in `held_`, and so do the objects that are busy.
+    std::size_t argumentCount_ = 0;
+    std::size_t busyCount_ = 0;
     bool failed_ = false;
 };
 

@@ -63,6 +63,10 @@ void Control::release() noexcept {
     World& home = *world;
     unlist(*this);
     next = std::exchange(home.dying, this);
+    destroyDying(home);
+}
+
+void destroyDying(World& home) noexcept {
     if (std::exchange(home.destroying, true)) return;
     while (Control* control = home.dying) {
         home.dying = control->next;
@@ -109,6 +113,8 @@ void Control::measure() noexcept {
 }
 
 void destroyAll(World& world) noexcept {
+    world.destroying = false;
+    destroyDying(world);
     // Leave only the uses that links hold, plus one of ours; dropping ours then destroys users before what they use.
     for (Control* control = world.controls; control; control = control->next) control->uses = 1;
     for (const Control* control = world.controls; control; control = control->next) {

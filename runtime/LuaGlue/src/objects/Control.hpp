@@ -67,6 +67,9 @@ struct Control : ControlHead {
 /// The control block of every handle that is closed.
 extern Control closedControl;
 
+/// Destroys the objects that have lost their last use, unless `World::destroying` is set.
+void destroyDying(World& home) noexcept;
+
 /// Destroys whatever a closing state has left: cycles, and objects that Lua made too late to finalize.
 void destroyAll(World& world) noexcept;
 

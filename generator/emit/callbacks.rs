@@ -1,0 +1,51 @@
+//! callback_codecs.json, schema 1, and the callback types of the stub.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::model::{CallbackCodec, Module};
+use crate::rules::Datum;
+
+pub fn manifest(module: &Module) -> Result<String> {
+    let callbacks: Vec<_> = module.callback_codecs.iter().map(entry).collect();
+    Ok(serde_json::to_string_pretty(&json!({"schemaVersion": 1, "callbacks": callbacks}))? + "\n")
+}
+
+fn entry(CallbackCodec { rule, lua_type, signature, .. }: &CallbackCodec) -> Value {
+    let selector = match &rule.alias {
+        Some(alias) => json!({"kind": "alias", "cppName": alias}),
+        None => json!({
+            "kind": "functionParameter",
+            "qualifiedFunction": rule.function,
+            "parameterName": rule.parameter,
+            "callableSignature": signature,
+        }),
+    };
+    let result =
+        |datum: &Datum| json!({"name": datum.name, "role": datum.role, "nullable": datum.nullable, "unit": datum.unit});
+    let parameter = |datum: &Datum| {
+        let mut described = result(datum);
+        described["access"] = json!(datum.access);
+        described
+    };
+    json!({
+        "name": rule.name,
+        "selector": selector,
+        "canonicalType": format!("std::function<{signature}>"),
+        "codec": rule.codec,
+        "luaType": lua_type,
+        "luaSignature": rule.lua,
+        "allowNil": rule.nullable,
+        "threadPolicy": rule.thread,
+        "directions": if rule.pushes { &["fromLua", "toLua"][..] } else { &["fromLua"] },
+        "clearSetterOnQuiesce": rule.clear_on_quiesce,
+        "parameters": rule.parameters.iter().map(parameter).collect::<Vec<_>>(),
+        "returns": rule.returns.iter().map(result).collect::<Vec<_>>(),
+    })
+}
+
+/// Declares the types that `Shape::Callback::declared` names.
+pub fn stub_entries(module: &Module) -> Vec<String> {
+    let aliases = module.callback_codecs.iter().filter(|codec| codec.rule.alias.is_some());
+    aliases.map(|codec| format!("\n---@alias {} {}\n", codec.lua_type, codec.rule.lua)).collect()
+}

@@ -1,0 +1,70 @@
+//! Special codecs: how a `std::function` crosses when its type does not say enough.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CallbackRule {
+    pub name: String,
+    /// Selects every parameter that is declared with this alias.
+    pub alias: Option<String>,
+    /// With `parameter`, selects one use site.
+    pub function: Option<String>,
+    pub parameter: Option<String>,
+    /// The C++ signature that the codec was written for.
+    pub signature: String,
+    /// The C++ type whose `read` makes the function object.
+    pub codec: String,
+    /// The Lua signature.
+    pub lua: String,
+    #[serde(default)]
+    pub nullable: bool,
+    #[serde(default)]
+    pub thread: ThreadPolicy,
+    /// Whether the codec also has `push`.
+    #[serde(default)]
+    pub pushes: bool,
+    #[serde(default)]
+    pub clear_on_quiesce: bool,
+    #[serde(default)]
+    pub parameters: Vec<Datum>,
+    #[serde(default)]
+    pub returns: Vec<Datum>,
+    /// The rules file.
+    #[serde(skip)]
+    pub place: String,
+    #[serde(skip)]
+    pub imported: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ThreadPolicy {
+    #[default]
+    BlockingEnter,
+    NativeTryEnter,
+    NativeThreadBoundary,
+}
+
+/// A parameter or result of the Lua function, as the manifest describes it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Datum {
+    pub name: String,
+    pub role: String,
+    #[serde(default)]
+    pub unit: String,
+    #[serde(default)]
+    pub nullable: bool,
+    #[serde(default)]
+    pub access: DatumAccess,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum DatumAccess {
+    #[default]
+    Read,
+    Write,
+    ReadWrite,
+}

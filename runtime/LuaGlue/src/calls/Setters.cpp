@@ -1,0 +1,37 @@
+// Process-wide callbacks, which several states may set in turn.
+
+#include <LuaGlue/Callback.hpp>
+
+#include <map>
+#include <mutex>
+
+namespace lua_glue {
+namespace {
+
+struct Setters {
+    std::mutex mutex;
+    /// By the function that clears a setter. The keys of quiesce handlers are the entries' addresses.
+    std::map<void (*)(), const Session*> lastUser;
+};
+
+// Never destroyed, because a host may close its state from a static destructor.
+Setters& setters() {
+    static auto* const instance = new Setters;
+    return *instance;
+}
+
+}  // namespace
+
+void clearOnQuiesce(lua_State* state, void (*clear)()) {
+    const std::shared_ptr<Session> session = Session::of(state);
+    if (!session) return;
+    const std::scoped_lock lock(setters().mutex);
+    const Session*& lastUser = setters().lastUser[clear];
+    lastUser = session.get();
+    session->onQuiesce(static_cast<const void*>(&lastUser), [clear, &lastUser, self = session.get()] {
+        const std::scoped_lock clearing(setters().mutex);
+        if (lastUser == self) clear();
+    });
+}
+
+}  // namespace lua_glue

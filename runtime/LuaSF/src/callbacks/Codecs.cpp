@@ -1,0 +1,135 @@
+// The special codecs other than the effect's. They run under lua_pcall with the script's function at index 1.
+
+#include <LuaCallbackCodec.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <initializer_list>
+#include <string_view>
+
+#include "bindings/Types.hpp"
+
+namespace lua_sf::callback {
+namespace {
+
+using lua_glue::Callback;
+using lua_glue::checkedRead;
+using lua_glue::Invocation;
+
+/// Fails unless the table on top of the stack has only such keys.
+void requireKeys(lua_State* state, std::initializer_list<std::string_view> known) {
+    for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {
+        const bool isKnown = lua_type(state, -2) == LUA_TSTRING &&
+                             std::ranges::find(known, lua_glue::read<std::string_view>(state, -2)) != known.end();
+        if (!isKnown) lua_glue::fail("the result has the unknown key %s", luaL_tolstring(state, -2, nullptr));
+    }
+}
+
+/// Takes a field of the table on top of the stack, if it has it.
+template <class T>
+void patch(lua_State* state, const char* name, T& value) {
+    if (lua_getfield(state, -1, name) != LUA_TNIL) value = checkedRead<T>(state, -1, name);
+    lua_pop(state, 1);
+}
+
+struct GlyphLook {
+    std::uint32_t style;
+    sf::Color fill;
+    sf::Color outline;
+    float thickness;
+};
+
+// The colours are copies that are read back, so a script can change them in place and also keep them.
+GlyphLook preProcess(lua_State* state, const sf::Text::ShapedGlyph& glyph, GlyphLook look) {
+    constexpr int fill = 2;
+    constexpr int outline = 3;
+    lua_glue::push(state, look.fill);
+    lua_glue::push(state, look.outline);
+    lua_pushvalue(state, 1);
+    lua_glue::push(state, glyph);
+    lua_glue::push(state, look.style);
+    lua_pushvalue(state, fill);
+    lua_pushvalue(state, outline);
+    lua_glue::push(state, look.thickness);
+    lua_call(state, 5, 1);
+
+    look.fill = checkedRead<sf::Color>(state, fill, "fillColor");
+    look.outline = checkedRead<sf::Color>(state, outline, "outlineColor");
+    if (lua_isnil(state, -1)) return look;
+    if (!lua_istable(state, -1))
+        lua_glue::fail("a glyph pre-processor must return a table or nil, got %s", luaL_typename(state, -1));
+    requireKeys(state, {"style", "fillColor", "outlineColor", "outlineThickness"});
+    patch(state, "style", look.style);
+    patch(state, "fillColor", look.fill);
+    patch(state, "outlineColor", look.outline);
+    patch(state, "outlineThickness", look.thickness);
+    return look;
+}
+
+/// Copies what the result on top of the stack asks to send. Returns how many bytes, or nothing to stop.
+std::optional<std::size_t> takeUpload(lua_State* state, void* buffer, std::size_t capacity) {
+    if (lua_toboolean(state, -1) == 0) return std::nullopt;
+    if (lua_istable(state, -1) && lua_rawlen(state, -1) == 0) {
+        requireKeys(state, {"keepGoing", "data"});
+        bool keepGoing = true;
+        patch(state, "keepGoing", keepGoing);
+        if (!keepGoing) return std::nullopt;
+        if (lua_getfield(state, -1, "data") == LUA_TNIL) return 0;
+    } else if (lua_isboolean(state, -1)) {
+        return 0;
+    }
+    const auto bytes = checkedRead<lua_glue::Buffer<std::uint8_t>>(state, -1, "bad data to upload");
+    const std::size_t size = (std::min)(bytes.size(), capacity);
+    if (size != 0) std::memcpy(buffer, bytes.data(), size);
+    return size;
+}
+
+}  // namespace
+
+sf::Text::GlyphPreProcessor GlyphPreProcessorCodec::read(lua_State* state, int index) {
+    return [held = Callback::hold(state, index, "sf.Text.GlyphPreProcessor")](const sf::Text::ShapedGlyph& glyph,
+                                                                              std::uint32_t& style, sf::Color& fill,
+                                                                              sf::Color& outline, float& thickness) {
+        GlyphLook look{style, fill, outline, thickness};
+        std::shared_ptr(held)->run([&](lua_State* inner, Invocation&) { look = preProcess(inner, glyph, look); });
+        style = look.style;
+        fill = look.fill;
+        outline = look.outline;
+        thickness = look.thickness;
+    };
+}
+
+std::function<bool(const void*, std::size_t)> SftpDownloadBufferCodec::read(lua_State* state, int index) {
+    const auto receive = lua_glue::read<std::function<bool(std::string_view, std::size_t)>>(state, index);
+    return [receive](const void* data, std::size_t size) {
+        return receive(lua_glue::bytesOf(static_cast<const char*>(data), size), size);
+    };
+}
+
+std::function<bool(void*, std::size_t&)> SftpUploadBufferCodec::read(lua_State* state, int index) {
+    return [held = Callback::hold(state, index, "sf.Sftp.upload")](void* data, std::size_t& size) {
+        std::optional<std::size_t> filled;
+        std::shared_ptr(held)->run([&](lua_State* inner, Invocation& invocation) {
+            invocation.call(inner, 0, 1, size);
+            filled = takeUpload(inner, data, size);
+        });
+        size = filled.value_or(0);
+        return filled.has_value();
+    };
+}
+
+sf::PlaybackDevice::NotificationCallback NativeThreadBoundaryCodec::read(lua_State* state, int index) {
+    return [held = Callback::hold(state, index, "sf.PlaybackDevice.NotificationCallback")](
+               sf::PlaybackDevice::Notification notification) {
+        try {
+            held->session().post([held, notification] {
+                held->runDetached(
+                    [&](lua_State* inner, Invocation& invocation) { invocation.call(inner, 0, 0, notification); });
+            });
+        } catch (const std::bad_alloc&) {
+            held->session().deferError(held->label(), "not enough memory");
+        }
+    };
+}
+
+}  // namespace lua_sf::callback

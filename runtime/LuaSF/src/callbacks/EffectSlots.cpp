@@ -1,0 +1,105 @@
+// A source gets one function from us, once, while SFML is not yet running its effect node. Later effects are swapped
+// inside that function.
+
+#include <LuaGlue/Callback.hpp>
+#include <LuaSF/Audio.hpp>
+#include <LuaSF/EffectCodec.hpp>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+
+namespace lua_sf {
+namespace {
+
+using Effect = sf::SoundSource::EffectProcessor;
+
+class Slot;
+
+struct Slots {
+    std::mutex mutex;
+    std::unordered_map<const sf::SoundSource*, Slot*> bySource;
+};
+
+// Never destroyed, because a host's sounds may be static too.
+Slots& slots() {
+    static auto* const instance = new Slots;
+    return *instance;
+}
+
+/// Hands a new slot to the audio thread. SFML does so too, but where a thread sanitizer cannot see it.
+std::atomic<unsigned int> slotsMade{0};
+
+class Slot {
+public:
+    explicit Slot(const sf::SoundSource& source) : source_(&source) {
+        const std::scoped_lock lock(slots().mutex);
+        slots().bySource[source_] = this;
+    }
+
+    Slot(const Slot&) = delete;
+    Slot& operator=(const Slot&) = delete;
+
+    ~Slot() {
+        replace(nullptr);
+        const std::scoped_lock lock(slots().mutex);
+        slots().bySource.erase(source_);
+    }
+
+    static Slot* of(const sf::SoundSource& source) {
+        const std::scoped_lock lock(slots().mutex);
+        const auto found = slots().bySource.find(&source);
+        return found == slots().bySource.end() ? nullptr : found->second;
+    }
+
+    void process(const float* input, unsigned int& inputCount, float* output, unsigned int& outputCount,
+                 unsigned int channels) noexcept {
+        ++edges_;
+        if (const Effect* effect = effect_) {
+            (*effect)(input, inputCount, output, outputCount, channels);
+        } else {
+            callback::InterleavedFloatTransformCodec::bypass(input, inputCount, output, outputCount, channels);
+        }
+        ++edges_;
+    }
+
+    /// Destroys the old effect once the block that may be using it is over.
+    void replace(std::unique_ptr<Effect> effect) noexcept {
+        effect.reset(effect_.exchange(effect.release()));
+        const unsigned int seen = edges_;
+        while (seen % 2 != 0 && edges_ == seen) std::this_thread::yield();
+    }
+
+private:
+    const sf::SoundSource* source_;
+    std::atomic<Effect*> effect_{nullptr};
+    /// Counts the starts and ends of blocks, so it is odd during one.
+    std::atomic<unsigned int> edges_{0};
+};
+
+}  // namespace
+
+void setEffect(sf::SoundSource& source, Effect effect) {
+    auto boxed = effect ? std::make_unique<Effect>(std::move(effect)) : nullptr;
+    if (Slot* slot = Slot::of(source)) return slot->replace(std::move(boxed));
+    if (!boxed) return source.setEffectProcessor({});
+
+    auto slot = std::make_shared<Slot>(source);
+    slot->replace(std::move(boxed));
+    Effect forward = [slot = std::move(slot)](const float* input, unsigned int& inputCount, float* output,
+                                              unsigned int& outputCount, unsigned int channels) {
+        static_cast<void>(slotsMade.load());
+        slot->process(input, inputCount, output, outputCount, channels);
+    };
+    ++slotsMade;
+    source.setEffectProcessor(std::move(forward));
+}
+
+void refuseOnAudioThread() {
+    if (lua_glue::inRealTimeCallback())
+        lua_glue::fail("it waits for the audio thread, so a callback there cannot call it");
+}
+
+}  // namespace lua_sf

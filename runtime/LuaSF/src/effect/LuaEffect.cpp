@@ -1,0 +1,137 @@
+// A Lua function as a native effect.
+
+#include <LuaGlue/Callback.hpp>
+#include <LuaSF/EffectCodec.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <string_view>
+
+#include "NativeEffect.hpp"
+#include "SampleTables.hpp"
+
+namespace lua_sf {
+namespace effect {
+namespace {
+
+/// The stack during a block. The kit is the held value: a table with the next three under their stack indices.
+enum Place : std::uint8_t { Kit = 1, Processor, Input, Output, Result, Consumed, Produced, Replacement };
+
+struct Block {
+    const float* input;
+    float* output;
+    unsigned int inputCount;
+    unsigned int outputCount;
+    unsigned int channels;
+};
+
+/// Puts the fields of the result in their places.
+void spreadResult(lua_State* state) {
+    if (!lua_istable(state, Result)) {
+        luaL_error(state, "an effect must return a table with inputFrameCount and outputFrameCount, got %s",
+                   luaL_typename(state, Result));
+    }
+    lua_settop(state, Replacement);
+    lua_pushnil(state);
+    while (lua_next(state, Result) != 0) {
+        std::size_t size = 0;
+        const char* text = lua_type(state, -2) == LUA_TSTRING ? lua_tolstring(state, -2, &size) : "";
+        const std::string_view key(text, size);
+        if (key == "inputFrameCount") {
+            lua_replace(state, Consumed);
+        } else if (key == "outputFrameCount") {
+            lua_replace(state, Produced);
+        } else if (key == "outputFrames") {
+            lua_replace(state, Replacement);
+        } else {
+            luaL_error(state, "the result has the unknown key %s", luaL_tolstring(state, -2, nullptr));
+        }
+    }
+}
+
+/// What the copies of one effect share.
+class LuaEffect {
+public:
+    explicit LuaEffect(std::shared_ptr<lua_glue::Callback> kit) : kit_(std::move(kit)) {}
+
+    /// Returns false if the block must bypass the effect.
+    bool process(Block& block) noexcept {
+        // A second caller would find the VM taken, unless it is the effect itself, whose tables are in use.
+        if (isClaimed_.exchange(true, std::memory_order_acquire)) return false;
+        const auto outcome = kit_->runInRealTime([&](lua_State* state, lua_glue::Invocation&) { run(state, block); });
+        // An error keeps the claim for good.
+        if (outcome != lua_glue::Outcome::Failed) isClaimed_.store(false, std::memory_order_release);
+        return outcome == lua_glue::Outcome::Done;
+    }
+
+private:
+    void run(lua_State* state, Block& block) {
+        for (const Place place : {Processor, Input, Output}) lua_rawgeti(state, Kit, place);
+        const std::size_t inputSize = sampleCount(state, block.inputCount, block.channels);
+        const std::size_t outputSize = sampleCount(state, block.outputCount, block.channels);
+        if (block.input) fillTable(state, Input, block.input, inputSize, std::exchange(inputSize_, inputSize));
+        fillTable(state, Output, nullptr, outputSize, std::exchange(outputSize_, outputSize));
+
+        lua_pushvalue(state, Processor);
+        block.input ? lua_pushvalue(state, Input) : lua_pushnil(state);
+        lua_pushinteger(state, block.inputCount);
+        lua_pushvalue(state, Output);
+        lua_pushinteger(state, block.outputCount);
+        lua_pushinteger(state, block.channels);
+        lua_call(state, 5, 1);
+
+        spreadResult(state);
+        block.inputCount = readCount(state, Consumed, "inputFrameCount", block.inputCount);
+        block.outputCount = readCount(state, Produced, "outputFrameCount", block.outputCount);
+        const int chosen = lua_isnil(state, Replacement) ? Output : Replacement;
+        const bool isScratch = lua_rawequal(state, chosen, Output) != 0 || lua_rawequal(state, chosen, Input) != 0;
+        readTable(state, chosen, isScratch ? Origin::FillTable : Origin::Script, "outputFrames", block.output,
+                  sampleCount(state, block.outputCount, block.channels), outputSize);
+    }
+
+    std::shared_ptr<lua_glue::Callback> kit_;
+    std::atomic<bool> isClaimed_{false};
+    std::size_t inputSize_ = 0;
+    std::size_t outputSize_ = 0;
+};
+
+std::shared_ptr<lua_glue::Callback> holdKit(lua_State* state, int index) {
+    lua_pushvalue(state, index);
+    lua_glue::protect(state, 1, 1, [](lua_State* inner) {
+        lua_createtable(inner, Output, 0);
+        lua_insert(inner, Kit);
+        lua_rawseti(inner, Kit, Processor);
+        for (const Place place : {Input, Output}) {
+            lua_newtable(inner);
+            lua_rawseti(inner, Kit, place);
+        }
+    });
+    auto kit = lua_glue::Callback::hold(state, -1, "sf.SoundSource.EffectProcessor");
+    lua_pop(state, 1);
+    return kit;
+}
+
+}  // namespace
+}  // namespace effect
+
+auto callback::InterleavedFloatTransformCodec::read(lua_State* state, int index) -> Function {
+    lua_glue::reserveStack(state, 1);
+    if (const Function* native = effect::nativeEffectAt(state, index)) return *native;
+    return [shared = std::make_shared<effect::LuaEffect>(effect::holdKit(state, index))](
+               const float* input, unsigned int& inputCount, float* output, unsigned int& outputCount,
+               unsigned int channels) {
+        effect::Block block{input, output, input ? inputCount : 0, outputCount, channels};
+        if (!shared->process(block)) return bypass(input, inputCount, output, outputCount, channels);
+        inputCount = block.inputCount;
+        outputCount = block.outputCount;
+    };
+}
+
+void callback::InterleavedFloatTransformCodec::bypass(const float* input, unsigned int& inputCount, float* output,
+                                                      unsigned int& outputCount, unsigned int channelCount) noexcept {
+    inputCount = outputCount = input ? (std::min)(inputCount, outputCount) : 0;
+    if (outputCount != 0) std::memmove(output, input, std::size_t{outputCount} * channelCount * sizeof(float));
+}
+
+}  // namespace lua_sf
