@@ -42,11 +42,11 @@ elseif(MINGW)
 endif()
 
 # Windows has no C++ runtime of its own, so the compiler's DLLs are shipped.
-if(MSVC AND NOT LUASF_BUILD_STATIC)
+if(MSVC)
     set(CMAKE_INSTALL_SYSTEM_RUNTIME_LIBS_SKIP ON)
     include(InstallRequiredSystemLibraries)
     set(luasf_compiler_runtime ${CMAKE_INSTALL_SYSTEM_RUNTIME_LIBS})
-elseif(MINGW AND NOT LUASF_BUILD_STATIC)
+elseif(MINGW)
     cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_dir)
     foreach(name IN ITEMS libstdc++-6 libgcc_s_seh-1 libgcc_s_dw2-1 libwinpthread-1 libc++ libunwind)
         unset(dll)
