@@ -16,6 +16,9 @@ namespace {
 
 const char openedKey = 0;
 
+/// Lua fills a table to the brim, where a look-up walks a chain. Scripts index ours at every call, so they get room.
+int roomFor(std::size_t entries) noexcept { return static_cast<int>(entries * 2); }
+
 void setRaw(lua_State* state, int table, std::string_view name) {
     table = lua_absindex(state, table);
     lua_pushlstring(state, name.data(), name.size());
@@ -32,7 +35,7 @@ void pushTable(lua_State* state, std::string_view path, std::size_t size = 0) {
         lua_pushlstring(state, name.data(), name.size());
         if (lua_rawget(state, -2) != LUA_TTABLE) {
             lua_pop(state, 1);
-            lua_createtable(state, 0, path.empty() ? static_cast<int>(size) : 0);
+            lua_createtable(state, 0, path.empty() ? roomFor(size) : 0);
             lua_pushvalue(state, -1);
             setRaw(state, -3, name);
         }
@@ -132,7 +135,7 @@ void setScopeMetamethod(lua_State* state, const Scope& scope, const char* event,
 // Constants stand behind `__index`, because Lua consults `__newindex` only for keys that a table lacks.
 void setStatics(lua_State* state, const Scope& scope) {
     lua_createtable(state, 0, 4);
-    lua_createtable(state, 0, static_cast<int>(scope.constants.size));
+    lua_createtable(state, 0, roomFor(scope.constants.size));
     for (const Field& constant : scope.constants) {
         lua_pushcfunction(state, readConstant);
         lua_pushlightuserdata(state, const_cast<Field*>(&constant));
@@ -186,6 +189,10 @@ void fill(lua_State* state, const Module& module) {
             for (const Class* type : unit->classes) step(*type);
         }
     };
+    std::size_t tables = 0;
+    for (const Unit* unit : module.units) tables += unit->classes.size + unit->scopes.size + unit->aliases.size;
+    pushTable(state, module.table, tables);
+    lua_pop(state, 1);
     forEachClass([&](const Class& type) { world.addClass(type); });
     forEachClass([&](const Class& type) { makeClassTable(state, world, type); });
     forEachClass([&](const Class& type) { fillClassTable(state, world, type); });
