@@ -57,7 +57,7 @@ constexpr Parameter describeParameter() {
         using Type = Bound<std::remove_cv_t<Target>>;
         constexpr bool indirect = std::is_pointer_v<Plain> || std::is_reference_v<T>;
         return {Type::isValue ? Kind::Value : Kind::Object, indirect && !std::is_const_v<Target>,
-                std::is_pointer_v<Plain>, Type::id};
+                std::is_pointer_v<Plain>, Type::nestedCount, Type::id};
     } else if constexpr (std::is_same_v<Plain, bool>) {
         return {Kind::Boolean};
     } else if constexpr (std::is_floating_point_v<Plain>) {

@@ -50,6 +50,7 @@ struct Parameter {
     Kind kind;
     bool writable = false;
     bool nullable = false;
+    std::uint8_t nestedCount = 0;  ///< The user values of a bare value.
     TypeId id = 0;
     lua_Integer low = 0;
     lua_Integer high = 0;

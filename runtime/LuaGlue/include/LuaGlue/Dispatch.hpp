@@ -31,17 +31,17 @@ LUAGLUE_INLINE bool decodeExact(const Value& value, const Parameter& parameter, 
     } else if constexpr (kind == Kind::Value) {
         const Form* form = placedForm(value);
         if (!form || form->id != parameter.id) return false;
-        slot.pointer = bytesOf(value);
         if (form->storage == Storage::Bare) [[likely]] {
+            slot.pointer = blockOf(value, parameter.nestedCount);
             return true;
         }
-        slot.pointer = *static_cast<void**>(slot.pointer);
+        slot.pointer = *static_cast<void**>(blockOf(value));
         return form->storage == Storage::Alias && !(parameter.writable && form->readOnly);
     } else {
         static_assert(kind == Kind::Object);
         const Form* form = placedForm(value);
         if (!form || form->storage != Storage::Owner) return false;
-        const auto& handle = *static_cast<const Handle*>(bytesOf(value));
+        const auto& handle = *static_cast<const Handle*>(blockOf(value));
         if ((handle.control->busy | handle.control->flags) != 0) return false;
         slot.pointer = castTo(*form, parameter.id, handle.address);
         return slot.pointer != nullptr;

@@ -56,8 +56,9 @@ LUAGLUE_INLINE const Form* placedForm(const Value& value) noexcept {
     return metatable && form.metatable.load(std::memory_order_relaxed) == metatable ? &form : nullptr;
 }
 
-LUAGLUE_INLINE void* bytesOf(const Value& userdata) noexcept {
-    return static_cast<Userdata*>(userdata.object)->bytes();
+/// Every form but the bare one has one user value.
+LUAGLUE_INLINE void* blockOf(const Value& userdata, int userValues = 1) noexcept {
+    return static_cast<Userdata*>(userdata.object)->bytes(userValues);
 }
 
 /// `object` as the class `id`, or null if it is not one.

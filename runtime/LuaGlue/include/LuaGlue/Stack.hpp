@@ -30,8 +30,10 @@ enum class Tag : std::uint8_t {
     Integer = 3,
     True = 17,
     Float = 19,
+    LightFunction = 22,
     ShortString = 68,
     Userdata = 71,
+    Closure = 102,
 };
 
 /// A stack slot, an upvalue or a user value.
@@ -69,6 +71,35 @@ struct LUAGLUE_OVERLAY ShortString {
     char firstLetter;
 };
 
+struct LUAGLUE_OVERLAY Node {
+    union LUAGLUE_OVERLAY {
+        void* object;
+        lua_Integer integer;
+    };
+    Tag tag;
+    Tag keyTag;
+    int chain;
+    union LUAGLUE_OVERLAY {
+        const void* key;
+        lua_Integer integerKey;
+    };
+};
+
+struct LUAGLUE_OVERLAY Table {
+    void* next;
+    std::uint8_t header[3];
+    std::uint8_t nodeCountLog2;
+    unsigned arraySize;
+    void* array;
+    Node* nodes;
+
+    /// The entry of `key`, if it is in the first place that Lua would look. Its value may be a kind of nil.
+    [[nodiscard]] LUAGLUE_INLINE const Node* firstGuess(const ShortString& key) const noexcept {
+        const Node& node = nodes[key.hash & ((1U << nodeCountLog2) - 1)];
+        return node.keyTag == Tag::ShortString && node.key == &key ? &node : nullptr;
+    }
+};
+
 union LUAGLUE_OVERLAY UserValue {
     Value value;
     LUAI_MAXALIGN;
@@ -85,8 +116,9 @@ struct LUAGLUE_OVERLAY Userdata {
         return reinterpret_cast<UserValue*>(reinterpret_cast<char*>(this) + aligned(sizeof(Userdata) + sizeof(void*)));
     }
 
-    [[nodiscard]] LUAGLUE_INLINE void* bytes() noexcept {
-        if (userValueCount != 0) return userValues() + userValueCount;
+    /// A caller that knows `userValueCount` spares the processor a wait for it.
+    [[nodiscard]] LUAGLUE_INLINE void* bytes(int count) noexcept {
+        if (count != 0) return userValues() + count;
         return reinterpret_cast<char*>(this) + aligned(sizeof(Userdata));
     }
 
@@ -106,6 +138,10 @@ LUAGLUE_INLINE Thread& threadOf(lua_State* state) noexcept { return *reinterpret
 /// The running function's slot; argument `n` is `n` slots on. Good until the next call into Lua.
 LUAGLUE_INLINE Value* frameOf(lua_State* state) noexcept { return *threadOf(state).frame; }
 
+LUAGLUE_INLINE void* firstUpvalue(lua_State* state) noexcept {
+    return static_cast<const Closure*>(frameOf(state)->object)->firstUpvalue.object;
+}
+
 /// The number of arguments, or -1 if shortcuts are closed.
 LUAGLUE_INLINE std::ptrdiff_t shortcutCount(lua_State* state) noexcept {
     if (!layoutIsKnown.load(std::memory_order_relaxed)) [[unlikely]] {
@@ -116,7 +152,9 @@ LUAGLUE_INLINE std::ptrdiff_t shortcutCount(lua_State* state) noexcept {
 
 // Lua gives every C function room for LUA_MINSTACK values.
 
-LUAGLUE_INLINE void pushCopy(lua_State* state, const Value& source) noexcept {
+/// `source` is a Value or a Node.
+template <class Source>
+LUAGLUE_INLINE void pushCopy(lua_State* state, const Source& source) noexcept {
     Value& slot = *threadOf(state).top++;
     slot.integer = source.integer;
     slot.tag = source.tag;
@@ -141,8 +179,7 @@ LUAGLUE_INLINE void pushBoolean(lua_State* state, bool truth) noexcept {
 /// Gives the new userdata on top the metatable in the running closure's first upvalue. The collector needs no notice:
 /// our metatables have no finalizer here, and the registry anchors them for good.
 LUAGLUE_INLINE void adoptUpvalueMetatable(lua_State* state) noexcept {
-    static_cast<Userdata*>(threadOf(state).top[-1].object)->metatable =
-        static_cast<const Closure*>(frameOf(state)->object)->firstUpvalue.object;
+    static_cast<Userdata*>(threadOf(state).top[-1].object)->metatable = firstUpvalue(state);
 }
 
 }  // namespace lua_glue::detail

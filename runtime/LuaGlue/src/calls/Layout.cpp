@@ -53,14 +53,25 @@ bool knowsUserdata(lua_State* state, int userValues) {
     lua_setiuservalue(state, -2, userValues);
     auto* userdata = static_cast<Userdata*>(top(state).object);
     return top(state).tag == Tag::Userdata && userdata->userValueCount == userValues && userdata->size == size &&
-           userdata->bytes() == bytes && userdata->metatable == lua_topointer(state, lua_upvalueindex(1)) &&
+           userdata->bytes(userValues) == bytes && userdata->metatable == lua_topointer(state, lua_upvalueindex(1)) &&
            (userValues == 0 || userdata->userValues()[userValues - 1].value.integer == 7);
+}
+
+bool knowsTables(lua_State* state) {
+    lua_createtable(state, 5, 8);
+    const auto& table = *static_cast<const Table*>(top(state).object);
+    lua_pushstring(state, "method");
+    const auto& key = *static_cast<const ShortString*>(top(state).object);
+    lua_pushcfunction(state, lua_error);
+    lua_rawset(state, -3);
+    const Node* node = table.arraySize == 5 && table.nodeCountLog2 == 3 ? table.firstGuess(key) : nullptr;
+    return node && node->tag == Tag::LightFunction && frameOf(state)->tag == Tag::Closure;
 }
 
 /// Its first upvalue is a table, and it has others so that a look at the wrong offset stays inside it.
 int inspect(lua_State* state) {
     const bool known = knowsStack(state) && knowsScalars(state) && knowsStrings(state) && knowsUserdata(state, 0) &&
-                       knowsUserdata(state, 2);
+                       knowsUserdata(state, 2) && knowsTables(state);
     const auto* self = known ? static_cast<const Closure*>(frameOf(state)->object) : nullptr;
     layoutIsKnown =
         self && self->function == inspect && self->firstUpvalue.object == lua_topointer(state, lua_upvalueindex(1));

@@ -80,8 +80,9 @@ LUAGLUE_NOINLINE int pushNested(lua_State* state, const Field& field, void* addr
 
 template <Storage storage>
 LUAGLUE_INLINE void* addressOf(const Value& self, const Field& field) noexcept {
-    void* bytes = bytesOf(self);
-    return static_cast<char*>(storage == Storage::Bare ? bytes : *static_cast<void**>(bytes)) + field.offset;
+    void* object = storage == Storage::Alias ? *static_cast<void**>(blockOf(self))
+                                             : blockOf(self, static_cast<const Userdata*>(self.object)->userValueCount);
+    return static_cast<char*>(object) + field.offset;
 }
 
 template <Storage storage>
@@ -89,7 +90,13 @@ LUAGLUE_INLINE int getDirect(lua_State* state, const Class& type) {
     const Value* frame = frameOf(state);
     if (frame[2].tag != Tag::ShortString) return getAnyField(state);
     const Field* field = findField(type, frame[2]);
-    if (!field) return getMethod(state);
+    if (!field) {
+        const Node* method = static_cast<const Table*>(firstUpvalue(state))
+                                 ->firstGuess(*static_cast<const ShortString*>(frame[2].object));
+        if (!method || (method->tag != Tag::LightFunction && method->tag != Tag::Closure)) return getMethod(state);
+        pushCopy(state, *method);
+        return 1;
+    }
     void* address = addressOf<storage>(frame[1], *field);
     if (field->direct == Direct::Float) [[likely]] {
         pushFloat(state, *static_cast<float*>(address));
