@@ -104,7 +104,7 @@ fn require_agreement(first: &Built, second: &Built) -> Result<()> {
 fn declarations(stub: &str) -> BTreeSet<String> {
     let mut declarations = BTreeSet::new();
     let mut annotations = Vec::new();
-    for line in stub.lines().map(str::trim) {
+    for line in stub.lines().map(str::trim).chain([""]) {
         if line.starts_with("---@") {
             annotations.push(line.split(" # ").next().unwrap_or(line));
         } else if !line.starts_with("--") {

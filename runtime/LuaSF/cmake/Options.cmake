@@ -21,6 +21,7 @@ luasf_option(LUASF_LUA_ROOT PATH "" "Lua 5.5's source tree, which holds src/lua.
 luasf_option(LUASF_BUILD_STATIC BOOL OFF "Build everything as static libraries, as on mobile platforms")
 luasf_option(LUASF_BUILD_SHARED_SFML BOOL ON "Build SFML as shared libraries")
 luasf_option(LUASF_BUILD_RUNNER BOOL "${PROJECT_IS_TOP_LEVEL}" "Build luasf-run, which runs a script")
+luasf_option(LUASF_KEEP_SYMBOLS BOOL OFF "Keep private symbols in a Clang Release build, for profilers")
 luasf_option(LUASF_GENERATE_LUA_STUB BOOL ON "Copy the editor stub to LUASF_LUA_STUB_OUTPUT")
 luasf_option(LUASF_LUA_STUB_OUTPUT FILEPATH "${CMAKE_CURRENT_BINARY_DIR}/LuaSF.d.lua" "Where the editor stub goes")
 set(LUASF_CALLBACK_CODECS_FILE "${CMAKE_CURRENT_SOURCE_DIR}/callback_codecs.json"
@@ -72,4 +73,10 @@ function(luasf_optimize_at_link_time)
         set(LUASF_HAS_LTO ${supported} CACHE INTERNAL "Whether the toolchain can optimize at link time")
     endif()
     set_target_properties(${ARGN} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${LUASF_HAS_LTO})
+
+    # ThinLTO names private symbols after a hash of their source's full path, so they would differ in every folder.
+    if(LUASF_HAS_LTO AND NOT LUASF_KEEP_SYMBOLS AND CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT WIN32)
+        set(strip "$<IF:$<BOOL:${APPLE}>,LINKER:-x,LINKER:-s>")
+        set_property(TARGET ${ARGN} APPEND PROPERTY LINK_OPTIONS "$<$<CONFIG:Release>:${strip}>")
+    endif()
 endfunction()
