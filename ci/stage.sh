@@ -32,7 +32,7 @@ SFML_VERSION=3.1.0
 SFML_REPOSITORY=$1
 SFML_TAG=3.1.0
 SFML_COMMIT=$("${git[@]}" rev-parse HEAD)
-LUA_VERSION=5.5.$(sed -n 's/^#define LUA_VERSION_RELEASE_N\s*//p' "$sysroot/usr/src/lua/src/lua.h")
+LUA_VERSION=5.5.$(sed -n 's/^#define LUA_VERSION_RELEASE_N\s\+//p' "$sysroot/usr/src/lua/src/lua.h")
 LUA_URL=file://$sysroot/lua.tar.gz
 LUA_SHA256=$(sha256sum <"$sysroot/lua.tar.gz" | cut -d' ' -f1)
 END
