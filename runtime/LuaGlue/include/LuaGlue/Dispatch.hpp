@@ -21,16 +21,16 @@ LUAGLUE_INLINE bool decodeExact(const Value& value, const Parameter& parameter, 
         slot.integer = value.tag == Tag::True ? 1 : 0;
         return value.tag == Tag::True || value.tag == Tag::False;
     } else if constexpr (kind == Kind::Number) {
-        if (value.tag != Tag::Float && value.tag != Tag::Integer) return false;
+        if (LUAGLUE_RARELY(value.tag != Tag::Float && value.tag != Tag::Integer)) return false;
         slot.number = value.tag == Tag::Float ? value.number : static_cast<lua_Number>(value.integer);
         return true;
     } else if constexpr (kind == Kind::Integer) {
-        if (value.tag != Tag::Integer) return false;
+        if (LUAGLUE_RARELY(value.tag != Tag::Integer)) return false;
         slot.integer = value.integer;
         return slot.integer >= parameter.low && slot.integer <= parameter.high;
     } else if constexpr (kind == Kind::Value) {
         const Form* form = placedForm(value);
-        if (!form || form->id != parameter.id) return false;
+        if (LUAGLUE_RARELY(!form || form->id != parameter.id)) return false;
         if (form->storage == Storage::Bare) [[likely]] {
             slot.pointer = blockOf(value, parameter.nestedCount);
             return true;
@@ -40,9 +40,9 @@ LUAGLUE_INLINE bool decodeExact(const Value& value, const Parameter& parameter, 
     } else {
         static_assert(kind == Kind::Object);
         const Form* form = placedForm(value);
-        if (!form || form->storage != Storage::Owner) return false;
+        if (LUAGLUE_RARELY(!form || form->storage != Storage::Owner)) return false;
         const auto& handle = *static_cast<const Handle*>(blockOf(value));
-        if ((handle.control->busy | handle.control->flags) != 0) return false;
+        if (LUAGLUE_RARELY((handle.control->busy | handle.control->flags) != 0)) return false;
         slot.pointer = castTo(*form, parameter.id, handle.address);
         return slot.pointer != nullptr;
     }

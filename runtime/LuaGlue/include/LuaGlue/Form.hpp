@@ -50,10 +50,11 @@ struct Handle {
 
 /// The form of `value`, if it is a userdata whose form has its place in `forms`.
 LUAGLUE_INLINE const Form* placedForm(const Value& value) noexcept {
-    if (value.tag != Tag::Userdata) return nullptr;
+    if (LUAGLUE_RARELY(value.tag != Tag::Userdata)) return nullptr;
     const void* metatable = static_cast<const Userdata*>(value.object)->metatable;
     const Form& form = placeOf(metatable);
-    return metatable && form.metatable.load(std::memory_order_relaxed) == metatable ? &form : nullptr;
+    if (LUAGLUE_RARELY(!metatable || form.metatable.load(std::memory_order_relaxed) != metatable)) return nullptr;
+    return &form;
 }
 
 /// Every form but the bare one has one user value.
@@ -63,7 +64,9 @@ LUAGLUE_INLINE void* blockOf(const Value& userdata, int userValues = 1) noexcept
 
 /// `object` as the class `id`, or null if it is not one.
 LUAGLUE_INLINE void* castTo(const Form& form, TypeId id, void* object) noexcept {
-    if (form.id == id) return object;
+    if (form.id == id) [[likely]] {
+        return object;
+    }
     for (const Base& base : form.type->bases) {
         if (base.id == id) return base.cast(object);
     }

@@ -17,10 +17,12 @@
 #define LUAGLUE_INLINE __forceinline
 #define LUAGLUE_NOINLINE __declspec(noinline)
 #define LUAGLUE_OVERLAY
+#define LUAGLUE_RARELY(condition) (condition)
 #else
 #define LUAGLUE_INLINE __attribute__((always_inline)) inline
 #define LUAGLUE_NOINLINE __attribute__((noinline))
 #define LUAGLUE_OVERLAY __attribute__((may_alias))
+#define LUAGLUE_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 #endif
 
 namespace lua_glue::detail {
@@ -144,9 +146,7 @@ LUAGLUE_INLINE void* firstUpvalue(lua_State* state) noexcept {
 
 /// The number of arguments, or -1 if shortcuts are closed.
 LUAGLUE_INLINE std::ptrdiff_t shortcutCount(lua_State* state) noexcept {
-    if (!layoutIsKnown.load(std::memory_order_relaxed)) [[unlikely]] {
-        return -1;
-    }
+    if (LUAGLUE_RARELY(!layoutIsKnown.load(std::memory_order_relaxed))) return -1;
     return threadOf(state).top - frameOf(state) - 1;
 }
 

@@ -88,7 +88,7 @@ LUAGLUE_INLINE void* addressOf(const Value& self, const Field& field) noexcept {
 template <Storage storage>
 LUAGLUE_INLINE int getDirect(lua_State* state, const Class& type) {
     const Value* frame = frameOf(state);
-    if (frame[2].tag != Tag::ShortString) return getAnyField(state);
+    if (LUAGLUE_RARELY(frame[2].tag != Tag::ShortString)) return getAnyField(state);
     const Field* field = findField(type, frame[2]);
     if (!field) {
         const Node* method = static_cast<const Table*>(firstUpvalue(state))
