@@ -1,6 +1,10 @@
 //! The binding model: what Lua gets, and how each call reaches C++. Every emitter reads this one model.
 
+mod callbacks;
+
 use serde::Serialize;
+
+pub use callbacks::{CallbackCodec, Implementation, Override, Route};
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -20,16 +24,6 @@ pub struct Module {
     pub aliases: Vec<Alias>,
     pub coverage: Vec<Covered>,
     pub callback_codecs: Vec<CallbackCodec>,
-}
-
-/// A special codec, with what it selected.
-#[derive(Clone, Debug)]
-pub struct CallbackCodec {
-    pub rule: crate::rules::CallbackRule,
-    /// The dotted name of its alias, or else its Lua signature.
-    pub lua_type: String,
-    /// The canonical C++ signature.
-    pub signature: String,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -285,6 +279,8 @@ pub struct Class {
     pub native_size: Option<String>,
     pub is_exclusive: bool,
     pub is_tracked: bool,
+    /// If the bindings define the class themselves.
+    pub implementation: Option<Implementation>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 # How SFML calls back into Lua. docs/callbacks.md explains the format, and what scripts see.
 
-includes: [LuaCallbackCodec.hpp, LuaSF/Audio.hpp]
+includes: [LuaCallbackCodec.hpp, LuaSF/Audio.hpp, LuaSF/AudioPolicies.hpp, LuaSF/StreamSource.hpp]
 
 code: |
   namespace lua_sf::extensions {
@@ -88,7 +88,30 @@ callbacks:
       - {name: notification, role: value}
 
 rules:
+  sf::{Drawable,Shape,InputStream,SoundStream,SoundRecorder}: {implement: true}
+
+  # SFML reads streams from inside C libraries and on the audio thread, where a script can neither fail nor wait.
+  sf::{Image,Texture,SoundBuffer}::*(stream, ...): {passes: {stream: "lua_sf::StreamSource(call, stream).stream()"}}
+  sf::{Font,Music,InputSoundFile}::*(stream):
+    before: const lua_sf::StreamSource source(call, stream);
+    passes: {stream: source.stream()}
+  sf::{Font::Font,Music::Music,InputSoundFile::InputSoundFile}(stream): {after: source.giveTo(theResult);}
+  sf::{Font,Music,InputSoundFile}::openFromStream: {after: source.giveTo(1);}
+  sf::{Font,Music,InputSoundFile}::openFrom{File,Memory}: {releases: copy}
+  sf::InputSoundFile::close: {releases: copy}
+
   # Audio
+  sf::SoundSource::{play,pause,stop,getStatus,setEffectProcessor}: {overridable: false}
+  sf::SoundStream: {policy: lua_sf::StreamPolicy}
+  sf::SoundStream::onGetData: {by_policy: "fun(): string|integer[]|nil, boolean?"}
+  sf::SoundStream::onSeek: {by_policy: "fun(timeOffset: sf.Time)"}
+  sf::SoundStream::onLoop: {by_policy: "fun(): integer?"}
+  sf::SoundStream::initialize: {before: "lua_sf::prepareToInitialize(self, channelCount, sampleRate, channelMap);"}
+  sf::SoundRecorder: {policy: lua_sf::RecorderPolicy}
+  sf::SoundRecorder::onStart: {by_policy: "fun(): boolean"}
+  sf::SoundRecorder::onProcessSamples: {by_policy: "fun(samples: integer[]): boolean"}
+  sf::SoundRecorder::onStop: {by_policy: fun()}
+
   sf::SoundSource::setEffectProcessor:
     call: lua_sf::setEffect(self, std::move(effectProcessor.value.function))
   # These wait for an audio thread, which would never return if it were the caller.

@@ -11,9 +11,10 @@ cp -r "$root/tests/fixtures/tiny-sfml" "$repository"
 mkdir -p "$workspace/runtime/consumer"
 pin_folder "$repository" "$workspace"
 
-# The rules and the hand-written conversions are for the real SFML, so empty files take their place.
+# The rules and the hand-written conversions are for the real SFML, so empty files take their place. The runner
+# needs the effect codec, which uses nothing of SFML's.
 (cd "$root" && find variants runtime -type f \( -path 'variants/*' -o -path 'runtime/LuaSF/src/*' \) \
-  -exec cp --parents --attributes-only -t "$workspace" {} +)
+  ! -path '*/effect/*' -exec cp --parents --attributes-only -t "$workspace" {} +)
 cp "$root/tests/fixtures/tiny-rules.yaml" "$workspace/variants/SFML.yaml"
 cp "$root/tests/fixtures/tiny.lua" "$workspace/runtime/consumer/check.lua"
 

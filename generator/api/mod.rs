@@ -102,6 +102,8 @@ pub struct Function {
     pub is_const: bool,
     pub is_virtual: bool,
     pub is_pure: bool,
+    pub is_final: bool,
+    pub is_noexcept: bool,
     pub is_explicit: bool,
     pub is_deleted: bool,
     pub is_defaulted: bool,

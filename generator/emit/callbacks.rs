@@ -1,4 +1,4 @@
-//! callback_codecs.json, schema 1, and the callback types of the stub.
+//! callback_codecs.json, schema 1.
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -42,10 +42,4 @@ fn entry(CallbackCodec { rule, lua_type, signature, .. }: &CallbackCodec) -> Val
         "parameters": rule.parameters.iter().map(parameter).collect::<Vec<_>>(),
         "returns": rule.returns.iter().map(result).collect::<Vec<_>>(),
     })
-}
-
-/// Declares the types that `Shape::Callback::declared` names.
-pub fn stub_entries(module: &Module) -> Vec<String> {
-    let aliases = module.callback_codecs.iter().filter(|codec| codec.rule.alias.is_some());
-    aliases.map(|codec| format!("\n---@alias {} {}\n", codec.lua_type, codec.rule.lua)).collect()
 }

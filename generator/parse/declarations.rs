@@ -208,6 +208,8 @@ fn read_function(cursor: Cursor) -> Function {
         is_const: cursor.is_const(),
         is_virtual: cursor.is_virtual(),
         is_pure: cursor.is_pure(),
+        is_final: cursor.is_virtual() && cursor.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr),
+        is_noexcept: cursor.exception_specification() != CXCursor_ExceptionSpecificationKind_None,
         is_explicit: kind == CXCursor_Constructor && !cursor.is_converting_constructor(),
         // libclang reports it only of functions that are not templates.
         is_deleted: cursor.availability() == CXAvailability_NotAvailable

@@ -154,6 +154,7 @@ impl<'unit> Cursor<'unit> {
         name = clang_getCursorSpelling, comment = clang_Cursor_getRawCommentText, usr = clang_getCursorUSR);
     queries!(i32, |code| code;
         kind = clang_getCursorKind,
+        exception_specification = clang_getCursorExceptionSpecificationType,
         template_kind = clang_getTemplateCursorKind,
         access = clang_getCXXAccessSpecifier,
         availability = clang_getCursorAvailability);

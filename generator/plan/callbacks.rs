@@ -120,6 +120,10 @@ impl Context<'_> {
         name: &str,
         overload: &mut Overload,
     ) -> Result<Option<String>, Unbound> {
+        if let Some(methods) = self.methods_argument(name, &parameter.ty) {
+            overload.arguments.push(methods);
+            return Ok(Some(format!("std::move({name})")));
+        }
         let Some(rule) = self.rules.callbacks.iter().find(|rule| selects(rule, decl, parameter)) else {
             return Ok(None);
         };

@@ -105,7 +105,7 @@ impl Planner<'_> {
     }
 
     /// Returns the Lua names.
-    fn bind(&mut self, subject: Subject, home: Home) -> Result<String, Unbound> {
+    pub fn bind(&mut self, subject: Subject, home: Home) -> Result<String, Unbound> {
         let Subject { decl, function, rule, owner, has_receiver } = subject;
         let context = self.context;
         if let Some(place) = context.stale_guards.place_for(&decl.qualified_name).filter(|_| !rule.guards()) {

@@ -10,6 +10,7 @@ mod derived;
 mod fields;
 mod finish;
 mod functions;
+mod implementations;
 mod links;
 mod operators;
 mod overloads;
@@ -17,6 +18,7 @@ mod scopes;
 mod shapes;
 mod signature;
 mod variants;
+mod virtuals;
 
 use anyhow::Result;
 
@@ -50,6 +52,7 @@ pub fn plan(name: &str, api: &Api, rules: &Rules) -> Result<Module> {
 }
 
 fn plan_with(name: &str, api: &Api, rules: &Rules, stale_guards: StaleGuards) -> Result<Module> {
+    let (api, implementations) = &implementations::extend(name, api, rules);
     let context = &Context::new(name, api, rules, stale_guards);
     let scope = |table: &catalog::Table| Scope {
         path: table.path.clone(),
@@ -72,6 +75,7 @@ fn plan_with(name: &str, api: &Api, rules: &Rules, stale_guards: StaleGuards) ->
     };
     let mut planner = Planner { context, module };
     planner.add_classes();
+    planner.add_implementations(implementations);
     planner.add_scopes();
     planner.complete_classes();
     Ok(planner.finish())

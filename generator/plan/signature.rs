@@ -166,6 +166,7 @@ impl Builder<'_> {
                 Some(buffer) => format!("{}.sizeAs<{}>()", local_name(buffer), parameter.ty),
                 None => self.add_parameter(parameter, &name)?,
             };
+            let expression = rule.passes.get(&parameter.name).cloned().unwrap_or(expression);
             let needs = self.overload.arguments.len();
             let is_optional = needs > taken && parameter.ty.value().arguments_of("std::optional").is_some();
             let otherwise =
@@ -248,12 +249,7 @@ impl Builder<'_> {
     }
 
     fn buffer_argument(&self, name: &str, element: &Type) -> Result<Argument, Unbound> {
-        let shape = match self.context.element_shape(element, Flow::FromLua)? {
-            number @ (Shape::Integer | Shape::Number) => {
-                Shape::Packed { element: number.into(), is_bytes: is_byte(element) }
-            }
-            other => Shape::Sequence(other.into()),
-        };
+        let shape = self.context.buffer_shape(element)?;
         let cpp = format!("lua_glue::Buffer<{element}>");
         Ok(Argument { name: name.to_owned(), cpp, shape, kind: Kind::Custom, is_writable: false, converts: false })
     }
@@ -276,11 +272,11 @@ impl Builder<'_> {
 }
 
 /// What a pointer to `target` is a buffer of.
-fn element_of(target: &Type) -> Type {
+pub fn element_of(target: &Type) -> Type {
     if *target.plain() == Type::Void { Type::Integer("std::uint8_t".into()) } else { target.value().clone() }
 }
 
-fn is_byte(ty: &Type) -> bool {
+pub fn is_byte(ty: &Type) -> bool {
     matches!(ty.key().as_str(), "std::uint8_t" | "std::int8_t" | "std::byte" | "char" | "unsigned char" | "signed char")
 }
 

@@ -74,8 +74,18 @@ rule! {
     #[serde(deserialize_with = "one_or_many")]
     after: Vec<String>,
     call: Option<String>,
+    /// Parameters, each with the C++ expression that is passed in its place.
+    passes: BTreeMap<String, String>,
+    /// Whether a Lua implementation of its class may override it.
+    overridable: Option<bool>,
+    /// A Lua implementation reaches it through its class's `policy`, and the method has this Lua signature.
+    by_policy: Option<String>,
 
     // Types.
+    /// Gets a subclass whose virtual functions call Lua.
+    implement: Option<bool>,
+    /// The C++ class that serves such a subclass's `by_policy` functions.
+    policy: Option<String>,
     /// The bytes that an object holds besides itself.
     size: Option<String>,
     /// Refuses any use while a call is using it.
@@ -116,7 +126,7 @@ impl Rule {
     pub fn parameters(&self) -> impl Iterator<Item = &String> {
         let keys =
             [&self.retains, &self.lends, &self.buffers, &self.needs, &self.fills].into_iter().flat_map(|m| m.keys());
-        keys.chain(&self.borrows).chain(&self.nullable).chain(&self.out)
+        keys.chain(self.passes.keys()).chain(&self.borrows).chain(&self.nullable).chain(&self.out)
     }
 }
 

@@ -2,7 +2,9 @@
 
 #include <LuaGlue/Lua.hpp>
 
+#include <cstdlib>
 #include <cstring>
+#include <filesystem>
 
 #include "ErrorReporter.hpp"
 
@@ -34,6 +36,25 @@ int addTraceback(lua_State* state) {
 }
 
 }  // namespace
+
+// Through char8_t, because a path takes plain chars to be in the C locale's encoding on Windows.
+std::string folderOf(std::string_view file) {
+    const auto folder = std::filesystem::absolute(std::u8string(file.begin(), file.end())).parent_path().u8string();
+    return {folder.begin(), folder.end()};
+}
+
+int exitStatus(lua_State* state) {
+    if (lua_isboolean(state, 1)) return lua_toboolean(state, 1) != 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return static_cast<int>(luaL_optinteger(state, 1, EXIT_SUCCESS));
+}
+
+void setExit(lua_State* state, int (*exit)(lua_State*), void* context) {
+    lua_getglobal(state, LUA_OSLIBNAME);
+    lua_pushlightuserdata(state, context);
+    lua_pushcclosure(state, exit, 1);
+    lua_setfield(state, -2, "exit");
+    lua_pop(state, 1);
+}
 
 void searchModulesIn(lua_State* state, const char* folder) {
     if (std::strpbrk(folder, LUA_PATH_SEP LUA_PATH_MARK) != nullptr) {

@@ -1,12 +1,23 @@
 #pragma once
 
-// These functions raise Lua errors: call them from the body given to Vm::run.
+// The functions that take a state raise Lua errors: call them from the body given to Vm::run.
 
 #include <span>
+#include <string>
+#include <string_view>
 
 struct lua_State;
 
 namespace runner {
+
+/// The absolute folder that holds `file`.
+std::string folderOf(std::string_view file);
+
+/// The status that the arguments of os.exit ask for.
+int exitStatus(lua_State* state);
+
+/// Replaces os.exit with `exit`, whose first upvalue is `context`.
+void setExit(lua_State* state, int (*exit)(lua_State*), void* context);
 
 /// Makes `require` look in `folder` first, for Lua modules and for native ones.
 void searchModulesIn(lua_State* state, const char* folder);

@@ -2,6 +2,8 @@
 
 #include <LuaSF.hpp>
 
+#include <cstdio>
+#include <cstdlib>
 #include <stdexcept>
 
 namespace runner {
@@ -27,7 +29,7 @@ Vm::Vm() : state_(luaL_newstate(), lua_close) {
     reporter_.emplace(state);
 }
 
-bool Vm::run(lua_CFunction body, void* context) {
+bool Vm::run(lua_CFunction body, void* context, std::string* error) {
     lua_State* state = state_.get();
     if (LuaSF_enter_state(state) == 0) {
         report("cannot enter the Lua state");
@@ -37,11 +39,19 @@ bool Vm::run(lua_CFunction body, void* context) {
     lua_pushlightuserdata(state, context);
     const bool succeeded = lua_pcall(state, 1, 0, 0) == LUA_OK;
     if (!succeeded) {
-        report(lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "the error is not a string");
+        const char* message =
+            lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "the error is not a string";
+        error ? static_cast<void>(*error = message) : report(message);
         lua_pop(state, 1);
     }
     LuaSF_leave_state(state);
     return succeeded;
+}
+
+void Vm::exitAtOnce(int status) noexcept {
+    reporter_.reset();
+    std::fflush(nullptr);
+    std::_Exit(status);
 }
 
 void Vm::close() noexcept {
@@ -52,7 +62,7 @@ void Vm::close() noexcept {
     LuaSF_quiesce_state(state);
     // Holding the VM keeps a callback from failing between the last report and the shutdown.
     LuaSF_enter_state(state);
-    finishReporting();
+    reporter_.reset();
     LuaSF_shutdown_state(state);
     LuaSF_leave_state(state);
     lua_close(state);

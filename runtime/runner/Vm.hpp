@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "ErrorReporter.hpp"
 
@@ -19,15 +20,17 @@ public:
     Vm(const Vm&) = delete;
     Vm& operator=(const Vm&) = delete;
 
-    /// Enters the VM and calls `body` with `context` as a light userdata. On an error, prints it and returns false.
-    bool run(lua_CFunction body, void* context);
+    /// Enters the VM and calls `body` with `context` as a light userdata. On an error it returns false, and prints
+    /// the message unless `error` takes it.
+    bool run(lua_CFunction body, void* context, std::string* error = nullptr);
 
     /// Quiesces, prints the last deferred errors, shuts down and closes. It may be called from inside run() by a
     /// caller that never returns to Lua. Repeatable.
     void close() noexcept;
 
-    /// Prints the last deferred errors and stops watching for more.
-    void finishReporting() noexcept { reporter_.reset(); }
+    /// Prints the last deferred errors and ends the process without closing anything. Closing would destroy sounds, and
+    /// on the audio thread that waits for itself.
+    [[noreturn]] void exitAtOnce(int status) noexcept;
 
 private:
     std::unique_ptr<lua_State, decltype(&lua_close)> state_;

@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <filesystem>
 #include <string>
 #include <thread>
 
+#include "Effects.hpp"
 #include "Script.hpp"
 #include "Vm.hpp"
 
@@ -20,14 +20,8 @@ namespace {
 
 constexpr int usageError = 2;
 
-// Through char8_t, because a path takes plain chars to be in the C locale's encoding on Windows.
-std::string folderOf(std::string_view file) {
-    const auto folder = std::filesystem::absolute(std::u8string(file.begin(), file.end())).parent_path().u8string();
-    return {folder.begin(), folder.end()};
-}
-
 struct Program {
-    explicit Program(std::span<char* const> words) : commandLine(words), scriptFolder(folderOf(words[1])) {}
+    explicit Program(std::span<char* const> words) : commandLine(words), scriptFolder(runner::folderOf(words[1])) {}
 
     std::span<char* const> commandLine;
     std::string scriptFolder;
@@ -35,33 +29,29 @@ struct Program {
     runner::Vm vm;
 };
 
-int exitStatus(lua_State* state) {
-    if (lua_isboolean(state, 1)) return lua_toboolean(state, 1) != 0 ? EXIT_SUCCESS : EXIT_FAILURE;
-    return static_cast<int>(luaL_optinteger(state, 1, EXIT_SUCCESS));
-}
-
 /// Replaces os.exit, which would end the process while SFML's threads can still call into Lua.
 int shutDownAndExit(lua_State* state) {
-    const int status = exitStatus(state);
+    const int status = runner::exitStatus(state);
     auto& program = *static_cast<Program*>(lua_touserdata(state, lua_upvalueindex(1)));
-    if (std::this_thread::get_id() == program.scriptThread) {
-        program.vm.close();
-        std::exit(status);
-    }
-    // Closing the state would destroy sounds, and that waits for the very thread we are on.
-    program.vm.finishReporting();
-    std::fflush(nullptr);
-    std::_Exit(status);
+    if (std::this_thread::get_id() != program.scriptThread) program.vm.exitAtOnce(status);
+    program.vm.close();
+    std::exit(status);
+}
+
+int openRunner(lua_State* state) {
+    lua_createtable(state, 0, 1);
+    lua_pushcfunction(state, runner::loadEffect);
+    lua_setfield(state, -2, "loadEffect");
+    return 1;
 }
 
 int runScript(lua_State* state) {
     auto& program = *static_cast<Program*>(lua_touserdata(state, 1));
+    luaL_getsubtable(state, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    lua_pushcfunction(state, openRunner);
+    lua_setfield(state, -2, "LuaSF.runner");
 
-    lua_getglobal(state, LUA_OSLIBNAME);
-    lua_pushvalue(state, 1);
-    lua_pushcclosure(state, shutDownAndExit, 1);
-    lua_setfield(state, -2, "exit");
-
+    runner::setExit(state, shutDownAndExit, &program);
     runner::searchModulesIn(state, program.scriptFolder.c_str());
     runner::setArguments(state, program.commandLine);
     runner::runFile(state, program.commandLine[1], program.commandLine.subspan(2));

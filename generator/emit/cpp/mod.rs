@@ -1,6 +1,7 @@
 //! The C++ bindings: thin bodies and constant tables over LuaGlue.
 
 mod body;
+mod implementation;
 mod types;
 mod unit;
 

@@ -30,6 +30,7 @@ pub fn header(module: &Module) -> String {
     put!(out);
     module.headers.iter().for_each(|header| put!(out, "#include <{header}>"));
     module.code.iter().for_each(|code| put!(out, "\n{}", code.trim_end()));
+    out += &super::implementation::declarations(module);
     put!(out, "\nnamespace lua_glue {{\n");
     module.classes.iter().for_each(|class| put!(out, "{}", bound_class(class)));
     put!(out);

@@ -16,7 +16,8 @@ struct Writer<'a> {
 }
 
 pub fn source(module: &Module, unit: &str, docstrings: &[String]) -> String {
-    let out = "#include \"Types.hpp\"\n\nnamespace {\n\nusing namespace lua_glue;\n".to_owned();
+    let subclasses = super::implementation::definitions(module, unit);
+    let out = format!("#include \"Types.hpp\"\n{subclasses}\nnamespace {{\n\nusing namespace lua_glue;\n");
     let mut writer = Writer { module, out, symbols: HashSet::new() };
     let classes = module.classes.iter().filter(|class| class.unit.as_deref() == Some(unit));
     let classes = classes.map(|class| format!("&{}", writer.class(class))).collect();

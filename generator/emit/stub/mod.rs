@@ -1,5 +1,6 @@
 //! NAME.d.lua: the API as lua-language-server annotations.
 
+mod callbacks;
 mod classes;
 mod functions;
 mod syntax;
@@ -13,7 +14,7 @@ use syntax::{documentation, heading, key, member, table};
 
 /// The stub's entries, each a declaration with its documentation, by the source file that binds them.
 pub fn by_unit(module: &Module) -> Vec<(String, Vec<String>)> {
-    let mut preamble = Some(preamble(module) + &super::callbacks::stub_entries(module).concat());
+    let mut preamble = Some(preamble(module) + &callbacks::declarations(module));
     let entries = |unit: &str| {
         let is_here = |home: &Option<String>| home.as_deref() == Some(unit);
         let mut entries: Vec<_> = preamble.take().into_iter().collect();

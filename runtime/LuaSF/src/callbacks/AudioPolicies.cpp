@@ -1,0 +1,139 @@
+#include <LuaSF/Audio.hpp>
+#include <LuaSF/AudioPolicies.hpp>
+
+#include <limits>
+#include <utility>
+
+#include "bindings/Types.hpp"
+
+namespace lua_sf {
+namespace {
+
+using lua_glue::checkedRead;
+using lua_glue::Outcome;
+
+constexpr std::int64_t noSeek = (std::numeric_limits<std::int64_t>::min)();
+/// About one of SFML's blocks, so that the script is asked again soon.
+constexpr std::size_t silentFrames = 64;
+/// Three minutes of stereo at 44.1 kHz.
+constexpr std::size_t mostQueuedSamples = std::size_t{1} << 24U;
+
+}  // namespace
+
+void prepareToInitialize(sf::SoundStream& stream, unsigned int channelCount, unsigned int sampleRate,
+                         const std::vector<sf::SoundChannel>& channelMap) {
+    constexpr unsigned int mostChannels = 254;
+    if (channelCount == 0 || channelCount > mostChannels) lua_glue::fail("requires 1 to %u channels", mostChannels);
+    if (channelMap.size() != channelCount) lua_glue::fail("requires one entry in the channel map for each channel");
+    if (sampleRate == 0) lua_glue::fail("requires a sample rate above zero");
+    refuseOnAudioThread();
+    stream.stop();
+}
+
+StreamPolicy::StreamPolicy(sf::SoundStream& stream, const lua_glue::Implementation& methods)
+    : stream_(stream),
+      getData_(methods.named("onGetData")),
+      seek_(methods.named("onSeek")),
+      loop_(methods.named("onLoop")),
+      pendingSeek_(noSeek) {}
+
+StreamPolicy::~StreamPolicy() { stream_.stop(); }
+
+bool StreamPolicy::onGetData(sf::SoundStream::Chunk& chunk) {
+    // SFML would divide by the channel count of a stream that was never initialized.
+    const unsigned int channels = stream_.getChannelCount();
+    if (channels == 0 || hasFailed_) return false;
+
+    bool continues = true;
+    samples_.clear();
+    Outcome outcome = deliverSeek();
+    if (outcome == Outcome::Done) outcome = fetch(channels, continues);
+    hasFailed_ = outcome == Outcome::Failed;
+    if (hasFailed_) return false;
+
+    // SFML takes an empty chunk for the end.
+    if (continues && samples_.empty()) samples_.assign(silentFrames * channels, 0);
+    chunk = {samples_.data(), samples_.size()};
+    return continues;
+}
+
+Outcome StreamPolicy::deliverSeek() {
+    const std::int64_t offset = pendingSeek_.exchange(noSeek);
+    if (offset == noSeek) return Outcome::Done;
+    const Outcome outcome = seek_.callInRealTime(0, [](lua_State*) {}, sf::microseconds(offset));
+    // A newer seek has the better claim.
+    if (std::int64_t none = noSeek; outcome == Outcome::Skipped) pendingSeek_.compare_exchange_strong(none, offset);
+    return outcome;
+}
+
+Outcome StreamPolicy::fetch(unsigned int channels, bool& continues) {
+    return getData_.callInRealTime(2, [&](lua_State* state) {
+        continues = !lua_isnil(state, -2);
+        if (!continues) return;
+        continues = checkedRead<std::optional<bool>>(state, -1, "bad second result from onGetData").value_or(true);
+        const auto samples = checkedRead<lua_glue::Buffer<std::int16_t>>(state, -2, "bad samples from onGetData");
+        if (samples.size() % channels != 0)
+            lua_glue::fail("onGetData must return whole frames of %u samples", channels);
+        samples_.assign(samples.data(), samples.data() + samples.size());
+        hasAskedForLoop_ = !continues && !samples_.empty() && loop_ && stream_.isLooping();
+        if (hasAskedForLoop_) askForLoop();
+    });
+}
+
+void StreamPolicy::askForLoop() {
+    loopStart_.reset();
+    loop_.callInRealTime(1, [&](lua_State* state) {
+        loopStart_ = checkedRead<std::optional<std::uint64_t>>(state, -1, "bad result from onLoop");
+    });
+}
+
+void StreamPolicy::onSeek(sf::Time offset) noexcept { pendingSeek_ = offset.asMicroseconds(); }
+
+std::optional<std::uint64_t> StreamPolicy::onLoop() {
+    if (std::exchange(hasAskedForLoop_, false)) return loopStart_;
+    onSeek(sf::Time::Zero);
+    return 0;
+}
+
+RecorderPolicy::RecorderPolicy(sf::SoundRecorder& recorder, const lua_glue::Implementation& methods)
+    : recorder_(recorder),
+      start_(methods.named("onStart")),
+      process_(methods.named("onProcessSamples")),
+      stop_(methods.named("onStop")) {}
+
+RecorderPolicy::~RecorderPolicy() {
+    isDying_ = true;
+    recorder_.stop();
+}
+
+bool RecorderPolicy::onStart() {
+    queue_.clear();
+    wantsSamples_ = !start_ || start_.call<bool>();
+    return wantsSamples_;
+}
+
+// It never returns false, because SFML would then stop the device from its own thread and wait for itself.
+bool RecorderPolicy::onProcessSamples(const std::int16_t* samples, std::size_t count) {
+    if (!wantsSamples_) return true;
+    if (queue_.size() + count > mostQueuedSamples) {
+        process_.deferError("the Lua state was taken for too long, so the recording has been cut short");
+        wantsSamples_ = false;
+        return true;
+    }
+    queue_.insert(queue_.end(), samples, samples + count);
+    bool continues = false;
+    const auto take = [&](lua_State* state) { continues = checkedRead<bool>(state, -1, "bad result from a callback"); };
+    if (process_.callInRealTime(1, take, queue_) == Outcome::Skipped) return true;
+    queue_.clear();
+    wantsSamples_ = continues;
+    return true;
+}
+
+void RecorderPolicy::onStop() {
+    wantsSamples_ = false;
+    if (isDying_) return;
+    if (!queue_.empty()) process_.call<bool>(std::exchange(queue_, {}));
+    if (stop_) stop_.call<void>();
+}
+
+}  // namespace lua_sf

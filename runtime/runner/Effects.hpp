@@ -1,0 +1,11 @@
+#pragma once
+
+struct lua_State;
+
+namespace runner {
+
+/// `loadEffect(path, ...)`: runs a file in a VM of its own, and returns the effect function that the file returns.
+/// Nothing else uses that VM, so the effect gets every block.
+int loadEffect(lua_State* state);
+
+}  // namespace runner
