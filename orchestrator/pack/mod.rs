@@ -22,8 +22,8 @@ use crate::provenance::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::ui::{self, Step};
 use crate::workspace::Workspace;
 
-/// The fastest level whose output stays within a few percent of gzip's default.
-const COMPRESSION_LEVEL: u32 = 4;
+/// About 2% larger than gzip's default on a real package, at well under half its processor time.
+const COMPRESSION_LEVEL: u32 = 5;
 /// 2000-01-01, which every time zone can show in a zip.
 const DEFAULT_EPOCH: i64 = 946_684_800;
 
