@@ -199,8 +199,8 @@ pub struct Overload {
     /// Counts that another overload has taken.
     pub lost_counts: Vec<usize>,
 
-    /// A statement that builds one C++ argument from several of Lua's.
-    pub composes: Option<String>,
+    /// Declarations of trivial C++ arguments that are not simply Lua's.
+    pub locals: Vec<String>,
     /// Conditions and statements are dropped where they mention an argument that was left out.
     pub requires: Vec<String>,
     pub before: Vec<String>,
@@ -215,6 +215,8 @@ pub struct Overload {
     /// Whether the receiver's native size may have changed.
     pub measures: bool,
 
+    /// Takes the numbers of a value that another overload takes whole.
+    pub is_spread: bool,
     pub is_preferred: bool,
     pub waits: bool,
     pub is_guarded: bool,

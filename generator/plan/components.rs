@@ -96,11 +96,11 @@ impl Context<'_> {
                 }
                 let mut form = overload.clone();
                 let initializer = layout.initializer[..count.min(layout.initializer.len())].join(", ");
-                form.composes =
-                    Some(format!("const {} {}{{{initializer}}};", self.decl(class).qualified_name, lone.name));
+                form.locals.push(format!("const {} {}{{{initializer}}};", self.decl(class).qualified_name, lone.name));
                 form.arguments.truncate(position);
                 form.arguments.extend(layout.components[..count].iter().map(|part| part.argument.clone()));
                 form.required = form.arguments.len();
+                form.is_spread = true;
                 if form.arguments.iter().all(|argument| argument.name != lone.name) {
                     spread.push(form);
                 }

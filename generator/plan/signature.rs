@@ -260,7 +260,8 @@ impl Builder<'_> {
         if matches!(shape, Shape::Sequence(_) | Shape::Custom(_)) && !self.subject.rule.out.contains(&parameter.name) {
             return Err(format!("no rule says whether `{}` is only written", parameter.name));
         }
-        self.overload.before.push(format!("{ty} {name}{{}};"));
+        let declarations = if shape.is_scalar() { &mut self.overload.locals } else { &mut self.overload.before };
+        declarations.push(format!("{ty} {name}{{}};"));
         self.overload.outputs.push(Output {
             name: name.to_owned(),
             expression: name.to_owned(),

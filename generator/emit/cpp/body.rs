@@ -2,7 +2,7 @@
 
 use super::literal;
 use crate::api::mentions;
-use crate::model::{Callee, Capture, Holder, Link, Output, Overload, Push};
+use crate::model::{Argument, Callee, Capture, Holder, Link, Output, Overload, Push};
 
 pub struct Body<'a> {
     pub overload: &'a Overload,
@@ -14,7 +14,7 @@ pub struct Body<'a> {
 impl Body<'_> {
     pub fn statements(&self) -> Vec<String> {
         let overload = self.overload;
-        let mut lines: Vec<String> = overload.composes.iter().cloned().collect();
+        let mut lines: Vec<String> = overload.locals.clone();
         let require = |condition: &String| {
             format!("call.require({condition}, {});", literal(&condition.replace("lua_glue::", "")))
         };
@@ -36,6 +36,7 @@ impl Body<'_> {
                 .iter()
                 .map(|valid| format!("if (!({valid})) return call.pushNils({});", overload.outputs.len())),
         );
+        lines.extend(self.chains().then(|| "if (result == &self) return call.pushReceiver();".to_owned()));
         lines.extend(self.results());
 
         let used = |name: &str| lines.iter().any(|line| mentions(line, name));
@@ -43,6 +44,14 @@ impl Body<'_> {
         let locals = arguments
             .map(|(argument, index)| format!("auto&& {} = call.arg<{}>({index});", argument.name, argument.cpp));
         locals.collect::<Vec<_>>().into_iter().chain(lines).collect()
+    }
+
+    /// Whether the result is likely the receiver itself, which then needs no search for its owner.
+    fn chains(&self) -> bool {
+        let Overload { arguments, outputs, capture, is_method, .. } = self.overload;
+        let is_own =
+            |receiver: &Argument| receiver.is_writable && outputs.iter().map(|o| &o.shape).eq([&receiver.shape]);
+        *is_method && *capture == Capture::Address && arguments.first().is_some_and(is_own)
     }
 
     fn is_applicable(&self, text: &str) -> bool {

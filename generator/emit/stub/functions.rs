@@ -21,7 +21,7 @@ pub fn definitions(path: &str, function: &Function, module: &Module) -> String {
         let mut documentation = documentation(&overload.doc);
         // An editor shows all overloads together, so each paragraph is given once. Summaries tell them apart.
         let details = documentation.blocks.split_off(documentation.blocks.len().min(1));
-        let is_news = |block: &String| overload.composes.is_none() && !written.contains(block);
+        let is_news = |block: &String| !overload.is_spread && !written.contains(block);
         documentation.blocks.extend(details.into_iter().filter(is_news));
         written.extend_from_slice(&documentation.blocks);
         put!(

@@ -112,6 +112,12 @@ public:
         lua_pushnil(state_);
     }
 
+    /// Pushes the receiver, for a method that returns it, and returns 1.
+    int pushReceiver() noexcept {
+        lua_pushvalue(state_, 1);
+        return 1;
+    }
+
     /// Returns `count`.
     int pushNils(int count) noexcept {
         lua_settop(state_, lua_gettop(state_) + count);

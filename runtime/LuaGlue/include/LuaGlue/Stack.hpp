@@ -4,7 +4,7 @@
 // checked binding has several for each argument.
 //
 // Only shortcuts use this, and only once `inspectLayout` has seen the running Lua agree with every line below. With any
-// other Lua they are all closed, and each call takes the general path, which uses nothing but the C API.
+// other Lua they are all closed, and calls use nothing but the C API.
 
 #include <LuaGlue/Export.hpp>
 #include <LuaGlue/Lua.hpp>
@@ -148,6 +148,13 @@ LUAGLUE_INLINE void* firstUpvalue(lua_State* state) noexcept {
 LUAGLUE_INLINE std::ptrdiff_t shortcutCount(lua_State* state) noexcept {
     if (LUAGLUE_RARELY(!layoutIsKnown.load(std::memory_order_relaxed))) return -1;
     return threadOf(state).top - frameOf(state) - 1;
+}
+
+/// The slot at a stack index, or null if there is none or shortcuts are closed.
+LUAGLUE_INLINE const Value* peek(lua_State* state, int index) noexcept {
+    const std::ptrdiff_t count = shortcutCount(state);
+    if (LUAGLUE_RARELY(index == 0 || index > count || index < -count)) return nullptr;
+    return (index > 0 ? frameOf(state) : threadOf(state).top) + index;
 }
 
 // Lua gives every C function room for LUA_MINSTACK values.

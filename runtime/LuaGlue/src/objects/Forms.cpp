@@ -72,6 +72,10 @@ void fillMetatable(lua_State* state, const World& world, const Class& type, Stor
 }  // namespace
 
 const Form* formOf(lua_State* state, int index) noexcept {
+    if (const Value* value = peek(state, index)) {
+        const Form* form = placedForm(*value);
+        if (form || value->tag != Tag::Userdata) return form;
+    }
     if (lua_type(state, index) != LUA_TUSERDATA || lua_getmetatable(state, index) == 0) return nullptr;
     const void* metatable = lua_topointer(state, -1);
     const Form* form = &placeOf(metatable);
