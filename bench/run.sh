@@ -1,35 +1,37 @@
 #!/bin/bash
 # Usage: bench/run.sh [--runs N] [BENCHMARK...]
 #
-# Measures the package that `luasf all` collected beside its peers, and prints Markdown tables. Set LUASF_WORKSPACE
-# if that was not in the checkout. Needs Debian or Ubuntu, because sol2 comes from Debian.
-# shellcheck source=ci/common.sh
-source "$(dirname "$0")/../ci/common.sh"
+# Measures the package that `luasf all` collected, and `luasf` itself, beside their baselines, and prints Markdown
+# tables. A benchmark is a script of bench/tool/ or a row of bench/harness/main.cpp; with none named, all run.
+# Set LUASF_WORKSPACE if `luasf all` did not run in the checkout, and LUASF to pick the program.
+# Needs Debian or Ubuntu, because sol2 comes from Debian.
+# shellcheck source=bench/common.sh
+source "$(dirname "$0")/common.sh"
 
-output=$(realpath -m "${LUASF_WORKSPACE:-$root}/output")
-package=$output/result/embedded
-info=$package/build-info.json
-
-[[ -e $info ]] || die "$output has no package: run ci/quickstart.sh or 'luasf all' first"
-grep -q '"config": *"Release"' "$info" || die "$package is not a Release build: run 'luasf all Release'"
-
-target=$(sed -n 's/.*"target": *"\([^"]*\)".*/\1/p' "$info")
-cache=
-for candidate in "$output"/build/*/"$target-Release"/CMakeCache.txt; do
-  [[ ! $candidate -nt $cache ]] || cache=$candidate
+options=() rows=() scripts=()
+if [[ ${1:-} == --runs ]]; then
+  options=("${@:1:2}")
+  export BENCH_RUNS=${2:?--runs needs a number}
+  shift 2
+fi
+for name; do
+  if [[ -f $root/bench/tool/$name.sh ]]; then scripts+=("$root/bench/tool/$name.sh"); else rows+=("$name"); fi
 done
-[[ $cache ]] || die "the package's build folder is gone, so its compiler is unknown: run 'luasf all' again"
+(($#)) || scripts=("$root"/bench/tool/*.sh)
 
 install_build_tools
 install_sysroot "$host_arch"
+apt_install time
 
-# The peers are built by the compiler that built the package.
-mapfile -t compiler < <(sed -nE 's/^(CMAKE_TOOLCHAIN_FILE|CMAKE_CXX_COMPILER):[A-Z]+=(.+)/-D\1=\2/p' "$cache")
-build=$root/target/bench/$(printf '%s\n' "$package" "${compiler[@]}" | sha256sum | cut -c1-12)
-
-say "Building the benchmarks"
-cmake -S "$root/bench" -B "$build" -G Ninja --log-level=WARNING --no-warn-unused-cli "${compiler[@]}" \
-  -DCMAKE_BUILD_TYPE=Release -DBENCH_PACKAGE="$package" -DBENCH_SOL2="$sysroot/usr/include/sol" >/dev/null
-cmake --build "$build" >&2
-
-exec "$build/bench" "$@"
+if (($# == 0 || ${#rows[@]})); then
+  say "Building the benchmarks"
+  build=$root/target/bench/$(printf '%s\n' "$package" "${compiler[@]}" | sha256sum | cut -c1-12)
+  cmake -S "$root/bench" -B "$build" -G Ninja --log-level=WARNING --no-warn-unused-cli "${compiler[@]}" \
+    -DCMAKE_BUILD_TYPE=Release -DBENCH_PACKAGE="$package" -DBENCH_SOL2="$sysroot/usr/include/sol" >/dev/null
+  cmake --build "$build" >&2
+  with_display "$build/bench" "${options[@]}" "${rows[@]}"
+fi
+for script in "${scripts[@]}"; do
+  printf '\n## %s\n\n' "$(basename "$script" .sh)"
+  bash "$script"
+done

@@ -63,6 +63,8 @@ void printTarget(const char* what, double figure, const char* unit, Bound bound,
 
 // The benchmarks. Each throws std::runtime_error if a contender fails or gives a wrong answer.
 void runWorkloads(const Options& options);
+void runComponents(const Options& options);
+void runFeatures(const Options& options);
 void runRegistration(const Options& options);
 
 }  // namespace bench

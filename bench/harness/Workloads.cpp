@@ -29,19 +29,20 @@ constexpr std::array<Binding, 4> bindings{{
 struct Case {
     lua_Integer index;
     std::string name;
+    const char* file;
 
     /// A whole frame of game logic. It branches on results, which the floor does not compute.
     [[nodiscard]] bool isFrame() const { return name == "particle frame"; }
     [[nodiscard]] int operations() const { return isFrame() ? 50'000 : 200'000; }
 };
 
-std::vector<Case> listCases() {
+std::vector<Case> listCases(const char* file) {
     const State state;
-    state.runFile("workloads.lua");
+    state.runFile(file);
     std::vector<Case> cases;
     for (lua_Integer index = 1; lua_geti(state, 1, index) == LUA_TTABLE; ++index) {
         lua_getfield(state, -1, "name");
-        cases.push_back({index, lua_tostring(state, -1)});
+        cases.push_back({index, lua_tostring(state, -1), file});
         lua_pop(state, 2);
     }
     return cases;
@@ -55,7 +56,7 @@ struct Run {
 Run runOnce(const Case& workload, const Binding& binding) {
     const State state;
     binding.open(state);
-    state.runFile("workloads.lua");
+    state.runFile(workload.file);
     lua_geti(state, -1, workload.index);
     lua_getfield(state, -1, "run");
     lua_pushinteger(state, workload.operations());
@@ -104,7 +105,7 @@ void runWorkloads(const Options& options) {
     std::vector<double> overSafe;
     std::vector<double> overUnchecked;
     std::vector<double> toFloor;
-    for (const Case& workload : listCases()) {
+    for (const Case& workload : listCases("workloads.lua")) {
         const std::vector<double> times = measure(workload, options);
         overSafe.push_back(times[Sol2Safe] / times[Ours]);
         overUnchecked.push_back(times[Sol2Unchecked] / times[Ours]);
@@ -128,6 +129,23 @@ void runWorkloads(const Options& options) {
     printTarget("Speed over sol2 with safeties off, worst case", std::ranges::min(overUnchecked), "x", Bound::AtLeast,
                 1);
     printTarget("Time against the floor, geometric mean", geometricMean(toFloor), "x", Bound::AtMost, 1.3);
+}
+
+void runComponents(const Options& options) {
+    const std::array frames{listCases("workloads.lua").back(), listCases("components.lua").back()};
+    std::array<double, 2> checksums{};
+    const auto trial = [&](std::size_t form) {
+        const Run run = runOnce(frames[form], bindings[Ours]);
+        checksums[form] = run.checksum;
+        return run.nanosecondsPerOperation;
+    };
+    const std::vector<double> times =
+        minimaOfInterleaved({[&] { return trial(0); }, [&] { return trial(1); }}, options);
+    if (checksums[0] != checksums[1]) throw std::runtime_error("the two particle frames have different checksums");
+
+    std::printf("| Particle frame | ns |\n|---|--:|\n| With vectors | %.0f |\n| With numbers | %.0f |\n\n", times[0],
+                times[1]);
+    printTarget("Speed with numbers", times[0] / times[1], "x", Bound::AtLeast, 2);
 }
 
 }  // namespace bench

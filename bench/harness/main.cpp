@@ -18,6 +18,8 @@ struct Benchmark {
 
 constexpr std::array benchmarks{
     Benchmark{"workloads", bench::runWorkloads},
+    Benchmark{"components", bench::runComponents},
+    Benchmark{"features", bench::runFeatures},
     Benchmark{"registration", bench::runRegistration},
 };
 

@@ -1,14 +1,8 @@
 // SFML's classes bound as sol2's manual shows. Compiled twice: OPEN_SOL2 names the entry point.
 
-#include <lua.hpp>
-
-// sol2 3.5 predates Lua 5.5. These make it compile, and touch no call path.
-#define KEPLER_PROJECT_COMPAT53_H_
-#define LUA_ERRGCMM (LUA_ERRERR + 2)
-#define lua_newstate(allocate, context) lua_newstate(allocate, context, 0)
+#include "Sol2.hpp"
 
 #include <SFML/Graphics.hpp>
-#include <sol/sol.hpp>
 
 #include <cstdint>
 
