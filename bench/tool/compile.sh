@@ -3,10 +3,10 @@
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/../common.sh"
 
-mapfile -t roots < <(cached 'LUASF_[A-Z]+_ROOT|LUASF_SFML_PREFIX|CMAKE_PROJECT_TOP_LEVEL_INCLUDES')
+mapfile -t roots < <(cached 'LUASF_(LUA|SFML)_ROOT|CMAKE_PROJECT_TOP_LEVEL_INCLUDES')
 cmake -S "$output/LuaSF" -B "$work/build" -G Ninja -DCMAKE_BUILD_TYPE=Release "${compiler[@]}" "${roots[@]}" >/dev/null
 cmake --build "$work/build" --target LuaSF_lua_shared >/dev/null
-if [[ ! $(cached LUASF_SFML_PREFIX) ]]; then
+if [[ -f $(cached LUASF_SFML_ROOT | cut -d= -f2-)/CMakeLists.txt ]]; then
   cmake --build "$work/build" --target sfml-{graphics,audio,network} >/dev/null
 fi
 
