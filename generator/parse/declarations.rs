@@ -13,11 +13,13 @@ pub struct Reader<'a> {
     include_dirs: &'a [PathBuf],
     /// A function or variable counts where it is first declared.
     seen: HashSet<String>,
+    /// But not as a friend, if a namespace declares it too: that is where its comment is.
+    in_namespaces: HashSet<String>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(include_dirs: &'a [PathBuf]) -> Self {
-        Reader { include_dirs, seen: HashSet::new() }
+        Reader { include_dirs, seen: HashSet::new(), in_namespaces: HashSet::new() }
     }
 
     pub fn read_top_level(&mut self, root: Cursor, namespaces: &[&str]) -> Vec<Decl> {
@@ -25,7 +27,9 @@ impl<'a> Reader<'a> {
             !cursor.is_in_system_header()
                 || (cursor.kind() == CXCursor_Namespace && namespaces.contains(&cursor.name().as_str()))
         };
-        self.read_all(root.children().into_iter().filter(is_wanted), false)
+        let wanted: Vec<_> = root.children().into_iter().filter(is_wanted).collect();
+        self.in_namespaces = free_functions(&wanted).into_iter().collect();
+        self.read_all(wanted, false)
     }
 
     fn read_all<'unit>(&mut self, cursors: impl IntoIterator<Item = Cursor<'unit>>, in_class: bool) -> Vec<Decl> {
@@ -44,7 +48,9 @@ impl<'a> Reader<'a> {
                         friend.kind() == CXCursor_FunctionDecl && friend.name().starts_with("operator")
                     };
                     for friend in cursor.children().into_iter().filter(is_operator) {
-                        declarations.extend(self.read(friend).map(|decl| Decl { access: Access::Public, ..decl }));
+                        if !self.in_namespaces.contains(&friend.usr()) {
+                            declarations.extend(self.read(friend).map(|decl| Decl { access: Access::Public, ..decl }));
+                        }
                     }
                 }
                 // A member defined outside its class has been read there.
@@ -127,6 +133,15 @@ impl<'a> Reader<'a> {
         let inside = self.include_dirs.iter().find_map(|dir| path.strip_prefix(dir).ok());
         inside.or(path.file_name().map(Path::new)).unwrap_or(path).to_string_lossy().replace('\\', "/")
     }
+}
+
+fn free_functions(cursors: &[Cursor]) -> Vec<String> {
+    let of = |cursor: &Cursor| match cursor.kind() {
+        CXCursor_Namespace => free_functions(&cursor.children()),
+        CXCursor_FunctionDecl => vec![cursor.usr()],
+        _ => Vec::new(),
+    };
+    cursors.iter().flat_map(of).collect()
 }
 
 fn is_class(cursor: Cursor) -> bool {
