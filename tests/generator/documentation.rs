@@ -1,0 +1,92 @@
+//! Comments and names from C++, as the stub shows them.
+
+use insta::assert_snapshot;
+
+use crate::support::bind;
+
+#[test]
+fn doxygen_becomes_markdown() {
+    let header = r"
+        ////////////////////////////////////////
+        /// \brief Paint a wall, which takes
+        ///        a while
+        ///
+        /// Uses a demo::Brush of \p coats coats, <b>never</b> a
+        /// List<int> or `nullptr`:
+        /// \li first the \em primer
+        /// \li then the
+        ///     %Colour
+        ///
+        /// \code
+        /// if (ready)
+        ///     paint(2, litres);
+        /// \endcode
+        ///
+        /// \warning It smells
+        /// \param coats  How many
+        ///               layers
+        /// \param[out] litres Paint used
+        /// \return `true` if done
+        /// \see `sand`
+        ////////////////////////////////////////
+        bool paint(int coats, float& litres);
+
+        /**
+         * Sand a wall.
+         * @param grit How fine
+         */
+        void sand(int grit);
+
+        enum class Finish {
+            Matt, //!< Without shine
+            Gloss ///< With shine
+        };";
+    assert_snapshot!(bind(header, "").stub());
+}
+
+#[test]
+fn deprecations_come_from_attributes_and_comments() {
+    let header = r#"[[deprecated("Use fresh()")]] void stale();
+        /// \deprecated Use `fresh` instead
+        void older();
+        class [[deprecated]] Relic { ~Relic(); };"#;
+    assert_snapshot!(bind(header, "").stub());
+}
+
+#[test]
+fn lua_keywords_are_no_obstacle() {
+    let header = "struct Range { ~Range(); int end; int package; void repeat(int until) const; };
+        enum class Word { nil, then };
+        namespace local { void function(int in, int global); void plain(); }";
+    assert_snapshot!(bind(header, "").stub());
+}
+
+#[test]
+fn a_comment_stays_text() {
+    let header = "/// @class Forged
+        ///
+        /// | 'alternative'
+        ///
+        /// ]] os.exit() --[[\u{b}os.exit()\u{2028}os.exit()
+        /// \\code
+        ///   @diagnostic disable
+        /// \\endcode
+        /// \\param count [] | string
+        [[deprecated(\"one\\ros.exit()\\n| two\")]] void tricky(int count);";
+    let stub = bind(header, "").stub();
+    let is_ours = |line: &&str| line.starts_with("---@") || !line.starts_with("---");
+    let ours: Vec<_> = stub.split(['\n', '\r']).filter(is_ours).collect();
+    assert_eq!(
+        ours,
+        ["---@deprecated", "---@param count integer # [] | string", "function demo.tricky(count) end", ""]
+    );
+    assert_snapshot!(stub);
+}
+
+#[test]
+fn the_docstrings_in_the_bindings_are_the_stub() {
+    let bindings = bind("/// A \"quoted\" é.\nvoid speak();", "");
+    let sources: String =
+        bindings.0.files.iter().filter(|file| file.0.ends_with(".cpp")).map(|file| &**file.1).collect();
+    assert!(sources.contains(r#""\n--- A \"quoted\" \303\251.\nfunction demo.speak() end\n""#), "{sources}");
+}

@@ -1,0 +1,73 @@
+//! Signatures: overloads, defaults, buffers and out-parameters.
+
+use insta::assert_snapshot;
+
+use crate::support::bind;
+
+#[test]
+fn overloads_that_lua_can_tell_apart_are_all_bound() {
+    let header = "void set(float number); void set(int count); void set(bool flag); void set(int x, int y);";
+    assert_snapshot!(bind(header, "").summary(&["set"]));
+}
+
+const AMBIGUOUS: &str = "void set(int count);\nvoid set(long amount);";
+
+#[test]
+fn an_ambiguous_overload_is_reported() {
+    assert_snapshot!(bind(AMBIGUOUS, "").summary(&[]));
+}
+
+#[test]
+fn a_rule_settles_an_ambiguity() {
+    let preferred = bind(AMBIGUOUS, "demo::set(long): {prefer: true}");
+    let renamed = bind(AMBIGUOUS, "demo::set(amount): {as: setAmount}");
+    assert_snapshot!(preferred.summary(&["set"]) + &renamed.summary(&[]));
+}
+
+#[test]
+fn defaults_are_left_to_the_compiler() {
+    let header = "int next();\nvoid wait(int turns, float scale = 1.5f, int id = next());";
+    assert_snapshot!(bind(header, "").summary(&["wait"]));
+}
+
+#[test]
+fn out_parameters_follow_the_result() {
+    assert_snapshot!(bind("bool divide(int by, int& quotient, float& rest);", "").summary(&["divide"]));
+}
+
+#[test]
+fn an_input_buffer_loses_its_size() {
+    let header = "void send(const void* data, unsigned size);
+        void blend(const float* weights);
+        void unexplained(const float* what);";
+    let rules = "demo::send: {buffers: {data: size}}\ndemo::blend: {needs: {weights: '4'}}";
+    assert_snapshot!(bind(header, rules).summary(&["send", "blend"]));
+}
+
+#[test]
+fn an_output_buffer_comes_as_a_table_or_a_string() {
+    let rules = "demo::fetch: {fills: {data: size}, count: result}";
+    let bindings = bind("unsigned fetch(void* data, unsigned size);", rules);
+    assert_snapshot!(bindings.summary(&["fetch", "fetchAsString"]));
+}
+
+#[test]
+fn a_precondition_is_checked_before_the_call() {
+    let bindings = bind("int share(int total, int parts);", "demo::share: {requires: parts > 0}");
+    assert_snapshot!(bindings.bodies(&["share"]));
+}
+
+#[test]
+fn every_declaration_is_accounted_for() {
+    let header = "void plain();
+        void hidden();
+        void removed() = delete;
+        void print(const char* format, ...);
+        template <class T> void generic(T value);
+        void raw(int** grid);";
+    let bindings = bind(header, "demo::hidden: {exclude: it is internal}");
+    let sections =
+        ["bound", "excluded", "skipped"].map(|status| format!("==== {status}\n{}", bindings.coverage(status)));
+    assert_snapshot!(sections.concat());
+    assert_eq!(bindings.0.warnings.len(), bindings.coverage("skipped").lines().count());
+}

@@ -1,0 +1,11 @@
+//! The generator on small headers, one feature each. `INSTA_UPDATE=always cargo test --test generator` rewrites the
+//! snapshots, for review with `git diff`.
+
+mod classes;
+mod documentation;
+mod faults;
+mod functions;
+mod manifest;
+mod scopes;
+mod standard_types;
+mod support;
