@@ -1,0 +1,43 @@
+-- Bricks, a small game: luasf run examples/game/main.lua [--autoplay] [--font FILE]
+local App = require("app")
+
+local systemFonts = {
+    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+    "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+    "/usr/share/fonts/TTF/DejaVuSans.ttf",
+    "/System/Library/Fonts/Supplemental/Arial.ttf",
+    (os.getenv("WINDIR") or "C:/Windows") .. "/Fonts/arial.ttf",
+}
+
+---@return string
+local function findFont()
+    for _, path in ipairs(systemFonts) do
+        local file <close> = io.open(path, "rb")
+        if file then
+            return path
+        end
+    end
+    error("found no font: install DejaVu Sans, or name one with --font FILE", 0)
+end
+
+local fontPath, player
+local words = { ... }
+while #words > 0 do
+    local word = table.remove(words, 1)
+    if word == "--font" and #words > 0 then
+        fontPath = table.remove(words, 1)
+    elseif word == "--autoplay" then
+        player = require("autopilot")
+    else
+        error("usage: main.lua [--autoplay] [--font FILE]", 0)
+    end
+end
+
+local app = App.new(sf.Font.new(fontPath or findFont()))
+app.player = player
+local clock = sf.Clock.new()
+while app.window:isOpen() do
+    -- A long pause, such as while the window is dragged, is not played out.
+    app:frame(math.min(clock:restart():asSeconds(), 0.1))
+end
+print("Score " .. app.game.score)
