@@ -160,3 +160,57 @@ fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = walkdir::WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter().flatten();
     entries.filter(|entry| entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+    use crate::files;
+
+    #[test]
+    fn fetched_vendored_and_runtime_code_each_bring_their_licence() -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let at = |name: &str| scratch.path().join(name);
+        for (name, text) in [
+            ("stage/include/lua.h", "/* Copyright Lua */"),
+            ("sfml/include/SFML/Config.hpp", "// Copyright SFML"),
+            ("sfml/extlibs/headers/qoi/qoi.h", "// SPDX-License-Identifier: MIT\nint qoi;"),
+            ("deps/freetype-src/LICENSE.TXT", "See docs"),
+            ("deps/freetype-src/docs/FTL.TXT", "The terms"),
+            ("deps/bare-src/bare.c", "int bare;"),
+            ("mingw/share/licenses/gcc-libs/COPYING3", "The GPL"),
+        ] {
+            files::write(&at(name), text)?;
+        }
+        let facts = json!({
+            "origin": { "variant": "ME", "sfml_repository": "fork/SFML", "sfml_commit": "abc", "sfml_pinned": true },
+            "platform": { "os": "Windows", "arch": "x64", "compiler": "gcc", "compiler_version": "12", "linkage": "shared" },
+            "sfml_version": "3.1.0", "lua_version": "5.5.0", "target": "host", "config": "Release", "cmake_version": "3",
+            "cross": true, "emulator": [], "artifacts": [], "sfml_root": at("sfml"), "lua_root": at("lua"),
+            "dependency_dirs": [at("deps/bare-src"), at("deps/freetype-src")],
+            "compiler_runtime": [at("mingw/bin/libstdc++-6.dll")],
+        });
+        let (name, version, url) = ("Freetype".into(), "VER-2".into(), "/mirror/freetype".into());
+        let fetched = [Dependency { name, version, url, pin: Pin::Commit("def".into()) }];
+        let workspace = Workspace::open(Some(scratch.path()), true, false)?;
+        let found = third_party(&workspace, &at("stage"), &from_value(facts.clone())?, &from_value(facts)?, &fetched)?;
+
+        let listed = Vec::from_iter(found.iter().map(|it| format!("{} {:?}", it.name, it.texts.keys())));
+        let expected = [
+            r#"Lua ["NOTICE.txt"]"#,
+            r#"SFML ["NOTICE.txt"]"#,
+            "bare []",
+            r#"Freetype ["LICENSE.TXT", "docs/FTL.TXT"]"#,
+            r#"qoi ["NOTICE.txt"]"#,
+            r#"gcc-runtime ["gcc-libs-COPYING3"]"#,
+        ];
+        assert_eq!(listed, expected);
+        assert!(String::from_utf8_lossy(&found[4].texts["NOTICE.txt"]).contains("Permission is hereby granted"));
+
+        let sbom = super::super::sbom::render(&own(), &found, &[]);
+        assert!(sbom.contains("pkg:github/fork/sfml@abc") && sbom.contains("FTL OR GPL-2.0-or-later"), "{sbom}");
+        assert!(sbom.contains("\"uid\": \"def\"") && !sbom.contains("/mirror"), "{sbom}");
+        Ok(())
+    }
+}

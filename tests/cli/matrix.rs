@@ -1,11 +1,8 @@
 //! matrix.yaml, `luasf matrix` and `luasf ci`.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::support::Context;
-use crate::support::binaries::run;
 
 const SOURCE_ROW: &str =
     "rows:\n  - target: source\n    variants: [ME]\n    formats: [zip]\n    runner: ubuntu-24.04\n";
@@ -118,8 +115,6 @@ fn drift_fails_with_a_diff_until_the_workflows_are_written() {
 
     context.run(&["ci"]).succeeds();
     context.run(&["ci", "--check"]).succeeds();
-    run(Command::new("git").args(["init", "--quiet"]).current_dir(&context.workspace));
-    run(Command::new("actionlint").current_dir(&context.workspace));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! `luasf release` with the shipped matrix's ten assets, against a stand-in for GitHub.
 
+use std::io::{self, Read};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::LazyLock;
@@ -78,6 +80,25 @@ fn each_passing_fault_ends_in_one_whole_draft() {
         let state = github.state();
         assert_eq!((state.count(Call::Upload), state.count(Call::DeleteAsset)), (uploads, deletions), "{fault:?}");
     }
+}
+
+#[test]
+fn connections_that_break_mid_answer_are_made_again() {
+    let (context, github) = ready();
+    let relay = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (relay_url, server) = (format!("http://{}", relay.local_addr().unwrap()), github.url.replace("http://", ""));
+    github.state().pages_url = relay_url.clone();
+    std::thread::spawn(move || {
+        for (client, bytes) in relay.incoming().flatten().zip([0, 400, 3000, u64::MAX]) {
+            let server = TcpStream::connect(&server).unwrap();
+            let (mut from, mut to) = (client.try_clone().unwrap(), server.try_clone().unwrap());
+            std::thread::spawn(move || io::copy(&mut from, &mut to));
+            io::copy(&mut server.take(bytes), &mut &client).and_then(|_| client.shutdown(Shutdown::Both)).ok();
+        }
+    });
+    let output = github.command(&context, &[]).env("GITHUB_API_URL", relay_url).output().unwrap();
+    assert_eq!(Outcome::from(output).succeeds().stderr.matches("trying again").count(), 3);
+    github.assert_finished(&context, 10);
 }
 
 #[test]
