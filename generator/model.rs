@@ -186,6 +186,15 @@ pub enum Link {
     AnchorCallbacks,
 }
 
+/// What must hold before a call. Both kinds are C++.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Requirement {
+    /// An expression, and the words that follow "requires" in the error.
+    Holds { condition: String, wording: String },
+    /// A call that throws an error of its own.
+    Checked(String),
+}
+
 /// One signature of a Lua function. It stands for each count of arguments from `required` up.
 #[derive(Clone, Debug, Default)]
 pub struct Overload {
@@ -202,7 +211,7 @@ pub struct Overload {
     /// Declarations of trivial C++ arguments that are not simply Lua's.
     pub locals: Vec<String>,
     /// Conditions and statements are dropped where they mention an argument that was left out.
-    pub requires: Vec<String>,
+    pub requires: Vec<Requirement>,
     pub before: Vec<String>,
     pub callee: Callee,
     pub passed: Vec<Passed>,

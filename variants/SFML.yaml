@@ -5,11 +5,17 @@ namespaces: sf
 table: sf
 manifest: sfml_api.json
 reentry: linked
-includes: [LuaSF/Text.hpp, LuaSF/Checks.hpp]
+includes: [LuaSF/Text.hpp, LuaSF/Checks.hpp, LuaSF/Extensions.hpp]
 
 # What Lua gets beyond SFML's own declarations. Those without a body here are defined in runtime/LuaSF/src.
 extensions: lua_sf::extensions
 code: |
+  #include <variant>
+
+  namespace lua_glue {
+  class Call;
+  }
+
   namespace lua_sf::extensions {
 
   using Vector2b = sf::Vector2<bool>;
@@ -40,12 +46,37 @@ code: |
   /// Writes a transform into a matrix.
   inline void copyMatrix(const sf::Transform& source, sf::Glsl::Mat4& dest) { dest = source; }
 
+  /// Sets a `vec4` to a colour's parts from 0 to 1, or an `ivec4` to them from 0 to 255.
+  void setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, sf::Color color);
+  /// Sets a `mat3` or a `mat4` to a transform.
+  void setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, const sf::Transform& transform);
+
+  /// Sets the positions of vertices, from index `first` on. Each takes x and y: from a table, or from a string of floats.
+  void setPositions(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first = 0);
+  /// Sets the texture coordinates of vertices, from index `first` on, like `setPositions`.
+  void setTexCoords(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first = 0);
+  /// Sets the colours of vertices, from index `first` on. Each takes r, g, b and a: from a table, or from a string of bytes.
+  void setColors(sf::VertexArray& self, const std::uint8_t* numbers, std::size_t count, std::size_t first = 0);
+
+  struct PacketValue {
+      std::variant<bool, std::int64_t, std::uint64_t, double, std::string, sf::String> held;
+  };
+
+  /// Reads a value of the named type, such as "int32" or "string". Gives nil if the packet has too little left.
+  std::optional<PacketValue> readNamed(sf::Packet& self, std::string_view type);
+  /// Writes a float as a Double.
+  sf::Packet& writeFloating(sf::Packet& self, lua_glue::Call& call, double number);
+
   }  // namespace lua_sf::extensions
 
 rules:
   lua_sf::extensions::WindowHandle::{from,get}Handle: {exclude: the bindings unwrap a handle themselves}
   lua_sf::extensions::copyMatrix(_, sf::Glsl::Mat3): {as: sf.Mat3.copyMatrix}
   lua_sf::extensions::copyMatrix(_, sf::Glsl::Mat4): {as: sf.Mat4.copyMatrix}
+  lua_sf::extensions::set{Positions,TexCoords,Colors}: {buffers: {numbers: count}, invalidates: false}
+  lua_sf::extensions::PacketValue: {codec: boolean|number|string}
+  lua_sf::extensions::readNamed: {as: __shr}
+  lua_sf::extensions::writeFloating: {as: __shl}
 
   # System
   sf::priv: {exclude: SFML's internals}
@@ -69,6 +100,10 @@ rules:
     {exclude: booleans have no arithmetic}
   sf::priv::Vector4<bool>::Vector4(color): {exclude: SFML defines it only for numbers}
 
+  sf::{FileInputStream,WindowBase,Context,Cursor,Font,Shader,SoundStream,SoundRecorder,InputSoundFile,OutputSoundFile}:
+    {size: &handle lua_sf::handleBytes(self)}
+  sf::{Socket,SocketSelector,Ftp,Sftp}: {size: *handle}
+
   sf::InputStream::read: {fills: {data: size}, count: result.value_or(0)}
   sf::MemoryInputStream::MemoryInputStream(data, sizeInBytes): {buffers: {data: sizeInBytes}, retains: {data: source}}
 
@@ -90,8 +125,8 @@ rules:
   # Graphics
   sf::Glsl: {inline: true}
   sf::Color: {components: true}
-  sf::priv::Matrix<3,3>::Matrix(pointer): {needs: {pointer: "9"}, requires: pointer.size() == 9}
-  sf::priv::Matrix<4,4>::Matrix(pointer): {needs: {pointer: "16"}, requires: pointer.size() == 16}
+  sf::priv::Matrix<3,3>::Matrix(pointer): {needs: {pointer: "9"}, requires: {pointer.size() == 9: exactly 9 numbers}}
+  sf::priv::Matrix<4,4>::Matrix(pointer): {needs: {pointer: "16"}, requires: {pointer.size() == 16: exactly 16 numbers}}
   sf::Transform::getMatrix: {count: "16"}
   sf::StencilValue::StencilValue(unsigned int): {prefer: true}
 
@@ -106,7 +141,6 @@ rules:
   sf::Image: {size: lua_sf::pixelBytes(self.getSize())}
   sf::Image::{Image,resize}(size, pixels): {needs: {pixels: lua_sf::pixelBytes(size)}}
   sf::Image::getPixelsPtr: {count: lua_sf::pixelBytes(self.getSize())}
-  sf::Image::{get,set}Pixel(coords, ...): {requires: [coords.x < self.getSize().x, coords.y < self.getSize().y]}
   sf::{Texture,RenderTexture}: {size: lua_sf::pixelBytes(self.getSize())}
   sf::Texture::update(pixels): {needs: {pixels: lua_sf::pixelBytes(self.getSize())}}
   sf::Texture::update(pixels, size, dest): {needs: {pixels: lua_sf::pixelBytes(size)}}
@@ -115,8 +149,8 @@ rules:
   sf::Font::getKerning(char32_t, ...): {prefer: true}
 
   sf::Shape::setTexture: {retains: {texture: texture}, nullable: texture}
-  sf::{Shape::getPoint,ConvexShape::setPoint}(index, ...): {requires: index < self.getPointCount()}
-  sf::Text: {exclusive: true}
+  sf::{Circle,Convex}Shape: {size: self.getPointCount() * 3 * sizeof(sf::Vertex)}
+  sf::Text: {exclusive: true, size: self.getString().getSize() * 12 * sizeof(sf::Vertex)}
   sf::Text::Style: {flags: true}
   sf::RenderStates::RenderStates(theTexture): {prefer: true}
   sf::RenderStates::RenderStates:
@@ -135,6 +169,11 @@ rules:
   sf::VertexBuffer::bind: {borrows: vertexBuffer, nullable: vertexBuffer}
 
   sf::Shader::bind: {borrows: shader, nullable: shader}
+  sf::Shader::loadFrom*: {after: "if (result) lua_sf::forgetUniforms(call, self);"}
+  sf::Shader::setUniform(name, {float,int}): {call: "lua_sf::setUniform(call, self, name, x)"}
+  sf::Shader::setUniform(name, sf::Glsl::{Vec,Ivec}{2,3,4}): {call: "lua_sf::setUniform(call, self, name, vector)"}
+  # A table of whole numbers goes as integers, which lose nothing on the way.
+  sf::Shader::setUniform(name, sf::Glsl::Ivec{2,3,4}): {prefer: true}
   sf::Shader::setUniform(name, texture): {retains: {texture: "{name}"}}
   sf::Shader::setUniformArray(_, scalarArray, length): {buffers: {scalarArray: length}, as: [setUniformArray, setUniformFloatArray]}
   sf::Shader::setUniformArray(_, vectorArray, length): {buffers: {vectorArray: length}, as: setUniformArray}
@@ -177,8 +216,7 @@ rules:
   sf::SocketSelector::add: {retains: {socket: "{socket}"}}
   sf::SocketSelector::remove: {releases: "{socket}"}
   sf::SocketSelector::clear: {releases: "*"}
-  sf::Sftp::login(_, _, publicKeyLength, _, privateKeyLength, ...):
-    requires: [publicKeyLength <= std::strlen(publicKeyData), privateKeyLength <= std::strlen(privateKeyData)]
+  sf::Sftp::{getAttributes,getDirectoryListing}: {after: lua_sf::correctTimes(*result);}
 
   sf::Packet: {size: self.getDataSize()}
   sf::Packet::append: {buffers: {data: sizeInBytes}}
@@ -206,7 +244,7 @@ rules:
   sf::Packet::operator>>(std::uint64_t): {as: readUInt64}
   sf::Packet::operator<<(float): {as: writeFloat}
   sf::Packet::operator>>(float): {as: readFloat}
-  sf::Packet::operator<<(double): {as: [writeDouble, __shl]}
+  sf::Packet::operator<<(double): {as: writeDouble}
   sf::Packet::operator>>(double): {as: readDouble}
   sf::Packet::operator<<(std::string): {as: [writeString, __shl]}
   sf::Packet::operator>>(std::string): {as: readString}

@@ -37,7 +37,9 @@ impl Context<'_> {
             doc: doc_of(decl),
             cpp_name: decl.name.clone(),
             cpp_type: ty.value().to_string(),
-            is_direct: owner.is_some_and(|owner| self.is_value[owner]) && set.is_some() && rule.requires.is_empty(),
+            is_direct: owner.is_some_and(|owner| self.is_value[owner])
+                && set.is_some()
+                && rule.requirements().is_empty(),
             shape,
             get,
             set,
@@ -71,7 +73,7 @@ impl Context<'_> {
         };
         Some(Overload {
             callee: Callee::Expression(format!("{place} = value")),
-            requires: rule.requires.clone(),
+            requires: rule.requirements(),
             is_guarded: link.is_some(),
             links: link.map(|link| (holder, link)).into_iter().collect(),
             ..self.accessor(owner, Some(value))

@@ -73,7 +73,7 @@ impl Planner<'_> {
         }
         rule.add(&self.context.rules.of(&decl.qualified_name, Some(&function.parameters)));
         // One wildcard can reach both a function and what it overrides.
-        for statements in [&mut rule.requires, &mut rule.before, &mut rule.after, &mut rule.names] {
+        for statements in [&mut rule.before, &mut rule.after, &mut rule.names] {
             let mut seen = std::collections::HashSet::new();
             statements.retain(|statement| seen.insert(statement.clone()));
         }
@@ -141,7 +141,9 @@ impl Planner<'_> {
         if context.has_string_twin(subject) {
             forms.push(("AsString", context.overload(subject, callee, Packing::String)?));
         }
-        if let Some(class) = owner.filter(|_| function.role == Role::Constructor && !function.is_explicit) {
+        if let Some(class) =
+            owner.filter(|_| function.role == Role::Constructor && !function.is_explicit && rule.through.is_none())
+        {
             self.add_implicit_conversion(class, function, &forms[0].1);
         }
         let names = if rule.names.is_empty() { vec![own_name.to_owned()] } else { rule.names.clone() };

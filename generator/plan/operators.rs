@@ -3,7 +3,7 @@
 use super::signature::{Packing, Subject, local_name};
 use super::{Context, Unbound};
 use crate::api::{Decl, Substitution, Type};
-use crate::model::{Callee, Capture, Overload, Push, Shape};
+use crate::model::{Callee, Capture, Overload, Push, Requirement, Shape};
 
 /// What Lua makes of an operator.
 pub enum Operator {
@@ -87,7 +87,7 @@ impl Context<'_> {
         if get.arguments.last().is_none_or(|key| key.shape != Shape::Integer) || get.outputs.len() != 1 {
             return Err("only an integer can index an object".into());
         }
-        get.requires.push(format!("lua_glue::isIndex({index}, {count})"));
+        get.requires.push(Requirement::Checked(format!("lua_glue::requireIndex({index}, {count})")));
         get.preserves = true;
         get.measures = false;
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::model::{Argument, Class, Function, Kind, Overload, Shape};
+use crate::model::{Argument, Class, Function, Kind, Overload, Requirement, Shape};
 
 /// An overload that lost a count of arguments to one that Lua cannot tell from it. Both are coverage indices.
 pub struct Clash {
@@ -83,7 +83,8 @@ fn refuse_empty_tables(overloads: &mut [Overload]) {
     for position in 0..overloads.len() {
         let name = overloads.iter().find_map(|other| differing_sequence(&overloads[position], other));
         if let Some(name) = name.filter(|_| !overloads[position].is_preferred) {
-            overloads[position].requires.push(format!("{name}.size() > 0"));
+            let wording = "a table that is not empty, since its elements pick the overload".into();
+            overloads[position].requires.push(Requirement::Holds { condition: format!("{name}.size() > 0"), wording });
         }
     }
 }

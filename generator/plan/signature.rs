@@ -3,7 +3,7 @@
 use super::shapes::{Flow, is_c_string};
 use super::{Context, Unbound, doc_of};
 use crate::api::{Decl, Function, Parameter, Type};
-use crate::model::{Argument, Callee, Capture, Kind, Output, Overload, Passed, Push, Shape};
+use crate::model::{Argument, Callee, Capture, Kind, Output, Overload, Passed, Push, Requirement, Shape};
 use crate::rules::Rule;
 
 /// `lua_glue::maxArguments`.
@@ -46,11 +46,12 @@ impl Context<'_> {
         if function.is_variadic || function.consumes_receiver {
             return Err("it is variadic, or needs an rvalue receiver".into());
         }
+        let callee = rule.through.clone().map_or(callee, Callee::Function);
         let overload = Overload {
             doc: doc_of(decl),
             is_method: subject.has_receiver,
             callee: rule.call.clone().map_or(callee, Callee::Expression),
-            requires: rule.requires.clone(),
+            requires: rule.requirements(),
             after: rule.after.clone(),
             valid: rule.valid.clone(),
             is_preferred: rule.prefer == Some(true),
@@ -156,6 +157,9 @@ impl Builder<'_> {
             let receiver = self.context.class_argument("self", owner, !function.is_const);
             self.overload.arguments.push(Argument { converts: false, ..receiver });
             self.overload.required = 1;
+            if rule.through.is_some() {
+                self.overload.passed.push(Passed { expression: "self".into(), needs: 0, otherwise: None });
+            }
         }
         let buffer_sized_by =
             |size: &Parameter| rule.buffers.iter().find(|(_, name)| **name == size.name).map(|(buffer, _)| buffer);
@@ -183,6 +187,9 @@ impl Builder<'_> {
     fn add_parameter(&mut self, parameter: &Parameter, name: &str) -> Result<String, Unbound> {
         let Builder { context, subject: Subject { rule, .. }, .. } = *self;
         let ty = &parameter.ty;
+        if ty.key() == "lua_glue::Call" {
+            return Ok("call".into());
+        }
         let is_nullable = rule.nullable.contains(&parameter.name);
         if let Some(expression) = context.add_coded_argument(self.subject, parameter, name, &mut self.overload)? {
             return Ok(expression);
@@ -230,7 +237,8 @@ impl Builder<'_> {
         }
         let least = rule.needs.get(&parameter.name);
         if target.is_const() && (least.is_some() || rule.buffers.contains_key(&parameter.name)) {
-            self.overload.requires.extend(least.map(|least| format!("{name}.size() >= {least}")));
+            let check = |least| format!("lua_glue::requireLength({name:?}, {name}.size(), {least})");
+            self.overload.requires.extend(least.map(check).map(Requirement::Checked));
             self.overload.arguments.push(self.buffer_argument(name, &element)?);
             return Ok(format!("{name}.data()"));
         }

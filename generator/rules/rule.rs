@@ -1,8 +1,10 @@
 //! What a rules file can say of a declaration: the facts that its C++ type cannot. docs/rules.md is the reference.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Deserializer};
+
+use crate::model::Requirement;
 
 /// Declares the keys, each with how a later rule combines with an earlier one.
 macro_rules! rule {
@@ -31,9 +33,12 @@ rule! {
     // Functions.
     /// Wins against overloads that Lua cannot tell from it.
     prefer: Option<bool>,
-    /// Preconditions, as C++ expressions.
+    /// Preconditions, as C++ expressions. In a mapping, each has the words that the error uses for it.
+    #[serde(deserialize_with = "conditions")]
+    requires: Vec<Requirement>,
+    /// Preconditions, as C++ calls that throw.
     #[serde(deserialize_with = "one_or_many")]
-    requires: Vec<String>,
+    checks: Vec<String>,
     /// Parameters that are kept after the call, each with the slot whose last content it replaces.
     retains: BTreeMap<String, String>,
     /// The same for a parameter that another thread reads.
@@ -80,6 +85,8 @@ rule! {
     overridable: Option<bool>,
     /// A Lua implementation reaches it through its class's `policy`, and the method has this Lua signature.
     by_policy: Option<String>,
+    /// A function to call in its place, with the receiver and the same arguments.
+    through: Option<String>,
 
     // Types.
     /// Gets a subclass whose virtual functions call Lua.
@@ -119,7 +126,15 @@ pub struct Variant {
 impl Rule {
     /// Whether a script could reach undefined behaviour without it.
     pub fn guards(&self) -> bool {
-        !(self.requires.is_empty() && self.before.is_empty() && self.retains.is_empty() && self.lends.is_empty())
+        let keeps = !(self.retains.is_empty() && self.lends.is_empty());
+        keeps || self.through.is_some() || !(self.requirements().is_empty() && self.before.is_empty())
+    }
+
+    /// Its preconditions of both kinds, each once: one wildcard can reach both a function and what it overrides.
+    pub fn requirements(&self) -> Vec<Requirement> {
+        let checks = self.checks.iter().cloned().map(Requirement::Checked);
+        let mut seen = HashSet::new();
+        self.requires.iter().cloned().chain(checks).filter(|requirement| seen.insert(requirement.clone())).collect()
     }
 
     /// The parameters that it speaks of.
@@ -142,7 +157,7 @@ impl<T: Clone> Combine for Option<T> {
     }
 }
 
-impl Combine for Vec<String> {
+impl<T: Clone> Combine for Vec<T> {
     fn combine(&mut self, later: &Self) {
         self.extend_from_slice(later);
     }
@@ -152,6 +167,20 @@ impl Combine for BTreeMap<String, String> {
     fn combine(&mut self, later: &Self) {
         self.extend(later.clone());
     }
+}
+
+fn conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Requirement>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a condition, a list of them, or a mapping from conditions to words")]
+    enum Conditions {
+        Bare(#[serde(deserialize_with = "one_or_many")] Vec<String>),
+        Worded(BTreeMap<String, String>),
+    }
+    let pairs: Vec<_> = match Conditions::deserialize(deserializer)? {
+        Conditions::Bare(conditions) => conditions.into_iter().map(|text| (text.clone(), text)).collect(),
+        Conditions::Worded(conditions) => conditions.into_iter().collect(),
+    };
+    Ok(pairs.into_iter().map(|(condition, wording)| Requirement::Holds { condition, wording }).collect())
 }
 
 pub fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {

@@ -1,7 +1,7 @@
 //! Which declarations a rule speaks of: `name` or `name(parameters)`.
 //!
 //! `*` stands for any text and `{a,b}` for either. A parameter is given by its name or its type, and `...` stands for
-//! the rest.
+//! those before or after.
 
 use anyhow::{Result, ensure};
 
@@ -104,6 +104,13 @@ fn squeeze(text: &str) -> String {
 }
 
 fn parameters_match(wanted: &[String], actual: &[Parameter]) -> bool {
+    // A `...` in front stands for the parameters before.
+    if let [dots, rest @ ..] = wanted
+        && dots == "..."
+        && rest.first().is_some_and(|next| next != "...")
+    {
+        return (0..actual.len()).any(|skipped| parameters_match(rest, &actual[skipped..]));
+    }
     let (wanted, is_open) = match wanted.split_last() {
         Some((last, rest)) if last == "..." => (rest, true),
         _ => (wanted, false),
@@ -169,10 +176,18 @@ mod tests {
     #[test]
     fn parameters_go_by_name_or_type() {
         let parameters = [("text", Type::Reference(Type::named("a::Text").constant().into())), ("size", Type::Bool)];
-        for selector in ["f(text, size)", "f(a::Text, bool)", "f(const a::Text &, _)", "f(text, ...)", "f(_, _, ...)"] {
+        for selector in [
+            "f(text, size)",
+            "f(a::Text, bool)",
+            "f(const a::Text &, _)",
+            "f(text, ...)",
+            "f(_, _, ...)",
+            "f(..., size)",
+            "f(..., text, ...)",
+        ] {
             assert!(matches(selector, "f", &parameters), "{selector}");
         }
-        for selector in ["f()", "f(text)", "f(size, text)", "f(_, _, _, ...)"] {
+        for selector in ["f()", "f(text)", "f(size, text)", "f(_, _, _, ...)", "f(..., text)"] {
             assert!(!matches(selector, "f", &parameters), "{selector}");
         }
     }

@@ -64,9 +64,9 @@ pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]
 
 fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job> {
     let rules: &[&str] = match sources.variant {
-        Variant::Upstream => &["SFML", "SFML-callbacks"],
-        Variant::Me => &["SFML", "SFML-callbacks", "ME"],
-        Variant::MeOh => &["SFML", "SFML-callbacks", "ME", "ME-OH"],
+        Variant::Upstream => &["SFML", "SFML-callbacks", "SFML-safety"],
+        Variant::Me => &["SFML", "SFML-callbacks", "SFML-safety", "ME"],
+        Variant::MeOh => &["SFML", "SFML-callbacks", "SFML-safety", "ME", "ME-OH"],
     };
     let rules = rules.iter().map(|name| {
         let name = format!("variants/{name}.yaml");

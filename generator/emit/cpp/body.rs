@@ -2,7 +2,7 @@
 
 use super::literal;
 use crate::api::mentions;
-use crate::model::{Argument, Callee, Capture, Holder, Link, Output, Overload, Push};
+use crate::model::{Argument, Callee, Capture, Holder, Link, Output, Overload, Push, Requirement};
 
 pub struct Body<'a> {
     pub overload: &'a Overload,
@@ -15,11 +15,8 @@ impl Body<'_> {
     pub fn statements(&self) -> Vec<String> {
         let overload = self.overload;
         let mut lines: Vec<String> = overload.locals.clone();
-        let require = |condition: &String| {
-            format!("call.require({condition}, {});", literal(&condition.replace("lua_glue::", "")))
-        };
-        lines.extend(self.applicable(&overload.requires).map(require));
-        lines.extend(self.links().filter_map(|(_, link)| self.prepare(link)));
+        lines.extend(overload.requires.iter().filter_map(|requirement| self.require(requirement)));
+        lines.extend(self.links().filter_map(|(holder, link)| self.prepare(*holder, link)));
         lines.extend(self.applicable(&overload.before).cloned());
         lines.extend(self.call());
         // Lua must own a new object before anything else can throw.
@@ -62,6 +59,15 @@ impl Body<'_> {
         texts.iter().filter(|text| self.is_applicable(text))
     }
 
+    fn require(&self, requirement: &Requirement) -> Option<String> {
+        match requirement {
+            Requirement::Holds { condition, wording } => {
+                self.is_applicable(condition).then(|| format!("call.require({condition}, {});", literal(wording)))
+            }
+            Requirement::Checked(check) => self.is_applicable(check).then(|| format!("{check};")),
+        }
+    }
+
     fn links(&self) -> impl Iterator<Item = &(Holder, Link)> {
         self.overload.links.iter().filter(|(_, link)| match link {
             Link::Retain { argument, .. } | Link::Keep { argument, .. } | Link::Inherit { argument } => {
@@ -76,8 +82,11 @@ impl Body<'_> {
         &self.overload.arguments[argument - 1].name
     }
 
-    fn prepare(&self, link: &Link) -> Option<String> {
+    fn prepare(&self, holder: Holder, link: &Link) -> Option<String> {
         match link {
+            Link::Retain { argument, lends: true, .. } => {
+                Some(format!("call.requireLendable({}, {argument});", usize::from(holder == Holder::Receiver)))
+            }
             Link::Retain { argument, .. } => Some(format!("call.requireRetainable({argument});")),
             Link::Keep { argument, .. } => Some(format!("const auto {0}Kept = {0}.keep();", self.name(*argument))),
             _ => None,

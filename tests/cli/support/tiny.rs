@@ -82,6 +82,7 @@ impl Tiny {
         // The rules and the hand-written conversions are for the real SFML.
         context.write("variants/SFML.yaml", fs::read(fixture("tiny-rules.yaml")).unwrap());
         context.write("variants/SFML-callbacks.yaml", "{}");
+        context.write("variants/SFML-safety.yaml", "{}");
         context.write("variants/ME.yaml", "{}");
         context.write("variants/ME-OH.yaml", "{}");
         context.write("runtime/consumer/check.lua", fs::read(fixture("tiny.lua")).unwrap());

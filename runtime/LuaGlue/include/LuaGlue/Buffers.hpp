@@ -118,6 +118,18 @@ constexpr bool isIndex(Index index, Count count) noexcept {
     return std::cmp_greater_equal(+index, 0) && std::cmp_less(+index, +count);
 }
 
+template <class Index, class Count>
+void requireIndex(Index index, Count count) {
+    if (isIndex(index, count)) return;
+    fail("index %lld is out of range: there are %llu, counted from 0", static_cast<long long>(index),
+         static_cast<unsigned long long>(count));
+}
+
+/// Fails unless the buffer `name`, of `size` elements, has at least `least`.
+inline void requireLength(const char* name, unsigned long long size, unsigned long long least) {
+    if (size < least) fail("%s has %llu elements, but %llu are needed", name, size, least);
+}
+
 /// A copy of native elements: filling a table can run finalizers, which could free the original.
 template <class T>
 std::vector<T> copyOf(const T* elements, std::uint64_t count) {

@@ -151,6 +151,8 @@ public:
 
     /// Fails unless the argument is an object that can outlive this call, or nil.
     void requireRetainable(int argument);
+    /// The same, and fails if anything but `holder` keeps it.
+    void requireLendable(int holder, int argument);
     /// Makes `holder` keep `argument` alive, in place of what it kept under `slot`.
     void retain(int holder, std::string_view slot, int argument);
     void retain(int holder, std::string_view slot, std::shared_ptr<const void> data, std::size_t size);

@@ -199,7 +199,7 @@ void Call::anchorCallbacks(int holder) {
     if (!guard || guard->newCallbacks.empty()) return;
     const std::vector<lua_Integer> ids = std::exchange(guard->newCallbacks, {});
     const detail::Holder owner = detail::Holder::push(state_, holder);
-    owner.control.flags |= Control::Reentrant;
+    owner.control.markReentrant();
     const Session& session = *guard->world().callbacks->session;
     protect(state_, 1, 0, [&](lua_State* inner) {
         detail::pushAnchors(inner, 1, owner.control);

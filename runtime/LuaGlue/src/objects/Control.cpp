@@ -2,6 +2,7 @@
 
 #include "objects/World.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace lua_glue::detail {
@@ -14,6 +15,7 @@ void unlist(Control& control) noexcept {
 
 void letGo(const Control& holder, const Link& link) noexcept {
     if (!link.target) return;
+    --link.target->holders;
     if (link.pins) --link.target->pins;
     if (link.lends && link.target->borrower == &holder) {
         link.target->borrower = nullptr;
@@ -24,6 +26,7 @@ void letGo(const Control& holder, const Link& link) noexcept {
 
 void destroyObject(Control& control) noexcept {
     control.flags |= Control::Closed;
+    control.notes.clear();
     control.world->nativeBytes -= std::exchange(control.bytes, 0);
     void* object = std::exchange(control.object, nullptr);
     if (control.type && control.type->tracked) control.world->tracked.erase(object);
@@ -82,9 +85,10 @@ void Control::setLink(std::string_view key, Link link) {
     // Counted first: if the map cannot grow, the target stays until the state closes and nothing dangles.
     if (link.target) {
         ++link.target->uses;
+        ++link.target->holders;
         link.target->pins += link.pins ? 1 : 0;
         link.target->flags |= link.pins ? Volatile : 0U;
-        flags |= link.target->flags & Reentrant;
+        if ((link.target->flags & Reentrant) != 0) markReentrant();
     }
     auto place = links.find(key);
     if (place == links.end()) place = links.emplace(key, Link{}).first;
@@ -103,6 +107,28 @@ void Control::dropLink(std::string_view key) noexcept {
     const Link link = std::move(place->second);
     links.erase(place);
     letGo(*this, link);
+    if (link.data) measure();
+}
+
+bool Control::linksTo(const Control& target) const noexcept {
+    return std::any_of(links.begin(), links.end(), [&](const auto& entry) { return entry.second.target == &target; });
+}
+
+void Control::markReentrant() noexcept {
+    bool spreads = (flags & Reentrant) == 0 && holders != 0;
+    flags |= Reentrant;
+    const auto leadsToLua = [](const auto& entry) {
+        return entry.second.target && (entry.second.target->flags & Reentrant) != 0;
+    };
+    while (std::exchange(spreads, false)) {
+        for (Control* user = world->controls; user; user = user->next) {
+            if ((user->flags & Reentrant) != 0 || std::none_of(user->links.begin(), user->links.end(), leadsToLua)) {
+                continue;
+            }
+            user->flags |= Reentrant;
+            spreads = spreads || user->holders != 0;
+        }
+    }
 }
 
 void Control::measure() noexcept {

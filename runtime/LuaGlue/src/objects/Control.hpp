@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace lua_glue::detail {
 
@@ -22,6 +23,13 @@ struct Link {
     bool pins = false;  ///< Points at memory that a call on the target could free.
     bool lends = false;
     std::shared_ptr<const void> data = nullptr;
+};
+
+/// What rules remember about an object, or about a part of it.
+struct Note {
+    const void* kind;
+    const void* object;
+    std::shared_ptr<void> value;
 };
 
 /// Handles, links and running calls each hold a use. The object dies with the last use and before what it links to,
@@ -41,12 +49,14 @@ struct Control : ControlHead {
     void (*destroy)(void*) = nullptr;  ///< Null when the object is borrowed or shared.
     std::shared_ptr<void> shared;
     std::size_t uses = 0;
+    std::size_t holders = 0;  ///< How many of the uses are links.
     std::size_t pins = 0;
     std::size_t bytes = 0;
     std::uint64_t generation = 0;
     std::uint64_t visit = 0;  ///< The last walk over links that reached it.
     const Control* borrower = nullptr;
     std::map<std::string, Link, std::less<>> links;
+    std::vector<Note> notes;
     Control* previous = nullptr;
     Control* next = nullptr;
 
@@ -59,6 +69,11 @@ struct Control : ControlHead {
     /// Keeps `link` under `key`, and then lets go of what was there.
     void setLink(std::string_view key, Link link);
     void dropLink(std::string_view key) noexcept;
+
+    [[nodiscard]] bool linksTo(const Control& target) const noexcept;
+
+    /// Sets `Reentrant` on it, and on all that already keep it.
+    void markReentrant() noexcept;
 
     /// Updates the world's count of native memory.
     void measure() noexcept;

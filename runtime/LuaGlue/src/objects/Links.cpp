@@ -29,6 +29,18 @@ void setAnchor(lua_State* state, const Control& control, std::string_view key) {
     });
 }
 
+/// Drops a link of the holder whose root is on top. An anchor that Lua has no memory to clear only delays a collection.
+void unlink(lua_State* state, Control& control, std::string_view key) {
+    control.dropLink(key);
+    const int top = lua_gettop(state);
+    try {
+        lua_pushnil(state);
+        setAnchor(state, control, key);
+    } catch (...) {
+        lua_settop(state, top);
+    }
+}
+
 void link(lua_State* state, int holderIndex, std::string_view slot, int argument, bool lends) {
     const Holder holder = Holder::push(state, holderIndex);
     const std::string key = holder.prefix + std::string(slot);
@@ -52,11 +64,7 @@ void dropAll(lua_State* state, const Holder& holder) {
     for (const auto& [key, link] : holder.control.links) {
         if (key.starts_with(holder.prefix)) keys.push_back(key);
     }
-    for (const std::string& key : keys) {
-        holder.control.dropLink(key);
-        lua_pushnil(state);
-        setAnchor(state, holder.control, key);
-    }
+    for (const std::string& key : keys) unlink(state, holder.control, key);
 }
 
 /// With the roots of `to` and `from` on top of the stack, which it pops.
@@ -72,7 +80,7 @@ void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keep
         links.push_back(link);
     }
     for (std::size_t i = 0; i < links.size(); ++i) to.control.setLink(keys[i].second, links[i]);
-    if (hasCallbacks) to.control.flags |= Control::Reentrant;
+    if (hasCallbacks) to.control.markReentrant();
 
     protect(state, 2, 0, [&](lua_State* inner) {
         pushAnchors(inner, 1, to.control);
@@ -134,8 +142,8 @@ void keepWhole(lua_State* state, int holder, int argument) {
     copyLinks(state, to, Holder::push(state, argument), false);
 }
 
+// It asks Lua for no memory, not even stack room: native code already holds the pointer that the link is to make safe.
 Holder Holder::push(lua_State* state, int index) {
-    reserveStack(state, LUA_MINSTACK);
     const Resolved value = index == theState ? Resolved{} : resolve(state, index);
     if (value.fault) fail("this %s %s", value.form->type->path, value.fault);
     if (!value.control) {
@@ -163,6 +171,17 @@ void Call::requireRetainable(int argument) {
     }
 }
 
+void Call::requireLendable(int holder, int argument) {
+    requireRetainable(argument);
+    const detail::Control* target = detail::resolve(state_, argument).control;
+    if (!target) return;
+    const detail::Control* receiver = holder == theState ? nullptr : detail::resolve(state_, holder).control;
+    const std::size_t own = receiver && receiver->linksTo(*target) ? 1 : 0;
+    // The others may be garbage.
+    if (target->holders > own) lua_gc(state_, LUA_GCCOLLECT);
+    if (target->holders > own) fail("another thread will read argument %d, but another object still uses it", argument);
+}
+
 void Call::retain(int holder, std::string_view slot, int argument) {
     detail::link(state_, holder, slot, argument, false);
 }
@@ -178,7 +197,11 @@ void Call::retain(int holder, std::string_view slot, std::shared_ptr<const void>
     lua_pop(state_, 1);
 }
 
-void Call::release(int holder, std::string_view slot) { retain(holder, slot, nullptr, 0); }
+void Call::release(int holder, std::string_view slot) {
+    const Holder found = Holder::push(state_, holder);
+    detail::unlink(state_, found.control, found.prefix + std::string(slot));
+    lua_pop(state_, 1);
+}
 
 void Call::releaseAll(int holder) {
     detail::dropAll(state_, Holder::push(state_, holder));

@@ -27,6 +27,7 @@ void prepareToInitialize(sf::SoundStream& stream, unsigned int channelCount, uns
     if (channelMap.size() != channelCount) lua_glue::fail("requires one entry in the channel map for each channel");
     if (sampleRate == 0) lua_glue::fail("requires a sample rate above zero");
     refuseOnAudioThread();
+    halt(stream);
     stream.stop();
 }
 

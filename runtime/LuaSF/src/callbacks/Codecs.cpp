@@ -1,6 +1,7 @@
 // The special codecs other than the effect's. They run under lua_pcall with the script's function at index 1.
 
 #include <LuaCallbackCodec.hpp>
+#include <LuaSF/Checks/Graphics.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -63,6 +64,7 @@ GlyphLook preProcess(lua_State* state, const sf::Text::ShapedGlyph& glyph, Glyph
     patch(state, "fillColor", look.fill);
     patch(state, "outlineColor", look.outline);
     patch(state, "outlineThickness", look.thickness);
+    requireOutline(look.thickness);
     return look;
 }
 

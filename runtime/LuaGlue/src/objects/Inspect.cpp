@@ -1,0 +1,56 @@
+#include <LuaGlue/Inspect.hpp>
+
+#include "objects/Handles.hpp"
+
+namespace lua_glue {
+namespace detail {
+namespace {
+
+/// The value on the call's stack that is, or contains, `object`.
+Resolved valueOf(Call& call, const void* object) noexcept {
+    const int top = lua_gettop(call.state());
+    for (int index = 1; index <= top; ++index) {
+        if (const Resolved value = resolve(call.state(), index); value.contains(object)) return value;
+    }
+    return {};
+}
+
+}  // namespace
+
+std::shared_ptr<void>& findNote(Call& call, const void* object, const void* kind) {
+    Control* control = valueOf(call, object).control;
+    if (!control) fail("a rule keeps a note on something that is no object of this call");
+    for (Note& note : control->notes) {
+        if (note.kind == kind && note.object == object) return note.value;
+    }
+    control->notes.push_back({kind, object, nullptr});
+    return control->notes.back().value;
+}
+
+void* castArgument(Call& call, const void* object, TypeId id) noexcept {
+    const Resolved value = valueOf(call, object);
+    return value.object ? castTo(*value.form, id, value.object) : nullptr;
+}
+
+std::vector<void*> findUsers(Call& call, const void* object, TypeId id) {
+    std::vector<void*> users;
+    const Control* target = valueOf(call, object).control;
+    if (!target || target->holders == 0) return users;
+    for (const Control* first : {target->world->controls, target->world->dying}) {
+        for (const Control* user = first; user; user = user->next) {
+            if (!user->object || !user->type || !user->linksTo(*target)) continue;
+            const Form form{.id = user->type->id, .type = user->type};
+            if (void* found = castTo(form, id, user->object)) users.push_back(found);
+        }
+    }
+    return users;
+}
+
+}  // namespace detail
+
+bool isOwnedByLua(Call& call, const void* object) {
+    const detail::Control* control = detail::valueOf(call, object).control;
+    return control ? control->destroy || control->shared : detail::World::of(call.state()).tracked.contains(object);
+}
+
+}  // namespace lua_glue

@@ -1,0 +1,45 @@
+#pragma once
+
+// SFML's audio thread reads sounds with no lock, so they are halted before a script changes what it reads.
+
+#include <LuaGlue/Inspect.hpp>
+
+#include <SFML/Audio.hpp>
+
+#include <vector>
+
+namespace lua_sf {
+
+void requireSampleRate(unsigned int sampleRate);
+void requireChannelCount(unsigned int channelCount);
+void requireWholeFrames(std::uint64_t sampleCount, unsigned int channelCount);
+
+/// Pauses a source, and returns once the audio thread has left it. Gives whether it was playing.
+bool halt(sf::SoundSource& source);
+
+/// Stops the sounds that play a buffer, or a recorder's buffer, before its samples are replaced.
+template <class Sound = sf::Sound, class Samples>
+void stopSounds(lua_glue::Call& call, const Samples& samples) {
+    for (Sound* sound : lua_glue::usersOf<Sound>(call, samples)) sound->stop();
+}
+
+// These replace the methods of the same name. A source with nothing to play stays stopped, and offsets are clamped.
+void play(lua_glue::Call& call, sf::SoundSource& source);
+void stop(lua_glue::Call& call, sf::SoundSource& source);
+void setPlayingOffset(sf::Sound& sound, sf::Time offset);
+void setPlayingOffset(sf::SoundStream& stream, sf::Time offset);
+void setLoopPoints(sf::Music& music, sf::Music::TimeSpan points);
+void seek(sf::InputSoundFile& file, sf::Time offset);
+
+/// Before a music is opened again: one that then fails to open must not read the file that it has closed.
+void closeMusic(sf::Music& music);
+
+/// Starting a SoundBufferRecorder leaves the sounds of its buffer with none. This gives it back to them.
+void rejoinRecordedSounds(lua_glue::Call& call, const sf::SoundRecorder& recorder);
+
+void requireFileFormat(unsigned int sampleRate, unsigned int channelCount, const std::vector<sf::SoundChannel>& map);
+
+/// The channels of the file that is open, which the class does not say. Zero if none is.
+unsigned int& channelCountOf(lua_glue::Call& call, const sf::OutputSoundFile& file);
+
+}  // namespace lua_sf

@@ -1,0 +1,142 @@
+#include <algorithm>
+
+#include "bindings/Types.hpp"
+
+namespace lua_sf {
+namespace {
+
+using lua_glue::fail;
+using Status = sf::SoundSource::Status;
+
+/// The resampler keeps its ratio, times a million, in 32 bits.
+constexpr unsigned int maxSampleRate = 768'000;
+/// The mixer's limit.
+constexpr unsigned int maxChannels = 254;
+
+sf::Time clamped(sf::Time offset) { return std::clamp(offset, sf::Time::Zero, sf::seconds(1e9F)); }
+
+/// Halts a stream before its destructor rewinds it.
+struct StreamNote {
+    StreamNote() = default;
+    StreamNote(const StreamNote&) = delete;
+    StreamNote& operator=(const StreamNote&) = delete;
+
+    ~StreamNote() {
+        try {
+            if (stream) halt(*stream);
+        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it is paused, which is all that can be done
+        }
+    }
+
+    sf::SoundStream* stream = nullptr;
+};
+
+/// Reaches the protected function that sets a stream's format.
+struct StreamFormat : sf::SoundStream {
+    static void clear(sf::SoundStream& stream) { (stream.*&StreamFormat::initialize)(0, 0, {}); }
+};
+
+struct FileNote {
+    unsigned int channelCount = 0;
+};
+
+}  // namespace
+
+bool halt(sf::SoundSource& source) {
+    if (source.getStatus() == Status::Stopped) return false;
+    const bool wasPlaying = source.getStatus() == Status::Playing;
+    source.pause();
+    if (lua_glue::inRealTimeCallback()) return wasPlaying;
+    // Only `stop` waits for that thread, but it rewinds first. So another sound is stopped.
+    const sf::SoundBuffer silence;
+    sf::Sound(silence).stop();
+    return wasPlaying;
+}
+
+void requireSampleRate(unsigned int sampleRate) {
+    if (sampleRate > maxSampleRate) fail("the sample rate is %u, but must be at most %u", sampleRate, maxSampleRate);
+}
+
+void requireChannelCount(unsigned int channelCount) {
+    if (channelCount > maxChannels) fail("there are %u channels, but must be at most %u", channelCount, maxChannels);
+}
+
+void requireWholeFrames(std::uint64_t sampleCount, unsigned int channelCount) {
+    if (channelCount == 0) fail("no sound file is open");
+    if (sampleCount % channelCount != 0) {
+        fail("%llu samples do not divide among %u channels", static_cast<unsigned long long>(sampleCount), channelCount);
+    }
+}
+
+void play(lua_glue::Call& call, sf::SoundSource& source) {
+    if (auto* stream = lua_glue::knownAs<sf::SoundStream>(call, source)) {
+        if (stream->getChannelCount() == 0) return;
+        if (lua_glue::isOwnedByLua(call, stream)) lua_glue::noteOn<StreamNote>(call, *stream).stream = stream;
+        if (stream->getStatus() == Status::Playing) return setPlayingOffset(*stream, sf::Time::Zero);
+    } else if (const auto* sound = lua_glue::knownAs<sf::Sound>(call, source)) {
+        if (sound->getBuffer().getSampleCount() == 0) return;
+    }
+    source.play();
+}
+
+void stop(lua_glue::Call& call, sf::SoundSource& source) {
+    if (lua_glue::knownAs<sf::SoundStream>(call, source)) halt(source);
+    source.stop();
+}
+
+void setPlayingOffset(sf::Sound& sound, sf::Time offset) {
+    const sf::SoundBuffer& buffer = sound.getBuffer();
+    const auto rate = static_cast<float>(buffer.getSampleRate());
+    const std::uint64_t frames = buffer.getSampleCount() / buffer.getChannelCount();
+    offset = std::min(clamped(offset), buffer.getDuration());
+    // SFML finds the frame with floats, which can round past the end.
+    while (static_cast<std::uint64_t>(offset.asSeconds() * rate) > frames) {
+        offset -= sf::microseconds(1 + (offset.asMicroseconds() >> 22));
+    }
+    const bool wasPlaying = halt(sound);
+    sound.setPlayingOffset(offset);
+    if (wasPlaying) sound.play();
+}
+
+void setPlayingOffset(sf::SoundStream& stream, sf::Time offset) {
+    refuseOnAudioThread();
+    const bool wasPlaying = halt(stream);
+    stream.setPlayingOffset(clamped(offset));
+    if (wasPlaying) stream.play();
+}
+
+void setLoopPoints(sf::Music& music, sf::Music::TimeSpan points) {
+    const bool wasPlaying = halt(music);
+    music.setLoopPoints(points);
+    if (wasPlaying) music.play();
+}
+
+void seek(sf::InputSoundFile& file, sf::Time offset) { file.seek(clamped(offset)); }
+
+void closeMusic(sf::Music& music) {
+    if (music.getChannelCount() == 0) return;
+    halt(music);
+    music.stop();
+    StreamFormat::clear(music);
+}
+
+void rejoinRecordedSounds(lua_glue::Call& call, const sf::SoundRecorder& recorder) {
+    const auto* owner = lua_glue::knownAs<const sf::SoundBufferRecorder>(call, recorder);
+    if (!owner) return;
+    for (sf::Sound* sound : lua_glue::usersOf<sf::Sound>(call, recorder)) sound->setBuffer(owner->getBuffer());
+}
+
+void requireFileFormat(unsigned int sampleRate, unsigned int channelCount, const std::vector<sf::SoundChannel>& map) {
+    requireSampleRate(sampleRate);
+    if (sampleRate == 0) fail("the sample rate is zero");
+    // The writers can do without the map of a mono or stereo file.
+    if (map.size() > channelCount || (map.size() < channelCount && channelCount > 2)) {
+        fail("the channel map has %zu entries for %u channels", map.size(), channelCount);
+    }
+}
+
+unsigned int& channelCountOf(lua_glue::Call& call, const sf::OutputSoundFile& file) {
+    return lua_glue::noteOn<FileNote>(call, file).channelCount;
+}
+
+}  // namespace lua_sf

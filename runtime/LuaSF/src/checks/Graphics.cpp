@@ -1,0 +1,161 @@
+#include <atomic>
+#include <cmath>
+
+#include "bindings/Types.hpp"
+
+namespace lua_sf {
+namespace {
+
+using lua_glue::fail;
+
+constexpr unsigned int maxCharacterSize = 4096;
+constexpr float maxOutline = 1024;
+
+/// Times the largest target, twice, it still fits in an `int`.
+constexpr float maxViewport = 16384;
+
+std::atomic<bool> hasBoundVertexBuffer;
+
+/// The font and size with which a text last passed. Asking FreeType again would cost more than a draw.
+struct LayoutNote {
+    std::uint64_t font = 0;
+    unsigned int characterSize = 0;
+};
+
+}  // namespace
+
+bool copyImage(sf::Image& image, const sf::Image& source, sf::Vector2u dest, const sf::IntRect& sourceRect,
+               bool applyAlpha) {
+    if (&source == &image) return image.copy(sf::Image(source), dest, sourceRect, applyAlpha);
+    return image.copy(source, dest, sourceRect, applyAlpha);
+}
+
+bool loadTexture(sf::Texture& texture, const sf::Image& image, bool sRgb, const sf::IntRect& area) {
+    const sf::Vector2i size(image.getSize());
+    if (hasNoZero(area.size) &&
+        (area.size.x < 0 || area.size.y < 0 || area.position.x >= size.x || area.position.y >= size.y)) {
+        fail("the area %d, %d, %dx%d has no part in the image of %dx%d pixels", area.position.x, area.position.y,
+             area.size.x, area.size.y, size.x, size.y);
+    }
+    return texture.loadFromImage(image, sRgb, area);
+}
+
+bool loadTexture(sf::Texture& texture, const std::filesystem::path& path, bool sRgb, const sf::IntRect& area) {
+    sf::Image image;
+    return image.loadFromFile(path) && loadTexture(texture, image, sRgb, area);
+}
+
+bool loadTexture(sf::Texture& texture, const void* data, std::size_t size, bool sRgb, const sf::IntRect& area) {
+    sf::Image image;
+    return image.loadFromMemory(data, size) && loadTexture(texture, image, sRgb, area);
+}
+
+bool loadTexture(sf::Texture& texture, sf::InputStream& stream, bool sRgb, const sf::IntRect& area) {
+    sf::Image image;
+    return image.loadFromStream(stream) && loadTexture(texture, image, sRgb, area);
+}
+
+void requireInside(const sf::Texture& texture, sf::Vector2u size, sf::Vector2u dest) {
+    const sf::Vector2u room = texture.getSize();
+    if (std::uint64_t{dest.x} + size.x > room.x || std::uint64_t{dest.y} + size.y > room.y) {
+        fail("%ux%u pixels at %u, %u do not fit in the texture of %ux%u", size.x, size.y, dest.x, dest.y, room.x, room.y);
+    }
+}
+
+bool resizeRenderTexture(sf::RenderTexture& target, sf::Vector2u size, const sf::ContextSettings& settings) {
+    if (target.resize(size, settings)) return true;
+    if (target.getSize() == size) target = sf::RenderTexture();
+    return false;
+}
+
+void requireCreated(lua_glue::Call& call, const sf::RenderTarget& target) {
+    if (lua_glue::knownAs<const sf::RenderTexture>(call, target) && target.getSize().x == 0) {
+        fail("the render texture has no size yet; resize it first");
+    }
+}
+
+void requireViewport(const sf::FloatRect& viewport) {
+    for (const float part : {viewport.position.x, viewport.position.y, viewport.size.x, viewport.size.y}) {
+        if (!(std::abs(part) <= maxViewport)) fail("a viewport is given as parts of the target, but has %g", part);
+    }
+}
+
+void requireScissor(const sf::FloatRect& scissor) {
+    const auto isInside = [](float start, float size) { return start >= 0 && size >= 0 && start + size <= 1; };
+    if (!isInside(scissor.position.x, scissor.size.x) || !isInside(scissor.position.y, scissor.size.y)) {
+        fail("a scissor rectangle must lie within 0 and 1");
+    }
+}
+
+void requireVisible(const sf::RenderTarget& target, const sf::View& view) {
+    if (!hasNoZero(target.getViewport(view).size)) fail("the view covers no pixel of the target");
+}
+
+sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point, const sf::View& view) {
+    const sf::Vector2f normalized = view.getTransform().transformPoint(point);
+    const sf::FloatRect viewport(target.getViewport(view));
+    const sf::Vector2f pixel =
+        (sf::Vector2f(1 + normalized.x, 1 - normalized.y) / 2.F).componentWiseMul(viewport.size) + viewport.position;
+    if (!(std::abs(pixel.x) < 2e9F && std::abs(pixel.y) < 2e9F)) fail("the point is too far away to have a pixel");
+    return target.mapCoordsToPixel(point, view);
+}
+
+sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point) {
+    return mapCoordsToPixel(target, point, target.getView());
+}
+
+void bindVertexBuffer(const sf::VertexBuffer* buffer) {
+    if (buffer) hasBoundVertexBuffer = true;
+    sf::VertexBuffer::bind(buffer);
+}
+
+void unbindVertexBuffer(sf::RenderTarget& target) {
+    if (hasBoundVertexBuffer && target.setActive(true)) sf::VertexBuffer::bind(nullptr);
+}
+
+void popGLStates(sf::RenderTarget& target) {
+    target.popGLStates();
+    // The base's own function touches no OpenGL state. It only makes the next draw distrust what it has cached.
+    static_cast<void>(target.sf::RenderTarget::setActive(false));
+}
+
+void requireCharacterSize(unsigned int size) {
+    if (size > maxCharacterSize) fail("the character size is %u, but must be at most %u", size, maxCharacterSize);
+}
+
+void requireOutline(float thickness) {
+    if (!(std::abs(thickness) <= maxOutline)) fail("the outline is %g thick, but must be at most %g", thickness, maxOutline);
+}
+
+void closeFont(sf::Font& font) {
+    const bool isSmooth = font.isSmooth();
+    font = sf::Font();
+    font.setSmooth(isSmooth);
+}
+
+void requireLayout(lua_glue::Call& call, const sf::Text& text) {
+    requireDisplay();
+    if (text.getString().isEmpty()) return;
+    const sf::Font& font = text.getFont();
+    const LayoutNote now{font.getInfo().id, text.getCharacterSize()};
+    if (now.font == 0) fail("the text's font is not open");
+    auto& passed = lua_glue::noteOn<LayoutNote>(call, text);
+    if (passed.font == now.font && passed.characterSize == now.characterSize) return;
+    if (font.getLineSpacing(now.characterSize) == 0 && font.getAscent(now.characterSize) == 0) {
+        fail("the text's font has no size %u", now.characterSize);
+    }
+    passed = now;
+}
+
+// SFML takes a glyph's index for a character's, though one character can make several glyphs.
+void requireCharacter(const sf::Text& text, std::size_t index) {
+    if (index >= text.getString().getSize() && index < text.getShapedGlyphs().size()) {
+        fail("index %zu is past the end of the string", index);
+    }
+}
+
+void requireDrawable(lua_glue::Call& call, const sf::Drawable& drawable) {
+    if (const auto* text = lua_glue::knownAs<const sf::Text>(call, drawable)) requireLayout(call, *text);
+}
+
+}  // namespace lua_sf

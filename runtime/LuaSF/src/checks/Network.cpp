@@ -1,0 +1,71 @@
+#include <LuaGlue/Filesystem.hpp>
+#include <LuaSF/Checks/Network.hpp>
+
+namespace lua_sf {
+namespace {
+
+constexpr std::size_t maxLabelLength = 63;
+
+struct SelectorNote {
+    bool isStale = false;
+};
+
+struct SocketNote {
+    bool isShakingHands = false;
+};
+
+/// Null if the selector needed nothing.
+sf::SocketSelector* rebuilt(lua_glue::Call& call, const sf::SocketSelector& selector) {
+    auto& note = lua_glue::noteOn<SelectorNote>(call, selector);
+    if (!note.isStale) return nullptr;
+    auto& writable = const_cast<sf::SocketSelector&>(selector);  // Only a writable one gets stale.
+    writable = sf::SocketSelector(selector);
+    note.isStale = false;
+    return &writable;
+}
+
+sf::Sftp::Attributes withCorrectTimes(sf::Sftp::Attributes attributes) {
+    for (auto* time : {&attributes.accessTime, &attributes.modificationTime}) {
+        if (*time) **time += lua_glue::Codec<std::filesystem::file_time_type>::unixEpoch();
+    }
+    return attributes;
+}
+
+}  // namespace
+
+void markStale(lua_glue::Call& call, const sf::SocketSelector& selector) {
+    lua_glue::noteOn<SelectorNote>(call, selector).isStale = true;
+}
+
+void refresh(lua_glue::Call& call, const sf::SocketSelector& selector) { rebuilt(call, selector); }
+
+void refreshEvents(lua_glue::Call& call, const sf::SocketSelector& selector) {
+    if (auto* fresh = rebuilt(call, selector)) static_cast<void>(fresh->wait(sf::microseconds(1)));
+}
+
+bool& isShakingHands(lua_glue::Call& call, const sf::TcpSocket& socket) {
+    return lua_glue::noteOn<SocketNote>(call, socket).isShakingHands;
+}
+
+void clearPacket(sf::Packet& packet) {
+    const sf::Packet empty;
+    packet = empty;  // A copy, unlike a move, keeps the capacity.
+}
+
+void requireHostname(const sf::String& hostname) {
+    std::size_t length = 0;
+    for (const char32_t letter : hostname) {
+        length = letter == U'.' ? 0 : length + 1;
+        if (length > maxLabelLength) lua_glue::fail("a part of a host name has at most %zu letters", maxLabelLength);
+    }
+}
+
+void correctTimes(sf::Sftp::AttributesResult& result) { result = {result, withCorrectTimes(result.getAttributes())}; }
+
+void correctTimes(sf::Sftp::ListingResult& result) {
+    std::vector<sf::Sftp::Attributes> listing = result.getListing();
+    for (sf::Sftp::Attributes& attributes : listing) attributes = withCorrectTimes(std::move(attributes));
+    result = {result, std::move(listing)};
+}
+
+}  // namespace lua_sf

@@ -1,0 +1,176 @@
+#include <LuaGlue/Callback.hpp>
+#include <LuaSF/Checks/Sizes.hpp>
+#include <LuaSF/Checks/Window.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#if defined(SFML_SYSTEM_LINUX) || defined(SFML_SYSTEM_FREEBSD) || defined(SFML_SYSTEM_OPENBSD) || \
+    defined(SFML_SYSTEM_NETBSD)
+#define LUASF_MAY_USE_X11
+#include <dlfcn.h>
+#endif
+
+namespace lua_sf {
+namespace {
+
+using lua_glue::fail;
+
+/// X11's coordinates have 16 bits, and its requests at most 16 MiB.
+constexpr unsigned int maxSide = 32767;
+constexpr std::uint64_t maxRequestBytes = 16'000'000;
+
+/// SFML weighs a missing bit by 100000, in an `int`.
+constexpr unsigned int maxBits = 1024;
+/// SFML tries each lower version in turn.
+constexpr unsigned int maxVersion = 99;
+
+/// The windows that draw into one window.
+struct Guests {
+    std::vector<sf::WindowBase*> windows;
+};
+
+struct WindowNote {
+    WindowNote() = default;
+    WindowNote(const WindowNote&) = delete;
+    WindowNote& operator=(const WindowNote&) = delete;
+    ~WindowNote() { clear(); }
+
+    void clear() {
+        if (const auto others = std::exchange(host, {}).lock()) std::erase(others->windows, window);
+        if (const auto own = std::exchange(guests, {})) {
+            for (sf::WindowBase* guest : own->windows) guest->close();
+        }
+        limits = {};
+        window = nullptr;
+    }
+
+    SizeLimits limits;
+    std::shared_ptr<Guests> guests;
+    std::weak_ptr<Guests> host;
+    sf::WindowBase* window = nullptr;  ///< Set in a guest.
+};
+
+/// Every handle that a script has been given. That of a closed window has expired.
+struct LentHandles {
+    std::mutex mutex;
+    std::map<sf::WindowHandle, std::weak_ptr<Guests>> guests;
+};
+
+LentHandles& lentHandles() {
+    static LentHandles handles;
+    return handles;
+}
+
+std::optional<std::weak_ptr<Guests>> guestsOf(sf::WindowHandle handle) {
+    LentHandles& handles = lentHandles();
+    const std::scoped_lock lock(handles.mutex);
+    const auto found = handles.guests.find(handle);
+    if (found == handles.guests.end()) return std::nullopt;
+    return found->second;
+}
+
+}  // namespace
+
+void requireDisplay() {
+    // A context that is active on one thread cannot be taken by another.
+    if (lua_glue::inRealTimeCallback()) fail("a callback on the audio thread cannot use windows or graphics");
+#ifdef LUASF_MAY_USE_X11
+    // The connection stays open: a server that loses its last client resets, and meanwhile refuses SFML's next.
+    static std::atomic<void*> display;
+    static void* const open = dlsym(RTLD_DEFAULT, "XOpenDisplay");  // Null where SFML is built for DRM.
+    if (!open || display) return;
+    display = reinterpret_cast<void* (*)(const char*)>(open)(nullptr);
+    if (!display) fail("cannot open the X11 display; set DISPLAY, or run under xvfb-run");
+#endif
+}
+
+void requireWindowSize(sf::Vector2u size) {
+    if (std::min(size.x, size.y) == 0 || std::max(size.x, size.y) > maxSide) {
+        fail("the size is %ux%u, but each side must be from 1 to %u", size.x, size.y, maxSide);
+    }
+}
+
+void requireVideoMode(const sf::VideoMode& mode) {
+    requireWindowSize(mode.size);
+    if (mode.bitsPerPixel > maxBits) fail("bitsPerPixel is %u, but must be at most %u", mode.bitsPerPixel, maxBits);
+}
+
+void requireState(sf::State state) {
+    if (state == sf::State::Fullscreen && sf::VideoMode::getFullscreenModes().empty()) {
+        fail("the display has no fullscreen mode");
+    }
+}
+
+void requireSettings(const sf::ContextSettings& settings) {
+    if (std::max({settings.depthBits, settings.stencilBits, settings.antiAliasingLevel}) > maxBits) {
+        fail("depthBits, stencilBits and antiAliasingLevel must be at most %u", maxBits);
+    }
+    if (std::max(settings.majorVersion, settings.minorVersion) > maxVersion) {
+        fail("there is no OpenGL %u.%u", settings.majorVersion, settings.minorVersion);
+    }
+}
+
+void requireTitle(const sf::String& title) {
+    if (title.getSize() > maxSide) fail("a title has at most %u characters", maxSide);
+}
+
+void requireIconSize(sf::Vector2u size) {
+    requireWindowSize(size);
+    if (pixelBytes(size) > maxRequestBytes) fail("%ux%u is more than 4 million pixels", size.x, size.y);
+}
+
+void requireCursor(sf::Vector2u size, sf::Vector2u hotspot) {
+    if (pixelBytes(size) == 0) return;  // SFML reports that itself.
+    requireIconSize(size);
+    if (hotspot.x > size.x || hotspot.y > size.y) fail("the hotspot %u, %u is outside the cursor", hotspot.x, hotspot.y);
+}
+
+SizeLimits& sizeLimitsOf(lua_glue::Call& call, const sf::WindowBase& window) {
+    return lua_glue::noteOn<WindowNote>(call, window).limits;
+}
+
+void requireSizeLimits(const SizeLimits& limits) {
+    const sf::Vector2u low = limits.minimum.value_or(sf::Vector2u());
+    const sf::Vector2u high = limits.maximum.value_or(sf::Vector2u(maxSide, maxSide));
+    if (low.x > high.x || low.y > high.y) {
+        fail("the minimum size %ux%u exceeds the maximum size %ux%u", low.x, low.y, high.x, high.y);
+    }
+    requireWindowSize({std::min(high.x, std::max(low.x, 1U)), std::min(high.y, std::max(low.y, 1U))});
+}
+
+void lendHandle(lua_glue::Call& call, const sf::WindowBase& window) {
+    if (!window.isOpen() || !lua_glue::isOwnedByLua(call, &window)) return;
+    auto& note = lua_glue::noteOn<WindowNote>(call, window);
+    if (note.guests || note.window) return;  // A guest's handle is not its own.
+    note.guests = std::make_shared<Guests>();
+    LentHandles& handles = lentHandles();
+    const std::scoped_lock lock(handles.mutex);
+    handles.guests[window.getNativeHandle()] = note.guests;
+}
+
+void requireOpenHandle(sf::WindowHandle handle) {
+    const auto guests = guestsOf(handle);
+    if (handle == sf::WindowHandle{} || (guests && guests->expired())) fail("the handle is not that of an open window");
+}
+
+void becomeGuest(lua_glue::Call& call, sf::WindowBase& window, sf::WindowHandle handle) {
+    const auto guests = guestsOf(handle).value_or(std::weak_ptr<Guests>()).lock();
+    auto& note = lua_glue::noteOn<WindowNote>(call, window);
+    note.host = guests;
+    note.window = &window;
+    if (guests) guests->windows.push_back(&window);
+}
+
+void forgetWindow(lua_glue::Call& call, const sf::WindowBase& window) {
+    lua_glue::noteOn<WindowNote>(call, window).clear();
+}
+
+const sf::Context* activeContext(lua_glue::Call& call) {
+    const sf::Context* context = sf::Context::getActiveContext();
+    return lua_glue::isOwnedByLua(call, context) ? context : nullptr;
+}
+
+}  // namespace lua_sf
