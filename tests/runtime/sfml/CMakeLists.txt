@@ -3,13 +3,14 @@ find_file(LUASF_TEST_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
     PATHS "${LUASF_SFML_ROOT}/share/fonts" /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF)
 set(root "${PROJECT_SOURCE_DIR}/../..")
 
-foreach(script IN ITEMS audio conversions drawing events images names network operators streams vectors)
+foreach(script IN ITEMS audio conversions drawing events images names network operators packets shaders streams vectors)
     luasf_lua_test(${script}.lua)
 endforeach()
 luasf_lua_test(text.lua "${LUASF_TEST_FONT}")
 luasf_lua_test(stub.lua "${LUASF_SOURCE_DIR}/LuaSF.d.lua")
 luasf_lua_test(http.lua ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:LuaSF_runner> "${CMAKE_CURRENT_SOURCE_DIR}/http_server.lua")
 luasf_lua_test(game.lua "${root}/examples/game" "${LUASF_TEST_FONT}")
+luasf_lua_test(samples.lua "${root}/docs/lua.md" "${root}/docs/migrating.md")
 
 # Text and paths are UTF-8 whatever the locale.
 get_directory_property(tests TESTS)
