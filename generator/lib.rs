@@ -67,7 +67,7 @@ pub fn generate(job: &Job) -> Result<Generated> {
     let module = plan::plan(&job.module, &api, &rules)?;
     let mut files = emit::all(&module)?;
     if let Some(name) = &rules.manifest {
-        let manifest = emit::api_json::manifest(&api, &|name| rules.of(name, None).opaque == Some(true))?;
+        let manifest = emit::api_json::manifest(&api, &|name| rules.is_opaque(name))?;
         ensure!(files.insert(name.clone(), manifest).is_none(), "the manifest cannot be named {name}");
     }
 

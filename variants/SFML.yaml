@@ -80,7 +80,8 @@ rules:
 
   # System
   sf::priv: {exclude: SFML's internals}
-  "{sf::WindowHandle,sf::SocketHandle,sf::priv::ClockImpl,VkSurfaceKHR}": {opaque: true}
+  "{sf::WindowHandle,sf::SocketHandle,VkSurfaceKHR}": {opaque: true}
+  sf::{priv::ClockImpl,U8StringCharTraits,String::*Iterator,VertexArray::begin,VertexArray::end}: {opaque: true}
   sf::Literals: {exclude: Lua has no literal suffixes}
   sf::String: {codec: string}
   sf::operator{==,!=,<,>,<=,>=,+}(sf::String, sf::String): {exclude: Lua's strings have their own operators}

@@ -89,8 +89,10 @@ pub fn parse(comment: &str) -> Documentation {
 }
 
 impl Documentation {
+    /// A name that would clash in the generated code has gained an underscore.
     pub fn parameter(&self, name: &str) -> &str {
-        self.parameters.iter().find(|(known, _)| known == name).map_or("", |(_, text)| text)
+        let is_it = |known: &str| known.trim_end_matches('_') == name.trim_end_matches('_');
+        self.parameters.iter().find(|(known, _)| is_it(known)).map_or("", |(_, text)| text)
     }
 }
 

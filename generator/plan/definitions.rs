@@ -116,7 +116,7 @@ impl<'a> Definitions<'a> {
 
     fn type_copies(&self, ty: &Type, depth: usize) -> bool {
         match ty.plain() {
-            Type::Named { name, .. } if self.enums.contains(name.as_str()) => true,
+            Type::Named { name, .. } if self.enums.contains(name.as_str()) || TRIVIAL.contains(&name.as_str()) => true,
             Type::Named { name, .. }
                 if matches!(name.as_str(), "std::shared_ptr" | "std::weak_ptr" | "std::function") =>
             {

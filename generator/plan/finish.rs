@@ -20,6 +20,9 @@ impl Planner<'_> {
         track_unowned_results(&mut module);
         settle_overloads(&mut module);
         split_large_units(&mut module);
+        // Each platform declares these on a line of its own.
+        let opaque = module.coverage.iter_mut().filter(|entry| self.context.rules.is_opaque(&entry.declaration));
+        opaque.for_each(|entry| entry.line = 0);
         module.coverage.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
         module
     }

@@ -155,6 +155,12 @@ impl Rules {
         combined
     }
 
+    /// Other rules are consulted only for an opaque name: matching what is not bound must not keep them from going stale.
+    pub fn is_opaque(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| entry.rule.opaque.is_some() && entry.selector.matches(name, None))
+            && self.of(name, None).opaque == Some(true)
+    }
+
     /// A message for each rule that has matched nothing, or names a parameter that nothing it matched has.
     pub fn stale(&self) -> Vec<String> {
         let describe = |entry: &Entry| Some(format!("{}: `{}` {}", entry.place, entry.text, entry.fault()?));

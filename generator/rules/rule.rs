@@ -105,7 +105,7 @@ rule! {
     codec: Option<String>,
     /// Travels as this class, which has `fromHandle` and `getHandle`.
     via: Option<String>,
-    /// Differs between platforms, so the manifest gives only its name.
+    /// Differs between platforms, so the manifests give only its name.
     opaque: Option<bool>,
     /// Added to an enum's values, so that Lua can tell them from other integers.
     offset: Option<i64>,

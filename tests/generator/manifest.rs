@@ -25,7 +25,7 @@ fn its_name_cannot_leave_the_folder_or_replace_another_file() {
 }
 
 #[test]
-fn it_is_the_same_for_every_platform() {
+fn all_output_is_the_same_for_every_platform() {
     let header = "namespace demo {
         #ifdef _WIN32
         using Handle = unsigned long long;
@@ -35,7 +35,7 @@ fn it_is_the_same_for_every_platform() {
         void attach(Handle handle);
         class Port {
         #ifdef _WIN32
-            void* event;
+            int event;
             friend bool operator<(const Port& left, const Port& right);
         #else
             friend bool operator<(const Port& left, const Port& right);
@@ -44,12 +44,20 @@ fn it_is_the_same_for_every_platform() {
         /// Orders ports.
         bool operator<(const Port& left, const Port& right);
         }";
-    let manifest = |target: &str| {
+    let files = |target: &str| {
         let mut fixture = Fixture::of_files(header, "manifest: api.json\nrules: {'demo::Handle': {opaque: true}}");
         fixture.job.clang_args.push(format!("--target={target}"));
-        fixture.bind().0.files["api.json"].clone()
+        fixture.bind().0.files
     };
-    let linux = manifest("x86_64-linux-gnu");
-    assert_eq!(linux, manifest("x86_64-pc-windows-msvc"));
-    assert!(linux.contains(r#""canonical": "demo::Handle""#) && linux.contains("Orders ports."));
+    let linux = files("x86_64-linux-gnu");
+    assert_eq!(linux, files("x86_64-pc-windows-msvc"));
+    let manifest = &linux["api.json"];
+    assert!(manifest.contains(r#""canonical": "demo::Handle""#) && manifest.contains("Orders ports."));
+}
+
+#[test]
+fn it_does_not_hide_a_stale_rule() {
+    let rules = "manifest: api.json\nrules: {'other::f': {exclude: it is internal}}";
+    let warnings = Fixture::of_files("namespace other { void f(); }", rules).bind().0.warnings;
+    assert_eq!(warnings, ["demo.yaml: `other::f` matches no declaration"]);
 }

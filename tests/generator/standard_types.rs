@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::support::bind;
+use crate::support::{Fixture, bind};
 
 #[test]
 fn text_and_paths_are_strings() {
@@ -54,4 +54,12 @@ fn sizes_stay_as_spelled_with_no_flags_from_the_user() {
         #include <cstdint>
         std::size_t grow(std::size_t size, std::uint64_t by);";
     assert_snapshot!(bind(header, "").summary(&["grow"]));
+}
+
+#[test]
+fn a_time_point_is_copyable_whatever_its_clock_is_called() {
+    let header = "namespace std::chrono { template <class Clock> class time_point {}; }
+        namespace std::filesystem { struct _FilesystemClock; }
+        namespace demo { struct Stamp { ~Stamp(); std::chrono::time_point<std::filesystem::_FilesystemClock> at; }; }";
+    assert!(Fixture::of_files(header, "").bind().whole_stub().contains("function demo.Stamp.new(other) end"));
 }

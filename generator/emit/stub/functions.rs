@@ -48,7 +48,7 @@ fn definition(path: &str, name: &str, overload: &Overload, documentation: &Docum
     for (position, output) in overload.outputs.iter().enumerate() {
         let ty = name_of(&output.shape, module);
         let text = match documentation.parameter(&output.name) {
-            "" if position == 0 => &documentation.result,
+            text if position == 0 && (text.is_empty() || output.name == "result") => &documentation.result,
             text => text,
         };
         let is_named = overload.outputs.len() > 1 && output.name != "result";
