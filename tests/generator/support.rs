@@ -49,7 +49,7 @@ impl Fixture {
 
     /// The error with its causes, and without the temporary folder.
     pub fn error(&self) -> String {
-        let error = luasf::generate(&self.job).err().expect("the generator accepted it");
+        let error = luasf::generate(&self.job).expect_err("the generator accepted it");
         format!("{error:#}").replace(&format!("{}{}", self.folder.path().display(), std::path::MAIN_SEPARATOR), "")
     }
 }
