@@ -3,6 +3,7 @@
 //! parse -> API model -> rules -> binding model -> emitters. The generator knows no library by name and writes no file.
 
 mod api;
+mod audit;
 pub mod config;
 mod emit;
 mod model;
@@ -16,9 +17,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 pub use parse::probe_libclang;
+pub use rules::Import;
 
 /// A rules file: the name that errors show, and its text.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
 pub struct RulesFile {
     pub name: String,
     pub text: String,
@@ -38,8 +40,12 @@ pub struct Job {
     pub clang_args: Vec<String>,
     /// Later files add to earlier ones.
     pub rules: Vec<RulesFile>,
-    /// The rules of a module that is open beside this one, whose types this one may use.
-    pub imports: Vec<RulesFile>,
+    /// Modules whose types this one may use.
+    pub imports: Vec<Import>,
+    /// Whether to write `luaopen_NAME`.
+    pub has_entry_point: bool,
+    /// Fixes the number of source files, for a build system that must know their names.
+    pub parts: Option<usize>,
     /// Whether a stale rule or an unaccounted declaration is an error and not a warning.
     pub strict: bool,
 }
@@ -52,19 +58,15 @@ pub struct Generated {
     /// Every header that the parse read.
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// What a module that is built on this one must import: this one's own imports, then this one.
+    pub exports: Vec<Import>,
 }
 
 /// Parses the job's headers and renders their bindings.
 pub fn generate(job: &Job) -> Result<Generated> {
-    let rules = rules::Rules::load(job)?;
-    let top_level: Vec<_> = rules.roots.iter().filter_map(|root| root.namespace.split("::").next()).collect();
-    let (api, inputs) = parse::parse(&parse::Request {
-        source: &rules.source(),
-        include_dirs: &job.include_dirs,
-        clang_args: &job.clang_args,
-        namespaces: &top_level,
-    })?;
-    let module = plan::plan(&job.module, &api, &rules)?;
+    let (api, inputs, rules) = read(job)?;
+    let module = plan::plan(job, &api, &rules)?;
+    audit::marked_are_bound(&api, &rules, &module)?;
     let mut files = emit::all(&module)?;
     if let Some(name) = &rules.manifest {
         let manifest = emit::api_json::manifest(&api, &|name| rules.is_opaque(name))?;
@@ -79,5 +81,28 @@ pub fn generate(job: &Job) -> Result<Generated> {
         _ => None,
     }));
     ensure!(!job.strict || warnings.is_empty(), "the rules do not fit the headers:\n{}", warnings.join("\n"));
-    Ok(Generated { files, inputs, warnings })
+    ensure!(
+        !module.coverage.is_empty(),
+        "there is nothing to bind; mark declarations with LUAGLUE_BIND, or name a namespace"
+    );
+    Ok(Generated { files, inputs, warnings, exports: rules.modules })
+}
+
+/// Only the headers tell which conditional imports hold, so the rules are loaded before the parse and again after it.
+fn read(job: &Job) -> Result<(api::Api, Vec<PathBuf>, rules::Rules)> {
+    let certain = rules::Rules::load(job, &|import| import.condition.is_none())?;
+    let all = rules::Rules::load(job, &|_| true)?;
+    let top_level: Vec<_> = all.roots.iter().filter_map(|root| root.namespace.split("::").next()).collect();
+    let (api, inputs) = parse::parse(&parse::Request {
+        source: &(certain.source() + &rules::Rules::conditional_source(job, &certain)?),
+        headers: &certain.headers,
+        include_dirs: &job.include_dirs,
+        clang_args: &job.clang_args,
+        namespaces: &top_level,
+    })?;
+    let holds = |import: &Import| api.declarations.iter().any(|decl| decl.name == import.witness());
+    let mut rules = rules::Rules::load(job, &|import| import.condition.is_none() || holds(import))?;
+    rules.read_headers(&api)?;
+    audit::namespaces_exist(&api, &rules)?;
+    Ok((api, inputs, rules))
 }

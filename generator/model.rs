@@ -11,6 +11,11 @@ pub struct Module {
     pub name: String,
     /// The global that holds the module.
     pub table: String,
+    /// The modules that must be open first.
+    pub imports: Vec<String>,
+    pub has_entry_point: bool,
+    /// Source files that must exist even if they bind nothing.
+    pub parts: Vec<String>,
     pub headers: Vec<String>,
     pub code: Vec<String>,
     /// Headers that only the compiled bindings need.
@@ -54,6 +59,12 @@ pub enum Shape {
         element: Box<Shape>,
         is_bytes: bool,
     },
+    Map {
+        key: Box<Shape>,
+        value: Box<Shape>,
+    },
+    /// A table with one element of each.
+    Tuple(Vec<Shape>),
     Union(Vec<Shape>),
     Callback {
         parameters: Vec<Shape>,
@@ -137,6 +148,8 @@ pub enum Push {
         container: String,
         index: String,
     },
+    /// Pointers, alone or in containers, to objects that the arguments may own or that may point at the arguments.
+    Referring,
     /// A statement of `before` has pushed it and returned.
     Done,
 }
@@ -163,6 +176,10 @@ pub enum Link {
         argument: usize,
         slot: String,
         lends: bool,
+    },
+    /// Every object in a table.
+    RetainEach {
+        argument: usize,
     },
     /// The bytes of a buffer argument.
     Keep {
@@ -398,7 +415,8 @@ impl Shape {
                 Shape::Optional(inner) | Shape::Sequence(inner) | Shape::Packed { element: inner, .. } => {
                     inner.any(test)
                 }
-                Shape::Union(shapes) => shapes.iter().any(|shape| shape.any(test)),
+                Shape::Map { key, value } => key.any(test) || value.any(test),
+                Shape::Union(shapes) | Shape::Tuple(shapes) => shapes.iter().any(|shape| shape.any(test)),
                 Shape::Callback { parameters, results, .. } => {
                     parameters.iter().chain(results).any(|shape| shape.any(test))
                 }

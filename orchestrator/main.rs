@@ -1,6 +1,7 @@
 //! `luasf`: fetches SFML and Lua, generates the bindings, and builds, packs and releases them.
 
 mod assets;
+mod binding;
 mod check;
 mod cli;
 mod cmake;

@@ -2,19 +2,25 @@
 
 mod types;
 
-pub use types::{Substitution, Type, mentions, split_list};
+pub use types::{Substitution, Type, mentions, split_list, unrooted};
 
 /// The file name of the text that includes the headers and holds the rules' own code.
 pub const SOURCE_NAME: &str = "luasf-input.cpp";
 
+/// How the files of LuaGlue's own declarations start.
+pub const RUNTIME_FOLDER: &str = "LuaGlue/";
+
 #[derive(Debug, Default)]
 pub struct Api {
     pub declarations: Vec<Decl>,
+    /// The files that were asked for, without those that they include.
+    pub named_headers: std::collections::HashSet<String>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Decl {
     pub name: String,
+    /// With a leading `::` where a name of the generated code could hide it.
     pub qualified_name: String,
     /// Relative to its include folder, with `/` separators.
     pub file: String,
@@ -66,6 +72,9 @@ pub struct Base {
     pub ty: Type,
     pub access: Access,
     pub line: u32,
+    pub is_virtual: bool,
+    /// `using Base::Base;`
+    pub lends_constructors: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -143,6 +152,10 @@ impl Decl {
         self.file != SOURCE_NAME
     }
 
+    pub fn is_operator(&self) -> bool {
+        self.name.strip_prefix("operator").is_some_and(|rest| rest.starts_with(|it| !types::is_identifier_letter(it)))
+    }
+
     pub fn children(&self) -> &[Decl] {
         match &self.kind {
             DeclKind::Namespace(children) | DeclKind::Class(Class { members: children, .. }) => children,
@@ -163,9 +176,10 @@ impl Decl {
 
     /// The declaration as a reader would name it: a function with its parameters.
     pub fn signature(&self) -> String {
-        let Some(function) = self.function() else { return self.qualified_name.clone() };
+        let Some(function) = self.function() else { return unrooted(&self.qualified_name).into_owned() };
         let parameters: Vec<_> = function.parameters.iter().map(|p| format!("{} {}", p.ty, p.name)).collect();
-        format!("{}({}){}", self.qualified_name, parameters.join(", "), if function.is_const { " const" } else { "" })
+        let qualifier = if function.is_const { " const" } else { "" };
+        unrooted(&format!("{}({}){qualifier}", self.qualified_name, parameters.join(", "))).into_owned()
     }
 
     /// This template, or member of one, with `arguments` filled in and the name `qualified_name`.

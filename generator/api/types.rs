@@ -1,5 +1,6 @@
 //! C++ types as a tree, kept as the headers spell them so that output does not depend on the host.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
@@ -80,6 +81,11 @@ impl Type {
 
     pub fn pointee(&self) -> Option<&Type> {
         if let Type::Pointer(inner) = self.plain() { Some(inner) } else { None }
+    }
+
+    /// What a `std::shared_ptr` or a `std::unique_ptr` points at.
+    pub fn smart_pointee(&self) -> Option<&Type> {
+        self.arguments_of("std::shared_ptr").or(self.arguments_of("std::unique_ptr"))?.first()
     }
 
     pub fn is_rvalue_reference(&self) -> bool {
@@ -202,7 +208,17 @@ pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn is_identifier_letter(letter: char) -> bool {
+/// C++ text as people write it, with no `::` before global names.
+pub fn unrooted(text: &str) -> Cow<'_, str> {
+    let is_root = |&start: &usize| !text[..start].ends_with(|letter| is_identifier_letter(letter) || letter == '>');
+    let mut plain = Cow::Borrowed(text);
+    for start in text.rmatch_indices("::").map(|(start, _)| start).filter(is_root) {
+        plain.to_mut().replace_range(start..start + 2, "");
+    }
+    plain
+}
+
+pub(super) fn is_identifier_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 

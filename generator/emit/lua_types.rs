@@ -55,6 +55,10 @@ impl Namer<'_> {
             Shape::Optional(inner) => format!("{}|nil", self.alternative(inner)),
             Shape::Sequence(element) => self.array(element),
             Shape::Packed { element, .. } => format!("string|{}", self.array(element)),
+            Shape::Map { key, value } => format!("table<{}, {}>", self.name(key), self.alternative(value)),
+            Shape::Tuple(shapes) => {
+                format!("[{}]", shapes.iter().map(|it| self.alternative(it)).collect::<Vec<_>>().join(", "))
+            }
             Shape::Union(shapes) => shapes.iter().map(|shape| self.alternative(shape)).collect::<Vec<_>>().join("|"),
             Shape::Callback { declared: Some(name), .. } => name.clone(),
             Shape::Callback { parameters, results, .. } => {

@@ -7,7 +7,9 @@ use clang_sys::*;
 
 use super::libclang::Cursor;
 use super::types::{convert, qualified_name, template_parameters};
-use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, Function, Parameter, Role, Type, Variable};
+use crate::api::{
+    Access, Base, Class, Decl, DeclKind, Enum, Enumerator, Function, Parameter, RUNTIME_FOLDER, Role, Type, Variable,
+};
 
 pub struct Reader<'a> {
     include_dirs: &'a [PathBuf],
@@ -22,10 +24,12 @@ impl<'a> Reader<'a> {
         Reader { include_dirs, seen: HashSet::new(), in_namespaces: HashSet::new() }
     }
 
-    pub fn read_top_level(&mut self, root: Cursor, namespaces: &[&str]) -> Vec<Decl> {
+    pub fn read_top_level(&mut self, root: Cursor, namespaces: &[&str], headers: &HashSet<String>) -> Vec<Decl> {
         let is_wanted = |cursor: &Cursor| {
+            let name = cursor.name();
             !cursor.is_in_system_header()
-                || (cursor.kind() == CXCursor_Namespace && namespaces.contains(&cursor.name().as_str()))
+                || (cursor.kind() == CXCursor_Namespace && (name == "lua_glue" || namespaces.contains(&name.as_str())))
+                || headers.contains(&self.relative(cursor.file_and_line().0.as_ref()))
         };
         let wanted: Vec<_> = root.children().into_iter().filter(is_wanted).collect();
         self.in_namespaces = free_functions(&wanted).into_iter().collect();
@@ -72,9 +76,15 @@ impl<'a> Reader<'a> {
                 }
                 DeclKind::Class(self.read_class(cursor))
             }
+            // A codec for all instances of a template.
+            CXCursor_ClassTemplatePartialSpecialization if qualified == "lua_glue::Codec" => {
+                let template = cursor.children().into_iter().find(|child| child.kind() == CXCursor_TemplateRef)?;
+                qualified = format!("{qualified}<{}>", qualified_name(template.referenced()));
+                DeclKind::Class(self.read_class(cursor))
+            }
             CXCursor_EnumDecl if cursor.is_definition() => DeclKind::Enum(read_enum(cursor)),
             CXCursor_TypeAliasDecl | CXCursor_TypedefDecl => DeclKind::Alias(convert(cursor.aliased_type())),
-            CXCursor_UsingDeclaration if is_class(cursor.parent()) => DeclKind::Using,
+            CXCursor_UsingDeclaration if is_class(cursor.parent()) && !inherits_constructors(cursor) => DeclKind::Using,
             CXCursor_FieldDecl => DeclKind::Variable(read_variable(cursor)),
             CXCursor_VarDecl if self.seen.insert(cursor.usr()) => DeclKind::Variable(read_variable(cursor)),
             CXCursor_FunctionDecl
@@ -101,7 +111,7 @@ impl<'a> Reader<'a> {
         Some(Decl {
             name,
             qualified_name: qualified,
-            file: self.relative(&file),
+            file: self.relative(file.as_ref()),
             line,
             access: access_of(cursor),
             doc: cursor.comment().replace("\r\n", "\n"),
@@ -114,24 +124,30 @@ impl<'a> Reader<'a> {
 
     fn read_class(&mut self, cursor: Cursor) -> Class {
         let children = cursor.children();
-        let read_base =
-            |base: &Cursor| Base { ty: convert(base.ty()), access: access_of(*base), line: base.file_and_line().1 };
+        let lenders: Vec<_> = children.iter().filter(|child| inherits_constructors(**child)).map(named_class).collect();
+        let read_base = |base: &Cursor| Base {
+            ty: convert(base.ty()),
+            access: access_of(*base),
+            line: base.file_and_line().1,
+            is_virtual: base.is_virtual_base(),
+            lends_constructors: lenders.contains(&base.ty().canonical().declaration().name()),
+        };
         let is_template = cursor.kind() == CXCursor_ClassTemplate;
         let kind = if is_template { cursor.template_kind() } else { cursor.kind() };
         Class {
             is_struct: kind == CXCursor_StructDecl,
             is_union: kind == CXCursor_UnionDecl,
-            is_abstract: cursor.is_abstract(),
+            is_abstract: cursor.is_abstract() || children.iter().any(|child| child.is_pure()),
             alignment: if is_template { 0 } else { cursor.ty().alignment().max(0) as u64 },
             bases: children.iter().filter(|child| child.kind() == CXCursor_CXXBaseSpecifier).map(read_base).collect(),
             members: self.read_all(children, true),
         }
     }
 
-    fn relative(&self, file: &str) -> String {
-        let path = Path::new(file);
+    pub fn relative(&self, path: &Path) -> String {
         let inside = self.include_dirs.iter().find_map(|dir| path.strip_prefix(dir).ok());
-        inside.or(path.file_name().map(Path::new)).unwrap_or(path).to_string_lossy().replace('\\', "/")
+        let in_runtime = || path.strip_prefix(path.parent().filter(|it| it.ends_with(RUNTIME_FOLDER))?.parent()?).ok();
+        in_runtime().or(inside).or(path.file_name().map(Path::new)).unwrap_or(path).to_string_lossy().replace('\\', "/")
     }
 }
 
@@ -146,6 +162,18 @@ fn free_functions(cursors: &[Cursor]) -> Vec<String> {
 
 fn is_class(cursor: Cursor) -> bool {
     matches!(cursor.kind(), CXCursor_StructDecl | CXCursor_ClassDecl | CXCursor_UnionDecl | CXCursor_ClassTemplate)
+}
+
+fn inherits_constructors(cursor: Cursor) -> bool {
+    cursor.kind() == CXCursor_UsingDeclaration && cursor.name() == cursor.parent().name()
+}
+
+/// The bare name of the base in `using Base::Base;`.
+fn named_class(using: &Cursor) -> String {
+    let references = using.children();
+    let template = references.iter().find(|child| child.kind() == CXCursor_TemplateRef).map(|child| child.name());
+    let class = references.iter().rfind(|child| child.kind() == CXCursor_TypeRef);
+    template.or(class.map(|class| class.ty().canonical().declaration().name())).unwrap_or_default()
 }
 
 fn access_of(cursor: Cursor) -> Access {

@@ -95,13 +95,16 @@ impl Unit {
         (0..unsafe { clang_getNumDiagnostics(self.unit) }).filter_map(describe).collect()
     }
 
-    pub fn included_files(&self) -> Vec<PathBuf> {
+    /// Each with whether the source text itself includes it.
+    pub fn included_files(&self) -> Vec<(PathBuf, bool)> {
         extern "C" fn visit(file: CXFile, _: *mut CXSourceLocation, depth: u32, files: CXClientData) {
             if depth > 0 {
-                unsafe { (*files.cast::<Vec<PathBuf>>()).push(text(clang_getFileName(file)).into()) };
+                unsafe {
+                    (*files.cast::<Vec<(PathBuf, bool)>>()).push((text(clang_getFileName(file)).into(), depth == 1))
+                };
             }
         }
-        let mut files = Vec::<PathBuf>::new();
+        let mut files = Vec::<(PathBuf, bool)>::new();
         unsafe { clang_getInclusions(self.unit, visit, (&raw mut files).cast()) };
         files
     }
@@ -146,6 +149,7 @@ impl<'unit> Cursor<'unit> {
         is_virtual = clang_CXXMethod_isVirtual,
         is_pure = clang_CXXMethod_isPureVirtual,
         is_defaulted = clang_CXXMethod_isDefaulted,
+        is_virtual_base = clang_isVirtualBase,
         is_variadic = clang_Cursor_isVariadic,
         is_copy_constructor = clang_CXXConstructor_isCopyConstructor,
         is_move_constructor = clang_CXXConstructor_isMoveConstructor,
@@ -161,6 +165,7 @@ impl<'unit> Cursor<'unit> {
     queries!(i64, |value| value; enumerator_value = clang_getEnumConstantDeclValue);
     queries!(u64, |value| value; unsigned_enumerator_value = clang_getEnumConstantDeclUnsignedValue);
     queries!(Self, |cursor| Cursor(cursor, PhantomData);
+        referenced = clang_getCursorReferenced,
         parent = clang_getCursorSemanticParent, template = clang_getSpecializedCursorTemplate);
     queries!(ClangType<'unit>, |ty| ClangType(ty, PhantomData);
         ty = clang_getCursorType,
@@ -170,6 +175,10 @@ impl<'unit> Cursor<'unit> {
 
     pub fn is_valid(self) -> bool {
         unsafe { clang_isDeclaration(self.kind()) != 0 }
+    }
+
+    pub fn template_argument_value(self, position: usize) -> i64 {
+        unsafe { clang_Cursor_getTemplateArgumentValue(self.0, position as _) }
     }
 
     pub fn is_expression(self) -> bool {

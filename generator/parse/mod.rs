@@ -7,6 +7,7 @@ mod declarations;
 mod libclang;
 mod types;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -19,6 +20,8 @@ const ERRORS_SHOWN: usize = 5;
 pub struct Request<'a> {
     /// C++ text that includes the headers.
     pub source: &'a str,
+    /// As `source` spells them.
+    pub headers: &'a [String],
     pub include_dirs: &'a [PathBuf],
     pub clang_args: &'a [String],
     /// Top-level namespaces to read even from system headers.
@@ -28,11 +31,20 @@ pub struct Request<'a> {
 /// The declarations, and every file that was read for them.
 pub fn parse(request: &Request) -> Result<(Api, Vec<PathBuf>)> {
     let unit = parse_unit(request.source, request.include_dirs, request.clang_args)?;
-    let declarations = declarations::Reader::new(request.include_dirs).read_top_level(unit.root(), request.namespaces);
-    let mut inputs = unit.included_files();
+    let included = unit.included_files();
+    // An include guard hides a named header that an earlier one has included.
+    let mut reader = declarations::Reader::new(request.include_dirs);
+    let asked: HashSet<_> = request.headers.iter().map(Path::new).collect();
+    let is_named = |(file, is_direct): &&(PathBuf, bool)| {
+        let mut spellings = request.include_dirs.iter().filter_map(|dir| file.strip_prefix(dir).ok());
+        *is_direct || asked.contains(file.as_path()) || spellings.any(|spelling| asked.contains(spelling))
+    };
+    let named_headers = included.iter().filter(is_named).map(|(file, _)| reader.relative(file)).collect();
+    let declarations = reader.read_top_level(unit.root(), request.namespaces, &named_headers);
+    let mut inputs: Vec<_> = included.into_iter().map(|(file, _)| file).collect();
     inputs.sort();
     inputs.dedup();
-    Ok((Api { declarations }, inputs))
+    Ok((Api { declarations, named_headers }, inputs))
 }
 
 /// Loads libclang, proves that it finds its builtin and the standard headers, and returns its version.
@@ -65,6 +77,9 @@ fn parse_unit(source: &str, include_dirs: &[PathBuf], clang_args: &[String]) -> 
     if errors.iter().any(|(_, _, text)| text.starts_with("'stddef.h'") || text.starts_with("'stdarg.h'")) {
         message += "\nlibclang lacks its builtin headers, stddef.h among them: install the clang of the same version \
                     (libclang-common-dev on Debian), or set LIBCLANG_PATH to a full LLVM installation";
+    }
+    if message.contains("attribute") {
+        message += "\na mark goes at the very start of a function, and after `class`, `struct` or `enum class`, as in `class LUAGLUE_BIND Player`";
     }
     bail!("{message}")
 }

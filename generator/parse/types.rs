@@ -9,14 +9,18 @@ use crate::api::{Type, split_list};
 pub fn qualified_name(cursor: Cursor) -> String {
     let mut name = if cursor.is_anonymous() { String::new() } else { cursor.name() };
     let mut scope = cursor.parent();
+    let mut outermost = cursor;
     while scope.is_valid() {
         let is_hidden = scope.kind() == CXCursor_Namespace && (scope.is_inline_namespace() || scope.is_anonymous());
         if !is_hidden && !matches!(scope.kind(), CXCursor_LinkageSpec | CXCursor_UnexposedDecl) {
             name = format!("{}::{name}", scope.name());
+            outermost = scope;
         }
         scope = scope.parent();
     }
-    name
+    // Generated code stands in LuaGlue's namespace, which has many short names and one namespace of its own.
+    let is_safe = outermost.kind() == CXCursor_Namespace && outermost.name() != "detail";
+    if is_safe { name } else { format!("::{name}") }
 }
 
 pub fn template_parameters(cursor: Cursor) -> Vec<String> {
@@ -107,16 +111,32 @@ fn convert_named(ty: ClangType) -> Type {
 }
 
 fn template_arguments(ty: ClangType) -> Vec<Type> {
-    let arguments = ty.template_arguments();
+    let mut arguments = ty.template_arguments();
+    // With the defaults, an instance has one name however it is written. Those of the standard library are not portable.
+    if !qualified_name(ty.declaration()).starts_with("std::") {
+        arguments.extend(ty.canonical().template_arguments().into_iter().skip(arguments.len()));
+    }
     if arguments.is_empty() {
         // Inside a template, its bare name means the instance being defined.
         return spelled_arguments(ty).into_iter().map(Type::Parameter).collect();
     }
     let convert_argument = |(position, argument): (usize, ClangType)| match argument.kind() {
-        CXType_Invalid => Type::Constant(spelled_arguments(ty).into_iter().nth(position).unwrap_or_default()),
+        CXType_Invalid => Type::Constant(
+            spelled_arguments(ty).into_iter().nth(position).unwrap_or_else(|| defaulted_value(ty, position)),
+        ),
         _ => convert(argument),
     };
     arguments.into_iter().enumerate().map(convert_argument).collect()
+}
+
+/// A type's spelling leaves out the arguments that equal their defaults.
+fn defaulted_value(ty: ClangType, position: usize) -> String {
+    let instance = ty.canonical().declaration();
+    let value = instance.template_argument_value(position);
+    match instance.template().children().get(position).map(|parameter| parameter.ty().canonical()) {
+        Some(parameter) if parameter.kind() == CXType_Enum => format!("static_cast<{}>({value})", convert(parameter)),
+        _ => value.to_string(),
+    }
 }
 
 /// libclang gives some template arguments only as text.

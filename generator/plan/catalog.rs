@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::definitions::Definitions;
-use crate::api::{Api, Decl, DeclKind, Type};
+use crate::api::{Api, Decl, DeclKind, Type, unrooted};
 use crate::model::{Covered, Status};
 use crate::rules::{Root, Rule, Rules};
+
+/// Marks a declaration that the planner has added, which belongs wherever it stands.
+pub const GENERATED: &str = "generated";
 
 /// A declaration, and the Lua table that it belongs in.
 #[derive(Clone, Copy)]
@@ -45,6 +48,8 @@ pub struct Catalog<'a> {
     /// Free functions, variables, static data members and anonymous enums.
     pub loose: Vec<Placed<'a>>,
     pub coverage: Vec<Covered>,
+    /// The index into `tables` of each path that a type or a namespace has taken.
+    paths: HashMap<String, Option<usize>>,
 }
 
 struct Walk<'a, 'b> {
@@ -56,12 +61,12 @@ struct Walk<'a, 'b> {
 impl<'a> Catalog<'a> {
     pub fn build(api: &'a Api, rules: &'a Rules, definitions: &Definitions) -> Catalog<'a> {
         let mut catalog = Catalog::default();
+        let with_codec = |lua_type: &String| Rule { codec: Some(lua_type.clone()), ..Rule::default() };
+        catalog.converted = rules.codecs.iter().map(|(cpp, lua_type)| (cpp.clone(), with_codec(lua_type))).collect();
         for root in &rules.roots {
             let table = catalog.table(&root.table, None);
             let mut walk = Walk { catalog: &mut catalog, rules, root };
-            for decl in members_of(&api.declarations, &root.namespace) {
-                walk.visit(decl, table);
-            }
+            walk.visit_namespace(members_of(&api.declarations, &root.namespace), table);
         }
         // An instance takes the name of its first alias, and the rules' own aliases come first.
         let mut aliases = catalog.aliases.clone();
@@ -83,16 +88,25 @@ impl<'a> Catalog<'a> {
     /// The rule that gives `ty` a codec or a stand-in, under any of its names.
     pub fn conversion_of(&self, ty: &Type) -> Option<&Rule> {
         let by_alias = ty.value().alias_names().into_iter().find_map(|name| self.converted.get(name));
-        by_alias.or_else(|| self.converted.get(&ty.key()))
+        let by_template = || match ty.value().plain() {
+            Type::Named { name, .. } => self.converted.get(name),
+            _ => None,
+        };
+        by_alias.or_else(|| self.converted.get(&ty.key())).or_else(by_template)
     }
 
     fn table(&mut self, path: &str, decl: Option<&'a Decl>) -> usize {
-        // A table that is not the newest is a namespace that was reopened, and there are few of those.
-        let reopened = decl.is_none_or(|decl| matches!(decl.kind, DeclKind::Namespace(_)));
-        reopened.then(|| self.tables.iter().position(|table| table.path == path)).flatten().unwrap_or_else(|| {
+        *self.paths.entry(path.to_owned()).or_default().get_or_insert_with(|| {
             self.tables.push(Table { path: path.to_owned(), decl });
             self.tables.len() - 1
         })
+    }
+
+    /// Whether a type or a namespace can have `path`. Only namespaces can share one.
+    fn claim(&mut self, path: &str, decl: &Decl) -> bool {
+        let is_namespace = |decl: &Decl| matches!(decl.kind, DeclKind::Namespace(_));
+        let Some(table) = self.paths.get(path) else { return self.paths.insert(path.to_owned(), None).is_none() };
+        is_namespace(decl) && table.is_some_and(|table| self.tables[table].decl.is_none_or(is_namespace))
     }
 
     fn add_class(&mut self, class: NamedType) {
@@ -117,6 +131,17 @@ impl<'a> Catalog<'a> {
 }
 
 impl<'a> Walk<'a, '_> {
+    fn visit_namespace(&mut self, members: impl IntoIterator<Item = &'a Decl>, table: usize) {
+        let Root { picks, imported, .. } = self.root;
+        let is_picked = |decl: &&Decl| {
+            picks.as_ref().is_none_or(|picks| picks.contains(&decl.signature()))
+                || (!imported && decl.marks == [GENERATED])
+        };
+        for decl in members.into_iter().filter(is_picked) {
+            self.visit(decl, table);
+        }
+    }
+
     fn visit(&mut self, decl: &'a Decl, table: usize) {
         let placed = Placed { decl, root: self.root, table };
         if !decl.is_public() || decl.field().is_some() || matches!(decl.kind, DeclKind::Using) {
@@ -129,21 +154,36 @@ impl<'a> Walk<'a, '_> {
         if let Some(reason) = &rule.exclude {
             return self.exclude(decl, reason);
         }
-        if let Some(form) = rule.codec.as_ref().or(rule.via.as_ref()) {
-            self.exclude(decl, &format!("Lua has {} as {form}", decl.qualified_name));
+        let converted = Some(&rule).filter(|rule| rule.codec.is_some() || rule.via.is_some());
+        if let Some(rule) = converted.or(self.catalog.converted.get(&decl.qualified_name)).cloned() {
+            let form = rule.codec.as_deref().or(rule.via.as_deref()).unwrap_or_default();
+            self.exclude(decl, &format!("Lua has {} as {form}", decl.signature()));
             self.catalog.converted.insert(decl.qualified_name.clone(), rule);
             return;
         }
         let name = rule.names.first().unwrap_or(&decl.name);
         let path = if name.contains('.') { name.clone() } else { self.catalog.path_of(placed, name) };
         let named = |path, rule| NamedType { decl: decl.clone(), path, rule, imported: self.root.imported };
+        let is_instance = decl.qualified_name.ends_with('>');
+        let has_table = match decl.kind {
+            DeclKind::Namespace(_) => rule.inline != Some(true),
+            DeclKind::Class(_) | DeclKind::Enum(_) => !decl.name.is_empty() && decl.template.is_empty() && !is_instance,
+            _ => false,
+        };
+        if has_table && !self.catalog.claim(&path, decl) {
+            let reason = format!("something else is named {path}; rename one");
+            return self
+                .catalog
+                .coverage
+                .extend((!self.root.imported).then(|| covered(decl, Status::Skipped { reason })));
+        }
         match &decl.kind {
             DeclKind::Namespace(children) => {
-                let inner = if rule.inline == Some(true) { table } else { self.catalog.table(&path, Some(decl)) };
-                children.iter().for_each(|child| self.visit(child, inner));
+                let inner = if has_table { self.catalog.table(&path, Some(decl)) } else { table };
+                self.visit_namespace(children, inner);
             }
             DeclKind::Class(_) if !decl.template.is_empty() => self.catalog.templates.push(placed),
-            DeclKind::Class(_) if decl.name.is_empty() || decl.qualified_name.ends_with('>') => {}
+            DeclKind::Class(_) if !has_table => {}
             DeclKind::Class(class) => {
                 let inner = self.catalog.table(&path, Some(decl));
                 self.catalog.add_class(named(path, rule));
@@ -170,6 +210,10 @@ impl<'a> Walk<'a, '_> {
 }
 
 pub fn covered(decl: &Decl, status: Status) -> Covered {
+    let status = match status {
+        Status::Skipped { reason } => Status::Skipped { reason: unrooted(&reason).into_owned() },
+        other => other,
+    };
     Covered { declaration: decl.signature(), file: decl.file.clone(), line: decl.line, status }
 }
 

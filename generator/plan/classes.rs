@@ -1,6 +1,7 @@
 //! The members of each class.
 
 use super::definitions::class_of;
+use super::inheritance::finds;
 use super::{Context, Home, Planner, doc_of};
 use crate::api::Role;
 use crate::model::{Alias, Class, Status};
@@ -93,7 +94,8 @@ impl Planner<'_> {
         let context = self.context;
         for &declarer in std::iter::once(&class).chain(&context.bases[class]) {
             for member in context.decl(declarer).children().iter().filter(|member| member.is_public()) {
-                let Some(variable) = member.field() else { continue };
+                let is_seen = || finds(context.decl(class), member, &context.definitions);
+                let Some(variable) = member.field().filter(|_| declarer == class || is_seen()) else { continue };
                 let rule = context.rules.of(&member.qualified_name, None);
                 let bound = &mut self.module.classes[class];
                 let status = match (&rule.exclude, context.field(member, variable, &rule, Some(class))) {

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use super::Unbound;
 use super::catalog::{Catalog, NamedType};
 use super::definitions::{Definitions, class_of};
+use super::inheritance::{add_inherited_members, repeated_bases};
 use crate::api::{self, Access, Api, Decl, DeclKind, Type};
 use crate::model::{Doc, Enum, Enumerator};
 use crate::rules::{Rules, StaleGuards};
@@ -27,8 +28,9 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(module_name: &'a str, api: &'a Api, rules: &'a Rules, stale_guards: StaleGuards<'a>) -> Self {
-        let definitions = Definitions::new(api);
-        let catalog = Catalog::build(api, rules, &definitions);
+        let definitions = Definitions::new(api, rules.modules.iter().flat_map(|module| &module.objects).collect());
+        let mut catalog = Catalog::build(api, rules, &definitions);
+        add_inherited_members(&mut catalog, rules, &definitions);
         let is_value = catalog.classes.iter().map(|class| definitions.is_value(&class.decl)).collect();
         let mut context = Context {
             module_name,
@@ -69,15 +71,18 @@ impl<'a> Context<'a> {
     }
 
     fn all_bases(&self, class: usize) -> Vec<usize> {
-        let mut bases = self.direct_bases(self.decl(class));
+        let mut bases = vec![class];
         let mut next = 0;
         while let Some(&base) = bases.get(next) {
-            let further: Vec<_> =
-                self.direct_bases(self.decl(base)).into_iter().filter(|found| !bases.contains(found)).collect();
-            bases.extend(further);
+            for further in self.direct_bases(self.decl(base)) {
+                if !bases.contains(&further) {
+                    bases.push(further);
+                }
+            }
             next += 1;
         }
-        bases
+        let repeated = repeated_bases(self.decl(class), &self.definitions);
+        bases.into_iter().skip(1).filter(|&base| !repeated.contains(&self.decl(base).qualified_name)).collect()
     }
 
     /// The expression for the bytes that an object holds besides itself.
@@ -90,9 +95,10 @@ impl<'a> Context<'a> {
     /// The class that a rule has `ty` travel as.
     pub fn stand_in(&self, ty: &Type) -> Result<Option<usize>, Unbound> {
         let Some(name) = self.catalog.conversion_of(ty).and_then(|rule| rule.via.as_ref()) else { return Ok(None) };
-        self.catalog
-            .class_by_key
+        let by_key = &self.catalog.class_by_key;
+        by_key
             .get(name)
+            .or(by_key.get(&format!("::{name}")))
             .map(|class| Some(*class))
             .ok_or_else(|| format!("{name} is not a bound class"))
     }

@@ -33,11 +33,13 @@ const MAX_DEPTH: usize = 16;
 pub struct Definitions<'a> {
     classes: HashMap<&'a str, &'a Decl>,
     enums: HashSet<&'a str>,
+    /// Classes whose objects have an identity, because smart pointers hold them.
+    objects: HashSet<&'a String>,
 }
 
 impl<'a> Definitions<'a> {
-    pub fn new(api: &'a Api) -> Self {
-        let mut definitions = Definitions { classes: HashMap::new(), enums: HashSet::new() };
+    pub fn new(api: &'a Api, objects: HashSet<&'a String>) -> Self {
+        let mut definitions = Definitions { classes: HashMap::new(), enums: HashSet::new(), objects };
         let mut pending: Vec<_> = api.declarations.iter().collect();
         while let Some(decl) = pending.pop() {
             match decl.kind {
@@ -48,6 +50,10 @@ impl<'a> Definitions<'a> {
             pending.extend(decl.children());
         }
         definitions
+    }
+
+    pub fn is_enum(&self, ty: &Type) -> bool {
+        self.enums.contains(ty.key().as_str())
     }
 
     /// The definition of a class, or of a template instance with its arguments filled in.
@@ -72,6 +78,8 @@ impl<'a> Definitions<'a> {
         };
         let assigns_trivially = |member: &&Decl| member.function().is_some_and(|function| function.is_defaulted);
         class.alignment <= USERDATA_ALIGNMENT
+            && !self.objects.contains(&decl.qualified_name)
+            && class.bases.iter().all(|base| !base.is_virtual)
             && functions(class).all(is_trivial)
             && class.members.iter().filter(|member| member.name == "operator=").all(|member| assigns_trivially(&member))
             && self.is_destructible(decl)

@@ -10,8 +10,11 @@ impl Context<'_> {
     /// `owner` is the class of a data member; a variable has none.
     pub fn field(&self, decl: &Decl, variable: &Variable, rule: &Rule, owner: Option<usize>) -> Result<Field, Unbound> {
         let ty = &variable.ty;
-        if ty.referent().is_some() || variable.is_bit_field || decl.name.is_empty() || !decl.template.is_empty() {
-            return Err("it is a reference, a bit-field or a template, or has no name".into());
+        if ty.referent().is_some() || decl.name.is_empty() || !decl.template.is_empty() {
+            return Err("it is a reference or a template, or has no name".into());
+        }
+        if let Some(field) = self.view_field(decl, variable, rule, owner)? {
+            return Ok(field);
         }
         let place = if owner.is_some() { format!("self.{}", decl.name) } else { decl.qualified_name.clone() };
         let pointed = ty.pointee().and_then(|target| self.catalog.class_of(target));
@@ -38,6 +41,7 @@ impl Context<'_> {
             cpp_name: decl.name.clone(),
             cpp_type: ty.value().to_string(),
             is_direct: owner.is_some_and(|owner| self.is_value[owner])
+                && !variable.is_bit_field
                 && set.is_some()
                 && rule.requirements().is_empty(),
             shape,

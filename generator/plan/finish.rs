@@ -19,7 +19,11 @@ impl Planner<'_> {
         guard_calls_that_run_lua(&mut module, self.context.rules.reentry);
         track_unowned_results(&mut module);
         settle_overloads(&mut module);
-        split_large_units(&mut module);
+        if module.parts.is_empty() {
+            split_large_units(&mut module)
+        } else {
+            fill_parts(&mut module)
+        }
         // Each platform declares these on a line of its own.
         let opaque = module.coverage.iter_mut().filter(|entry| self.context.rules.is_opaque(&entry.declaration));
         opaque.for_each(|entry| entry.line = 0);
@@ -102,7 +106,7 @@ fn guard_calls_that_run_lua(module: &mut Module, reentry: Reentry) {
 
 /// A function with no receiver can return an object that Lua owns, and only its address then leads to the owner.
 fn track_unowned_results(module: &mut Module) {
-    let mut returned = Vec::new();
+    let mut returned = std::collections::HashSet::new();
     for_each_function(module, |function, _, _| {
         let outputs =
             function.overloads.iter().filter(|overload| !overload.is_method).flat_map(|overload| &overload.outputs);
@@ -110,8 +114,7 @@ fn track_unowned_results(module: &mut Module) {
             .extend(outputs.filter(|output| output.push == Push::Reference).filter_map(|output| output.shape.class()));
     });
     for (index, class) in module.classes.iter_mut().enumerate() {
-        class.is_tracked =
-            !class.is_value && returned.iter().any(|found| *found == index || class.bases.contains(found));
+        class.is_tracked = !class.is_value && class.bases.iter().chain([&index]).any(|it| returned.contains(it));
     }
 }
 
@@ -130,13 +133,37 @@ fn settle_overloads(module: &mut Module) {
 fn split_large_units(module: &mut Module) {
     let mut bodies = std::collections::HashMap::<String, usize>::new();
     for class in &mut module.classes {
-        let size = class.functions().flat_map(|function| &function.overloads).flat_map(Overload::counts).count()
-            + 2 * class.fields.len();
+        let size = bodies_in(class);
         let Some(unit) = &mut class.unit else { continue };
         let total = bodies.entry(unit.clone()).or_default();
         if *total >= BODIES_PER_UNIT {
             *unit += &(*total / BODIES_PER_UNIT + 1).to_string();
         }
         *total += size;
+    }
+}
+
+fn bodies_in(class: &Class) -> usize {
+    class.functions().flat_map(|function| &function.overloads).flat_map(Overload::counts).count()
+        + 2 * class.fields.len()
+}
+
+/// Uses as few of the module's parts as are worth a compile of their own, and fills them evenly.
+fn fill_parts(module: &mut Module) {
+    let Module { classes, enums, scopes, aliases, parts, .. } = module;
+    let mut units: Vec<(&mut String, usize)> = Vec::new();
+    for class in classes {
+        let size = bodies_in(class);
+        units.extend(class.unit.as_mut().map(|unit| (unit, size)));
+    }
+    units.extend(scopes.iter_mut().map(|scope| (&mut scope.unit, scope.functions.len() + scope.variables.len())));
+    units.extend(enums.iter_mut().filter_map(|bound| bound.unit.as_mut()).map(|unit| (unit, 0)));
+    units.extend(aliases.iter_mut().map(|alias| (&mut alias.unit, 0)));
+    let total = 1 + units.iter().map(|(_, size)| size).sum::<usize>();
+    let used = total.div_ceil(BODIES_PER_UNIT).min(parts.len());
+    let mut before = 0;
+    for (unit, size) in units {
+        unit.clone_from(&parts[before * used / total]);
+        before += size;
     }
 }

@@ -1,6 +1,6 @@
 //! Subclasses whose virtual functions call Lua. Each joins the API as a class, and is then bound like any other.
 
-use super::catalog::covered;
+use super::catalog::{GENERATED, covered};
 use super::signature::Subject;
 use super::{Context, Home, Planner, Unbound};
 use crate::api::{Access, Api, Base, Class, Decl, DeclKind, Function, Parameter, Role, Type};
@@ -36,14 +36,14 @@ pub fn extend(module: &str, api: &Api, rules: &Rules) -> (Api, Vec<Request>) {
         });
         requests.push(Request { interface: named.decl.qualified_name.clone(), subclass });
     }
-    (Api { declarations }, requests)
+    (Api { declarations, named_headers: api.named_headers.clone() }, requests)
 }
 
 /// A public declaration with no comment, in the place of `beside`.
 fn declare(beside: &Decl, scope: &str, name: &str, kind: DeclKind) -> Decl {
     Decl {
         name: name.to_owned(),
-        qualified_name: if scope.is_empty() { name.to_owned() } else { format!("{scope}::{name}") },
+        qualified_name: format!("{scope}::{name}"),
         file: beside.file.clone(),
         line: beside.line,
         access: Access::Public,
@@ -76,12 +76,18 @@ fn constructor(role: Role, parameters: Vec<Parameter>) -> Function {
 fn subclass_of(interface: &Decl, Implementation { namespace, name, .. }: &Implementation) -> Decl {
     let no_copy = declare(interface, name, name, DeclKind::Function(constructor(Role::CopyConstructor, Vec::new())));
     let class = Class {
-        bases: vec![Base { ty: Type::named(&interface.qualified_name), access: Access::Public, line: interface.line }],
+        bases: vec![Base {
+            ty: Type::named(&interface.qualified_name),
+            access: Access::Public,
+            line: interface.line,
+            is_virtual: false,
+            lends_constructors: false,
+        }],
         members: vec![Decl { access: Access::Private, ..no_copy }],
         ..Class::default()
     };
     let doc = format!("/// Implements `{}` in Lua.", interface.name);
-    Decl { doc, ..declare(interface, namespace, name, DeclKind::Class(class)) }
+    Decl { doc, marks: vec![GENERATED.into()], ..declare(interface, namespace, name, DeclKind::Class(class)) }
 }
 
 fn in_namespace(namespace: &str, inner: Decl) -> Decl {

@@ -57,6 +57,14 @@ impl Context<'_> {
         let Subject { function, rule, .. } = subject;
         let parameter = &function.parameters[position];
         let given = &overload.arguments[argument - 1];
+        if self.contains_pointers(&parameter.ty) {
+            let is_kept = !function.is_const || rule.retains.contains_key(&parameter.name);
+            return Ok(is_kept.then_some(Link::RetainEach { argument }));
+        }
+        // These own what they stand for, or have been copied to where it lasts.
+        if self.contains_smart_pointers(&parameter.ty) || given.shape == Shape::Text {
+            return Ok(None);
+        }
         if let Some(slot) = rule.retains.get(&parameter.name).or(rule.lends.get(&parameter.name)) {
             let slot = slot_expression(slot, overload)?;
             return match given.shape.present() {

@@ -4,6 +4,7 @@ mod callbacks;
 mod catalog;
 mod classes;
 mod components;
+mod containers;
 mod context;
 mod definitions;
 mod derived;
@@ -11,6 +12,7 @@ mod fields;
 mod finish;
 mod functions;
 mod implementations;
+mod inheritance;
 mod links;
 mod operators;
 mod overloads;
@@ -18,10 +20,12 @@ mod scopes;
 mod shapes;
 mod signature;
 mod variants;
+mod views;
 mod virtuals;
 
 use anyhow::Result;
 
+use crate::Job;
 use crate::api::{Api, Decl};
 use crate::model::{Function, Module, Overload, Scope, Status};
 use crate::rules::{Rules, StaleGuards};
@@ -44,23 +48,26 @@ struct Planner<'a> {
     module: Module,
 }
 
-pub fn plan(name: &str, api: &Api, rules: &Rules) -> Result<Module> {
-    let module = plan_with(name, api, rules, StaleGuards::default())?;
+pub fn plan(job: &Job, api: &Api, rules: &Rules) -> Result<Module> {
+    let module = plan_with(job, api, rules, StaleGuards::default())?;
     // Only a whole pass shows which rules are stale. What they guarded must then go.
     let stale_guards = rules.stale_guards();
-    if stale_guards.is_empty() { Ok(module) } else { plan_with(name, api, rules, stale_guards) }
+    if stale_guards.is_empty() { Ok(module) } else { plan_with(job, api, rules, stale_guards) }
 }
 
-fn plan_with(name: &str, api: &Api, rules: &Rules, stale_guards: StaleGuards) -> Result<Module> {
-    let (api, implementations) = &implementations::extend(name, api, rules);
-    let context = &Context::new(name, api, rules, stale_guards);
+fn plan_with(job: &Job, api: &Api, rules: &Rules, stale_guards: StaleGuards) -> Result<Module> {
+    let (api, implementations) = &implementations::extend(&job.module, api, rules);
+    let context = &Context::new(&job.module, api, rules, stale_guards);
     let scope = |table: &catalog::Table| Scope {
         path: table.path.clone(),
         doc: table.decl.map(doc_of).unwrap_or_default(),
         ..Scope::default()
     };
     let module = Module {
-        name: name.to_owned(),
+        name: job.module.clone(),
+        imports: rules.modules.iter().map(|it| it.module.clone()).filter(|name| *name != job.module).collect(),
+        has_entry_point: job.has_entry_point,
+        parts: (1..=job.parts.unwrap_or_default()).map(|number| format!("part{number}")).collect(),
         table: rules.table.clone(),
         headers: rules.headers.clone(),
         code: rules.code.iter().map(|(_, code)| code.clone()).collect(),

@@ -29,6 +29,10 @@ impl Context<'_> {
             let bound = &self.enums[index];
             return Ok(Shape::Enum { path: bound.path.clone(), is_shifted: bound.offset != 0 });
         }
+        let container = || self.container_shape(ty, flow, &|element| self.element_shape(element, flow));
+        if let Some(shape) = self.smart_pointer_shape(ty, flow).or_else(container) {
+            return shape;
+        }
         match ty.plain() {
             Type::Bool => Ok(Shape::Boolean),
             Type::Integer(_) => Ok(Shape::Integer),
@@ -37,7 +41,7 @@ impl Context<'_> {
                 Ok(if flow == Flow::ToLua { Shape::Text.optional() } else { Shape::Text })
             }
             Type::Named { name, arguments } => self.standard_shape(ty, name, arguments, flow),
-            _ => Err(no_form(ty)),
+            _ => Err(self.no_form(ty)),
         }
     }
 
@@ -49,13 +53,9 @@ impl Context<'_> {
             ("std::basic_string_view", _) if is_of(&["char"]) => Ok(Shape::Text),
             ("std::filesystem::path" | "std::filesystem::file_type", _) => Ok(Shape::Text),
             ("std::byte" | "std::filesystem::perms", _) => Ok(Shape::Integer),
-            ("std::optional", [inner]) => Ok(self.element_shape(inner, flow)?.optional()),
-            ("std::vector" | "std::array", [element, ..]) => {
-                Ok(Shape::Sequence(self.element_shape(element, flow)?.into()))
-            }
             ("std::function", [signature]) if flow == Flow::FromLua => self.callback_shape(signature),
             ("std::function", _) => Err("Lua does not call C++ function objects".into()),
-            _ => Err(no_form(ty)),
+            _ => Err(self.no_form(ty)),
         }
     }
 
@@ -63,6 +63,7 @@ impl Context<'_> {
     pub fn element_shape(&self, ty: &Type, flow: Flow) -> Result<Shape, Unbound> {
         let shape = self.shape(ty, flow)?;
         if let Shape::Class(index) = shape
+            && ty.smart_pointee().is_none()
             && self.definitions.points_at_objects(self.decl(index))
         {
             return Err(format!("a {ty} inside a container could outlive what it points at"));
@@ -79,7 +80,7 @@ impl Context<'_> {
 
     /// The generic bridge takes only signatures whose types say all there is to say.
     fn callback_shape(&self, signature: &Type) -> Result<Shape, Unbound> {
-        let Type::Function { result, parameters } = signature.plain() else { return Err(no_form(signature)) };
+        let Type::Function { result, parameters } = signature.plain() else { return Err(self.no_form(signature)) };
         let needs_codec = |ty: &Type| format!("a callback that has a {ty} needs a special codec");
         let is_indirect = |ty: &Type| ty.pointee().is_some() || ty.is_rvalue_reference();
         let parameter = |ty: &Type| match (ty.referent(), self.catalog.class_of(ty)) {
@@ -157,10 +158,12 @@ impl Context<'_> {
             ..reference
         }
     }
-}
 
-fn no_form(ty: &Type) -> Unbound {
-    format!("{ty} has no Lua form")
+    pub fn no_form(&self, ty: &Type) -> Unbound {
+        let is_declared = self.definitions.class(ty).is_some() || self.definitions.is_enum(ty);
+        let remedy = if is_declared { "; bind it too, or give it a lua_glue::Codec" } else { "" };
+        format!("{ty} has no Lua form{remedy}")
+    }
 }
 
 pub fn is_c_string(ty: &Type) -> bool {

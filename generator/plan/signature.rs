@@ -30,7 +30,12 @@ pub enum Packing {
 
 /// The name of a parameter's local, which must not hide those of the generated body.
 pub fn local_name(parameter: &str) -> String {
-    if matches!(parameter, "call" | "result") { format!("{parameter}_") } else { parameter.to_owned() }
+    let is_output = parameter.strip_prefix("output").is_some_and(|rest| rest.parse::<u8>().is_ok());
+    if is_output || matches!(parameter, "call" | "result" | "theResult" | "theState") {
+        format!("{parameter}_")
+    } else {
+        parameter.to_owned()
+    }
 }
 
 struct Builder<'a> {
@@ -71,13 +76,20 @@ impl Context<'_> {
         if overload.valid.is_some() {
             overload.outputs.iter_mut().for_each(|output| output.shape = output.shape.clone().optional());
         }
-        let hands_out = overload.outputs.first().is_some_and(|output| output.push == Push::Reference);
-        overload.preserves = !rule.invalidates.unwrap_or(!hands_out);
+        overload.preserves = !rule.invalidates.unwrap_or(!self.has_const_twin(subject));
         overload.measures = subject.has_receiver
             && !function.is_const
             && subject.owner.is_some_and(|owner| self.native_size(owner).is_some());
         self.add_links(subject, &mut overload)?;
         Ok(overload)
+    }
+
+    /// A method that has one only hands out what is there. Any other could also move or free it, as `emplace_back` does.
+    fn has_const_twin(&self, Subject { decl, function, owner, .. }: Subject) -> bool {
+        let types = |function: &Function| function.parameters.iter().map(|it| it.ty.clone()).collect::<Vec<_>>();
+        let siblings = owner.into_iter().flat_map(|owner| self.decl(owner).children());
+        let mut twins = siblings.filter(|sibling| sibling.name == decl.name).filter_map(Decl::function);
+        !function.is_const && twins.any(|twin| twin.is_const && types(twin) == types(function))
     }
 
     /// Whether the function gives a buffer of numbers, which its `AsString` twin gives as bytes.
@@ -128,6 +140,9 @@ impl Builder<'_> {
                 Some(_) => (Capture::Address, output("result", Push::Reference, Shape::Class(class))),
                 None => (Capture::New(ty.key()), output("result", Push::New, Shape::Class(class))),
             }
+        } else if let Some(output) = context.referring_result(ty)? {
+            self.overload.is_guarded = true;
+            (if ty.referent().is_some() { Capture::Address } else { Capture::Copy }, output)
         } else if let (Packing::String, Some(is_optional)) = (self.packing, byte_container(ty)) {
             let shape = if is_optional { Shape::Text.optional() } else { Shape::Text };
             (Capture::Copy, output("lua_glue::bytesOf(result)", Push::Copy, shape))
@@ -198,6 +213,9 @@ impl Builder<'_> {
             self.overload.arguments.push(context.class_argument(name, stand_in, false));
             return Ok(format!("{name}.getHandle()"));
         }
+        if let Some(expression) = context.add_view(self.subject, parameter, &mut self.overload)? {
+            return Ok(expression);
+        }
         if let Some(target) = ty.pointee().filter(|_| !is_c_string(ty) || rule.buffers.contains_key(&parameter.name)) {
             return self.add_pointer(parameter, name, target);
         }
@@ -212,7 +230,10 @@ impl Builder<'_> {
         }
         let mut argument = context.argument(name, ty)?;
         let mut expression = name.to_owned();
-        if is_nullable && matches!(argument.shape, Shape::Callback { .. }) {
+        let is_smart = ty.value().smart_pointee().is_some();
+        if (is_nullable && matches!(argument.shape, Shape::Callback { .. }))
+            || (is_smart && (is_nullable || parameter.default.is_some()))
+        {
             argument.cpp = format!("lua_glue::OrNil<{}>", ty.value());
             argument.shape = argument.shape.optional();
             expression += ".value";
@@ -265,7 +286,9 @@ impl Builder<'_> {
     fn add_out(&mut self, parameter: &Parameter, name: &str) -> Result<String, Unbound> {
         let ty = parameter.ty.value();
         let shape = self.context.shape(ty, Flow::ToLua)?;
-        if matches!(shape, Shape::Sequence(_) | Shape::Custom(_)) && !self.subject.rule.out.contains(&parameter.name) {
+        if matches!(shape, Shape::Sequence(_) | Shape::Map { .. } | Shape::Tuple(_) | Shape::Custom(_))
+            && !self.subject.rule.out.contains(&parameter.name)
+        {
             return Err(format!("no rule says whether `{}` is only written", parameter.name));
         }
         let declarations = if shape.is_scalar() { &mut self.overload.locals } else { &mut self.overload.before };

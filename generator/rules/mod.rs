@@ -1,19 +1,26 @@
 //! Rules files: what to bind, and what the headers cannot say.
 
 mod callback;
+mod codecs;
+mod imports;
+mod marks;
+mod names;
+mod picks;
 mod rule;
 mod selector;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, de};
 
-use crate::api::Parameter;
+use crate::api::{Api, Decl, Parameter, unrooted};
 use crate::{Job, RulesFile, config};
 pub use callback::{CallbackRule, Datum};
+pub use imports::Import;
+pub use marks::has_mark;
 use rule::one_or_many;
 pub use rule::{Rule, Variant};
 use selector::Selector;
@@ -48,10 +55,13 @@ pub enum Reentry {
     Linked,
 }
 
-/// A namespace that is bound whole.
+/// A namespace whose members go in a module's table.
 #[derive(Debug)]
 pub struct Root {
+    /// The global one has no name.
     pub namespace: String,
+    /// The signatures of the members to bind; `None` is all.
+    pub picks: Option<BTreeSet<String>>,
     /// The global that holds it.
     pub table: String,
     /// Bound by another module: its types are used, and nothing is generated for it.
@@ -85,25 +95,70 @@ pub struct Rules {
     pub includes: Vec<String>,
     pub reentry: Reentry,
     pub callbacks: Vec<CallbackRule>,
+    /// The imported modules, then this one.
+    pub modules: Vec<Import>,
+    /// The Lua type of each type or template that has a `lua_glue::Codec` in the headers.
+    pub codecs: BTreeMap<String, String>,
+    binds_global: bool,
+    marks: marks::Marks,
     entries: Vec<Entry>,
 }
 
 impl Rules {
-    pub fn load(job: &Job) -> Result<Rules> {
+    pub fn load(job: &Job, is_imported: &dyn Fn(&Import) -> bool) -> Result<Rules> {
         let mut rules = Rules::default();
-        rules.add_group(&job.imports, &[], &job.module, true)?;
-        rules.reentry = Reentry::default();
-        rules.add_group(&job.rules, &job.namespaces, &job.module, false)?;
-        rules.headers.extend_from_slice(&job.headers);
+        for import in job.imports.iter().filter(|import| is_imported(import)) {
+            if !rules.has_module(&import.module) {
+                rules.add_module(Import { condition: None, ..import.clone() }, true)?;
+            }
+        }
+        let Job { module, headers, namespaces, rules: files, .. } = job.clone();
+        ensure!(!rules.has_module(&module), "the module {module} cannot import a module of the same name");
+        rules.add_module(Import { module, headers, namespaces, rules: files, ..Import::default() }, false)?;
         Ok(rules)
     }
 
-    fn add_group(&mut self, sources: &[RulesFile], namespaces: &[String], module: &str, imported: bool) -> Result<()> {
-        self.table = module.to_owned();
-        let mut roots: Vec<_> = namespaces.iter().map(|namespace| (namespace.clone(), false)).collect();
-        for source in sources {
+    /// Adds what the headers themselves say: their marks, codecs and smart pointers.
+    pub fn read_headers(&mut self, api: &Api) -> Result<()> {
+        self.marks = marks::Marks::read(&api.declarations)?;
+        let found = codecs::find(api, &|name| self.of(name, None).codec.is_some())?;
+        self.codecs = found.into_iter().map(|codec| (codec.cpp, codec.lua_type)).collect();
+        let (picks, objects) = (picks::pick(api, self), picks::held_classes(api, self));
+        self.add_picks(&picks, false);
+        if let Some(own) = self.modules.last_mut() {
+            (own.picks, own.objects) = (picks, objects);
+        }
+        Ok(())
+    }
+
+    /// Whether another module has picked this member of a namespace, or binds all of a namespace around it.
+    pub fn is_imported(&self, decl: &Decl) -> bool {
+        let is_namespace = matches!(decl.kind, crate::api::DeclKind::Namespace(_));
+        self.roots.iter().filter(|root| root.imported).any(|root| match &root.picks {
+            Some(picks) => !is_namespace && picks.contains(&decl.signature()),
+            None => unrooted(&decl.qualified_name) == root.namespace,
+        })
+    }
+
+    fn add_picks(&mut self, picks: &picks::Picks, imported: bool) {
+        self.roots.extend(picks.iter().map(|(namespace, picks)| Root {
+            namespace: namespace.clone(),
+            picks: Some(picks.clone()),
+            table: self.table.clone(),
+            imported,
+            extends: false,
+        }));
+    }
+
+    fn add_module(&mut self, module: Import, imported: bool) -> Result<()> {
+        names::check_global(&module.module).context("bad module name")?;
+        self.table.clone_from(&module.module);
+        self.reentry = Reentry::default();
+        let mut roots: Vec<_> = module.namespaces.iter().map(|namespace| (namespace.clone(), false)).collect();
+        for source in &module.rules {
             let file = config::from_yaml::<Option<File>>(&source.name, &source.text)?.unwrap_or_default();
             self.table = file.table.unwrap_or_else(|| self.table.clone());
+            names::check_global(&self.table).with_context(|| format!("{}: bad `table`", source.name))?;
             if let Some(name) = file.manifest.filter(|_| !imported) {
                 let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.".contains(letter));
                 ensure!(is_plain && name.ends_with(".json"), "{}: `manifest` must be like NAME.json", source.name);
@@ -119,13 +174,17 @@ impl Rules {
             self.callbacks.extend(file.callbacks.into_iter().map(placed));
             self.add_entries(source, file.rules, imported)?;
         }
-        let table = &self.table;
-        self.roots.extend(roots.into_iter().map(|(namespace, extends)| Root {
-            namespace,
-            table: table.clone(),
-            imported,
-            extends,
-        }));
+        self.headers.extend_from_slice(&module.headers);
+        self.headers.iter().chain(&self.includes).try_for_each(|header| names::check_header(header))?;
+        self.binds_global = roots.iter().any(|(namespace, _)| namespace == picks::GLOBAL);
+        for (namespace, extends) in roots.into_iter().filter(|(namespace, _)| namespace != picks::GLOBAL) {
+            let namespace = unrooted(namespace.trim()).into_owned();
+            if self.roots.iter().all(|root| root.namespace != namespace || root.picks.is_some()) {
+                self.roots.push(Root { namespace, picks: None, table: self.table.clone(), imported, extends });
+            }
+        }
+        self.add_picks(&module.picks, imported);
+        self.modules.push(module);
         Ok(())
     }
 
@@ -139,6 +198,7 @@ impl Rules {
             let line = lines.clone().find(starts_rule).and_then(|_| lines.find(starts_rule));
             let place = line.map_or(source.name.clone(), |(_, number)| format!("{}:{number}", source.name));
             let selector = Selector::parse(&text).with_context(|| format!("{place}: bad selector `{text}`"))?;
+            rule.check().with_context(|| format!("{place}: bad rule for `{text}`"))?;
             self.entries.push(Entry { text, selector, rule, place, imported, matched: RefCell::default() });
         }
         Ok(())
@@ -147,7 +207,9 @@ impl Rules {
     /// All that the rules say of a declaration. `parameters` is `None` for anything but a function.
     pub fn of(&self, name: &str, parameters: Option<&[Parameter]>) -> Rule {
         let mut combined = Rule::default();
-        for entry in self.entries.iter().filter(|entry| entry.selector.matches(name, parameters)) {
+        self.marks.apply(name, parameters, &mut combined);
+        let name = unrooted(name);
+        for entry in self.entries.iter().filter(|entry| entry.selector.matches(&name, parameters)) {
             let names = parameters.unwrap_or_default().iter().map(|parameter| parameter.name.clone());
             entry.matched.borrow_mut().get_or_insert_default().extend(names);
             combined.add(&entry.rule);
@@ -169,7 +231,8 @@ impl Rules {
 
     /// The safety rules that have gone stale, as a test of which functions they were probably meant for.
     pub fn stale_guards(&self) -> StaleGuards<'_> {
-        StaleGuards(self.entries.iter().filter(|entry| entry.rule.guards() && entry.fault().is_some()).collect())
+        let is_stale = |entry: &&Entry| !entry.imported && entry.rule.guards() && entry.fault().is_some();
+        StaleGuards(self.entries.iter().filter(is_stale).collect())
     }
 
     /// The C++ text to parse.
@@ -199,7 +262,7 @@ impl StaleGuards<'_> {
 
     /// The place of a stale rule that speaks of a function of this name.
     pub fn place_for(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|entry| entry.selector.matches_name(name)).map(|entry| entry.place.as_str())
+        self.0.iter().find(|entry| entry.selector.matches_name(&unrooted(name))).map(|entry| entry.place.as_str())
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Deserializer};
 
+use super::names::{is_identifier, is_one_line};
 use crate::model::Requirement;
 
 /// Declares the keys, each with how a later rule combines with an earlier one.
@@ -135,6 +137,15 @@ impl Rule {
         let checks = self.checks.iter().cloned().map(Requirement::Checked);
         let mut seen = HashSet::new();
         self.requires.iter().cloned().chain(checks).filter(|requirement| seen.insert(requirement.clone())).collect()
+    }
+
+    /// Refuses text that would not stay a name or a type in generated code.
+    pub fn check(&self) -> Result<()> {
+        for name in &self.names {
+            ensure!(name.split('.').all(is_identifier), "{name:?} is not a name, or names joined by dots");
+        }
+        ensure!(self.codec.as_deref().is_none_or(is_one_line), "`codec` must be a Lua type of one line");
+        Ok(())
     }
 
     /// The parameters that it speaks of.

@@ -5,7 +5,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::api::{Parameter, split_list};
+use crate::api::{Parameter, split_list, unrooted};
 
 /// Real selectors expand to a few dozen.
 const MAX_ALTERNATIVES: usize = 4096;
@@ -100,7 +100,7 @@ impl Pattern {
 }
 
 fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect()
+    unrooted(text).split_whitespace().collect()
 }
 
 fn parameters_match(wanted: &[String], actual: &[Parameter]) -> bool {

@@ -1,6 +1,7 @@
 //! One file a command: its arguments, its help, and the steps that it runs.
 
 pub mod all;
+pub mod bind;
 pub mod build;
 pub mod check;
 pub mod ci;

@@ -62,8 +62,9 @@ pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]
     Ok(PROJECTS.map(|project| workspace.output().join(project)))
 }
 
-fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job> {
-    let rules: &[&str] = match sources.variant {
+/// The rules files of a variant, in order.
+pub fn sfml_rules(workspace: &Workspace, variant: Variant) -> Result<Vec<RulesFile>> {
+    let rules: &[&str] = match variant {
         Variant::Upstream => &["SFML", "SFML-callbacks", "SFML-safety"],
         Variant::Me => &["SFML", "SFML-callbacks", "SFML-safety", "ME"],
         Variant::MeOh => &["SFML", "SFML-callbacks", "SFML-safety", "ME", "ME-OH"],
@@ -72,7 +73,10 @@ fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job>
         let name = format!("variants/{name}.yaml");
         Ok(RulesFile { text: assets::text(workspace, &name)?, name })
     });
+    rules.collect()
+}
 
+fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job> {
     let mut include_dir = sources.sfml.include_dir.clone();
     if sources.sfml.revision.is_none() {
         // A prefix may hold another system's C library too, which must not hide this machine's from the parser.
@@ -84,7 +88,7 @@ fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job>
     Ok(Job {
         module: "LuaSF".to_owned(),
         include_dirs: vec![include_dir],
-        rules: rules.collect::<Result<_>>()?,
+        rules: sfml_rules(workspace, sources.variant)?,
         strict: sources.sfml.revision.as_ref().is_some_and(|revision| is_shipped_pin(&revision.commit)),
         ..Job::default()
     })

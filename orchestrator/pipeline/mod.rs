@@ -12,7 +12,7 @@ use anyhow::Result;
 
 pub use self::build::{Build, Options, Plan};
 pub use self::collect::collect;
-pub use self::generate::generate;
+pub use self::generate::{generate, sfml_rules};
 pub use self::layout::Layout;
 pub use self::summary::Summary;
 use crate::cmake::Config;

@@ -14,6 +14,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall;-Wextra;-Werror>")
 if(LUASF_SANITIZE)
     add_compile_options(-fsanitize=${LUASF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    # The engine has no RTTI, and this check takes the lack of it for a corrupt object.
+    add_compile_options(-fno-sanitize=vptr)
     add_link_options(-fsanitize=${LUASF_SANITIZE})
 endif()
 

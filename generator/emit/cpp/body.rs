@@ -70,9 +70,10 @@ impl Body<'_> {
 
     fn links(&self) -> impl Iterator<Item = &(Holder, Link)> {
         self.overload.links.iter().filter(|(_, link)| match link {
-            Link::Retain { argument, .. } | Link::Keep { argument, .. } | Link::Inherit { argument } => {
-                *argument <= self.count
-            }
+            Link::Retain { argument, .. }
+            | Link::RetainEach { argument }
+            | Link::Keep { argument, .. }
+            | Link::Inherit { argument } => *argument <= self.count,
             Link::Release { slot } => self.is_applicable(slot),
             _ => true,
         })
@@ -103,6 +104,7 @@ impl Body<'_> {
             Link::Retain { argument, slot, lends } => {
                 format!("call.{}({holder}, {slot}, {argument});", if *lends { "lend" } else { "retain" })
             }
+            Link::RetainEach { argument } => format!("lua_glue::retainEach(call, {holder}, {argument});"),
             Link::Keep { argument, slot } => {
                 format!("call.retain({holder}, {slot}, {0}Kept, {0}.size());", self.name(*argument))
             }
@@ -173,6 +175,7 @@ impl Body<'_> {
             }
             Push::Copy => format!("call.push({value});"),
             Push::Reference => format!("call.pushReference({value});"),
+            Push::Referring => format!("lua_glue::pushReferring(call, {value});"),
             Push::Member => format!("call.pushMember({value});"),
             Push::Element { ty, container, index } => format!(
                 "call.pushElement<{ty}>([](void* owner, lua_Integer index) {{\n        \

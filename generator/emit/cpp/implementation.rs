@@ -19,6 +19,7 @@ pub fn definitions(module: &Module, unit: &str) -> String {
 }
 
 fn in_namespace(Implementation { namespace, .. }: &Implementation, text: &str) -> String {
+    let namespace = namespace.trim_start_matches("::");
     if namespace.is_empty() { format!("\n{text}") } else { format!("\nnamespace {namespace} {{\n{text}}}\n") }
 }
 

@@ -17,14 +17,19 @@ const PRELUDE: &str = r#"#pragma once
 #include <LuaGlue/Bindings.hpp>
 "#;
 
-/// Codecs that cost much to compile, each with the C++ text whose presence shows that it is needed.
-const OPTIONAL_HEADERS: [(&str, &str); 1] = [("std::filesystem::", "Filesystem")];
+/// Codecs that cost much to compile, each with how the names of its standard types start.
+const OPTIONAL_HEADERS: [(&str, &[&str]); 5] = [
+    ("Filesystem", &["filesystem::"]),
+    ("Collections", &["list", "deque", "set", "map", "unordered_", "pair", "tuple"]),
+    ("Pointers", &["shared_ptr"]),
+    ("Variant", &["variant"]),
+    ("Views", &["span"]),
+];
 
 pub fn header(module: &Module) -> String {
     let mut out = format!("{PRELUDE}#include <LuaGlue/Callback.hpp>\n");
-    for (_, header) in
-        OPTIONAL_HEADERS.iter().filter(|(text, _)| module.standard_types.iter().any(|name| name.starts_with(text)))
-    {
+    let is_used = |start: &&str| module.standard_types.iter().any(|name| name.starts_with(&format!("std::{start}")));
+    for (header, _) in OPTIONAL_HEADERS.iter().filter(|(_, types)| types.iter().any(is_used)) {
         put!(out, "#include <LuaGlue/{header}.hpp>");
     }
     put!(out);
@@ -34,7 +39,7 @@ pub fn header(module: &Module) -> String {
     put!(out, "\nnamespace lua_glue {{\n");
     module.classes.iter().for_each(|class| put!(out, "{}", bound_class(class)));
     put!(out);
-    module.enums.iter().for_each(|bound| put!(out, "{}", enum_codec(bound)));
+    module.enums.iter().enumerate().for_each(|(position, bound)| put!(out, "{}", enum_codec(position, bound)));
     put!(out, "\n}}  // namespace lua_glue\n");
     module.includes.iter().for_each(|header| put!(out, "#include <{header}>"));
     out
@@ -56,7 +61,7 @@ fn bound_class(class: &Class) -> String {
     format!("template <> struct Bound<{}> : {base} {{}};", class.cpp)
 }
 
-fn enum_codec(bound: &Enum) -> String {
+fn enum_codec(position: usize, bound: &Enum) -> String {
     let cpp = &bound.cpp;
     if let Some((low, high)) = bound.range() {
         return format!(
@@ -71,13 +76,14 @@ fn enum_codec(bound: &Enum) -> String {
             "template <> struct Codec<{cpp}> : IntegerCodec<{cpp}, {underlying}::low, {underlying}::high> {{}};"
         );
     }
-    let symbol = identifier(cpp);
+    // Two names can give one identifier, but no two enums have one place.
+    let symbol = format!("enum{position}_{}", identifier(cpp));
     let values: Vec<_> =
         bound.enumerators.iter().map(|enumerator| integer(enumerator.value.wrapping_sub(bound.offset))).collect();
     format!(
         "inline constexpr lua_Integer {symbol}_values[] = {{{}}};\n\
-         inline constexpr detail::Enumeration {symbol}_enum{{{}, {symbol}_values, {}, {}}};\n\
-         template <> struct Codec<{cpp}> : EnumCodec<{cpp}, {symbol}_enum> {{}};",
+         inline constexpr detail::Enumeration {symbol}{{{}, {symbol}_values, {}, {}}};\n\
+         template <> struct Codec<{cpp}> : EnumCodec<{cpp}, {symbol}> {{}};",
         values.join(", "),
         literal(&bound.path),
         bound.offset,

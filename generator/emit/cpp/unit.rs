@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::body::Body;
 use super::types::{integer, nested_fields};
 use super::{identifier, literal, literals, unit_symbol};
+use crate::api::mentions;
 use crate::emit::lua_types::parameter_list;
 use crate::emit::put;
 use crate::model::{Class, Enumerator, Field, Function, Kind, Module, Overload, Push, Scope};
@@ -17,7 +18,7 @@ struct Writer<'a> {
 
 pub fn source(module: &Module, unit: &str, docstrings: &[String]) -> String {
     let subclasses = super::implementation::definitions(module, unit);
-    let out = format!("#include \"Types.hpp\"\n{subclasses}\nnamespace {{\n\nusing namespace lua_glue;\n");
+    let out = format!("#include \"Types.hpp\"\n{subclasses}\nnamespace lua_glue {{\nnamespace {{\n");
     let mut writer = Writer { module, out, symbols: HashSet::new() };
     let classes = module.classes.iter().filter(|class| class.unit.as_deref() == Some(unit));
     let classes = classes.map(|class| format!("&{}", writer.class(class))).collect();
@@ -40,7 +41,7 @@ pub fn source(module: &Module, unit: &str, docstrings: &[String]) -> String {
     ];
     let symbol = unit_symbol(module, unit);
     format!(
-        "{}\n}}  // namespace\n\nextern const lua_glue::Unit {symbol};\nconstexpr lua_glue::Unit {symbol}{{{}}};\n",
+        "{}\n}}  // namespace\n\nextern const Unit {symbol};\nconstexpr Unit {symbol}{{{}}};\n\n}}  // namespace lua_glue\n",
         writer.out,
         lists.join(", ")
     )
@@ -80,7 +81,7 @@ impl Writer<'_> {
             let overload = &overloads[position];
             let body = self.symbol(&format!("{path} body"));
             let statements = Body { overload, count, result_class }.statements();
-            let call = if statements.iter().any(|line| line.contains("call.")) { " call" } else { "" };
+            let call = if statements.iter().any(|line| mentions(line, "call")) { " call" } else { "" };
             put!(self.out, "\nint {body}(lua_glue::Call&{call}) {{\n    {}\n}}", statements.join("\n    "));
 
             let types: Vec<_> = overload.arguments[..count].iter().map(|argument| argument.cpp.as_str()).collect();

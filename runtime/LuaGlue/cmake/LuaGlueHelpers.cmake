@@ -42,3 +42,5 @@ function(luaglue_tune_target target)
         target_compile_options(${target} PRIVATE -fno-plt -fno-semantic-interposition)
     endif()
 endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/AddBindings.cmake")

@@ -127,7 +127,7 @@ public:
     /// Pushes an object from `new`, which Lua then owns.
     template <class T>
     void pushNew(T* object) {
-        detail::pushOwned(state_, Bound<T>::id, object, detail::destroy<T>);
+        detail::adopt(state_, object);
     }
 
     /// Pushes a live reference, or nil, that keeps the object's true owner alive.
@@ -136,6 +136,8 @@ public:
         using Plain = std::remove_const_t<T>;
         pushReference(Bound<Plain>::id, const_cast<Plain*>(object), std::is_const_v<T>);
     }
+
+    void pushReference(TypeId id, void* object, bool readOnly);
 
     /// Pushes a reference to a part of the receiver, or nil, which is writable if the receiver is.
     template <class T>
@@ -176,7 +178,6 @@ private:
     }
 
     void pushBytes(TypeId id, const void* bytes, std::size_t size, int nestedCount);
-    void pushReference(TypeId id, void* object, bool readOnly);
     void pushMember(TypeId id, void* member);
     void pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly);
 

@@ -93,12 +93,22 @@ struct Codec<std::array<T, N>> {
     static std::array<T, N> read(lua_State* state, int index) {
         index = lua_absindex(state, index);
         detail::beginSequence(state, index);
-        std::array<T, N> elements{};
-        for (std::size_t i = 0; i < N; ++i) elements[i] = detail::readElement<T>(state, index, i);
-        return elements;
+        if constexpr (std::is_default_constructible_v<T> && std::is_move_assignable_v<T>) {
+            std::array<T, N> elements{};
+            for (std::size_t i = 0; i < N; ++i) elements[i] = detail::readElement<T>(state, index, i);
+            return elements;
+        } else {
+            return [&]<std::size_t... Positions>(std::index_sequence<Positions...>) {
+                return std::array<T, N>{detail::readElement<T>(state, index, Positions)...};
+            }(std::make_index_sequence<N>{});
+        }
     }
 
     static void push(lua_State* state, const std::array<T, N>& elements) {
+        detail::pushSequence<T>(state, elements, N);
+    }
+
+    static void push(lua_State* state, std::array<T, N>&& elements) {  // NOLINT(*-rvalue-reference-param-not-moved)
         detail::pushSequence<T>(state, elements, N);
     }
 };

@@ -5,6 +5,7 @@
 #include <LuaGlue/Codec.hpp>
 
 #include <cstring>
+#include <memory>
 #include <new>
 
 namespace lua_glue {
@@ -54,6 +55,30 @@ void destroy(void* object) {
     delete static_cast<T*>(object);  // NOLINT(clang-diagnostic-delete-non-abstract-non-virtual-dtor): the exact type
 }
 
+/// What the type of a std::shared_ptr says.
+struct Sharing {
+    TypeId id;
+    bool readOnly;
+    bool sharesItself;
+    bool isFresh;  ///< Lua is to be its only owner.
+};
+
+/// Pushes the one handle of a shared object, or nil. Throws; never raises.
+LUAGLUE_API void pushShared(lua_State* state, const std::shared_ptr<void>& object, Sharing sharing);
+
+template <class T>
+concept SharesItself = requires(T* object) { object->weak_from_this(); };
+
+/// Pushes `object`, from `new`, which Lua then owns. Throws after deleting it if it cannot.
+template <class T>
+void adopt(lua_State* state, T* object) {
+    if constexpr (SharesItself<T>) {
+        pushShared(state, std::shared_ptr<T>(object, destroy<T>), {Bound<T>::id, false, true, true});
+    } else {
+        pushOwned(state, Bound<T>::id, object, destroy<T>);
+    }
+}
+
 template <class T>
 void destruct(void* object) {
     static_cast<T*>(object)->~T();
@@ -86,7 +111,7 @@ struct Codec<T> {
         if constexpr (Bound<T>::isValue) {
             detail::pushBare(state, Bound<T>::id, &value, sizeof(T), Bound<T>::nestedCount);
         } else {
-            detail::pushOwned(state, Bound<T>::id, new T(std::forward<Source>(value)), detail::destroy<T>);
+            detail::adopt(state, new T(std::forward<Source>(value)));
         }
     }
 };

@@ -74,6 +74,8 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
         const Parameter& parameter = overload.parameters[index - 1];
         if (!control || (control->flags & Control::Volatile) == 0) continue;
         if (!parameter.writable || parameter.kind != Kind::Object) continue;
+        // A second reference into the same owner ends too: it may be what the call deletes.
+        if (index > 1 && control == fit.controls[0] && overload.parameters[0].writable) continue;
         if (control->pins != 0) {
             fail("another object uses a part of this %s; close that object or give it something else first",
                  typeNameOf(state, index));

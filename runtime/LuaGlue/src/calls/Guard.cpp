@@ -41,6 +41,14 @@ Guard::~Guard() {
     if (world_.callbacks) world_.callbacks->sweep(state_);
 }
 
+void Guard::add(Control* control) {
+    ++world_.walks;
+    std::size_t next = held_.size();
+    for (hold(control); next < held_.size(); ++next) {
+        for (const auto& [key, link] : held_[next]->links) hold(link.target);
+    }
+}
+
 void Guard::hold(Control* control) {
     if (!control || control == world_.statics || control->visit == world_.walks) return;
     if (held_.empty()) held_.reserve(8);

@@ -26,6 +26,9 @@ public:
     /// Keeps what the arguments link to alive, but no longer busy.
     void freeLinks() noexcept;
 
+    /// Treats an object inside an argument like the arguments themselves.
+    void add(Control* control);
+
     /// Pops a callback's error and keeps it for the calling script.
     void keepError(lua_State* state) noexcept;
     /// Pushes the error that was kept.

@@ -1,4 +1,5 @@
 #include <LuaGlue/Dispatch.hpp>
+#include <LuaGlue/Lifecycle.hpp>
 #include <LuaGlue/Module.hpp>
 
 #include "objects/Forms.hpp"
@@ -227,6 +228,17 @@ void openModule(lua_State* state, const Module& module) {
     lua_pushvalue(state, -2);
     detail::setRaw(state, -2, module.table);
     lua_pop(state, 1);
+}
+
+int requireModule(lua_State* state, const Module& module, std::initializer_list<lua_CFunction> imports) {
+    luaL_checkversion(state);
+    if (AdoptState(state) != 0) return luaL_error(state, "%s cannot initialize this Lua state", module.name);
+    for (const lua_CFunction open : imports) {
+        lua_pushcfunction(state, open);
+        lua_call(state, 0, 0);
+    }
+    openModule(state, module);
+    return 1;
 }
 
 bool writeStub(const Module& module, const char* utf8Path) noexcept {

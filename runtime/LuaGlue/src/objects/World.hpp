@@ -11,12 +11,14 @@
 namespace lua_glue::detail {
 
 struct CallbackBook;
+struct ShareBook;
 
 struct World {
     std::unordered_map<TypeId, const Class*> classes;
     std::unordered_map<const void*, Control*> tracked;
     std::vector<Form*> places;  ///< This state's entries in `forms`.
     std::shared_ptr<CallbackBook> callbacks;
+    std::shared_ptr<ShareBook> shares;
 
     Control* controls = nullptr;  ///< Newest first.
     Control* statics = nullptr;   ///< Stands for the owner of static objects, and holds links that have no owner.

@@ -1,0 +1,68 @@
+//! Whether a module is what was asked for.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
+
+use crate::api::{Api, Decl, DeclKind, Role, unrooted};
+use crate::config;
+use crate::model::{Module, Status};
+use crate::rules::{Rules, has_mark};
+
+/// Fails if a namespace that is to be bound does not exist.
+pub fn namespaces_exist(api: &Api, rules: &Rules) -> Result<()> {
+    let mut names = std::collections::BTreeSet::new();
+    let mut pending: Vec<_> = api.declarations.iter().collect();
+    while let Some(decl) = pending.pop() {
+        if let DeclKind::Namespace(children) = &decl.kind {
+            names.insert(unrooted(&decl.qualified_name));
+            pending.extend(children);
+        }
+    }
+    for root in rules.roots.iter().filter(|root| !root.imported && root.picks.is_none()) {
+        let name = root.namespace.as_str();
+        let suggestion = || config::did_you_mean(name, names.iter().map(|known| &**known));
+        ensure!(names.contains(name), "the headers have no namespace `{name}`{}", suggestion());
+    }
+    Ok(())
+}
+
+/// Fails unless each declaration that is marked for this module is bound, or left out on purpose.
+pub fn marked_are_bound(api: &Api, rules: &Rules, module: &Module) -> Result<()> {
+    let mut statuses = HashMap::<_, Vec<_>>::new();
+    for entry in &module.coverage {
+        statuses.entry((entry.file.as_str(), entry.line)).or_default().push(entry);
+    }
+    let fault = |decl: &Decl, class: Option<&Decl>| {
+        // A free operator is listed as a member of its class.
+        let is_renamed = decl.is_operator() && decl.function().is_some_and(|function| function.role == Role::Free);
+        let signature = decl.signature();
+        let mut on_line = statuses.get(&(decl.file.as_str(), decl.line)).into_iter().flatten();
+        match on_line.find(|entry| is_renamed || entry.declaration == signature).map(|entry| &entry.status) {
+            Some(Status::Skipped { reason }) => Some(reason.clone()),
+            Some(_) => None,
+            None if !decl.is_public() => Some("it is not public".into()),
+            None => Some(class.map_or("it has no name that Lua could use".into(), |class| {
+                format!("its class is not bound; mark {} too", class.signature())
+            })),
+        }
+    };
+
+    let mut faults = Vec::new();
+    let mut pending: Vec<_> = api.declarations.iter().rev().map(|decl| (decl, None)).collect();
+    while let Some((decl, class)) = pending.pop() {
+        let is_namespace = matches!(decl.kind, DeclKind::Namespace(_));
+        if class.is_none() && rules.is_imported(decl) {
+            continue;
+        }
+        if let Some(reason) = has_mark(decl, "bind").then(|| fault(decl, class)).flatten() {
+            faults.push(format!("{}:{}: {} cannot be bound: {reason}", decl.file, decl.line, decl.signature()));
+        }
+        // The members of a template are accounted for in each instance.
+        if decl.template.is_empty() {
+            pending.extend(decl.children().iter().rev().map(|child| (child, (!is_namespace).then_some(decl))));
+        }
+    }
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! Finds the specializations of `lua_glue::Codec` in the headers. Each stands for a rule with the key `codec`.
+
+use anyhow::{Result, bail};
+
+use super::names::is_one_line;
+use crate::api::{Api, Decl, DeclKind, RUNTIME_FOLDER};
+
+const TEMPLATE: &str = "lua_glue::Codec<";
+
+/// A type with a codec, and its Lua type. A partial specialization gives the name of a template.
+pub struct Found {
+    pub cpp: String,
+    pub lua_type: String,
+}
+
+/// `is_known` tells the types whose Lua type a rule gives.
+pub fn find(api: &Api, is_known: &dyn Fn(&str) -> bool) -> Result<Vec<Found>> {
+    let in_namespace = api.declarations.iter().filter(|decl| decl.name == "lua_glue").flat_map(Decl::children);
+    let mut found = Vec::new();
+    for decl in api.declarations.iter().chain(in_namespace).filter(|decl| matches!(decl.kind, DeclKind::Class(_))) {
+        let Some(cpp) = decl.qualified_name.strip_prefix(TEMPLATE).and_then(|rest| rest.strip_suffix('>')) else {
+            continue;
+        };
+        let member = decl.children().iter().find(|member| member.name == "luaType");
+        let text = member.and_then(|member| match &member.kind {
+            DeclKind::Variable(variable) => variable.text.as_ref().filter(|text| is_one_line(text)),
+            _ => None,
+        });
+        match text {
+            Some(text) => found.push(Found { cpp: cpp.to_owned(), lua_type: text.clone() }),
+            None if decl.file.starts_with(RUNTIME_FOLDER) || is_known(cpp) => {}
+            None => bail!(
+                "{}:{}: the codec of {cpp} needs `static constexpr const char* luaType = \"...\";`, of one line",
+                decl.file,
+                decl.line
+            ),
+        }
+    }
+    Ok(found)
+}

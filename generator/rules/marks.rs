@@ -1,0 +1,146 @@
+//! The marks of <LuaGlue/Annotations.hpp>, which are rules that stand in the headers.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail};
+
+use super::Rule;
+use crate::api::{Decl, DeclKind, Parameter, Role, Type};
+use crate::config;
+
+const PREFIX: &str = "luaglue ";
+
+/// What the marks of one declaration say.
+#[derive(Debug)]
+struct Marked {
+    /// `None` for anything but a function.
+    parameters: Option<Vec<Parameter>>,
+    rule: Rule,
+}
+
+/// By `lookup_name`.
+#[derive(Debug, Default)]
+pub struct Marks(HashMap<String, Vec<Marked>>);
+
+/// Each mark's word, and the text after it.
+fn words(marks: &[String]) -> impl Iterator<Item = (&str, &str)> {
+    marks.iter().filter_map(|mark| mark.strip_prefix(PREFIX)).map(|mark| mark.split_once(' ').unwrap_or((mark, "")))
+}
+
+pub fn has_mark(decl: &Decl, wanted: &str) -> bool {
+    words(&decl.marks).any(|(word, _)| word == wanted)
+}
+
+impl Marks {
+    pub fn read(declarations: &[Decl]) -> Result<Marks> {
+        let mut marks = Marks::default();
+        marks.add_all(declarations, false)?;
+        Ok(marks)
+    }
+
+    fn add_all(&mut self, declarations: &[Decl], in_stable_class: bool) -> Result<()> {
+        for decl in declarations {
+            let parameters = decl.function().map(|function| &function.parameters);
+            let is_marked = |parameter: &Parameter| !parameter.marks.is_empty();
+            if in_stable_class || !decl.marks.is_empty() || parameters.is_some_and(|all| all.iter().any(is_marked)) {
+                let rule = rule_of(decl, in_stable_class)
+                    .with_context(|| format!("{}:{}: bad mark on {}", decl.file, decl.line, decl.signature()))?;
+                // A free operator is looked up as a member of the class that it serves.
+                let is_free = decl.function().is_some_and(|function| function.role == Role::Free);
+                let name = if is_free && decl.is_operator() { &decl.name } else { &decl.qualified_name };
+                self.0.entry(lookup_name(name)).or_default().push(Marked { parameters: parameters.cloned(), rule });
+            }
+            self.add_all(decl.children(), has_mark(decl, "stable"))?;
+        }
+        Ok(())
+    }
+
+    /// Adds what the marks say of a declaration to `rule`.
+    pub fn apply(&self, name: &str, parameters: Option<&[Parameter]>, rule: &mut Rule) {
+        if self.0.is_empty() {
+            return;
+        }
+        let operator = name.rfind("::operator").map(|start| &name[start + 2..]);
+        for marked in
+            [Some(name), operator].into_iter().flatten().filter_map(|name| self.0.get(&lookup_name(name))).flatten()
+        {
+            match (&marked.parameters, parameters) {
+                // The instances of a template have the names of their aliases.
+                (None, None) if name.ends_with('>') => rule.add(&Rule { names: Vec::new(), ..marked.rule.clone() }),
+                (None, None) => rule.add(&marked.rule),
+                (Some(declared), Some(actual)) if are_same(declared, actual) => {
+                    rule.add(&marked.rule);
+                    // An overrider may name its parameters otherwise.
+                    for (declared, actual) in declared.iter().zip(actual) {
+                        words(&declared.marks).for_each(|(word, text)| drop(mark_parameter(word, text, actual, rule)));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn rule_of(decl: &Decl, in_stable_class: bool) -> Result<Rule> {
+    let mut rule = Rule { invalidates: in_stable_class.then_some(false), ..Rule::default() };
+    for (word, text) in words(&decl.marks) {
+        match word {
+            "bind" => {}
+            "skip" => rule.exclude = Some("it is marked LUAGLUE_SKIP".into()),
+            "name" => rule.names.push(text.to_owned()),
+            "implement" => rule.implement = Some(true),
+            "stable" => rule.invalidates = Some(false),
+            "rule" => rule.add(&config::from_yaml("LUAGLUE_RULE", &format!("{{{text}}}"))?),
+            _ => bail!("LUAGLUE_{} belongs before a parameter", word.to_uppercase()),
+        }
+    }
+    rule.check()?;
+    if let DeclKind::Function(function) = &decl.kind {
+        for parameter in &function.parameters {
+            for (word, text) in words(&parameter.marks) {
+                mark_parameter(word, text, parameter, &mut Rule::default())?;
+            }
+        }
+        let names = || function.parameters.iter().map(|parameter| parameter.name.as_str());
+        if let Some(unknown) = rule.parameters().find(|named| names().all(|name| name != *named)) {
+            bail!("it has no parameter `{unknown}`{}", config::did_you_mean(unknown, names()));
+        }
+    }
+    Ok(rule)
+}
+
+fn mark_parameter(word: &str, text: &str, parameter: &Parameter, rule: &mut Rule) -> Result<()> {
+    let name = parameter.name.clone();
+    let own_slot = format!("{{{name}}}");
+    match word {
+        "retain" => drop(rule.retains.insert(name, if text.is_empty() { own_slot } else { text.to_owned() })),
+        "release" => {
+            rule.releases.push(own_slot);
+            rule.borrows.push(name);
+        }
+        "borrow" => rule.borrows.push(name),
+        "nullable" => rule.nullable.push(name),
+        "out" => rule.out.push(name),
+        _ => bail!("LUAGLUE_{} cannot mark the parameter `{name}`", word.to_uppercase()),
+    }
+    Ok(())
+}
+
+fn are_same(declared: &[Parameter], actual: &[Parameter]) -> bool {
+    let is_same = |(declared, actual): (&Parameter, &Parameter)| {
+        let is_dependent = declared.ty.any(&|ty| matches!(ty, Type::Parameter(_)));
+        if is_dependent { declared.name == actual.name } else { declared.ty.canonical() == actual.ty.canonical() }
+    };
+    declared.len() == actual.len() && declared.iter().zip(actual).all(is_same)
+}
+
+/// A name without template arguments, so that a template's marks reach its instances.
+fn lookup_name(name: &str) -> String {
+    let (scopes, operator) = name.split_at(name.find("operator").unwrap_or(name.len()));
+    let mut depth = 0;
+    let is_outside = |letter: &char| {
+        depth += i32::from(*letter == '<') - i32::from(*letter == '>');
+        depth == 0 && *letter != '>'
+    };
+    scopes.chars().filter(is_outside).chain(operator.chars()).collect()
+}

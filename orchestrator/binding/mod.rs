@@ -1,0 +1,141 @@
+//! Runs the generator on a user's own headers.
+
+mod output;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use luasf::{Import, Job, RulesFile, config};
+
+pub use self::output::write_depfile;
+use crate::error::Hint;
+use crate::ui::{self, Step};
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+use crate::{assets, files, info, pipeline};
+
+/// What a later `--import` reads.
+const EXPORTS: &str = "module.json";
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Request {
+    /// Header files, or names as `#include <...>` spells them
+    #[arg(value_name = "HEADER", required_unless_present = "rules")]
+    headers: Vec<PathBuf>,
+
+    /// The name that `require` takes, and the global table that holds the bindings
+    #[arg(long, value_name = "NAME")]
+    module: String,
+
+    /// Where to write
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    /// Bind all of this namespace, marked or not; `::` is the global scope of the named headers
+    #[arg(long = "namespace", value_name = "NAME")]
+    namespaces: Vec<String>,
+
+    /// Read a rules file; later ones add to earlier ones
+    #[arg(long, value_name = "FILE")]
+    rules: Vec<PathBuf>,
+
+    /// Use the types of the module that an earlier `luasf bind` wrote to DIR
+    #[arg(long = "import", value_name = "DIR")]
+    imports: Vec<PathBuf>,
+
+    /// Do not use LuaSF's types, even if the headers include SFML
+    #[arg(long)]
+    without_luasf: bool,
+
+    /// Fail if anything in a bound class or namespace is left out, or a rule matches nothing
+    #[arg(long)]
+    strict: bool,
+
+    /// Write exactly N files of bindings, part1.bind.cpp and on
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    parts: Option<u16>,
+
+    /// Arguments for the parser, such as -I and -D
+    #[arg(last = true, value_name = "CLANG_ARGS")]
+    clang_args: Vec<String>,
+}
+
+/// Returns the files that the result depends on.
+pub fn bind(workspace: &Workspace, request: &Request) -> Result<Vec<PathBuf>> {
+    let step = Step::start("Binding", &request.module);
+    let runtime = tempfile::tempdir()?;
+    let mut job = job(workspace, request)?;
+    job.clang_args.push(format!("-idirafter{}", unpack_headers(workspace, runtime.path())?.display()));
+
+    let generated = luasf::generate(&job).with_context(|| format!("cannot bind {}", request.module))?;
+    generated.warnings.iter().for_each(ui::warning);
+    let mut tree: files::Tree = generated.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
+    tree.insert(EXPORTS.into(), info::to_json(&generated.exports)?);
+    output::write(&request.out, &tree)?;
+    step.finish("Bound", format_args!("{} in {}", request.module, request.out.display()));
+
+    let headers = generated.inputs.into_iter().filter(|header| !header.starts_with(runtime.path()));
+    Ok(headers.chain(request.rules.clone()).chain(request.imports.iter().map(|dir| dir.join(EXPORTS))).collect())
+}
+
+fn job(workspace: &Workspace, request: &Request) -> Result<Job> {
+    let include_dirs = include_dirs(&request.clang_args);
+    let read_rules = |path: &PathBuf| Ok(RulesFile { name: files::slashed(path), text: config::read_text(path)? });
+    let mut imports = Vec::new();
+    for folder in &request.imports {
+        let exports = info::read_json::<Vec<Import>>(&folder.join(EXPORTS));
+        imports.extend(exports.hint("--import takes the folder that was another module's --out")?);
+    }
+    if !request.without_luasf {
+        imports.push(Import {
+            module: "LuaSF".into(),
+            rules: pipeline::sfml_rules(workspace, Variant::Upstream)?,
+            condition: Some("SFML_VERSION_MAJOR".into()),
+            ..Import::default()
+        });
+    }
+    Ok(Job {
+        module: request.module.clone(),
+        headers: request.headers.iter().map(|header| spelling(header, &include_dirs)).collect::<Result<_>>()?,
+        namespaces: request.namespaces.clone(),
+        include_dirs,
+        clang_args: request.clang_args.clone(),
+        rules: request.rules.iter().map(read_rules).collect::<Result<_>>()?,
+        imports,
+        has_entry_point: true,
+        parts: request.parts.map(usize::from),
+        strict: request.strict,
+    })
+}
+
+/// The folders of the `-I` arguments.
+fn include_dirs(arguments: &[String]) -> Vec<PathBuf> {
+    let following = arguments.iter().skip(1).map(String::as_str).chain([""]);
+    let folders = arguments.iter().zip(following).filter_map(|(argument, next)| match argument.strip_prefix("-I")? {
+        "" => Some(next),
+        folder => Some(folder),
+    });
+    folders.filter_map(|folder| dunce::canonicalize(folder).ok()).collect()
+}
+
+/// How generated code includes a header: by the shortest name that the include folders resolve to it, or by its whole
+/// path.
+fn spelling(header: &Path, include_dirs: &[PathBuf]) -> Result<String> {
+    let Ok(file) = dunce::canonicalize(header) else { return Ok(files::slashed(header)) };
+    ensure!(file.is_file(), "{} is a folder; name the headers in it", header.display());
+    let finds_it =
+        |name: &&Path| include_dirs.iter().map(|dir| dir.join(name)).find(|it| it.exists()) == Some(file.clone());
+    let names = include_dirs.iter().filter_map(|dir| file.strip_prefix(dir).ok()).filter(finds_it);
+    Ok(files::slashed(names.min_by_key(|name| name.iter().count()).unwrap_or(&file)))
+}
+
+/// With these as a last resort, a marked header parses with no arguments at all.
+fn unpack_headers<'a>(workspace: &Workspace, folder: &'a Path) -> Result<&'a Path> {
+    for project in ["LuaGlue", "LuaSF"] {
+        for (name, bytes) in assets::tree(workspace, &format!("runtime/{project}/include"))? {
+            files::write(&folder.join(name), bytes)?;
+        }
+    }
+    Ok(folder)
+}

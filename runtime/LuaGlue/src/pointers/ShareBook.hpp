@@ -1,0 +1,48 @@
+#pragma once
+
+// Objects that native code shares with Lua. Such an object can outlive its control block, and the state, so what the
+// block kept alive for it is kept here until the object is gone. Native code only ever holds a plain std::shared_ptr,
+// which any thread may drop at any time.
+
+#include "objects/World.hpp"
+
+#include <map>
+
+namespace lua_glue::detail {
+
+struct Share {
+    lua_Integer id = 0;          ///< Its key in the Lua side's tables.
+    Control* control = nullptr;  ///< Null while Lua has no use of it.
+    const Class* type = nullptr;
+    void* object = nullptr;
+    bool sharesItself = false;  ///< Native code can get a pointer that Lua did not give it.
+    bool reentrant = false;
+    std::map<std::string, std::shared_ptr<const void>> kept;  ///< By slot, from blocks that are gone.
+};
+
+struct ShareBook {
+    using Shares = std::map<std::weak_ptr<void>, Share, std::owner_less<>>;
+
+    ShareBook() = default;
+    ShareBook(const ShareBook&) = delete;
+    ShareBook& operator=(const ShareBook&) = delete;
+    /// What surviving objects need passes to the process, and is looked at again whenever a state closes.
+    ~ShareBook();
+
+    static ShareBook& of(World& world);
+
+    /// The entry of the object's owner. A new one describes `object` as a `type`.
+    Share& entryOf(const std::shared_ptr<void>& object, const Class& type);
+
+    /// Makes `control`, which owns nothing else, the share's block.
+    static void attach(Control& control, Share& share, std::shared_ptr<void> object);
+
+    /// The object of a block that owns or shares it, which then shares it; otherwise null.
+    static std::shared_ptr<void> sharedObjectOf(Control& control);
+
+    Shares shares;
+    lua_Integer lastId = 0;
+    bool isSwept = false;
+};
+
+}  // namespace lua_glue::detail

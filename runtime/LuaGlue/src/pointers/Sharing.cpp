@@ -1,0 +1,164 @@
+// The Lua side of std::shared_ptr. While native code has the object too, its anchor table, and so its callbacks, stay
+// reachable. Its userdata does not, and is made again when the object comes back.
+
+#include <LuaGlue/Pointers.hpp>
+
+#include "objects/Links.hpp"
+#include "pointers/Borrowing.hpp"
+#include "pointers/ShareBook.hpp"
+
+namespace lua_glue::detail {
+namespace {
+
+const char rootsKey = 0;
+const char anchorsKey = 0;
+const char sourcesKey = 0;
+
+/// Runs after each collection, as the finalizer of a table that it arms again. Allocates nothing in Lua.
+int sweep(lua_State* state) {
+    const World* world = World::find(state);
+    if (!world) return 0;
+    lua_getmetatable(state, 1);
+    lua_setmetatable(state, 1);
+    lua_rawgetp(state, LUA_REGISTRYINDEX, &anchorsKey);
+    lua_rawgetp(state, LUA_REGISTRYINDEX, &rootsKey);
+    ShareBook::Shares gone;
+    ShareBook::Shares& shares = world->shares->shares;
+    for (auto next = shares.begin(); next != shares.end(); lua_settop(state, 3)) {
+        const auto entry = next++;
+        const Share& share = entry->second;
+        const bool isEnrolled = lua_rawgeti(state, 2, share.id) != LUA_TNIL;
+        if (entry->first.expired()) {
+            gone.insert(shares.extract(entry));
+            lua_pushnil(state);
+        } else if (lua_rawgeti(state, 3, share.id) != LUA_TUSERDATA) {
+            continue;
+        } else if (share.control && !share.sharesItself && entry->first.use_count() == 1) {
+            lua_pushboolean(state, 0);  // Lua's alone, so a callback that captures it must not keep it.
+        } else {
+            lua_getiuservalue(state, -1, 1);
+        }
+        if (isEnrolled) lua_rawseti(state, 2, share.id);
+    }
+    return 0;
+}
+
+/// With the share's root on top of the stack. Throws; never raises.
+void enroll(lua_State* state, ShareBook& book, const Share& share, const Control& control) {
+    lua_pushvalue(state, -1);
+    protect(state, 1, 0, [&](lua_State* inner) {
+        pushRegistryTable(inner, &anchorsKey);
+        pushRegistryTable(inner, &rootsKey, "v");
+        if (const Form* form = formOf(inner, 1); form && form->storage == Storage::Owner) {
+            lua_pushvalue(inner, 1);
+            lua_rawseti(inner, 3, share.id);
+            if (lua_rawgeti(inner, 2, share.id) == LUA_TTABLE) lua_setiuservalue(inner, 1, 1);
+        }
+        pushAnchors(inner, 1, control);
+        lua_rawseti(inner, 2, share.id);
+        if (book.isSwept) return;
+        lua_newtable(inner);
+        lua_createtable(inner, 0, 1);
+        lua_pushcfunction(inner, sweep);
+        lua_setfield(inner, -2, "__gc");
+        lua_setmetatable(inner, -2);
+        book.isSwept = true;
+    });
+}
+
+/// Pushes the open handle that owns the share's block.
+void pushRootOf(lua_State* state, World& world, Share& share, const std::shared_ptr<void>& object) {
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &rootsKey) == LUA_TTABLE) {
+        lua_rawgeti(state, -1, share.id);
+        lua_remove(state, -2);
+        if (resolve(state, -1).control) return;
+    }
+    lua_pop(state, 1);
+    Handle& handle = pushEmptyOwner(state, world, share.type->id);
+    if (share.control) {
+        if (share.control->uses == 0) fail("this %s is being destroyed", share.type->path);
+        ++share.control->uses;
+        handle = {share.object, share.control};
+    } else {
+        Control& control = *Control::create(world, share.type, share.object, nullptr);
+        control.flags |= Control::Closed;  // Until it holds the object.
+        handle = {share.object, &control};
+        ShareBook::attach(control, share, object);
+        control.flags = (control.flags & ~Control::Closed) | (share.reentrant ? Control::Reentrant : 0U);
+    }
+}
+
+/// While a script holds the object on top of the stack, the objects that it came from stay too. A link could not do
+/// that, since they may be what shares the object.
+void rememberSources(lua_State* state) {
+    const int object = lua_gettop(state);
+    for (int index = referredArguments(state); index > 0; --index) {
+        if (!resolve(state, index).control) continue;
+        lua_pushvalue(state, object);
+        pushRoot(state, index);
+        protect(state, 2, 0, [](lua_State* inner) {
+            if (lua_isnil(inner, 2)) return;
+            pushRegistryTable(inner, &sourcesKey, "k");
+            lua_pushvalue(inner, 1);
+            if (lua_rawget(inner, 3) == LUA_TNIL) {
+                lua_newtable(inner);
+                lua_pushvalue(inner, 1);
+                lua_pushvalue(inner, -2);
+                lua_rawset(inner, 3);
+            }
+            lua_pushvalue(inner, 2);
+            lua_pushboolean(inner, 1);
+            lua_rawset(inner, -3);
+        });
+    }
+}
+
+bool canBeShared(const Resolved& value) noexcept {
+    const Reference* reference = value.reference();
+    const bool isFixed = !reference || (!reference->isVolatile && !reference->locate);
+    return value.control && (value.control->shared || value.control->destroy) && isFixed;
+}
+
+}  // namespace
+
+void pushShared(lua_State* state, const std::shared_ptr<void>& object, Sharing sharing) {
+    reserveStack(state, LUA_MINSTACK);
+    if (!object) return lua_pushnil(state);
+    if (object.use_count() == 0) fail("a std::shared_ptr points at an object that it does not own");
+    World& world = World::of(state);
+    ShareBook& book = ShareBook::of(world);
+    Share& share = book.entryOf(object, world.classOf(sharing.id));
+    share.sharesItself = share.sharesItself || sharing.sharesItself;
+    pushRootOf(state, world, share, object);
+    enroll(state, book, share, *share.control);
+    sharing.isFresh ? keepReferredArguments(state) : rememberSources(state);
+
+    const Resolved root = resolve(state, -1);
+    if (!root.control) fail("this %s %s", root.form->type->path, root.fault);
+    if (sharing.readOnly || castTo(*root.form, sharing.id, root.object) != object.get()) {
+        makeReference(state, sharing.id, sharing.readOnly, {{object.get(), root.control}});
+    }
+}
+
+Match matchShared(lua_State* state, int index, TypeId id, bool writable, Why* why) {
+    // Sharing disturbs no call that is using the object.
+    const Resolved value = resolve(state, index);
+    if (!admit(value, id, writable, {.reentrant = true}, nullptr)) return matchClass(state, index, id, true, why);
+    if (canBeShared(value)) return Match::Exact;
+    return refuse(why, "this %s belongs to native code that does not share it", value.form->type->path);
+}
+
+std::shared_ptr<void> share(lua_State* state, int index, TypeId id) {
+    reserveStack(state, LUA_MINSTACK);
+    const Resolved value = resolve(state, index);
+    void* address = value.object ? castTo(*value.form, id, value.object) : nullptr;
+    if (!address || !canBeShared(value)) fail("an object changed in use");
+    const std::shared_ptr<void> object = ShareBook::sharedObjectOf(*value.control);
+    ShareBook& book = ShareBook::of(*value.control->world);
+    pushRoot(state, index);
+    enroll(state, book, book.entryOf(object, *value.control->type), *value.control);
+    lua_pop(state, 1);
+    return {object, address};
+}
+
+}  // namespace lua_glue::detail

@@ -1,0 +1,108 @@
+// std::unique_ptr. Nothing tells when native code deletes an object that it took, so the state keeps what that object
+// uses until it comes back, or until another with the same address shows that it is gone.
+
+#include <LuaGlue/Pointers.hpp>
+
+#include "calls/Guard.hpp"
+#include "objects/Links.hpp"
+#include "pointers/Borrowing.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lua_glue::detail {
+namespace {
+
+const char takenAnchorsKey = 0;
+
+std::string takenSlot(const void* object) { return "taken" + slotFor(object); }
+
+const char* obstacleTo(const Resolved& value, TypeId id, bool exact) noexcept {
+    if (value.form->storage != Storage::Owner || !value.control->destroy) return "is not the script's alone to give";
+    return exact && value.form->id != id ? "cannot be deleted through a base with no virtual destructor" : nullptr;
+}
+
+/// Whether anything but the handle at `index` and the running call's hold on it would be left pointing at the object.
+bool isInUse(lua_State* state, int index, const Control& control) {
+    const Guard* guard = Guard::current();
+    const auto holds = guard ? static_cast<std::size_t>(std::ranges::count(guard->held(), &control)) : 0;
+    if (control.busy > holds || holds > 1) return true;
+    for (int other = lua_gettop(state); other > 0; --other) {
+        if (other != index && resolve(state, other).control == &control) return true;
+    }
+    if (control.uses == 1 + holds) return false;
+    for (const Control* user = control.world->controls; user; user = user->next) {
+        const auto isLinkToIt = [&](const auto& entry) { return entry.second.target == &control; };
+        if (std::ranges::any_of(user->links, isLinkToIt)) return true;
+    }
+    return false;
+}
+
+void keepWhatItUses(lua_State* state, int index, Control& control, const void* object) {
+    lua_pushvalue(state, index);
+    protect(state, 1, 0, [&](lua_State* inner) {
+        pushRegistryTable(inner, &takenAnchorsKey);
+        pushAnchors(inner, 1, control);
+        lua_rawsetp(inner, -2, object);
+    });
+    const std::string slot = takenSlot(object);
+    control.world->statics->setLink(slot, {&control});
+    // The receiver is the likeliest new owner, and must then be destroyed first.
+    if (Control* receiver = resolve(state, 1).control) receiver->setLink(slot, {&control});
+}
+
+}  // namespace
+
+Match matchOwned(lua_State* state, int index, TypeId id, bool exact, Why* why) {
+    if (matchClass(state, index, id, true, why) == Match::None) return Match::None;
+    const Resolved value = resolve(state, index);
+    const char* obstacle = obstacleTo(value, id, exact);
+    return obstacle ? refuse(why, "this %s %s", value.form->type->path, obstacle) : Match::Exact;
+}
+
+void* takeOwned(lua_State* state, int index, TypeId id, bool exact) {
+    index = lua_absindex(state, index);
+    reserveStack(state, LUA_MINSTACK);
+    const auto takeable = [&] {
+        const Resolved value = resolve(state, index);
+        void* object = value.object ? castTo(*value.form, id, value.object) : nullptr;
+        if (!object || obstacleTo(value, id, exact)) fail("an object changed in use, or is given twice");
+        return std::pair(value, object);
+    };
+    const auto [value, object] = takeable();
+    Control& control = *value.control;
+    if (isInUse(state, index, control)) fail("this %s cannot be given away while it is in use", value.form->type->path);
+    if (!control.links.empty() || (control.flags & Control::Reentrant) != 0) {
+        if (Guard* guard = Guard::current()) guard->add(&control);
+        keepWhatItUses(state, index, control, object);
+        takeable();  // A finalizer may have run.
+    }
+    control.world->tracked.erase(control.object);
+    control.object = nullptr;
+    control.destroy = nullptr;
+    control.flags |= Control::Closed;
+    return object;
+}
+
+void welcome(lua_State* state, const void* object) {
+    Control& control = *resolve(state, -1).control;
+    Control& statics = *control.world->statics;
+    if (const auto taken = statics.links.find(takenSlot(object)); taken != statics.links.end()) {
+        const Control& former = *taken->second.target;
+        for (const auto& [key, link] : former.links) control.setLink(key, link);
+        control.flags |= former.flags & Control::Reentrant;
+        lua_pushvalue(state, -1);
+        protect(state, 1, 0, [&](lua_State* inner) {
+            pushRegistryTable(inner, &takenAnchorsKey);
+            lua_rawgetp(inner, 2, object);
+            lua_setiuservalue(inner, 1, 1);
+            lua_pushnil(inner);
+            lua_rawsetp(inner, 2, object);
+        });
+        statics.dropLink(takenSlot(object));
+        return;
+    }
+    keepReferredArguments(state);
+}
+
+}  // namespace lua_glue::detail

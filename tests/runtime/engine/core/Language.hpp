@@ -1,0 +1,99 @@
+#pragma once
+
+// Ordinary C++ that is awkward to bind: inheritance of every kind, templates, and names that collide.
+
+#include <LuaGlue/Annotations.hpp>
+
+#include <string>
+#include <vector>
+
+// LuaGlue has each of these names too.
+enum class LUAGLUE_BIND Kind { Melee, Ranged = 4 };
+
+class LUAGLUE_BIND Unit {
+public:
+    struct Field {
+        int value = 0;
+    };
+
+    Unit() = default;
+    explicit Unit(Kind kind) : kind(kind) {}
+
+    Kind kind = Kind::Melee;
+    Field field;
+    std::string function = "guard";
+
+    /// A comment with ]], "quotes", a \\ and ??/ in it, and é.
+    [[nodiscard]] int end(int until, int result, int call) const { return until + result + call + field.value; }
+    LUAGLUE_NAME("describe") [[nodiscard]] std::string toString() const { return function; }
+    LUAGLUE_SKIP void secret(int** /*unbindable*/) {}
+    LUAGLUE_RULE("requires: divisor > 0") [[nodiscard]] int divide(int divisor) const { return field.value / divisor; }
+};
+
+LUAGLUE_BIND inline int read(const Unit& read) { return read.field.value; }
+LUAGLUE_BIND inline constexpr int maxUnits = 12;
+inline int unmarked() { return 0; }
+
+namespace detail {
+LUAGLUE_BIND inline int hidden() { return 7; }
+}  // namespace detail
+
+namespace core {
+namespace ai {
+LUAGLUE_BIND inline int think() { return 42; }
+}  // namespace ai
+
+struct LUAGLUE_BIND Named {
+    Named() = default;
+    explicit Named(std::string name, int rank = 1) : name(std::move(name)), rank(rank) {}
+    std::string name = "nobody";
+    int rank = 0;
+};
+
+LUAGLUE_BIND inline std::string nameOf(const Named& named) { return named.name; }
+
+struct LUAGLUE_BIND Heir : Named {
+    using Named::Named;
+};
+
+struct LUAGLUE_BIND Walker : virtual Named {
+    int speed = 1;
+};
+struct LUAGLUE_BIND Swimmer : virtual Named {
+    int speed = 2;
+};
+struct LUAGLUE_BIND Duck : Walker, Swimmer {};
+LUAGLUE_BIND inline int swim(const Swimmer& swimmer) { return swimmer.speed; }
+
+struct LUAGLUE_BIND Left : Named {};
+struct LUAGLUE_BIND Right : Named {
+    int side = 2;
+};
+struct LUAGLUE_BIND Twice : Left, Right {};
+
+template <class Derived>
+class Counted {
+public:
+    int bump() { return ++count_; }
+    Derived& self() { return static_cast<Derived&>(*this); }
+
+private:
+    int count_ = 0;
+};
+
+struct LUAGLUE_BIND Score : Counted<Score> {};
+
+template <class T, int Limit = 4>
+class Stack {
+public:
+    bool push(const T& item) { return items_.size() < Limit && (items_.push_back(item), true); }
+    LUAGLUE_NAME("all") [[nodiscard]] const std::vector<T>& items() const { return items_; }
+
+private:
+    std::vector<T> items_;
+};
+
+using Numbers LUAGLUE_BIND = Stack<int>;
+using Piles LUAGLUE_BIND = Stack<Stack<int>, 1>;
+
+}  // namespace core

@@ -1,0 +1,36 @@
+local check = dofile((...):match("^(.*[/\\])") .. "check.lua")
+local same, raises = check.same, check.raises
+
+local one = { x = 1, y = 2, z = 3 }
+same(core.add(one, one), { x = 2, y = 4, z = 6 })
+same(core.add(1, 2), 3)
+same(core.nextId(7), 8)
+same(core.Vec3, nil)
+raises("expected {x: number, y: number, z: number}, got string", core.add, "one", one)
+raises("number expected", core.add, { x = 1 }, one)
+
+Vec3 = {}
+Vec3.__index = Vec3
+function Vec3:sum() return self.x + self.y + self.z end
+same(core.add(one, one):sum(), 12)
+
+local pose = core.Pose.new()
+pose.position = one
+same(pose.position, one)
+
+local path = core.Path.new()
+path.points, path.landmarks, path.goal = { one, one }, { home = one }, one
+path:transform(function(point) return { x = point:sum(), y = 0, z = 0 } end)
+same(path.points[2], { x = 6, y = 0, z = 0 })
+same(path.landmarks, { home = one })
+same(path.goal, one)
+raises("bad result from a callback", path.transform, path, function() return 1 end)
+
+-- The codec runs this script's own code, which closes the object that is being written.
+local treacherous = setmetatable({}, {
+    __index = function()
+        local _ <close> = path
+        return 1
+    end,
+})
+assert(not pcall(function() path.landmarks = { home = treacherous } end))

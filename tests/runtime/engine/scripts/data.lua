@@ -1,0 +1,58 @@
+local check = dofile((...):match("^(.*[/\\])") .. "check.lua")
+local same, raises = check.same, check.raises
+
+local store = core.Store.new()
+for field, value in pairs {
+    counts = { [core.Element.Water] = 2 },
+    sorted = { 1, 2, 3 },
+    tags = { "only" },
+    log = { "b", "a" },
+    flags = { true, false },
+    grid = { { 1, 2 }, { 3, 4 } },
+} do
+    store[field] = value
+    same(store[field], value)
+end
+same(store:firstRow(), { 1, 2 })
+
+store.routes = { north = { { 4, { column = 5 } } } }
+same(store.routes.north[1][2].column, 5)
+raises("at key 'north': element 1: element 1: expected integer", function() store.routes = { north = { { "x" } } } end)
+raises("a key: 1 is not a value of core.Element", function() store.counts = { 1 } end)
+
+store.record = { 1, nil, core.Cell.new() }
+same(store.record[2], nil)
+raises("expected 3 elements, got 4", function() store.record = { 1, "", {}, 4 } end)
+
+for index, value in ipairs { true, 1.5, 2, "text" } do
+    store.setting = value
+    same({ store:settingIndex(), store.setting }, { index, value })
+end
+store.setting = { row = 8 }
+same((store.setting + store.setting).row, 16)
+store.setting = nil
+same(store:settingIndex(), 0)
+raises("one of the variant's types", function() store.setting = print end)
+
+local raw = core.Raw.new()
+same(raw.name, "raw")
+for field, value in pairs { weights = { 1, 2, 3 }, matrix = { { 1, 2 }, { 3, 4 } }, name = "seven77", level = 7 } do
+    raw[field] = value
+    same(raw[field], value)
+end
+raw.corners = { {}, { row = 2 } }
+same(raw.corners[2].row, 2)
+raises("shorter than 8 bytes", function() raw.name = "eight888" end)
+raises("expected 3 elements", function() raw.weights = { 1 } end)
+
+same(core.sum { 1, 2, 3 }, 6)
+same(core.doubleAll { 1, 2 }, { 2, 4 })
+same(core.dot({ 1, 2 }, { 3, 4 }), 11)
+raises("expected 2 elements", core.dot, { 1, 2 }, { 3 })
+same(core.countTo(2), { 1, 2 })
+same({ core.kindOf { 1 }, core.kindOf { a = 1 } }, { "list", "map" })
+
+local label = core.Label.new(("a"):rep(100))
+label:setSuffix(("b"):rep(100))
+check.collect()
+same(label:text(), ("a"):rep(100) .. ("b"):rep(100))

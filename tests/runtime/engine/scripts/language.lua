@@ -1,0 +1,28 @@
+local check = dofile((...):match("^(.*[/\\])") .. "check.lua")
+local same, raises = check.same, check.raises
+
+local unit = core.Unit.new(core.Kind.Ranged)
+unit.field.value = 10
+same({ unit.kind, unit["function"], unit["end"](unit, 1, 2, 3), core.read(unit) }, { 4, "guard", 16, 10 })
+same({ unit:describe(), unit.toString, unit.secret, core.unmarked }, { "guard" })
+same(unit:divide(5), 2)
+raises("requires divisor > 0", unit.divide, unit, 0)
+same({ core.maxUnits, core.hidden(), core.ai.think() }, { 12, 7, 42 })
+
+same(core.nameOf(core.Heir.new("heir")), "heir")
+same({ core.Heir.new("heir", 3).rank, core.Heir.new().rank }, { 3, 0 })
+
+local duck = core.Duck.new()
+duck.name = "duck"
+same({ core.nameOf(duck), core.swim(duck), duck.speed }, { "duck", 2 })
+
+local twice = core.Twice.new()
+same({ twice.side, twice.name }, { 2 })
+raises("expected core.Named", core.nameOf, twice)
+
+local score = core.Score.new()
+same({ score:bump(), score:self():bump() }, { 1, 2 })
+
+local numbers, piles = core.Numbers.new(), core.Piles.new()
+same({ numbers:push(6), piles:push(numbers), piles:push(numbers) }, { true, true, false })
+same(piles:all()[1]:all(), { 6 })
