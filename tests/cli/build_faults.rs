@@ -1,8 +1,9 @@
 //! Interrupts, kills, a full disk and a second `luasf`, during generate, build and collect.
 
+use std::collections::HashMap;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fs_err as fs;
 use proptest::prelude::RngExt;
@@ -42,25 +43,36 @@ fn a_killed_run_is_finished_by_the_next_with_the_same_bytes() {
     let tiny = Tiny::new();
     tiny.run(&["all"]).succeeds();
     let clean = (tiny.contents("output/LuaSF"), tiny.contents(PACKAGE));
-    let forget_the_work = || {
-        fs::remove_dir_all(tiny.path("output/build")).unwrap();
-        fs::remove_file(tiny.path(".luasf/collected")).unwrap();
-    };
-    forget_the_work();
-    let started = Instant::now();
-    tiny.run(&["all"]).succeeds();
-    let whole_run = started.elapsed();
+
+    // Each step, and what to delete so that it has work to do. Configuring takes long, so it is picked seldom.
+    let generate = ("generate", "output/build/upstream/generated/LuaSF/src/bindings");
+    let compile = ("build", "output/build/upstream/host-Release/CMakeFiles/LuaGlue.dir");
+    let collect = ("collect", ".luasf/collected");
+    let steps = [("build", "output/build"), generate, compile, collect, generate, compile, collect];
+    let mut whole_runs = HashMap::new();
 
     let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
-    for _ in 0..std::env::var("LUASF_TEST_KILLS").map_or(2, |count| count.parse().unwrap()) {
-        forget_the_work();
-        let mut luasf = tiny.command(&["all"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let kills = std::env::var("LUASF_TEST_KILLS").map_or(4, |count| count.parse().unwrap());
+    for (step, lost) in steps.into_iter().cycle().take(kills) {
+        let start = || {
+            fs::remove_dir_all(tiny.path(lost)).or_else(|_| fs::remove_file(tiny.path(lost))).unwrap();
+            tiny.command(&[step]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+        };
+        let whole_run: Duration = *whole_runs.entry(lost).or_insert_with(|| {
+            let started = Instant::now();
+            assert!(start().wait().unwrap().success());
+            started.elapsed()
+        });
+        let mut luasf = start();
         std::thread::sleep(whole_run.mul_f64(random.random()));
         luasf.kill().unwrap();
         luasf.wait().unwrap();
-        assert!(tiny.contents(PACKAGE) == clean.1, "the last package must stay whole");
-        tiny.run(&["all"]).succeeds();
-        assert!((tiny.contents("output/LuaSF"), tiny.contents(PACKAGE)) == clean);
+
+        assert!(tiny.contents("output/LuaSF") == clean.0, "a killed {step} must leave the last bindings whole");
+        assert!(tiny.contents(PACKAGE) == clean.1, "a killed {step} must leave the last package whole");
+        tiny.run(&["build"]).succeeds();
+        tiny.run(&["collect"]).succeeds();
+        assert!((tiny.contents("output/LuaSF"), tiny.contents(PACKAGE)) == clean, "after a killed {step}");
     }
 }
 
