@@ -68,7 +68,8 @@ test("the stub is a definition file with exact types", function()
     equal(text:match("^[^\n]*"), "---@meta")
     assert(text:find("\nsf = sf or {}\n", 1, true) and load(text))
     for annotation in text:gmatch("\n%-%-%-@[^\n#]*") do
-        assert(not annotation:find("%f[%w_.]any%f[^%w_]"), annotation)
+        -- The `self` of a method written in Lua is the script's own table, whose type only the script knows.
+        assert(not annotation:gsub("fun%(self: any", ""):find("%f[%w_.]any%f[^%w_]"), annotation)
     end
 end)
 
