@@ -66,5 +66,6 @@ void runWorkloads(const Options& options);
 void runComponents(const Options& options);
 void runFeatures(const Options& options);
 void runRegistration(const Options& options);
+void runEffect(const Options& options);
 
 }  // namespace bench

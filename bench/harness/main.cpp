@@ -17,10 +17,9 @@ struct Benchmark {
 };
 
 constexpr std::array benchmarks{
-    Benchmark{"workloads", bench::runWorkloads},
-    Benchmark{"components", bench::runComponents},
-    Benchmark{"features", bench::runFeatures},
-    Benchmark{"registration", bench::runRegistration},
+    Benchmark{"workloads", bench::runWorkloads}, Benchmark{"components", bench::runComponents},
+    Benchmark{"features", bench::runFeatures},   Benchmark{"registration", bench::runRegistration},
+    Benchmark{"effect", bench::runEffect},
 };
 
 int usage() {

@@ -1,6 +1,7 @@
 //! Runs the real `luasf` binary, in folders and against servers that each test sets up.
 
 mod build_faults;
+mod callbacks;
 mod check;
 mod matrix;
 mod pack;

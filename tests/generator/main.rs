@@ -1,6 +1,7 @@
 //! The generator on small headers, one feature each. `INSTA_UPDATE=always cargo test --test generator` rewrites the
 //! snapshots, for review with `git diff`.
 
+mod callbacks;
 mod classes;
 mod documentation;
 mod faults;

@@ -22,6 +22,9 @@ endif()
 set(LUASF_BUILD_RUNNER ON)
 add_subdirectory("${LUASF_SOURCE_DIR}" LuaSF)
 
+find_file(LUASF_TEST_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
+    PATHS "${LUASF_SFML_ROOT}/share/fonts" /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF)
+
 # luasf_test(NAME COMMAND...) adds a test that is named and labelled after the calling subfolder.
 function(luasf_test name)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME topic)

@@ -36,10 +36,14 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     files.map(|entry| entry.path().strip_prefix(folder).unwrap().to_owned()).collect()
 }
 
+/// Where ci/sysroot.sh has put SFML and Lua.
+pub fn sysroot() -> PathBuf {
+    std::env::var_os("LUASF_TEST_SYSROOT").map_or_else(|| in_checkout("target/tools/sysroot-amd64"), PathBuf::from)
+}
+
 /// The lines of versions.conf that pin the Lua of ci/sysroot.sh.
 fn lua_pins() -> String {
-    let default = || in_checkout("target/tools/sysroot-amd64");
-    let sysroot = std::env::var_os("LUASF_TEST_SYSROOT").map_or_else(default, PathBuf::from);
+    let sysroot = sysroot();
     let archive = sysroot.join("lua.tar.gz");
     let sha256 = hex::encode(Sha256::digest(fs::read(&archive).expect("run these tests through ci/test.sh")));
     let header = fs::read_to_string(sysroot.join("usr/src/lua/src/lua.h")).unwrap();

@@ -1,6 +1,4 @@
 # Scripts that use the real SFML and check what comes back. They write their files in this build folder.
-find_file(LUASF_TEST_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
-    PATHS "${LUASF_SFML_ROOT}/share/fonts" /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF)
 set(root "${PROJECT_SOURCE_DIR}/../..")
 
 foreach(script IN ITEMS audio conversions drawing events images names network operators packets shaders streams vectors)

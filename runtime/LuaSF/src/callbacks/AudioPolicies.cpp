@@ -1,7 +1,9 @@
 #include <LuaSF/Audio.hpp>
 #include <LuaSF/AudioPolicies.hpp>
 
+#include <array>
 #include <limits>
+#include <new>
 #include <utility>
 
 #include "bindings/Types.hpp"
@@ -13,10 +15,20 @@ using lua_glue::checkedRead;
 using lua_glue::Outcome;
 
 constexpr std::int64_t noSeek = (std::numeric_limits<std::int64_t>::min)();
-/// About one of SFML's blocks, so that the script is asked again soon.
-constexpr std::size_t silentFrames = 64;
+/// Short, so that the script is asked again soon, but at least a frame of the most channels that SFML mixes.
+constexpr std::array<std::int16_t, 256> silence{};
 /// Three minutes of stereo at 44.1 kHz.
 constexpr std::size_t mostQueuedSamples = std::size_t{1} << 24U;
+
+bool enqueue(std::vector<std::int16_t>& queue, const std::int16_t* samples, std::size_t count) noexcept {
+    if (queue.size() + count > mostQueuedSamples) return false;
+    try {
+        queue.insert(queue.end(), samples, samples + count);
+        return true;
+    } catch (const std::bad_alloc&) {
+        return false;
+    }
+}
 
 }  // namespace
 
@@ -52,9 +64,9 @@ bool StreamPolicy::onGetData(sf::SoundStream::Chunk& chunk) {
     hasFailed_ = outcome == Outcome::Failed;
     if (hasFailed_) return false;
 
-    // SFML takes an empty chunk for the end.
-    if (continues && samples_.empty()) samples_.assign(silentFrames * channels, 0);
     chunk = {samples_.data(), samples_.size()};
+    // SFML takes an empty chunk for the end.
+    if (continues && samples_.empty()) chunk = {silence.data(), silence.size() / channels * channels};
     return continues;
 }
 
@@ -116,12 +128,11 @@ bool RecorderPolicy::onStart() {
 // It never returns false, because SFML would then stop the device from its own thread and wait for itself.
 bool RecorderPolicy::onProcessSamples(const std::int16_t* samples, std::size_t count) {
     if (!wantsSamples_) return true;
-    if (queue_.size() + count > mostQueuedSamples) {
+    if (!enqueue(queue_, samples, count)) {
         process_.deferError("the Lua state was taken for too long, so the recording has been cut short");
         wantsSamples_ = false;
         return true;
     }
-    queue_.insert(queue_.end(), samples, samples + count);
     bool continues = false;
     const auto take = [&](lua_State* state) { continues = checkedRead<bool>(state, -1, "bad result from a callback"); };
     if (process_.callInRealTime(1, take, queue_) == Outcome::Skipped) return true;

@@ -1,0 +1,35 @@
+local support = require("support")
+local loadEffect = require("LuaSF.runner").loadEffect
+local test, raises = support.test, support.raises
+
+local path, report = ..., os.tmpname()
+isScriptsState = true
+sf.PlaybackDevice.setDeviceToNull()
+
+test("an effect in its own VM runs while the script holds its own, and its garbage is collected", function()
+    local sound <close>, kilobytes = support.playingSound(), nil
+    sound:setEffectProcessor(loadEffect(path, report))
+    collectgarbage()
+    support.holdVm(function()
+        local file <close> = assert(io.open(report))
+        kilobytes = file:read("n")
+        return kilobytes
+    end)
+    -- It has made over 20,000 KB.
+    assert(kilobytes < 5000, kilobytes)
+end)
+
+test("it can be called like any effect", function()
+    local result = loadEffect(path, report)({ 1, 2 }, 1, { 0, 0 }, 1, 2)
+    assert(result.outputFrameCount == 1 and result.outputFrames[2] == 2)
+end)
+
+test("a file that gives no effect raises", function()
+    raises("cannot open", loadEffect, path .. ".absent")
+    raises("isolated_effect.lua:4: broken", loadEffect, path, report, "raise")
+    raises("must return a function", loadEffect, path, report, "number")
+    raises("string expected", loadEffect, path, {})
+    raises("string expected", loadEffect)
+end)
+
+os.remove(report)

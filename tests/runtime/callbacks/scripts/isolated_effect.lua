@@ -1,0 +1,17 @@
+-- Writes what it has seen to a file, which is all that it shares with the script.
+local report, ending = ...
+assert(require("support").wave and not isScriptsState)
+if ending == "raise" then error("broken") end
+if ending == "number" then return 1 end
+
+local blocks, mostKilobytes = 0, 0
+return function(input, count)
+    blocks = blocks + 1
+    for _ = 1, 80 do local _ = table.create(100) end
+    mostKilobytes = math.max(mostKilobytes, collectgarbage("count"))
+    if blocks == 300 then
+        local file <close> = assert(io.open(report, "w"))
+        file:write(mostKilobytes)
+    end
+    return { inputFrameCount = count, outputFrameCount = count, outputFrames = input }
+end
