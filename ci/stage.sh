@@ -55,7 +55,7 @@ generate_bindings() {
 configure_tests() {
   generate_bindings
   cmake -S "$root/tests/runtime" -B "$1" --toolchain "$2/toolchain.cmake" --log-level=WARNING --no-warn-unused-cli \
-    -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache -DLUASF_SOURCE_DIR="$generated/LuaSF" \
+    -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache -DLUASF_SOURCE_DIR="$generated/LuaSF" -DLUASF_EXECUTABLE="$LUASF" \
     -DLUASF_SFML_ROOT="$2/usr" -DLUASF_LUA_ROOT="$2/usr/src/lua" "${@:3}" >/dev/null
 }
 

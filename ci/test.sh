@@ -7,7 +7,7 @@
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-all=(rust quickstart integration address-sanitizer thread-sanitizer)
+all=(rust quickstart binding integration address-sanitizer thread-sanitizer)
 named=()
 for argument; do
   case $argument in

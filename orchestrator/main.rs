@@ -9,6 +9,7 @@ mod commands;
 mod error;
 mod extract;
 mod files;
+mod game;
 mod hash;
 mod info;
 mod matrix;

@@ -243,7 +243,10 @@ fn read_function(cursor: Cursor) -> Function {
         marks: marks_of(parameter),
         line: parameter.file_and_line().1,
     };
-    let parameters = cursor.children().into_iter().filter(|child| child.kind() == CXCursor_ParmDecl);
+    // Those of a function type in the result come first.
+    let mut parameters = cursor.children();
+    parameters.retain(|child| child.kind() == CXCursor_ParmDecl);
+    let parameters = parameters.split_off(parameters.len().saturating_sub(cursor.ty().parameters().len())).into_iter();
     Function {
         role,
         result: convert(cursor.result_type()),

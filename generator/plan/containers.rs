@@ -2,6 +2,7 @@
 
 use super::definitions::class_of;
 use super::shapes::Flow;
+use super::views::is_unique_ptr;
 use super::{Context, Unbound};
 use crate::api::Type;
 use crate::model::Shape;
@@ -44,6 +45,30 @@ impl Context<'_> {
             return Some(Err(format!("{ty} has a deleter of its own")));
         }
         Some(self.object_shape(target).map(|shape| if flow == Flow::ToLua { shape.optional() } else { shape }))
+    }
+
+    /// A `std::function` that Lua calls. Nothing says who owns what it points at, so it gives only copies.
+    pub fn function_shape(&self, signature: &Type) -> Shaped {
+        let Type::Function { result, parameters } = signature.plain() else { return Err(self.no_form(signature)) };
+        self.standard_types.borrow_mut().extend(["std::invoke".into(), "std::shared_ptr".into()]);
+        let refusal = |ty: &Type| format!("Lua cannot call a std::function that has a {ty}");
+        let parameter = |ty: &Type| {
+            let is_written = ty.referent().is_some_and(|it| !it.is_const()) && self.catalog.class_of(ty).is_none();
+            if is_written || ty.is_rvalue_reference() || self.contains(ty, &is_unique_ptr) {
+                return Err(refusal(ty));
+            }
+            match ty.pointee().and_then(|target| self.catalog.class_of(target)) {
+                Some(class) if !self.is_value[class] => Ok(Shape::Class(class).optional()),
+                _ => self.argument("", ty).map(|argument| argument.shape),
+            }
+        };
+        let results = match result.plain() {
+            Type::Void => Vec::new(),
+            Type::Reference(_) => return Err(refusal(result)),
+            _ => vec![self.element_shape(result, Flow::ToLua)?],
+        };
+        let parameters = parameters.iter().map(parameter).collect::<Result<_, _>>()?;
+        Ok(Shape::Callback { parameters, results, declared: None }.optional())
     }
 
     fn object_shape(&self, target: &Type) -> Shaped {
@@ -93,7 +118,8 @@ impl Context<'_> {
             is_polymorphic || !self.bases[class].is_empty() || self.definitions.may_hold_links(decl)
         };
         let refers = |inner: &Type| {
-            (is_borrowed && inner.arguments_of("std::unique_ptr").is_some())
+            (is_borrowed && is_unique_ptr(inner))
+                || inner.arguments_of("std::function").is_some()
                 || inner.smart_pointee().and_then(|target| self.catalog.class_of(target)).is_some_and(may_point)
         };
         self.contains_pointers(ty) || self.contains(ty, &refers)

@@ -5,7 +5,7 @@ use std::mem::take;
 use super::Planner;
 use super::overloads::{Clash, settle};
 use crate::model::{Class, Function, Module, Overload, Push, Shape, Status};
-use crate::rules::Reentry;
+use crate::rules::{Reentry, Rules};
 
 /// Keeps each source file's compile short and its memory small.
 const BODIES_PER_UNIT: usize = 700;
@@ -16,7 +16,7 @@ impl Planner<'_> {
         let mut module = self.module;
         module.standard_types = self.context.standard_types.take();
         module.scopes.retain(|scope| !scope.unit.is_empty());
-        guard_calls_that_run_lua(&mut module, self.context.rules.reentry);
+        guard_calls_that_run_lua(&mut module, self.context.rules);
         track_unowned_results(&mut module);
         settle_overloads(&mut module);
         if module.parts.is_empty() {
@@ -76,14 +76,17 @@ fn takes(overload: &Overload, classes: &[Class], test: &dyn Fn(&Shape) -> bool) 
     overload.arguments.iter().any(|argument| {
         let sources =
             argument.shape.class().filter(|_| argument.converts).map_or(&[][..], |class| &classes[class].implicit_from);
-        argument.shape.any(test) || sources.iter().any(|source| source.shape.any(test))
+        let table = argument.shape.class().map(|class| &classes[class]).filter(|class| class.plain_table.is_some());
+        table.is_some_and(|class| class.fields.iter().any(|field| field.shape.any(test)))
+            || argument.shape.any(test)
+            || sources.iter().any(|source| source.shape.any(test))
     })
 }
 
-fn guard_calls_that_run_lua(module: &mut Module, reentry: Reentry) {
+fn guard_calls_that_run_lua(module: &mut Module, rules: &Rules) {
     let is_callback = |shape: &Shape| matches!(shape, Shape::Callback { .. });
     let runs_lua = |shape: &Shape| is_callback(shape) || matches!(shape, Shape::Custom(_));
-    let mut has_callbacks = false;
+    let mut has_callbacks = rules.imports_reenter;
     for_each_function(module, |function, _, classes| {
         for overload in &mut function.overloads {
             overload.is_guarded |= takes(overload, classes, &runs_lua);
@@ -96,8 +99,9 @@ fn guard_calls_that_run_lua(module: &mut Module, reentry: Reentry) {
         .filter_map(|field| field.set.as_mut())
     {
         set.is_guarded |= set.arguments.iter().any(|argument| argument.shape.any(&runs_lua));
+        has_callbacks |= set.arguments.iter().any(|argument| argument.shape.any(&is_callback));
     }
-    if has_callbacks && reentry == Reentry::Any {
+    if has_callbacks && rules.reentry == Reentry::Any {
         for_each_function(module, |function, is_value, _| {
             function.overloads.iter_mut().for_each(|overload| overload.is_guarded |= !is_value);
         });

@@ -1,5 +1,6 @@
 //! What each C++ type is in Lua. A type has a shape exactly when the runtime has a codec for it.
 
+use super::views::is_unique_ptr;
 use super::{Context, Unbound};
 use crate::api::Type;
 use crate::model::{Argument, Kind, Shape};
@@ -54,7 +55,7 @@ impl Context<'_> {
             ("std::filesystem::path" | "std::filesystem::file_type", _) => Ok(Shape::Text),
             ("std::byte" | "std::filesystem::perms", _) => Ok(Shape::Integer),
             ("std::function", [signature]) if flow == Flow::FromLua => self.callback_shape(signature),
-            ("std::function", _) => Err("Lua does not call C++ function objects".into()),
+            ("std::function", [signature]) => self.function_shape(signature),
             _ => Err(self.no_form(ty)),
         }
     }
@@ -83,11 +84,14 @@ impl Context<'_> {
         let Type::Function { result, parameters } = signature.plain() else { return Err(self.no_form(signature)) };
         let needs_codec = |ty: &Type| format!("a callback that has a {ty} needs a special codec");
         let is_indirect = |ty: &Type| ty.pointee().is_some() || ty.is_rvalue_reference();
-        let parameter = |ty: &Type| match (ty.referent(), self.catalog.class_of(ty)) {
+        let lent = |ty: &Type| self.catalog.class_of(ty.pointee().unwrap_or(ty)).filter(|&it| !self.is_value[it]);
+        let parameter = |ty: &Type| match (ty.referent(), lent(ty)) {
+            (None, Some(index)) if ty.pointee().is_some() => Ok(Shape::Class(index).optional()),
+            (Some(target), Some(index)) if target.pointee().is_none() => Ok(Shape::Class(index)),
             (referent, _) if is_indirect(ty) || referent.is_some_and(|target| !target.is_const()) => {
                 Err(needs_codec(ty))
             }
-            (Some(_), Some(index)) => Ok(Shape::Class(index)),
+            (Some(_), _) if self.contains(ty, &is_unique_ptr) => Err(needs_codec(ty)),
             _ => self.shape(ty.value(), Flow::ToLua),
         };
         let results = match result.plain() {

@@ -183,7 +183,11 @@ impl Builder<'_> {
             let taken = self.overload.arguments.len();
             let expression = match buffer_sized_by(parameter) {
                 Some(buffer) => format!("{}.sizeAs<{}>()", local_name(buffer), parameter.ty),
-                None => self.add_parameter(parameter, &name)?,
+                None => match self.add_parameter(parameter, &name) {
+                    // It and those after it are left to their defaults.
+                    Err(_) if parameter.default.is_some() && rule.buffers.is_empty() && rule.fills.is_empty() => break,
+                    added => added?,
+                },
             };
             let expression = rule.passes.get(&parameter.name).cloned().unwrap_or(expression);
             let needs = self.overload.arguments.len();

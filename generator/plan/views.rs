@@ -1,15 +1,32 @@
 //! Parameters, results and fields that stand for memory elsewhere: spans, C arrays, text views and lists of pointers.
 
-use super::shapes::{Flow, borrows_text};
+use super::shapes::{Flow, borrows_text, is_c_string};
 use super::signature::{Subject, local_name};
 use super::{Context, Unbound};
 use crate::api::{Decl, Parameter, Type, Variable};
-use crate::model::{Argument, Callee, Field, Kind, Output, Overload, Push, Shape};
+use crate::model::{Argument, Callee, Field, Holder, Kind, Link, Output, Overload, Push, Shape};
 use crate::rules::Rule;
 
 /// An argument that is read into a temporary of type `cpp`.
 fn temporary(name: &str, cpp: String, shape: Shape) -> Argument {
     Argument { name: name.to_owned(), cpp, shape, kind: Kind::Custom, is_writable: false, converts: false }
+}
+
+fn written(name: &str, shape: Shape) -> Output {
+    Output { name: name.to_owned(), expression: name.to_owned(), push: Push::Copy, shape }
+}
+
+/// A size after a C string may be its length, with which a script could read past the end.
+fn check_length(Subject { function, rule, .. }: Subject, size: &Parameter) -> Result<(), Unbound> {
+    let before = function.parameters.iter().take_while(|other| other.name != size.name).last();
+    let is_settled = |text: &Parameter| rule.guards() || rule.parameters().any(|named| *named == text.name);
+    match before.filter(|text| is_c_string(&text.ty) && !is_settled(text)) {
+        Some(Parameter { name, .. }) => Err(format!(
+            "`{0}` may be the length of `{name}`; say `buffers: {{{name}: {0}}}` if it is, and `borrows: {name}` if not",
+            size.name
+        )),
+        None => Ok(()),
+    }
 }
 
 /// The `std::array` that holds what a C array does.
@@ -44,6 +61,13 @@ impl Context<'_> {
             _ if self.catalog.conversion_of(ty).is_some() || rule.buffers.contains_key(&parameter.name) => {
                 return Ok(None);
             }
+            Type::Pointer(target) if rule.out.contains(&parameter.name) && !target.is_const() => {
+                let shape = self.element_shape(target, Flow::ToLua)?;
+                overload.before.push(format!("{target} {name}{{}};"));
+                overload.outputs.push(written(&name, shape));
+                return Ok(Some(format!("&{name}")));
+            }
+            Type::Integer(size) if size == "std::size_t" => return check_length(subject, parameter).map(|()| None),
             Type::Array(element, _) if ty.referent().is_none() && !matches!(element.plain(), Type::Array(..)) => {
                 (standard_array(ty.value()), !element.is_const() && !ty.is_const(), format!("{name}.data()"))
             }
@@ -75,12 +99,7 @@ impl Context<'_> {
         }
         let shape = self.referring_shape(&stored, Flow::FromLua)?;
         overload.arguments.push(temporary(&name, stored.to_string(), shape.clone()));
-        overload.outputs.extend(is_written.then(|| Output {
-            name: name.clone(),
-            expression: name,
-            push: Push::Copy,
-            shape,
-        }));
+        overload.outputs.extend(is_written.then(|| written(&name, shape)));
         Ok(Some(expression))
     }
 
@@ -100,7 +119,7 @@ impl Context<'_> {
         Ok(Output { name: "result".into(), expression, push: Push::Referring, shape })
     }
 
-    /// A variable that is a C array, or that holds objects which Lua can only refer to. Each is planned as a variable of
+    /// A variable that is a C array or a function, or that holds objects which Lua can only refer to. Each is planned as a variable of
     /// a simpler type, whose accessors are then adapted.
     pub fn view_field(
         &self,
@@ -126,18 +145,27 @@ impl Context<'_> {
             }
             return Ok(Some(Field { is_direct: false, ..field }));
         }
-        if !self.contains_pointers(ty) && !self.contains(ty, &is_unique_ptr) {
+        let is_function = ty.arguments_of("std::function").is_some() && self.catalog.conversion_of(ty).is_none();
+        if !is_function && !self.contains_pointers(ty) && !self.contains(ty, &is_unique_ptr) {
             return Ok(None);
         }
-        let mut field = plan_as(Type::Bool.constant())?;
-        let output = self.referring_output(ty, format!("std::as_const({})", field.get.outputs[0].expression))?;
+        let mut field = plan_as(if is_function && !ty.is_const() { Type::Bool } else { Type::Bool.constant() })?;
+        let place = std::mem::take(&mut field.get.outputs[0].expression);
+        let output = self.referring_output(ty, format!("std::as_const({place})"))?;
         field.shape = output.shape.clone();
         (field.get.outputs, field.get.is_guarded) = (vec![output], true);
+        if let Some(set) = &mut field.set {
+            let shape = self.shape(ty, Flow::FromLua)?.optional();
+            set.arguments.pop();
+            set.arguments.push(temporary("value", format!("lua_glue::OrNil<{ty}>"), shape));
+            set.callee = Callee::Expression(format!("{place} = std::move(value.value)"));
+            set.links.extend(owner.map(|_| (Holder::Receiver, Link::AnchorCallbacks)));
+        }
         Ok(Some(field))
     }
 }
 
-fn is_unique_ptr(ty: &Type) -> bool {
+pub fn is_unique_ptr(ty: &Type) -> bool {
     ty.arguments_of("std::unique_ptr").is_some()
 }
 

@@ -99,6 +99,8 @@ pub struct Rules {
     pub modules: Vec<Import>,
     /// The Lua type of each type or template that has a `lua_glue::Codec` in the headers.
     pub codecs: BTreeMap<String, String>,
+    /// Whether any call into an imported module may run a callback.
+    pub imports_reenter: bool,
     binds_global: bool,
     marks: marks::Marks,
     entries: Vec<Entry>,
@@ -184,6 +186,7 @@ impl Rules {
             }
         }
         self.add_picks(&module.picks, imported);
+        self.imports_reenter |= imported && self.reentry == Reentry::Any;
         self.modules.push(module);
         Ok(())
     }

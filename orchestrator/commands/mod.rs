@@ -11,6 +11,7 @@ pub mod doctor;
 pub mod generate;
 pub mod init;
 pub mod matrix;
+pub mod new;
 pub mod pack;
 pub mod pin;
 pub mod release;

@@ -18,9 +18,10 @@ const PRELUDE: &str = r#"#pragma once
 "#;
 
 /// Codecs that cost much to compile, each with how the names of its standard types start.
-const OPTIONAL_HEADERS: [(&str, &[&str]); 5] = [
+const OPTIONAL_HEADERS: [(&str, &[&str]); 6] = [
     ("Filesystem", &["filesystem::"]),
     ("Collections", &["list", "deque", "set", "map", "unordered_", "pair", "tuple"]),
+    ("Functions", &["invoke"]),
     ("Pointers", &["shared_ptr"]),
     ("Variant", &["variant"]),
     ("Views", &["span"]),

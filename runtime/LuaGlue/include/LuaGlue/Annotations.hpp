@@ -2,8 +2,8 @@
 
 // Marks that `luasf bind` reads. In a normal compile they are empty.
 //
-// A mark goes at the start of a function, a variable or a parameter, after `class`, `struct` or `enum class`, and after the name
-// in `using Name = ...`.
+// A mark goes at the start of a function, a variable or a parameter, after `class`, `struct` or `enum class`, and after
+// the name in `using Name = ...`.
 
 #if defined(LUAGLUE_GENERATING)
 #define LUAGLUE_MARK(text) [[clang::annotate("luaglue " text)]]
@@ -11,7 +11,8 @@
 #define LUAGLUE_MARK(text)
 #endif
 
-/// Binds a class with its public members, an enum, a function, a variable, or the template instance that an alias names.
+/// Binds a class with its public members, an enum, a function, a variable, or the template instance that an alias
+/// names.
 #define LUAGLUE_BIND LUAGLUE_MARK("bind")
 /// Leaves a declaration out.
 #define LUAGLUE_SKIP LUAGLUE_MARK("skip")

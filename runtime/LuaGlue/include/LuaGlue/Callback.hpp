@@ -14,6 +14,9 @@ namespace lua_glue {
 namespace detail {
 struct CallbackBook;
 struct Control;
+/// Defined in Functions.hpp.
+template <class Signature>
+struct FunctionPusher;
 }  // namespace detail
 
 /// One run of a callback. References that it lends to Lua raise once it is over.
@@ -170,6 +173,10 @@ struct Codec<std::function<Result(Arguments...)>> {
             const std::shared_ptr<Callback> callback = held;  // The script may replace the function that is running.
             return callback->call<Result>([](lua_State*) { return 0; }, std::forward<Arguments>(arguments)...);
         };
+    }
+
+    static void push(lua_State* state, const std::function<Result(Arguments...)>& function) {
+        detail::FunctionPusher<Result(Arguments...)>::push(state, function);
     }
 };
 

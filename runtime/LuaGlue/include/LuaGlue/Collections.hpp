@@ -71,8 +71,8 @@ struct Codec<std::pair<First, Second>>
     : detail::TupleCodec<std::pair<First, Second>, std::remove_const_t<First>, std::remove_const_t<Second>> {};
 
 template <class... Elements>
-struct Codec<std::tuple<Elements...>>
-    : detail::TupleCodec<std::tuple<Elements...>, std::remove_const_t<Elements>...> {};
+struct Codec<std::tuple<Elements...>> : detail::TupleCodec<std::tuple<Elements...>, std::remove_const_t<Elements>...> {
+};
 
 template <detail::MapLike Map>
 struct Codec<Map> {

@@ -40,7 +40,8 @@ inline constexpr TypeId idOf = Bound<std::remove_const_t<T>>::id;
 template <class T>
 void pushReferring(Call& call, T&& value) {
     auto work = [&](lua_State* state) { lua_glue::push(state, std::forward<T>(value)); };
-    detail::pushReferring(call, [](lua_State* state, void* data) { (*static_cast<decltype(work)*>(data))(state); }, &work);
+    detail::pushReferring(
+        call, [](lua_State* state, void* data) { (*static_cast<decltype(work)*>(data))(state); }, &work);
 }
 
 /// Makes `holder` keep every object in the table `argument` alive.
@@ -54,7 +55,9 @@ struct Codec<T*> {
         return detail::matchClass(state, index, detail::idOf<T>, true, why);
     }
 
-    static T* read(lua_State* state, int index) { return static_cast<T*>(detail::borrow(state, index, detail::idOf<T>)); }
+    static T* read(lua_State* state, int index) {
+        return static_cast<T*>(detail::borrow(state, index, detail::idOf<T>));
+    }
 
     static void push(lua_State* state, T* object) {
         detail::pushBorrowed(state, detail::idOf<T>, object, std::is_const_v<T>);
@@ -72,7 +75,8 @@ struct Codec<std::shared_ptr<T>> {
     }
 
     static void push(lua_State* state, const std::shared_ptr<T>& object) {
-        const detail::Sharing sharing{detail::idOf<T>, std::is_const_v<T>, detail::SharesItself<T>, object.use_count() == 1};
+        const detail::Sharing sharing{detail::idOf<T>, std::is_const_v<T>, detail::SharesItself<T>,
+                                      object.use_count() == 1};
         detail::pushShared(state, std::const_pointer_cast<std::remove_const_t<T>>(object), sharing);
     }
 };

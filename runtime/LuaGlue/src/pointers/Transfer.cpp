@@ -30,12 +30,7 @@ bool isInUse(lua_State* state, int index, const Control& control) {
     for (int other = lua_gettop(state); other > 0; --other) {
         if (other != index && resolve(state, other).control == &control) return true;
     }
-    if (control.uses == 1 + holds) return false;
-    for (const Control* user = control.world->controls; user; user = user->next) {
-        const auto isLinkToIt = [&](const auto& entry) { return entry.second.target == &control; };
-        if (std::ranges::any_of(user->links, isLinkToIt)) return true;
-    }
-    return false;
+    return control.holders != 0;
 }
 
 void keepWhatItUses(lua_State* state, int index, Control& control, const void* object) {
@@ -90,7 +85,7 @@ void welcome(lua_State* state, const void* object) {
     if (const auto taken = statics.links.find(takenSlot(object)); taken != statics.links.end()) {
         const Control& former = *taken->second.target;
         for (const auto& [key, link] : former.links) control.setLink(key, link);
-        control.flags |= former.flags & Control::Reentrant;
+        if ((former.flags & Control::Reentrant) != 0) control.markReentrant();
         lua_pushvalue(state, -1);
         protect(state, 1, 0, [&](lua_State* inner) {
             pushRegistryTable(inner, &takenAnchorsKey);

@@ -17,7 +17,8 @@ bool runAlone(int (*load)(lua_State*, const char*), const char* source) {
     luaL_openlibs(state);
     luaL_requiref(state, "core", luaopen_core, 0);
     lua_pushstring(state, source);
-    const bool succeeded = load(state, source) == LUA_OK && (lua_insert(state, -2), lua_pcall(state, 1, 0, 0)) == LUA_OK;
+    const bool succeeded =
+        load(state, source) == LUA_OK && (lua_insert(state, -2), lua_pcall(state, 1, 0, 0)) == LUA_OK;
     if (!succeeded) std::fprintf(stderr, "%s\n", lua_tostring(state, -1));
     lua_close(state);
     return succeeded;

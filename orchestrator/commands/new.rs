@@ -1,0 +1,39 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::pipeline::Options;
+use crate::workspace::{ChoiceArgs, Workspace};
+use crate::{game, ui};
+
+/// Make a game that builds and runs: a CMake project, a host, a bound C++ class and a script
+///
+/// The game gets a copy of the workspace's package, which is built first if there is none. In a folder that an earlier
+/// `luasf new` made, only what is missing is written.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  luasf new asteroids")]
+pub struct Args {
+    /// A new or empty folder
+    #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    folder: PathBuf,
+
+    #[command(flatten)]
+    options: Options,
+
+    #[command(flatten)]
+    choices: ChoiceArgs,
+}
+
+impl Args {
+    pub fn run(self, mut workspace: Workspace) -> Result<()> {
+        game::write_project(&workspace, &self.folder)?;
+        let _lock = workspace.lock()?;
+        let earlier = workspace.choices.clone();
+        workspace.choose(&self.choices)?;
+        let is_outdated = workspace.choices != earlier || !self.options.cmake_args.is_empty();
+        game::add_package(&workspace, &self.folder, &self.options, is_outdated)?;
+        ui::status("Created", self.folder.display());
+        ui::line("In that folder, run: cmake -S . -B build && cmake --build build --config Release && build/game");
+        Ok(())
+    }
+}

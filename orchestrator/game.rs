@@ -1,0 +1,87 @@
+//! Makes a new game from runtime/game and the workspace's package. It never replaces a file.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::cmake::Config;
+use crate::error::Hint;
+use crate::files::{self, Stage};
+use crate::info::PackageInfo;
+use crate::pipeline::{self, Layout, Options, Summary};
+use crate::targets::{Target, Toolchain};
+use crate::variant::Variant;
+use crate::workspace::Workspace;
+use crate::{assets, ui};
+
+/// The settings for this machine, which only our projects mention.
+const SETTINGS: &str = "local.cmake";
+
+pub fn write_project(workspace: &Workspace, folder: &Path) -> Result<()> {
+    let is_visible = |entry: std::io::Result<fs_err::DirEntry>| {
+        entry.is_ok_and(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+    };
+    let is_ours = fs_err::read_to_string(folder.join("CMakeLists.txt")).is_ok_and(|text| text.contains(SETTINGS));
+    if !is_ours && folder.exists() && fs_err::read_dir(folder)?.any(is_visible) {
+        return Err(anyhow!("{} is not empty", folder.display()).hint("name a new folder"));
+    }
+    // CMakeLists.txt comes first, so that a run that is cut short can be repeated.
+    for (name, bytes) in assets::tree(workspace, "runtime/game")? {
+        // Hidden files would not be embedded.
+        let path = folder.join(name.strip_prefix("dot").unwrap_or(&name));
+        if !path.exists() {
+            files::write(&path, bytes)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn add_package(workspace: &Workspace, folder: &Path, options: &Options, is_outdated: bool) -> Result<()> {
+    let (package, copy) = (Layout::package(workspace), folder.join("LuaSF"));
+    if !copy.exists() {
+        if is_outdated || PackageInfo::read(&package).is_err() {
+            ui::status("Building", "LuaSF in the workspace, where later games will find it");
+            pipeline::make_package(workspace, Variant::Upstream, Config::Release, options, &mut Summary::default())
+                .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
+                .hint("once that is mended, run this command again")?;
+        }
+        let stage = Stage::beside(&copy)?;
+        for name in files::list(&package)? {
+            copy_entry(&package.join(&name), &stage.path().join(&name))?;
+        }
+        stage.commit()?;
+    }
+    let settings = folder.join(SETTINGS);
+    if settings.exists() {
+        Ok(())
+    } else {
+        files::write(&settings, local_settings(workspace, &PackageInfo::read(&copy)?)?)
+    }
+}
+
+/// A shared library's other names stay links.
+fn copy_entry(from: &Path, to: &Path) -> Result<()> {
+    files::create_parent(to)?;
+    #[cfg(unix)]
+    if from.is_symlink() {
+        return Ok(fs_err::os::unix::fs::symlink(fs_err::read_link(from)?, to)?);
+    }
+    Ok(fs_err::copy(from, to).map(drop)?)
+}
+
+/// CMake code that gives the game the toolchain of its package, unless the command line says otherwise.
+fn local_settings(workspace: &Workspace, package: &PackageInfo) -> Result<String> {
+    let arguments = Toolchain::resolve(workspace, &Target::load(workspace, &package.target)?)?.cmake_args();
+    let program = std::env::current_exe()?;
+    let tools = files::slashed(program.parent().unwrap_or(&program));
+    let definitions = arguments.iter().filter_map(|argument| argument.strip_prefix("-D")?.split_once('='));
+    let ours = [("CMAKE_BUILD_TYPE", package.config.as_str()), ("LUASF_EXECUTABLE_HINT", &tools)];
+
+    let mut text = String::from("# Written by `luasf new` for this machine.\n");
+    for (name, value) in definitions.chain(ours) {
+        let name = name.split(':').next().unwrap_or(name);
+        let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$");
+        text += &format!("set({name} \"{value}\" CACHE STRING \"\")\n");
+    }
+    Ok(text)
+}
