@@ -32,3 +32,5 @@ add_executable(bench ${sources})
 target_compile_definitions(bench PRIVATE BENCH_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(bench PRIVATE -Wall -Wextra)
 target_link_libraries(bench PRIVATE LuaSF::LuaSF LuaSF::Lua sol2_safe sol2_unchecked floor)
+# The hand-written side of the effect row calls Lua the way that LuaSF does.
+luaglue_tune_target(bench)

@@ -55,7 +55,11 @@ TEST(errorsWithNoCallingScriptAreDeferred) {
 TEST(aCallbackOutlivesTheCoroutineThatMadeIt) {
     Host host;
     std::function<int()> kept;
-    host.define("keep", [&](lua_State* running) { kept = lua_glue::read<std::function<int()>>(running, 1); });
+    host.define("keep", [&](lua_State* running) {
+        CHECK(!lua_glue::TryExecutionScope(running).active());
+        kept = lua_glue::read<std::function<int()>>(running, 1);
+        CHECK(lua_glue::TryExecutionScope(running).active());
+    });
     host.run(R"(
         maker = coroutine.create(function()
             local calls = 0

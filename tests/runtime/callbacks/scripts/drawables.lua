@@ -53,6 +53,13 @@ test("a kept target raises, and kept states keep their texture", function()
     assert(keptView:getSize().x == 16 and keptStates.texture:getSize().y == 5)
 end)
 
+test("states that await collection do not hold the target back", function()
+    local own = sf.RenderTexture.new({ 4, 4 })
+    local view, texture = own:getView(), own:getTexture()
+    own:draw(sf.LuaDrawable.new(function() end))
+    assert(own:resize({ 8, 8 }) and view and texture)
+end)
+
 test("errors and endless recursion reach the script", function()
     raises("broken", target.draw, target, sf.LuaDrawable.new(function() error("broken") end))
     local endless

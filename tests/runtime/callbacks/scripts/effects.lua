@@ -23,6 +23,16 @@ test("effects run only while the script waits", function()
     await(function() return blocks > 0 end)
 end)
 
+test("display and waitEvent leave the VM too", function()
+    local sound <close>, blocks = support.playingSound(), 0
+    sound:setEffectProcessor(watching(function() blocks = blocks + 1 end))
+    local window <close> = sf.Window.new(sf.VideoMode.new({ 16, 16 }), "waits")
+    window:setFramerateLimit(50)
+    support.holdVm(function() return window:display() or blocks > 0 end)
+    blocks = 0
+    support.holdVm(function() return window:waitEvent(sf.milliseconds(20)) == nil and blocks > 0 end)
+end)
+
 test("a replaced or cleared effect never runs again, and is collected", function()
     local sound <close>, last = support.playingSound(), nil
     for round = 1, 5 do

@@ -33,3 +33,8 @@ test("a file that gives no effect raises", function()
 end)
 
 os.remove(report)
+
+-- This one is still playing when both states close.
+leftPlaying = support.playingSound()
+leftPlaying:setEffectProcessor(loadEffect(path, report, "pass"))
+sf.sleep(sf.milliseconds(30))

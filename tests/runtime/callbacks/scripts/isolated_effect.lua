@@ -3,6 +3,7 @@ local report, ending = ...
 assert(require("support").wave and not isScriptsState)
 if ending == "raise" then error("broken") end
 if ending == "number" then return 1 end
+if ending == "pass" then return require("support").watching(type) end
 
 local blocks, mostKilobytes = 0, 0
 return function(input, count)

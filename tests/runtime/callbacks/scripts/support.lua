@@ -20,7 +20,7 @@ end
 -- Leaves the VM until the condition gives a value.
 function support.await(condition) return check.await("a callback", condition) end
 
--- Keeps the VM until the condition holds.
+-- Spins until the condition holds, and never leaves the VM by itself.
 function support.holdVm(condition)
     local clock = sf.Clock.new()
     while not condition(clock:getElapsedTime():asSeconds()) do
