@@ -46,7 +46,7 @@ fn a_killed_run_is_finished_by_the_next_with_the_same_bytes() {
 
     // Each step, and what to delete so that it has work to do. Configuring takes long, so it is picked seldom.
     let generate = ("generate", "output/build/upstream/generated/LuaSF/src/bindings");
-    let compile = ("build", "output/build/upstream/host-Release/CMakeFiles/LuaGlue.dir");
+    let compile = ("build", "output/build/upstream/host-Release/LuaGlue/CMakeFiles/LuaGlue.dir");
     let collect = ("collect", ".luasf/collected");
     let steps = [("build", "output/build"), generate, compile, collect, generate, compile, collect];
     let mut whole_runs = HashMap::new();
