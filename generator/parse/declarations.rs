@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clang_sys::*;
 
+use super::implied;
 use super::libclang::Cursor;
 use super::types::{convert, qualified_name, template_parameters};
 use crate::api::{
@@ -39,6 +40,7 @@ impl<'a> Reader<'a> {
     fn read_all<'unit>(&mut self, cursors: impl IntoIterator<Item = Cursor<'unit>>, in_class: bool) -> Vec<Decl> {
         let mut declarations = Vec::new();
         for cursor in cursors {
+            let before = declarations.len();
             match cursor.kind() {
                 CXCursor_LinkageSpec | CXCursor_UnexposedDecl if !in_class => {
                     declarations.extend(self.read_all(cursor.children(), false));
@@ -59,7 +61,23 @@ impl<'a> Reader<'a> {
                 }
                 // A member defined outside its class has been read there.
                 _ if !in_class && is_class(cursor.parent()) => {}
+                _ if in_class && cursor.is_anonymous_record() => {
+                    let members = self.read_all(cursor.children(), true);
+                    let scope = qualified_name(cursor.parent());
+                    declarations.extend(members.into_iter().map(|member| Decl {
+                        qualified_name: format!("{scope}::{}", member.name),
+                        access: if member.is_public() { access_of(cursor) } else { member.access },
+                        ..member
+                    }));
+                }
+                _ if in_class && is_class(cursor) && !is_class(cursor.definition().lexical_parent()) => {
+                    let nested = Some(cursor.definition()).filter(|it| it.is_valid()).and_then(|it| self.read(it));
+                    declarations.extend(nested.map(|decl| Decl { access: access_of(cursor), ..decl }));
+                }
                 _ => declarations.extend(self.read(cursor)),
+            }
+            if declarations.len() == before + 1 && !matches!(cursor.kind(), CXCursor_Namespace | CXCursor_LinkageSpec) {
+                declarations.extend(implied::comparisons(cursor, &declarations[before]));
             }
         }
         declarations
@@ -211,7 +229,12 @@ fn initializer_of(cursor: Cursor) -> Option<String> {
 
 fn read_variable(cursor: Cursor) -> Variable {
     let is_field = cursor.kind() == CXCursor_FieldDecl;
-    let ty = convert(cursor.ty());
+    let ty = match convert(cursor.ty()) {
+        ty if is_field && implied::overlaps_unsafely(cursor) => {
+            Type::Opaque(format!("{ty} in a union of more than numbers"))
+        }
+        ty => ty,
+    };
     Variable {
         is_field,
         is_bit_field: cursor.is_bit_field(),
@@ -233,8 +256,20 @@ fn read_function(cursor: Cursor) -> Function {
         CXCursor_CXXMethod => Role::Method,
         _ => Role::Free,
     };
+    // Those of a function type in the result come first.
+    let mut parameters = cursor.children();
+    parameters.retain(|child| child.kind() == CXCursor_ParmDecl);
+    let parameters = parameters.split_off(parameters.len().saturating_sub(cursor.ty().parameters().len()));
+    let names: Vec<_> = parameters.iter().map(|parameter| parameter.name()).collect();
+    let name_at = |position: usize| match (names[position].as_str(), format!("arg{}", position + 1)) {
+        // It is the receiver's name, which only an extension may give its first parameter.
+        ("self", _) if role != Role::Free || position > 0 => "self_".into(),
+        ("", numbered) if names.contains(&numbered) => numbered + "_",
+        ("", numbered) => numbered,
+        (name, _) => name.to_owned(),
+    };
     let read_parameter = |(position, parameter): (usize, Cursor)| Parameter {
-        name: Some(parameter.name()).filter(|name| !name.is_empty()).unwrap_or_else(|| format!("arg{}", position + 1)),
+        name: name_at(position),
         ty: match convert(parameter.ty()) {
             Type::Const(inner) => *inner,
             other => other,
@@ -243,14 +278,10 @@ fn read_function(cursor: Cursor) -> Function {
         marks: marks_of(parameter),
         line: parameter.file_and_line().1,
     };
-    // Those of a function type in the result come first.
-    let mut parameters = cursor.children();
-    parameters.retain(|child| child.kind() == CXCursor_ParmDecl);
-    let parameters = parameters.split_off(parameters.len().saturating_sub(cursor.ty().parameters().len())).into_iter();
     Function {
         role,
         result: convert(cursor.result_type()),
-        parameters: parameters.enumerate().map(read_parameter).collect(),
+        parameters: parameters.into_iter().enumerate().map(read_parameter).collect(),
         is_const: cursor.is_const(),
         is_virtual: cursor.is_virtual(),
         is_pure: cursor.is_pure(),

@@ -140,6 +140,7 @@ impl<'unit> Cursor<'unit> {
     queries!(bool, |answer| answer != 0;
         is_definition = clang_isCursorDefinition,
         is_anonymous = clang_Cursor_isAnonymous,
+        is_anonymous_record = clang_Cursor_isAnonymousRecordDecl,
         is_inline_namespace = clang_Cursor_isInlineNamespace,
         is_abstract = clang_CXXRecord_isAbstract,
         is_scoped = clang_EnumDecl_isScoped,
@@ -166,6 +167,8 @@ impl<'unit> Cursor<'unit> {
     queries!(u64, |value| value; unsigned_enumerator_value = clang_getEnumConstantDeclUnsignedValue);
     queries!(Self, |cursor| Cursor(cursor, PhantomData);
         referenced = clang_getCursorReferenced,
+        definition = clang_getCursorDefinition,
+        lexical_parent = clang_getCursorLexicalParent,
         parent = clang_getCursorSemanticParent, template = clang_getSpecializedCursorTemplate);
     queries!(ClangType<'unit>, |ty| ClangType(ty, PhantomData);
         ty = clang_getCursorType,

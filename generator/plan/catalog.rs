@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::Unbound;
 use super::definitions::Definitions;
 use crate::api::{Api, Decl, DeclKind, Type, unrooted};
 use crate::model::{Covered, Status};
@@ -79,6 +80,12 @@ impl<'a> Catalog<'a> {
 
     pub fn path_of(&self, placed: Placed, name: &str) -> String {
         format!("{}.{name}", self.tables[placed.table].path)
+    }
+
+    /// Fails if a type or a namespace has the name, which two namespaces that share a table can bring about.
+    pub fn check_free(&self, table: usize, name: &str) -> Result<(), Unbound> {
+        let path = format!("{}.{name}", self.tables[table].path);
+        if self.paths.contains_key(&path) { Err(taken(&path)) } else { Ok(()) }
     }
 
     pub fn class_of(&self, ty: &Type) -> Option<usize> {
@@ -171,7 +178,7 @@ impl<'a> Walk<'a, '_> {
             _ => false,
         };
         if has_table && !self.catalog.claim(&path, decl) {
-            let reason = format!("something else is named {path}; rename one");
+            let reason = taken(&path);
             return self
                 .catalog
                 .coverage
@@ -207,6 +214,10 @@ impl<'a> Walk<'a, '_> {
         }
         decl.children().iter().for_each(|child| self.exclude(child, reason));
     }
+}
+
+fn taken(path: &str) -> Unbound {
+    format!("something else is named {path}; rename one")
 }
 
 pub fn covered(decl: &Decl, status: Status) -> Covered {

@@ -76,7 +76,7 @@ impl Context<'_> {
         match self.catalog.class_of(target) {
             Some(class) if !self.is_value[class] => Ok(Shape::Class(class)),
             Some(_) => Err(format!("{target} is a value, which Lua copies, so nothing can point at it")),
-            None => Err(self.no_form(target)),
+            None => Err(format!("{target} is not a bound class, so Lua cannot hold a pointer to one")),
         }
     }
 

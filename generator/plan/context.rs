@@ -28,7 +28,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(module_name: &'a str, api: &'a Api, rules: &'a Rules, stale_guards: StaleGuards<'a>) -> Self {
-        let definitions = Definitions::new(api, rules.modules.iter().flat_map(|module| &module.objects).collect());
+        let definitions = Definitions::new(api, rules);
         let mut catalog = Catalog::build(api, rules, &definitions);
         add_inherited_members(&mut catalog, rules, &definitions);
         let is_value = catalog.classes.iter().map(|class| definitions.is_value(&class.decl)).collect();

@@ -3,9 +3,10 @@
 //! A type that is neither defined there nor a known standard one gets the cautious answer.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::api::{Api, Class, Decl, DeclKind, Function, Role, Type};
+use crate::rules::Rules;
 
 /// Standard templates that are as trivial and as copyable as their arguments.
 const TRANSPARENT: [&str; 6] =
@@ -35,11 +36,14 @@ pub struct Definitions<'a> {
     enums: HashSet<&'a str>,
     /// Classes whose objects have an identity, because smart pointers hold them.
     objects: HashSet<&'a String>,
+    codecs: &'a BTreeMap<String, String>,
 }
 
 impl<'a> Definitions<'a> {
-    pub fn new(api: &'a Api, objects: HashSet<&'a String>) -> Self {
-        let mut definitions = Definitions { classes: HashMap::new(), enums: HashSet::new(), objects };
+    pub fn new(api: &'a Api, rules: &'a Rules) -> Self {
+        let objects = rules.modules.iter().flat_map(|module| &module.objects).collect();
+        let mut definitions =
+            Definitions { classes: HashMap::new(), enums: HashSet::new(), objects, codecs: &rules.codecs };
         let mut pending: Vec<_> = api.declarations.iter().collect();
         while let Some(decl) = pending.pop() {
             match decl.kind {
@@ -102,7 +106,11 @@ impl<'a> Definitions<'a> {
     }
 
     pub fn is_destructible(&self, decl: &Decl) -> bool {
-        member_with_role(decl, Role::Destructor).is_none_or(is_usable)
+        let allocates = |member: &&Decl| matches!(member.name.as_str(), "operator new" | "operator delete");
+        member_with_role(decl, Role::Destructor)
+            .into_iter()
+            .chain(decl.children().iter().filter(allocates))
+            .all(is_usable)
     }
 
     pub fn is_copyable(&self, decl: &Decl) -> bool {
@@ -134,7 +142,11 @@ impl<'a> Definitions<'a> {
                 !NOT_COPYABLE.iter().any(|part| name.contains(part) && !name.contains("clock"))
                     && arguments.iter().all(|argument| self.type_copies(argument, depth))
             }
-            Type::Named { .. } => self.class(ty).is_some_and(|decl| self.copies(&decl, depth)),
+            // A system header's type is not read, but one that has a codec is copied to and from Lua.
+            Type::Named { name, .. } => self.class(ty).map_or_else(
+                || self.codecs.contains_key(name) || self.codecs.contains_key(&ty.key()),
+                |decl| self.copies(&decl, depth),
+            ),
             Type::Array(element, _) => self.type_copies(element, depth),
             Type::Opaque(_) | Type::RvalueReference(_) => false,
             _ => true,
@@ -164,6 +176,7 @@ impl<'a> Definitions<'a> {
         let needs_nothing = |ty: &Type| {
             ty.referent().is_none()
                 && !ty.is_const()
+                && !matches!(ty.plain(), Type::Named { name, .. } if needs_arguments(name))
                 && self.class(ty).is_none_or(|part| self.is_default_constructible(&part))
         };
         !functions(class).any(Function::is_constructor)
@@ -218,6 +231,12 @@ impl<'a> Definitions<'a> {
         };
         self.stores(decl, &|ty| ty.pointee().or(ty.referent()).is_some() || is_indirect(ty))
     }
+}
+
+/// The standard classes with no default constructor that other classes commonly contain.
+fn needs_arguments(name: &str) -> bool {
+    name.starts_with("std::")
+        && ["_error", "_argument", "_range", "_wrapper", "_guard"].iter().any(|it| name.ends_with(it))
 }
 
 pub fn class_of(decl: &Decl) -> &Class {

@@ -152,6 +152,9 @@ impl Planner<'_> {
             let (home, name) = name
                 .rsplit_once('.')
                 .map_or(Ok((home, name.as_str())), |(path, name)| self.home_at(path).map(|home| (home, name)))?;
+            if let Home::Table(table) = home {
+                context.catalog.check_free(table, name)?;
+            }
             for (suffix, overload) in &forms {
                 let is_method = overload.arguments.first().is_some_and(|first| first.name == "self");
                 let overload = Overload { origin: Some(self.module.coverage.len()), is_method, ..overload.clone() };

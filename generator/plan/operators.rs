@@ -40,6 +40,7 @@ pub fn classify(symbol: &str, operands: usize) -> Option<Operator> {
         ("()", _) => "__call",
         ("[]", 2) => return Some(Operator::Index),
         ("!=", _) => return Some(Operator::Derived("~=")),
+        ("<=>", _) => return Some(Operator::Derived("<, <=, >, >=")),
         (">", _) => return Some(Operator::Derived(">")),
         (">=", _) => return Some(Operator::Derived(">=")),
         ("=", _) => return Some(Operator::Absent("assignment in Lua rebinds a name; the copy constructor copies")),

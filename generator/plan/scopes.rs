@@ -5,7 +5,7 @@ use super::catalog::Placed;
 use super::context::enumerators_of;
 use super::shapes::Flow;
 use crate::api::{DeclKind, Type, Variable};
-use crate::model::{Alias, Push, Status};
+use crate::model::{Alias, Field, Push, Status};
 
 impl Planner<'_> {
     pub fn add_scopes(&mut self) {
@@ -40,7 +40,8 @@ impl Planner<'_> {
 
     fn add_variable(&mut self, placed: Placed, variable: &Variable) -> Status {
         let rule = self.context.rules.of(&placed.decl.qualified_name, None);
-        let field = match self.context.field(placed.decl, variable, &rule, None) {
+        let is_free = |field: Field| self.context.catalog.check_free(placed.table, &field.name).map(|()| field);
+        let field = match self.context.field(placed.decl, variable, &rule, None).and_then(is_free) {
             Ok(field) => field,
             Err(reason) => return Status::Skipped { reason },
         };

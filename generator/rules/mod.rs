@@ -10,7 +10,7 @@ mod rule;
 mod selector;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
@@ -104,6 +104,9 @@ pub struct Rules {
     binds_global: bool,
     marks: marks::Marks,
     entries: Vec<Entry>,
+    /// Positions in `entries`, so that a rule for each class does not make a large module quadratic.
+    by_name: HashMap<String, Vec<usize>>,
+    with_wildcards: Vec<usize>,
 }
 
 impl Rules {
@@ -202,6 +205,13 @@ impl Rules {
             let place = line.map_or(source.name.clone(), |(_, number)| format!("{}:{number}", source.name));
             let selector = Selector::parse(&text).with_context(|| format!("{place}: bad selector `{text}`"))?;
             rule.check().with_context(|| format!("{place}: bad rule for `{text}`"))?;
+            let position = self.entries.len();
+            match selector.exact_names() {
+                Some(names) => {
+                    names.into_iter().for_each(|it| self.by_name.entry(it.into()).or_default().push(position))
+                }
+                None => self.with_wildcards.push(position),
+            }
             self.entries.push(Entry { text, selector, rule, place, imported, matched: RefCell::default() });
         }
         Ok(())
@@ -211,8 +221,14 @@ impl Rules {
     pub fn of(&self, name: &str, parameters: Option<&[Parameter]>) -> Rule {
         let mut combined = Rule::default();
         self.marks.apply(name, parameters, &mut combined);
-        let name = unrooted(name);
-        for entry in self.entries.iter().filter(|entry| entry.selector.matches(&name, parameters)) {
+        let name = selector::squeeze(name);
+        let mut positions = [self.by_name.get(&name).map_or(&[][..], Vec::as_slice), &self.with_wildcards].concat();
+        positions.sort_unstable();
+        for entry in positions
+            .into_iter()
+            .map(|position| &self.entries[position])
+            .filter(|entry| entry.selector.matches(&name, parameters))
+        {
             let names = parameters.unwrap_or_default().iter().map(|parameter| parameter.name.clone());
             entry.matched.borrow_mut().get_or_insert_default().extend(names);
             combined.add(&entry.rule);

@@ -3,6 +3,8 @@
 //! `*` stands for any text and `{a,b}` for either. A parameter is given by its name or its type, and `...` stands for
 //! those before or after.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 
 use crate::api::{Parameter, split_list, unrooted};
@@ -41,6 +43,12 @@ impl Selector {
                     (Some(_), None) => false,
                 }
         })
+    }
+
+    /// Every name that it can match, as `squeeze` spells them, unless it has a wildcard.
+    pub fn exact_names(&self) -> Option<BTreeSet<&str>> {
+        let names = self.alternatives.iter().map(|alternative| alternative.name.0.as_slice());
+        names.map(|pieces| if let [whole] = pieces { Some(whole.as_str()) } else { None }).collect()
     }
 
     pub fn matches_name(&self, name: &str) -> bool {
@@ -99,7 +107,7 @@ impl Pattern {
     }
 }
 
-fn squeeze(text: &str) -> String {
+pub fn squeeze(text: &str) -> String {
     unrooted(text).split_whitespace().collect()
 }
 

@@ -1,5 +1,6 @@
 //! Runs the real `luasf` binary, in folders and against servers that each test sets up.
 
+mod binding;
 mod build_faults;
 mod callbacks;
 mod check;

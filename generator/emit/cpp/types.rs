@@ -6,10 +6,12 @@ use crate::model::{Class, Enum, Field, Module};
 
 const PRELUDE: &str = r#"#pragma once
 
-// Deprecated declarations are bound too, and fields are found by offset whatever their class's layout.
+// Deprecated declarations are bound too, fields are found by offset whatever their class's layout, and an object is
+// deleted as the class that it was made as.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
+#pragma GCC diagnostic ignored "-Wdelete-non-virtual-dtor"
 #elif defined(_MSC_VER)
 #pragma warning(disable : 4146 4996)
 #endif

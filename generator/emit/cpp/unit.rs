@@ -14,12 +14,14 @@ struct Writer<'a> {
     module: &'a Module,
     out: String,
     symbols: HashSet<String>,
+    /// Of the class that is being written.
+    alias: String,
 }
 
 pub fn source(module: &Module, unit: &str, docstrings: &[String]) -> String {
     let subclasses = super::implementation::definitions(module, unit);
     let out = format!("#include \"Types.hpp\"\n{subclasses}\nnamespace lua_glue {{\nnamespace {{\n");
-    let mut writer = Writer { module, out, symbols: HashSet::new() };
+    let mut writer = Writer { module, out, symbols: HashSet::new(), alias: String::new() };
     let classes = module.classes.iter().filter(|class| class.unit.as_deref() == Some(unit));
     let classes = classes.map(|class| format!("&{}", writer.class(class))).collect();
     let mut scopes: Vec<_> =
@@ -157,7 +159,7 @@ impl Writer<'_> {
             let (get, set) = (table(&field.get), field.set.as_ref().map_or("nullptr".into(), table));
             let direct = class.filter(|_| field.is_direct).map(|class| {
                 // Through an alias, since a comma would split the macro's argument.
-                let offset = format!("offsetof({}_type, {})", identifier(&class.path), field.cpp_name);
+                let offset = format!("offsetof({}, {})", self.alias, field.cpp_name);
                 match nested_fields(class).position(|nested| nested.name == field.name) {
                     Some(position) => {
                         format!(", Direct::Nested, {}, {offset}, Bound<{}>::id", position + 1, field.cpp_type)
@@ -199,7 +201,8 @@ impl Writer<'_> {
             put!(self.out, "static_assert(std::is_trivially_copyable_v<{cpp}> && alignof({cpp}) <= 8);");
         }
         if has_direct_fields {
-            put!(self.out, "using {}_type = {cpp};\nextern const lua_glue::Class {symbol};", identifier(path));
+            self.alias = self.symbol(&format!("{path} type"));
+            put!(self.out, "using {} = {cpp};\nextern const lua_glue::Class {symbol};", self.alias);
         }
         let bases =
             class.bases.iter().map(|base| format!("baseOf<{cpp}, {}>", self.module.classes[*base].cpp)).collect();

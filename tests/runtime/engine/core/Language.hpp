@@ -4,6 +4,8 @@
 
 #include <LuaGlue/Annotations.hpp>
 
+#include <compare>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -91,6 +93,29 @@ public:
 
 private:
     std::vector<T> items_;
+};
+
+struct LUAGLUE_BIND Version {
+    struct Part;
+    int major = 0;
+    auto operator<=>(const Version&) const = default;
+    [[nodiscard]] int plus(int self, int /*unnamed*/, int arg2) const { return major + self + arg2; }
+};
+
+struct Version::Part {
+    union {
+        int number = 0;
+        unsigned bits;
+    };
+};
+
+struct LUAGLUE_BIND Version_Part {
+    int number = 1;
+};
+
+struct LUAGLUE_BIND Failure : std::runtime_error {
+    Failure() : std::runtime_error("failed") {}
+    void raise() const { throw *this; }
 };
 
 using Numbers LUAGLUE_BIND = Stack<int>;

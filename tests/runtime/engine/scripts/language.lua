@@ -26,3 +26,9 @@ same({ score:bump(), score:self():bump() }, { 1, 2 })
 local numbers, piles = core.Numbers.new(), core.Piles.new()
 same({ numbers:push(6), piles:push(numbers), piles:push(numbers) }, { true, true, false })
 same(piles:all()[1]:all(), { 6 })
+
+local old, new, part = core.Version.new(), core.Version.new(), core.Version.Part.new()
+new.major, part.bits = 2, 7
+same({ old < new, old >= new, old == new, old == old:copy() }, { true, false, false, true })
+same({ new:plus(1, 0, 4), part.number, core.Version_Part.new().number }, { 7, 7, 1 })
+raises("failed", core.Failure.raise, core.Failure.new())

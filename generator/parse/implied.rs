@@ -1,0 +1,56 @@
+//! Declarations that C++ implies, written out so that later steps need not know of them.
+
+use clang_sys::*;
+
+use super::libclang::{ClangType, Cursor};
+use super::types::convert;
+use crate::api::{Decl, DeclKind, Function, Parameter, Role, Type};
+
+/// The comparisons that an `operator<=>` gives, as free operators.
+pub fn comparisons(cursor: Cursor, spaceship: &Decl) -> Vec<Decl> {
+    let Some(function) = spaceship.function().filter(|_| spaceship.name == "operator<=>") else { return Vec::new() };
+    let mut parameters = function.parameters.clone();
+    if function.role == Role::Method {
+        let ty = Type::Reference(convert(cursor.parent().ty()).constant().into());
+        parameters
+            .insert(0, Parameter { name: "self".into(), ty, default: None, marks: Vec::new(), line: spaceship.line });
+    }
+    let has_equality = cursor.parent().children().iter().any(|sibling| sibling.name() == "operator==");
+    let symbols = ["<", "<=", "=="].into_iter().filter(|it| *it != "==" || (function.is_defaulted && !has_equality));
+    let comparison = |symbol| Decl {
+        name: format!("operator{symbol}"),
+        qualified_name: spaceship.qualified_name.replace("<=>", symbol),
+        kind: DeclKind::Function(Function {
+            role: Role::Free,
+            result: Type::Bool,
+            parameters: parameters.clone(),
+            is_const: false,
+            is_virtual: false,
+            ..function.clone()
+        }),
+        ..spaceship.clone()
+    };
+    symbols.map(comparison).collect()
+}
+
+/// Whether a field shares its bytes with something for which not all bytes will do, such as a pointer.
+pub fn overlaps_unsafely(field: Cursor) -> bool {
+    let records = std::iter::successors(Some(field.parent()), |it| it.is_anonymous_record().then(|| it.parent()));
+    records.filter(|record| record.kind() == CXCursor_UnionDecl).any(|union| !holds_only_numbers(union.ty()))
+}
+
+fn holds_only_numbers(ty: ClangType) -> bool {
+    let ty = ty.canonical();
+    let is_harmless = |member: &Cursor| match member.kind() {
+        CXCursor_FieldDecl | CXCursor_CXXBaseSpecifier => holds_only_numbers(member.ty()),
+        _ if member.is_anonymous_record() => holds_only_numbers(member.ty()),
+        _ => !member.is_virtual(),
+    };
+    match ty.kind() {
+        CXType_Char_U..=CXType_LongDouble => true,
+        CXType_ConstantArray => holds_only_numbers(ty.element()),
+        // libclang lists no members of a template's instance.
+        CXType_Record => !ty.declaration().template().is_valid() && ty.declaration().children().iter().all(is_harmless),
+        _ => false,
+    }
+}
