@@ -43,7 +43,7 @@ fn the_generic_bridge_refuses_what_types_cannot_make_safe() {
     let functions =
         signatures.iter().zip(0..).map(|(signature, n)| format!("void take{n}(std::function<{signature}> f);"));
     let others =
-        "struct Thing { int x; }; void safe(std::function<Thing(const Thing&)> f); std::function<void()> give();";
+        "struct Thing { int x; }; void safe(std::function<Thing(const Thing&)> f); std::function<int&()> give();";
     let generated = fixture(&(others.to_owned() + &functions.collect::<String>()), "").bind().0;
     for (signature, n) in signatures.iter().zip(0..) {
         let reason = reason(&generated, &format!("demo::take{n}("));
@@ -113,7 +113,7 @@ fn an_interface_gets_a_subclass_and_a_table_of_methods() {
     let header = "struct Listener { virtual void hear(int sound) = 0; virtual bool isAwake() const noexcept; };";
     let bindings = fixture(header, "rules: {demo::Listener: {implement: true}}").bind();
     let code = &bindings.0.files["src/bindings/demo.bind.cpp"];
-    let subclass = &code[code.find("class LuaListener").unwrap()..code.find("namespace {").unwrap()];
+    let subclass = &code[code.find("class LuaListener").unwrap()..code.find("namespace lua_glue {").unwrap()];
     let methods =
         bindings.0.files["demo.d.lua"].lines().filter(|line| line.contains("LuaListener") || line.contains("@field"));
     insta::assert_snapshot!(subclass.to_owned() + &methods.collect::<Vec<_>>().join("\n"));
