@@ -9,7 +9,8 @@ TEST(aDownloadGetsBytesAndAnswersWithABoolean) {
     Host host;
     const auto receive = host.convert<SftpDownloadBufferCodec>(
         "function(data, size) assert(#data == size) if size < 4 then return data == 'a\\0b' end end");
-    CHECK(receive("a\0b", 3) && !receive(nullptr, 0));
+    const std::array bytes{'a', '\0', 'b'};
+    CHECK(receive(bytes.data(), bytes.size()) && !receive(nullptr, 0));
     CHECK_EQ(takeError(host.state), "none");
     CHECK(!receive("long", 4) && contains(takeError(host.state), "expected boolean"));
 }

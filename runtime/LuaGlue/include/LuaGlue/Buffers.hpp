@@ -18,6 +18,7 @@ public:
     /// Borrows `bytes` if they need no alignment.
     explicit Buffer(std::string_view bytes) : size_(bytes.size() / sizeof(T)) {
         if constexpr (sizeof(T) == 1) {
+            // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it
             borrowed_ = reinterpret_cast<const T*>(bytes.data());
         } else if (size_ != 0) {
             owned_.resize(size_);

@@ -170,8 +170,9 @@ struct Codec<std::function<Result(Arguments...)>> {
 
     static std::function<Result(Arguments...)> read(lua_State* state, int index) {
         return [held = Callback::hold(state, index, "callback")](Arguments... arguments) -> Result {
-            const std::shared_ptr<Callback> callback = held;  // The script may replace the function that is running.
-            return callback->call<Result>([](lua_State*) { return 0; }, std::forward<Arguments>(arguments)...);
+            // A copy, because the script may replace the function that is running.
+            return std::shared_ptr<Callback>(held)->template call<Result>([](lua_State*) { return 0; },
+                                                       std::forward<Arguments>(arguments)...);
         };
     }
 
