@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Runs the fuzzer in a temporary folder, on a display of its own. All paths are absolute.
+#   run.sh STUB FONT CALLS SEED RUNNER...
+# FUZZ_TRACE=1 prints each call before it is made.
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cp "$2" "$folder/scratch-font.ttf"
+cd "$folder"
+
+# Most of stderr is SFML complaining of bad arguments. Only a report, or else the end, is shown.
+xvfb-run -a "${@:5}" "$here/fuzz.lua" "$1" "$3" "$4" 2>errors.log || {
+  grep -a -m1 -A150 -E "^==[0-9]+==ERROR|runtime error|Assertion|^X Error" errors.log >&2 || tail -n 40 errors.log >&2
+  exit 1
+}

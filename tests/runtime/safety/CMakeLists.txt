@@ -1,0 +1,17 @@
+# The promises of docs/safety.md. Most of these tests have their teeth under the sanitizers.
+find_file(LUASF_TEST_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
+    PATHS "${LUASF_SFML_ROOT}/share/fonts" /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF)
+
+foreach(script IN ITEMS extensions lifetimes limits sounds sockets windows)
+    luasf_lua_test(${script}.lua "${LUASF_TEST_FONT}")
+endforeach()
+luasf_test_program(exhaustion SOURCES Exhaustion.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared)
+target_include_directories(exhaustion PRIVATE ../support)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    luasf_lua_test(headless.lua "${LUASF_TEST_FONT}")
+    set_property(TEST safety/headless APPEND PROPERTY ENVIRONMENT DISPLAY=)
+endif()
+
+get_directory_property(tests TESTS)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT "LUA_PATH=${PROJECT_SOURCE_DIR}/sfml/?.lua")

@@ -1,0 +1,91 @@
+local check = require("check")
+
+check.test("a packet reads by each type name", function()
+    local cases = {
+        { "Bool", true, "bool", "boolean" },
+        { "Int8", -128, "int8" },
+        { "UInt8", 255, "uint8" },
+        { "Int16", -32768, "int16" },
+        { "UInt16", 65535, "uint16" },
+        { "Int32", -(1 << 31), "int32", "int", "integer" },
+        { "UInt32", (1 << 32) - 1, "uint32", "uint" },
+        { "Int64", math.mininteger, "int64" },
+        { "UInt64", 2.0 ^ 63, "uint64" },
+        { "Float", 0.5, "float" },
+        { "Double", 0.1, "double", "number" },
+        { "String", "a\0\255", "string", "std::string" },
+        { "WideString", "é中😀", "wstring", "wideString" },
+        { "SfString", "é中😀", "sfString", "sf::String" },
+    }
+    for _, case in ipairs(cases) do
+        for index = 3, #case do
+            local packet = sf.Packet.new()
+            packet["write" .. case[1]](packet, case[2])
+            check.equal(packet >> case[index], case[2])
+            assert(packet:endOfPacket())
+            check.equal(packet >> case[index], nil)
+        end
+    end
+    check.raises("'Int' is not one of bool, ", function() return sf.Packet.new() >> "Int" end)
+end)
+
+check.test("<< writes an integer as an Int32 or not at all, and a float as a Double", function()
+    local packet = sf.Packet.new() << 1 << 1.0
+    check.raises("does not fit in an Int32", function() return packet << (1 << 31) end)
+    check.equal(packet:getDataAsString(), string.pack(">i4=d", 1, 1.0))
+end)
+
+--- The colour that a fragment shader gives, with `value` as its uniform `u`.
+local function shaded(declaration, color, value, name)
+    local shader = sf.Shader.new()
+    local source = ("uniform %s; void main() { gl_FragColor = %s; }"):format(declaration, color)
+    assert(shader:loadFromMemory("uniform bool u; void main() { gl_FragColor = vec4(u); }", sf.Shader.Type.Fragment))
+    shader:setUniform("u", 1)
+    assert(shader:loadFromMemory(source, sf.Shader.Type.Fragment))
+    shader:setUniform(name or "u", value)
+    return check.render(1, 1, function(canvas) canvas:draw(sf.RectangleShape.new({ 1, 1 }), shader) end):getPixel({ 0, 0 })
+end
+
+check.test("a value follows the uniform's declared type", function()
+    local red, shift = sf.Color.Red, sf.Transform.new():translate({ 1, 0 })
+    check.equal(shaded("float u", "vec4(u, 0, 0, 1)", 1), red)
+    check.equal(shaded("float u[2]", "vec4(u[1], 0, 0, 1)", 1, "u[1]"), red)
+    check.equal(shaded("int u", "vec4(u, 0, 0, 1)", 1.0), red)
+    check.equal(shaded("vec2 u", "vec4(u, 0, 1)", { 1, 0 }), red)
+    check.equal(shaded("vec2 u", "vec4(u, 0, 1)", sf.Vector2i.new(1, 0)), red)
+    check.equal(shaded("ivec2 u", "vec4(u.x == 16777217, u.y, 0, 1)", { 16777217, 0 }), red)
+    check.equal(shaded("vec3 u", "vec4(u, 1)", { 1, 0, 0 }), red)
+    check.equal(shaded("ivec3 u", "vec4(u, 1)", sf.Vector3f.new(1, 0, 0)), red)
+    check.equal(shaded("vec4 u", "u", { x = 1.5, y = 0, z = 0, w = 1 }), red)
+    check.equal(shaded("vec4 u", "u", sf.Color.new(10, 20, 30)), sf.Color.new(10, 20, 30))
+    check.equal(shaded("ivec4 u", "vec4(u) / 255.0", { r = 10, g = 20, b = 30 }), sf.Color.new(10, 20, 30))
+    check.equal(shaded("mat3 u", "vec4(u[2].xy, 0, 1)", shift), red)
+    check.equal(shaded("mat4 u", "u[3]", shift), red)
+    check.raises("holds integers, which 0.5 is not", shaded, "int u", "vec4(u)", 0.5)
+end)
+
+check.test("an empty table of matrices sets nothing", function()
+    local shader = sf.Shader.new()
+    shader:setUniformMat3Array("u", {})
+    shader:setUniformMat4Array("u", {})
+    check.raises("not empty", shader.setUniformArray, shader, "u", {})
+end)
+
+check.test("vertices are set in bulk, from tables and strings", function()
+    local array = sf.VertexArray.new(sf.PrimitiveType.Points, 3)
+    local last = array[2]
+    array:setPositions({ 1, 2, 3.5, 4 })
+    array:setPositions(string.pack("ff", 5, 6), 2)
+    array:setTexCoords({ 7, 8 }, 2)
+    array:setColors("\1\2\3\4\5\6\7\8", 1)
+    array:setColors({ 9, 9, 9, 9 })
+    array:setColors({}, 3)
+    check.equal({ array[0].position, array[1].position }, { sf.Vector2f.new(1, 2), sf.Vector2f.new(3.5, 4) })
+    check.equal({ last.position, last.texCoords }, { sf.Vector2f.new(5, 6), sf.Vector2f.new(7, 8) })
+    check.equal({ array[0].color, last.color }, { sf.Color.new(9, 9, 9, 9), sf.Color.new(5, 6, 7, 8) })
+    check.raises("takes 2 numbers, but there are 3", array.setPositions, array, { 1, 2, 3 })
+    check.raises("do not fit in an array of 3", array.setPositions, array, { 1, 2, 3, 4 }, 2)
+    check.raises("do not fit in an array of 3", array.setColors, array, "abcd", math.maxinteger)
+end)
+
+check.finish()

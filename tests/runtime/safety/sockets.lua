@@ -1,0 +1,68 @@
+local check = require("check")
+local Status, loopback = sf.Socket.Status, sf.IpAddress.LocalHost
+
+local function connectedPair()
+    local listener <close>, client = sf.TcpListener.new(), sf.TcpSocket.new()
+    check.equal(listener:listen(0, loopback), Status.Done)
+    check.equal(client:connect(loopback, listener:getLocalPort()), Status.Done)
+    return client, select(2, listener:accept())
+end
+
+check.test("<close> releases at once, or as soon as the last user is gone", function()
+    local other, selector = sf.UdpSocket.new(), sf.SocketSelector.new()
+    local port
+    do
+        local socket <close> = sf.UdpSocket.new()
+        check.equal(socket:bind(0, loopback), Status.Done)
+        port = socket:getLocalPort()
+        assert(selector:add(socket))
+    end
+    check.equal(other:bind(port, loopback), Status.Error)
+    selector:clear()
+    check.equal(other:bind(port, loopback), Status.Done)
+end)
+
+check.test("a selector stays right while ready sockets leave it", function()
+    local selector, servers, clients, called = sf.SocketSelector.new(), {}, {}, {}
+    for index = 1, 3 do
+        clients[index], servers[index] = connectedPair()
+        assert(selector:add(servers[index], function() called[#called + 1] = index end))
+        clients[index]:send("x")
+    end
+    check.await("data", function()
+        return selector:wait(sf.seconds(1)) and selector:isReady(servers[1]) and selector:isReady(servers[2])
+            and selector:isReady(servers[3])
+    end)
+    selector:remove(servers[1])
+    check.equal({ selector:isReady(servers[1]), selector:isReady(servers[2]) }, { false, true })
+    servers[2]:disconnect()
+    selector:remove(servers[2])
+    selector:dispatchReadyCallbacks()
+    check.equal(called, { 3 })
+    selector:clear()
+    check.equal(selector:isReady(servers[3]), false)
+end)
+
+check.test("a packet that was half sent can be cleared and sent again", function()
+    local client, server = connectedPair()
+    local packet = sf.Packet.new()
+    client:setBlocking(false)
+    packet:append(("x"):rep(32 << 20))
+    check.equal(client:send(packet), Status.Partial)
+    packet:clear()
+    client, server = connectedPair()
+    check.equal(client:send(packet << 7), Status.Done)
+    check.equal(select(2, server:receive()) >> "int", 7)
+end)
+
+check.test("a socket refuses data until its TLS handshake is complete", function()
+    local client, server <close> = connectedPair()
+    client:setBlocking(false)
+    check.raises("a certificate", client.setupTlsClient, client, "localhost", {})
+    check.equal(client:setupTlsClient("localhost", false), sf.TcpSocket.TlsStatus.HandshakeStarted)
+    check.raises("handshake", client.send, client, "x")
+    client:disconnect()
+    assert(client:send("x") ~= Status.Done and server)
+end)
+
+check.finish()
