@@ -154,6 +154,12 @@ rules:
   sf::SoundBuffer::loadFrom*: {before: "lua_sf::stopSounds(call, self);"}
   sf::SoundBuffer::saveToFile: {checks: "lua_sf::requireWholeFrames(self.getSampleCount(), self.getChannelCount())"}
   sf::SoundSource::setPitch: {requires: {pitch <= 100: a pitch of at most 100}}
+  sf::{SoundSource,Listener}::setPosition: {checks: lua_sf::requireFinite(position)}
+  sf::{SoundSource,Listener}::setVelocity: {checks: lua_sf::requireFinite(velocity)}
+  sf::Listener::setVelocity: {through: lua_sf::setListenerVelocity}
+  sf::SoundSource::setVelocity: {call: "lua_sf::setVelocity(call, self, velocity)"}
+  sf::SoundSource::setDopplerFactor: {call: "lua_sf::setDopplerFactor(call, self, factor)"}
+  sf::SoundSource::getDopplerFactor: {call: "lua_sf::getDopplerFactor(call, self)"}
   sf::SoundSource::play: {call: "lua_sf::play(call, self)"}
   sf::SoundSource::stop: {call: "lua_sf::stop(call, self)"}
   sf::{Sound,SoundStream}::setPlayingOffset: {through: lua_sf::setPlayingOffset}

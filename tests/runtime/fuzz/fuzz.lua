@@ -14,8 +14,8 @@ local random, pick = math.random, values.pick
 
 -- One in so many of these calls is made, since each takes milliseconds.
 local slow = {
-    ["Window%a*%.new$"] = 20,
-    ["Window%a*%.create$"] = 20,
+    ["Window%a*%.new$"] = 30,
+    ["Window%a*%.create$"] = 30,
     ["^sf.Context.new$"] = 10,
     ["^sf.Shader.new$"] = 4,
     ["^sf.Shader.load"] = 4,

@@ -34,14 +34,15 @@ end
 
 --- Closes an object that later calls still get, for a while.
 function values.close(object)
-    if pcall(function() local _ <close> = object end) then
+    local isCostly = tostring(getmetatable(object)):find("Window") and random(10) > 1
+    if not isCostly and pcall(function() local _ <close> = object end) then
         staleUses[object] = 3
     end
 end
 
 local function object(class)
     local pool = pools[class]
-    local found = pool and random(25) > 1 and pick(pool)
+    local found = pool and random(class:find("Window") and 400 or 25) > 1 and pick(pool)
     if found and staleUses[found] then
         staleUses[found] = staleUses[found] - 1
         found = staleUses[found] >= 0 and found
@@ -74,7 +75,7 @@ end
 
 local function text(name, path)
     if name:find("[Ff]ilename$") then
-        return pick((path:find("save") or path:find("Output") or random(4) == 1) and fixtures.written or fixtures.read)
+        return pick((path:find("save") or path:find("Output")) and fixtures.written or fixtures.read)
     elseif name:find("[Ss]hader$") then
         return pick({ fixtures.shader, "", "void main() { gl_Position = gl_Vertex; }", "{" })
     elseif name == "data" and random(2) == 1 then

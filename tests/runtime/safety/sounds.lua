@@ -54,6 +54,36 @@ check.test("a source with nothing to play stays stopped", function()
     end
 end)
 
+check.test("a source may be faster than sound", function()
+    local sound = sf.Sound.new(sf.SoundBuffer.new("ten.wav"))
+    sound:setPosition({ -10, 0, 0 })
+    sound:setDopplerFactor(2)
+    sound:setVelocity({ 1000, 0, 0 })
+    check.equal({ sound:getVelocity().x, sound:getDopplerFactor() }, { 1000.0, 2.0 })
+    sound:play()
+    check.await("the end, ten times sooner", function() return sound:getStatus() == Status.Stopped end)
+    check.raises("not a coordinate", sound.setPosition, sound, { math.huge, 0, 0 })
+end)
+
+check.test("an effect that takes a block in parts gets each sample once", function()
+    local ramp = {}
+    for index = 1, 48000 do
+        ramp[index] = index // 2
+    end
+    local sound, last, parts = sf.Sound.new(sf.SoundBuffer.new(ramp, 1, 48000, mono)), 0, 0
+    sound:setSpatializationEnabled(false)
+    sound:setEffectProcessor(function(input, inputCount, _, outputCount)
+        local count = input and math.min(inputCount, outputCount, 16) or 0
+        if count > 0 and input[1] > 0 then
+            parts, last = input[1] > last and parts + 1 or math.mininteger, input[1]
+        end
+        return { inputFrameCount = count, outputFrameCount = count }
+    end)
+    sound:play()
+    check.await("parts", function() return parts < 0 or parts > 100 end)
+    assert(parts > 0, "samples came again, or out of order")
+end)
+
 check.test("a music has its stream to itself", function()
     local stream = sf.FileInputStream.new("ten.wav")
     local probe = sf.InputSoundFile.new(stream)
@@ -65,6 +95,18 @@ check.test("a music has its stream to itself", function()
     assert(music:openFromStream(stream))
     assert(music:openFromFile("ten.wav"))
     check.equal(stream:seek(0), 0)
+end)
+
+check.test("a sound file keeps its place in a stream that the script moves", function()
+    local noise = {}
+    for index = 1, 50000 do
+        noise[index] = index * index % 30011
+    end
+    assert(sf.SoundBuffer.new(noise, 1, 8000, mono):saveToFile("noise.flac"))
+    local stream = sf.FileInputStream.new("noise.flac")
+    local file = sf.InputSoundFile.new(stream)
+    stream:seek(0)
+    check.equal(select(2, file:read(50000)), noise)
 end)
 
 check.test("sound files check their state and their channels", function()

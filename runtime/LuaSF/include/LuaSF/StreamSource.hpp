@@ -10,7 +10,7 @@
 namespace lua_sf {
 
 /// The stream that SFML gets for an argument of a call. One that is written in Lua is read into memory at once; any
-/// other is used as it is.
+/// other is read from a position that only SFML moves.
 class LUASF_API StreamSource {
 public:
     StreamSource(lua_glue::Call& call, sf::InputStream& stream);

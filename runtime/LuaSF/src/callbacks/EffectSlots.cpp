@@ -57,11 +57,24 @@ public:
     void process(const float* input, unsigned int& inputCount, float* output, unsigned int& outputCount,
                  unsigned int channels) noexcept {
         ++edges_;
-        if (const Effect* effect = effect_) {
-            (*effect)(input, inputCount, output, outputCount, channels);
-        } else {
-            callback::InterleavedFloatTransformCodec::bypass(input, inputCount, output, outputCount, channels);
+        const Effect* effect = effect_;
+        unsigned int consumed = 0;
+        unsigned int produced = 0;
+        // The mixer reads past its buffer after a block that is partly consumed. So the rest is offered here, for as
+        // long as there is room for output, and is then dropped.
+        for (bool advances = true; advances;) {
+            const float* from = input ? input + std::size_t{consumed} * channels : nullptr;
+            float* to = output + std::size_t{produced} * channels;
+            unsigned int taken = inputCount - consumed;
+            unsigned int given = outputCount - produced;
+            effect ? (*effect)(from, taken, to, given, channels)
+                   : callback::InterleavedFloatTransformCodec::bypass(from, taken, to, given, channels);
+            consumed += taken;
+            produced += given;
+            advances = taken != 0 && consumed < inputCount && produced < outputCount;
         }
+        if (consumed == 0) inputCount = 0;
+        outputCount = produced;
         ++edges_;
     }
 

@@ -41,10 +41,43 @@ struct Copy {
     sf::MemoryInputStream stream;
 };
 
+/// Reads a stream from a position of its own. The decoders assume that nothing else moves their stream.
+class View final : public sf::InputStream {
+public:
+    explicit View(sf::InputStream& source) : source_(source) {}
+
+    std::optional<std::size_t> read(void* data, std::size_t size) override {
+        if (source_.tell() != position_ && source_.seek(position_) != position_) return 0;
+        const std::size_t count = source_.read(data, size).value_or(0);
+        position_ += count;
+        return count;
+    }
+
+    std::optional<std::size_t> seek(std::size_t position) override {
+        const std::optional<std::size_t> reached = source_.seek(position);
+        position_ = reached.value_or(position_);
+        return reached;
+    }
+
+    std::optional<std::size_t> tell() override { return position_; }
+
+    // A stream that has been given a shorter file seems to end here.
+    std::optional<std::size_t> getSize() override { return (std::max)(source_.getSize().value_or(0), position_); }
+
+private:
+    sf::InputStream& source_;
+    std::size_t position_ = 0;
+};
+
 }  // namespace
 
 StreamSource::StreamSource(lua_glue::Call& call, sf::InputStream& stream) : call_(call), stream_(&stream) {
-    if (!isScripted(call, stream)) return;
+    if (!isScripted(call, stream)) {
+        const auto view = std::make_shared<View>(stream);
+        stream_ = view.get();
+        copy_ = view;
+        return;
+    }
     const auto copy = std::make_shared<Copy>(stream);
     stream_ = &copy->stream;
     size_ = copy->bytes.size();

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "bindings/Types.hpp"
 
@@ -12,6 +13,16 @@ using Status = sf::SoundSource::Status;
 constexpr unsigned int maxSampleRate = 768'000;
 /// The mixer's limit.
 constexpr unsigned int maxChannels = 254;
+
+constexpr float maxCoordinate = 1e15F;
+constexpr float maxDopplerFactor = 10;
+/// Nine tenths of the speed of sound.
+constexpr float maxSourceSpeed = 309;
+constexpr float maxListenerSpeed = 5000;
+
+struct DopplerNote {
+    std::optional<float> factor;
+};
 
 sf::Time clamped(sf::Time offset) { return std::clamp(offset, sf::Time::Zero, sf::seconds(1e9F)); }
 
@@ -64,7 +75,8 @@ void requireChannelCount(unsigned int channelCount) {
 void requireWholeFrames(std::uint64_t sampleCount, unsigned int channelCount) {
     if (channelCount == 0) fail("no sound file is open");
     if (sampleCount % channelCount != 0) {
-        fail("%llu samples do not divide among %u channels", static_cast<unsigned long long>(sampleCount), channelCount);
+        fail("%llu samples do not divide among %u channels", static_cast<unsigned long long>(sampleCount),
+             channelCount);
     }
 }
 
@@ -112,6 +124,35 @@ void setLoopPoints(sf::Music& music, sf::Music::TimeSpan points) {
 }
 
 void seek(sf::InputSoundFile& file, sf::Time offset) { file.seek(clamped(offset)); }
+
+void requireFinite(sf::Vector3f vector) {
+    for (const float part : {vector.x, vector.y, vector.z}) {
+        if (!(std::abs(part) <= maxCoordinate)) fail("%g is not a coordinate of at most %g", part, maxCoordinate);
+    }
+}
+
+void setDopplerFactor(lua_glue::Call& call, sf::SoundSource& source, float factor) {
+    lua_glue::noteOn<DopplerNote>(call, source).factor = factor;
+    const float speed = std::max(source.getVelocity().length(), 1.F);
+    source.setDopplerFactor(std::min({factor, maxDopplerFactor, maxSourceSpeed / speed}));
+}
+
+float getDopplerFactor(lua_glue::Call& call, const sf::SoundSource& source) {
+    return lua_glue::noteOn<DopplerNote>(call, source).factor.value_or(source.getDopplerFactor());
+}
+
+void setVelocity(lua_glue::Call& call, sf::SoundSource& source, sf::Vector3f velocity) {
+    const float factor = getDopplerFactor(call, source);
+    // Lowered first, since the audio thread may look between the two.
+    source.setDopplerFactor(std::min(source.getDopplerFactor(), maxSourceSpeed / std::max(velocity.length(), 1.F)));
+    source.setVelocity(velocity);
+    setDopplerFactor(call, source, factor);
+}
+
+void setListenerVelocity(sf::Vector3f velocity) {
+    const float speed = velocity.length();
+    sf::Listener::setVelocity(speed > maxListenerSpeed ? velocity * (maxListenerSpeed / speed) : velocity);
+}
 
 void closeMusic(sf::Music& music) {
     if (music.getChannelCount() == 0) return;

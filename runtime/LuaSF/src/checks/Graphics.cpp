@@ -58,7 +58,8 @@ bool loadTexture(sf::Texture& texture, sf::InputStream& stream, bool sRgb, const
 void requireInside(const sf::Texture& texture, sf::Vector2u size, sf::Vector2u dest) {
     const sf::Vector2u room = texture.getSize();
     if (std::uint64_t{dest.x} + size.x > room.x || std::uint64_t{dest.y} + size.y > room.y) {
-        fail("%ux%u pixels at %u, %u do not fit in the texture of %ux%u", size.x, size.y, dest.x, dest.y, room.x, room.y);
+        fail("%ux%u pixels at %u, %u do not fit in the texture of %ux%u", size.x, size.y, dest.x, dest.y, room.x,
+             room.y);
     }
 }
 
@@ -124,7 +125,8 @@ void requireCharacterSize(unsigned int size) {
 }
 
 void requireOutline(float thickness) {
-    if (!(std::abs(thickness) <= maxOutline)) fail("the outline is %g thick, but must be at most %g", thickness, maxOutline);
+    if (!(std::abs(thickness) <= maxOutline))
+        fail("the outline is %g thick, but must be at most %g", thickness, maxOutline);
 }
 
 void closeFont(sf::Font& font) {

@@ -125,7 +125,8 @@ void requireIconSize(sf::Vector2u size) {
 void requireCursor(sf::Vector2u size, sf::Vector2u hotspot) {
     if (pixelBytes(size) == 0) return;  // SFML reports that itself.
     requireIconSize(size);
-    if (hotspot.x > size.x || hotspot.y > size.y) fail("the hotspot %u, %u is outside the cursor", hotspot.x, hotspot.y);
+    if (hotspot.x > size.x || hotspot.y > size.y)
+        fail("the hotspot %u, %u is outside the cursor", hotspot.x, hotspot.y);
 }
 
 SizeLimits& sizeLimitsOf(lua_glue::Call& call, const sf::WindowBase& window) {

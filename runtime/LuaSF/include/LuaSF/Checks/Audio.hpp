@@ -31,6 +31,16 @@ void setPlayingOffset(sf::SoundStream& stream, sf::Time offset);
 void setLoopPoints(sf::Music& music, sf::Music::TimeSpan points);
 void seek(sf::InputSoundFile& file, sf::Time offset);
 
+// The mixer divides by zero once a source nears at the speed of sound, and casts the pitch that results to an integer.
+
+void requireFinite(sf::Vector3f vector);
+/// Sets the factor that the mixer uses: the script's, lowered to keep the source slower than sound.
+void setDopplerFactor(lua_glue::Call& call, sf::SoundSource& source, float factor);
+/// The script's factor.
+float getDopplerFactor(lua_glue::Call& call, const sf::SoundSource& source);
+void setVelocity(lua_glue::Call& call, sf::SoundSource& source, sf::Vector3f velocity);
+void setListenerVelocity(sf::Vector3f velocity);
+
 /// Before a music is opened again: one that then fails to open must not read the file that it has closed.
 void closeMusic(sf::Music& music);
 

@@ -40,7 +40,8 @@ void requireVisible(const sf::RenderTarget& target, const sf::View& view);
 sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point, const sf::View& view);
 sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point);
 
-/// `VertexBuffer::bind`. While a buffer is bound OpenGL takes pointers for offsets, so `unbindVertexBuffer` must follow.
+/// `VertexBuffer::bind`. While a buffer is bound OpenGL takes pointers for offsets, so `unbindVertexBuffer` must
+/// follow.
 void bindVertexBuffer(const sf::VertexBuffer* buffer);
 void unbindVertexBuffer(sf::RenderTarget& target);
 
