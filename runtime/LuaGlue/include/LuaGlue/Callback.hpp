@@ -172,7 +172,7 @@ struct Codec<std::function<Result(Arguments...)>> {
         return [held = Callback::hold(state, index, "callback")](Arguments... arguments) -> Result {
             // A copy, because the script may replace the function that is running.
             return std::shared_ptr<Callback>(held)->template call<Result>([](lua_State*) { return 0; },
-                                                       std::forward<Arguments>(arguments)...);
+                                                                          std::forward<Arguments>(arguments)...);
         };
     }
 
