@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../stage.sh"
 
 apt_install "clang-tidy-$LLVM_VERSION"
-configure_tests "$work/tidy" "$sysroot"
+configure_tests "$work/tidy" "$sysroot" -DLUAGLUE_SEPARATE_SOURCES=ON
 {
   find "$generated" -name '*.cpp' -not -path '*/bindings/*'
   find "$root"/{bench,examples,tests/runtime} -name '*.cpp'

@@ -17,6 +17,22 @@ function(luaglue_glob result dir)
     set(${result} "${files}" PARENT_SCOPE)
 endfunction()
 
+# Replaces the sources in the list `variable` with one that includes them all by their paths from `dir`, which must be
+# an include folder. Most of a small file's compile time goes on the standard headers. Unlike CMake's own unity build,
+# the file is the same in every folder, so a compiler cache finds it.
+function(luaglue_join_sources variable name dir)
+    if(LUAGLUE_SEPARATE_SOURCES)
+        return()
+    endif()
+    set(includes "")
+    foreach(source IN LISTS ${variable})
+        file(RELATIVE_PATH source "${dir}" "${source}")
+        string(APPEND includes "#include <${source}>\n")
+    endforeach()
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "@includes@" @ONLY)
+    set(${variable} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp" PARENT_SCOPE)
+endfunction()
+
 # Stops unless `include_dir` holds Lua 5.5's headers.
 function(luaglue_require_lua include_dir)
     file(STRINGS "${include_dir}/lua.h" lines REGEX "^#define LUA_VERSION_(MAJOR|MINOR|RELEASE)(_N)?[ \t]+\"?[0-9]")
