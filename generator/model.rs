@@ -14,8 +14,10 @@ pub struct Module {
     /// The modules that must be open first.
     pub imports: Vec<String>,
     pub has_entry_point: bool,
-    /// Source files that must exist even if they bind nothing.
-    pub parts: Vec<String>,
+    /// How many source files bind something.
+    pub units: usize,
+    /// How many source files the job demands, or zero if it leaves that open.
+    pub fixed_files: usize,
     pub headers: Vec<String>,
     pub code: Vec<String>,
     /// Headers that only the compiled bindings need.
@@ -288,7 +290,7 @@ pub struct Class {
     pub path: String,
     pub doc: Doc,
     /// The source file that binds it; `None` if another module does.
-    pub unit: Option<String>,
+    pub unit: Option<usize>,
     pub is_value: bool,
     /// Public bases that are bound, direct and indirect, nearest first.
     pub bases: Vec<usize>,
@@ -324,7 +326,7 @@ pub struct Enum {
     pub cpp: String,
     pub path: String,
     pub doc: Doc,
-    pub unit: Option<String>,
+    pub unit: Option<usize>,
     pub enumerators: Vec<Enumerator>,
     pub offset: i64,
     pub is_flags: bool,
@@ -335,7 +337,7 @@ pub struct Enum {
 pub struct Scope {
     pub path: String,
     pub doc: Doc,
-    pub unit: String,
+    pub unit: usize,
     pub functions: Vec<Function>,
     /// Of anonymous enums.
     pub enumerators: Vec<Enumerator>,
@@ -348,7 +350,7 @@ pub struct Scope {
 pub struct Alias {
     pub path: String,
     pub target: String,
-    pub unit: String,
+    pub unit: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -446,18 +448,8 @@ impl Enum {
     }
 }
 
-impl Module {
-    /// The names of the source files, in order.
-    pub fn units(&self) -> Vec<&str> {
-        let classes = self.classes.iter().filter_map(|class| class.unit.as_deref());
-        let enums = self.enums.iter().filter_map(|bound| bound.unit.as_deref());
-        let scopes = self.scopes.iter().map(|scope| scope.unit.as_str());
-        let mut units = Vec::new();
-        for unit in scopes.chain(classes).chain(enums).chain(self.aliases.iter().map(|alias| alias.unit.as_str())) {
-            if !units.contains(&unit) {
-                units.push(unit);
-            }
-        }
-        units
+impl Scope {
+    pub fn size(&self) -> usize {
+        self.functions.len() + self.enumerators.len() + self.constants.len() + self.variables.len()
     }
 }

@@ -19,7 +19,7 @@ use crate::model::Module;
 pub fn all(module: &Module) -> Result<BTreeMap<String, String>> {
     let stub = stub::by_unit(module);
     let mut files = cpp::files(module, &stub);
-    files.insert(format!("{}.d.lua", module.name), stub.into_iter().flat_map(|(_, entries)| entries).collect());
+    files.insert(format!("{}.d.lua", module.name), stub.into_iter().flatten().collect());
     files.insert("coverage.json".into(), coverage::report(module)?);
     files.insert("callback_codecs.json".into(), callbacks::manifest(module)?);
     Ok(files)

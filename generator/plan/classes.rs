@@ -13,7 +13,7 @@ impl Context<'_> {
             cpp: named.decl.qualified_name.clone(),
             path: named.path.clone(),
             doc: doc_of(&named.decl),
-            unit: (!named.imported).then(|| self.unit_for(&named.decl.file)),
+            unit: (!named.imported).then_some(0),
             is_value: self.is_value[index],
             bases: self.bases[index].clone(),
             direct_bases: self.direct_bases(&named.decl),
@@ -70,7 +70,7 @@ impl Planner<'_> {
                 class.methods.iter().chain(&class.operators).all(|declared| declared.name != *name)
             });
             for (name, overload) in members {
-                self.add_overload(Home::Class(index), &name, overload, &named.decl.file);
+                self.add_overload(Home::Class(index), &name, overload);
             }
         }
     }
@@ -84,7 +84,7 @@ impl Planner<'_> {
             let inner = &mut self.module.classes[alternative];
             if inner.path.starts_with(&format!("{}.", named.path)) {
                 let path = std::mem::replace(&mut inner.path, target.clone());
-                self.module.aliases.extend(inner.unit.clone().map(|unit| Alias { path, target, unit }));
+                self.module.aliases.extend(inner.unit.map(|unit| Alias { path, target, unit }));
             }
         }
     }

@@ -12,7 +12,6 @@ use crate::model::{Doc, Enum, Enumerator};
 use crate::rules::{Rules, StaleGuards};
 
 pub struct Context<'a> {
-    pub module_name: &'a str,
     pub rules: &'a Rules,
     pub stale_guards: StaleGuards<'a>,
     pub definitions: Definitions<'a>,
@@ -27,13 +26,12 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(module_name: &'a str, api: &'a Api, rules: &'a Rules, stale_guards: StaleGuards<'a>) -> Self {
+    pub fn new(api: &'a Api, rules: &'a Rules, stale_guards: StaleGuards<'a>) -> Self {
         let definitions = Definitions::new(api, rules);
         let mut catalog = Catalog::build(api, rules, &definitions);
         add_inherited_members(&mut catalog, rules, &definitions);
         let is_value = catalog.classes.iter().map(|class| definitions.is_value(&class.decl)).collect();
         let mut context = Context {
-            module_name,
             rules,
             stale_guards,
             definitions,
@@ -103,19 +101,13 @@ impl<'a> Context<'a> {
             .ok_or_else(|| format!("{name} is not a bound class"))
     }
 
-    /// The source file for what `header` declares: one for each folder of headers.
-    pub fn unit_for(&self, header: &str) -> String {
-        let folder = header.rsplit('/').nth(1).unwrap_or(self.module_name);
-        folder.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
-    }
-
     fn bound_enum(&self, NamedType { decl, path, rule, imported }: &NamedType) -> Enum {
         let offset = rule.offset.unwrap_or_default();
         Enum {
             cpp: decl.qualified_name.clone(),
             path: path.clone(),
             doc: doc_of(decl),
-            unit: (!imported).then(|| self.unit_for(&decl.file)),
+            unit: (!imported).then_some(0),
             enumerators: enumerators_of(decl, offset),
             offset,
             is_flags: rule.flags == Some(true),

@@ -7,23 +7,19 @@ use super::overloads::{Clash, settle};
 use crate::model::{Class, Function, Module, Overload, Push, Shape, Status};
 use crate::rules::{Reentry, Rules};
 
-/// Keeps each source file's compile short and its memory small.
-const BODIES_PER_UNIT: usize = 700;
+/// Each source file parses all the headers again, so there are as few as keep a compiler's memory small.
+const BODIES_PER_UNIT: usize = 900;
 
 impl Planner<'_> {
     pub fn finish(mut self) -> Module {
         self.add_component_forms();
         let mut module = self.module;
         module.standard_types = self.context.standard_types.take();
-        module.scopes.retain(|scope| !scope.unit.is_empty());
+        module.scopes.retain(|scope| scope.size() > 0);
         guard_calls_that_run_lua(&mut module, self.context.rules);
         track_unowned_results(&mut module);
         settle_overloads(&mut module);
-        if module.parts.is_empty() {
-            split_large_units(&mut module)
-        } else {
-            fill_parts(&mut module)
-        }
+        fill_units(&mut module);
         // Each platform declares these on a line of its own.
         let opaque = module.coverage.iter_mut().filter(|entry| self.context.rules.is_opaque(&entry.declaration));
         opaque.for_each(|entry| entry.line = 0);
@@ -134,40 +130,31 @@ fn settle_overloads(module: &mut Module) {
     }
 }
 
-fn split_large_units(module: &mut Module) {
-    let mut bodies = std::collections::HashMap::<String, usize>::new();
-    for class in &mut module.classes {
-        let size = bodies_in(class);
-        let Some(unit) = &mut class.unit else { continue };
-        let total = bodies.entry(unit.clone()).or_default();
-        if *total >= BODIES_PER_UNIT {
-            *unit += &(*total / BODIES_PER_UNIT + 1).to_string();
-        }
-        *total += size;
-    }
-}
-
 fn bodies_in(class: &Class) -> usize {
     class.functions().flat_map(|function| &function.overloads).flat_map(Overload::counts).count()
         + 2 * class.fields.len()
 }
 
-/// Uses as few of the module's parts as are worth a compile of their own, and fills them evenly.
-fn fill_parts(module: &mut Module) {
-    let Module { classes, enums, scopes, aliases, parts, .. } = module;
-    let mut units: Vec<(&mut String, usize)> = Vec::new();
+/// Spreads the module evenly over as many source files as it needs, and no more than the job has fixed.
+fn fill_units(module: &mut Module) {
+    let Module { classes, enums, scopes, aliases, fixed_files, .. } = module;
+    let mut units: Vec<(&mut usize, usize)> = Vec::new();
     for class in classes {
         let size = bodies_in(class);
         units.extend(class.unit.as_mut().map(|unit| (unit, size)));
     }
-    units.extend(scopes.iter_mut().map(|scope| (&mut scope.unit, scope.functions.len() + scope.variables.len())));
+    units.extend(scopes.iter_mut().map(|scope| {
+        let size = scope.size();
+        (&mut scope.unit, size)
+    }));
     units.extend(enums.iter_mut().filter_map(|bound| bound.unit.as_mut()).map(|unit| (unit, 0)));
     units.extend(aliases.iter_mut().map(|alias| (&mut alias.unit, 0)));
     let total = 1 + units.iter().map(|(_, size)| size).sum::<usize>();
-    let used = total.div_ceil(BODIES_PER_UNIT).min(parts.len());
+    let used = total.div_ceil(BODIES_PER_UNIT).min(if *fixed_files == 0 { usize::MAX } else { *fixed_files });
     let mut before = 0;
     for (unit, size) in units {
-        unit.clone_from(&parts[before * used / total]);
+        *unit = before * used / total;
         before += size;
     }
+    module.units = used;
 }

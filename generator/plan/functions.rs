@@ -158,7 +158,7 @@ impl Planner<'_> {
             for (suffix, overload) in &forms {
                 let is_method = overload.arguments.first().is_some_and(|first| first.name == "self");
                 let overload = Overload { origin: Some(self.module.coverage.len()), is_method, ..overload.clone() };
-                paths.push(self.add_overload(home, &format!("{name}{suffix}"), overload, &decl.file));
+                paths.push(self.add_overload(home, &format!("{name}{suffix}"), overload));
             }
         }
         Ok(paths.join(", "))
@@ -167,9 +167,9 @@ impl Planner<'_> {
     fn bind_elements(&mut self, subject: Subject, home: Home) -> Result<String, Unbound> {
         let (get, set) = self.context.element_access(subject)?;
         if let Some(set) = set {
-            self.add_overload(home, "[]=", set, &subject.decl.file);
+            self.add_overload(home, "[]=", set);
         }
-        Ok(self.add_overload(home, "[]", get, &subject.decl.file))
+        Ok(self.add_overload(home, "[]", get))
     }
 
     /// A conversion skips the constructor's own body, so it is offered only where that has nothing to check.
@@ -215,9 +215,9 @@ impl Planner<'_> {
                 None => Status::Skipped { reason: "it names no method that this module binds".into() },
             };
             if matches!(status, Status::Bound { .. }) {
-                overloads.into_iter().for_each(|overload| {
-                    drop(self.add_overload(Home::Class(class), &using.name, overload, &using.file))
-                });
+                overloads
+                    .into_iter()
+                    .for_each(|overload| drop(self.add_overload(Home::Class(class), &using.name, overload)));
             }
             self.cover(using, status);
         }

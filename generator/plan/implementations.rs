@@ -17,8 +17,8 @@ pub struct Request {
 }
 
 /// The API with the subclasses in it.
-pub fn extend(module: &str, api: &Api, rules: &Rules) -> (Api, Vec<Request>) {
-    let context = Context::new(module, api, rules, StaleGuards::default());
+pub fn extend(api: &Api, rules: &Rules) -> (Api, Vec<Request>) {
+    let context = Context::new(api, rules, StaleGuards::default());
     let mut declarations = api.declarations.clone();
     let mut requests = Vec::new();
     for (index, named) in context.catalog.classes.iter().enumerate() {

@@ -56,8 +56,8 @@ pub fn plan(job: &Job, api: &Api, rules: &Rules) -> Result<Module> {
 }
 
 fn plan_with(job: &Job, api: &Api, rules: &Rules, stale_guards: StaleGuards) -> Result<Module> {
-    let (api, implementations) = &implementations::extend(&job.module, api, rules);
-    let context = &Context::new(&job.module, api, rules, stale_guards);
+    let (api, implementations) = &implementations::extend(api, rules);
+    let context = &Context::new(api, rules, stale_guards);
     let scope = |table: &catalog::Table| Scope {
         path: table.path.clone(),
         doc: table.decl.map(doc_of).unwrap_or_default(),
@@ -67,7 +67,8 @@ fn plan_with(job: &Job, api: &Api, rules: &Rules, stale_guards: StaleGuards) -> 
         name: job.module.clone(),
         imports: rules.modules.iter().map(|it| it.module.clone()).filter(|name| *name != job.module).collect(),
         has_entry_point: job.has_entry_point,
-        parts: (1..=job.parts.unwrap_or_default()).map(|number| format!("part{number}")).collect(),
+        units: 0,
+        fixed_files: job.parts.unwrap_or_default(),
         table: rules.table.clone(),
         headers: rules.headers.clone(),
         code: rules.code.iter().map(|(_, code)| code.clone()).collect(),
@@ -100,20 +101,11 @@ impl Planner<'_> {
         class.or_else(table).ok_or_else(|| format!("a rule puts it in {path}, which does not exist"))
     }
 
-    /// A scope goes whole into the source file of the first thing in it.
-    fn scope(&mut self, table: usize, header: &str) -> &mut Scope {
-        let scope = &mut self.module.scopes[table];
-        if scope.unit.is_empty() {
-            scope.unit = self.context.unit_for(header);
-        }
-        scope
-    }
-
     /// Returns the function's Lua path. `new`, `[]`, `[]=` and names that start with `__` are a class's special functions.
-    fn add_overload(&mut self, home: Home, name: &str, overload: Overload, header: &str) -> String {
+    fn add_overload(&mut self, home: Home, name: &str, overload: Overload) -> String {
         let (path, function) = match home {
             Home::Table(table) => {
-                let scope = self.scope(table, header);
+                let scope = &mut self.module.scopes[table];
                 (&scope.path, function_named(&mut scope.functions, name))
             }
             Home::Class(class) => {

@@ -29,7 +29,7 @@ impl Planner<'_> {
                 DeclKind::Alias(target) => self.add_alias(placed, target),
                 DeclKind::Class(_) => self.account_for_template(placed),
                 _ => {
-                    let scope = self.scope(placed.table, &placed.decl.file);
+                    let scope = &mut self.module.scopes[placed.table];
                     scope.enumerators.extend(enumerators_of(placed.decl, 0));
                     Status::Bound { lua: scope.path.clone() }
                 }
@@ -46,7 +46,7 @@ impl Planner<'_> {
             Err(reason) => return Status::Skipped { reason },
         };
         let lua = self.context.catalog.path_of(placed, &field.name);
-        let scope = self.scope(placed.table, &placed.decl.file);
+        let scope = &mut self.module.scopes[placed.table];
         // A reference to an object stays live however often it is read.
         let is_object = variable.ty.pointee().is_none() && field.get.outputs[0].push == Push::Reference;
         let is_scalar = field.shape.is_scalar() || field.shape == crate::model::Shape::Text;
@@ -70,7 +70,7 @@ impl Planner<'_> {
             };
         };
         if *named != path {
-            let alias = Alias { path: path.clone(), target: named.clone(), unit: context.unit_for(&placed.decl.file) };
+            let alias = Alias { path: path.clone(), target: named.clone(), unit: 0 };
             self.module.aliases.push(alias);
         }
         Status::Bound { lua: path }

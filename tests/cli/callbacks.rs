@@ -85,7 +85,10 @@ fn sfmls_manifest_has_schema_1_and_agrees_with_its_declarations() {
         lines.push(format!("returns [{}]\n", summary(&entry["returns"], "name nullable role unit")));
     }
     // No test may ask a real name server, so this is what shows that these calls leave the VM.
-    let network = context.read("output/LuaSF/src/bindings/Network.bind.cpp");
+    let network = fs_err::read_dir(context.path("output/LuaSF/src/bindings"))
+        .unwrap()
+        .map(|source| fs_err::read_to_string(source.unwrap().path()).unwrap())
+        .collect::<String>();
     let queries: Vec<_> =
         network.lines().filter(|line| line.contains(" sf::Dns::") && line.contains("auto result = ")).collect();
     assert!(queries.len() > 5 && queries.iter().all(|line| line.contains("call.waiting(")), "{queries:#?}");

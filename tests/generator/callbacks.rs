@@ -56,7 +56,7 @@ fn the_generic_bridge_refuses_what_types_cannot_make_safe() {
 #[test]
 fn a_codec_serves_its_alias_or_site_and_nothing_with_the_same_signature() {
     let generated = with_codecs(&[EFFECT, FILL, "alias: demo::Ping, signature: void(int)"]).bind().0;
-    let code = &generated.files["src/bindings/demo.bind.cpp"];
+    let code = &generated.files["src/bindings/part1.bind.cpp"];
     for used in
         ["Coded<demo::Effect, Codec1>", "Coded<demo::Renamed, Codec1>", "Coded<std::function<bool(void*)>, Codec2>"]
     {
@@ -112,7 +112,7 @@ fn an_interface_that_lua_cannot_implement_is_reported() {
 fn an_interface_gets_a_subclass_and_a_table_of_methods() {
     let header = "struct Listener { virtual void hear(int sound) = 0; virtual bool isAwake() const noexcept; };";
     let bindings = fixture(header, "rules: {demo::Listener: {implement: true}}").bind();
-    let code = &bindings.0.files["src/bindings/demo.bind.cpp"];
+    let code = &bindings.0.files["src/bindings/part1.bind.cpp"];
     let subclass = &code[code.find("class LuaListener").unwrap()..code.find("namespace lua_glue {").unwrap()];
     let methods =
         bindings.0.files["demo.d.lua"].lines().filter(|line| line.contains("LuaListener") || line.contains("@field"));

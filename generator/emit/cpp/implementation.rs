@@ -11,8 +11,8 @@ pub fn declarations(module: &Module) -> String {
 }
 
 /// For the source file that binds them.
-pub fn definitions(module: &Module, unit: &str) -> String {
-    let classes = module.classes.iter().filter(|class| class.unit.as_deref() == Some(unit));
+pub fn definitions(module: &Module, unit: usize) -> String {
+    let classes = module.classes.iter().filter(|class| class.unit == Some(unit));
     let definitions: String =
         classes.filter_map(|class| Some(definition(class, class.implementation.as_ref()?))).collect();
     if definitions.is_empty() { definitions } else { format!("\n#include <LuaGlue/Implementation.hpp>\n{definitions}") }

@@ -18,15 +18,15 @@ struct Writer<'a> {
     alias: String,
 }
 
-pub fn source(module: &Module, unit: &str, docstrings: &[String]) -> String {
+pub fn source(module: &Module, unit: usize, docstrings: &[String]) -> String {
     let subclasses = super::implementation::definitions(module, unit);
     let out = format!("#include \"Types.hpp\"\n{subclasses}\nnamespace lua_glue {{\nnamespace {{\n");
     let mut writer = Writer { module, out, symbols: HashSet::new(), alias: String::new() };
-    let classes = module.classes.iter().filter(|class| class.unit.as_deref() == Some(unit));
+    let classes = module.classes.iter().filter(|class| class.unit == Some(unit));
     let classes = classes.map(|class| format!("&{}", writer.class(class))).collect();
     let mut scopes: Vec<_> =
         module.scopes.iter().filter(|scope| scope.unit == unit).map(|scope| writer.scope(scope)).collect();
-    for bound in module.enums.iter().filter(|bound| bound.unit.as_deref() == Some(unit)) {
+    for bound in module.enums.iter().filter(|bound| bound.unit == Some(unit)) {
         scopes.push(format!(
             "{{.path = {}{}}}",
             literal(&bound.path),

@@ -13,10 +13,10 @@ use crate::model::{Alias, Enum, Module, Scope};
 use syntax::{documentation, heading, key, member, table};
 
 /// The stub's entries, each a declaration with its documentation, by the source file that binds them.
-pub fn by_unit(module: &Module) -> Vec<(String, Vec<String>)> {
+pub fn by_unit(module: &Module) -> Vec<Vec<String>> {
     let mut preamble = Some(preamble(module) + &callbacks::declarations(module));
-    let entries = |unit: &str| {
-        let is_here = |home: &Option<String>| home.as_deref() == Some(unit);
+    let entries = |unit: usize| {
+        let is_here = |home: &Option<usize>| *home == Some(unit);
         let mut entries: Vec<_> = preamble.take().into_iter().collect();
         for (index, class) in module.classes.iter().enumerate().filter(|(_, class)| is_here(&class.unit)) {
             entries.push(classes::declaration(index, module));
@@ -31,9 +31,9 @@ pub fn by_unit(module: &Module) -> Vec<(String, Vec<String>)> {
         }
         entries.extend(module.aliases.iter().filter(|alias| alias.unit == unit).map(alias));
         entries.retain(|entry| !entry.is_empty());
-        (unit.to_owned(), entries)
+        entries
     };
-    module.units().into_iter().map(entries).collect()
+    (0..module.units).map(entries).collect()
 }
 
 /// Declares the namespaces' tables, as classes so that a misspelt member is noticed.
