@@ -17,7 +17,7 @@ namespace {
 
 using Function = callback::InterleavedFloatTransformCodec::Function;
 
-enum Argument : std::uint8_t { Input = 1, InputCount, Output, OutputCount, ChannelCount };
+enum Argument : std::uint8_t { InputArgument = 1, InputCount, OutputArgument, OutputCount, ChannelCount };
 
 Function*& boxAt(lua_State* state, int index) noexcept {
     return *static_cast<Function**>(lua_touserdata(state, index));
@@ -36,18 +36,20 @@ float* pushZeroes(lua_State* state, std::size_t count) {
 
 int callNative(lua_State* state) {
     lua_settop(state, ChannelCount);
-    const bool hasInput = !lua_isnil(state, Input);
+    const bool hasInput = !lua_isnil(state, InputArgument);
     const unsigned int offered = readCount(state, InputCount, "inputFrameCount", hasInput ? UINT_MAX : 0);
     const unsigned int room = readCount(state, OutputCount, "outputFrameCount", UINT_MAX);
     const unsigned int channels = readCount(state, ChannelCount, "frameChannelCount", UINT_MAX);
     const std::size_t inputSize = sampleCount(state, offered, channels);
     const std::size_t outputSize = sampleCount(state, room, channels);
-    luaL_checktype(state, Output, LUA_TTABLE);
-    luaL_argcheck(state, !hasInput || lua_rawlen(state, Input) == inputSize, Input, "not as long as its count says");
-    luaL_argcheck(state, lua_rawlen(state, Output) == outputSize, Output, "not as long as its count says");
+    luaL_checktype(state, OutputArgument, LUA_TTABLE);
+    luaL_argcheck(state, !hasInput || lua_rawlen(state, InputArgument) == inputSize, InputArgument,
+                  "not as long as its count says");
+    luaL_argcheck(state, lua_rawlen(state, OutputArgument) == outputSize, OutputArgument,
+                  "not as long as its count says");
 
     float* input = hasInput ? pushZeroes(state, inputSize) : nullptr;
-    if (input) readTable(state, Input, Origin::Script, "inputFrames", input, inputSize, inputSize);
+    if (input) readTable(state, InputArgument, Origin::Script, "inputFrames", input, inputSize, inputSize);
     float* output = pushZeroes(state, outputSize);
     const Function* effect = boxAt(state, lua_upvalueindex(1));
     if (!effect) return luaL_error(state, "the effect has been collected");
@@ -64,13 +66,13 @@ int callNative(lua_State* state) {
     if (threw) return lua_error(state);
     if (consumed > offered || produced > room) return luaL_error(state, "the native effect exceeded its capacities");
 
-    fillTable(state, Output, output, outputSize, 0);
+    fillTable(state, OutputArgument, output, outputSize, 0);
     lua_createtable(state, 0, 3);
     lua_pushinteger(state, consumed);
     lua_setfield(state, -2, "inputFrameCount");
     lua_pushinteger(state, produced);
     lua_setfield(state, -2, "outputFrameCount");
-    lua_pushvalue(state, Output);
+    lua_pushvalue(state, OutputArgument);
     lua_setfield(state, -2, "outputFrames");
     return 1;
 }
