@@ -2,7 +2,7 @@ set(libraries LuaSF::LuaSF LuaSF_lua_shared SFML::Audio SFML::Graphics)
 luasf_test_program(bridges LIBRARIES ${libraries}
     SOURCES main.cpp Generic.cpp Effect.cpp EffectThreads.cpp Transfers.cpp Notifications.cpp ../support/AllocationCount.cpp)
 # It is there for the sanitizers, and would take minutes in an emulator.
-if(NOT CMAKE_CROSSCOMPILING_EMULATOR)
+if(LUASF_SANITIZE)
     luasf_test_program(cycles SOURCES main.cpp Cycles.cpp LIBRARIES ${libraries})
 endif()
 luasf_test_program(threaded-host SOURCES ../../../examples/threaded-host/main.cpp LIBRARIES ${libraries})
