@@ -122,7 +122,9 @@ fn an_imported_module_keeps_its_own_declarations() {
     context.write("mod.hpp", "#include \"game.hpp\"\nstruct LUAGLUE_BIND Derived : Base {};");
     context.run(&["bind", "mod.hpp", "--module", "mod", "--out", "mod", "--import", "out"]).succeeds();
     assert_eq!(bound_names(&context, "mod"), ["mod.Derived"]);
-    assert!(context.read("mod/mod.d.lua").contains("---@class mod.Derived: game.Base"));
+    let stub = context.read("mod/mod.d.lua");
+    assert!(stub.contains("---@class mod.Derived: game.Base"));
+    assert!(stub.starts_with("---@meta mod\n") && stub.ends_with("\nreturn mod\n"), "`require` has no type");
 }
 
 #[test]

@@ -33,7 +33,11 @@ pub fn by_unit(module: &Module) -> Vec<Vec<String>> {
         entries.retain(|entry| !entry.is_empty());
         entries
     };
-    (0..module.units).map(entries).collect()
+    let mut units: Vec<Vec<_>> = (0..module.units).map(entries).collect();
+    if let Some(last) = units.last_mut().filter(|_| module.has_entry_point) {
+        last.push(format!("\nreturn {}\n", table(&module.table)));
+    }
+    units
 }
 
 /// Declares the namespaces' tables, as classes so that a misspelt member is noticed.
@@ -45,8 +49,10 @@ fn preamble(module: &Module) -> String {
     let parents = members.chain(scopes.clone()).flat_map(|path| path.match_indices('.').map(|(dot, _)| &path[..dot]));
     let paths: BTreeSet<_> = parents.chain(scopes).chain([module.table.as_str()]).collect();
 
+    // With a name, the stub is what `require` gives.
+    let name = if module.has_entry_point { format!(" {}", module.name) } else { String::new() };
     // The members of a deprecated class cannot be declared without naming it.
-    let mut out = String::from("---@meta\n---@diagnostic disable: deprecated\n");
+    let mut out = format!("---@meta{name}\n---@diagnostic disable: deprecated\n");
     for path in paths.into_iter().filter(|path| module.classes.iter().all(|class| class.path != *path)) {
         let is_root = path == module.table;
         // The comment of the outermost namespace is whichever happens to precede it in some header.

@@ -53,7 +53,9 @@ void dropExpired(ShareBook::Shares& shares) {
 
 ShareBook::~ShareBook() {
     static std::mutex mutex;
-    static Shares& survivors = *new Shares;  // Never destroyed: a static object may be among them.
+    // Never destroyed: a static object may be among them.
+    alignas(Shares) static std::byte storage[sizeof(Shares)];
+    static Shares& survivors = *new (storage) Shares;
     Shares earlier;
     {
         const std::scoped_lock lock(mutex);
