@@ -48,7 +48,7 @@ void link(lua_State* state, int holderIndex, std::string_view slot, int argument
     const Reference* reference = target.reference();
     if (target.form) {
         const bool pins = reference && (reference->isVolatile || reference->locate);
-        if (!target.object) fail("this %s %s", target.form->type->path, target.fault);
+        if (!target.object && !target.control) fail("this %s %s", target.form->type->path, target.fault);
         holder.control.setLink(key, {target.control, target.object, target.form->type->size, pins, lends});
     } else {
         holder.control.dropLink(key);
@@ -165,7 +165,9 @@ std::string slotFor(const void* object) { return detail::tagged('@', object); }
 void Call::requireRetainable(int argument) {
     if (lua_isnil(state_, argument)) return;
     const detail::Resolved value = detail::resolve(state_, argument);
-    if (!value.contains(slot(argument).pointer)) fail("argument %d is kept, so it cannot be a conversion", argument);
+    // A reference into the receiver has been ended by this very call, but its owner is still there to keep.
+    const bool isItself = value.object ? value.contains(slot(argument).pointer) : value.control != nullptr;
+    if (!isItself) fail("argument %d is kept, so it cannot be a conversion", argument);
     if (value.control && (value.control->flags & detail::Control::Scoped) != 0) {
         fail("argument %d is kept, but it is only lent to a callback", argument);
     }

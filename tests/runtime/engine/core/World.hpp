@@ -91,6 +91,9 @@ public:
         entities_.pop_back();
         return last;
     }
+    void remove(Entity* entity) {
+        std::erase_if(entities_, [&](const auto& owned) { return owned.get() == entity; });
+    }
     void clear() { entities_.clear(); }
     [[nodiscard]] const std::vector<std::unique_ptr<Entity>>& entities() const { return entities_; }
     LUAGLUE_STABLE std::map<std::string, Entity*> byName() {

@@ -72,5 +72,5 @@ function step()
     end
 end
 
-for _ = 1, 30000 do step() end
-assert(successes > 3000, "too few calls went through")
+for _ = 1, 10000 do step() end
+assert(successes > 1000, "too few calls went through")

@@ -89,6 +89,12 @@ function cases.referencesEndWhenTheirObjectMayBeGone()
     raises("has replaced", listed.colour, listed)
     raises("has replaced", named.colour, named)
 
+    level:adopt(core.Entity.new("removed"))
+    local removed = level:entities()[1]
+    level:remove(removed)
+    same(level:entities(), {})
+    raises("has replaced", removed.colour, removed)
+
     local first = level:addSkin("first")
     same(level:addSkin("second").colour, "second")
     raises("has replaced", function() return first.colour end)
