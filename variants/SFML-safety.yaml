@@ -134,7 +134,9 @@ rules:
   sf::{Circle,Convex}Shape::*(..., pointCount): {checks: lua_sf::requireVertexCount(pointCount)}
   sf::{Circle,Convex}Shape::setPointCount: {checks: lua_sf::requireVertexCount(count)}
   sf::{Shape::getPoint,ConvexShape::setPoint}: {checks: "lua_glue::requireIndex(index, self.getPointCount())"}
-  sf::Shape::getGeometricCenter: {requires: {self.getPointCount() > 0: a shape that has points}}
+  sf::Shape::getGeometricCenter:
+    requires: {self.getPointCount() > 0: a shape that has points}
+    fallback: lua_sf::FrozenShape(*this).getGeometricCenter
   sf::Shape::setMiterLimit: {requires: {miterLimit >= 1: a limit of at least 1}}
   sf::Shader::setUniformArray(_, matrixArray, _):
     call: "matrixArray.size() == 0 ? void() : self.setUniformArray(name, matrixArray.data(), matrixArray.size())"

@@ -58,6 +58,27 @@ code: |
   /// Sets the colours of vertices, from index `first` on. Each takes r, g, b and a: from a table, or from a string of bytes.
   void setColors(sf::VertexArray& self, const std::uint8_t* numbers, std::size_t count, std::size_t first = 0);
 
+  /// Converts to floats.
+  sf::Vector2f toVector2f(sf::Vector2i self);
+  /// Converts to floats.
+  sf::Vector2f toVector2f(sf::Vector2u self);
+  /// Converts to floats.
+  sf::Vector3f toVector3f(sf::Vector3i self);
+  /// Converts to floats.
+  sf::FloatRect toFloatRect(sf::IntRect self);
+  /// Converts to integers, rounding towards zero.
+  sf::Vector2i toVector2i(sf::Vector2f self);
+  /// Converts to signed integers.
+  sf::Vector2i toVector2i(sf::Vector2u self);
+  /// Converts to unsigned integers, rounding towards zero.
+  sf::Vector2u toVector2u(sf::Vector2f self);
+  /// Converts to unsigned integers.
+  sf::Vector2u toVector2u(sf::Vector2i self);
+  /// Converts to integers, rounding towards zero.
+  sf::Vector3i toVector3i(sf::Vector3f self);
+  /// Converts to integers, rounding towards zero.
+  sf::IntRect toIntRect(sf::FloatRect self);
+
   struct PacketValue {
       std::variant<bool, std::int64_t, std::uint64_t, double, std::string, sf::String> held;
   };
@@ -93,7 +114,7 @@ rules:
   sf::sleep: {waits: true}
 
   sf::{Vector2,Vector3,priv::Vector4,Rect}<*>: {components: true}
-  sf::{Vector2,Vector3,priv::Vector4,Rect}<*>::operator sf::*: {exclude: "Lua has no casts; `T.new(v:unpack())` converts"}
+  sf::{Vector2,Vector3,priv::Vector4,Rect}<*>::operator sf::*: {exclude: "Lua has no casts; methods such as `toVector2f`, or `T.new(v:unpack())`, convert"}
   sf::Vector{2,3}<{int,unsigned int,bool}>::{length,normalized,angle,angleTo,rotatedBy,projectedOnto}:
     {exclude: SFML defines it only for floats}
   sf::Vector2<{int,unsigned int,bool}>::Vector2(r, phi): {exclude: SFML defines it only for floats}

@@ -3,7 +3,7 @@
 use super::Context;
 use super::derived::output;
 use crate::api::Decl;
-use crate::model::{Overload, Push, Shape};
+use crate::model::{Overload, Push, Requirement, Shape};
 use crate::rules::Variant;
 
 impl Context<'_> {
@@ -36,10 +36,12 @@ impl Context<'_> {
             ));
             let mut argument = self.class_argument("payload", alternative, false);
             argument.converts = false;
-            members.push((
-                "new".into(),
-                self.constructor(class, &format!("Wraps a `{name}`."), vec![argument], "payload"),
-            ));
+            let mut wrap = self.constructor(class, &format!("Wraps a `{name}`."), vec![argument], "payload");
+            wrap.requires.push(Requirement::Holds {
+                condition: "!lua_istable(call.state(), 1)".into(),
+                wording: "an object, since a table does not say which alternative it is".into(),
+            });
+            members.push(("new".into(), wrap));
         }
         let names: Vec<_> = alternatives.iter().map(|&class| format!("{:?}", self.decl(class).name)).collect();
         let name =

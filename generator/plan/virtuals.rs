@@ -54,7 +54,7 @@ impl Context<'_> {
                 None => self.direct_route(function, &rule),
             };
             match route {
-                Ok(route) => overrides.push(override_of(member, function, route)),
+                Ok(route) => overrides.push(override_of(member, function, &rule, route)),
                 Err(reason) if function.is_pure => return Err(format!("{}: {reason}", member.signature())),
                 Err(_) => {}
             }
@@ -198,7 +198,7 @@ impl Context<'_> {
     }
 }
 
-fn override_of(member: &Decl, function: &Function, route: Route) -> Override {
+fn override_of(member: &Decl, function: &Function, rule: &Rule, route: Route) -> Override {
     let qualifiers = [(function.is_const, " const"), (function.is_noexcept, " noexcept")];
     Override {
         name: member.name.clone(),
@@ -210,7 +210,7 @@ fn override_of(member: &Decl, function: &Function, route: Route) -> Override {
             .map(|parameter| (parameter.ty.to_string(), parameter.name.clone()))
             .collect(),
         qualifiers: qualifiers.iter().filter(|(is_set, _)| *is_set).map(|(_, word)| *word).collect(),
-        fallback: (!function.is_pure).then(|| member.qualified_name.clone()),
+        fallback: (!function.is_pure).then(|| rule.fallback.as_ref().unwrap_or(&member.qualified_name).clone()),
         route,
     }
 }

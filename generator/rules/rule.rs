@@ -85,6 +85,8 @@ rule! {
     passes: BTreeMap<String, String>,
     /// Whether a Lua implementation of its class may override it.
     overridable: Option<bool>,
+    /// What such an implementation calls, in place of the base's function, if the script does not override it.
+    fallback: Option<String>,
     /// A Lua implementation reaches it through its class's `policy`, and the method has this Lua signature.
     by_policy: Option<String>,
     /// A function to call in its place, with the receiver and the same arguments.

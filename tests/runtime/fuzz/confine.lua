@@ -110,7 +110,7 @@ local rules = {
     -- A forged handle is outside the promise.
     { "^sf.WindowHandle.new$", function() end },
     { "^sf.WindowHandle.fromInteger$", false },
-    -- SFML would wait for an event that a window made from this one's handle may have taken.
+    -- setVisible waits for an event. A window made from this one's handle may take it, and a covered window gets none.
     {
         "^sf.WindowBase.getNativeHandle$",
         function(self, ...)
@@ -118,7 +118,7 @@ local rules = {
             return self, ...
         end,
     },
-    { "%.setVisible$", function(self, ...) return not lent[self] and self or nil, ... end },
+    { "%.setVisible$", function(self) return not lent[self] and self or nil, false end },
 }
 
 --- What to pass the arguments of a function through, or false. One that may name a peer must have a rule.

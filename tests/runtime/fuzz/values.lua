@@ -78,7 +78,7 @@ local function text(name, path)
         return pick((path:find("save") or path:find("Output")) and fixtures.written or fixtures.read)
     elseif name:find("[Ss]hader$") then
         return pick({ fixtures.shader, "", "void main() { gl_Position = gl_Vertex; }", "{" })
-    elseif name == "data" and random(2) == 1 then
+    elseif name == "data" and random(2) == 1 and not path:find("Packet") then
         local bytes = pick(fixtures.bytes)
         return random(3) == 1 and bytes:sub(1, random(40, #bytes)) or bytes
     elseif name == "pixels" or name == "samples" or name == "numbers" or name == "returned" then

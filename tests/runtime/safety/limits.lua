@@ -115,6 +115,16 @@ check.test("what is just inside a limit works", function()
     check.equal(sf.Text.new(sf.Font.new()):getLocalBounds(), sf.FloatRect.new())
 end)
 
+check.test("a Lua shape may lose its points in the middle of a call", function()
+    local counts = {}
+    local shape = sf.LuaShape.new({
+        getPointCount = function() return table.remove(counts, 1) or 0 end,
+        getPoint = function() return { 1, 1 } end,
+    })
+    counts = { 3, 0 }
+    check.equal(shape:getGeometricCenter(), vec(0, 0))
+end)
+
 check.test("an image copies onto itself", function()
     local strip = sf.Image.new({ 3, 1 }, "aaaabbbbcccc")
     assert(strip:copy(strip, { 1, 0 }))

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 
@@ -118,6 +119,13 @@ void popGLStates(sf::RenderTarget& target) {
     target.popGLStates();
     // The base's own function touches no OpenGL state. It only makes the next draw distrust what it has cached.
     static_cast<void>(target.sf::RenderTarget::setActive(false));
+}
+
+FrozenShape::FrozenShape(const sf::Shape& shape) {
+    const std::size_t count = shape.getPointCount();
+    requireVertexCount(count);
+    points_.resize(std::max<std::size_t>(count, 1));
+    for (std::size_t index = 0; index < count; ++index) points_[index] = shape.getPoint(index);
 }
 
 void requireCharacterSize(unsigned int size) {

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <cstdint>
 
 namespace lua_sf {
@@ -61,9 +62,8 @@ constexpr bool overlapFits(const sf::IntRect& left, const sf::IntRect& right) {
 }
 
 /// Wrapping an angle counts its whole periods in an `int`.
-constexpr bool wraps(sf::Angle angle, sf::Angle period = sf::degrees(360)) {
-    const float periods = angle.asRadians() / period.asRadians();
-    return periods > -2e9F && periods < 2e9F;
+inline bool wraps(sf::Angle angle, sf::Angle period = sf::degrees(360)) {
+    return std::abs(angle.asRadians()) < 2e9F * period.asRadians();
 }
 
 constexpr bool fitsTime(float seconds) { return seconds > -9.2e12F && seconds < 9.2e12F; }

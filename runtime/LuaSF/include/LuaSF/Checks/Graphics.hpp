@@ -48,6 +48,18 @@ void unbindVertexBuffer(sf::RenderTarget& target);
 /// `RenderTarget::popGLStates`, which brings back pointers to vertices that may be gone.
 void popGLStates(sf::RenderTarget& target);
 
+/// A shape's points, asked for once, and at least one: a script may answer differently each time, or fail.
+class FrozenShape final : public sf::Shape {
+public:
+    explicit FrozenShape(const sf::Shape& shape);
+
+    [[nodiscard]] std::size_t getPointCount() const override { return points_.size(); }
+    [[nodiscard]] sf::Vector2f getPoint(std::size_t index) const override { return points_[index]; }
+
+private:
+    std::vector<sf::Vector2f> points_;
+};
+
 // FreeType cannot draw larger glyphs, and SFML does not notice when it fails.
 void requireCharacterSize(unsigned int size);
 void requireOutline(float thickness);
