@@ -1,6 +1,6 @@
 //! Parameters, results and fields that stand for memory elsewhere: spans, C arrays, text views and lists of pointers.
 
-use super::shapes::{Flow, borrows_text, is_c_string};
+use super::shapes::{Flow, is_c_string};
 use super::signature::{Subject, local_name};
 use super::{Context, Unbound};
 use crate::api::{Decl, Parameter, Type, Variable};
@@ -54,7 +54,7 @@ impl Context<'_> {
                 || (stores && !function.is_const && !rule.borrows.contains(&parameter.name))
         };
         let is_out = ty.referent().is_some_and(|target| !target.is_const());
-        let is_text = |ty: &Type| borrows_text(ty) && !matches!(ty.plain(), Type::Function { .. });
+        let is_text = |ty: &Type| is_c_string(ty) || ty.arguments_of("std::basic_string_view").is_some();
         overload.is_guarded |= self.contains_smart_pointers(ty) || self.contains_pointers(ty);
 
         let (stored, is_written, expression) = match ty.value().plain() {
@@ -88,8 +88,11 @@ impl Context<'_> {
                 return Err(format!("`{}` refers to a std::unique_ptr; take the object itself", parameter.name));
             }
             _ if self.contains_pointers(ty) => (ty.value().clone(), false, format!("std::move({name})")),
-            _ if self.shape(ty.value(), Flow::FromLua) == Ok(Shape::Text) && is_text(ty) && is_kept(&is_text) => {
+            _ if is_text(ty.value()) && is_kept(&is_text) => {
                 (ty.value().clone(), false, format!("lua_glue::intern({name})"))
+            }
+            _ if self.contains(ty, &is_text) && is_kept(&is_text) => {
+                return Err(format!("its class may keep the text in `{}`, unless a rule `borrows` it", parameter.name));
             }
             _ => return Ok(None),
         };

@@ -67,6 +67,10 @@ fn a_mark_that_cannot_be_honoured_is_an_error() {
             "`static constexpr",
         ),
         ("union LUAGLUE_BIND U { long bits;\nLUAGLUE_BIND U* next; };", "in a union of more than numbers"),
+        (
+            "#include <vector>\nstruct LUAGLUE_BIND S { LUAGLUE_BIND S(std::vector<const char*> v); const char* p; };",
+            "may keep the text",
+        ),
         ("int unmarked();", "there is nothing to bind"),
     ] {
         refuses(declarations, &[], message);

@@ -70,7 +70,8 @@ LUAGLUE_BIND inline std::string kindOf(const std::map<std::string, int>& /*map*/
 
 class LUAGLUE_BIND Label {
 public:
-    explicit Label(const char* text) : text_(text) {}
+    Label(const char* text) : text_(text) {}
+    Label(std::span<const int> digits) : text_(digits.empty() ? "none" : "some") {}
     void setSuffix(std::string_view suffix) { suffix_ = suffix; }
     [[nodiscard]] std::string text() const { return std::string(text_).append(suffix_); }
 
@@ -78,5 +79,7 @@ private:
     const char* text_;
     std::string_view suffix_;
 };
+
+LUAGLUE_BIND inline Label copyOf(const Label& label) { return label; }
 
 }  // namespace core
