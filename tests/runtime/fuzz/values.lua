@@ -15,11 +15,17 @@ values.pick = pick
 local poolSize = 5
 local pools, everything, staleUses = {}, {}, setmetatable({}, { __mode = "k" })
 
+-- Arithmetic makes sizes that are allowed but take gigabytes. The sizes that are refused come from `edges`.
+local function isHugeSize(value)
+    local ok, x, y = pcall(sf.Vector2u.unpack, value)
+    return ok and math.max(x, y) > 512
+end
+
 --- Keeps an object for later calls, in place of an older one.
 function values.remember(value)
     if type(value) == "table" then
         return values.remember(rawget(value, 1))
-    elseif type(value) == "userdata" then
+    elseif type(value) == "userdata" and not (getmetatable(value) == "sf.Vector2u" and isHugeSize(value)) then
         model.lineage(getmetatable(value), function(class)
             pools[class] = pools[class] or {}
             pools[class][math.min(#pools[class] + 1, random(poolSize))] = value

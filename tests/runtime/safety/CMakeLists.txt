@@ -11,6 +11,9 @@ target_include_directories(exhaustion PRIVATE ../support)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     luasf_lua_test(headless.lua "${LUASF_TEST_FONT}")
     set_property(TEST safety/headless APPEND PROPERTY ENVIRONMENT DISPLAY=)
+    # That folder hides the sound libraries.
+    luasf_lua_test(recorder.lua)
+    set_property(TEST safety/recorder APPEND PROPERTY ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/callbacks/silence")
 endif()
 
 get_directory_property(tests TESTS)
