@@ -74,7 +74,10 @@ local function attempt(label, action, ...)
     return finish(label, pcall(action, ...))
 end
 
-local function call(entry)
+-- The arguments of the innermost call that has not returned.
+local running = {}
+
+local function call(entry, receiver)
     local arguments, count = {}, 0
     for _, parameter in ipairs(entry.parameters) do
         if parameter.optional and random(3) == 1 then
@@ -87,6 +90,10 @@ local function call(entry)
         local index = random(count + 1)
         arguments[index], count = values.wrong(), math.max(count, index)
     end
+    arguments[1] = receiver or arguments[1]
+    local outer = running
+    local _ <close> = setmetatable({}, { __close = function() running = outer end })
+    running = arguments
     return attempt(entry.path, entry.call, entry.confine(table.unpack(arguments, 1, count)))
 end
 
@@ -172,6 +179,25 @@ for _, entry in ipairs(entries) do
 end
 local inUse = { "sf.Text", "sf.Font", "sf.RenderTarget", "sf.RenderTexture", "sf.Shape", "sf.SocketSelector", "sf.Sound" }
 
+local turns = 0
+
+--- Closes an object that the running call was given, or calls one of its methods.
+local function turnOnArgument()
+    local object = running[random(2)]
+    if type(object) ~= "userdata" then
+        return
+    end
+    turns = turns + 1
+    local classes = {}
+    model.lineage(getmetatable(object), function(class) classes[#classes + 1] = methods[class] end)
+    if #classes == 0 or random(6) == 1 then
+        values.close(object)
+        collectgarbage("step")
+    else
+        call(pick(pick(classes)), object)
+    end
+end
+
 function values.meddle(...)
     values.remember((select(random(3), ...)))
     local roll = random(40)
@@ -184,6 +210,8 @@ function values.meddle(...)
         nested(call, pick(methods[pick(inUse)]))
     elseif roll <= 12 then
         nested(step)
+    elseif roll <= 20 then
+        nested(turnOnArgument)
     end
 end
 
@@ -207,4 +235,6 @@ for _, entry in ipairs(entries) do
     end
 end
 print(("seed %d: %d calls, %d refused; %d of %d functions succeeded"):format(seed, calls, failures, reached, total))
+print(("callbacks turned on their call's arguments %d times"):format(turns))
+assert(wanted < 20000 or turns > 0, "too few callbacks ran")
 assert(wanted < 20000 or reached > 0.85 * total, "too few functions were reached")

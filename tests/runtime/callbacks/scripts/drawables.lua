@@ -114,6 +114,18 @@ test("an optional method replaces SFML's own", function()
     assert(sf.LuaShape.new(methods):getGeometricCenter() == sf.Vector2f.new(1, 1))
 end)
 
+test("a shape may lose its points between any two questions", function()
+    for honestAnswers = 0, 3 do
+        local methods, asked = polygon({ { 2, 2 } }), 0
+        function methods.getPointCount()
+            asked = asked + 1
+            return asked <= honestAnswers and 1 or 0
+        end
+        local succeeded, center = pcall(sf.Shape.getGeometricCenter, sf.LuaShape.new(methods))
+        assert(succeeded == (honestAnswers > 0) and (honestAnswers < 3 or center == sf.Vector2f.new(2, 2)))
+    end
+end)
+
 test("a shape's bad results and re-entry raise", function()
     local shape = sf.LuaShape.new(polygon({ { 0, 0 }, "point", { 1, 1 } }))
     raises("bad result", shape.update, shape)
