@@ -144,6 +144,14 @@ check.test("a font's page ends with the font's next file, which a sprite of it h
     check.raises("has replaced", page.getSize, page)
 end)
 
+check.test("a font gives out no page while it is being opened", function()
+    local font = sf.Font.new(fontPath)
+    local function takePage() return font:getTexture(12) and 0 end
+    local stream = sf.LuaInputStream.new({ read = takePage, seek = takePage, tell = takePage, getSize = takePage })
+    check.raises("is being changed", font.openFromStream, font, stream)
+    check.equal(font:getTexture(12):getSize().x, 128)
+end)
+
 check.test("constants and const references refuse writes", function()
     check.raises("read-only", function() sf.Color.Red.r = 0 end)
     check.raises("read-only", function() sf.RenderStates.Default.transform:translate({ 1, 1 }) end)

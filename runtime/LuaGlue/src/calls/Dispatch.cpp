@@ -106,6 +106,13 @@ int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool pro
 
 int runGuarded(lua_State* state, const Overload& overload, const Fit& fit) {
     Guard guard(state, overload.count);
+    if ((overload.flags & (Overload::Preserves | Overload::Reentrant)) == 0) {
+        for (int i = 0; i < overload.count; ++i) {
+            const Parameter& parameter = overload.parameters[i];
+            if (fit.controls[i] && parameter.writable && parameter.kind == Kind::Object)
+                guard.changes(*fit.controls[i]);
+        }
+    }
     int results = 0;
     try {
         results = runBody(state, overload, fit, true);

@@ -61,7 +61,10 @@ void Guard::hold(Control* control) {
 
 void Guard::releaseAll() noexcept {
     while (busyCount_ != 0) --held_[--busyCount_]->busy;
-    for (Control* control : held_) control->release();
+    for (Control* control : held_) {
+        if (control->changer == this) control->changer = nullptr;
+        control->release();
+    }
 }
 
 void Guard::freeLinks() noexcept {

@@ -29,6 +29,11 @@ public:
     /// Treats an object inside an argument like the arguments themselves.
     void add(Control* control);
 
+    /// Says that the call may free what `control` manages, so that no other call hands out a reference into that.
+    void changes(Control& control) noexcept {
+        if (control.busy != 0 && !control.changer) control.changer = this;
+    }
+
     /// Pops a callback's error and keeps it for the calling script.
     void keepError(lua_State* state) noexcept;
     /// Pushes the error that was kept.

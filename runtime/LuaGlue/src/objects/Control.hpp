@@ -55,6 +55,7 @@ struct Control : ControlHead {
     std::uint64_t generation = 0;
     std::uint64_t visit = 0;  ///< The last walk over links that reached it.
     const Control* borrower = nullptr;
+    const void* changer = nullptr;  ///< The Guard of a running call that may free memory that the object manages.
     std::map<std::string, Link, std::less<>> links;
     std::vector<Note> notes;
     Control* previous = nullptr;

@@ -1,5 +1,6 @@
 // Finds the true owner of what a function returns by pointer or reference.
 
+#include "calls/Guard.hpp"
 #include "objects/Links.hpp"
 
 #include <algorithm>
@@ -99,6 +100,9 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
         const detail::Resolved owner = detail::resolve(state_, index);
         if (owner.fault) fail("this %s %s", owner.form->type->path, owner.fault);
         if (!owner.control) continue;
+        if (owner.control->changer && owner.control->changer != detail::Guard::current()) {
+            fail("this %s is being changed by a call that has not returned", owner.form->type->path);
+        }
         detail::pushRoot(state_, index);
         return detail::makeReference(state_, id, readOnly, detail::volatileReference(*owner.control, object));
     }
