@@ -20,18 +20,23 @@ expect() {
   [[ $output == *"$1"* ]] || die "expected '$1' from ${*:2}, got '$output'"
 }
 
-# pin_folder DIR WORKSPACE turns DIR into a tagged repository, and pins it and Debian's Lua in WORKSPACE.
-pin_folder() {
+# commit_folder DIR turns DIR into a repository with one commit, tagged 3.1.0.
+commit_folder() {
   local git=(env GIT_CONFIG_GLOBAL=/dev/null git -C "$1" -c user.name=Test -c user.email=test@example.invalid)
   "${git[@]}" init -q -b main
   "${git[@]}" add --all
   "${git[@]}" commit -qm Release
   "${git[@]}" tag 3.1.0
+}
+
+# pin_folder DIR WORKSPACE does the same, and pins it and Debian's Lua in WORKSPACE.
+pin_folder() {
+  commit_folder "$1"
   cat >"$2/versions.conf" <<END
 SFML_VERSION=3.1.0
 SFML_REPOSITORY=$1
 SFML_TAG=3.1.0
-SFML_COMMIT=$("${git[@]}" rev-parse HEAD)
+SFML_COMMIT=$(git -C "$1" rev-parse HEAD)
 LUA_VERSION=5.5.$(sed -n 's/^#define LUA_VERSION_RELEASE_N\s\+//p' "$sysroot/usr/src/lua/src/lua.h")
 LUA_URL=file://$sysroot/lua.tar.gz
 LUA_SHA256=$(sha256sum <"$sysroot/lua.tar.gz" | cut -d' ' -f1)

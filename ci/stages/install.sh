@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# luasf installed from its crate and from a git URL, each doing the whole job in an empty folder with its source gone.
+# shellcheck source=ci/stage.sh
+source "$(dirname "$0")/../stage.sh"
+
+trial=$work/install name=luasf-install-trial
+checkout=$trial/$name workspace=$trial/workspace
+empty "$trial"
+mkdir "$checkout" "$trial/unpacked"
+(cd "$root" && git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$checkout")
+commit_folder "$checkout"
+
+# The dependencies are compiled already in the checkout's target folder.
+install=(cargo install --quiet --locked --debug --target-dir "$root/target")
+say "Installing from the crate"
+cargo package --quiet --locked --no-verify --manifest-path "$checkout/Cargo.toml" --target-dir "$trial"
+crate=$(echo "$trial"/package/luasf-*.crate)
+(($(wc -c <"$crate") < 1000000)) || die "the crate has grown to $(wc -c <"$crate") bytes"
+tar -xzf "$crate" -C "$trial/unpacked" --strip-components=1
+"${install[@]}" --path "$trial/unpacked" --root "$trial/crate"
+say "Installing from git"
+"${install[@]}" --git "file://$checkout" --root "$trial/git" luasf
+rm -rf "$checkout" "$trial/unpacked" "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$name"-*
+
+debian_flags "$sysroot"
+for origin in crate git; do
+  say "The luasf from the $origin"
+  empty "$workspace"
+  (
+    cd "$workspace"
+    PATH=$trial/$origin/bin:$PATH
+    unset LUASF
+    luasf all "${debian[@]}"
+    luasf new game
+    cmake -S game -B game/build >/dev/null
+    cmake --build game/build
+    FRAMES=3 expect "Drew 3 frames" game/build/game
+  )
+  mv "$workspace/output/packages" "$trial/$origin"
+done
+diff -r "$trial"/{crate,git}/packages || die "the two installations make different archives"
