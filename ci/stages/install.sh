@@ -10,13 +10,15 @@ mkdir "$checkout" "$trial/unpacked"
 (cd "$root" && git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$checkout")
 commit_folder "$checkout"
 
-# The dependencies are compiled already in the checkout's target folder.
-install=(cargo install --quiet --locked --debug --target-dir "$root/target")
+# The checkout's compiled dependencies are shared. A profile of its own keeps Cargo from sharing the compiled luasf too.
+install=(cargo install --quiet --locked --debug --target-dir "$root/target"
+  --config profile.dev.package.luasf.codegen-units=16)
 say "Installing from the crate"
 cargo package --quiet --locked --no-verify --manifest-path "$checkout/Cargo.toml" --target-dir "$trial"
 crate=$(echo "$trial"/package/luasf-*.crate)
 (($(wc -c <"$crate") < 1000000)) || die "the crate has grown to $(wc -c <"$crate") bytes"
-tar -xzf "$crate" -C "$trial/unpacked" --strip-components=1
+# With the crate's own fixed dates, Cargo would take an earlier run's build as up to date.
+tar --touch -xzf "$crate" -C "$trial/unpacked" --strip-components=1
 "${install[@]}" --path "$trial/unpacked" --root "$trial/crate"
 say "Installing from git"
 "${install[@]}" --git "file://$checkout" --root "$trial/git" luasf
