@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::pipeline::Options;
 use crate::workspace::{ChoiceArgs, Workspace};
-use crate::{game, ui};
+use crate::{cmake, game, ui};
 
 /// Make a game that builds and runs: a CMake project, a host, a bound C++ class and a script
 ///
@@ -34,6 +34,9 @@ impl Args {
         game::add_package(&workspace, &self.folder, &self.options, is_outdated)?;
         ui::status("Created", self.folder.display());
         ui::line("In that folder, run: cmake -S . -B build && cmake --build build --config Release && build/game");
+        if which::which("cmake").is_err() && cmake::find(&workspace, "cmake").is_ok() {
+            ui::line(format_args!("To have CMake, add {} to PATH.", workspace.state("bin").display()));
+        }
         Ok(())
     }
 }
