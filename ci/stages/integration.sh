@@ -32,3 +32,10 @@ cmake -S "$example/source/LuaGlue" -B "$example/glue" --toolchain "$sysroot/tool
   -DLUA_INCLUDE_DIR="$example/source/third_party/Lua/src" -DLUA_LIBRARY="$example/build/liblua.so" \
   -DCMAKE_CXX_COMPILER_LAUNCHER=ccache >/dev/null
 cmake --build "$example/glue" -- --quiet
+
+say "A parent project's own SFML, and its own LuaGlue or one that is not beside LuaSF"
+mv "$example/source/LuaGlue" "$example/source/Elsewhere"
+for own in ON OFF; do
+  cmake -S "$root/tests/fixtures/parent" -B "$example/parent-$own" --toolchain "$sysroot/toolchain.cmake" \
+    -DSOURCES="$example/source" -DOWN_GLUE=$own >/dev/null
+done

@@ -20,7 +20,8 @@ pub fn run_example_on_package(tiny: &Tiny) {
     let run = |program: &Path, args: &[&str]| {
         Outcome::from(Command::new(program).args(args).current_dir(&project).output().unwrap()).succeeds()
     };
-    run(Path::new("cmake"), &["-S.", "-Bbuild"]);
+    let checks = format!("-DCMAKE_PROJECT_Game_INCLUDE={}", fixture("package-items.cmake"));
+    run(Path::new("cmake"), &["-S.", "-Bbuild", &checks]);
     run(Path::new("cmake"), &["--build", "build"]);
     run(&project.join("LuaSF/tools/luac"), &["-o", "tiny.luac", &fixture("tiny.lua")]);
     // The program must need only what was copied beside it.

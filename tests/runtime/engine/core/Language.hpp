@@ -5,6 +5,7 @@
 #include <LuaGlue/Annotations.hpp>
 
 #include <compare>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -117,6 +118,11 @@ struct LUAGLUE_BIND Failure : std::runtime_error {
     Failure() : std::runtime_error("failed") {}
     void raise() const { throw *this; }
 };
+
+LUAGLUE_BIND inline std::string byteFirst(std::uint8_t /*value*/) { return "byte"; }
+LUAGLUE_BIND inline std::string byteFirst(float /*value*/) { return "float"; }
+LUAGLUE_BIND inline std::string floatFirst(float /*value*/) { return "float"; }
+LUAGLUE_BIND inline std::string floatFirst(int /*value*/) { return "int"; }
 
 using Numbers LUAGLUE_BIND = Stack<int>;
 using Piles LUAGLUE_BIND = Stack<Stack<int>, 1>;

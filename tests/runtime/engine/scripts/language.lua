@@ -32,3 +32,6 @@ new.major, part.bits = 2, 7
 same({ old < new, old >= new, old == new, old == old:copy() }, { true, false, false, true })
 same({ new:plus(1, 0, 4), part.number, core.Version_Part.new().number }, { 7, 7, 1 })
 raises("failed", core.Failure.raise, core.Failure.new())
+
+same({ core.byteFirst(1), core.byteFirst(1.0), core.byteFirst(0.1) }, { "byte", "float", "float" })
+same({ core.floatFirst(1), core.floatFirst(1.0), core.floatFirst(0.1) }, { "int", "float", "float" })
