@@ -9,6 +9,8 @@ namespace {
 // Native callbacks may use the state from other threads, so every entry to Lua is announced.
 bool runScript(lua_State* L, const char* path) {
     if (LuaSF_enter_state(L) == 0) return false;
+    // Lets sound effects run while the script sleeps or waits for a frame.
+    LuaSF_set_state_leaves_during_waits(L, 1);
     const bool succeeded = luaL_dofile(L, path) == LUA_OK;
     if (!succeeded) std::fprintf(stderr, "%s\n", lua_tostring(L, -1));
     LuaSF_leave_state(L);

@@ -147,18 +147,6 @@ fn new_replaces_nothing_and_can_be_repeated() {
 }
 
 #[test]
-fn the_tutorials_samples_are_from_the_examples() {
-    let examples = in_checkout("examples");
-    let files = files_under(&examples).into_iter().filter_map(|file| fs::read_to_string(examples.join(file)).ok());
-    let sources: Vec<_> = files.collect();
-    let tutorial = fs::read_to_string(in_checkout("docs/binding.md")).unwrap();
-    let blocks = tutorial.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    for (_, sample) in blocks.filter(|(language, _)| *language != "sh") {
-        assert!(sources.iter().any(|source| source.contains(sample)), "no example has:\n{sample}");
-    }
-}
-
-#[test]
 fn the_reference_has_every_key() {
     let reference = fs::read_to_string(in_checkout("docs/rules.md")).unwrap();
     let context = Context::new();

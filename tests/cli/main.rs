@@ -4,6 +4,7 @@ mod binding;
 mod build_faults;
 mod callbacks;
 mod check;
+mod manual;
 mod matrix;
 mod pack;
 mod pipeline;

@@ -8,7 +8,8 @@ luasf_lua_test(text.lua "${LUASF_TEST_FONT}")
 luasf_lua_test(stub.lua "${LUASF_SOURCE_DIR}/LuaSF.d.lua")
 luasf_lua_test(http.lua ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:LuaSF_runner> "${CMAKE_CURRENT_SOURCE_DIR}/http_server.lua")
 luasf_lua_test(game.lua "${root}/examples/game" "${LUASF_TEST_FONT}")
-luasf_lua_test(samples.lua "${root}/docs/lua.md" "${root}/docs/migrating.md")
+luasf_lua_test(samples.lua docs/callbacks.md docs/lua.md docs/migrating.md)
+set_tests_properties(sfml/samples PROPERTIES WORKING_DIRECTORY "${root}")
 
 # Text and paths are UTF-8 whatever the locale.
 get_directory_property(tests TESTS)
