@@ -15,7 +15,7 @@ cd "$objects"
 compile_with() {
   say "Compiling with $*"
   find "$generated"/{LuaSF,LuaGlue} -name '*.cpp' | each "$@" -std=c++20 -c -o /dev/null -DLUASF_EXPORTS -DLUAGLUE_EXPORTS \
-    -I"$generated"/{LuaSF/include,LuaSF/src,LuaGlue/include} -isystem include -isystem "$sysroot/usr/src/lua/src"
+    -I"$generated"/{LuaSF,LuaGlue}/{include,src} -isystem include -isystem "$sysroot/usr/src/lua/src"
 }
 
 compile_with g++ -Wall -Wextra -Werror
