@@ -59,18 +59,29 @@ measure_parse() {
   measure "$1" "clang++-$LLVM_VERSION" -std=c++20 -fsyntax-only -I"$package/include" "$work/sfml.cpp"
 }
 
-# class_set CLASSES METHODS prints a header of ordinary engine classes in the namespace `engine`.
+# class_set CLASSES METHODS [SIGNATURES] prints a header of ordinary engine classes in the namespace `engine`.
+# The methods of a class take turns at the first SIGNATURES of these forms.
 class_set() {
   local class method forms=(
     'float get@() const { return number_; }'
     'void set@(float number) { number_ = number; }'
     'Point place@() const { return point_; }'
     'void move@(Point point, int steps) { point_ = point, steps_ = steps; }'
-    'bool test@(int steps, bool exact) const { return exact ? steps == steps_ : steps < steps_; }')
+    'bool test@(int steps, bool exact) const { return exact ? steps == steps_ : steps < steps_; }'
+    'int count@() const { return steps_; }'
+    'void step@(int steps) { steps_ += steps; }'
+    'bool isIdle@() const { return steps_ == 0; }'
+    'void enable@(bool on) { steps_ = on; }'
+    'void reset@() { steps_ = 0; }'
+    'void aim@(const Point& point) { point_ = point; }'
+    'void shift@(float x, float y) { point_.x += x, point_.y += y; }'
+    'float dot@(Point point) const { return point.x * point_.x + point.y * point_.y; }'
+    'Point scaled@(float factor) const { return {point_.x * factor, point_.y * factor}; }'
+    'int clamp@(int low, int high) const { return steps_ < low ? low : steps_ > high ? high : steps_; }')
   echo 'namespace engine { struct Point { float x, y; };'
   for ((class = 0; class < $1; class++)); do
     echo "class Class$class { public: virtual ~Class$class() = default;"
-    for ((method = 0; method < $2; method++)); do echo "${forms[method % 5]//@/$method}"; done
+    for ((method = 0; method < $2; method++)); do echo "${forms[method % ${3:-15}]//@/$method}"; done
     echo "private: char padding_[$((class * 8 + 1))]{}; float number_{}; Point point_{}; int steps_{}; };"
   done
   echo '}'
