@@ -1,6 +1,7 @@
 # How SFML calls back into Lua. docs/callbacks.md explains the format, and what scripts see.
 
 includes: [LuaCallbackCodec.hpp, LuaSF/Audio.hpp, LuaSF/AudioPolicies.hpp, LuaSF/StreamSource.hpp]
+plain_callbacks: true
 
 code: |
   namespace lua_sf::extensions {

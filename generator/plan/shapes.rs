@@ -54,7 +54,10 @@ impl Context<'_> {
             ("std::basic_string_view", _) if is_of(&["char"]) => Ok(Shape::Text),
             ("std::filesystem::path" | "std::filesystem::file_type", _) => Ok(Shape::Text),
             ("std::byte" | "std::filesystem::perms", _) => Ok(Shape::Integer),
-            ("std::function", [signature]) if flow == Flow::FromLua => self.callback_shape(signature),
+            ("std::function", [signature]) if flow == Flow::FromLua => {
+                self.callback_shape(signature, !self.rules.plain_callbacks)
+            }
+            ("std::function", _) if self.rules.plain_callbacks => Err("a std::function does not go to Lua".into()),
             ("std::function", [signature]) => self.function_shape(signature),
             _ => Err(self.no_form(ty)),
         }
@@ -80,14 +83,16 @@ impl Context<'_> {
     }
 
     /// The generic bridge takes only signatures whose types say all there is to say.
-    fn callback_shape(&self, signature: &Type) -> Result<Shape, Unbound> {
+    pub fn callback_shape(&self, signature: &Type, lends_writable: bool) -> Result<Shape, Unbound> {
         let Type::Function { result, parameters } = signature.plain() else { return Err(self.no_form(signature)) };
         let needs_codec = |ty: &Type| format!("a callback that has a {ty} needs a special codec");
         let is_indirect = |ty: &Type| ty.pointee().is_some() || ty.is_rvalue_reference();
         let lent = |ty: &Type| self.catalog.class_of(ty.pointee().unwrap_or(ty)).filter(|&it| !self.is_value[it]);
         let parameter = |ty: &Type| match (ty.referent(), lent(ty)) {
-            (None, Some(index)) if ty.pointee().is_some() => Ok(Shape::Class(index).optional()),
-            (Some(target), Some(index)) if target.pointee().is_none() => Ok(Shape::Class(index)),
+            (None, Some(index)) if lends_writable && ty.pointee().is_some() => Ok(Shape::Class(index).optional()),
+            (Some(target), Some(index)) if (lends_writable || target.is_const()) && target.pointee().is_none() => {
+                Ok(Shape::Class(index))
+            }
             (referent, _) if is_indirect(ty) || referent.is_some_and(|target| !target.is_const()) => {
                 Err(needs_codec(ty))
             }

@@ -194,7 +194,7 @@ impl Context<'_> {
 
     fn shape_as_callback(&self, result: Type, parameters: Vec<Type>) -> Result<Shape, Unbound> {
         let signature = Type::Function { result: result.into(), parameters };
-        self.shape(&Type::Named { name: "std::function".into(), arguments: vec![signature] }, Flow::FromLua)
+        self.callback_shape(&signature, true)
     }
 }
 

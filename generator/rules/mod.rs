@@ -39,6 +39,7 @@ struct File {
     #[serde(deserialize_with = "one_or_many")]
     includes: Vec<String>,
     reentry: Option<Reentry>,
+    plain_callbacks: Option<bool>,
     callbacks: Vec<CallbackRule>,
     #[serde(deserialize_with = "in_order")]
     rules: Vec<(String, Rule)>,
@@ -94,6 +95,8 @@ pub struct Rules {
     /// Headers that only the compiled bindings need.
     pub includes: Vec<String>,
     pub reentry: Reentry,
+    /// Whether every callback with a pointer or a writable reference needs a special codec, and none is returned.
+    pub plain_callbacks: bool,
     pub callbacks: Vec<CallbackRule>,
     /// The imported modules, then this one.
     pub modules: Vec<Import>,
@@ -159,6 +162,7 @@ impl Rules {
         names::check_global(&module.module).context("bad module name")?;
         self.table.clone_from(&module.module);
         self.reentry = Reentry::default();
+        self.plain_callbacks = false;
         let mut roots: Vec<_> = module.namespaces.iter().map(|namespace| (namespace.clone(), false)).collect();
         for source in &module.rules {
             let file = config::from_yaml::<Option<File>>(&source.name, &source.text)?.unwrap_or_default();
@@ -170,6 +174,7 @@ impl Rules {
                 self.manifest = Some(name);
             }
             self.reentry = file.reentry.unwrap_or(self.reentry);
+            self.plain_callbacks = file.plain_callbacks.unwrap_or(self.plain_callbacks);
             self.headers.extend(file.headers);
             self.includes.extend(file.includes);
             self.code.extend((!file.code.is_empty()).then(|| (source.name.clone(), file.code)));

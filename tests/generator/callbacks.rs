@@ -54,6 +54,19 @@ fn the_generic_bridge_refuses_what_types_cannot_make_safe() {
 }
 
 #[test]
+fn plain_callbacks_neither_lend_writable_objects_nor_come_back() {
+    let header = "struct Actor { virtual ~Actor(); };
+        void point(std::function<void(Actor*)> f); void write(std::function<void(Actor&)> f);
+        void look(std::function<void(const Actor&)> f); std::function<int()> give();";
+    let (open, plain) = (fixture(header, "").bind().0, fixture(header, "plain_callbacks: true").bind().0);
+    for name in ["demo::point(", "demo::write(", "demo::give("] {
+        assert_eq!(reason(&open, name), None, "{name}");
+        assert!(reason(&plain, name).is_some(), "{name}");
+    }
+    assert_eq!(reason(&plain, "demo::look("), None);
+}
+
+#[test]
 fn a_codec_serves_its_alias_or_site_and_nothing_with_the_same_signature() {
     let generated = with_codecs(&[EFFECT, FILL, "alias: demo::Ping, signature: void(int)"]).bind().0;
     let code = &generated.files["src/bindings/part1.bind.cpp"];
