@@ -167,6 +167,7 @@ pub struct Output {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holder {
     Receiver,
+    Argument(usize),
     Result,
     State,
 }

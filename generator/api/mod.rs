@@ -117,6 +117,7 @@ pub struct Function {
     pub is_deleted: bool,
     pub is_defaulted: bool,
     pub is_variadic: bool,
+    pub is_consteval: bool,
     /// Callable only on an rvalue.
     pub consumes_receiver: bool,
 }

@@ -1,6 +1,6 @@
 //! libclang's cursors as the model's declarations.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use clang_sys::*;
@@ -16,16 +16,16 @@ pub struct Reader<'a> {
     include_dirs: &'a [PathBuf],
     /// A function or variable counts where it is first declared.
     seen: HashSet<String>,
-    /// But not as a friend, if a namespace declares it too: that is where its comment is.
-    in_namespaces: HashSet<String>,
+    /// Its last declaration outside any class, which has inherited the marks of all before it.
+    latest: HashMap<String, Cursor<'a>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(include_dirs: &'a [PathBuf]) -> Self {
-        Reader { include_dirs, seen: HashSet::new(), in_namespaces: HashSet::new() }
+        Reader { include_dirs, seen: HashSet::new(), latest: HashMap::new() }
     }
 
-    pub fn read_top_level(&mut self, root: Cursor, namespaces: &[&str], headers: &HashSet<String>) -> Vec<Decl> {
+    pub fn read_top_level(&mut self, root: Cursor<'a>, namespaces: &[&str], headers: &HashSet<String>) -> Vec<Decl> {
         let is_wanted = |cursor: &Cursor| {
             let name = cursor.name();
             !cursor.is_in_system_header()
@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
                 || headers.contains(&self.relative(cursor.file_and_line().0.as_ref()))
         };
         let wanted: Vec<_> = root.children().into_iter().filter(is_wanted).collect();
-        self.in_namespaces = free_functions(&wanted).into_iter().collect();
+        self.latest = outside_classes(&wanted).into_iter().map(|cursor| (cursor.usr(), cursor)).collect();
         self.read_all(wanted, false)
     }
 
@@ -54,7 +54,8 @@ impl<'a> Reader<'a> {
                         friend.kind() == CXCursor_FunctionDecl && friend.name().starts_with("operator")
                     };
                     for friend in cursor.children().into_iter().filter(is_operator) {
-                        if !self.in_namespaces.contains(&friend.usr()) {
+                        // If a namespace declares it too, that is where its comment is.
+                        if !self.latest.contains_key(&friend.usr()) {
                             declarations.extend(self.read(friend).map(|decl| Decl { access: Access::Public, ..decl }));
                         }
                     }
@@ -86,6 +87,7 @@ impl<'a> Reader<'a> {
     fn read(&mut self, cursor: Cursor) -> Option<Decl> {
         let mut name = if cursor.is_anonymous() { String::new() } else { cursor.name() };
         let mut qualified = qualified_name(cursor);
+        let latest = self.latest.get(&cursor.usr()).copied().unwrap_or(cursor);
         let kind = match cursor.kind() {
             CXCursor_Namespace if !name.is_empty() => DeclKind::Namespace(self.read_all(cursor.children(), false)),
             _ if is_class(cursor) && cursor.is_definition() => {
@@ -113,7 +115,7 @@ impl<'a> Reader<'a> {
             | CXCursor_ConversionFunction
                 if self.seen.insert(cursor.usr()) =>
             {
-                let function = read_function(cursor);
+                let function = read_function(cursor, latest);
                 if function.is_constructor() {
                     name = cursor.parent().name();
                 } else if function.role == Role::Conversion {
@@ -134,7 +136,7 @@ impl<'a> Reader<'a> {
             access: access_of(cursor),
             doc: cursor.comment().replace("\r\n", "\n"),
             deprecated: (cursor.availability() == CXAvailability_Deprecated).then(|| cursor.deprecation_message()),
-            marks: if is_namespace { Vec::new() } else { marks_of(cursor) },
+            marks: if is_namespace { Vec::new() } else { marks_of(latest) },
             template: if is_namespace { Vec::new() } else { template_parameters(cursor) },
             kind,
         })
@@ -169,10 +171,15 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn free_functions(cursors: &[Cursor]) -> Vec<String> {
-    let of = |cursor: &Cursor| match cursor.kind() {
-        CXCursor_Namespace => free_functions(&cursor.children()),
-        CXCursor_FunctionDecl => vec![cursor.usr()],
+/// The functions and variables that are declared, or declared again, in namespaces.
+fn outside_classes<'unit>(cursors: &[Cursor<'unit>]) -> Vec<Cursor<'unit>> {
+    let of = |cursor: &Cursor<'unit>| match cursor.kind() {
+        CXCursor_Namespace | CXCursor_LinkageSpec | CXCursor_UnexposedDecl => outside_classes(&cursor.children()),
+        CXCursor_FunctionDecl
+        | CXCursor_CXXMethod
+        | CXCursor_Constructor
+        | CXCursor_ConversionFunction
+        | CXCursor_VarDecl => vec![*cursor],
         _ => Vec::new(),
     };
     cursors.iter().flat_map(of).collect()
@@ -203,7 +210,10 @@ fn access_of(cursor: Cursor) -> Access {
 }
 
 fn marks_of(cursor: Cursor) -> Vec<String> {
-    cursor.children().into_iter().filter(|child| child.kind() == CXCursor_AnnotateAttr).map(Cursor::name).collect()
+    let marks = cursor.children().into_iter().filter(|child| child.kind() == CXCursor_AnnotateAttr).map(Cursor::name);
+    // Several declarations may repeat a mark.
+    let mut seen = HashSet::new();
+    marks.filter(|mark| seen.insert(mark.clone())).collect()
 }
 
 fn read_enum(cursor: Cursor) -> Enum {
@@ -244,7 +254,14 @@ fn read_variable(cursor: Cursor) -> Variable {
     }
 }
 
-fn read_function(cursor: Cursor) -> Function {
+fn parameters_of(function: Cursor) -> Vec<Cursor> {
+    // Those of a function type in the result come first.
+    let mut parameters = function.children();
+    parameters.retain(|child| child.kind() == CXCursor_ParmDecl);
+    parameters.split_off(parameters.len().saturating_sub(function.ty().parameters().len()))
+}
+
+fn read_function(cursor: Cursor, latest: Cursor) -> Function {
     let kind = if cursor.kind() == CXCursor_FunctionTemplate { cursor.template_kind() } else { cursor.kind() };
     let role = match kind {
         CXCursor_Constructor if cursor.is_copy_constructor() => Role::CopyConstructor,
@@ -256,10 +273,8 @@ fn read_function(cursor: Cursor) -> Function {
         CXCursor_CXXMethod => Role::Method,
         _ => Role::Free,
     };
-    // Those of a function type in the result come first.
-    let mut parameters = cursor.children();
-    parameters.retain(|child| child.kind() == CXCursor_ParmDecl);
-    let parameters = parameters.split_off(parameters.len().saturating_sub(cursor.ty().parameters().len()));
+    let printed = cursor.printed();
+    let (parameters, marked_parameters) = (parameters_of(cursor), parameters_of(latest));
     let names: Vec<_> = parameters.iter().map(|parameter| parameter.name()).collect();
     let name_at = |position: usize| match (names[position].as_str(), format!("arg{}", position + 1)) {
         // It is the receiver's name, which only an extension may give its first parameter.
@@ -275,7 +290,7 @@ fn read_function(cursor: Cursor) -> Function {
             other => other,
         },
         default: initializer_of(parameter),
-        marks: marks_of(parameter),
+        marks: marks_of(*marked_parameters.get(position).unwrap_or(&parameter)),
         line: parameter.file_and_line().1,
     };
     Function {
@@ -290,9 +305,10 @@ fn read_function(cursor: Cursor) -> Function {
         is_explicit: kind == CXCursor_Constructor && !cursor.is_converting_constructor(),
         // libclang reports it only of functions that are not templates.
         is_deleted: cursor.availability() == CXAvailability_NotAvailable
-            || (cursor.kind() == CXCursor_FunctionTemplate && cursor.printed().ends_with("= delete")),
+            || (cursor.kind() == CXCursor_FunctionTemplate && printed.ends_with("= delete")),
         is_defaulted: cursor.is_defaulted(),
         is_variadic: cursor.is_variadic(),
+        is_consteval: printed.split_whitespace().any(|word| word == "consteval"),
         consumes_receiver: cursor.ty().reference_qualifier() == CXRefQualifier_RValue,
     }
 }

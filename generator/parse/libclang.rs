@@ -80,8 +80,8 @@ impl Unit {
         Ok(parsed)
     }
 
-    /// Each error's file, line and text.
-    pub fn errors(&self) -> Vec<(String, u32, String)> {
+    /// The file, line and text of each error, and of each warning that `is_fatal` picks.
+    pub fn errors(&self, is_fatal: impl Fn(&(String, u32, String)) -> bool) -> Vec<(String, u32, String)> {
         let describe = |position| unsafe {
             let diagnostic = clang_getDiagnostic(self.unit, position);
             let mut file = CXString::default();
@@ -90,7 +90,7 @@ impl Unit {
             let error = (text(file), line, text(clang_getDiagnosticSpelling(diagnostic)));
             let is_error = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
             clang_disposeDiagnostic(diagnostic);
-            is_error.then_some(error)
+            (is_error || is_fatal(&error)).then_some(error)
         };
         (0..unsafe { clang_getNumDiagnostics(self.unit) }).filter_map(describe).collect()
     }

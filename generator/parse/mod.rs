@@ -57,16 +57,17 @@ pub fn probe_libclang(clang_args: &[String]) -> Result<String> {
 fn parse_unit(source: &str, include_dirs: &[PathBuf], clang_args: &[String]) -> Result<Unit> {
     let library = libclang::load()?;
     let mut arguments: Vec<String> =
-        ["-xc++", "-std=c++20", "-w", "-DLUAGLUE_GENERATING", "-fretain-comments-from-system-headers"]
+        ["-xc++", "-std=c++20", "-DLUAGLUE_GENERATING", "-fretain-comments-from-system-headers"]
             .map(String::from)
             .into();
     arguments.extend(resource_dir(&library).map(|dir| format!("-resource-dir={}", dir.display())));
     arguments.extend(apple_sdk().map(|sdk| format!("-isysroot{sdk}")));
     arguments.extend(include_dirs.iter().map(|dir| format!("-I{}", dir.display())));
     arguments.extend_from_slice(clang_args);
+    arguments.extend(["-Wno-everything", "-Wignored-attributes", "-Wno-error=ignored-attributes"].map(String::from));
 
     let unit = Unit::parse(SOURCE_NAME, source, &arguments)?;
-    let errors = unit.errors();
+    let errors = unit.errors(is_late_mark);
     if errors.is_empty() {
         return Ok(unit);
     }
@@ -79,10 +80,21 @@ fn parse_unit(source: &str, include_dirs: &[PathBuf], clang_args: &[String]) -> 
         message += "\nlibclang lacks its builtin headers, stddef.h among them: install the clang of the same version \
                     (libclang-common-dev on Debian), or set LIBCLANG_PATH to a full LLVM installation";
     }
-    if message.contains("attribute") {
+    if errors.iter().any(is_late_mark) {
+        message += "\na mark after the definition has no effect; move it, or use a rules file";
+    } else if message.contains("attribute") {
         message += "\na mark goes at the very start of a function, and after `class`, `struct` or `enum class`, as in `class LUAGLUE_BIND Player`";
     }
     bail!("{message}")
+}
+
+/// Clang drops such a mark, with no more than a warning.
+fn is_late_mark((file, line, text): &(String, u32, String)) -> bool {
+    let has_mark = |source: Vec<u8>| {
+        String::from_utf8_lossy(&source).lines().zip(1..).any(|(text, at)| at == *line && text.contains("LUAGLUE_"))
+    };
+    (text.contains("must precede definition") || text.contains("after definition"))
+        && fs_err::read(file).is_ok_and(has_mark)
 }
 
 /// A loaded libclang cannot tell where it is installed, so its builtin headers are looked for beside it.

@@ -21,9 +21,9 @@ impl Context<'_> {
         let (expression, push, shape) = match (pointed, self.catalog.class_of(ty)) {
             (Some(class), _) => (place.clone(), Push::Reference, Shape::Class(class).optional()),
             (_, Some(class)) if owner.is_some() && !ty.is_const() => {
-                (format!("&{place}"), Push::Member, Shape::Class(class))
+                (format!("std::addressof({place})"), Push::Member, Shape::Class(class))
             }
-            (_, Some(class)) => (format!("&{place}"), Push::Reference, Shape::Class(class)),
+            (_, Some(class)) => (format!("std::addressof({place})"), Push::Reference, Shape::Class(class)),
             _ => {
                 // It is copied out, so moving it is not enough.
                 self.shape(ty.value(), if is_c_string(ty) { Flow::ToLua } else { Flow::FromLua })?;

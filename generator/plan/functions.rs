@@ -181,7 +181,10 @@ impl Planner<'_> {
         let is_direct = argument.shape.class().is_none() || self.context.catalog.conversion_of(&parameter.ty).is_none();
         // Spans, arrays and kept text are adapted on their way, and pointers in containers are accounted for.
         let is_adapted = self.context.contains_pointers(&parameter.ty)
-            || overload.passed.first().is_some_and(|it| it.expression.replace("std::move(", "").contains('('));
+            || overload
+                .passed
+                .first()
+                .is_some_and(|it| it.expression.replace("std::move(", "").replace("std::addressof(", "").contains('('));
         if is_plain && is_direct && !is_adapted && function.required() <= 1 && !argument.cpp.starts_with("lua_glue::") {
             let source = crate::model::Argument { cpp: parameter.ty.to_string(), ..argument.clone() };
             self.module.classes[class].implicit_from.push(source);

@@ -69,6 +69,7 @@ fn constructor(role: Role, parameters: Vec<Parameter>) -> Function {
         is_deleted: role == Role::CopyConstructor,
         is_defaulted: false,
         is_variadic: false,
+        is_consteval: false,
         consumes_receiver: false,
     }
 }

@@ -29,7 +29,10 @@ impl Context<'_> {
             let name = local_name(&parameter.name);
             let Some(index) = overload.arguments.iter().position(|argument| argument.name == name) else { continue };
             if name != "self" && !rule.borrows.contains(&parameter.name) {
-                links.extend(self.link_for(subject, overload, position, index + 1)?);
+                match self.link_for(subject, overload, position, index + 1)? {
+                    Some(link) => links.push(link),
+                    None => overload.links.extend(self.links_from_arguments(overload, parameter, index + 1)?),
+                }
             }
         }
         let has_callback = |shape: &Shape| matches!(shape, Shape::Callback { .. });
@@ -85,12 +88,32 @@ impl Context<'_> {
             retain(format!("{:?}", self.decl(class).name))
         } else if function.is_const {
             None
-        } else if parameter.ty.pointee().is_some() || self.could_point_at(subject, parameter, class) {
+        } else if parameter.ty.pointee().is_some() || self.could_point_at(subject.owner, parameter, class) {
             // Nothing says that it replaces an earlier one, so each gets a slot of its own.
             retain(slot_expression(&format!("{{{}}}", given.name), overload)?)
         } else {
             self.could_hold_copy(subject, class).then_some(Link::Inherit { argument })
         })
+    }
+
+    /// A function such as `equip(Entity&, const Skin&)` may store one argument in another.
+    fn links_from_arguments(
+        &self,
+        overload: &Overload,
+        parameter: &Parameter,
+        argument: usize,
+    ) -> Result<Vec<(Holder, Link)>, Unbound> {
+        let given = &overload.arguments[argument - 1];
+        let Some(class) = given.shape.class().filter(|_| given.kind == Kind::Object) else { return Ok(Vec::new()) };
+        let mut links = Vec::new();
+        for (other, holder) in overload.arguments.iter().zip(1..) {
+            let is_written = other.is_writable && other.name != "self" && holder != argument;
+            if is_written && self.could_point_at(other.shape.class(), parameter, class) {
+                let slot = slot_expression(&format!("{{{}}}", given.name), overload)?;
+                links.push((Holder::Argument(holder), Link::Retain { argument, slot, lends: false }));
+            }
+        }
+        Ok(links)
     }
 
     /// C++ marks a retained argument by deleting the overload that would take a temporary.
@@ -106,14 +129,14 @@ impl Context<'_> {
         )
     }
 
-    fn could_point_at(&self, subject: Subject, parameter: &Parameter, class: usize) -> bool {
+    fn could_point_at(&self, holder: Option<usize>, parameter: &Parameter, class: usize) -> bool {
         let is_target = |target: &Type| self.catalog.class_of(target).is_some_and(|found| self.is_a(class, found));
         let points = |ty: &Type| {
             let wrapped = ty.arguments_of("std::reference_wrapper").and_then(<[Type]>::first);
             ty.pointee().or(ty.referent()).or(wrapped).is_some_and(is_target)
         };
         parameter.ty.referent().is_some()
-            && subject.owner.is_some_and(|owner| self.definitions.stores(self.decl(owner), &points))
+            && holder.is_some_and(|holder| self.definitions.stores(self.decl(holder), &points))
     }
 
     fn could_hold_copy(&self, subject: Subject, class: usize) -> bool {
@@ -130,7 +153,7 @@ fn slot_expression(slot: &str, overload: &Overload) -> Result<String, Unbound> {
     };
     let argument = overload.arguments.iter().find(|argument| argument.name == name);
     match argument.map(|argument| &argument.shape) {
-        Some(Shape::Class(_)) => Ok(format!("lua_glue::slotFor(&{name})")),
+        Some(Shape::Class(_)) => Ok(format!("lua_glue::slotFor(std::addressof({name}))")),
         Some(Shape::Integer | Shape::Enum { .. }) => Ok(format!("lua_glue::slotFor(static_cast<lua_Integer>({name}))")),
         Some(Shape::Text) => Ok(format!("lua_glue::slotFor(std::string_view({name}))")),
         Some(Shape::Optional(inner)) if inner.class().is_some() => Ok(format!("lua_glue::slotFor({name})")),

@@ -108,8 +108,9 @@ impl Context<'_> {
 
         if let (Push::Reference, Some(element), Some(owner)) = (&get.outputs[0].push, element, owner) {
             let index_type = &function.parameters[0].ty;
-            get.outputs[0].expression =
-                format!("lua_glue::isIndex(index, {count}) ? &self[static_cast<{index_type}>(index)] : nullptr");
+            get.outputs[0].expression = format!(
+                "lua_glue::isIndex(index, {count}) ? std::addressof(self[static_cast<{index_type}>(index)]) : nullptr"
+            );
             get.outputs[0].push =
                 Push::Element { ty: element.to_string(), container: self.decl(owner).qualified_name.clone(), index };
             get.callee = Callee::Nothing;

@@ -51,6 +51,10 @@ impl Context<'_> {
         if function.is_variadic || function.consumes_receiver {
             return Err("it is variadic, or needs an rvalue receiver".into());
         }
+        let takes_arguments = subject.has_receiver || !function.parameters.is_empty();
+        if function.is_consteval && takes_arguments && rule.through.is_none() && rule.call.is_none() {
+            return Err("it is consteval, so it cannot run on a script's arguments".into());
+        }
         let callee = rule.through.clone().map_or(callee, Callee::Function);
         let overload = Overload {
             doc: doc_of(decl),
@@ -278,7 +282,7 @@ impl Builder<'_> {
             return Ok(name.to_owned());
         }
         self.overload.arguments.push(context.class_argument(name, class, !target.is_const()));
-        Ok(format!("&{name}"))
+        Ok(format!("std::addressof({name})"))
     }
 
     fn buffer_argument(&self, name: &str, element: &Type) -> Result<Argument, Unbound> {

@@ -65,7 +65,7 @@ impl Context<'_> {
                 let shape = self.element_shape(target, Flow::ToLua)?;
                 overload.before.push(format!("{target} {name}{{}};"));
                 overload.outputs.push(written(&name, shape));
-                return Ok(Some(format!("&{name}")));
+                return Ok(Some(format!("std::addressof({name})")));
             }
             Type::Integer(size) if size == "std::size_t" => return check_length(subject, parameter).map(|()| None),
             Type::Array(element, _) if ty.referent().is_none() && !matches!(element.plain(), Type::Array(..)) => {

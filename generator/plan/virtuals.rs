@@ -174,7 +174,7 @@ impl Context<'_> {
         }
         let written = ty.referent().filter(|target| !target.is_const());
         if let Some(class) = written.and_then(|target| self.catalog.class_of(target)) {
-            return Ok((Shape::Class(class), format!("&{name}")));
+            return Ok((Shape::Class(class), format!("std::addressof({name})")));
         }
         // A pointer to a value is as likely an array.
         if let Some(class) =

@@ -39,6 +39,22 @@ fn only_what_is_marked_is_bound() {
 }
 
 #[test]
+fn a_mark_counts_on_any_declaration() {
+    let context = Context::new();
+    let header = "int late(); LUAGLUE_BIND int late(); int late();\n\
+                  extern int count; LUAGLUE_BIND extern int count;\n\
+                  LUAGLUE_BIND LUAGLUE_NAME(\"once\") int twice(); LUAGLUE_NAME(\"once\") int twice();\n\
+                  struct LUAGLUE_BIND Early; struct Early { void a(Early* other); };\n\
+                  LUAGLUE_NAME(\"b\") inline void Early::a(LUAGLUE_NULLABLE Early* renamed) {}\n\
+                  inline void unmarked() {} [[deprecated]] [[gnu::cold]] void unmarked();";
+    bind(&context, header, &["--strict", "--", "-Wall", "-Werror"]).succeeds();
+    let mut names = bound_names(&context, "out");
+    names.sort();
+    assert_eq!(names, ["game.Early", "game.Early.b", "game.count", "game.late", "game.once"]);
+    assert!(context.read("out/game.d.lua").contains("---@param other game.Early|nil"));
+}
+
+#[test]
 fn the_global_namespace_is_that_of_the_named_headers() {
     let context = Context::new();
     context.write("other.hpp", "int included();");
@@ -71,6 +87,9 @@ fn a_mark_that_cannot_be_honoured_is_an_error() {
             "#include <vector>\nstruct LUAGLUE_BIND S { LUAGLUE_BIND S(std::vector<const char*> v); const char* p; };",
             "may keep the text",
         ),
+        ("LUAGLUE_BIND consteval int f(int n) { return n; }", "f(int n) cannot be bound: it is consteval"),
+        ("inline void f() {}\nLUAGLUE_BIND void f();", "a mark after the definition has no effect"),
+        ("struct S {};\nstruct LUAGLUE_BIND S;", "a mark after the definition has no effect"),
         ("int unmarked();", "there is nothing to bind"),
     ] {
         refuses(declarations, &[], message);

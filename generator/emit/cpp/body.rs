@@ -33,7 +33,9 @@ impl Body<'_> {
                 .iter()
                 .map(|valid| format!("if (!({valid})) return call.pushNils({});", overload.outputs.len())),
         );
-        lines.extend(self.chains().then(|| "if (result == &self) return call.pushReceiver();".to_owned()));
+        lines.extend(
+            self.chains().then(|| "if (result == std::addressof(self)) return call.pushReceiver();".to_owned()),
+        );
         lines.extend(self.results());
 
         let used = |name: &str| lines.iter().any(|line| mentions(line, name));
@@ -69,7 +71,8 @@ impl Body<'_> {
     }
 
     fn links(&self) -> impl Iterator<Item = &(Holder, Link)> {
-        self.overload.links.iter().filter(|(_, link)| match link {
+        self.overload.links.iter().filter(|(holder, link)| match link {
+            _ if matches!(holder, Holder::Argument(argument) if *argument > self.count) => false,
             Link::Retain { argument, .. }
             | Link::RetainEach { argument }
             | Link::Keep { argument, .. }
@@ -97,6 +100,7 @@ impl Body<'_> {
     fn link(&self, holder: Holder, link: &Link) -> String {
         let holder = match holder {
             Holder::Receiver => "1",
+            Holder::Argument(argument) => &argument.to_string(),
             Holder::Result => "theResult",
             Holder::State => "theState",
         };
@@ -112,7 +116,7 @@ impl Body<'_> {
             Link::ReleaseAll => format!("call.releaseAll({holder});"),
             Link::Inherit { argument } => format!("call.inherit({holder}, {argument});"),
             Link::Assign { argument, class, member } => {
-                format!("call.inherit({holder}, Bound<{class}>::id, &{member}, {argument});")
+                format!("call.inherit({holder}, Bound<{class}>::id, std::addressof({member}), {argument});")
             }
             Link::AnchorCallbacks => format!("call.anchorCallbacks({holder});"),
         }
@@ -139,7 +143,7 @@ impl Body<'_> {
             Capture::Discard if overload.valid.is_some() => format!("static_cast<void>({expression});"),
             Capture::Discard => format!("{expression};"),
             Capture::Copy => format!("auto result = {expression};"),
-            Capture::Address => format!("auto* result = &({expression});"),
+            Capture::Address => format!("auto* result = std::addressof({expression});"),
             Capture::New(ty) if expression.starts_with(&format!("{ty}(")) => {
                 format!("auto* result = new {expression};")
             }

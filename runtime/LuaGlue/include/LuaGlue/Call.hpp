@@ -92,7 +92,7 @@ public:
             }
             Codec<Plain>::push(state_, value);
         } else {
-            protect(state_, pushMoved<T>, const_cast<std::remove_cv_t<T>*>(&value), 0, 1);
+            protect(state_, pushMoved<T>, const_cast<std::remove_cv_t<T>*>(std::addressof(value)), 0, 1);
         }
     }
 
@@ -100,9 +100,9 @@ public:
     template <class T>
     LUAGLUE_INLINE void pushValue(const T& value) {
         if (mode_ != Mode::Shortcut) [[unlikely]] {
-            return pushBytes(Bound<T>::id, &value, sizeof(T), Bound<T>::nestedCount);
+            return pushBytes(Bound<T>::id, std::addressof(value), sizeof(T), Bound<T>::nestedCount);
         }
-        std::memcpy(lua_newuserdatauv(state_, sizeof(T), Bound<T>::nestedCount), &value, sizeof(T));
+        std::memcpy(lua_newuserdatauv(state_, sizeof(T), Bound<T>::nestedCount), std::addressof(value), sizeof(T));
         detail::adoptUpvalueMetatable(state_);
     }
 

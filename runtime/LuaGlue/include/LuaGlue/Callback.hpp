@@ -36,7 +36,7 @@ public:
         } else if constexpr (!BoundClass<Plain>) {
             lua_glue::push(state, std::forward<T>(argument));
         } else if constexpr (!Bound<Plain>::isValue && std::is_reference_v<T>) {
-            lend(state, &argument);
+            lend(state, std::addressof(argument));
         } else {
             lua_glue::push(state, std::forward<T>(argument));
             if constexpr (!Bound<Plain>::isValue) keepCallersArguments(state);

@@ -109,7 +109,7 @@ struct Codec<T> {
     template <class Source>
     static void push(lua_State* state, Source&& value) {
         if constexpr (Bound<T>::isValue) {
-            detail::pushBare(state, Bound<T>::id, &value, sizeof(T), Bound<T>::nestedCount);
+            detail::pushBare(state, Bound<T>::id, std::addressof(value), sizeof(T), Bound<T>::nestedCount);
         } else {
             detail::adopt(state, new T(std::forward<Source>(value)));
         }

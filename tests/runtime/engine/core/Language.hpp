@@ -6,6 +6,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -123,6 +124,30 @@ LUAGLUE_BIND inline std::string byteFirst(std::uint8_t /*value*/) { return "byte
 LUAGLUE_BIND inline std::string byteFirst(float /*value*/) { return "float"; }
 LUAGLUE_BIND inline std::string floatFirst(float /*value*/) { return "float"; }
 LUAGLUE_BIND inline std::string floatFirst(int /*value*/) { return "int"; }
+
+struct LUAGLUE_BIND Token {
+    int id = 5;
+    void operator&() const = delete;
+    Token& next() { return ++id, *this; }
+    [[nodiscard]] Token twin() const { return *this; }
+    static consteval int first() { return 5; }
+};
+
+struct LUAGLUE_BIND Purse {
+    Token token;
+    std::string label;
+    void operator&() const = delete;
+    void hold(const Purse* other) { held_ = other; }
+    void visit(const std::function<void(Purse&)>& visitor) { visitor(*this); }
+    [[nodiscard]] const Purse& held() const { return held_ ? *held_ : *this; }
+
+private:
+    const Purse* held_ = nullptr;
+};
+
+struct LUAGLUE_BIND Bag {
+    Purse purse;
+};
 
 using Numbers LUAGLUE_BIND = Stack<int>;
 using Piles LUAGLUE_BIND = Stack<Stack<int>, 1>;

@@ -82,6 +82,8 @@ LUAGLUE_BIND inline std::shared_ptr<Entity> dressed(const Skin& skin) {
     return entity;
 }
 
+LUAGLUE_BIND inline void dress(Entity& entity, const Skin& skin) { entity.wear(skin); }
+
 class LUAGLUE_BIND Level {
 public:
     void adopt(std::unique_ptr<Entity> entity) { entities_.push_back(std::move(entity)); }

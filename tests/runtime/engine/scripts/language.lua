@@ -35,3 +35,9 @@ raises("failed", core.Failure.raise, core.Failure.new())
 
 same({ core.byteFirst(1), core.byteFirst(1.0), core.byteFirst(0.1) }, { "byte", "float", "float" })
 same({ core.floatFirst(1), core.floatFirst(1.0), core.floatFirst(0.1) }, { "int", "float", "float" })
+
+local bag, purse = core.Bag.new(), core.Purse.new()
+purse:visit(function(lent) lent.label = "lent" end)
+purse.token:next():next()
+bag.purse:hold(purse)
+same({ bag.purse:held().label, purse.token:twin().id, core.Token.first() }, { "lent", 7, 5 })

@@ -41,6 +41,14 @@ function cases.sharedObjectsKeepWhatTheyUse()
     same(party.members[3]:colour(), "blue")
 end
 
+function cases.anArgumentKeepsWhatAFunctionMayStoreInIt()
+    local entity = core.Entity.new("bare")
+    local live = core.liveObjects()
+    core.dress(entity, core.Skin.new("red"))
+    check.collect()
+    same({ core.liveObjects(), entity:colour() }, { live + 1, "red" })
+end
+
 function cases.constAndNullPointers()
     local party, entity = core.Party.new(), core.Entity.new("leader")
     party:follow(entity)
