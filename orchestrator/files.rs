@@ -2,7 +2,7 @@
 //!
 //! Temporary names are fixed, so the next run clears what a killed one left. Hence writers must hold a `Lock`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::TryLockError;
 use std::io::{ErrorKind, Write};
@@ -87,7 +87,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |file| Ok(file.write_all(bytes.as_ref())?))
 }
 
-fn holds(path: &Path, bytes: &[u8]) -> bool {
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
     fs::read(path).is_ok_and(|present| present == bytes)
 }
 
@@ -129,6 +129,10 @@ impl Stage {
         &self.path
     }
 
+    pub fn destination(&self) -> &Path {
+        &self.destination
+    }
+
     /// Puts the folder in its place, and deletes what was there.
     pub fn commit(self) -> Result<()> {
         let old = beside(&self.destination, "old");
@@ -144,39 +148,6 @@ impl Drop for Stage {
     fn drop(&mut self) {
         remove(&self.path).ok();
     }
-}
-
-/// Makes `folder` hold `tree`, in one step, and says whether anything changed.
-///
-/// Unchanged files keep their times. `ledger` lists the files that earlier calls wrote: those go when they leave
-/// `tree`, and any other file in the folder stays.
-pub fn sync_tree(folder: &Path, tree: &Tree, ledger: &Path) -> Result<bool> {
-    let recorded = fs::read_to_string(ledger).unwrap_or_default();
-    let ours: BTreeSet<&str> = recorded.lines().chain(tree.keys().map(String::as_str)).collect();
-    let (present, foreign): (Vec<_>, Vec<_>) = list(folder)?.into_iter().partition(|name| ours.contains(&**name));
-    let unchanged: BTreeSet<&String> =
-        present.iter().filter(|name| tree.get(*name).is_some_and(|bytes| holds(&folder.join(name), bytes))).collect();
-    let changed = unchanged.len() != tree.len() || present.len() != tree.len();
-    if changed {
-        write(ledger, Vec::from_iter(ours).join("\n"))?;
-        let stage = Stage::beside(folder)?;
-        for name in unchanged.iter().copied().chain(&foreign) {
-            carry(&folder.join(name), &stage.path.join(name))?;
-        }
-        for (name, bytes) in tree.iter().filter(|(name, _)| !unchanged.contains(name)) {
-            create_parent(&stage.path.join(name))?;
-            fs::write(stage.path.join(name), bytes)?;
-        }
-        stage.commit()?;
-    }
-    write(ledger, Vec::from_iter(tree.keys().map(String::as_str)).join("\n"))?;
-    Ok(changed)
-}
-
-/// Gives a file a second name, so that it keeps its time. Not every file system has hard links.
-pub fn carry(from: &Path, to: &Path) -> Result<()> {
-    create_parent(to)?;
-    Ok(fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))?)
 }
 
 /// Keeps other `luasf` processes out until it is dropped. The system releases it when its holder dies.
@@ -209,27 +180,6 @@ impl Lock {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn tree(files: &[(&str, &str)]) -> Tree {
-        files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().to_vec())).collect()
-    }
-
-    #[test]
-    fn syncing_keeps_times_and_foreign_files_and_drops_stale_ones() -> Result<()> {
-        let scratch = tempfile::tempdir()?;
-        let (folder, ledger) = (scratch.path().join("out"), scratch.path().join("ledger"));
-        sync_tree(&folder, &tree(&[("src/same", "1"), ("edited", "1"), ("stale", "1")]), &ledger)?;
-        fs::write(folder.join("notes"), "mine")?;
-        fs::File::options().write(true).open(folder.join("src/same"))?.file().set_modified(std::time::UNIX_EPOCH)?;
-
-        let next = tree(&[("src/same", "1"), ("edited", "2")]);
-        assert!(sync_tree(&folder, &next, &ledger)?);
-        assert_eq!(list(&folder)?, ["edited", "notes", "src/same"]);
-        assert_eq!(fs::read_to_string(folder.join("edited"))?, "2");
-        assert_eq!(fs::metadata(folder.join("src/same"))?.modified()?, std::time::UNIX_EPOCH);
-        assert!(!sync_tree(&folder, &next, &ledger)?);
-        Ok(())
-    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_nothing_else() -> Result<()> {

@@ -12,6 +12,7 @@ mod files;
 mod game;
 mod hash;
 mod info;
+mod ledger;
 mod matrix;
 mod pack;
 mod pipeline;

@@ -1,12 +1,12 @@
 //! Writes a module into a folder that may hold the user's own files too.
 
-use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
 use crate::error::Hint;
 use crate::files::{self, Lock, Tree};
+use crate::ledger::Ledger;
 
 /// Lists the files that `luasf bind` wrote, which alone it may replace or delete.
 const LEDGER: &str = ".luasf/bound";
@@ -15,24 +15,22 @@ const LEDGER: &str = ".luasf/bound";
 pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
     let ledger = folder.join(LEDGER);
     let _lock = Lock::acquire(&ledger.with_extension("lock"), "the output folder")?;
-    let recorded = fs_err::read_to_string(&ledger).unwrap_or_default();
-    let is_inside = |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    let ours: BTreeSet<_> = recorded.lines().filter(is_inside).collect();
+    let ours = Ledger::read(&ledger);
 
     let is_foreign = |(name, bytes): &(&String, &Vec<u8>)| {
-        !ours.contains(name.as_str()) && fs_err::read(folder.join(name)).is_ok_and(|present| present != **bytes)
+        !ours.names.contains(*name) && fs_err::read(folder.join(name)).is_ok_and(|present| present != **bytes)
     };
     if let Some((name, _)) = tree.iter().find(is_foreign) {
         return Err(anyhow!("{} exists, and luasf did not write it", folder.join(name).display())
             .hint("move that file, or give --out a folder of its own"));
     }
 
-    let names: BTreeSet<_> = tree.keys().map(String::as_str).collect();
-    files::write(&ledger, Vec::from_iter(ours.union(&names).copied()).join("\n"))?;
-    tree.iter().try_for_each(|(name, bytes)| files::write(&folder.join(name), bytes))?;
-    let mut stale = ours.difference(&names).map(|name| folder.join(name)).filter(|path| path.is_file());
-    stale.try_for_each(fs_err::remove_file)?;
-    files::write(&ledger, Vec::from_iter(names).join("\n"))
+    let names = tree.keys().cloned().collect();
+    ours.update(&names, || {
+        tree.iter().try_for_each(|(name, bytes)| files::write(&folder.join(name), bytes))?;
+        let mut stale = ours.names.difference(&names).map(|name| folder.join(name)).filter(|path| path.is_file());
+        Ok(stale.try_for_each(fs_err::remove_file)?)
+    })
 }
 
 /// The file is its own rule's target and is always written, so a build can use it as the stamp of a finished run.

@@ -10,10 +10,10 @@ use crate::error::Hint;
 use crate::files::{self, Stage};
 use crate::hash::Fingerprint;
 use crate::info::{self, BuildInfo, Origin, PackageInfo};
-use crate::provenance;
 use crate::sources::Sources;
 use crate::ui::Step;
 use crate::workspace::Workspace;
+use crate::{ledger, provenance};
 
 /// The install component of runtime/LuaSF/cmake/Package.cmake.
 const COMPONENT: &str = "LuaSF";
@@ -45,7 +45,7 @@ pub fn collect(workspace: &Workspace, sources: &Sources, build: &Build) -> Resul
     files::write(&stage.path().join(PackageInfo::FILE), info::to_json(&package)?)?;
     provenance::describe(workspace, stage.path(), &package, &built, &sources.dependencies)?;
 
-    replace(workspace, stage, &destination)?;
+    ledger::swap_in(stage, &Layout::ledger(workspace, "embedded"))?;
     inputs.tree(&destination)?.record(&stamp)?;
     Ok(destination)
 }
@@ -67,18 +67,4 @@ fn package_info(layout: &Layout, sources: &Sources, build: &Build, built: &Build
         platform: built.platform.clone(),
         cmake_version: built.cmake_version.clone(),
     })
-}
-
-/// Swaps the new package in. Files that the user put in the old one move along.
-fn replace(workspace: &Workspace, stage: Stage, destination: &Path) -> Result<()> {
-    let ledger = Layout::ledger(workspace, "embedded");
-    let names = files::list(stage.path())?;
-    let earlier = fs_err::read_to_string(&ledger).unwrap_or_default();
-    let ours: std::collections::BTreeSet<&str> = earlier.lines().chain(names.iter().map(String::as_str)).collect();
-    for name in files::list(destination)?.iter().filter(|name| !ours.contains(name.as_str())) {
-        files::carry(&destination.join(name), &stage.path().join(name))?;
-    }
-    files::write(&ledger, Vec::from_iter(ours).join("\n"))?;
-    stage.commit()?;
-    files::write(&ledger, names.join("\n"))
 }

@@ -10,6 +10,7 @@ use crate::assets;
 use crate::files::{self, Tree};
 use crate::hash::Fingerprint;
 use crate::info::{self, Origin};
+use crate::ledger::sync_tree;
 use crate::provenance;
 use crate::sources::Sources;
 use crate::ui::{self, Step};
@@ -51,7 +52,7 @@ pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]
         tree.extend(generated.files.into_iter().map(|(name, text)| (format!("LuaSF/{name}"), text.into_bytes())));
         provenance::describe_sources(&Origin::of(sources), &mut tree)?;
         files::remove(&stamp)?;
-        files::sync_tree(&layout.generated(), &tree, &layout.state("generated.files"))?;
+        sync_tree(&layout.generated(), &tree, &layout.state("generated.files"))?;
         files::write(&inputs_file, info::to_json(&generated.inputs)?)?;
         fingerprint(&generated.inputs)?.record(&stamp)?;
         step.finish("Generated", format_args!("{} files", tree.len()));
@@ -81,7 +82,7 @@ fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job>
     if sources.sfml.revision.is_none() {
         // A prefix may hold another system's C library too, which must not hide this machine's from the parser.
         let alone = layout.state("include");
-        files::sync_tree(&alone.join("SFML"), &read_tree(&include_dir.join("SFML"))?, &layout.state("include.files"))?;
+        sync_tree(&alone.join("SFML"), &read_tree(&include_dir.join("SFML"))?, &layout.state("include.files"))?;
         include_dir = alone;
     }
 
@@ -117,7 +118,7 @@ fn publish(workspace: &Workspace, layout: &Layout, project: &str) -> Result<()> 
     let stamp = workspace.state(format!("{project}.published"));
     let fingerprint = || Ok::<_, anyhow::Error>(Fingerprint::default().tree(&from)?.tree(&to)?.file(&ledger).clone());
     if !fingerprint()?.matches(&stamp) {
-        files::sync_tree(&to, &read_tree(&from)?, &ledger)?;
+        sync_tree(&to, &read_tree(&from)?, &ledger)?;
         fingerprint()?.record(&stamp)?;
     }
     Ok(())
