@@ -7,6 +7,7 @@ mod audit;
 pub mod config;
 mod emit;
 mod model;
+mod names;
 mod parse;
 mod plan;
 mod rules;

@@ -1,4 +1,4 @@
-//! Checks on the text that users give and that generated code repeats.
+//! What may stand as a name, or as a line, in generated code.
 
 use anyhow::{Result, ensure};
 
@@ -10,6 +10,10 @@ const LUA_KEYWORDS: [&str; 23] = [
 pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|letter: char| !letter.is_ascii_digit())
         && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+}
+
+pub fn is_lua_name(text: &str) -> bool {
+    is_identifier(text) && !LUA_KEYWORDS.contains(&text)
 }
 
 pub fn is_one_line(text: &str) -> bool {

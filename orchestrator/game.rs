@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::cmake::Config;
+use crate::cmake::{self, Config};
 use crate::error::Hint;
 use crate::files::{self, Stage};
 use crate::info::PackageInfo;
@@ -80,8 +80,7 @@ fn local_settings(workspace: &Workspace, package: &PackageInfo) -> Result<String
     let mut text = String::from("# Written by `luasf new` for this machine.\n");
     for (name, value) in definitions.chain(ours) {
         let name = name.split(':').next().unwrap_or(name);
-        let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$");
-        text += &format!("set({name} \"{value}\" CACHE STRING \"\")\n");
+        text += &format!("set({name} {} CACHE STRING \"\")\n", cmake::literal(value));
     }
     Ok(text)
 }

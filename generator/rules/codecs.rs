@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 
-use super::names::is_one_line;
 use crate::api::{Api, Decl, DeclKind, RUNTIME_FOLDER};
+use crate::names::is_one_line;
 
 const TEMPLATE: &str = "lua_glue::Codec<";
 

@@ -4,7 +4,6 @@ mod callback;
 mod codecs;
 mod imports;
 mod marks;
-mod names;
 mod picks;
 mod rule;
 mod selector;
@@ -17,6 +16,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, de};
 
 use crate::api::{Api, Decl, Parameter, unrooted};
+use crate::names;
 use crate::{Job, RulesFile, config};
 pub use callback::{CallbackRule, Datum};
 pub use imports::Import;

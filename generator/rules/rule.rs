@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Deserializer};
 
-use super::names::{is_identifier, is_one_line};
 use crate::model::Requirement;
+use crate::names::{is_identifier, is_one_line};
 
 /// Declares the keys, each with how a later rule combines with an earlier one.
 macro_rules! rule {

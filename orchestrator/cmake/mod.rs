@@ -42,12 +42,16 @@ pub fn find(workspace: &Workspace, program: &str) -> Result<PathBuf> {
 }
 
 pub fn version(cmake: &Path) -> Result<Version> {
-    let shell = xshell::Shell::new()?;
-    let banner = xshell::cmd!(shell, "{cmake} --version").quiet().read()?;
+    let banner = duct::cmd!(cmake, "--version").read().with_context(|| format!("cannot run {}", cmake.display()))?;
     let version = banner.split_whitespace().find_map(|word| word.parse().ok());
     version.with_context(|| format!("{} does not say its version", cmake.display()))
 }
 
 pub fn define_path(variable: &str, path: &Path) -> String {
     format!("-D{variable}={}", files::slashed(path))
+}
+
+/// `text` as one quoted argument of a CMake command.
+pub fn literal(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$"))
 }

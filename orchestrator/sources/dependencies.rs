@@ -11,6 +11,7 @@ use super::fetcher::Fetcher;
 use super::network::Unavailable;
 use super::pins::{self, Pins};
 use super::{Dependency, Pin};
+use crate::cmake::literal;
 use crate::error::Hint;
 use crate::variant::Variant;
 use crate::workspace::Workspace;
@@ -151,8 +152,4 @@ pub fn route(
 
 fn file_name(path: &Path) -> Result<&str> {
     path.file_name().and_then(|name| name.to_str()).context("an archive has no name")
-}
-
-fn literal(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$"))
 }

@@ -2,8 +2,7 @@
 
 use fs_err as fs;
 
-use crate::support::tiny::{files_under, in_checkout};
-use crate::support::{Context, Outcome};
+use crate::support::{Context, Outcome, files_under, in_checkout};
 
 const MARKS: &str = "#include <LuaGlue/Annotations.hpp>\n";
 

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 
-use crate::support::Context;
-use crate::support::tiny::{files_under, in_checkout};
+use crate::support::{Context, files_under, in_checkout};
 
 /// Each Markdown page, with its text.
 fn pages() -> Vec<(PathBuf, String)> {

@@ -8,8 +8,8 @@ use std::process::{Command, Stdio};
 use fs_err as fs;
 
 use crate::support::binaries::run;
-use crate::support::package::{Fixture, LINUX, MACOS, WINDOWS, sha256};
-use crate::support::{Context, Outcome};
+use crate::support::package::{Fixture, LINUX, MACOS, WINDOWS};
+use crate::support::{Context, Outcome, sha256};
 
 const BOTH: [&str; 3] = ["pack", "--format", "tar.gz,zip"];
 

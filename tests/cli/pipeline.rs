@@ -5,8 +5,8 @@ use std::process::Command;
 
 use fs_err as fs;
 
-use crate::support::tiny::{Tiny, files_under, fixture, in_checkout};
-use crate::support::{Context, Outcome, write};
+use crate::support::tiny::{Tiny, fixture};
+use crate::support::{Context, Outcome, files_under, in_checkout, write};
 
 /// Moves the collected package out of the workspace, and builds and runs the example host on it.
 pub fn run_example_on_package(tiny: &Tiny) {

@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::path::Path;
 use std::process::Stdio;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -13,7 +12,7 @@ use serde_json::json;
 use crate::support::git::Repository;
 use crate::support::github::{Call, Fault, StandIn, TAG};
 use crate::support::package::{Fixture, MACOS, STUB, WINDOWS};
-use crate::support::{Context, Outcome};
+use crate::support::{Context, Outcome, in_checkout};
 
 const ME_OH_ZIP: &str = "LuaSF-embedded-ME-OH-Windows-x64-MSVC.zip";
 
@@ -220,7 +219,7 @@ fn unfit_assets_stop_it_before_any_request() {
         (|context| rebuild(context, |it| it.info["origin"]["sfml_commit"] = json!("ab")), "different SFML commits"),
         (
             |context| {
-                let shipped = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("versions.conf")).unwrap();
+                let shipped = fs::read_to_string(in_checkout("versions.conf")).unwrap();
                 context.write("versions.conf", shipped.replace("ME_COMMIT=", &format!("ME_COMMIT={}", "1".repeat(40))));
             },
             "but versions.conf pins 1111",

@@ -5,8 +5,8 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use fs_err as fs;
 
 use crate::pipeline::run_example_on_package;
-use crate::support::tiny::{Tiny, files_under, fixture};
-use crate::support::{Context, Outcome, write};
+use crate::support::tiny::{Tiny, fixture};
+use crate::support::{Context, Outcome, files_under, write};
 
 fn run_with(context: &Context, args: &[&str], variables: &[(&str, &str)]) -> Outcome {
     let mut command = context.command(args);

@@ -7,6 +7,7 @@ use crate::emit::lua_types::{accepted_by, name_of};
 use crate::emit::markdown::Documentation;
 use crate::emit::put;
 use crate::model::{Argument, Function, Module, Overload};
+use crate::names::is_lua_name;
 
 pub fn definitions(path: &str, function: &Function, module: &Module) -> String {
     let mut out = String::new();
@@ -35,7 +36,7 @@ pub fn definitions(path: &str, function: &Function, module: &Module) -> String {
 }
 
 fn definition(path: &str, name: &str, overload: &Overload, documentation: &Documentation, module: &Module) -> String {
-    let has_colon = overload.is_method && syntax::is_name(name);
+    let has_colon = overload.is_method && is_lua_name(name);
     let required = overload.counts().next().unwrap_or_default();
     let mut out = String::new();
     let mut names = Vec::new();

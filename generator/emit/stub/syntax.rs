@@ -3,40 +3,33 @@
 use crate::emit::comment::is_line_breaking;
 use crate::emit::markdown::{self, Documentation};
 use crate::model::Doc;
+use crate::names::is_lua_name;
 
-const KEYWORDS: &str = "and break do else elseif end false for function global goto if in local nil not or repeat \
-                        return then true until while";
 /// After `---@field`, these would be read as its visibility.
 const VISIBILITIES: [&str; 4] = ["public", "protected", "private", "package"];
 
-pub fn is_name(text: &str) -> bool {
-    text.starts_with(|letter: char| !letter.is_ascii_digit())
-        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-        && !KEYWORDS.split_whitespace().any(|keyword| keyword == text)
-}
-
 /// A key of a table constructor or of a `@field`.
 pub fn key(name: &str) -> String {
-    if is_name(name) && !VISIBILITIES.contains(&name) { name.to_owned() } else { format!("[{name:?}]") }
+    if is_lua_name(name) && !VISIBILITIES.contains(&name) { name.to_owned() } else { format!("[{name:?}]") }
 }
 
 /// The expression for a member of the table at a dotted path.
 pub fn member(path: &str, name: &str) -> String {
-    if is_name(name) { format!("{}.{name}", table(path)) } else { format!("{}[{name:?}]", table(path)) }
+    if is_lua_name(name) { format!("{}.{name}", table(path)) } else { format!("{}[{name:?}]", table(path)) }
 }
 
 /// The expression for the table at a dotted path.
 pub fn table(path: &str) -> String {
     match path.rsplit_once('.') {
         Some((parent, name)) => member(parent, name),
-        None if is_name(path) => path.to_owned(),
+        None if is_lua_name(path) => path.to_owned(),
         None => member("_G", path),
     }
 }
 
 /// A name for the parameter or result at `position`, from 1.
 pub fn local(name: &str, position: usize) -> String {
-    [name.to_owned(), format!("{name}_")].into_iter().find(|it| is_name(it)).unwrap_or(format!("arg{position}"))
+    [name.to_owned(), format!("{name}_")].into_iter().find(|it| is_lua_name(it)).unwrap_or(format!("arg{position}"))
 }
 
 /// Comment lines for Markdown blocks. The language server takes a leading `@` or `|` for an annotation.

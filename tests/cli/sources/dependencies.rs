@@ -2,11 +2,11 @@
 
 use fs_err as fs;
 
-use super::fixture::{Pinned, sha256, tar_gz};
+use super::fixture::{Pinned, tar_gz};
 use super::servers::{refusing, serve};
 use crate::support::git::Repository;
 use crate::support::http::Server;
-use crate::support::{Outcome, write};
+use crate::support::{Outcome, sha256, write};
 
 const PROJECT: &str = r#"
 cmake_minimum_required(VERSION 3.24)
@@ -87,7 +87,7 @@ fn what_a_fork_leaves_unpinned_is_pinned_and_then_held_to() {
     let before = pinned.read("versions.conf");
     pinned.run(&["init", "ME"]).succeeds();
     let commit = shaper.git(&["rev-parse", "HEAD"]);
-    let codec = sha256(&fs::read(pinned.outside("served/codec-1.0.tar.gz")).unwrap());
+    let codec = sha256(fs::read(pinned.outside("served/codec-1.0.tar.gz")).unwrap());
     let added = format!("SFML_ME_DEPENDENCY_SHAPER=v1 {commit}\nSFML_ME_DEPENDENCY_CODEC=1.0 {codec}\n");
     assert_eq!(pinned.read("versions.conf"), before + &added);
     configure(&pinned, &[]).succeeds();
@@ -119,7 +119,7 @@ fn a_dependency_out_of_reach_fails_only_the_builds_that_need_it() {
 fn a_damaged_archive_is_never_unpacked_and_init_mends_it() {
     let Fork { pinned, server: _server, .. } = fork("workspace");
     pinned.run(&["init", "ME"]).succeeds();
-    let tls = sha256(&fs::read(pinned.outside("served/tls-3.6.tar.gz")).unwrap());
+    let tls = sha256(fs::read(pinned.outside("served/tls-3.6.tar.gz")).unwrap());
     let archive = format!(".luasf/dependencies/tls-{tls}.archive");
     pinned.write(&archive, tar_gz(&[("CMakeLists.txt", &announces("other"))]));
     configure(&pinned, &[]).fails().says("The archive of tls is damaged");

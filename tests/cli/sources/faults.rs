@@ -22,7 +22,7 @@ impl Switch {
     fn new() -> Self {
         let pinned = Pinned::new();
         let declaration = "FetchContent_Declare(own GIT_REPOSITORY ../served/SFML GIT_TAG me-oh)";
-        let noise: String = (0..200_u32).map(|line| super::fixture::sha256(&line.to_le_bytes())).collect();
+        let noise: String = (0..200_u32).map(|line| crate::support::sha256(line.to_le_bytes())).collect();
         pinned.sfml.release("me", &[("CMakeLists.txt", declaration), ("large", &noise.repeat(2))]);
         pinned.set("SFML_ME_COMMIT", "");
         Self { pins: pinned.read("versions.conf"), pinned }

@@ -1,8 +1,8 @@
 use fs_err as fs;
 
-use super::fixture::{HEADER, Pinned, contents, lua_archive, sha256};
+use super::fixture::{HEADER, Pinned, contents, lua_archive};
 use super::servers::serve;
-use crate::support::{Outcome, write};
+use crate::support::{Outcome, sha256, write};
 
 #[test]
 fn init_makes_a_shallow_clone_and_unpacks_lua() {
@@ -68,7 +68,7 @@ fn a_wrong_hash_shows_both_hashes_and_changes_nothing() {
     let before = pinned.third_party();
     pinned.set("LUA_SHA256", &"0".repeat(64));
     let outcome = pinned.run(&["init", "ME"]).fails().says(&format!("expected {}", "0".repeat(64)));
-    outcome.says(&format!("actual   {}", sha256(&lua_archive())));
+    outcome.says(&format!("actual   {}", sha256(lua_archive())));
     assert_eq!(pinned.third_party(), before);
 }
 

@@ -5,16 +5,11 @@ use std::ops::Deref;
 use std::path::Path;
 
 use fs_err as fs;
-use sha2::{Digest, Sha256};
 
 use crate::support::git::Repository;
-use crate::support::{Context, write};
+use crate::support::{Context, sha256, write};
 
 pub const HEADER: &str = "third_party/SFML/include/SFML/Config.hpp";
-
-pub fn sha256(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
 
 pub fn tar_gz(files: &[(&str, &str)]) -> Vec<u8> {
     let mut builder = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none()));
@@ -72,7 +67,7 @@ impl Pinned {
              SFML_ME_REPOSITORY=../served/SFML\nSFML_ME_TAG=me\nSFML_ME_COMMIT={me}\n\
              SFML_ME_OH_REPOSITORY=../served/SFML\nSFML_ME_OH_TAG=me-oh\nSFML_ME_OH_COMMIT={me_oh}\n\
              LUA_VERSION=5.5.0\nLUA_URL=../served/lua.tar.gz\nLUA_SHA256={}\n",
-            sha256(&lua_archive())
+            sha256(lua_archive())
         );
         context.write("versions.conf", text);
         Self { context, sfml, commit }

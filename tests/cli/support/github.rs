@@ -7,8 +7,7 @@ use std::time::{Instant, SystemTime};
 use serde_json::{Value, json};
 use tiny_http::{Header, Request, Response, Server};
 
-use super::package::sha256;
-use super::{Context, Outcome};
+use super::{Context, Outcome, sha256};
 
 pub const TAG: &str = "v3.1.0.9";
 const TOKEN: &str = "ghs_standInToken0123456789";

@@ -1,17 +1,20 @@
 //! An isolated place to run `luasf` in, and real parts for it to talk to.
 
 pub mod binaries;
+mod files;
 pub mod git;
 pub mod github;
 pub mod http;
 pub mod package;
 pub mod tiny;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use fs_err as fs;
 use tempfile::TempDir;
+
+pub use self::files::{files_under, in_checkout, sha256, write};
 
 /// A workspace, a cache and a home folder of one test's own.
 pub struct Context {
@@ -68,12 +71,6 @@ impl Context {
     pub fn run(&self, args: &[&str]) -> Outcome {
         self.command(args).output().unwrap().into()
     }
-}
-
-/// Writes a file, with the folders above it.
-pub fn write(path: &Path, bytes: impl AsRef<[u8]>) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, bytes).unwrap();
 }
 
 /// Sends a signal such as `INT` to one process.

@@ -7,10 +7,9 @@ use std::sync::OnceLock;
 
 use fs_err as fs;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::binaries::{Library, run};
-use super::{Context, Outcome, write};
+use super::{Context, Outcome, sha256, write};
 
 pub struct Platform {
     /// The end of an archive's name.
@@ -71,10 +70,6 @@ pub struct Fixture {
     /// build-info.json, which `seal` writes.
     pub info: Value,
     platform: &'static Platform,
-}
-
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hex::encode(Sha256::digest(bytes))
 }
 
 fn shipped_pin(key: &str) -> &'static str {

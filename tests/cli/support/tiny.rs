@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use fs_err as fs;
-use sha2::{Digest, Sha256};
 
 use super::git::Repository;
-use super::{Context, Outcome, write};
+use super::{Context, Outcome, files_under, in_checkout, sha256, write};
 
 /// Optimizing would only make the tests slow.
 const QUICK: [&str; 3] = [
@@ -22,18 +21,8 @@ const FORK_EXTRAS: &str = "#pragma once\nnamespace sf {\n\
                            inline int scale(int value, int factor) { return factor * value; }\n\
                            inline bool onlyForks() { return true; }\n}\n";
 
-pub fn in_checkout(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
-}
-
 pub fn fixture(name: &str) -> String {
     in_checkout("tests/fixtures").join(name).display().to_string()
-}
-
-pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    let files = entries.filter(|entry| !entry.file_type().is_dir());
-    files.map(|entry| entry.path().strip_prefix(folder).unwrap().to_owned()).collect()
 }
 
 /// Where ci/sysroot.sh has put SFML and Lua.
@@ -45,7 +34,7 @@ pub fn sysroot() -> PathBuf {
 fn lua_pins() -> String {
     let sysroot = sysroot();
     let archive = sysroot.join("lua.tar.gz");
-    let sha256 = hex::encode(Sha256::digest(fs::read(&archive).expect("run these tests through ci/test.sh")));
+    let sha256 = sha256(fs::read(&archive).expect("run these tests through ci/test.sh"));
     let header = fs::read_to_string(sysroot.join("usr/src/lua/src/lua.h")).unwrap();
     let release = header.lines().find_map(|line| line.strip_prefix("#define LUA_VERSION_RELEASE_N")).unwrap().trim();
     format!("LUA_VERSION=5.5.{release}\nLUA_SHA256={sha256}\nLUA_URL=file://{}\n", archive.display())
