@@ -105,6 +105,8 @@ impl<'a> Reader<'a> {
             CXCursor_EnumDecl if cursor.is_definition() => DeclKind::Enum(read_enum(cursor)),
             CXCursor_TypeAliasDecl | CXCursor_TypedefDecl => DeclKind::Alias(convert(cursor.aliased_type())),
             CXCursor_UsingDeclaration if is_class(cursor.parent()) && !inherits_constructors(cursor) => DeclKind::Using,
+            // Padding is no member.
+            CXCursor_FieldDecl if cursor.is_bit_field() && name.is_empty() => return None,
             CXCursor_FieldDecl => DeclKind::Variable(read_variable(cursor)),
             CXCursor_VarDecl if self.seen.insert(cursor.usr()) => DeclKind::Variable(read_variable(cursor)),
             CXCursor_FunctionDecl

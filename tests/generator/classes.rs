@@ -116,3 +116,10 @@ fn what_an_object_points_at_is_kept_alive() {
         demo::Actor::undress: {releases: skin}";
     assert_snapshot!(bind(header, rules).bodies(&["Actor.new", "Actor.setSkin", "Actor.copyColours", "Actor.undress"]));
 }
+
+#[test]
+fn padding_between_bit_fields_is_not_reported() {
+    let bindings = bind("struct Flags { unsigned low : 3; unsigned : 2; unsigned high : 3; };", "");
+    assert_eq!(bindings.coverage("skipped"), "");
+    assert!(bindings.coverage("bound").contains("demo.Flags.high"));
+}
