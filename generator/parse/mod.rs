@@ -110,5 +110,6 @@ fn resource_dir(library: &Path) -> Option<PathBuf> {
 
 /// macOS keeps the standard headers in an SDK that only its own compiler driver finds.
 fn apple_sdk() -> Option<String> {
-    cfg!(target_os = "macos").then(|| duct::cmd!("xcrun", "--show-sdk-path").stderr_null().read().ok())?
+    let shell = xshell::Shell::new().ok().filter(|_| cfg!(target_os = "macos"))?;
+    xshell::cmd!(shell, "xcrun --show-sdk-path").quiet().ignore_stderr().read().ok()
 }

@@ -42,7 +42,8 @@ pub fn find(workspace: &Workspace, program: &str) -> Result<PathBuf> {
 }
 
 pub fn version(cmake: &Path) -> Result<Version> {
-    let banner = duct::cmd!(cmake, "--version").read().with_context(|| format!("cannot run {}", cmake.display()))?;
+    let shell = xshell::Shell::new()?;
+    let banner = xshell::cmd!(shell, "{cmake} --version").quiet().read()?;
     let version = banner.split_whitespace().find_map(|word| word.parse().ok());
     version.with_context(|| format!("{} does not say its version", cmake.display()))
 }
