@@ -149,6 +149,12 @@ struct LUAGLUE_BIND Bag {
     Purse purse;
 };
 
+struct LUAGLUE_BIND Tickets {
+    static inline int issued = 0;
+    static int next() { return ++issued; }
+    static int take(int ticket = next()) { return ticket; }
+};
+
 using Numbers LUAGLUE_BIND = Stack<int>;
 using Piles LUAGLUE_BIND = Stack<Stack<int>, 1>;
 

@@ -41,3 +41,7 @@ purse:visit(function(lent) lent.label = "lent" end)
 purse.token:next():next()
 bag.purse:hold(purse)
 same({ bag.purse:held().label, purse.token:twin().id, core.Token.first() }, { "lent", 7, 5 })
+
+-- A static field is live, and a default is worked out for each call that omits it.
+core.Tickets.issued = 10
+same({ core.Tickets.take(), core.Tickets.take(5), core.Tickets.take(), core.Tickets.issued }, { 11, 5, 12, 12 })
