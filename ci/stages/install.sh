@@ -22,6 +22,8 @@ tar --touch -xzf "$crate" -C "$trial/unpacked" --strip-components=1
 "${install[@]}" --path "$trial/unpacked" --root "$trial/crate"
 say "Installing from git"
 "${install[@]}" --git "file://$checkout" --root "$trial/git" luasf
+# Installing moves the program out of the target folder, and later stages need it there.
+cargo build --quiet --locked --manifest-path "$root/Cargo.toml" --target-dir "$root/target"
 rm -rf "$checkout" "$trial/unpacked" "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$name"-*
 
 debian_flags "$sysroot"
