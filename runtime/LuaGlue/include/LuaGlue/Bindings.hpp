@@ -12,7 +12,7 @@ namespace lua_glue {
 
 /// One field of a class that a plain table converts to.
 struct PlainField {
-    std::string_view name;
+    const char* name;
     Check check;
     void (*assign)(lua_State* state, int index, void* object);
     bool optional;
@@ -119,7 +119,7 @@ inline constexpr Conversion implicitFrom =
     detail::conversionTo<T>(detail::Implicit<T, From>::check, detail::Implicit<T, From>::construct);
 
 template <class T, class Type, auto Pointer>
-constexpr PlainField plainField(std::string_view name, bool optional) {
+constexpr PlainField plainField(const char* name, bool optional) {
     return {
         name, check<Type>,
         [](lua_State* state, int index, void* object) { static_cast<T*>(object)->*Pointer = read<Type>(state, index); },

@@ -157,7 +157,7 @@ public:
     void requireLendable(int holder, int argument);
     /// Makes `holder` keep `argument` alive, in place of what it kept under `slot`.
     void retain(int holder, std::string_view slot, int argument);
-    void retain(int holder, std::string_view slot, std::shared_ptr<const void> data, std::size_t size);
+    void retain(int holder, std::string_view slot, const std::shared_ptr<const void>& data, std::size_t size);
     /// Like retain, and refuses other use of the argument meanwhile, because another thread reads it.
     void lend(int holder, std::string_view slot, int argument);
     void release(int holder, std::string_view slot);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 namespace lua_glue::detail {
 namespace {
@@ -36,6 +37,35 @@ void destroyObject(Control& control) noexcept {
 
 void dropLinks(Control& control) noexcept {
     for (const auto& [key, link] : std::exchange(control.links, {})) letGo(control, link);
+}
+
+/// Every block, before those that it links to. A cycle is broken at a block whose memory nothing points into, if it has
+/// one.
+std::vector<Control*> usersFirst(World& world) {
+    std::vector<Control*> starts;
+    for (Control* control = world.controls; control; control = control->next) starts.push_back(control);
+    std::reverse(starts.begin(), starts.end());
+    std::stable_partition(starts.begin(), starts.end(), [](const Control* control) { return control->pins == 0; });
+
+    const std::uint64_t walk = ++world.walks;
+    std::vector<Control*> finished;
+    std::vector<std::pair<Control*, decltype(Control::links)::iterator>> path;
+    const auto enter = [&](Control* control) {
+        if (control && std::exchange(control->visit, walk) != walk) path.emplace_back(control, control->links.begin());
+    };
+    for (Control* start : starts) {
+        enter(start);
+        while (!path.empty()) {
+            if (auto& [control, link] = path.back(); link != control->links.end()) {
+                enter(link++->second.target);
+            } else {
+                finished.push_back(control);
+                path.pop_back();
+            }
+        }
+    }
+    std::reverse(finished.begin(), finished.end());
+    return finished;
 }
 
 }  // namespace
@@ -80,7 +110,7 @@ void destroyDying(World& home) noexcept {
     home.destroying = false;
 }
 
-void Control::setLink(std::string_view key, Link link) {
+void Control::setLink(std::string_view key, const Link& link) {
     if (link.target == this) return dropLink(key);
     // Counted first: if the map cannot grow, the target stays until the state closes and nothing dangles.
     if (link.target) {
@@ -141,28 +171,13 @@ void Control::measure() noexcept {
 void destroyAll(World& world) noexcept {
     world.destroying = false;
     destroyDying(world);
-    // Leave only the uses that links hold, plus one of ours; dropping ours then destroys users before what they use.
-    for (Control* control = world.controls; control; control = control->next) control->uses = 1;
-    for (const Control* control = world.controls; control; control = control->next) {
-        for (const auto& [key, link] : control->links) {
-            if (link.target) ++link.target->uses;
-        }
-    }
-    for (Control* control = world.controls; control;) std::exchange(control, control->next)->release();
-
-    // What remains is in a cycle or used by one. The newest goes first, as it is the likeliest user.
-    while (Control* control = world.controls) {
-        ++control->uses;
-        destroyObject(*control);
-        dropLinks(*control);
-        if (control->uses == 1) {
-            control->release();
-        } else {
-            unlist(*control);
-            control->next = std::exchange(world.remains, control);
-        }
-    }
-    while (world.remains) delete std::exchange(world.remains, world.remains->next);
+    const std::vector<Control*> order = usersFirst(world);
+    // No handle or call will drop its use any more, so these are all that count.
+    for (Control* control : order) control->uses = 1 + control->holders;
+    for (Control* control : order) destroyObject(*control);
+    for (Control* control : order) dropLinks(*control);
+    for (Control* control : order) delete control;
+    world.controls = nullptr;
 }
 
 }  // namespace lua_glue::detail

@@ -68,7 +68,7 @@ struct Control : ControlHead {
     void release() noexcept;
 
     /// Keeps `link` under `key`, and then lets go of what was there.
-    void setLink(std::string_view key, Link link);
+    void setLink(std::string_view key, const Link& link);
     void dropLink(std::string_view key) noexcept;
 
     [[nodiscard]] bool linksTo(const Control& target) const noexcept;

@@ -190,7 +190,7 @@ void Call::retain(int holder, std::string_view slot, int argument) {
 
 void Call::lend(int holder, std::string_view slot, int argument) { detail::link(state_, holder, slot, argument, true); }
 
-void Call::retain(int holder, std::string_view slot, std::shared_ptr<const void> data, std::size_t size) {
+void Call::retain(int holder, std::string_view slot, const std::shared_ptr<const void>& data, std::size_t size) {
     const Holder found = Holder::push(state_, holder);
     const std::string key = found.prefix + std::string(slot);
     found.control.setLink(key, {.address = data.get(), .size = size, .data = data});

@@ -23,7 +23,6 @@ struct World {
     Control* controls = nullptr;  ///< Newest first.
     Control* statics = nullptr;   ///< Stands for the owner of static objects, and holds links that have no owner.
     Control* dying = nullptr;
-    Control* remains = nullptr;
     bool destroying = false;
     std::uint64_t walks = 0;
 

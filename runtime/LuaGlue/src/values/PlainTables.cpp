@@ -27,9 +27,9 @@ Match matchEntry(lua_State* state, List<PlainField> fields, std::uint64_t& given
         return refuse(why, "the table has an entry besides its %zu fields", fields.size);
     }
     const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(field - fields.items);
-    if ((given & bit) != 0) return refuse(why, "field '%s' is given twice", field->name.data());
+    if ((given & bit) != 0) return refuse(why, "field '%s' is given twice", field->name);
     given |= bit;
-    return field->check(state, -1, why) == Match::None ? within(why, "field '%s'", field->name.data()) : Match::Table;
+    return field->check(state, -1, why) == Match::None ? within(why, "field '%s'", field->name) : Match::Table;
 }
 
 template <class T>
@@ -60,7 +60,7 @@ Match detail::matchPlain(lua_State* state, int index, List<PlainField> fields, W
         }
     }
     for (const PlainField& field : fields) {
-        if ((given & 1U) == 0 && !field.optional) return refuse(why, "field '%s' is missing", field.name.data());
+        if ((given & 1U) == 0 && !field.optional) return refuse(why, "field '%s' is missing", field.name);
         given >>= 1U;
     }
     return Match::Table;

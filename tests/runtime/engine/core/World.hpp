@@ -4,6 +4,7 @@
 
 #include <LuaGlue/Annotations.hpp>
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -107,8 +108,9 @@ public:
     Skin& addSkin(const std::string& colour) { return skins_.emplace_back(colour); }
 
 private:
+    // Its entities may wear its skins, so those never move and go last.
+    std::deque<Skin> skins_;
     std::vector<std::unique_ptr<Entity>> entities_;
-    std::vector<Skin> skins_;
 };
 
 class LUAGLUE_BIND Camera {
