@@ -6,7 +6,8 @@ source "$(dirname "$0")/../stage.sh"
 apt_install "clang-tidy-$LLVM_VERSION"
 configure_tests "$work/tidy" "$sysroot" -DLUAGLUE_SEPARATE_SOURCES=ON
 {
-  find "$generated" -name '*.cpp' -not -path '*/bindings/*'
+  find "$generated"/{LuaSF,LuaGlue} -name '*.cpp' -not -path '*/bindings/*'
   find "$root"/{bench,examples,tests/runtime} -name '*.cpp'
 } | each "clang-tidy-$LLVM_VERSION" --quiet --config-file "$root/.clang-tidy" -p "$work/tidy" \
-  --extra-arg=-std=c++20 --extra-arg=-I"$generated"/{LuaSF,LuaGlue}/include --extra-arg=-isystem"$sysroot/usr/src/lua/src"
+  --extra-arg=-std=c++20 --extra-arg=-DBENCH_DIR=\"\" \
+  --extra-arg=-I"$generated"/{LuaSF,LuaGlue}/include --extra-arg=-isystem"$sysroot/usr/src/lua/src"
