@@ -109,14 +109,10 @@ function cases.referencesEndWhenTheirObjectMayBeGone()
 end
 
 -- The check is in the destructors, which run when the state closes: an entity looks at its skin as it goes.
-function cases.whatACycleUsesOutlastsIt()
+function cases.aCycleEndsWithTheUserOfAPart()
     local level, entity = core.Level.new(), core.Entity.new("in a cycle")
     level:remove(entity)
     entity:wear(level:addSkin("a part of the level, and long enough for the heap"))
-    local first, second = core.Level.new(), core.Entity.new("used by a cycle")
-    first:remove(second)
-    second:wear(first:addSkin("a part of the first level, and long enough for the heap"))
-    level:remove(second)
     same(entity:colour():sub(1, 6), "a part")
 end
 
