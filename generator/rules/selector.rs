@@ -211,7 +211,7 @@ mod tests {
         }
 
         #[test]
-        fn a_wildcard_stands_for_any_part(name in "[a-n][a-n:]{0,11}", start in 0..12usize, length in 0..12usize) {
+        fn a_wildcard_stands_for_any_part(name in "[a-n]{1,4}(::[a-n]{1,3}){0,2}", start in 0..12usize, length in 0..12usize) {
             let start = start.min(name.len());
             let end = (start + length).min(name.len());
             let selector = format!("{}*{}", &name[..start], &name[end..]);

@@ -108,14 +108,6 @@ function cases.referencesEndWhenTheirObjectMayBeGone()
     raises("has replaced", function() return first.colour end)
 end
 
--- The check is in the destructors, which run when the state closes: an entity looks at its skin as it goes.
-function cases.aCycleEndsWithTheUserOfAPart()
-    local level, entity = core.Level.new(), core.Entity.new("in a cycle")
-    level:remove(entity)
-    entity:wear(level:addSkin("a part of the level, and long enough for the heap"))
-    same(entity:colour():sub(1, 6), "a part")
-end
-
 function cases.listsOfPointersKeepTheirObjects()
     local camera = core.Camera.new()
     camera:watch { dressed("one"), dressed("two") }
@@ -133,3 +125,9 @@ end
 
 local entity = core.Entity.new("a name that is long enough for the heap")
 same(core.namesAfter({ entity }, function() local _ <close> = entity end), "a name that is long enough for the heap")
+
+-- A cycle lasts until the state closes. The entity must go first then, since it looks at its skin as it goes.
+local wearer, level = core.Entity.new("in a cycle"), core.Level.new()
+level:remove(wearer)
+wearer:wear(level:addSkin("a part of the level, and long enough for the heap"))
+same(wearer:colour():sub(1, 6), "a part")
