@@ -210,7 +210,8 @@ pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
 
 /// C++ text as people write it, with no `::` before global names.
 pub fn unrooted(text: &str) -> Cow<'_, str> {
-    let is_root = |&start: &usize| !text[..start].ends_with(|letter| is_identifier_letter(letter) || letter == '>');
+    let is_root =
+        |&start: &usize| !text[..start].ends_with(|letter| is_identifier_letter(letter) || matches!(letter, '>' | '*'));
     let mut plain = Cow::Borrowed(text);
     for start in text.rmatch_indices("::").map(|(start, _)| start).filter(is_root) {
         plain.to_mut().replace_range(start..start + 2, "");

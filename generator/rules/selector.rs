@@ -171,6 +171,7 @@ mod tests {
     fn names_take_wildcards_and_alternatives() {
         assert!(matches("a::B<*>::{get, set}*", "a::B<unsigned int>::setX", &[]));
         assert!(!matches("a::B::get", "a::B::getX", &[]));
+        assert!(!matches("*::get", "a::B::target", &[]));
         assert!(!matches("a*a", "a", &[]));
     }
 
