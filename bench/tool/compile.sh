@@ -3,7 +3,7 @@
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/../common.sh"
 
-mapfile -t roots < <(cached 'LUASF_(LUA|SFML)_ROOT|CMAKE_PROJECT_TOP_LEVEL_INCLUDES')
+mapfile -t roots < <(cached 'LUASF_LUA_ROOT|LUASF_SFML_ROOT|CMAKE_PROJECT_TOP_LEVEL_INCLUDES')
 cmake -S "$output/LuaSF" -B "$work/build" -G Ninja -DCMAKE_BUILD_TYPE=Release "${compiler[@]}" "${roots[@]}" >/dev/null
 cmake --build "$work/build" --target LuaSF_lua_shared >/dev/null
 if [[ -f $(cached LUASF_SFML_ROOT | cut -d= -f2-)/CMakeLists.txt ]]; then
