@@ -202,8 +202,10 @@ impl Writer<'_> {
         }
         if has_direct_fields {
             self.alias = self.symbol(&format!("{path} type"));
-            put!(self.out, "using {} = {cpp};\nextern const lua_glue::Class {symbol};", self.alias);
+            put!(self.out, "using {} = {cpp};", self.alias);
         }
+        let fields = self.fields(path, "fields", &class.fields, Some(class));
+        let access = has_direct_fields.then(|| format!("valueAccess<{cpp}, {fields}>"));
         let bases =
             class.bases.iter().map(|base| format!("baseOf<{cpp}, {}>", self.module.classes[*base].cpp)).collect();
         let measure = |size| {
@@ -230,11 +232,11 @@ impl Writer<'_> {
             ("constructors", Some(self.members(path, "constructors", &class.constructor))),
             ("methods", Some(self.members(path, "methods", &class.methods))),
             ("operators", Some(self.members(path, "operators", &class.operators))),
-            ("fields", Some(self.fields(path, "fields", &class.fields, Some(class)))),
+            ("fields", Some(fields)),
             ("conversions", Some(self.conversions(class))),
             ("getElement", elements[0].take()),
             ("setElement", elements[1].take()),
-            ("access", has_direct_fields.then(|| format!("valueAccess<{symbol}>"))),
+            ("access", access),
         ];
         put!(self.out, "\nconstexpr lua_glue::Class {symbol}{{");
         for (member, value) in members {

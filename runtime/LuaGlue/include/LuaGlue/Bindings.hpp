@@ -4,6 +4,7 @@
 
 #include <LuaGlue/Buffers.hpp>
 #include <LuaGlue/Dispatch.hpp>
+#include <LuaGlue/FieldAccess.hpp>
 #include <LuaGlue/Module.hpp>
 
 #include <initializer_list>
@@ -26,11 +27,6 @@ namespace detail {
 
 LUAGLUE_API Match matchPlain(lua_State* state, int index, List<PlainField> fields, Why* why);
 LUAGLUE_API void readPlain(lua_State* state, int index, List<PlainField> fields, void* object);
-
-LUAGLUE_API int getBareField(lua_State* state, const Class& type);
-LUAGLUE_API int setBareField(lua_State* state, const Class& type);
-LUAGLUE_API int getAliasField(lua_State* state, const Class& type);
-LUAGLUE_API int setAliasField(lua_State* state, const Class& type);
 
 template <class T>
 constexpr Conversion conversionTo(Check check, void (*construct)(lua_State*, int, void*)) {
@@ -144,10 +140,11 @@ constexpr Direct directAccess() {
     return Direct::No;
 }
 
-template <const Class& Type>
-inline constexpr ValueAccess valueAccess = {[](lua_State* state) { return detail::getBareField(state, Type); },
-                                            [](lua_State* state) { return detail::setBareField(state, Type); },
-                                            [](lua_State* state) { return detail::getAliasField(state, Type); },
-                                            [](lua_State* state) { return detail::setAliasField(state, Type); }};
+template <class T, const auto& Fields>
+inline constexpr ValueAccess valueAccess = {
+    detail::FieldAccess<Fields, Bound<T>::nestedCount, detail::Storage::Bare>::get,
+    detail::FieldAccess<Fields, Bound<T>::nestedCount, detail::Storage::Bare>::set,
+    detail::FieldAccess<Fields, Bound<T>::nestedCount, detail::Storage::Alias>::get,
+    detail::FieldAccess<Fields, Bound<T>::nestedCount, detail::Storage::Alias>::set};
 
 }  // namespace lua_glue

@@ -103,7 +103,7 @@ struct Base {
     void* (*cast)(void* derived);
 };
 
-/// `__index` and `__newindex` of a value class, which know their class with no look-up.
+/// `__index` and `__newindex` of a value class, as FieldAccess.hpp unrolls them.
 struct ValueAccess {
     lua_CFunction getBare = nullptr;
     lua_CFunction setBare = nullptr;

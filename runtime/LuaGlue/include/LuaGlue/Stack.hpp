@@ -71,6 +71,10 @@ struct LUAGLUE_OVERLAY ShortString {
     unsigned hash;
     void* chain;
     char firstLetter;
+
+    [[nodiscard]] const char* letters() const noexcept {
+        return reinterpret_cast<const char*>(this) + offsetof(ShortString, firstLetter);
+    }
 };
 
 struct LUAGLUE_OVERLAY Node {

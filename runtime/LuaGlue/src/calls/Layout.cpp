@@ -40,8 +40,7 @@ bool knowsScalars(lua_State* state) {
 bool knowsStrings(lua_State* state) {
     const char* letters = lua_pushstring(state, "field");
     const auto* string = static_cast<const ShortString*>(top(state).object);
-    return top(state).tag == Tag::ShortString && letters == &string->firstLetter &&
-           string->size == std::strlen(letters);
+    return top(state).tag == Tag::ShortString && letters == string->letters() && string->size == std::strlen(letters);
 }
 
 bool knowsUserdata(lua_State* state, int userValues) {

@@ -1,0 +1,104 @@
+#pragma once
+
+// Shortcuts for `__index` and `__newindex` of a value class, unrolled over its constant table of fields. Whatever they
+// do not finish goes to the general metamethods.
+
+#include <LuaGlue/Dispatch.hpp>
+
+#include <cstring>
+#include <iterator>
+#include <tuple>
+#include <utility>
+
+namespace lua_glue::detail {
+
+LUAGLUE_API int getAnyField(lua_State* state);
+LUAGLUE_API int setAnyField(lua_State* state);
+/// Pushes an alias of a member, which a bare parent keeps for the next time.
+LUAGLUE_API int pushNested(lua_State* state, const Field& field, void* address, Storage parent);
+/// A setter whose arguments are two values, such as `vertex.position = point`.
+LUAGLUE_API int setNested(lua_State* state, const Field& field);
+
+/// The C++ type of a field that is one scalar.
+template <Direct direct>
+using Scalar = std::tuple_element_t<static_cast<std::size_t>(direct) - 1,
+                                    std::tuple<float, std::int32_t, std::uint32_t, std::uint8_t, bool>>;
+
+template <const auto& Fields, int NestedCount, Storage storage>
+struct FieldAccess {
+    static int get(lua_State* state) { return getAmong(state, std::make_index_sequence<std::size(Fields)>()); }
+    static int set(lua_State* state) { return setAmong(state, std::make_index_sequence<std::size(Fields)>()); }
+
+private:
+    template <std::size_t I>
+    LUAGLUE_INLINE static bool isNamed(const ShortString& key) noexcept {
+        constexpr std::string_view name = Fields[I].name;
+        return key.size == name.size() && std::memcmp(key.letters(), name.data(), name.size()) == 0;
+    }
+
+    template <std::size_t I>
+    LUAGLUE_INLINE static void* addressIn(const Value& self) noexcept {
+        void* object = storage == Storage::Bare ? blockOf(self, NestedCount) : *static_cast<void**>(blockOf(self));
+        return static_cast<char*>(object) + Fields[I].offset;
+    }
+
+    template <std::size_t I>
+    LUAGLUE_INLINE static int getOne(lua_State* state, const Value& self) {
+        constexpr Direct direct = Fields[I].direct;
+        if constexpr (direct == Direct::No) {
+            return dispatch(state, Fields[I].get, 1);
+        } else if constexpr (direct != Direct::Nested) {
+            Call(state, 1, Call::Mode::Shortcut).push(*static_cast<Scalar<direct>*>(addressIn<I>(self)));
+            return 1;
+        } else {
+            if constexpr (storage == Storage::Bare) {
+                const Value& kept = static_cast<Userdata*>(self.object)->userValues()[Fields[I].cache - 1].value;
+                if (kept.tag == Tag::Userdata) [[likely]] {
+                    pushCopy(state, kept);
+                    return 1;
+                }
+            }
+            return pushNested(state, Fields[I], addressIn<I>(self), storage);
+        }
+    }
+
+    template <std::size_t I>
+    LUAGLUE_INLINE static int setOne(lua_State* state, const Value* frame) {
+        constexpr Direct direct = Fields[I].direct;
+        if constexpr (direct == Direct::Nested) {
+            return setNested(state, Fields[I]);
+        } else if constexpr (direct == Direct::No) {
+            return setAnyField(state);
+        } else {
+            constexpr Parameter value = Fields[I].set->parameters[1];
+            Call call(state, 1, Call::Mode::Shortcut);
+            if (LUAGLUE_RARELY(!decodeExact<value.kind>(frame[3], value, call.slot(1)))) return setAnyField(state);
+            *static_cast<Scalar<direct>*>(addressIn<I>(frame[1])) = call.arg<Scalar<direct>>(1);
+            return 0;
+        }
+    }
+
+    template <std::size_t... I>
+    LUAGLUE_INLINE static int getAmong(lua_State* state, std::index_sequence<I...> /*fields*/) {
+        const Value* frame = frameOf(state);
+        if (LUAGLUE_RARELY(frame[2].tag != Tag::ShortString)) return getAnyField(state);
+        const auto& key = *static_cast<const ShortString*>(frame[2].object);
+        if (int results = 0; ((isNamed<I>(key) && (results = getOne<I>(state, frame[1]), true)) || ...)) return results;
+        const Node* method = static_cast<const Table*>(firstUpvalue(state))->firstGuess(key);
+        const bool isFunction = method && (method->tag == Tag::LightFunction || method->tag == Tag::Closure);
+        if (LUAGLUE_RARELY(!isFunction)) return getAnyField(state);
+        pushCopy(state, *method);
+        return 1;
+    }
+
+    template <std::size_t... I>
+    LUAGLUE_INLINE static int setAmong(lua_State* state, std::index_sequence<I...> /*fields*/) {
+        const Value* frame = frameOf(state);
+        if (LUAGLUE_RARELY(frame[2].tag != Tag::ShortString)) return setAnyField(state);
+        const auto& key = *static_cast<const ShortString*>(frame[2].object);
+        if (int results = 0; ((isNamed<I>(key) && (results = setOne<I>(state, frame), true)) || ...)) return results;
+        return setAnyField(state);
+    }
+};
+
+}  // namespace lua_glue::detail
