@@ -131,7 +131,7 @@ impl Writer<'_> {
             let row = rows.iter().position(|row| *row == (count, position)).unwrap_or_default();
             put!(
                 self.out,
-                "    if (count == {}) return exact{}<{}>(state, {table}, {row});",
+                "    if (count == {}) return exact{}<{}>(state, {table}, {table}[{row}]);",
                 count + surplus,
                 if is_light { "Inline" } else { "" },
                 kinds.join(", ")

@@ -50,11 +50,10 @@ LUAGLUE_INLINE bool decodeExact(const Value& value, const Parameter& parameter, 
 
 }  // namespace detail
 
-/// Runs `function[which]` if the arguments are exactly its `kinds`, and otherwise falls back on dispatch. The generator
-/// uses it only where dispatch would pick the same overload.
+/// Runs one overload of `function` if the arguments are exactly its `kinds`, and otherwise falls back on dispatch. The
+/// generator uses it only where dispatch would pick the same overload.
 template <Kind... kinds>
-LUAGLUE_INLINE int exactInline(lua_State* state, const Overload* function, int which) {
-    const Overload& overload = function[which];
+LUAGLUE_INLINE int exactInline(lua_State* state, const Overload* function, const Overload& overload) {
     Call call(state, sizeof...(kinds), Call::Mode::Shortcut);
     [[maybe_unused]] const detail::Value* frame = detail::frameOf(state);
     [[maybe_unused]] int index = 0;
@@ -72,8 +71,8 @@ LUAGLUE_INLINE int exactInline(lua_State* state, const Overload* function, int w
 
 /// The same, compiled once for all functions with these kinds of arguments.
 template <Kind... kinds>
-LUAGLUE_NOINLINE int exact(lua_State* state, const Overload* function, int which) {
-    return exactInline<kinds...>(state, function, which);
+LUAGLUE_NOINLINE int exact(lua_State* state, const Overload* function, const Overload& overload) {
+    return exactInline<kinds...>(state, function, overload);
 }
 
 }  // namespace lua_glue

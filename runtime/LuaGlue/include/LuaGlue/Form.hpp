@@ -67,8 +67,9 @@ LUAGLUE_INLINE void* castTo(const Form& form, TypeId id, void* object) noexcept 
     if (form.id == id) [[likely]] {
         return object;
     }
-    for (const Base& base : form.type->bases) {
-        if (base.id == id) return base.cast(object);
+    // From the far end: roots of a hierarchy declare the most methods, and are what functions take.
+    for (const Base* base = form.type->bases.end(); base != form.type->bases.begin();) {
+        if ((--base)->id == id) return base->cast(object);
     }
     return nullptr;
 }

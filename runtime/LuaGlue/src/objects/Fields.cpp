@@ -70,7 +70,7 @@ int pushNested(lua_State* state, const Field& field, void* address, Storage pare
 
 int setNested(lua_State* state, const Field& field) {
     lua_copy(state, 3, 2);
-    return exactInline<Kind::Value, Kind::Value>(state, field.set, 0);
+    return exactInline<Kind::Value, Kind::Value>(state, field.set, *field.set);
 }
 
 void setFieldAccess(lua_State* state, const Class& type, Storage storage, bool readOnly) {
