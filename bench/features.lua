@@ -131,6 +131,17 @@ case("`array[i].position = p`, vertices", vertexCounts, function(size)
     end
 end)
 
+case("`setPositions` from a flat table, vertices", vertexCounts, function(size)
+    local array = sf.VertexArray.new(sf.PrimitiveType.Points, size)
+    local numbers = list(2 * size, function(index) return index / 2 end)
+    return function() array:setPositions(numbers) end
+end)
+
+case("`setPositions` from a string, vertices", vertexCounts, function(size)
+    local array, packed = sf.VertexArray.new(sf.PrimitiveType.Points, size), string.pack("ff", 1, 2):rep(size)
+    return function() array:setPositions(packed) end
+end)
+
 case("`append`, vertices", vertexCounts, function(size)
     local array, vertex = sf.VertexArray.new(), sf.Vertex.new()
     return function()

@@ -1,4 +1,7 @@
 luasf_test_program(abi SOURCES Abi.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared)
+luasf_test_program(shortcuts SOURCES Shortcuts.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared)
+luasf_test(no-shortcuts shortcuts)
+set_property(TEST host/no-shortcuts APPEND PROPERTY ENVIRONMENT LUAGLUE_NO_SHORTCUTS=1)
 luasf_test_program(require SOURCES Require.cpp LIBRARIES LuaSF_lua_shared ARGS $<TARGET_FILE:LuaSF>)
 target_compile_features(require PRIVATE cxx_std_17)
 add_dependencies(require LuaSF)

@@ -11,6 +11,12 @@ luasf_lua_test(game.lua "${root}/examples/game" "${LUASF_TEST_FONT}")
 luasf_lua_test(samples.lua docs/callbacks.md docs/lua.md docs/migrating.md)
 set_tests_properties(sfml/samples PROPERTIES WORKING_DIRECTORY "${root}")
 
+# As on a Lua whose stack LuaGlue does not know.
+foreach(script IN ITEMS conversions operators vectors)
+    luasf_test(${script}-without-shortcuts LuaSF_runner "${CMAKE_CURRENT_SOURCE_DIR}/${script}.lua")
+    set_property(TEST sfml/${script}-without-shortcuts APPEND PROPERTY ENVIRONMENT LUAGLUE_NO_SHORTCUTS=1)
+endforeach()
+
 # Text and paths are UTF-8 whatever the locale.
 get_directory_property(tests TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT LC_ALL=C)
