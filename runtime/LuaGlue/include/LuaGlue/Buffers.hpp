@@ -17,12 +17,12 @@ class Buffer {
 public:
     /// Borrows `bytes` if they need no alignment.
     explicit Buffer(std::string_view bytes) : size_(bytes.size() / sizeof(T)) {
+        const char* start = bytes.data();
         if constexpr (sizeof(T) == 1) {
-            // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it
-            borrowed_ = reinterpret_cast<const T*>(bytes.data());
+            borrowed_ = reinterpret_cast<const T*>(start);
         } else if (size_ != 0) {
             owned_.resize(size_);
-            std::memcpy(owned_.data(), bytes.data(), size_ * sizeof(T));
+            std::memcpy(owned_.data(), start, size_ * sizeof(T));
         }
     }
 

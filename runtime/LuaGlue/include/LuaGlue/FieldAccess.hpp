@@ -83,7 +83,9 @@ private:
         const Value* frame = frameOf(state);
         if (LUAGLUE_RARELY(frame[2].tag != Tag::ShortString)) return getAnyField(state);
         const auto& key = *static_cast<const ShortString*>(frame[2].object);
-        if (int results = 0; ((isNamed<I>(key) && (results = getOne<I>(state, frame[1]), true)) || ...)) return results;
+        int results = 0;
+        const bool isField = ((isNamed<I>(key) && (results = getOne<I>(state, frame[1]), true)) || ...);
+        if (isField) return results;
         const Node* method = static_cast<const Table*>(firstUpvalue(state))->firstGuess(key);
         const bool isFunction = method && (method->tag == Tag::LightFunction || method->tag == Tag::Closure);
         if (LUAGLUE_RARELY(!isFunction)) return getAnyField(state);
@@ -96,7 +98,9 @@ private:
         const Value* frame = frameOf(state);
         if (LUAGLUE_RARELY(frame[2].tag != Tag::ShortString)) return setAnyField(state);
         const auto& key = *static_cast<const ShortString*>(frame[2].object);
-        if (int results = 0; ((isNamed<I>(key) && (results = setOne<I>(state, frame), true)) || ...)) return results;
+        int results = 0;
+        const bool isField = ((isNamed<I>(key) && (results = setOne<I>(state, frame), true)) || ...);
+        if (isField) return results;
         return setAnyField(state);
     }
 };
