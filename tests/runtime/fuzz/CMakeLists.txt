@@ -1,7 +1,5 @@
 # Random calls to the whole API. For a longer run, see run.sh.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    find_file(LUASF_TEST_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
-        PATHS "${LUASF_SFML_ROOT}/share/fonts" /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF)
     luasf_test(fuzz "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${LUASF_SOURCE_DIR}/LuaSF.d.lua" "${LUASF_TEST_FONT}" 20000 1
         ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:LuaSF_runner>)
 endif()

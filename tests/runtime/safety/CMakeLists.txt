@@ -1,8 +1,5 @@
 # The promises of docs/safety.md. Most of these tests have their teeth under the sanitizers.
-find_file(LUASF_TEST_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
-    PATHS "${LUASF_SFML_ROOT}/share/fonts" /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF)
-
-foreach(script IN ITEMS extensions lifetimes limits sounds sockets windows)
+foreach(script IN ITEMS extensions finalizers lifetimes limits sounds sockets windows)
     luasf_lua_test(${script}.lua "${LUASF_TEST_FONT}")
 endforeach()
 luasf_test_program(exhaustion SOURCES Exhaustion.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared)

@@ -46,6 +46,8 @@ struct ControlHead {
 struct Handle {
     void* address;
     ControlHead* control;
+    std::uint32_t calls = 0;  ///< The guarded calls that have it as an argument. It stays open until they return.
+    bool isClosing = false;
 };
 
 /// The form of `value`, if it is a userdata whose form has its place in `forms`.

@@ -197,7 +197,7 @@ void Invocation::keepCallersArguments(lua_State* state) {
 void Call::anchorCallbacks(int holder) {
     Guard* guard = Guard::current();
     if (!guard || guard->newCallbacks.empty()) return;
-    // A callback has closed the holder, so the registry keeps what native code still holds.
+    // Native code has taken or replaced the holder, so the registry keeps what native code still holds.
     if (holder != theState && detail::resolve(state_, holder).fault) return;
     const std::vector<lua_Integer> ids = std::exchange(guard->newCallbacks, {});
     const detail::Holder owner = detail::Holder::push(state_, holder);

@@ -23,11 +23,15 @@ Guard*& Guard::current() noexcept {
 Guard::Guard(lua_State* state, int count) : state_(state), world_(World::of(state)) {
     ++world_.walks;
     try {
-        for (int index = 1; index <= count; ++index) hold(resolve(state, index).control);
-        argumentCount_ = held_.size();
-        for (std::size_t i = 0; i < held_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
-            for (const auto& [key, link] : held_[i]->links) hold(link.target);
+        for (int index = 1; index <= count; ++index) {
+            const Resolved argument = resolve(state, index);
+            if (!argument.control) continue;
+            Handle* handle = handles_[handleCount_++] = static_cast<Handle*>(argument.block);
+            ++handle->calls;
+            hold(argument.control);
         }
+        argumentCount_ = held_.size();
+        holdLinks(0);
     } catch (...) {
         releaseAll();
         throw;
@@ -43,8 +47,13 @@ Guard::~Guard() {
 
 void Guard::add(Control* control) {
     ++world_.walks;
-    std::size_t next = held_.size();
-    for (hold(control); next < held_.size(); ++next) {
+    const std::size_t first = held_.size();
+    hold(control);
+    holdLinks(first);
+}
+
+void Guard::holdLinks(std::size_t first) {
+    for (std::size_t next = first; next < held_.size(); ++next) {
         for (const auto& [key, link] : held_[next]->links) hold(link.target);
     }
 }
@@ -60,6 +69,10 @@ void Guard::hold(Control* control) {
 }
 
 void Guard::releaseAll() noexcept {
+    while (handleCount_ != 0) {
+        Handle& handle = *handles_[--handleCount_];
+        if (--handle.calls == 0 && handle.isClosing) close(handle);
+    }
     while (busyCount_ != 0) --held_[--busyCount_]->busy;
     for (Control* control : held_) {
         if (control->changer == this) control->changer = nullptr;

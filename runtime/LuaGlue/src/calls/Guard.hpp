@@ -6,8 +6,9 @@
 
 namespace lua_glue::detail {
 
-/// A native call that may run Lua or leave the VM. Its arguments, and all that they link to, are busy meanwhile, so
-/// closing them is deferred and changing them raises. Callbacks on this thread report to it.
+/// A native call that may run Lua or leave the VM, or that links objects: any allocation can run a finalizer. Its
+/// arguments, and all that they link to, are busy meanwhile, so closing them is deferred and changing them raises.
+/// Callbacks on this thread report to it.
 class Guard {
 public:
     Guard(lua_State* state, int count);
@@ -44,11 +45,16 @@ public:
 
 private:
     void hold(Control* control);
+    /// Holds all that `held_[first]` and those after it lead to.
+    void holdLinks(std::size_t first);
     void releaseAll() noexcept;
 
     lua_State* state_;
     World& world_;
     Guard* outer_;
+    /// Those of the arguments, which the call's stack keeps.
+    Handle* handles_[maxArguments];
+    std::size_t handleCount_ = 0;
     std::vector<Control*> held_;
     /// The arguments come first in `held_`, and so do the objects that are busy.
     std::size_t argumentCount_ = 0;

@@ -125,14 +125,18 @@ void pushBare(lua_State* state, TypeId id, const void* bytes, std::size_t size, 
     lua_setmetatable(state, -2);
 }
 
-int closeHandle(lua_State* state) {
-    if (!formOf(state, 1)) return 0;
-    auto& handle = *static_cast<Handle*>(lua_touserdata(state, 1));
+void close(Handle& handle) noexcept {
     Control& control = controlOf(handle);
     // A constant is shared by every script, so only the closing state may end it.
-    if (&control == &closedControl || &control == control.world->statics) return 0;
+    if (&control == &closedControl || &control == control.world->statics) return;
+    handle.isClosing = handle.calls != 0;
+    if (handle.isClosing) return;
     handle.control = &closedControl;
     control.release();
+}
+
+int closeHandle(lua_State* state) {
+    if (formOf(state, 1)) close(*static_cast<Handle*>(lua_touserdata(state, 1)));
     return 0;
 }
 

@@ -52,6 +52,9 @@ void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address);
 /// Pushes an owner that is closed until it is given an object. Throws; never raises.
 Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id);
 
+/// Drops the handle's use of its object, or leaves that to the running calls that have it as an argument.
+void close(Handle& handle) noexcept;
+
 /// `__gc` and `__close`.
 int closeHandle(lua_State* state);
 /// `__eq` of classes that have no operator==.

@@ -16,6 +16,8 @@ void pushAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
 /// A reference that lasts as long as `parent`, which has a control block.
 Reference referenceInto(const Resolved& parent, void* address) noexcept {
     Reference reference = parent.reference() ? *parent.reference() : Reference{{nullptr, parent.control}};
+    reference.calls = 0;
+    reference.isClosing = false;
     if (reference.locate) {
         reference.offset += static_cast<char*>(address) - static_cast<char*>(parent.object);
     } else {
