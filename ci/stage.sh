@@ -20,6 +20,26 @@ expect() {
   [[ $output == *"$1"* ]] || die "expected '$1' from ${*:2}, got '$output'"
 }
 
+# run_sample PAGE 'PHRASE' runs the page's one shell block that has the phrase. tests/cli/manual.rs looks for these calls.
+run_sample() (
+  set -e
+  sample=$(awk -v phrase="$2" '
+    /^```/ { if (index(block, phrase)) { printf "%s", block; found++ } block = ""; inside = $0 == "```sh"; next }
+    inside { block = block $0 "\n" }
+    END { exit found != 1 }' "$root/$1") || die "$1 does not have exactly one shell block with '$2'"
+  eval "$sample"
+)
+
+# enter_clone DIR goes to a folder that is like a clone in which luasf has been built, as the manual's commands expect.
+enter_clone() {
+  empty "$1"
+  (cd "$root" && cp -r --parents Cargo.toml bench ci examples tests/runtime/fuzz "$1")
+  mkdir -p "$1/target/release"
+  ln -s "$LUASF" "$1/target/release/luasf"
+  cd "$1"
+  export LUASF_TOOLS=$tools LUASF_OFFLINE=1 LUASF_CACHE_DIR=$1/cache PATH=$1/target/release:$PATH
+}
+
 # commit_folder DIR turns DIR into a repository with one commit, tagged 3.1.0.
 commit_folder() {
   local git=(env GIT_CONFIG_GLOBAL=/dev/null git -C "$1" -c user.name=Test -c user.email=test@example.invalid)

@@ -16,12 +16,14 @@ builds_nothing() {
 
 say "A new game, with CMake 3.21"
 PATH=$(cmake_bin 3.21.4):$PATH
-game="$work/binding/my gäme"
-"$LUASF" -C "$workspace" new "$game"
-cmake -S "$game" -B "$game/build" -DCMAKE_BUILD_TYPE=Debug >/dev/null
-cmake --build "$game/build"
-FRAMES=3 expect "Drew 3 frames" "$game/build/game"
+luasf() { "$LUASF" -C "$workspace" "$@"; }
+mkdir "$work/binding/my gämes"
+cd "$work/binding/my gämes"
+FRAMES=3 expect "Drew 3 frames" run_sample docs/binding.md 'luasf new asteroids'
+game=$PWD/asteroids
 builds_nothing "$game/build"
+cd "$game"
+FRAMES=3 expect "Drew 3 frames" run_sample runtime/game/README.md 'build/game'
 
 say "A new method, and then an edit to a header that is only included"
 echo 'print(game.Player.new({ 0, 0 }):score(), game.Player.new({ 0, 0 }).lives)' >"$game/scripts/score.lua"
@@ -44,7 +46,7 @@ cp -a "$game/LuaSF" "$work/binding/tutorial"
 cmake -S "$work/binding/tutorial" -B "$work/binding/tutorial/build" --toolchain "$sysroot/toolchain.cmake" \
   -DLUASF_EXECUTABLE="$LUASF" >/dev/null
 cmake --build "$work/binding/tutorial/build"
-expect "goblin at 3, 4 has 7 health" "$LUASF" -C "$workspace" run "$work/binding/tutorial/play.lua"
+expect "goblin at 3, 4 has 7 health" luasf run "$work/binding/tutorial/play.lua"
 
 say "tinyxml2, with GCC and Makefiles"
 apt_install libtinyxml2-dev

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2317 # the README's commands call the functions
 # luasf installed from its crate and from a git URL, each doing the whole job in an empty folder with its source gone.
 # shellcheck source=ci/stage.sh
 source "$(dirname "$0")/../stage.sh"
@@ -11,17 +12,20 @@ mkdir "$checkout" "$trial/unpacked"
 commit_folder "$checkout"
 
 # The checkout's compiled dependencies are shared. A profile of its own keeps Cargo from sharing the compiled luasf too.
-install=(cargo install --quiet --locked --debug --target-dir "$root/target"
-  --config profile.dev.package.luasf.codegen-units=16)
+quickly=(--quiet --debug --target-dir "$root/target" --config profile.dev.package.luasf.codegen-units=16)
 say "Installing from the crate"
 cargo package --quiet --locked --no-verify --manifest-path "$checkout/Cargo.toml" --target-dir "$trial"
 crate=$(echo "$trial"/package/luasf-*.crate)
 (($(wc -c <"$crate") < 1000000)) || die "the crate has grown to $(wc -c <"$crate") bytes"
 # With the crate's own fixed dates, Cargo would take an earlier run's build as up to date.
 tar --touch -xzf "$crate" -C "$trial/unpacked" --strip-components=1
-"${install[@]}" --path "$trial/unpacked" --root "$trial/crate"
+(
+  cd "$trial/unpacked"
+  cargo() { command cargo "$@" "${quickly[@]}" --root "$trial/crate"; }
+  run_sample README.md 'cargo install'
+)
 say "Installing from git"
-"${install[@]}" --git "file://$checkout" --root "$trial/git" luasf
+cargo install --locked --git "file://$checkout" "${quickly[@]}" --root "$trial/git" luasf
 # Installing moves the program out of the target folder, and later stages need it there.
 cargo build --quiet --locked --manifest-path "$root/Cargo.toml" --target-dir "$root/target"
 rm -rf "$checkout" "$trial/unpacked" "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$name"-*
@@ -34,7 +38,9 @@ for origin in crate git; do
     cd "$workspace"
     PATH=$trial/$origin/bin:$PATH
     unset LUASF
-    luasf all "${debian[@]}"
+    luasf() { command luasf --offline "$@" "${debian[@]}"; }
+    run_sample README.md 'luasf doctor'
+    unset -f luasf
     luasf new game
     cmake -S game -B game/build >/dev/null
     cmake --build game/build

@@ -1,12 +1,36 @@
 # shellcheck shell=bash
-# quickstart.sh without a network, then packaged integration from the archive that it made.
+# The README's commands without a network, the manual's on what they built, then packaged integration from its archive.
 # shellcheck source=ci/stage.sh
 source "$(dirname "$0")/../stage.sh"
 
 workspace=$work/quickstart
-empty "$workspace"
-LUASF_OFFLINE=1 LUASF_CACHE_DIR=$workspace/cache "$root/ci/quickstart.sh" "$workspace"
-expect PNG head -c 4 "$workspace/output/picture.png"
+enter_clone "$workspace"
+# That command is what runs this stage, so it must not start again.
+ci/test.sh() { [[ -x ci/test.sh && $# == 0 ]]; }
+run_sample README.md 'ci/quickstart.sh'
+expect PNG head -c 4 output/picture.png
+
+say "The manual's commands"
+apt_install fonts-dejavu-core
+# With empty files in place of the sound libraries, SFML plays on its null device.
+mkdir silence
+touch silence/lib{asound.so{,.2},jack.so{,.0},pulse.so{,.0}}
+export LD_LIBRARY_PATH=$PWD/silence
+FRAMES=3 expect Score run_sample README.md 'examples/game'
+[[ -f my-game/LuaSF/manifest.txt ]] || die "the README's commands made no game"
+FRAMES=3 expect Score run_sample docs/lua.md 'examples/game'
+CMAKE_TOOLCHAIN_FILE=$sysroot/toolchain.cmake expect "the effect processed" run_sample docs/hosting.md 'threaded-host'
+
+# The page's arguments are placeholders.
+declare -A value=([STUB]=$PWD/output/LuaSF/LuaSF.d.lua [FONT]=/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
+  [CALLS]=100 [SEED]=1 [RUNNER]=$PWD/output/build/upstream/host-Release/bin/Release/embedded/luasf-run)
+tests/runtime/fuzz/run.sh() {
+  local name words=()
+  for name; do words+=("${value[$name]}"); done
+  command tests/runtime/fuzz/run.sh "${words[@]}"
+}
+expect "functions succeeded" run_sample docs/safety.md 'fuzz/run.sh'
+unset LD_LIBRARY_PATH
 
 say "Packaged integration with CMake 3.21"
 PATH=$(cmake_bin 3.21.4):$PATH

@@ -1,4 +1,5 @@
 -- Bricks, a small game: luasf run examples/game/main.lua [--autoplay] [--font FILE]
+-- The environment variable FRAMES makes it stop by itself.
 local App = require("app")
 
 local systemFonts = {
@@ -33,11 +34,17 @@ while #words > 0 do
     end
 end
 
+if not sf.PlaybackDevice.getDefaultDevice() then
+    sf.PlaybackDevice.setDeviceToNull()
+end
+
 local app = App.new(sf.Font.new(fontPath or findFont()))
 app.player = player
 local clock = sf.Clock.new()
-while app.window:isOpen() do
+local frames, lastFrame = 0, tonumber(os.getenv("FRAMES"))
+while app.window:isOpen() and frames ~= lastFrame do
     -- A long pause, such as while the window is dragged, is not played out.
     app:frame(math.min(clock:restart():asSeconds(), 0.1))
+    frames = frames + 1
 end
 print("Score " .. app.game.score)

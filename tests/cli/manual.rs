@@ -1,15 +1,42 @@
 //! Keeps the manual true: its links lead somewhere, and its samples are code that the tests run.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use fs_err as fs;
 
-use crate::support::{Context, files_under, in_checkout};
+use crate::support::git::Repository;
+use crate::support::tiny::{Tiny, fixture};
+use crate::support::{Context, Outcome, files_under, in_checkout};
+
+/// A page, and a phrase that only one of its shell blocks has.
+type ShellSample = (&'static str, &'static str);
+
+const BUILD: ShellSample = ("docs/commands.md", "luasf build");
+const RUN: ShellSample = ("docs/commands.md", "luasf run");
+const COMPLETIONS: ShellSample = ("docs/commands.md", "luasf completions bash");
+const TAG: ShellSample = ("docs/releasing.md", "git tag");
+const MOBILE: ShellSample = ("docs/targets.md", "luasf all");
+
+/// Those that this file runs. The rest need the real package, and are run by ci/stages/.
+const RUN_HERE: [ShellSample; 5] = [BUILD, RUN, COMPLETIONS, TAG, MOBILE];
+
+/// Bash that makes `luasf` the program under test. Its arguments are added to the CMake options of each build.
+const LUASF_FUNCTION: &str = r#"
+cmake_options=("$@" "${@/_RELEASE=/_DEBUG=}")
+luasf() {
+  if [[ $1 == build || $1 == all ]]; then
+    [[ " $* " == *" -- "* ]] || set -- "$@" --
+    set -- "$@" "${cmake_options[@]}"
+  fi
+  "$PROGRAM" --offline "$@"
+}"#;
 
 /// Each Markdown page, with its text.
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = files_under(&in_checkout("docs")).into_iter().map(|file| in_checkout("docs").join(file));
-    docs.chain(["README.md", "ARCHITECTURE.md"].map(in_checkout))
+    let others = ["README.md", "ARCHITECTURE.md", "runtime/game/README.md", "runtime/LuaSF/cmake/package/README.md"];
+    docs.chain(others.map(in_checkout))
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
         .collect()
@@ -18,6 +45,35 @@ fn pages() -> Vec<(PathBuf, String)> {
 /// The language and the code of each fenced block.
 fn samples(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+/// The page's one shell block that has the phrase.
+fn shell_block(page: &str, phrase: &str) -> String {
+    let text = fs::read_to_string(in_checkout(page)).unwrap();
+    let blocks: Vec<_> = samples(&text).filter(|(language, code)| *language == "sh" && code.contains(phrase)).collect();
+    assert_eq!(blocks.len(), 1, "{page} must have one shell block with `{phrase}`");
+    blocks[0].1.to_owned()
+}
+
+/// Bash on a sample, in the folder and environment that the workspace gives `luasf`, and with its quick CMake options.
+fn shell(tiny: &Tiny, options: &[&str], (page, phrase): ShellSample) -> Command {
+    let (luasf, mut bash) = (tiny.command(&["build"]), Command::new("bash"));
+    for (name, value) in luasf.get_envs() {
+        match value {
+            Some(value) => bash.env(name, value),
+            None => bash.env_remove(name),
+        };
+    }
+    bash.env("PROGRAM", luasf.get_program()).current_dir(&tiny.workspace);
+    bash.args(options).args(["-c", &format!("{LUASF_FUNCTION}\n{}", shell_block(page, phrase)), page]);
+    bash.args(luasf.get_args().skip_while(|argument| *argument != "--").skip(1));
+    bash
+}
+
+/// Runs a sample, in which every command must succeed.
+#[track_caller]
+fn run(tiny: &Tiny, sample: ShellSample) -> Outcome {
+    Outcome::from(shell(tiny, &["-e"], sample).output().unwrap()).succeeds()
 }
 
 /// What GitHub calls each heading in a link.
@@ -59,7 +115,10 @@ fn every_sample_is_run_or_is_quoted_from_a_file_that_is() {
         for (language, sample) in samples(&text) {
             let context = Context::new();
             match (name, language) {
-                (_, "sh" | "text" | "") => {}
+                (_, "sh" | "text") => {}
+                ("README.md", "cmake") => {
+                    assert!(sources.iter().any(|source| sample.lines().all(|line| source.contains(line))), "{sample}");
+                }
                 (_, "lua") if lua_tests.contains(&format!("docs/{name}")) => {}
                 ("targets.md", "yaml") => {
                     context.write("toolchains/sample.yaml", sample);
@@ -73,4 +132,74 @@ fn every_sample_is_run_or_is_quoted_from_a_file_that_is() {
             }
         }
     }
+}
+
+#[test]
+fn every_shell_block_is_run() {
+    let stages = in_checkout("ci/stages");
+    let scripts: Vec<_> =
+        files_under(&stages).iter().map(|file| fs::read_to_string(stages.join(file)).unwrap()).collect();
+    let lines = scripts.iter().flat_map(|script| script.lines()).filter(|line| !line.trim_start().starts_with('#'));
+    let in_stages = lines.filter_map(|line| {
+        let (page, rest) = line.split_once("run_sample ")?.1.split_once(" '")?;
+        Some((page, rest.split_once('\'')?.0))
+    });
+    let covered: Vec<_> =
+        in_stages.chain(RUN_HERE).map(|(page, phrase)| (in_checkout(page), shell_block(page, phrase))).collect();
+
+    for (page, text) in pages() {
+        let name = page.display();
+        for (_, code) in samples(&text).filter(|(language, _)| *language == "sh") {
+            assert!(covered.contains(&(page.clone(), code.to_owned())), "{name}: nothing runs:\n{code}");
+        }
+        let is_indented = text.split("```").step_by(2).any(|prose| prose.contains("\n\n    "));
+        assert!(!is_indented, "{name}: put indented code in a fence that names its language");
+    }
+}
+
+#[test]
+fn the_commands_build_and_run_a_fork() {
+    let tiny = Tiny::new();
+    tiny.run(&["init", "ME", "--offline"]).succeeds();
+    run(&tiny, BUILD);
+
+    // The run that has no arguments is the watched one, which would go on for ever.
+    let stop_the_watcher = r#"os.execute("kill " .. io.open("/proc/self/status"):read("a"):match("PPid:%s*(%d+)"))"#;
+    tiny.write(
+        "game.lua",
+        format!("print(sf.onlyForks(), ...) io.stdout:flush() if #arg == 0 then {stop_the_watcher} end"),
+    );
+    assert_eq!(run(&tiny, RUN).stdout, "true\t--level\t3\ntrue\n");
+}
+
+#[test]
+fn the_completions_land_where_bash_looks() {
+    let tiny = Tiny::new();
+    run(&tiny, COMPLETIONS);
+    let script = fs::read_to_string(tiny.outside("home/.local/share/bash-completion/completions/luasf")).unwrap();
+    assert!(script.contains("complete -F _luasf"));
+}
+
+#[test]
+fn the_release_tag_reaches_the_origin() {
+    let tiny = Tiny::new();
+    let (clone, origin) = (Repository::init(&tiny.workspace), Repository::init(&tiny.outside("origin")));
+    let commit = clone.commit(&[]);
+    clone.git(&["remote", "add", "origin", origin.path.to_str().unwrap()]);
+    run(&tiny, TAG);
+    assert!(origin.git(&["show-ref", "--tags"]).starts_with(&format!("{commit} refs/tags/v")));
+}
+
+#[test]
+fn the_mobile_commands_reach_the_check_that_a_stand_in_cannot_pass() {
+    let tiny = Tiny::new();
+    let mut bash = shell(&tiny, &[], MOBILE);
+    bash.env("ANDROID_NDK_HOME", fixture("sdks/android")).env("OHOS_SDK_NATIVE", fixture("sdks/ohos"));
+    let outcome = Outcome::from(bash.output().unwrap()).fails();
+    let outcome = outcome.says("Packed LuaSF-embedded-Android-ARM64").says("Packed LuaSF-embedded-ME-OH-OHOS-ARM64");
+
+    // The stand-ins compile for the host, and `check` must find nothing else wrong.
+    let is_problem = |line: &&str| line.starts_with("  caused by:") || line.starts_with("    ");
+    let problems: Vec<_> = outcome.stderr.lines().filter(is_problem).collect();
+    assert!(!problems.is_empty() && problems.iter().all(|line| line.ends_with(", not ARM64")), "{}", outcome.stderr);
 }
