@@ -1,6 +1,6 @@
 # How SFML calls back into Lua. docs/callbacks.md explains the format, and what scripts see.
 
-includes: [LuaCallbackCodec.hpp, LuaSF/Audio.hpp, LuaSF/AudioPolicies.hpp, LuaSF/StreamSource.hpp]
+includes: [LuaCallbackCodec.hpp, LuaSF/Audio.hpp, LuaSF/AudioPolicies.hpp, LuaSF/Pointees.hpp, LuaSF/StreamSource.hpp]
 plain_callbacks: true
 
 code: |

@@ -14,10 +14,16 @@ namespace lua_glue {
 namespace detail {
 struct CallbackBook;
 struct Control;
+class Guard;
 /// Defined in Functions.hpp.
 template <class Signature>
 struct FunctionPusher;
 }  // namespace detail
+
+/// A callback's copy of a `T` keeps all that the running call was given, since it may point at any of that. To narrow
+/// this, specialize with `static std::array<const void*, N> of(const T&)`, which gives every pointer in a `T`.
+template <class T>
+struct Pointees {};
 
 /// One run of a callback. References that it lends to Lua raise once it is over.
 class LUAGLUE_API Invocation {
@@ -37,6 +43,10 @@ public:
             lua_glue::push(state, std::forward<T>(argument));
         } else if constexpr (!Bound<Plain>::isValue && std::is_reference_v<T>) {
             lend(state, std::addressof(argument));
+        } else if constexpr (requires { Pointees<Plain>::of(argument); }) {
+            const auto pointees = Pointees<Plain>::of(argument);
+            lua_glue::push(state, std::forward<T>(argument));
+            for (const void* pointee : pointees) keepOwnerOf(state, pointee);
         } else {
             lua_glue::push(state, std::forward<T>(argument));
             if constexpr (!Bound<Plain>::isValue) keepCallersArguments(state);
@@ -65,9 +75,11 @@ private:
     void lend(lua_State* state, TypeId id, void* object, bool readOnly);
     /// The copy on top of the stack may point at anything that the running call was given.
     void keepCallersArguments(lua_State* state);
+    /// It keeps the one of those that holds `pointee`, or all of them if none is known to.
+    void keepOwnerOf(lua_State* state, const void* pointee);
 
     detail::Control* loans_ = nullptr;
-    const void* caller_ = nullptr;
+    const detail::Guard* caller_ = nullptr;
 };
 
 /// How a run of a callback ended.

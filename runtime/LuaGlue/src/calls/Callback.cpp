@@ -167,33 +167,6 @@ void leaveLinksUsable() noexcept {
     if (Guard* guard = Guard::current()) guard->freeLinks();
 }
 
-Invocation::~Invocation() {
-    if (!loans_) return;
-    loans_->flags |= Control::Closed;
-    // The borrowed objects may still use what the script gave them, so such links last as long as the state.
-    if (loans_->links.empty()) loans_->release();
-}
-
-void Invocation::lend(lua_State* state, TypeId id, void* object, bool readOnly) {
-    lua_pushnil(state);
-    if (!object) return;
-    if (!loans_) {
-        loans_ = Control::create(detail::World::of(state), nullptr, nullptr, nullptr);
-        loans_->flags = Control::Scoped;
-    }
-    detail::makeReference(state, id, readOnly, {{object, loans_}});
-}
-
-void Invocation::keepCallersArguments(lua_State* state) {
-    if (!caller_) return;
-    Control& copy = *detail::resolve(state, -1).control;
-    for (Control* used : static_cast<const Guard*>(caller_)->held()) {
-        if ((used->flags & Control::Scoped) != 0) continue;
-        const std::size_t size = used->type ? used->type->size : 0;
-        copy.setLink(slotFor(used->object), {used, used->object, size, (used->flags & Control::Volatile) != 0});
-    }
-}
-
 void Call::anchorCallbacks(int holder) {
     Guard* guard = Guard::current();
     if (!guard || guard->newCallbacks.empty()) return;

@@ -53,6 +53,55 @@ test("a kept target raises, and kept states keep their texture", function()
     assert(keptView:getSize().x == 16 and keptStates.texture:getSize().y == 5)
 end)
 
+test("kept states do not keep their target", function()
+    local kept
+    local spy = sf.LuaDrawable.new(function(_, states) kept = states end)
+    local texture = sf.Texture.new({ 3, 5 })
+    for _, states in ipairs({ sf.RenderStates.Default, texture, sf.RenderStates.new(texture), sf.Shader.new() }) do
+        local handle
+        do
+            local window <close> = sf.RenderWindow.new(sf.VideoMode.new({ 16, 16 }), "kept")
+            handle = window:getNativeHandle()
+            window:draw(spy, states)
+        end
+        raises("not that of an open window", sf.WindowBase.new, handle)
+        assert(kept.transform == sf.Transform.Identity)
+    end
+end)
+
+test("kept states keep what they point at, even if that is a part of their target or of a font", function()
+    local kept
+    local spy = sf.LuaDrawable.new(function(_, states) kept = states end)
+    local outer = sf.LuaDrawable.new(function(into, states)
+        local _ <close> = states
+        into:draw(spy, states)
+    end)
+    local function drawAndClose(into, used)
+        local _ <close> = used
+        into:draw(outer, used)
+    end
+
+    for _, wrap in ipairs({ function(used) return used end, sf.RenderStates.new }) do
+        do
+            local own <close> = sf.RenderTexture.new({ 4, 6 })
+            drawAndClose(own, wrap(own:getTexture()))
+        end
+        collectgarbage()
+        assert(kept.texture:getSize().y == 6)
+
+        drawAndClose(target, wrap(sf.Shader.new()))
+        collectgarbage()
+        assert(kept.shader:getNativeHandle() == 0)
+
+        local font = sf.Font.new(argument)
+        drawAndClose(target, wrap(font:getTexture(12)))
+        collectgarbage()
+        raises("another object uses a part", font.openFromFile, font, argument)
+        do local _ <close> = kept end
+        assert(font:openFromFile(argument))
+    end
+end)
+
 test("states that await collection do not hold the target back", function()
     local own = sf.RenderTexture.new({ 4, 4 })
     local view, texture = own:getView(), own:getTexture()
