@@ -20,7 +20,7 @@ done
 
 install_build_tools
 install_sysroot "$host_arch"
-apt_install "libclang-rt-$LLVM_VERSION-dev" rclone unzip
+apt_install "libclang-rt-$LLVM_VERSION-dev" rclone strace unzip
 
 say "Building luasf"
 cargo build --locked --quiet --target-dir "$root/target"

@@ -67,24 +67,49 @@ pub fn is_executable(_: &std::fs::Metadata) -> bool {
     false
 }
 
+/// A file that is written beside its place. It is removed unless it is committed.
+#[must_use]
+pub struct Pending {
+    path: PathBuf,
+    destination: PathBuf,
+}
+
+impl Pending {
+    pub fn write(destination: &Path, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<Self> {
+        create_parent(destination)?;
+        let pending = Self { path: beside(destination, "new"), destination: destination.to_owned() };
+        fill(&mut fs::File::create(&pending.path)?)?;
+        Ok(pending)
+    }
+
+    /// Nothing, for a file that already has these bytes, and so keeps its time.
+    pub fn if_changed(destination: &Path, bytes: &[u8]) -> Result<Option<Self>> {
+        (!holds(destination, bytes)).then(|| Self::write(destination, |file| Ok(file.write_all(bytes)?))).transpose()
+    }
+
+    pub fn size(&self) -> Result<u64> {
+        Ok(fs::metadata(&self.path)?.len())
+    }
+
+    pub fn commit(self) -> Result<()> {
+        Ok(fs::rename(&self.path, &self.destination)?)
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        remove(&self.path).ok();
+    }
+}
+
 /// Replaces a file with what `fill` writes, or leaves it as it was.
-pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut fs::File) -> Result<T>) -> Result<T> {
-    create_parent(path)?;
-    let temporary = beside(path, "new");
-    let attempt = || {
-        let value = fill(&mut fs::File::create(&temporary)?)?;
-        fs::rename(&temporary, path)?;
-        Ok(value)
-    };
-    attempt().inspect_err(|_| drop(remove(&temporary)))
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<()> {
+    Pending::write(path, fill)?.commit()
 }
 
 /// Replaces a file in one step. A file that already has these bytes is left alone, and so keeps its time.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    if holds(path, bytes.as_ref()) {
-        return Ok(());
-    }
-    write_with(path, |file| Ok(file.write_all(bytes.as_ref())?))
+    Pending::if_changed(path, bytes.as_ref())?.map_or(Ok(()), Pending::commit)
 }
 
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {
@@ -135,13 +160,27 @@ impl Stage {
 
     /// Puts the folder in its place, and deletes what was there.
     pub fn commit(self) -> Result<()> {
-        let old = beside(&self.destination, "old");
-        if self.destination.exists() {
-            fs::rename(&self.destination, &old)?;
+        if !exchange(&self.path, &self.destination) {
+            let old = beside(&self.destination, "old");
+            if self.destination.exists() {
+                fs::rename(&self.destination, &old)?;
+            }
+            fs::rename(&self.path, &self.destination).inspect_err(|_| drop(fs::rename(&old, &self.destination)))?;
         }
-        fs::rename(&self.path, &self.destination).inspect_err(|_| drop(fs::rename(&old, &self.destination)))?;
         recover(&self.destination)
     }
+}
+
+/// Swaps two names in one step, so that neither is ever missing. Not every system and file system can.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn exchange(one: &Path, other: &Path) -> bool {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE).is_ok()
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn exchange(_: &Path, _: &Path) -> bool {
+    false
 }
 
 impl Drop for Stage {

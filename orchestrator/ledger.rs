@@ -33,25 +33,26 @@ impl<'a> Ledger<'a> {
     }
 }
 
-/// Commits `stage`. Files that the user put in the folder that it replaces move along.
+/// Commits `stage`, and lists its files in `ledger`.
 pub fn swap_in(stage: Stage, ledger: &Path) -> Result<()> {
-    let (ledger, names) = (Ledger::read(ledger), BTreeSet::from_iter(files::list(stage.path())?));
-    let is_foreign = |name: &&String| !ledger.names.contains(*name) && !names.contains(*name);
-    for name in files::list(stage.destination())?.iter().filter(is_foreign) {
-        carry(&stage.destination().join(name), &stage.path().join(name))?;
-    }
-    ledger.update(&names, || stage.commit())
+    let ledger = Ledger::read(ledger);
+    ledger.update(&BTreeSet::from_iter(files::list(stage.path())?), || replace(stage, &ledger.names))
 }
 
-/// Makes `folder` hold `tree`, in one step, and says whether anything changed. Unchanged files keep their times.
-pub fn sync_tree(folder: &Path, tree: &Tree, ledger: &Path) -> Result<bool> {
+/// Makes `folder` hold `tree`, and lists its files in `ledger`.
+pub fn sync_tree(folder: &Path, tree: &Tree, ledger: &Path) -> Result<()> {
+    let ledger = Ledger::read(ledger);
+    ledger.update(&tree.keys().cloned().collect(), || put_tree(folder, tree, &ledger.names))
+}
+
+/// Puts `tree` in the place of the files of `folder` that are `ours`, in one step. Unchanged files keep their times.
+pub fn put_tree(folder: &Path, tree: &Tree, ours: &BTreeSet<String>) -> Result<()> {
     files::recover(folder)?;
-    let recorded = Ledger::read(ledger);
     let (unchanged, changed): (Vec<_>, Vec<_>) =
         tree.iter().partition(|(name, bytes)| files::holds(&folder.join(name), bytes));
-    let is_stale = |name: &String| recorded.names.contains(name) && !tree.contains_key(name);
+    let is_stale = |name: &String| ours.contains(name) && !tree.contains_key(name);
     if changed.is_empty() && !files::list(folder)?.iter().any(is_stale) {
-        return recorded.write(tree.keys()).map(|()| false);
+        return Ok(());
     }
     let stage = Stage::beside(folder)?;
     for (name, _) in unchanged {
@@ -61,7 +62,16 @@ pub fn sync_tree(folder: &Path, tree: &Tree, ledger: &Path) -> Result<bool> {
         files::create_parent(&stage.path().join(name))?;
         fs::write(stage.path().join(name), bytes)?;
     }
-    swap_in(stage, ledger).map(|()| true)
+    replace(stage, ours)
+}
+
+/// Commits `stage`. Files that the user put in the folder that it replaces move along.
+fn replace(stage: Stage, ours: &BTreeSet<String>) -> Result<()> {
+    let is_foreign = |name: &&String| !ours.contains(*name) && stage.path().join(name).symlink_metadata().is_err();
+    for name in files::list(stage.destination())?.iter().filter(is_foreign) {
+        carry(&stage.destination().join(name), &stage.path().join(name))?;
+    }
+    stage.commit()
 }
 
 /// Gives a file a second name, so that it keeps its time. Not every file system has hard links.
@@ -88,11 +98,10 @@ mod tests {
         fs::File::options().write(true).open(folder.join("src/same"))?.file().set_modified(std::time::UNIX_EPOCH)?;
 
         let next = tree(&[("src/same", "1"), ("edited", "2")]);
-        assert!(sync_tree(&folder, &next, &ledger)?);
+        sync_tree(&folder, &next, &ledger)?;
         assert_eq!(list(&folder)?, ["edited", "notes", "src/same"]);
         assert_eq!(fs::read_to_string(folder.join("edited"))?, "2");
         assert_eq!(fs::metadata(folder.join("src/same"))?.modified()?, std::time::UNIX_EPOCH);
-        assert!(!sync_tree(&folder, &next, &ledger)?);
         Ok(())
     }
 

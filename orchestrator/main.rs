@@ -11,6 +11,7 @@ mod extract;
 mod files;
 mod game;
 mod hash;
+mod http;
 mod info;
 mod ledger;
 mod matrix;

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use luasf::config;
 use serde::{Deserialize, Serialize};
 
-use crate::assets;
+use crate::cmake;
 use crate::error::Hint;
 use crate::files::{self, Lock};
+use crate::targets::Target;
 
 const CHOICES_FILE: &str = "choices.json";
 
@@ -64,7 +65,7 @@ impl Workspace {
     pub fn open(folder: Option<&Path>, offline: bool, locked: bool) -> Result<Self> {
         let folder = folder.unwrap_or(Path::new("."));
         ensure!(!folder.is_file(), "the workspace {} is a file, not a folder", folder.display());
-        let root = crate::cmake::plain_path(dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder))?)?;
+        let root = cmake::plain_path(dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder))?)?;
         let mut workspace = Self { root, choices: Choices::default(), offline, locked };
         workspace.choices = workspace.remembered()?;
         Ok(workspace)
@@ -96,9 +97,9 @@ impl Workspace {
         below.unwrap_or(path).display().to_string()
     }
 
-    /// Waits until no other `luasf` is writing here. A command takes it once, before it writes anything.
-    pub fn lock(&self) -> Result<Lock> {
-        Lock::acquire(&self.state("lock"), "this workspace")
+    /// Waits until no other `luasf` is writing here. A command calls it once, before it writes anything.
+    pub fn lock(&self) -> Result<()> {
+        Lock::acquire(&self.state("lock"), "this workspace").map(cmake::guard::hold)
     }
 
     /// Checks the choices given on the command line, lays them over the remembered ones, and remembers the result.
@@ -114,8 +115,9 @@ impl Workspace {
     pub fn try_out(&mut self, args: &ChoiceArgs) -> Result<()> {
         let ChoiceArgs { given, reset } = args;
         let earlier = if *reset { Choices::default() } else { self.remembered()? };
+        let target = given.target.as_deref().map(|word| Target::find(self, word, None)).transpose();
         self.choices = Choices {
-            target: given.target.as_deref().map(|name| self.known_target(name)).transpose()?.or(earlier.target),
+            target: target.hint("`luasf doctor --list` names the targets")?.or(earlier.target),
             toolchain_file: existing("--toolchain-file", &given.toolchain_file, None)?.or(earlier.toolchain_file),
             sfml_prefix: existing("--sfml-prefix", &given.sfml_prefix, Some("include/SFML"))?.or(earlier.sfml_prefix),
             lua_root: existing("--lua-root", &given.lua_root, Some("src/lua.h"))?.or(earlier.lua_root),
@@ -131,17 +133,6 @@ impl Workspace {
         serde_json::from_str(&config::read_text(&path)?)
             .with_context(|| format!("cannot read {}", path.display()))
             .hint("delete that file, and give the choices again")
-    }
-
-    fn known_target(&self, name: &str) -> Result<String> {
-        let files = assets::names(self, "toolchains")?;
-        let names: Vec<&str> =
-            files.iter().filter(|file| !file.contains('/')).filter_map(|file| file.strip_suffix(".yaml")).collect();
-        let found = names.iter().find(|known| known.eq_ignore_ascii_case(name));
-        found.map(|known| known.to_string()).ok_or_else(|| {
-            anyhow!("unknown target `{name}`{}", config::did_you_mean(name, names.iter().copied()))
-                .hint(format!("the targets are {}", names.join(", ")))
-        })
     }
 }
 

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use luasf::{Import, Job, RulesFile, config};
 
-pub use self::output::write_depfile;
 use crate::error::Hint;
 use crate::ui::{self, Step};
 use crate::variant::Variant;
@@ -56,13 +55,16 @@ pub struct Request {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     parts: Option<u16>,
 
+    /// Also write FILE, a Makefile rule that lists every header that was read
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+
     /// Arguments for the parser, such as -I and -D
     #[arg(last = true, value_name = "CLANG_ARGS")]
     clang_args: Vec<String>,
 }
 
-/// Returns the files that the result depends on.
-pub fn bind(workspace: &Workspace, request: &Request) -> Result<Vec<PathBuf>> {
+pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
     let step = Step::start("Binding", &request.module);
     let runtime = tempfile::tempdir()?;
     let mut job = job(workspace, request)?;
@@ -72,11 +74,15 @@ pub fn bind(workspace: &Workspace, request: &Request) -> Result<Vec<PathBuf>> {
     generated.warnings.iter().for_each(ui::warning);
     let mut tree: files::Tree = generated.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
     tree.insert(EXPORTS.into(), info::to_json(&generated.exports)?);
+    let _lock = output::lock(&request.out)?;
     output::write(&request.out, &tree)?;
+    if let Some(depfile) = &request.depfile {
+        let headers = generated.inputs.into_iter().filter(|header| !header.starts_with(runtime.path()));
+        let imports = request.imports.iter().map(|folder| folder.join(EXPORTS));
+        output::write_depfile(depfile, &Vec::from_iter(headers.chain(request.rules.clone()).chain(imports)))?;
+    }
     step.finish("Bound", format_args!("{} in {}", request.module, request.out.display()));
-
-    let headers = generated.inputs.into_iter().filter(|header| !header.starts_with(runtime.path()));
-    Ok(headers.chain(request.rules.clone()).chain(request.imports.iter().map(|dir| dir.join(EXPORTS))).collect())
+    Ok(())
 }
 
 fn job(workspace: &Workspace, request: &Request) -> Result<Job> {

@@ -5,16 +5,21 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use crate::error::Hint;
-use crate::files::{self, Lock, Tree};
-use crate::ledger::Ledger;
+use crate::files::{self, Lock, Pending, Tree};
+use crate::ledger::{self, Ledger};
 
 /// Lists the files that `luasf bind` wrote, which alone it may replace or delete.
 const LEDGER: &str = ".luasf/bound";
+/// These files only make sense together.
+const SOURCES: &str = "src/bindings/";
 
-/// The folder is not swapped whole, since it may be the current one. Unchanged files keep their times.
+pub fn lock(folder: &Path) -> Result<Lock> {
+    Lock::acquire(&folder.join(LEDGER).with_extension("lock"), "the output folder")
+}
+
+/// Only the sources are swapped whole, since the folder may be the current one. Unchanged files keep their times.
 pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
     let ledger = folder.join(LEDGER);
-    let _lock = Lock::acquire(&ledger.with_extension("lock"), "the output folder")?;
     let ours = Ledger::read(&ledger);
 
     let is_foreign = |(name, bytes): &(&String, &Vec<u8>)| {
@@ -25,9 +30,16 @@ pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
             .hint("move that file, or give --out a folder of its own"));
     }
 
+    let in_sources = |name: &String| name.strip_prefix(SOURCES).map(str::to_owned);
+    let sources = tree.iter().filter_map(|(name, bytes)| Some((in_sources(name)?, bytes.clone()))).collect();
     let names = tree.keys().cloned().collect();
     ours.update(&names, || {
-        tree.iter().try_for_each(|(name, bytes)| files::write(&folder.join(name), bytes))?;
+        let others = tree.iter().filter(|(name, _)| !name.starts_with(SOURCES));
+        let others = others.map(|(name, bytes)| Pending::if_changed(&folder.join(name), bytes));
+        let others = others.collect::<Result<Vec<_>>>()?;
+        let earlier = ours.names.iter().filter_map(in_sources).collect();
+        ledger::put_tree(&folder.join(SOURCES.trim_end_matches('/')), &sources, &earlier)?;
+        others.into_iter().flatten().try_for_each(Pending::commit)?;
         let mut stale = ours.names.difference(&names).map(|name| folder.join(name)).filter(|path| path.is_file());
         Ok(stale.try_for_each(fs_err::remove_file)?)
     })

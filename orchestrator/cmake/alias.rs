@@ -7,6 +7,8 @@ use anyhow::Result;
 /// Returns `folder`, or a link to it in the cache.
 #[cfg(unix)]
 pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
+    use crate::files;
+
     /// List separators, quoting, globs and generator expressions in CMake; separators in linker flags.
     const MISREAD: &[char] = &['"', ';', '\\', '$', '#', '<', '>', '|', ',', ':', '*', '?', '[', ']', '\n'];
     if folder.to_str().is_some_and(|text| !text.contains(MISREAD)) {
@@ -15,11 +17,16 @@ pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
     let name = crate::hash::sha256(folder.as_os_str().as_encoded_bytes());
     let link = crate::workspace::cache_dir()?.join("links-1").join(&name[..16]);
     fs_err::create_dir_all(&folder)?;
-    crate::files::create_parent(&link)?;
-    match fs_err::os::unix::fs::symlink(&folder, &link) {
-        Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(error.into()),
-        _ => Ok(link),
+    let leads_there = || fs_err::read_link(&link).is_ok_and(|target| target == folder);
+    if !leads_there() {
+        let _lock = files::Lock::acquire(&link.with_extension("lock"), "the cache")?;
+        // A cache that was archived and restored may have a copy of the folder in the link's place.
+        if !leads_there() {
+            files::remove(&link)?;
+            fs_err::os::unix::fs::symlink(&folder, &link)?;
+        }
     }
+    Ok(link)
 }
 
 /// Making a link takes a privilege on Windows, which forbids most of those characters anyway.

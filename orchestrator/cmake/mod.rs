@@ -3,6 +3,7 @@
 mod alias;
 pub mod child;
 mod diagnosis;
+pub mod guard;
 mod project;
 mod version;
 

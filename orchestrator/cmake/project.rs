@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Config, child};
-use crate::files::{self, Lock};
+use crate::files;
 use crate::hash::Fingerprint;
 use crate::targets::Toolchain;
 use crate::ui::Step;
@@ -124,11 +124,9 @@ fn tool_arguments(mode: &str, folder: &Path, config: Config) -> Vec<String> {
 }
 
 fn run(cmake: &Path, folder: &Path, arguments: Vec<String>, log: &str, step: &Step) -> Result<()> {
-    // The build tool inherits the lock. If `luasf` alone is killed, the next one waits for the tool to end.
-    let lock = Lock::acquire(&state(folder, "lock"), "this build folder")?.into_file();
     let command = ["DESTDIR", "CMAKE_INSTALL_MODE", "NINJA_STATUS", "CLICOLOR_FORCE"]
         .iter()
-        .fold(duct::cmd(cmake, arguments).stdin_file(lock), |command, name| command.env_remove(name));
+        .fold(duct::cmd(cmake, arguments), |command, name| command.env_remove(name));
     child::run_logged(&command, &state(folder, log), step)
 }
 

@@ -37,7 +37,7 @@ impl Args {
         if self.matrix && variant != Variant::Upstream {
             clap::Error::raw(ErrorKind::ArgumentConflict, "with --matrix, each row names its own variant\n").exit();
         }
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         workspace.choose(&self.choices)?;
         if self.matrix {
             return matrix::build(&workspace, &self.row, config, &self.options);

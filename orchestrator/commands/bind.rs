@@ -1,5 +1,3 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 
 use crate::binding::{self, Request};
@@ -12,15 +10,10 @@ use crate::workspace::Workspace;
 pub struct Args {
     #[command(flatten)]
     request: Request,
-
-    /// Also write FILE, a Makefile rule that lists every header that was read
-    #[arg(long, value_name = "FILE")]
-    depfile: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, workspace: Workspace) -> Result<()> {
-        let inputs = binding::bind(&workspace, &self.request)?;
-        self.depfile.map_or(Ok(()), |depfile| binding::write_depfile(&depfile, &inputs))
+        binding::bind(&workspace, &self.request)
     }
 }

@@ -28,7 +28,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, mut workspace: Workspace) -> Result<()> {
         let (config, variant) = self.selection.resolve();
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         workspace.choose(&self.choices)?;
         let plan = Plan::new(&workspace, variant, config, &self.options)?;
         let mut summary = Summary::default();

@@ -18,7 +18,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, workspace: Workspace) -> Result<()> {
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         if self.archives.is_empty() {
             let folder = pack::folder(&workspace);
             let names = files::list(&folder)?.into_iter().filter(|name| Format::split(name).is_some());

@@ -47,7 +47,7 @@ fn write(workspace: &Workspace, stale: &[(Workflow, String)]) -> Result<()> {
     {
         return Err(anyhow!("{} was not written by luasf", theirs.name).hint("rename or delete it first"));
     }
-    let _lock = workspace.lock()?;
+    workspace.lock()?;
     for (Workflow { name, text }, _) in stale {
         files::write(&workspace.root().join(name), text)?;
         ui::status("Wrote", name);

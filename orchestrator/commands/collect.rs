@@ -19,7 +19,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, mut workspace: Workspace) -> Result<()> {
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         workspace.choose(&self.choices)?;
         let build = Build::finished(&workspace, Some(self.config))?;
         let sources = sources::verify(&workspace, build.variant)?;

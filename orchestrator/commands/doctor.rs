@@ -27,7 +27,7 @@ impl Args {
                 ui::data(format_args!("{name:<22} {}", Target::load(&workspace, name)?.description))
             });
         }
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         workspace.try_out(&self.choices)?;
         let sfml_root = workspace.choices.sfml_prefix.clone().unwrap_or_else(|| workspace.third_party().join("SFML"));
         let findings = doctor::examine(&workspace, &Target::chosen(&workspace)?, &sfml_root, &[])?;

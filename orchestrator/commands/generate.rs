@@ -18,7 +18,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, mut workspace: Workspace) -> Result<()> {
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         workspace.choose(&self.choices)?;
         let sources = sources::verify(&workspace, self.variant.unwrap_or_default())?;
         let mut summary = Summary::default();

@@ -21,7 +21,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, mut workspace: Workspace) -> Result<()> {
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         workspace.choose(&self.choices)?;
         sources::init(&workspace, self.variant.unwrap_or_default(), self.force)?;
         Ok(())

@@ -26,8 +26,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, mut workspace: Workspace) -> Result<()> {
+        workspace.lock()?;
         game::write_project(&workspace, &self.folder)?;
-        let _lock = workspace.lock()?;
         let earlier = workspace.choices.clone();
         workspace.choose(&self.choices)?;
         let is_outdated = workspace.choices != earlier || !self.options.cmake_args.is_empty();

@@ -19,7 +19,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, workspace: Workspace) -> Result<()> {
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         let selection = if self.source_only { Selection::Source } else { Selection::Usual };
         let archives = pack::pack(&workspace, &Request { selection, formats: self.format })?;
         archives.iter().try_for_each(|path| ui::data(workspace.show(path)))

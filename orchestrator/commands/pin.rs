@@ -14,7 +14,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, workspace: Workspace) -> Result<()> {
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         sources::pin(&workspace, self.variant.unwrap_or_default())
     }
 }

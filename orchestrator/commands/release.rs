@@ -25,7 +25,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, workspace: Workspace) -> Result<()> {
-        let _lock = workspace.lock()?;
+        workspace.lock()?;
         let folder = self.from.unwrap_or_else(|| pack::folder(&workspace));
         release::release(&workspace, &self.tag, &folder, self.dry_run)
     }

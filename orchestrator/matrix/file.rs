@@ -115,17 +115,8 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
 
 /// Nothing, for the source rows.
 fn find_target(workspace: &Workspace, word: &str) -> Result<Option<Target>> {
-    if word.eq_ignore_ascii_case(SOURCE) {
-        return Ok(None);
-    }
-    let names = Target::names(workspace)?;
-    let Some(name) = names.iter().find(|name| name.eq_ignore_ascii_case(word)) else {
-        bail!(
-            "unknown target `{word}`{}",
-            config::did_you_mean(word, names.iter().map(String::as_str).chain([SOURCE]))
-        );
-    };
-    Target::load(workspace, &plain_word(name)?).map(Some)
+    let name = Target::find(workspace, word, Some(SOURCE))?;
+    (name != SOURCE).then(|| Target::load(workspace, &plain_word(&name)?)).transpose()
 }
 
 fn embedded_stem(target: &Target, variant: Variant) -> Result<String> {

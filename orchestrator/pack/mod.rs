@@ -15,7 +15,7 @@ use time::OffsetDateTime;
 pub use self::name::Format;
 use self::writer::{Contents, Entry};
 use crate::error::Hint;
-use crate::files;
+use crate::files::Pending;
 use crate::info::{Origin, PackageInfo};
 use crate::pipeline::Layout;
 use crate::provenance::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
@@ -59,19 +59,25 @@ pub fn pack(workspace: &Workspace, request: &Request) -> Result<Vec<PathBuf>> {
     let usual = [if for_windows { Format::Zip } else { Format::TarGz }];
     let formats = if request.formats.is_empty() { &usual[..] } else { &request.formats };
 
-    let mut written = Vec::new();
+    // None replaces an earlier one until all are written, so that a full disk leaves a matching set.
+    let (mut written, mut paths) = (Vec::new(), Vec::new());
     for Archive { stem, contents } in &archives {
         for &format in formats {
             let name = format.file_name(stem);
             let path = folder(workspace).join(&name);
+            if paths.contains(&path) {
+                continue;
+            }
             let step = Step::start("Packing", &name);
-            files::write_with(&path, |file| contents.write(file, format, time))
+            let archive = Pending::write(&path, |file| contents.write(file, format, time))
                 .with_context(|| format!("cannot write {name}"))?;
-            step.finish("Packed", format_args!("{name} ({})", ui::size(fs_err::metadata(&path)?.len())));
-            written.push(path);
+            step.finish("Packed", format_args!("{name} ({})", ui::size(archive.size()?)));
+            written.push(archive);
+            paths.push(path);
         }
     }
-    Ok(written)
+    written.into_iter().try_for_each(Pending::commit)?;
+    Ok(paths)
 }
 
 /// The archives to write, and whether they are for Windows.

@@ -66,6 +66,7 @@ pub fn examine(workspace: &Workspace, target: &Target, sfml_root: &Path, cmake_a
             Ok(()) => {
                 findings.0.extend(fs_err::read_to_string(project.folder.join("findings.txt"))?.lines().map(finding))
             }
+            Err(failure) if failure.is::<std::io::Error>() => return Err(failure),
             Err(failure) => findings.0.push(
                 Err(failure.context(format!("CMake finds no working compiler or build tool for {}", target.name)))
                     .hint(

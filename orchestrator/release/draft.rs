@@ -6,7 +6,7 @@ use reqwest::StatusCode;
 use super::assets::Asset;
 use super::github::{GitHub, Release, RemoteAsset};
 use super::http::{Failure, persist};
-use super::notes;
+use super::notes::{self, Progress};
 use crate::error::Hint;
 use crate::ui;
 
@@ -26,7 +26,7 @@ impl Draft<'_> {
 
     pub fn finish(&self) -> Result<Release> {
         let id = persist(|| self.find_or_create())?;
-        persist(|| self.update_text(id))?;
+        persist(|| self.announce(id))?;
         for asset in self.assets {
             persist(|| self.upload(id, asset))?;
         }
@@ -63,7 +63,8 @@ impl Draft<'_> {
         let drafts = self.own_drafts()?;
         let Some((oldest, duplicates)) = drafts.split_first() else {
             ui::status("Drafting", self.tag);
-            return Ok(self.github.create_draft(self.tag, self.commit, &notes::updated("", self.assets))?.id);
+            let text = notes::updated("", self.assets, Progress::Uploading);
+            return Ok(self.github.create_draft(self.tag, self.commit, &text)?.id);
         };
         // A create that seemed to fail can show up late. Such a draft is empty.
         let mut in_use = Vec::new();
@@ -82,10 +83,10 @@ impl Draft<'_> {
         Ok(kept)
     }
 
-    fn update_text(&self, id: u64) -> Result<(), Failure> {
+    /// Lists the planned assets in the text, unless an earlier run has finished with the same ones.
+    fn announce(&self, id: u64) -> Result<(), Failure> {
         let release = self.reopen(id)?;
-        let text = notes::updated(release.text(), self.assets);
-        if text == release.text() {
+        if notes::updated(release.text(), self.assets, Progress::Verified) == release.text() {
             return Ok(());
         }
         // The old text is the only record of what an earlier run uploaded, so that goes first.
@@ -94,7 +95,12 @@ impl Draft<'_> {
                 self.github.delete_asset(&remote)?;
             }
         }
-        self.github.set_text(&release, self.commit, &text).map(drop)
+        self.describe(release, Progress::Uploading).map(drop)
+    }
+
+    fn describe(&self, release: Release, progress: Progress) -> Result<Release, Failure> {
+        let text = notes::updated(release.text(), self.assets, progress);
+        if text == release.text() { Ok(release) } else { self.github.set_text(&release, self.commit, &text) }
     }
 
     fn upload(&self, id: u64, asset: &Asset) -> Result<(), Failure> {
@@ -130,7 +136,7 @@ impl Draft<'_> {
         for remote in remotes.iter().filter(|remote| !self.plans(remote)) {
             ui::warning(format!("the draft also has {}, which luasf did not upload", remote.name));
         }
-        Ok(release)
+        self.describe(release, Progress::Verified)
     }
 
     fn plans(&self, remote: &RemoteAsset) -> bool {

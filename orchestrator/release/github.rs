@@ -13,7 +13,8 @@ use serde_json::json;
 use super::http::{Failure, Http, json};
 use crate::hash;
 
-const TRANSFER_TIMEOUT: Duration = Duration::from_secs(15 * 60);
+/// The client can only limit an upload as a whole. One that is slower than this counts as stalled.
+const LEAST_BYTES_PER_SECOND: u64 = 16 << 10;
 
 #[derive(Deserialize)]
 pub struct Release {
@@ -114,7 +115,8 @@ impl GitHub {
         json(self.http.send(Method::POST, &url, |request| {
             let file = fs_err::File::open(file)?;
             let size = file.metadata()?.len();
-            Ok(request.header(CONTENT_TYPE, media_type).timeout(TRANSFER_TIMEOUT).body(Body::sized(file, size)))
+            let limit = self.http.timeouts.stall + Duration::from_secs(size / LEAST_BYTES_PER_SECOND);
+            Ok(request.header(CONTENT_TYPE, media_type).timeout(limit).body(Body::sized(file, size)))
         })?)
     }
 
@@ -124,7 +126,7 @@ impl GitHub {
             return Ok(digest.to_lowercase());
         }
         let response = self.http.send(Method::GET, &self.url(&format!("assets/{}", asset.id)), |request| {
-            Ok(request.header(ACCEPT, "application/octet-stream").timeout(TRANSFER_TIMEOUT))
+            Ok(request.header(ACCEPT, "application/octet-stream"))
         })?;
         hash::sha256_reader(response)
             .map_err(|error| Failure::Passing(error.context(format!("cannot download {}", asset.name))))

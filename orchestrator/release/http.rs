@@ -9,9 +9,12 @@ use reqwest::{Method, StatusCode, Url};
 use serde::de::DeserializeOwned;
 
 use super::retry;
+use crate::http::Timeouts;
 use crate::ui;
 
 const API_VERSION: &str = "2026-03-10";
+const CONNECT_SECONDS: u64 = 15;
+const STALL_SECONDS: u64 = 60;
 const MOST_PAGES: usize = 1000;
 /// GitHub's limits reset every hour.
 const LONGEST_WAIT: Duration = Duration::from_secs(65 * 60);
@@ -47,6 +50,7 @@ pub fn persist<T>(mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T> 
 
 pub struct Http {
     client: Client,
+    pub timeouts: Timeouts,
     api: Url,
     token: String,
     authorization: HeaderValue,
@@ -60,13 +64,8 @@ impl Http {
         let mut headers = HeaderMap::new();
         headers.insert(ACCEPT, HeaderValue::from_static("application/vnd.github+json"));
         headers.insert("x-github-api-version", HeaderValue::from_static(API_VERSION));
-        let client = Client::builder()
-            .user_agent(concat!("luasf/", env!("CARGO_PKG_VERSION")))
-            .default_headers(headers)
-            .connect_timeout(Duration::from_secs(15))
-            .timeout(Duration::from_secs(60))
-            .build()?;
-        Ok(Self { client, api, token, authorization })
+        let timeouts = Timeouts::chosen(CONNECT_SECONDS, STALL_SECONDS)?;
+        Ok(Self { client: timeouts.client().default_headers(headers).build()?, timeouts, api, token, authorization })
     }
 
     /// Sends one request, and sends it again only after a rate limit, which is known to have done nothing.

@@ -6,6 +6,13 @@ use super::assets::Asset;
 
 const START: &str = "<!-- luasf release: start -->";
 const END: &str = "<!-- luasf release: end -->";
+const UNFINISHED: &str = "**Do not publish: the upload has not finished.** If it has stopped, run it again.\n\n";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Progress {
+    Uploading,
+    Verified,
+}
 
 fn section(text: &str) -> Option<Range<usize>> {
     let start = text.find(START)?;
@@ -22,9 +29,10 @@ pub fn lists(text: &str, name: &str) -> bool {
 }
 
 /// `text` with our section brought up to date. What people wrote around it stays.
-pub fn updated(text: &str, assets: &[Asset]) -> String {
+pub fn updated(text: &str, assets: &[Asset], progress: Progress) -> String {
+    let warning = if progress == Progress::Uploading { UNFINISHED } else { "" };
     let sums: Vec<String> = assets.iter().map(|asset| format!("{}  {}", asset.sha256, asset.name)).collect();
-    let ours = format!("{START}\n## SHA-256\n\n```text\n{}\n```\n{END}", sums.join("\n"));
+    let ours = format!("{START}\n{warning}## SHA-256\n\n```text\n{}\n```\n{END}", sums.join("\n"));
     let mut text = text.to_owned();
     text.replace_range(section(&text).unwrap_or(0..0), &ours);
     text

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use fs_err as fs;
 use reqwest::StatusCode;
-use reqwest::blocking::Client;
 
 use super::location::Location;
 use super::network::{Failure, Network, check_download_size};
@@ -79,12 +78,7 @@ fn transfer(network: &Network, location: &Location, into: &Path, step: &ui::Step
 }
 
 fn request(network: &Network, url: &reqwest::Url) -> Result<reqwest::blocking::Response, Failure> {
-    // The blocking client applies `timeout` to each read, so a slow but steady download goes on.
-    let client = Client::builder()
-        .user_agent(concat!("luasf/", env!("CARGO_PKG_VERSION")))
-        .connect_timeout(network.connect_timeout)
-        .timeout(network.stall_timeout)
-        .build()?;
+    let client = network.timeouts.client().build()?;
     let response = client.get(url.clone()).send().map_err(|error| Failure::Unreachable(error.without_url().into()))?;
     let status = response.status();
     let refusal = anyhow!("the server answered {status}");

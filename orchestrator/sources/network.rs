@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::location::Location;
 use crate::error::Hint;
+use crate::http::Timeouts;
 use crate::ui;
 use crate::workspace::Workspace;
 
 const MAX_DOWNLOAD_BYTES: u64 = 1 << 30;
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-const STALL_TIMEOUT: Duration = Duration::from_secs(20);
+const CONNECT_SECONDS: u64 = 5;
+const STALL_SECONDS: u64 = 20;
 const PAUSES: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
 /// A host that has not answered is tried again only this soon after the first try, so the report comes in seconds.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -20,8 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub struct Network {
     cache: PathBuf,
     offline: bool,
-    pub connect_timeout: Duration,
-    pub stall_timeout: Duration,
+    pub timeouts: Timeouts,
 }
 
 /// Why one attempt failed.
@@ -57,16 +57,14 @@ pub fn check_download_size(bytes: u64) -> Result<()> {
 impl Network {
     /// Call it before starting threads: libgit2's time-outs are global.
     pub fn new(workspace: &Workspace) -> Result<Self> {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let timeout = variable("LUASF_TIMEOUT").map(|text| seconds(&text.to_string_lossy())).transpose()?;
-        let (connect_timeout, stall_timeout) = (timeout.unwrap_or(CONNECT_TIMEOUT), timeout.unwrap_or(STALL_TIMEOUT));
+        let timeouts = Timeouts::chosen(CONNECT_SECONDS, STALL_SECONDS)?;
         let milliseconds = |timeout: Duration| i32::try_from(timeout.as_millis()).unwrap_or(i32::MAX);
         // SAFETY: no other thread is using libgit2.
         unsafe {
-            git2::opts::set_server_connect_timeout_in_milliseconds(milliseconds(connect_timeout))?;
-            git2::opts::set_server_timeout_in_milliseconds(milliseconds(stall_timeout))?;
+            git2::opts::set_server_connect_timeout_in_milliseconds(milliseconds(timeouts.connect))?;
+            git2::opts::set_server_timeout_in_milliseconds(milliseconds(timeouts.stall))?;
         }
-        Ok(Self { cache: crate::workspace::cache_dir()?, offline: workspace.offline, connect_timeout, stall_timeout })
+        Ok(Self { cache: crate::workspace::cache_dir()?, offline: workspace.offline, timeouts })
     }
 
     /// An entry's path. A bucket's name carries the version of its layout.
@@ -111,11 +109,4 @@ impl Network {
             }
         }
     }
-}
-
-fn seconds(text: &str) -> Result<Duration> {
-    let seconds = text.trim().parse().ok().filter(|seconds| *seconds >= 0.001);
-    seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(f64::min(seconds, 86_400.0)).ok())
-        .with_context(|| format!("LUASF_TIMEOUT must be a number of seconds above 0, not `{text}`"))
 }

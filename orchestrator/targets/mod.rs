@@ -6,6 +6,7 @@ mod toolchain;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use luasf::config;
 use serde::Deserialize;
 
 pub use self::toolchain::Toolchain;
@@ -62,6 +63,14 @@ impl Target {
         let files = assets::names(workspace, "toolchains")?;
         let top = files.iter().filter(|file| !file.contains('/'));
         Ok(top.filter_map(|file| file.strip_suffix(".yaml")).map(str::to_owned).collect())
+    }
+
+    /// The name that `word` is, in any letter case. `other` is a further name that the caller takes.
+    pub fn find(workspace: &Workspace, word: &str, other: Option<&str>) -> Result<String> {
+        let names = Self::names(workspace)?;
+        let known = || other.into_iter().chain(names.iter().map(String::as_str));
+        let found = known().find(|name| name.eq_ignore_ascii_case(word)).map(str::to_owned);
+        found.with_context(|| format!("unknown target `{word}`{}", config::did_you_mean(word, known())))
     }
 
     pub fn chosen(workspace: &Workspace) -> Result<Self> {

@@ -1,9 +1,9 @@
 //! Runs the real `luasf` binary, in folders and against servers that each test sets up.
 
 mod binding;
-mod build_faults;
 mod callbacks;
 mod check;
+mod faults;
 mod manual;
 mod matrix;
 mod pack;

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use fs_err as fs;
 
 use crate::support::binaries::run;
 use crate::support::package::{Fixture, LINUX, MACOS, WINDOWS};
-use crate::support::{Context, Outcome, sha256};
+use crate::support::{Context, Outcome, noise, sha256};
 
 const BOTH: [&str; 3] = ["pack", "--format", "tar.gz,zip"];
 
@@ -51,11 +51,6 @@ fn pack_after(context: &Context, prelude: &str) -> Outcome {
     shell.env_remove("SOURCE_DATE_EPOCH").current_dir(&context.workspace).output().unwrap().into()
 }
 
-/// Several compression blocks of bytes that do not compress away.
-fn bulk(seed: u32) -> String {
-    (0..12_000).map(|n| sha256(format!("{seed} {n}"))).collect()
-}
-
 #[test]
 fn archives_are_named_by_variant_and_platform() {
     for (platform, variant, expected) in [
@@ -87,7 +82,7 @@ fn source_only_needs_no_build_and_leaves_other_archives() {
 fn links_execute_bits_and_odd_names_survive() {
     let fixture = Fixture::new(&LINUX, "upstream");
     let long_name = format!("include/{}/é 中.hpp", "long".repeat(40));
-    fixture.put(&long_name, bulk(0));
+    fixture.put(&long_name, noise(12_000));
     fixture.put("bin/libsfml-system.so.3.1.0", "library");
     symlink("libsfml-system.so.3.1.0", fixture.path("bin/libsfml-system.so.3.1")).unwrap();
     symlink("libsfml-system.so.3.1", fixture.path("bin/libsfml-system.so")).unwrap();
@@ -111,7 +106,7 @@ fn links_execute_bits_and_odd_names_survive() {
 fn the_bytes_do_not_depend_on_folder_time_umask_cores_or_stray_files() {
     let [plain, odd] = ["workspace", "a [b] 'c' é中"].map(|name| {
         let fixture = Fixture::within(Context::named(name), &LINUX, "upstream");
-        fixture.put("lib/bulk", bulk(0));
+        fixture.put("lib/bulk", noise(12_000));
         fixture.seal();
         fixture
     });
@@ -152,36 +147,13 @@ fn edited_or_stale_results_are_refused() {
 }
 
 #[test]
-fn a_full_disk_leaves_the_last_good_archives() {
+fn no_archive_is_replaced_unless_all_can_be_written() {
     let fixture = Fixture::new(&LINUX, "upstream");
     pack_after(&fixture.context, "").succeeds();
     let good = packages(&fixture.context);
-    fixture.put("lib/bulk", bulk(0));
+    fixture.put("lib/bulk", noise(12_000));
+    fixture.put_source("LuaSF/LuaSF.cpp", "// Changed");
     fixture.seal();
     pack_after(&fixture.context, "trap '' XFSZ; ulimit -f 100;").fails().says("cannot write LuaSF-embedded");
     assert_eq!(packages(&fixture.context), good);
-}
-
-#[test]
-fn kills_and_a_second_luasf_never_leave_half_an_archive() {
-    let fixture = Fixture::new(&LINUX, "upstream");
-    let context = &fixture.context;
-    fixture.put("lib/bulk", bulk(1));
-    fixture.seal();
-    let started = std::time::Instant::now();
-    context.run(&BOTH).succeeds();
-    let (whole_run, clean) = (started.elapsed(), packages(context));
-    let start = || context.command(&BOTH).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-
-    for share in [0.83, 0.21, 0.47, 0.66] {
-        let mut child = start();
-        std::thread::sleep(whole_run.mul_f64(share));
-        child.kill().and_then(|()| child.wait()).unwrap();
-        let visible = packages(context).into_iter().filter(|(name, _)| !name.starts_with('.'));
-        assert_eq!(BTreeMap::from_iter(visible), clean);
-    }
-    for mut child in [start(), start()] {
-        assert!(child.wait().unwrap().success());
-    }
-    assert_eq!(packages(context), clean);
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::process::Stdio;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -28,10 +27,14 @@ static TEN: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     fixtures.iter().flatten().flat_map(packed).collect()
 });
 
-fn ready() -> (Context, StandIn) {
+pub fn ten_assets() -> Context {
     let context = Context::new();
     TEN.iter().for_each(|(path, bytes)| context.write(path, bytes));
-    (context, StandIn::start())
+    context
+}
+
+fn ready() -> (Context, StandIn) {
+    (ten_assets(), StandIn::start())
 }
 
 /// Puts another build of ME-OH for Windows among the assets.
@@ -86,7 +89,7 @@ fn connections_that_break_mid_answer_are_made_again() {
     let (context, github) = ready();
     let relay = TcpListener::bind("127.0.0.1:0").unwrap();
     let (relay_url, server) = (format!("http://{}", relay.local_addr().unwrap()), github.url.replace("http://", ""));
-    github.state().pages_url = relay_url.clone();
+    github.state().links_url = relay_url.clone();
     std::thread::spawn(move || {
         for (client, bytes) in relay.incoming().flatten().zip([0, 400, 3000, u64::MAX]) {
             let server = TcpStream::connect(&server).unwrap();
@@ -138,21 +141,6 @@ fn a_rerun_finds_its_draft_on_a_later_page_and_uploads_only_the_rest() {
     github.assert_finished(&context, 10);
     let state = github.state();
     assert_eq!((state.count(Call::Create), state.count(Call::Upload), state.releases.len()), (1, 11, 8));
-}
-
-#[test]
-fn a_rerun_finishes_after_kills() {
-    let (context, github) = ready();
-    for calls in [2, 9, 5, 14] {
-        let until = github.state().calls.len() + calls;
-        let mut child = github.command(&context, &[]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        while github.state().calls.len() < until && child.try_wait().unwrap().is_none() {
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        child.kill().and_then(|()| child.wait()).unwrap();
-    }
-    github.release(&context, &[]).succeeds();
-    github.assert_finished(&context, 10);
 }
 
 #[test]
@@ -256,7 +244,7 @@ fn wrong_settings_are_named() {
 fn the_token_does_not_follow_a_page_link_to_another_server() {
     let (context, github) = ready();
     let other = StandIn::start();
-    github.state().pages_url = other.url.clone();
+    github.state().links_url = other.url.clone();
     (0..4).for_each(|n| drop(github.state().add_release(json!({ "tag_name": format!("v0.{n}"), "draft": false }))));
     github.release(&context, &[]).fails().says("another host");
     assert!(other.state().calls.is_empty());

@@ -28,7 +28,7 @@ fn a_script_gets_its_arguments_decides_the_exit_status_and_can_be_watched() {
     tiny.write("game/lib/word.lua", "return 'second'");
     assert_eq!(lines.next().unwrap(), "second");
 
-    signal("TERM", watcher.id());
+    signal("TERM", &[watcher.id()]);
     assert_eq!(lines.next(), None, "the script must end with the watcher");
     wait_until(|| watcher.try_wait().unwrap().is_some());
 }

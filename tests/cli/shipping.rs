@@ -67,7 +67,7 @@ fn another_folder_gives_the_same_bytes(tiny: &Tiny) {
     other.run(&["all", "--matrix", "--row", &row, "--row", "source-ME"]).succeeds();
     let (expected, rebuilt) = (tiny.contents("output/packages"), other.contents("output/packages"));
     assert_eq!(rebuilt.len(), 3);
-    rebuilt.iter().for_each(|archive| assert!(expected.contains(archive), "{} differs", archive.0.display()));
+    rebuilt.iter().for_each(|(name, bytes)| assert!(expected[name] == *bytes, "{} differs", name.display()));
 }
 
 fn a_consumer_that_fails_fails_the_check(tiny: &Tiny) {

@@ -1,8 +1,10 @@
+use std::process::Stdio;
+
 use fs_err as fs;
 
-use super::fixture::{HEADER, Pinned, contents, lua_archive};
+use super::fixture::{HEADER, Pinned, lua_archive};
 use super::servers::serve;
-use crate::support::{Outcome, sha256, write};
+use crate::support::{Outcome, contents, sha256, write};
 
 #[test]
 fn init_makes_a_shallow_clone_and_unpacks_lua() {
@@ -77,7 +79,8 @@ fn a_second_workspace_is_served_by_the_cache_and_a_damaged_entry_is_fetched_agai
     let pinned = Pinned::initialized();
     let clean = pinned.third_party();
     let cached = contents(&pinned.outside("cache"));
-    for (name, bytes) in cached.iter().filter(|(name, _)| name.contains("pack-") || name.starts_with("archives")) {
+    let is_entry = |name: &str| name.contains("pack-") || name.starts_with("archives");
+    for (name, bytes) in cached.iter().filter(|(name, _)| is_entry(&name.to_string_lossy())) {
         let mut flipped = bytes.clone();
         flipped.iter_mut().skip(bytes.len() / 2).for_each(|byte| *byte ^= 0x10);
         for damaged in [&bytes[..bytes.len() / 2], &flipped].into_iter().filter(|damaged| !damaged.is_empty()) {
@@ -94,6 +97,17 @@ fn a_second_workspace_is_served_by_the_cache_and_a_damaged_entry_is_fetched_agai
     pinned.delete("workspace/third_party");
     pinned.run(&["init", "--offline"]).succeeds();
     assert_eq!(pinned.third_party(), clean);
+}
+
+#[test]
+fn runs_in_two_workspaces_fetch_once_into_their_cache() {
+    let pinned = Pinned::new();
+    write(&pinned.outside("second/versions.conf"), pinned.read("versions.conf"));
+    let start = |folder| pinned.command(&["-C", folder, "init", "ME"]).stderr(Stdio::piped()).spawn().unwrap();
+    let children = [".", "../second", ".", "../second"].map(start);
+    let logs = children.map(|child| Outcome::from(child.wait_with_output().unwrap()).succeeds().stderr).concat();
+    assert_eq!((logs.matches("Fetched SFML-ME").count(), logs.matches("Downloaded Lua").count()), (1, 1));
+    assert!(contents(&pinned.workspace) == contents(&pinned.outside("second")));
 }
 
 #[test]

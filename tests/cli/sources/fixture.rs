@@ -1,13 +1,11 @@
 //! A workspace that pins a small SFML with two forks, and a small Lua.
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::path::Path;
 
 use fs_err as fs;
 
 use crate::support::git::Repository;
-use crate::support::{Context, sha256, write};
+use crate::support::{Contents, Context, contents, sha256, write};
 
 pub const HEADER: &str = "third_party/SFML/include/SFML/Config.hpp";
 
@@ -25,15 +23,6 @@ pub fn tar_gz(files: &[(&str, &str)]) -> Vec<u8> {
 pub fn lua_archive() -> Vec<u8> {
     let header = "#define LUA_VERSION_MAJOR_N\t5\n#define LUA_VERSION_MINOR_N\t5\n#define LUA_VERSION_RELEASE_N\t0\n";
     tar_gz(&[("lua-5.5.0/src/lua.h", header), ("lua-5.5.0/src/lapi.c", &"int api;\n".repeat(1000))])
-}
-
-/// Each file's bytes by name, without what records times.
-pub fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let is_content =
-        |entry: &walkdir::DirEntry| ![".git", ".luasf-seal.json"].iter().any(|it| entry.file_name() == *it);
-    let entries = walkdir::WalkDir::new(folder).into_iter().filter_entry(is_content).flatten();
-    let named = |path: &Path| (path.strip_prefix(folder).unwrap().display().to_string(), fs::read(path).unwrap());
-    entries.filter(|entry| entry.file_type().is_file()).map(|entry| named(entry.path())).collect()
 }
 
 pub struct Pinned {
@@ -91,7 +80,7 @@ impl Pinned {
         Repository { path: self.path("third_party/SFML") }
     }
 
-    pub fn third_party(&self) -> BTreeMap<String, Vec<u8>> {
+    pub fn third_party(&self) -> Contents {
         contents(&self.path("third_party"))
     }
 

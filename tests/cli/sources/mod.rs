@@ -3,10 +3,8 @@
 mod configuration;
 mod dependencies;
 mod edits;
-#[cfg(unix)]
-mod faults;
 mod fetching;
-mod fixture;
+pub mod fixture;
 mod network;
-mod servers;
+pub mod servers;
 mod variants;

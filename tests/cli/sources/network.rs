@@ -1,6 +1,6 @@
-use super::fixture::{Pinned, contents, lua_archive};
+use super::fixture::{Pinned, lua_archive};
 use super::servers::{refusing, serve, serve_raw, serve_with};
-use crate::support::{Outcome, write};
+use crate::support::{Outcome, contents, write};
 
 fn half_of_lua(headers: &str) -> Vec<u8> {
     let archive = lua_archive();

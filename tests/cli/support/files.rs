@@ -1,5 +1,6 @@
 //! Files as the tests write, list and hash them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use fs_err as fs;
@@ -21,6 +22,20 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     files.map(|entry| entry.path().strip_prefix(folder).unwrap().to_owned()).collect()
 }
 
+pub type Contents = BTreeMap<PathBuf, Vec<u8>>;
+
+/// The bytes of each file at or under a path, by its relative name, without those that record times.
+pub fn contents(path: &Path) -> Contents {
+    let is_content = |name: &PathBuf| !name.iter().any(|part| part == ".git" || part == ".luasf-seal.json");
+    let read = |name: PathBuf| (fs::read(PathBuf::from_iter(path.join(&name).components())).unwrap(), name);
+    files_under(path).into_iter().filter(is_content).map(read).map(|(bytes, name)| (name, bytes)).collect()
+}
+
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
+}
+
+/// Text of 64 bytes a line that does not compress away.
+pub fn noise(lines: u32) -> String {
+    (0..lines).map(|line| sha256(line.to_le_bytes())).collect()
 }

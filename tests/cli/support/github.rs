@@ -63,8 +63,8 @@ pub struct State {
     pub assets: Vec<Asset>,
     pub calls: Vec<(Call, Instant)>,
     pub omit_digests: bool,
-    /// Where `Link` headers point.
-    pub pages_url: String,
+    /// Where `Link` headers and `upload_url` point.
+    pub links_url: String,
     /// Each strikes once, when that many calls of its kind have been made.
     faults: Vec<(Call, usize, Fault)>,
     url: String,
@@ -87,7 +87,7 @@ impl StandIn {
     pub fn start() -> Self {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let url = format!("http://{}", server.server_addr());
-        let state = Arc::new(Mutex::new(State { url: url.clone(), pages_url: url.clone(), ..State::default() }));
+        let state = Arc::new(Mutex::new(State { url: url.clone(), links_url: url.clone(), ..State::default() }));
         let (listener, shared) = (server.clone(), state.clone());
         std::thread::spawn(move || listener.incoming_requests().for_each(|request| serve(&shared, request)));
         Self { server, state, url }
@@ -117,6 +117,7 @@ impl StandIn {
         let drafts: Vec<&Value> = state.releases.iter().filter(|release| release["tag_name"] == TAG).collect();
         assert_eq!((drafts.len(), state.assets.len()), (1, count));
         assert_eq!(drafts[0]["draft"], true);
+        assert!(!is_marked_unfinished(drafts[0]));
         for asset in &state.assets {
             let bytes = fs_err::read(context.path("output/packages").join(&asset.name)).unwrap();
             assert!(
@@ -129,12 +130,30 @@ impl StandIn {
         drafts[0].clone()
     }
 
+    /// Asserts that whoever reads the draft, if there is one, can tell whether it is fit to publish.
+    #[track_caller]
+    pub fn assert_finished_or_marked(&self, context: &Context, count: usize) {
+        if !self.state().releases.iter().all(is_marked_unfinished) {
+            self.assert_finished(context, count);
+        }
+    }
+
+    pub fn forget_all(&self) {
+        let mut state = self.state();
+        state.releases.clear();
+        state.assets.clear();
+    }
+
     /// Makes the `nth` call of a kind from now on fail, counting from 0.
     pub fn inject(&self, call: Call, nth: usize, fault: Fault) {
         let mut state = self.state();
         let when = state.count(call) + nth;
         state.faults.push((call, when, fault));
     }
+}
+
+fn is_marked_unfinished(release: &Value) -> bool {
+    release["body"].as_str().unwrap().contains("Do not publish")
 }
 
 impl Drop for StandIn {
@@ -171,7 +190,7 @@ impl State {
 
     pub fn add_release(&mut self, mut release: Value) -> Value {
         self.last_id += 1;
-        let Self { url, last_id: id, .. } = &*self;
+        let Self { links_url: url, last_id: id, .. } = &*self;
         release["id"] = json!(id);
         release["html_url"] = json!(format!("{url}/{REPOSITORY}/releases/{id}"));
         release["upload_url"] = json!(format!("{url}/uploads/repos/{REPOSITORY}/releases/{id}/assets{{?name,label}}"));
@@ -276,7 +295,7 @@ impl State {
     fn page(&self, items: &[Value], (path, page): (&str, usize)) -> Answer {
         let mut result = answer(200, &json!(items.chunks(PAGE_SIZE).nth(page - 1).unwrap_or_default()));
         if items.len() > page * PAGE_SIZE {
-            let link = |page, relation| format!("<{}{path}?page={page}>; rel=\"{relation}\"", self.pages_url);
+            let link = |page, relation| format!("<{}{path}?page={page}>; rel=\"{relation}\"", self.links_url);
             result.2.push(("Link", format!("{}, {}", link(1, "first"), link(page + 1, "next"))));
         }
         result

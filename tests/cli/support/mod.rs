@@ -6,6 +6,7 @@ pub mod git;
 pub mod github;
 pub mod http;
 pub mod package;
+pub mod relay;
 pub mod tiny;
 
 use std::path::PathBuf;
@@ -14,7 +15,7 @@ use std::process::{Command, Output};
 use fs_err as fs;
 use tempfile::TempDir;
 
-pub use self::files::{files_under, in_checkout, sha256, write};
+pub use self::files::{Contents, contents, files_under, in_checkout, noise, sha256, write};
 
 /// A workspace, a cache and a home folder of one test's own.
 pub struct Context {
@@ -71,11 +72,22 @@ impl Context {
     pub fn run(&self, args: &[&str]) -> Outcome {
         self.command(args).output().unwrap().into()
     }
+
+    /// The running processes that `command` started, and all that those did: each has inherited this home folder.
+    pub fn processes(&self) -> Vec<u32> {
+        let mark = format!("HOME={}\0", self.outside("home").display());
+        let is_ours = |pid: &u32| {
+            fs::read(format!("/proc/{pid}/environ")).is_ok_and(|all| String::from_utf8_lossy(&all).contains(&mark))
+        };
+        let pids = fs::read_dir("/proc").unwrap().flatten().filter_map(|it| it.file_name().to_str()?.parse().ok());
+        pids.filter(is_ours).collect()
+    }
 }
 
-/// Sends a signal such as `INT` to one process.
-pub fn signal(name: &str, pid: u32) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {pid}")]).status().unwrap().success());
+/// Sends a signal such as `INT` to processes, of which some may have ended.
+pub fn signal(name: &str, pids: &[u32]) {
+    let mut kill = Command::new("sh");
+    kill.args(["-c", "kill -s \"$@\"", "sh", name]).args(pids.iter().map(u32::to_string)).output().unwrap();
 }
 
 #[track_caller]

@@ -7,7 +7,7 @@ use std::process::Command;
 use fs_err as fs;
 
 use super::git::Repository;
-use super::{Context, Outcome, files_under, in_checkout, sha256, write};
+use super::{Contents, Context, Outcome, contents, files_under, in_checkout, sha256, write};
 
 /// Optimizing would only make the tests slow.
 const QUICK: [&str; 3] = [
@@ -108,9 +108,8 @@ impl Tiny {
     }
 
     /// The contents of every file under a folder of the workspace.
-    pub fn contents(&self, folder: &str) -> Vec<(PathBuf, Vec<u8>)> {
-        let folder = self.path(folder);
-        files_under(&folder).into_iter().map(|file| (file.clone(), fs::read(folder.join(file)).unwrap())).collect()
+    pub fn contents(&self, folder: &str) -> Contents {
+        contents(&self.path(folder))
     }
 
     /// When each file under a folder of the workspace was written, apart from logs and stamps.

@@ -1,0 +1,114 @@
+//! Puts one command through each fault, and holds it to what every command promises.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use fs_err as fs;
+use proptest::prelude::RngExt;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+
+use super::inject::{CleanRun, FAULTS, run};
+use crate::support::github::StandIn;
+use crate::support::relay::Relay;
+use crate::support::{Contents, Context, contents, sha256, wait_until};
+
+/// A fault that comes too late is tried again earlier.
+const ATTEMPTS: usize = 20;
+
+pub struct Step<'a> {
+    pub context: &'a Context,
+    pub command: &'a dyn Fn() -> Command,
+    /// The files and folders that are always either as before or as after. `a|b` is `b` while there is no `a`.
+    pub results: &'a [&'a str],
+    /// The folders that the command can do without.
+    pub caches: &'a [&'a str],
+    /// A later command, which must succeed only on finished work.
+    pub next: Option<&'a [&'a str]>,
+    pub relay: Option<&'a Relay>,
+    pub github: Option<&'a StandIn>,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(context: &'a Context, command: &'a dyn Fn() -> Command, results: &'a [&'a str]) -> Self {
+        Self { context, command, results, caches: &[], next: None, relay: None, github: None }
+    }
+
+    /// Starts each trial from the folders as they are now, and leaves them as a clean run does.
+    ///
+    /// LUASF_TEST_ROUNDS tries each fault that many times, and LUASF_TEST_FAULT only those whose names start with it.
+    pub fn survives_every_fault(&self) {
+        let name = (self.command)().get_args().next().unwrap().to_str().unwrap().to_owned();
+        let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &hex::decode(sha256(&name)).unwrap());
+        let rounds = std::env::var("LUASF_TEST_ROUNDS").map_or(1, |count| count.parse().unwrap());
+        let wanted = std::env::var("LUASF_TEST_FAULT").unwrap_or_default();
+
+        let saved = tempfile::tempdir().unwrap();
+        copy(&self.context.outside(""), saved.path());
+        let before = self.results();
+        let clean = CleanRun::of(self);
+        let (after, finished) = (self.results(), self.workspace());
+        assert!(self.results.is_empty() || before != after, "{name} has nothing to do");
+
+        let faults = FAULTS.into_iter().filter(|fault| fault.applies(self, &clean));
+        let faults = Vec::from_iter(faults.filter(|fault| format!("{fault:?}").starts_with(&wanted)));
+        for fault in faults.repeat(rounds) {
+            let mut share = 1.0;
+            let struck = (0..ATTEMPTS).any(|_| {
+                self.rewind(saved.path());
+                share *= random.random::<f64>();
+                println!("{name}: {fault:?} at {share:.3}");
+                let struck = fault.strike(self, &clean, share, &mut random);
+                if !struck {
+                    assert_same(&self.workspace(), &finished);
+                }
+                struck
+            });
+            assert!(struck, "the fault never struck");
+
+            for (index, result) in self.results().iter().enumerate() {
+                assert!(*result == before[index] || *result == after[index], "{} is not whole", self.results[index]);
+            }
+            self.github.inspect(|github| github.assert_finished_or_marked(self.context, 10));
+            if self.next.is_some_and(|next| self.context.run(next).code == Some(0)) {
+                assert_same(&self.workspace(), &finished);
+            }
+            run(&mut (self.command)()).succeeds();
+            assert_same(&self.workspace(), &finished);
+            self.github.map(|github| github.assert_finished(self.context, 10));
+        }
+    }
+
+    fn rewind(&self, saved: &Path) {
+        wait_until(|| self.context.processes().is_empty());
+        fs::remove_dir_all(self.context.outside("")).unwrap();
+        copy(saved, &self.context.outside(""));
+        self.github.inspect(|github| github.forget_all());
+    }
+
+    fn results(&self) -> Vec<Contents> {
+        let place = |places: &str| places.split('|').map(|place| self.context.path(place)).find(|it| it.exists());
+        self.results.iter().map(|places| place(places).map(|path| contents(&path)).unwrap_or_default()).collect()
+    }
+
+    /// Every file, but of the build folders only what is made there, and of luasf's notes only the half-written.
+    fn workspace(&self) -> Contents {
+        let has = |path: &Path, part: &str| path.iter().any(|it| it == part);
+        let is_note =
+            |path: &Path| path.starts_with(".luasf") || (path.starts_with("output/build") && !has(path, "bin"));
+        let mut files = contents(&self.context.workspace);
+        files.retain(|path, _| !is_note(path) || path.to_string_lossy().contains(".luasf-"));
+        files
+    }
+}
+
+#[track_caller]
+fn assert_same(found: &Contents, expected: &Contents) {
+    let names = found.keys().chain(expected.keys());
+    let different: Vec<&PathBuf> = names.filter(|name| found.get(*name) != expected.get(*name)).collect();
+    assert!(different.is_empty(), "these differ from a clean run's: {different:#?}");
+}
+
+/// Keeps times and hard links.
+fn copy(from: &Path, to: &Path) {
+    run(Command::new("cp").arg("-aT").args([from, to])).succeeds();
+}
