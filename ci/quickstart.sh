@@ -9,6 +9,7 @@ source "$(dirname "$0")/common.sh"
 workspace=$(realpath -m "${1:-$root}")
 
 install_build_tools
+apt_install fonts-dejavu-core # for the example game
 if [[ ! ${LUASF:-} ]]; then
   say "Building luasf"
   cargo build --release --locked --manifest-path "$root/Cargo.toml" --target-dir "$root/target"

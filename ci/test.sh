@@ -12,7 +12,7 @@ named=()
 for argument; do
   case $argument in
     --lint) all+=(lua-lint clang-tidy) ;;
-    --full) all+=(portability windows arm64 reproducible install) ;;
+    --full) all+=(portability windows arm64 reproducible install benchmarks) ;;
     *) if [[ -f ci/stages/$argument.sh ]]; then named+=("$argument"); else die "unknown stage or option: $argument"; fi ;;
   esac
 done

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use luasf::config;
-use serde::de::DeserializeOwned;
 
 use crate::files::{self, Tree};
 use crate::workspace::Workspace;
@@ -40,18 +39,18 @@ pub fn text(workspace: &Workspace, name: &str) -> Result<String> {
     embedded(name).map(config::normalize).with_context(|| format!("there is no {name}"))
 }
 
-pub fn yaml<T: DeserializeOwned>(workspace: &Workspace, name: &str) -> Result<T> {
-    config::from_yaml(name, &text(workspace, name)?)
-}
-
-/// The files under a folder such as `runtime/LuaGlue`, relative to it and sorted. Hidden files are left out.
-pub fn names(workspace: &Workspace, folder: &str) -> Result<BTreeSet<String>> {
+/// The files under a folder such as `runtime/LuaGlue` that `luasf` carries, relative to it.
+pub fn built_in_names(folder: &str) -> BTreeSet<String> {
     let mut all = Vec::new();
     FOLDERS.iter().for_each(|(top, dir)| embedded_names(top, dir, &mut all));
     let prefix = format!("{folder}/");
-    let built_in = all.iter().filter_map(|name| name.strip_prefix(&prefix)).map(str::to_owned);
-    let own = files::list(&workspace.root().join(folder))?;
-    Ok(built_in.chain(own).filter(|name| !name.split('/').any(|part| part.starts_with('.'))).collect())
+    all.iter().filter_map(|name| name.strip_prefix(&prefix)).map(str::to_owned).collect()
+}
+
+/// Those and the workspace's own. Hidden files are left out.
+pub fn names(workspace: &Workspace, folder: &str) -> Result<BTreeSet<String>> {
+    let all = built_in_names(folder).into_iter().chain(files::list(&workspace.root().join(folder))?);
+    Ok(all.filter(|name| !name.split('/').any(|part| part.starts_with('.'))).collect())
 }
 
 /// The contents of all that `names` lists.

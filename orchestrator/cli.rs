@@ -17,7 +17,7 @@ pub struct Cli {
     command: Command,
 
     /// Use DIR as the workspace, in place of the current folder
-    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
+    #[arg(short = 'C', value_name = "DIR", value_hint = clap::ValueHint::DirPath, global = true, help_heading = "Global options")]
     directory: Option<PathBuf>,
 
     /// Use only what is in the cache or on this machine

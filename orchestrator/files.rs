@@ -8,9 +8,10 @@ use std::fs::TryLockError;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use fs_err as fs;
 
+use crate::error::Hint;
 use crate::ui;
 
 /// File contents by relative path, with `/` separators.
@@ -144,6 +145,10 @@ pub struct Stage {
 
 impl Stage {
     pub fn beside(destination: &Path) -> Result<Self> {
+        if destination.symlink_metadata().is_ok_and(|present| !present.is_dir()) {
+            return Err(anyhow!("{} is a file or a link, which luasf did not make", destination.display())
+                .hint("move it away; a folder further up may be a link"));
+        }
         recover(destination)?;
         let path = beside(destination, "new");
         fs::create_dir_all(&path)?;

@@ -79,7 +79,7 @@ fn local_settings(workspace: &Workspace, package: &PackageInfo) -> Result<String
 
     let mut text = String::from("# Written by `luasf new` for this machine.\n");
     for (name, value) in definitions.chain(ours) {
-        let name = name.split(':').next().unwrap_or(name);
+        let name = cmake::literal(name.split(':').next().unwrap_or(name));
         text += &format!("set({name} {} CACHE STRING \"\")\n", cmake::literal(value));
     }
     Ok(text)

@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 
 use anyhow::Result;
 use fs_err as fs;
+use walkdir::WalkDir;
 
 use crate::files::{self, Stage, Tree};
 
@@ -65,11 +66,20 @@ pub fn put_tree(folder: &Path, tree: &Tree, ours: &BTreeSet<String>) -> Result<(
     replace(stage, ours)
 }
 
-/// Commits `stage`. Files that the user put in the folder that it replaces move along.
+/// Commits `stage`. What the user put in the folder that it replaces moves along, empty folders too.
 fn replace(stage: Stage, ours: &BTreeSet<String>) -> Result<()> {
-    let is_foreign = |name: &&String| !ours.contains(*name) && stage.path().join(name).symlink_metadata().is_err();
-    for name in files::list(stage.destination())?.iter().filter(is_foreign) {
-        carry(&stage.destination().join(name), &stage.path().join(name))?;
+    let folder = stage.destination();
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter(|_| folder.exists()) {
+        let entry = entry?;
+        let name = entry.path().strip_prefix(folder)?;
+        let place = stage.path().join(name);
+        if entry.file_type().is_dir() {
+            if fs::read_dir(entry.path())?.next().is_none() {
+                fs::create_dir_all(place)?;
+            }
+        } else if !ours.contains(&files::slashed(name)) && place.symlink_metadata().is_err() {
+            carry(entry.path(), &place)?;
+        }
     }
     stage.commit()
 }

@@ -14,6 +14,7 @@ mod hash;
 mod http;
 mod info;
 mod ledger;
+mod locate;
 mod matrix;
 mod pack;
 mod pipeline;

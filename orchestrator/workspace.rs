@@ -26,11 +26,11 @@ pub struct Choices {
     pub toolchain_file: Option<PathBuf>,
 
     /// Use the SFML 3 installed in DIR, in place of the pinned one
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub sfml_prefix: Option<PathBuf>,
 
     /// Use the Lua 5.5 source tree in DIR, in place of the pinned one
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub lua_root: Option<PathBuf>,
 }
 

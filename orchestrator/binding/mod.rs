@@ -28,7 +28,7 @@ pub struct Request {
     module: String,
 
     /// Where to write
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     out: PathBuf,
 
     /// Bind all of this namespace, marked or not; `::` is the global scope of the named headers
@@ -40,7 +40,7 @@ pub struct Request {
     rules: Vec<PathBuf>,
 
     /// Use the types of the module that an earlier `luasf bind` wrote to DIR
-    #[arg(long = "import", value_name = "DIR")]
+    #[arg(long = "import", value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     imports: Vec<PathBuf>,
 
     /// Do not use LuaSF's types, even if the headers include SFML

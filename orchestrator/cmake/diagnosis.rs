@@ -43,6 +43,8 @@ pub fn first_error(log: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -77,5 +79,16 @@ mod tests {
         let log: String = (1..=30).map(|n| format!("line {n}\n")).collect();
         assert!(first_error(&log).starts_with("line 19\n"));
         assert_eq!(first_error(""), "");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn the_first_error_leads_a_short_excerpt(before in r"([\[\]0-9/% aé\r]{0,9}\n){0,20}", after in r"([\[\]0-9/% aé\r]{0,9}\n){0,20}") {
+            let excerpt = first_error(&format!("{before}a.cpp:1: error: first\n{after}b.cpp:2: error: second"));
+            prop_assert!(excerpt.starts_with("a.cpp:1: error: first") && !excerpt.contains("second"));
+            prop_assert!(excerpt.lines().count() <= EXCERPT_LINES);
+        }
     }
 }

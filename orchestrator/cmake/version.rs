@@ -42,6 +42,8 @@ impl fmt::Display for Version {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -51,5 +53,15 @@ mod tests {
         assert!(version("3.28.0-rc1") >= Version::new(3, 28));
         assert!(version("4.0") > version("3.31.10"));
         assert!("version".parse::<Version>().is_err());
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn versions_read_back_and_keep_their_order(parts in [prop::collection::vec(0..120_u64, 1..4), prop::collection::vec(0..120_u64, 1..4)]) {
+            let [one, other] = parts.clone().map(|parts| format!("{}-rc.1", Version(parts)).parse::<Version>().unwrap());
+            prop_assert_eq!((&one.0, one.cmp(&other)), (&parts[0], parts[0].cmp(&parts[1])));
+        }
     }
 }

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::error::ErrorKind;
 
-use super::build::Selection;
+use super::words::Selection;
 use crate::pipeline::{self, Options, Summary};
 use crate::variant::Variant;
 use crate::workspace::{ChoiceArgs, Workspace};
@@ -44,11 +44,7 @@ impl Args {
         }
         let mut summary = Summary::default();
         pipeline::make_package(&workspace, variant, config, &self.options, &mut summary)?;
-        summary.record(|| {
-            let archives = pack::pack(&workspace, &pack::Request::default())?;
-            check::check_all(&workspace, &archives)?;
-            Ok(archives)
-        })?;
+        check::check_all(&workspace, &pack::pack(&workspace, &pack::Request::default(), &mut summary)?)?;
         summary.print(&workspace)
     }
 }

@@ -1,9 +1,10 @@
 use anyhow::Result;
-use clap::CommandFactory;
+use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 
 use crate::cli::Cli;
-use crate::ui;
+use crate::targets::Target;
+use crate::{assets, ui};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -15,8 +16,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        // The script outlives this workspace, so it offers the built-in targets.
+        let targets = assets::built_in_names("toolchains");
+        let targets = Vec::from_iter(Target::names_among(&targets));
+        let offer_targets = |arg: Arg| if arg.get_id() == "target" { arg.value_parser(targets.clone()) } else { arg };
+        let mut command = Cli::command().mut_subcommands(|command| command.mut_args(offer_targets));
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "luasf", &mut script);
+        clap_complete::generate(self.shell, &mut command, "luasf", &mut script);
         ui::data(String::from_utf8(script)?.trim_end())
     }
 }

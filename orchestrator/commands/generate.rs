@@ -10,6 +10,7 @@ use crate::workspace::{ChoiceArgs, Workspace};
 #[command(after_help = "Examples:\n  luasf generate\n  luasf generate ME")]
 pub struct Args {
     /// ME or ME-OH; omit it for upstream SFML
+    #[arg(hide_possible_values = true)]
     variant: Option<Variant>,
 
     #[command(flatten)]

@@ -9,6 +9,7 @@ use crate::workspace::{ChoiceArgs, Workspace};
 #[command(after_help = "Examples:\n  luasf init\n  luasf init ME\n  luasf init --sfml-prefix /usr")]
 pub struct Args {
     /// ME or ME-OH; omit it for upstream SFML
+    #[arg(hide_possible_values = true)]
     variant: Option<Variant>,
 
     /// Discard edits in third_party/

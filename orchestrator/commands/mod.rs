@@ -16,3 +16,4 @@ pub mod pack;
 pub mod pin;
 pub mod release;
 pub mod run;
+mod words;

@@ -1,6 +1,7 @@
 use anyhow::Result;
 
 use crate::pack::{self, Format, Request, Selection};
+use crate::pipeline::Summary;
 use crate::ui;
 use crate::workspace::Workspace;
 
@@ -21,7 +22,7 @@ impl Args {
     pub fn run(self, workspace: Workspace) -> Result<()> {
         workspace.lock()?;
         let selection = if self.source_only { Selection::Source } else { Selection::Usual };
-        let archives = pack::pack(&workspace, &Request { selection, formats: self.format })?;
+        let archives = pack::pack(&workspace, &Request { selection, formats: self.format }, &mut Summary::default())?;
         archives.iter().try_for_each(|path| ui::data(workspace.show(path)))
     }
 }

@@ -9,6 +9,7 @@ use crate::workspace::Workspace;
 #[command(after_help = "Examples:\n  luasf pin\n  luasf pin ME-OH")]
 pub struct Args {
     /// ME or ME-OH; omit it for upstream SFML
+    #[arg(hide_possible_values = true)]
     variant: Option<Variant>,
 }
 

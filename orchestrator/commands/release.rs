@@ -15,7 +15,7 @@ pub struct Args {
     tag: String,
 
     /// The folder that holds the archives [default: output/packages]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     from: Option<PathBuf>,
 
     /// Check everything, and write nothing to GitHub

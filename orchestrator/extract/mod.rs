@@ -1,5 +1,6 @@
 //! Unpacks tar.gz and zip archives, within limits and never outside the folder given.
 
+use std::cell::Cell;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 
@@ -12,6 +13,7 @@ use crate::files;
 const MAX_BYTES: u64 = 4 << 30;
 const MAX_ENTRIES: u64 = 200_000;
 const MAX_DEPTH: usize = 64;
+const MAX_HEADER_BYTES: u64 = 4 << 20;
 const MAX_LINK_BYTES: u64 = 4096;
 
 /// Counts what an archive or a commit expands to, and refuses it past the limits.
@@ -51,10 +53,12 @@ fn unpack_from(mut archive: impl io::BufRead + Seek, into: &Path) -> Result<()> 
 }
 
 fn unpack_tar(reader: impl Read, folder: &mut Folder) -> Result<()> {
-    let mut archive = tar::Archive::new(reader.take(2 * MAX_BYTES));
+    let allowance = Cell::new(MAX_HEADER_BYTES);
+    let mut archive = tar::Archive::new(Metered { reader, allowance: &allowance });
     for entry in archive.entries()? {
         let mut entry = entry?;
         let (name, size, kind) = (entry.path()?.into_owned(), entry.size(), entry.header().entry_type());
+        allowance.set(MAX_HEADER_BYTES.saturating_add(if kind.is_file() { size } else { 0 }));
         let target = entry.link_name()?.unwrap_or_default().into_owned();
         match kind {
             tar::EntryType::Regular => folder.file(&name, size, entry.header().mode()?, &mut entry)?,
@@ -71,6 +75,21 @@ fn unpack_tar(reader: impl Read, folder: &mut Folder) -> Result<()> {
     // gzip's checksum is at the very end.
     io::copy(&mut archive.into_inner(), &mut io::sink())?;
     Ok(())
+}
+
+/// Fails past an allowance, because the tar reader holds a name of any length in memory.
+struct Metered<'a, R> {
+    reader: R,
+    allowance: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        let excess = || format!("it has more than the limit of {} MiB between two files", MAX_HEADER_BYTES >> 20);
+        self.allowance.set(self.allowance.get().checked_sub(count as u64).ok_or_else(|| io::Error::other(excess()))?);
+        Ok(count)
+    }
 }
 
 fn unpack_zip(reader: impl Read + Seek, folder: &mut Folder) -> Result<()> {

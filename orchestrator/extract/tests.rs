@@ -93,6 +93,10 @@ fn limits_are_enforced_before_writing() {
     let deep = gzip(|builder| builder.append_data(&mut header(Regular, "", "", 0), path, io::empty()).unwrap());
     assert_eq!(refusal(&deep), "it nests deeper than the limit of 64 folders");
 
+    let name = "n".repeat(MAX_HEADER_BYTES as usize);
+    let long = gzip(|builder| builder.append_data(&mut header(Regular, "", "", 0), name, io::empty()).unwrap());
+    assert_eq!(refusal(&long), "it has more than the limit of 4 MiB between two files");
+
     let mut budget = Budget::default();
     assert_eq!((0..).find(|_| budget.spend(Path::new("file"), 0).is_err()), Some(MAX_ENTRIES));
 }

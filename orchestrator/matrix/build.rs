@@ -77,13 +77,10 @@ fn build_row(workspace: &Workspace, row: &Row, config: Config, options: &Options
         pipeline::make_package(&workspace, row.variant, config, options, &mut Summary::default())?;
         Selection::Embedded
     };
-    summary.record(|| {
-        let archives = pack::pack(&workspace, &Request { selection, formats: row.formats.clone() })?;
-        for (archive, planned) in archives.iter().zip(&row.archives) {
-            let made = archive.file_name().context("an archive has no name")?;
-            ensure!(made == planned.as_str(), "the toolchain made {}, but the plan is {planned}", made.display());
-        }
-        check::check_all(&workspace, &archives)?;
-        Ok(archives)
-    })
+    let archives = pack::pack(&workspace, &Request { selection, formats: row.formats.clone() }, summary)?;
+    for (archive, planned) in archives.iter().zip(&row.archives) {
+        let made = archive.file_name().context("an archive has no name")?;
+        ensure!(made == planned.as_str(), "the toolchain made {}, but the plan is {planned}", made.display());
+    }
+    check::check_all(&workspace, &archives).map(drop)
 }

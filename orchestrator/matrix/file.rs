@@ -6,7 +6,7 @@ use luasf::config;
 use serde::Deserialize;
 
 use super::Row;
-use super::locate::{self, Step, Step::Index, Step::Key};
+use crate::locate::{self, Step, Step::Index, Step::Key};
 use crate::pack::{Format, name};
 use crate::targets::Target;
 use crate::variant::Variant;
@@ -43,12 +43,16 @@ struct Place<'a> {
 }
 
 impl Place<'_> {
-    fn line(self, below: &[Step]) -> usize {
-        locate::line(self.text, &[&[Key("rows"), Index(self.index)], below].concat()).unwrap_or(1)
+    fn path(self, below: &[Step]) -> Vec<Step> {
+        [&[Key("rows"), Index(self.index)], below].concat()
+    }
+
+    fn line(self) -> usize {
+        locate::line(self.text, &self.path(&[]))
     }
 
     fn blame<T>(self, below: &[Step], result: Result<T>) -> Result<T> {
-        result.map_err(|error| anyhow!("{FILE}:{}: {error:#}", self.line(below)))
+        locate::blame(FILE, self.text, &self.path(below), result)
     }
 
     fn each<T>(self, key: &'static str, words: &[String], read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
@@ -59,7 +63,7 @@ impl Place<'_> {
 
 pub fn parse(workspace: &Workspace, text: &str) -> Result<Vec<Row>> {
     let file: File = config::from_yaml(FILE, text)?;
-    ensure!(!file.rows.is_empty(), "{FILE}:{}: `rows` is empty", locate::line(text, &[Key("rows")]).unwrap_or(1));
+    ensure!(!file.rows.is_empty(), "{FILE}:{}: `rows` is empty", locate::line(text, &[Key("rows")]));
     let mut placed: Vec<(Row, Place)> = Vec::new();
     for (index, entry) in file.rows.iter().enumerate() {
         let place = Place { text, index };
@@ -75,9 +79,9 @@ fn require_distinct(row: &Row, earlier: &Row, there: Place) -> Result<()> {
     // Windows and macOS do not tell letter cases apart.
     let is_taken = |name: &&String| earlier.archives.iter().any(|taken| taken.eq_ignore_ascii_case(name));
     if let Some(name) = row.archives.iter().find(is_taken) {
-        bail!("two rows make {name}; the other is on line {}", there.line(&[]));
+        bail!("two rows make {name}; the other is on line {}", there.line());
     }
-    ensure!(row.name != earlier.name, "two rows are named {}; the other is on line {}", row.name, there.line(&[]));
+    ensure!(row.name != earlier.name, "two rows are named {}; the other is on line {}", row.name, there.line());
     Ok(())
 }
 

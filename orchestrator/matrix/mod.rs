@@ -2,7 +2,6 @@
 
 mod build;
 mod file;
-mod locate;
 
 use anyhow::Result;
 use serde::Serialize;

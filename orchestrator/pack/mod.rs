@@ -17,7 +17,7 @@ use self::writer::{Contents, Entry};
 use crate::error::Hint;
 use crate::files::Pending;
 use crate::info::{Origin, PackageInfo};
-use crate::pipeline::Layout;
+use crate::pipeline::{Layout, Summary};
 use crate::provenance::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::ui::{self, Step};
 use crate::workspace::Workspace;
@@ -53,7 +53,7 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 }
 
 /// Writes the archives and returns their paths. Other files in the folder stay.
-pub fn pack(workspace: &Workspace, request: &Request) -> Result<Vec<PathBuf>> {
+pub fn pack(workspace: &Workspace, request: &Request, summary: &mut Summary) -> Result<Vec<PathBuf>> {
     let time = timestamp()?;
     let (archives, for_windows) = plan(workspace, request.selection)?;
     let usual = [if for_windows { Format::Zip } else { Format::TarGz }];
@@ -68,11 +68,14 @@ pub fn pack(workspace: &Workspace, request: &Request) -> Result<Vec<PathBuf>> {
             if paths.contains(&path) {
                 continue;
             }
-            let step = Step::start("Packing", &name);
-            let archive = Pending::write(&path, |file| contents.write(file, format, time))
-                .with_context(|| format!("cannot write {name}"))?;
-            step.finish("Packed", format_args!("{name} ({})", ui::size(archive.size()?)));
-            written.push(archive);
+            summary.record(|| {
+                let step = Step::start("Packing", &name);
+                let archive = Pending::write(&path, |file| contents.write(file, format, time))
+                    .with_context(|| format!("cannot write {name}"))?;
+                step.finish("Packed", format_args!("{name} ({})", ui::size(archive.size()?)));
+                written.push(archive);
+                Ok([path.clone()])
+            })?;
             paths.push(path);
         }
     }

@@ -25,7 +25,7 @@ pub struct Options {
     pub jobs: Option<u16>,
 
     /// More arguments for CMake's configure step, such as -DSFML_USE_SYSTEM_DEPS=OFF
-    #[arg(last = true, value_name = "CMAKE_ARG")]
+    #[arg(last = true, value_name = "CMAKE_ARG", value_hint = clap::ValueHint::Other)]
     pub cmake_args: Vec<String>,
 }
 
@@ -117,7 +117,10 @@ impl<'a> Plan<'a> {
 
     fn compile(&self, project: &Project, title: &str) -> Result<()> {
         let jobs = self.options.jobs.map(usize::from);
-        project.build(jobs, &Step::start("Building", title)).with_context(|| format!("cannot build {title}"))
+        let step = Step::start("Building", title);
+        project.build(jobs, &step).with_context(|| format!("cannot build {title}"))?;
+        step.finish("Built", title);
+        Ok(())
     }
 
     fn require_platform(&self, info: &BuildInfo) -> Result<()> {

@@ -8,10 +8,16 @@ use anyhow::Result;
 use crate::ui;
 use crate::workspace::Workspace;
 
-#[derive(Default)]
 pub struct Summary {
+    started: Instant,
     /// The first path of each step has that step's time.
     rows: Vec<(PathBuf, Option<Duration>)>,
+}
+
+impl Default for Summary {
+    fn default() -> Self {
+        Self { started: Instant::now(), rows: Vec::new() }
+    }
 }
 
 impl Summary {
@@ -28,6 +34,7 @@ impl Summary {
     }
 
     pub fn print(&self, workspace: &Workspace) -> Result<()> {
+        ui::status("Finished", format_args!("in {}", ui::duration(self.started.elapsed())));
         self.rows.iter().try_for_each(|(path, elapsed)| {
             let (size, time) = (ui::size(size_of(path)).to_string(), elapsed.map(ui::duration).unwrap_or_default());
             ui::data(format_args!("{size:>11} {time:>8}  {}", workspace.show(path)))

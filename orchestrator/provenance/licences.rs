@@ -75,6 +75,8 @@ pub fn name_of(path: &Path) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -88,5 +90,16 @@ mod tests {
             legal_comments(&source),
             ["// Copyright A\n// MIT", "/*\nCopyright B\nAll rights reserved.", "/* public domain */"]
         );
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_notice_is_a_legal_part_of_its_source(source in r"(//|/\*|\*/|Copyright|é| |\n|\n){0,40}") {
+            for notice in legal_comments(&source) {
+                prop_assert!(notice.starts_with('/') && notice.contains("Copyright") && source.contains(&notice));
+            }
+        }
     }
 }

@@ -37,3 +37,21 @@ pub fn updated(text: &str, assets: &[Asset], progress: Progress) -> String {
     text.replace_range(section(&text).unwrap_or(0..0), &ours);
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn what_people_wrote_stays_around_one_section(above in "[a<!> é\r\n-]{0,12}", below in "[a<!> é\r\n-]{0,12}") {
+            let text = |progress| format!("{above}{}{below}", updated("", &[], progress));
+            prop_assert!(is_ours(&text(Progress::Uploading)) && !is_ours(&[&above, END, &below, START].concat()));
+            prop_assert_eq!(updated(&text(Progress::Uploading), &[], Progress::Verified), text(Progress::Verified));
+        }
+    }
+}

@@ -106,6 +106,8 @@ fn expand(text: &str, variables: &HashMap<&str, &str>) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -132,5 +134,16 @@ mod tests {
                 ("Bidi", "https://host.invalid/bidi.git", "v3".into(), false),
             ]
         );
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn no_reference_is_left_in_what_is_expanded(values in [r"(\$\{[AB]\}|\$\{|\}|[ABé]){0,4}"; 3]) {
+            let variables = HashMap::from([("A", &*values[0]), ("B", &*values[1])]);
+            let (expanded, has_reference) = (expand(&values[2], &variables), |text: &str| text.contains("${"));
+            prop_assert!(expanded.map_or(has_reference(&values[2]), |text| !has_reference(&text)));
+        }
     }
 }

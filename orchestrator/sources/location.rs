@@ -63,7 +63,9 @@ pub fn repository_url(text: &str, base: &Path) -> String {
 pub fn without_password(text: &str) -> String {
     let stripped = || {
         let (scheme, rest) = text.split_once("://")?;
-        let at = rest.split('/').next()?.rfind('@')?;
+        // A password that holds a `/` makes the text no URL, and must still not be shown.
+        let authority = if Url::parse(text).is_ok() { rest.split('/').next()? } else { rest };
+        let at = authority.rfind('@')?;
         Some(format!("{scheme}://{}", &rest[at + 1..]))
     };
     stripped().unwrap_or_else(|| text.to_owned())
@@ -71,6 +73,8 @@ pub fn without_password(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -84,5 +88,16 @@ mod tests {
             assert_eq!(read(path).unwrap(), Location::Local(base.path().join(path)));
         }
         assert!(read("git@host.invalid:a/b.git").unwrap_err().to_string().contains("no SSH"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn no_password_is_shown(scheme in "(https|git|ftp)", before in "[a-z/:%+=]{0,3}", after in "[a-z/@:#?]{0,3}") {
+            let text = format!("{scheme}://me:x{before}SECRET{after}@host.invalid/a.git");
+            let shown = Location::parse(&text, Path::new("")).map_or_else(|error| error.to_string(), |it| it.to_string());
+            prop_assert!(!shown.contains("SECRET"), "{}", shown);
+        }
     }
 }

@@ -3,7 +3,7 @@
 mod sdk;
 mod toolchain;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use luasf::config;
@@ -13,6 +13,7 @@ pub use self::toolchain::Toolchain;
 use crate::assets;
 use crate::cmake::Version;
 use crate::error::Hint;
+use crate::locate::{self, Step::Key};
 use crate::variant::Variant;
 use crate::workspace::Workspace;
 
@@ -58,19 +59,19 @@ struct Cross {
 }
 
 impl Target {
-    /// The files in subfolders are only there to be extended.
     pub fn names(workspace: &Workspace) -> Result<Vec<String>> {
-        let files = assets::names(workspace, "toolchains")?;
-        let top = files.iter().filter(|file| !file.contains('/'));
-        Ok(top.filter_map(|file| file.strip_suffix(".yaml")).map(str::to_owned).collect())
+        Ok(Self::names_among(&assets::names(workspace, "toolchains")?).collect())
     }
 
-    /// The name that `word` is, in any letter case. `other` is a further name that the caller takes.
+    /// The files in subfolders are only there to be extended.
+    pub fn names_among(files: &BTreeSet<String>) -> impl Iterator<Item = String> {
+        stems(files).filter(|name| !name.contains('/')).map(str::to_owned)
+    }
+
+    /// The target that a user means by `word`. `other` is a further name that the caller takes.
     pub fn find(workspace: &Workspace, word: &str, other: Option<&str>) -> Result<String> {
         let names = Self::names(workspace)?;
-        let known = || other.into_iter().chain(names.iter().map(String::as_str));
-        let found = known().find(|name| name.eq_ignore_ascii_case(word)).map(str::to_owned);
-        found.with_context(|| format!("unknown target `{word}`{}", config::did_you_mean(word, known())))
+        one_of(word, other.into_iter().chain(names.iter().map(String::as_str)))
     }
 
     pub fn chosen(workspace: &Workspace) -> Result<Self> {
@@ -78,14 +79,23 @@ impl Target {
     }
 
     pub fn load(workspace: &Workspace, name: &str) -> Result<Self> {
-        let read = |name: &str| assets::yaml::<Self>(workspace, &format!("toolchains/{name}.yaml"));
-        let mut target = read(name)?;
-        let mut chain = vec![name.to_owned()];
-        while let Some(base) = target.extends.take() {
-            let file = format!("toolchains/{}.yaml", chain[chain.len() - 1]);
-            ensure!(!chain.contains(&base), "{file} extends `{base}`, and so extends itself");
-            target = target.over(read(&base).with_context(|| format!("{file} cannot extend `{base}`"))?);
-            chain.push(base);
+        let files = assets::names(workspace, "toolchains")?;
+        let (mut target, mut chain) = (Self { extends: Some(name.to_owned()), ..Self::default() }, Vec::new());
+        while let Some(name) = target.extends.take() {
+            let file = format!("toolchains/{name}.yaml");
+            let text = assets::text(workspace, &file)?;
+            let mut layer: Self = config::from_yaml(&file, &text)?;
+            chain.push(name);
+            let find_base = |word: &String| {
+                // It may also be a path out of the folder.
+                let is_own = workspace.root().join(format!("toolchains/{word}.yaml")).is_file();
+                let base = if is_own { word.clone() } else { one_of(word.trim_end_matches(".yaml"), stems(&files))? };
+                ensure!(!chain.contains(&base), "it extends `{base}`, and so extends itself");
+                Ok(base)
+            };
+            let base = layer.extends.as_ref().map(find_base).transpose();
+            layer.extends = locate::blame(&file, &text, &[Key("extends")], base)?;
+            target = target.over(layer);
         }
         Ok(Self { name: name.to_owned(), ..target })
     }
@@ -125,4 +135,14 @@ impl Target {
             _ => Ok(()),
         }
     }
+}
+
+fn stems(files: &BTreeSet<String>) -> impl Iterator<Item = &str> + Clone {
+    files.iter().filter_map(|file| file.strip_suffix(".yaml"))
+}
+
+/// The name that `word` is, in any letter case.
+fn one_of<'a>(word: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<String> {
+    let found = names.clone().find(|name| name.eq_ignore_ascii_case(word));
+    found.map(str::to_owned).with_context(|| format!("unknown target `{word}`{}", config::did_you_mean(word, names)))
 }

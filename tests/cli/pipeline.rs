@@ -1,5 +1,8 @@
 //! generate, build, collect and run on the host.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
@@ -125,6 +128,52 @@ fn a_header_that_does_not_parse_keeps_the_last_bindings() {
     write(&tiny.repository.path.join("include/SFML/Extras.hpp"), "\n#include <SFML/Missing.hpp>\n");
     tiny.run(&["generate"]).fails().says("Extras.hpp:2");
     assert!(tiny.contents("output/LuaSF") == bindings);
+}
+
+#[test]
+fn autocrlf_changes_no_generated_byte() {
+    let tiny = Tiny::new();
+    let generate = || {
+        ["init", "generate"].iter().for_each(|step| drop(tiny.run(&[step]).succeeds()));
+        tiny.contents("output/LuaSF")
+    };
+    let plain = generate();
+    for folder in ["../cache", "third_party", "output"] {
+        fs::remove_dir_all(tiny.path(folder)).unwrap();
+    }
+    tiny.write("../home/.gitconfig", "[core]\nautocrlf = true\n");
+    for file in ["versions.conf", "variants/SFML.yaml"] {
+        tiny.write(file, tiny.read(file).replace('\n', "\r\n"));
+    }
+    assert!(generate() == plain);
+}
+
+#[test]
+fn what_the_user_made_among_the_results_is_never_deleted() {
+    let tiny = Tiny::new();
+    tiny.run(&["init"]).succeeds();
+    tiny.write("output/LuaGlue", "mine");
+    tiny.run(&["generate"]).fails().says("LuaGlue is a file or a link, which luasf did not make");
+    assert_eq!(tiny.read("output/LuaGlue"), "mine");
+
+    fs::remove_file(tiny.path("output/LuaGlue")).unwrap();
+    let (empty, odd) =
+        (tiny.path("output/LuaSF/.git/refs"), tiny.path("output/LuaSF").join(OsStr::from_bytes(b"\xff")));
+    fs::create_dir_all(&empty).unwrap();
+    symlink("nowhere", &odd).unwrap();
+    tiny.run(&["generate"]).succeeds();
+    assert!(empty.is_dir() && odd.is_symlink());
+}
+
+#[test]
+fn a_copy_in_the_place_of_the_caches_link_to_a_workspace_is_not_worked_in() {
+    let context = Context::named("a; b");
+    context.run(&["matrix"]).succeeds();
+    let links = fs::read_dir(context.outside("cache/links-1")).unwrap();
+    let link = links.flatten().map(|entry| entry.path()).find(|path| path.is_symlink()).unwrap();
+    fs::remove_file(&link).and_then(|()| fs::create_dir(&link)).unwrap();
+    context.run(&["ci"]).succeeds();
+    assert!(context.path(".github").exists());
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! Target files, `doctor`, and the mobile targets on stand-ins for their SDKs.
 
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Command;
 
 use fs_err as fs;
+use serde_json::json;
 
 use crate::pipeline::run_example_on_package;
+use crate::support::package::{Fixture, LINUX};
 use crate::support::tiny::{Tiny, fixture};
 use crate::support::{Context, Outcome, files_under, write};
 
@@ -146,11 +149,23 @@ fn a_toolchain_file_for_another_platform_is_refused() {
 }
 
 #[test]
+fn a_targets_names_and_values_stay_text_in_a_new_games_cmake() {
+    let context = Fixture::new(&LINUX, "upstream").context;
+    let (name, value) = ("A) message(FATAL_ERROR ran) #", r#"") ${B} \ ; $ENV{HOME} é"#);
+    context.write("toolchains/host.yaml", json!({ "cmake": { name: value } }).to_string());
+    context.run(&["new", "game"]).succeeds();
+    context
+        .write("show.cmake", format!("include(game/local.cmake)\nset(name [[{name}]])\nmessage(\"${{${{name}}}}\")"));
+    let shown = Command::new("cmake").args(["-P", "show.cmake"]).current_dir(&context.workspace).output().unwrap();
+    assert_eq!(Outcome::from(shown).succeeds().stderr.trim_end(), value);
+}
+
+#[test]
 fn target_files_load_or_say_what_is_wrong() {
     let context = Context::new();
     context.write(
         "toolchains/mine.yaml",
-        "\u{feff}description: \"Mine\"  # saved on Windows\r\nextends: common/linux\r\n",
+        "\u{feff}description: \"Mine\"  # saved on Windows\r\nextends: Common/Linux\r\n",
     );
     let list = context.run(&["doctor", "--list"]).succeeds().stdout;
     assert_eq!(list.lines().count(), 17, "{list}");
@@ -158,8 +173,11 @@ fn target_files_load_or_say_what_is_wrong() {
 
     for (text, message) in [
         ("os: Linux\ngenerater: Ninja", "toolchains/mine.yaml:2: unknown field `generater`; did you mean `generator`?"),
-        ("extends: mine", "extends itself"),
-        ("extends: nothing", "toolchains/mine.yaml cannot extend `nothing`"),
+        ("os: Linux\nextends: Mine.yaml", "toolchains/mine.yaml:2: it extends `mine`, and so extends itself"),
+        (
+            "\nextends: common/linx",
+            "toolchains/mine.yaml:2: unknown target `common/linx`; did you mean `common/linux`?",
+        ),
         ("cmake_version: new", "`new` is not a version"),
         ("programs:\n  CMAKE_C_COMPILER: { names: [no-such-cc], fix: get one }", "hint: get one"),
     ] {

@@ -19,12 +19,17 @@ fn a_misspelt_target_gets_a_suggestion_and_is_not_remembered() {
 }
 
 #[test]
-fn bash_completes_a_command_and_a_flag() {
+fn bash_completes_commands_flags_and_their_values() {
     let context = Context::new();
     context.write("luasf.bash", context.run(&["completions", "bash"]).succeeds().stdout);
     let script = "source luasf.bash
         COMP_WORDS=(luasf ini) COMP_CWORD=1; _luasf luasf ini luasf; echo ${COMPREPLY[*]}
-        COMP_WORDS=(luasf init --sfml) COMP_CWORD=2; _luasf luasf --sfml init; echo ${COMPREPLY[*]}";
+        COMP_WORDS=(luasf init --sfml) COMP_CWORD=2; _luasf luasf --sfml init; echo ${COMPREPLY[*]}
+        COMP_WORDS=(luasf all M) COMP_CWORD=2; _luasf luasf M all; printf '%s\n' ${COMPREPLY[*]} | sort -u | xargs
+        COMP_WORDS=(luasf all --target ohos-x) COMP_CWORD=3; _luasf luasf ohos-x --target; echo ${COMPREPLY[*]}";
     let output = std::process::Command::new("bash").args(["-c", script]).current_dir(&context.workspace).output();
-    assert_eq!(Outcome::from(output.unwrap()).succeeds().stdout, "init\n--sfml-prefix\n");
+    assert_eq!(
+        Outcome::from(output.unwrap()).succeeds().stdout,
+        "init\n--sfml-prefix\nME ME-OH MinSizeRel\nohos-x86_64\n"
+    );
 }

@@ -12,8 +12,14 @@ pub enum Step {
     Index(usize),
 }
 
-pub fn line(text: &str, path: &[Step]) -> Option<usize> {
-    Some(Walk(path).deserialize(serde_yaml::Deserializer::from_str(text)).err()?.location()?.line())
+pub fn line(text: &str, path: &[Step]) -> usize {
+    let refusal = Walk(path).deserialize(serde_yaml::Deserializer::from_str(text)).err();
+    refusal.and_then(|refusal| refusal.location()).map_or(1, |location| location.line())
+}
+
+/// Starts an error with `file:line:`.
+pub fn blame<T>(file: &str, text: &str, path: &[Step], result: anyhow::Result<T>) -> anyhow::Result<T> {
+    result.map_err(|error| anyhow::anyhow!("{file}:{}: {error:#}", line(text, path)))
 }
 
 struct Walk<'a>(&'a [Step]);
