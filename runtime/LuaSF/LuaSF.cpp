@@ -70,8 +70,4 @@ void LuaSF_quiesce_state(lua_State* state) noexcept { lua_glue::QuiesceState(sta
 
 void LuaSF_shutdown_state(lua_State* state) { lua_glue::ShutdownState(state); }
 
-int luaopen_LuaSF(lua_State* state) {
-    luaL_checkversion(state);
-    if (lua_glue::AdoptState(state) != 0) return luaL_error(state, "LuaSF cannot initialize this Lua state");
-    return openBindings(state);
-}
+int luaopen_LuaSF(lua_State* state) { return lua_glue::requireModule(state, LuaSF_module(), {}); }

@@ -17,17 +17,7 @@ namespace runner {
 namespace {
 
 using Codec = lua_sf::callback::InterleavedFloatTransformCodec;
-
-/// Turns an exception from `work` into a Lua error.
-template <class Work>
-int callCatching(lua_State* state, Work work) {
-    try {
-        return work();
-    } catch (...) {
-        lua_glue::detail::pushException(state, nullptr);
-    }
-    return lua_error(state);
-}
+using lua_glue::detail::raisingExceptions;
 
 int exitAtOnce(lua_State* state) {
     static_cast<Vm*>(lua_touserdata(state, lua_upvalueindex(1)))->exitAtOnce(exitStatus(state));
@@ -53,7 +43,7 @@ private:
         searchModulesIn(state, self.folder_.c_str());
         runFile(state, self.words_[0], self.words_.subspan(1));
         if (!lua_isfunction(state, -1)) return luaL_error(state, "%s must return a function", self.words_[0]);
-        return callCatching(state, [&] {
+        return raisingExceptions(state, nullptr, [&] {
             self.effect_ = Codec::read(state, -1);
             self.collector_ = lua_glue::Callback::hold(state, -1, "collecting an effect's garbage");
             lua_gc(state, LUA_GCCOLLECT);
@@ -91,7 +81,7 @@ private:
 int loadEffect(lua_State* state) {
     const int count = (std::max)(lua_gettop(state), 1);
     for (int index = 1; index <= count; ++index) luaL_checkstring(state, index);
-    return callCatching(state, [&] {
+    return raisingExceptions(state, nullptr, [&] {
         std::vector<char*> words;
         for (int index = 1; index <= count; ++index) words.push_back(const_cast<char*>(lua_tostring(state, index)));
         Codec::push(state,

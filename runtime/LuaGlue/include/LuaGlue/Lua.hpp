@@ -7,3 +7,10 @@ extern "C" {
 }
 
 static_assert(LUA_VERSION_NUM == 505, "LuaGlue needs the headers of Lua 5.5");
+
+namespace lua_glue::detail {
+
+/// A variable whose address is a key in Lua's tables. Never const: a linker may fold equal constants into one.
+using RegistryKey = char;
+
+}  // namespace lua_glue::detail

@@ -35,5 +35,16 @@ namespace detail {
 /// Inside a catch block: leaves the exception on the stack as a Lua value, naming the function of `signature`.
 LUAGLUE_API void pushException(lua_State* state, const char* signature) noexcept;
 
+/// Runs the `work` of a lua_CFunction, and raises what it throws: an exception must not unwind through Lua's C frames.
+template <class Work>
+int raisingExceptions(lua_State* state, const char* signature, Work work) {
+    try {
+        return work();
+    } catch (...) {
+        pushException(state, signature);
+    }
+    return lua_error(state);
+}
+
 }  // namespace detail
 }  // namespace lua_glue

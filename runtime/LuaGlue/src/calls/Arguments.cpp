@@ -17,7 +17,7 @@ Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit,
     const Permit permit{(overload.flags & Overload::Reentrant) != 0, index > 1 ? fit.controls[0] : nullptr};
     slot.pointer = admit(value, parameter.id, parameter.writable, permit, why);
     if (slot.pointer || (parameter.nullable && lua_isnil(state, index))) return Match::Exact;
-    if (value.fault || (value.object && castTo(*value.form, parameter.id, value.object))) return Match::None;
+    if (value.fault || value.as(parameter.id)) return Match::None;
 
     Match match = Match::None;
     if (!parameter.writable && !parameter.nullable) {
@@ -89,7 +89,7 @@ const Conversion* findConversion(lua_State* state, int index, TypeId id, Match& 
 Match matchClass(lua_State* state, int index, TypeId id, bool writable, Why* why) {
     const Resolved value = resolve(state, index);
     if (admit(value, id, writable, {}, why)) return Match::Exact;
-    if (value.fault || (value.object && castTo(*value.form, id, value.object))) return Match::None;
+    if (value.fault || value.as(id)) return Match::None;
     if (writable) return expected(why, World::of(state).classOf(id).path, state, index);
     Match match = Match::None;
     findConversion(state, index, id, match, why);

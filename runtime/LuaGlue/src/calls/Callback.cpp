@@ -13,8 +13,8 @@ namespace {
 using detail::Control;
 using detail::Guard;
 
-const char tokensKey = 0;
-const char functionsKey = 0;
+detail::RegistryKey tokensKey;
+detail::RegistryKey functionsKey;
 
 /// Pushes the table of tokens by id, or returns false. Never raises.
 bool pushTokens(lua_State* state, const Session& session) noexcept {

@@ -17,13 +17,10 @@ struct Job {
 int runJob(lua_State* state) {
     const Job& job = *static_cast<const Job*>(lua_touserdata(state, -1));
     lua_pop(state, 1);
-    try {
+    return detail::raisingExceptions(state, nullptr, [&] {
         job.work(state, job.data);
         return lua_gettop(state);
-    } catch (...) {  // An exception must not unwind through Lua's C frames.
-        detail::pushException(state, nullptr);
-    }
-    return lua_error(state);
+    });
 }
 
 struct Failure {

@@ -1,6 +1,6 @@
 #include "Attachment.hpp"
 
-#include <LuaGlue/Lua.hpp>
+#include <LuaGlue/Finalizers.hpp>
 
 #include <new>
 
@@ -9,9 +9,8 @@
 namespace lua_glue::lifecycle {
 namespace {
 
-/// Registry keys, by address. Not const, so that no linker folds them into one.
-constinit char sentinelKey = 0;
-constinit char anchorsKey = 0;
+detail::RegistryKey sentinelKey;
+detail::RegistryKey anchorsKey;
 
 /// A userdata that stays in the registry, so Lua finalizes it only in lua_close, after everything created later.
 struct Sentinel {
@@ -34,14 +33,10 @@ Sentinel* findOrCreateSentinel(lua_State* state) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &sentinelKey) == LUA_TUSERDATA) {
         return static_cast<Sentinel*>(lua_touserdata(state, -1));
     }
-    // This may be lua_close, which does not finalize what its finalizers create.
-    if (isRunningFinalizer(state)) return nullptr;
+    if (detail::isRunningFinalizer(state)) return nullptr;
 
     auto* sentinel = new (lua_newuserdatauv(state, sizeof(Sentinel), 0)) Sentinel;
-    lua_createtable(state, 0, 1);
-    lua_pushcfunction(state, finalizeSentinel);
-    lua_setfield(state, -2, "__gc");
-    lua_setmetatable(state, -2);
+    detail::setFinalizer(state, finalizeSentinel);
     lua_rawsetp(state, LUA_REGISTRYINDEX, &sentinelKey);
     return sentinel;
 }
@@ -114,8 +109,5 @@ lua_State* mainStateOf(lua_State* thread) noexcept {
     lua_pop(thread, 1);
     return mainState;
 }
-
-// Lua refuses every collector request while a finalizer runs.
-bool isRunningFinalizer(lua_State* state) noexcept { return lua_gc(state, LUA_GCISRUNNING) < 0; }
 
 }  // namespace lua_glue::lifecycle

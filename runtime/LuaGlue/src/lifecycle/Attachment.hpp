@@ -20,6 +20,4 @@ void dropAnchorTable(lua_State* state) noexcept;
 /// Null if the stack cannot grow.
 [[nodiscard]] lua_State* mainStateOf(lua_State* thread) noexcept;
 
-[[nodiscard]] bool isRunningFinalizer(lua_State* state) noexcept;
-
 }  // namespace lua_glue::lifecycle

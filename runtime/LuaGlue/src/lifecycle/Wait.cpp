@@ -1,4 +1,4 @@
-#include <LuaGlue/Lua.hpp>
+#include <LuaGlue/Finalizers.hpp>
 #include <LuaGlue/Wait.hpp>
 
 #include "Attachment.hpp"
@@ -10,7 +10,7 @@ using namespace lifecycle;
 
 WaitScope::WaitScope(lua_State* state) noexcept {
     LiveSession* session = entries::sessionThatLeaves(mainStateOf(state));
-    if (session == nullptr || !entries::mayRunOtherWork(*session) || isRunningFinalizer(state)) return;
+    if (session == nullptr || !entries::mayRunOtherWork(*session) || detail::isRunningFinalizer(state)) return;
 
     // Whoever enters next stacks its calls on top of ours. Were it to park too, we could resume beneath its frames.
     if (session->hasParkedThread) return;

@@ -55,17 +55,14 @@ int setAnyField(lua_State* state) {
 }
 
 int pushNested(lua_State* state, const Field& field, void* address, Storage parent) {
-    try {
+    return raisingExceptions(state, field.get->signature, [&] {
         lua_pushvalue(state, 1);
         makeAlias(state, field.nested, false, address);
         if (parent == Storage::Alias) return 1;
         lua_pushvalue(state, -1);
         lua_setiuservalue(state, 1, field.cache);
         return 1;
-    } catch (...) {
-        pushException(state, field.get->signature);
-    }
-    return lua_error(state);
+    });
 }
 
 int setNested(lua_State* state, const Field& field) {

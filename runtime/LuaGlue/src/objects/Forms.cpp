@@ -9,9 +9,9 @@ Form forms[formCount];
 
 namespace {
 
-const char formKey = 0;
-const char metatablesKey = 0;
-const char classTablesKey = 0;
+RegistryKey formKey;
+RegistryKey metatablesKey;
+RegistryKey classTablesKey;
 
 /// Tables to try before settling for one whose place is taken.
 constexpr int placementAttempts = 8;

@@ -52,7 +52,7 @@ Resolved resolve(lua_State* state, int index) noexcept {
 
 void* admit(const Resolved& value, TypeId id, bool writable, Permit permit, Why* why) noexcept {
     if (!value.form) return nullptr;
-    void* object = value.object ? castTo(*value.form, id, value.object) : nullptr;
+    void* object = value.as(id);
     const char* fault = object ? conflictOver(value, writable, permit) : value.fault;
     if (!fault) return object;
     refuse(why, "this %s %s", value.form->type->path, fault);
@@ -144,8 +144,7 @@ int isSameObject(lua_State* state) {
     const Resolved left = resolve(state, 1);
     const Resolved right = resolve(state, 2);
     const bool same = left.object && right.object &&
-                      (castTo(*left.form, right.form->id, left.object) == right.object ||
-                       castTo(*right.form, left.form->id, right.object) == left.object);
+                      (left.as(right.form->id) == right.object || right.as(left.form->id) == left.object);
     lua_pushboolean(state, static_cast<int>(same));
     return 1;
 }

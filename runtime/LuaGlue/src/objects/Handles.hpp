@@ -18,6 +18,12 @@ struct Resolved {
         return form && form->storage == Storage::Reference ? static_cast<Reference*>(block) : nullptr;
     }
 
+    /// The object as the class `id`, or null if it is none or cannot be used.
+    [[nodiscard]] void* as(TypeId id) const noexcept { return object ? castTo(*form, id, object) : nullptr; }
+
+    /// Throws "this CLASS `complaint`".
+    [[noreturn]] void reject(const char* complaint) const { fail("this %s %s", form->type->path, complaint); }
+
     [[nodiscard]] bool contains(const void* address) const noexcept {
         return object && isWithin(address, object, form->type->size);
     }

@@ -27,10 +27,7 @@ std::shared_ptr<void>& findNote(Call& call, const void* object, const void* kind
     return control->notes.back().value;
 }
 
-void* castArgument(Call& call, const void* object, TypeId id) noexcept {
-    const Resolved value = valueOf(call, object);
-    return value.object ? castTo(*value.form, id, value.object) : nullptr;
-}
+void* castArgument(Call& call, const void* object, TypeId id) noexcept { return valueOf(call, object).as(id); }
 
 std::vector<void*> findUsers(Call& call, const void* object, TypeId id) {
     std::vector<void*> users;

@@ -7,8 +7,8 @@ namespace lua_glue {
 namespace detail {
 namespace {
 
-const char rootlessKey = 0;
-const char weakKeysKey = 0;
+RegistryKey rootlessKey;
+RegistryKey weakKeysKey;
 
 template <class T>
 std::string tagged(char tag, const T& value) {
@@ -48,7 +48,7 @@ void link(lua_State* state, int holderIndex, std::string_view slot, int argument
     const Reference* reference = target.reference();
     if (target.form) {
         const bool pins = reference && (reference->isVolatile || reference->locate);
-        if (!target.object && !target.control) fail("this %s %s", target.form->type->path, target.fault);
+        if (!target.object && !target.control) target.reject(target.fault);
         holder.control.setLink(key, {target.control, target.object, target.form->type->size, pins, lends});
     } else {
         holder.control.dropLink(key);
@@ -145,7 +145,7 @@ void keepWhole(lua_State* state, int holder, int argument) {
 // It asks Lua for no memory, not even stack room: native code already holds the pointer that the link is to make safe.
 Holder Holder::push(lua_State* state, int index) {
     const Resolved value = index == theState ? Resolved{} : resolve(state, index);
-    if (value.fault) fail("this %s %s", value.form->type->path, value.fault);
+    if (value.fault) value.reject(value.fault);
     if (!value.control) {
         lua_pushnil(state);
         return {*World::of(state).statics, value.form ? memberPrefix(value.form->id, value.object) : ""};

@@ -15,7 +15,7 @@ namespace lua_glue {
 namespace detail {
 namespace {
 
-const char openedKey = 0;
+RegistryKey openedKey;
 
 /// Lua fills a table to the brim, where a look-up walks a chain. Scripts index ours at every call, so they get room.
 int roomFor(std::size_t entries) noexcept { return static_cast<int>(entries * 2); }
@@ -211,14 +211,10 @@ void openModule(lua_State* state, const Module& module) {
     detail::pushRegistryTable(state, &detail::openedKey);
     if (lua_rawgetp(state, -1, &module) == LUA_TNIL) {
         lua_pop(state, 1);
-        bool filled = false;
-        try {
+        detail::raisingExceptions(state, module.name, [&] {
             detail::fill(state, module);
-            filled = true;
-        } catch (...) {
-            detail::pushException(state, module.name);
-        }
-        if (!filled) lua_error(state);
+            return 0;
+        });
         detail::pushTable(state, module.table);
         lua_pushvalue(state, -1);
         lua_rawsetp(state, -3, &module);

@@ -33,7 +33,7 @@ Reference volatileReference(Control& control, void* address) noexcept {
 bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
     const Resolved parent = resolve(state, index);
     if (!parent.contains(object)) return false;
-    if (readOnly == parent.form->readOnly && castTo(*parent.form, id, parent.object) == object) {
+    if (readOnly == parent.form->readOnly && parent.as(id) == object) {
         lua_pushvalue(state, index);
     } else if (parent.control) {
         pushRoot(state, index);
@@ -100,10 +100,10 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
     // Memory that the first object among the arguments manages, and may free in a later call.
     for (int index = 1; index <= count_; ++index) {
         const detail::Resolved owner = detail::resolve(state_, index);
-        if (owner.fault) fail("this %s %s", owner.form->type->path, owner.fault);
+        if (owner.fault) owner.reject(owner.fault);
         if (!owner.control) continue;
         if (owner.control->changer && owner.control->changer != detail::Guard::current()) {
-            fail("this %s is being changed by a call that has not returned", owner.form->type->path);
+            owner.reject("is being changed by a call that has not returned");
         }
         detail::pushRoot(state_, index);
         return detail::makeReference(state_, id, readOnly, detail::volatileReference(*owner.control, object));

@@ -1,5 +1,7 @@
 #include "objects/World.hpp"
 
+#include <LuaGlue/Finalizers.hpp>
+
 #include "objects/Forms.hpp"
 
 #include <algorithm>
@@ -9,7 +11,7 @@
 namespace lua_glue::detail {
 namespace {
 
-const char sentinelKey = 0;
+RegistryKey sentinelKey;
 
 /// Native memory that may pile up before it alone causes a collection.
 constexpr std::size_t allowance = std::size_t{32} << 20U;
@@ -41,14 +43,10 @@ World& World::of(lua_State* state) {
 
 World& World::open(lua_State* state) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &sentinelKey) == LUA_TNIL) {
-        // Lua never finalizes what is made while it closes, and only then does lua_gc refuse outside a finalizer.
-        if (lua_gc(state, LUA_GCISRUNNING) < 0) fail("the first module cannot be opened from a finalizer");
+        if (isRunningFinalizer(state)) fail("the first module cannot be opened from a finalizer");
         auto** sentinel = static_cast<World**>(lua_newuserdatauv(state, sizeof(World*), 0));
         *sentinel = nullptr;
-        lua_createtable(state, 0, 1);
-        lua_pushcfunction(state, closeWorld);
-        lua_setfield(state, -2, "__gc");
-        lua_setmetatable(state, -2);
+        setFinalizer(state, closeWorld);
         *sentinel = new World;
         (*sentinel)->collectAt = allowance;
         (*sentinel)->statics = Control::create(**sentinel, nullptr, nullptr, nullptr);
@@ -85,7 +83,7 @@ void World::collectIfDue(lua_State* state) noexcept {
     collectAt = 2 * nativeBytes + std::max(allowance, heap);
 }
 
-void pushRegistryTable(lua_State* state, const void* key, const char* mode) {
+void pushRegistryTable(lua_State* state, RegistryKey* key, const char* mode) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, key) == LUA_TTABLE) return;
     lua_pop(state, 1);
     lua_newtable(state);

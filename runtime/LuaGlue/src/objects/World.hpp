@@ -47,6 +47,6 @@ struct World {
 };
 
 /// Pushes the table that the registry holds under `key`, making it with the weak `mode` if it is new. May raise.
-void pushRegistryTable(lua_State* state, const void* key, const char* mode = nullptr);
+void pushRegistryTable(lua_State* state, RegistryKey* key, const char* mode = nullptr);
 
 }  // namespace lua_glue::detail

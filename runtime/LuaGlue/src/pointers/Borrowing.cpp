@@ -57,11 +57,11 @@ void pushBorrowed(lua_State* state, TypeId id, const void* object, bool readOnly
 
 void* borrow(lua_State* state, int index, TypeId id) {
     const Resolved value = resolve(state, index);
-    void* object = value.object ? castTo(*value.form, id, value.object) : nullptr;
+    void* object = value.as(id);
     Guard* guard = Guard::current();
     if (!object || !guard) fail("an object changed in use");
     if (value.control && (value.control->flags & Control::Scoped) != 0) {
-        fail("this %s is only lent to a callback, so it cannot go in a list", value.form->type->path);
+        value.reject("is only lent to a callback, so it cannot go in a list");
     }
     guard->add(value.control);
     return object;

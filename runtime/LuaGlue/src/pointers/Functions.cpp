@@ -1,5 +1,6 @@
 // A closure's first upvalue holds the function, and the others what it may have captured.
 
+#include <LuaGlue/Finalizers.hpp>
 #include <LuaGlue/Functions.hpp>
 
 #include "calls/Guard.hpp"
@@ -8,8 +9,6 @@
 
 namespace lua_glue::detail {
 namespace {
-
-const char boxMetatableKey = 0;
 
 struct Box {
     const Overload* overload;
@@ -32,13 +31,9 @@ void pushFunction(lua_State* state, const Overload& overload, std::shared_ptr<vo
     reserveStack(state, captured);
     for (int index = 1; index <= captured; ++index) lua_pushvalue(state, index);
     protect(state, captured, 1, [&](lua_State* inner) {
-        // Lua finalizes nothing that is made while it closes.
-        if (lua_gc(inner, LUA_GCISRUNNING) < 0) fail("a finalizer cannot get a C++ function");
+        if (isRunningFinalizer(inner)) fail("a finalizer cannot get a C++ function");
         Box& box = *new (lua_newuserdatauv(inner, sizeof(Box), 0)) Box{&overload, nullptr};
-        pushRegistryTable(inner, &boxMetatableKey);
-        lua_pushcfunction(inner, emptyBox);
-        lua_setfield(inner, -2, "__gc");
-        lua_setmetatable(inner, -2);
+        setFinalizer(inner, emptyBox);
         box.function = std::move(function);
         lua_insert(inner, 1);
         lua_pushcclosure(inner, callFunction, captured + 1);

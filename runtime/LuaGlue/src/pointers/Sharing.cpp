@@ -1,6 +1,7 @@
 // The Lua side of std::shared_ptr. While native code has the object too, its anchor table, and so its callbacks, stay
 // reachable. Its userdata does not, and is made again when the object comes back.
 
+#include <LuaGlue/Finalizers.hpp>
 #include <LuaGlue/Pointers.hpp>
 
 #include "objects/Links.hpp"
@@ -10,9 +11,9 @@
 namespace lua_glue::detail {
 namespace {
 
-const char rootsKey = 0;
-const char anchorsKey = 0;
-const char sourcesKey = 0;
+RegistryKey rootsKey;
+RegistryKey anchorsKey;
+RegistryKey sourcesKey;
 
 /// Runs after each collection, as the finalizer of a table that it arms again. Allocates nothing in Lua.
 int sweep(lua_State* state) {
@@ -58,10 +59,7 @@ void enroll(lua_State* state, ShareBook& book, const Share& share, const Control
         lua_rawseti(inner, 2, share.id);
         if (book.isSwept) return;
         lua_newtable(inner);
-        lua_createtable(inner, 0, 1);
-        lua_pushcfunction(inner, sweep);
-        lua_setfield(inner, -2, "__gc");
-        lua_setmetatable(inner, -2);
+        setFinalizer(inner, sweep);
         book.isSwept = true;
     });
 }
@@ -134,8 +132,8 @@ void pushShared(lua_State* state, const std::shared_ptr<void>& object, Sharing s
     sharing.isFresh ? keepReferredArguments(state) : rememberSources(state);
 
     const Resolved root = resolve(state, -1);
-    if (!root.control) fail("this %s %s", root.form->type->path, root.fault);
-    if (sharing.readOnly || castTo(*root.form, sharing.id, root.object) != object.get()) {
+    if (!root.control) root.reject(root.fault);
+    if (sharing.readOnly || root.as(sharing.id) != object.get()) {
         makeReference(state, sharing.id, sharing.readOnly, {{object.get(), root.control}});
     }
 }
@@ -151,7 +149,7 @@ Match matchShared(lua_State* state, int index, TypeId id, bool writable, Why* wh
 std::shared_ptr<void> share(lua_State* state, int index, TypeId id) {
     reserveStack(state, LUA_MINSTACK);
     const Resolved value = resolve(state, index);
-    void* address = value.object ? castTo(*value.form, id, value.object) : nullptr;
+    void* address = value.as(id);
     if (!address || !canBeShared(value)) fail("an object changed in use");
     const std::shared_ptr<void> object = ShareBook::sharedObjectOf(*value.control);
     ShareBook& book = ShareBook::of(*value.control->world);

@@ -13,7 +13,7 @@
 namespace lua_glue::detail {
 namespace {
 
-const char takenAnchorsKey = 0;
+RegistryKey takenAnchorsKey;
 
 std::string takenSlot(const void* object) { return "taken" + slotFor(object); }
 
@@ -60,13 +60,13 @@ void* takeOwned(lua_State* state, int index, TypeId id, bool exact) {
     reserveStack(state, LUA_MINSTACK);
     const auto takeable = [&] {
         const Resolved value = resolve(state, index);
-        void* object = value.object ? castTo(*value.form, id, value.object) : nullptr;
+        void* object = value.as(id);
         if (!object || obstacleTo(value, id, exact)) fail("an object changed in use, or is given twice");
         return std::pair(value, object);
     };
     const auto [value, object] = takeable();
     Control& control = *value.control;
-    if (isInUse(state, index, control)) fail("this %s cannot be given away while it is in use", value.form->type->path);
+    if (isInUse(state, index, control)) value.reject("cannot be given away while it is in use");
     if (!control.links.empty() || (control.flags & Control::Reentrant) != 0) {
         if (Guard* guard = Guard::current()) guard->add(&control);
         keepWhatItUses(state, index, control, object);

@@ -1,10 +1,7 @@
 #include <LuaGlue/Collections.hpp>
 #include <LuaGlue/Variant.hpp>
-#include <LuaGlue/Views.hpp>
 
 #include <algorithm>
-#include <mutex>
-#include <set>
 
 namespace lua_glue {
 namespace {
@@ -60,17 +57,6 @@ Match detail::matchAlternative(lua_State* state, int index, List<Check> checks, 
         }
     }
     return best == Match::None ? expected(why, "one of the variant's types", state, index) : best;
-}
-
-std::string_view intern(std::string_view text) {
-    struct Pool {
-        std::mutex mutex;
-        std::set<std::string, std::less<>> texts;
-    };
-    static Pool& pool = *new Pool;  // Never destroyed: a static object may point into it.
-    const std::scoped_lock lock(pool.mutex);
-    const auto found = pool.texts.find(text);
-    return found != pool.texts.end() ? *found : *pool.texts.emplace(text).first;
 }
 
 }  // namespace lua_glue

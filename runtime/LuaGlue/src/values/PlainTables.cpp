@@ -4,7 +4,6 @@
 #include <LuaGlue/Bindings.hpp>
 
 #include <algorithm>
-#include <cstdio>
 
 namespace lua_glue {
 namespace {
@@ -30,20 +29,6 @@ Match matchEntry(lua_State* state, List<PlainField> fields, std::uint64_t& given
     if ((given & bit) != 0) return refuse(why, "field '%s' is given twice", field->name);
     given |= bit;
     return field->check(state, -1, why) == Match::None ? within(why, "field '%s'", field->name) : Match::Table;
-}
-
-template <class T>
-std::string describeAll(const char* name, const T* components, std::size_t count) {
-    std::string text = std::string(name) + "(";
-    for (std::size_t i = 0; i < count; ++i) {
-        const double value = components[i];
-        char digits[32];
-        const bool isWhole =
-            value > -1e15 && value < 1e15 && value == static_cast<double>(static_cast<long long>(value));
-        std::snprintf(digits, sizeof digits, isWhole ? "%.0f" : "%g", value);
-        text.append(i != 0 ? ", " : "").append(digits);
-    }
-    return text + ")";
 }
 
 }  // namespace
@@ -72,14 +57,6 @@ void detail::readPlain(lua_State* state, int index, List<PlainField> fields, voi
     for (lua_pushnil(state); lua_next(state, index) != 0; lua_pop(state, 1)) {
         if (const PlainField* field = fieldOfKey(state, fields)) field->assign(state, -1, object);
     }
-}
-
-std::string describe(const char* name, std::initializer_list<double> components) {
-    return describeAll(name, components.begin(), components.size());
-}
-
-std::string describe(const char* name, const float* components, std::size_t count) {
-    return describeAll(name, components, count);
 }
 
 }  // namespace lua_glue

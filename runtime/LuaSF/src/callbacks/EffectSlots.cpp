@@ -1,7 +1,6 @@
 // A source gets one function from us, once, while SFML is not yet running its effect node. Later effects are swapped
 // inside that function.
 
-#include <LuaGlue/Callback.hpp>
 #include <LuaSF/Audio.hpp>
 #include <LuaSF/EffectCodec.hpp>
 
@@ -108,11 +107,6 @@ void setEffect(sf::SoundSource& source, Effect effect) {
     };
     ++slotsMade;
     source.setEffectProcessor(std::move(forward));
-}
-
-void refuseOnAudioThread() {
-    if (lua_glue::inRealTimeCallback())
-        lua_glue::fail("it waits for the audio thread, so a callback there cannot call it");
 }
 
 }  // namespace lua_sf

@@ -53,6 +53,10 @@ struct FileNote {
 
 }  // namespace
 
+void refuseOnAudioThread() {
+    if (lua_glue::inRealTimeCallback()) fail("it waits for the audio thread, so a callback there cannot call it");
+}
+
 bool halt(sf::SoundSource& source) {
     if (source.getStatus() == Status::Stopped) return false;
     const bool wasPlaying = source.getStatus() == Status::Playing;
@@ -78,6 +82,16 @@ void requireWholeFrames(std::uint64_t sampleCount, unsigned int channelCount) {
         fail("%llu samples do not divide among %u channels", static_cast<unsigned long long>(sampleCount),
              channelCount);
     }
+}
+
+void prepareToInitialize(sf::SoundStream& stream, unsigned int channelCount, unsigned int sampleRate,
+                         const std::vector<sf::SoundChannel>& channelMap) {
+    if (channelCount == 0 || channelCount > maxChannels) fail("requires 1 to %u channels", maxChannels);
+    if (channelMap.size() != channelCount) fail("requires one entry in the channel map for each channel");
+    if (sampleRate == 0) fail("requires a sample rate above zero");
+    refuseOnAudioThread();
+    halt(stream);
+    stream.stop();
 }
 
 void play(lua_glue::Call& call, sf::SoundSource& source) {

@@ -2,6 +2,7 @@
 
 #include "NativeEffect.hpp"
 
+#include <LuaGlue/Finalizers.hpp>
 #include <LuaGlue/Protect.hpp>
 
 #include <algorithm>
@@ -40,6 +41,7 @@ int callNative(lua_State* state) {
     const unsigned int offered = readCount(state, InputCount, "inputFrameCount", hasInput ? UINT_MAX : 0);
     const unsigned int room = readCount(state, OutputCount, "outputFrameCount", UINT_MAX);
     const unsigned int channels = readCount(state, ChannelCount, "frameChannelCount", UINT_MAX);
+    luaL_argcheck(state, channels != 0, ChannelCount, "a frame has at least one channel");
     const std::size_t inputSize = sampleCount(state, offered, channels);
     const std::size_t outputSize = sampleCount(state, room, channels);
     luaL_checktype(state, OutputArgument, LUA_TTABLE);
@@ -56,14 +58,10 @@ int callNative(lua_State* state) {
 
     unsigned int consumed = offered;
     unsigned int produced = room;
-    bool threw = false;
-    try {
+    lua_glue::detail::raisingExceptions(state, nullptr, [&] {
         (*effect)(input, consumed, output, produced, channels);
-    } catch (...) {
-        lua_glue::detail::pushException(state, nullptr);
-        threw = true;
-    }
-    if (threw) return lua_error(state);
+        return 0;
+    });
     if (consumed > offered || produced > room) return luaL_error(state, "the native effect exceeded its capacities");
 
     fillTable(state, OutputArgument, output, outputSize, 0);
@@ -92,10 +90,7 @@ const Function* nativeEffectAt(lua_State* state, int index) noexcept {
 void callback::InterleavedFloatTransformCodec::push(lua_State* state, Function effect) {
     lua_glue::protect(state, 0, 1, [&](lua_State* inner) {
         *static_cast<Function**>(lua_newuserdatauv(inner, sizeof(Function*), 0)) = nullptr;
-        lua_createtable(inner, 0, 1);
-        lua_pushcfunction(inner, effect::destroyBox);
-        lua_setfield(inner, -2, "__gc");
-        lua_setmetatable(inner, -2);
+        lua_glue::detail::setFinalizer(inner, effect::destroyBox);
         effect::boxAt(inner, -1) = new Function(std::move(effect));
         lua_pushcclosure(inner, effect::callNative, 1);
     });

@@ -16,20 +16,21 @@ std::span<sf::Vertex> range(sf::VertexArray& vertices, std::size_t first, std::s
     return {&vertices[first], count / width};
 }
 
-}  // namespace
-
-void setPositions(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first) {
-    for (sf::Vertex& vertex : range(self, first, count, 2)) {
-        vertex.position = {numbers[0], numbers[1]};
+void setVectors(std::span<sf::Vertex> vertices, sf::Vector2f sf::Vertex::* field, const float* numbers) {
+    for (sf::Vertex& vertex : vertices) {
+        vertex.*field = {numbers[0], numbers[1]};
         numbers += 2;
     }
 }
 
+}  // namespace
+
+void setPositions(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first) {
+    setVectors(range(self, first, count, 2), &sf::Vertex::position, numbers);
+}
+
 void setTexCoords(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first) {
-    for (sf::Vertex& vertex : range(self, first, count, 2)) {
-        vertex.texCoords = {numbers[0], numbers[1]};
-        numbers += 2;
-    }
+    setVectors(range(self, first, count, 2), &sf::Vertex::texCoords, numbers);
 }
 
 void setColors(sf::VertexArray& self, const std::uint8_t* numbers, std::size_t count, std::size_t first) {
