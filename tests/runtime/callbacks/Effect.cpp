@@ -141,6 +141,7 @@ TEST(aNativeEffectIsALuaFunctionWithTheSameContract) {
         assert(bypass(nil, 0, output, 2, 2).outputFrameCount == 0)
         assert(not pcall(bypass, { 1 }, 1, output, 2, 2) and not pcall(bypass, nil, 1, output, 2, 2))
         assert(not pcall(bypass, { 1, 2 }, 1, output, 1 << 28, 2) and not pcall(bypass, "ab", 1, output, 2, 2))
+        assert(select(2, pcall(bypass, {}, 9, {}, 9, 0)):find("at least one channel"))
         assert(select(2, pcall(throws, nil, 0, {}, 0, 2)):find("thrown"))
         assert(select(2, pcall(greedy, nil, 0, {}, 0, 2)):find("exceeded")))");
 

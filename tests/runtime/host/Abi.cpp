@@ -4,8 +4,18 @@
 
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 
 #include "../lifecycle/Fixtures.hpp"
+
+namespace {
+
+std::string contentsOf(const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+}  // namespace
 
 TEST(registeringInitializesAndReusesTheGlobalTable) {
     const BareVm vm;
@@ -63,7 +73,7 @@ TEST(hooksWaitsAndErrorsReachTheSession) {
     CHECK_EQ(std::string(message.data()), "effect: failed");
 }
 
-TEST(theStubIsWrittenToAUtf8Path) {
+TEST(theLibraryWritesTheGeneratorsStubToAUtf8Path) {
     const BareVm vm;
     CHECK_EQ(LuaSF_write_stub(vm.state, nullptr), 1);
     CHECK_EQ(LuaSF_write_stub(vm.state, "."), 1);
@@ -71,9 +81,8 @@ TEST(theStubIsWrittenToAUtf8Path) {
     runLua(vm.state, "assert(sf.Vector2f)");
 
     const std::filesystem::path path(u8"é中.d.lua");
-    std::string firstWord;
-    std::ifstream(path) >> firstWord;
-    CHECK_EQ(firstWord, "---@meta");
+    const std::string written = contentsOf(path);
+    CHECK(written.starts_with("---@meta\n") && written == contentsOf(GENERATED_STUB));
     std::filesystem::remove(path);
 }
 

@@ -1,34 +1,5 @@
 local check = require("check")
 
-check.test("a packet reads by each type name", function()
-    local cases = {
-        { "Bool", true, "bool", "boolean" },
-        { "Int8", -128, "int8" },
-        { "UInt8", 255, "uint8" },
-        { "Int16", -32768, "int16" },
-        { "UInt16", 65535, "uint16" },
-        { "Int32", -(1 << 31), "int32", "int", "integer" },
-        { "UInt32", (1 << 32) - 1, "uint32", "uint" },
-        { "Int64", math.mininteger, "int64" },
-        { "UInt64", 2.0 ^ 63, "uint64" },
-        { "Float", 0.5, "float" },
-        { "Double", 0.1, "double", "number" },
-        { "String", "a\0\255", "string", "std::string" },
-        { "WideString", "é中😀", "wstring", "wideString" },
-        { "SfString", "é中😀", "sfString", "sf::String" },
-    }
-    for _, case in ipairs(cases) do
-        for index = 3, #case do
-            local packet = sf.Packet.new()
-            packet["write" .. case[1]](packet, case[2])
-            check.equal(packet >> case[index], case[2])
-            assert(packet:endOfPacket())
-            check.equal(packet >> case[index], nil)
-        end
-    end
-    check.raises("'Int' is not one of bool, ", function() return sf.Packet.new() >> "Int" end)
-end)
-
 check.test("<< writes an integer as an Int32 or not at all, and a float as a Double", function()
     local packet = sf.Packet.new() << 1 << 1.0
     check.raises("does not fit in an Int32", function() return packet << (1 << 31) end)

@@ -35,6 +35,23 @@ check.test("a window that is made from another's handle closes with it", functio
     check.raises("not that of an open window", sf.WindowBase.new, sf.WindowHandle.new())
 end)
 
+check.test("each class of window takes a handle in new and in create", function()
+    for _, class in ipairs({ sf.WindowBase, sf.Window, sf.RenderWindow }) do
+        for _, attach in ipairs({
+            class.new,
+            function(handle)
+                local window = class.new()
+                window:create(handle)
+                return window
+            end,
+        }) do
+            local owner <close> = class.new(mode, "")
+            local guest <close> = attach(sf.WindowHandle.fromInteger(owner:getNativeHandle():toInteger()))
+            check.equal({ guest:getNativeHandle(), guest:getSize() }, { owner:getNativeHandle(), mode.size })
+        end
+    end
+end)
+
 check.test("only a script's own context is given out", function()
     local canvas = sf.RenderTexture.new({ 1, 1 })
     canvas:clear()

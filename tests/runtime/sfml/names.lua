@@ -79,6 +79,8 @@ test("what only C++ can use is absent", function()
     for _, name in ipairs({ "String", "Utf", "err", "Exception", "SoundFileFactory", "priv" }) do
         equal(sf[name], nil)
     end
+    -- It returns a std::function.
+    equal({ sf.TimeoutWithPredicate.getPredicate == nil, sf.TimeoutWithPredicate.getPeriod == nil }, { true, false })
 end)
 
 test("values have copy and deepcopy, and resources have only a copy constructor", function()

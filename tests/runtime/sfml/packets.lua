@@ -16,7 +16,7 @@ local forms = {
     { "Float", 1.5, string.pack("f", 1.5), "float" },
     { "Double", 0.1, string.pack("d", 0.1), "double number" },
     { "String", "a\0\255", "\0\0\0\3a\0\255", "string std::string" },
-    { "WideString", "é中", string.pack(">I4I4I4", 2, 0xE9, 0x4E2D), "wstring wideString" },
+    { "WideString", "é中😀", string.pack(">I4I4I4I4", 3, 0xE9, 0x4E2D, 0x1F600), "wstring wideString" },
     { "SfString", "é😀", string.pack(">I4I4I4", 2, 0xE9, 0x1F600), "sfString sf::String" },
 }
 for _, form in ipairs(forms) do
@@ -26,7 +26,8 @@ for _, form in ipairs(forms) do
         packet["write" .. suffix](packet, value)
         equal(packet:getDataAsString(), bytes)
         for name in names:gmatch("%S+") do
-            equal(sf.Packet.new(packet) >> name, value)
+            local copy = sf.Packet.new(packet)
+            equal(table.pack(copy >> name, copy:endOfPacket(), copy >> name), table.pack(value, true, nil))
         end
         equal(packet["read" .. suffix](packet), value)
         assert(packet:endOfPacket() and packet:isValid())
@@ -51,13 +52,14 @@ test("a failed read shows", function()
     equal(packet:isValid(), false)
     packet:clear()
     equal(packet:isValid(), true)
-    raises("no such type", function() return packet >> "no such type" end)
+    raises("'no such type' is not one of bool, ", function() return packet >> "no such type" end)
 end)
 
 test("an unsigned value beyond Lua's integers is a float", function()
     local packet = sf.Packet.new()
     packet:append({ 128, 0, 0, 0, 0, 0, 0, 0 })
     equal(packet:readUInt64(), 2.0 ^ 63)
+    equal(packet:writeUInt64(2.0 ^ 63) >> "uint64", 2.0 ^ 63)
 end)
 
 check.finish()

@@ -37,7 +37,9 @@ test("metrics", function()
 end)
 
 test("UTF-8 is code points", function()
-    local text = sf.Text.new(font, "é中😀")
+    equal(sf.Text.new(font, "é中😀"):getString(), "é中😀")
+    local text = sf.Text.new(font)
+    text:setString("é中😀")
     equal(text:getString(), "é中😀")
     local clusters = {}
     for index, shaped in ipairs(text:getShapedGlyphs()) do
