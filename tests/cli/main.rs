@@ -12,6 +12,7 @@ mod release;
 mod running;
 mod shipping;
 mod sources;
+mod spec;
 mod support;
 mod targets;
 mod usage;
