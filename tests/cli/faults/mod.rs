@@ -121,7 +121,8 @@ fn bind() {
     inject::run(&mut bind("3")).succeeds();
     context.write("out/src/bindings/notes.txt", "mine");
     context.write("game.hpp", classes(30));
-    Step::new(&context, &|| bind("2"), &["out/src", "out/game.d.lua", "out/module.json"]).survives_every_fault();
+    Step::new(&context, &|| bind("2"), &["out/src/bindings", "out/game.d.lua", "out/module.json"])
+        .survives_every_fault();
     assert_eq!(context.read("out/src/bindings/notes.txt"), "mine");
 }
 
