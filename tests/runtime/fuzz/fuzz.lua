@@ -9,6 +9,7 @@ local model = require("model")
 model.read(stub)
 local confine = require("confine")
 local values = require("values")
+local finalizers = require("finalizers")
 
 local random, pick = math.random, values.pick
 
@@ -70,6 +71,11 @@ local function attempt(label, action, ...)
         end
         print(("%d %s(%s)"):format(calls, label, table.concat(shown, ", ")))
         io.stdout:flush()
+    end
+    if finalizers.haveBegun and random(2) == 1 then
+        local arguments = { ... }
+        local function disturb() values.disturb(arguments) end
+        return finish(label, finalizers.interrupt(random(3), disturb, action, ...))
     end
     return finish(label, pcall(action, ...))
 end
@@ -179,24 +185,26 @@ for _, entry in ipairs(entries) do
 end
 local inUse = { "sf.Text", "sf.Font", "sf.RenderTarget", "sf.RenderTexture", "sf.Shape", "sf.SocketSelector", "sf.Sound" }
 
-local turns = 0
+local turns = { callbacks = 0, finalizers = 0 }
 
---- Closes an object that the running call was given, or calls one of its methods.
-local function turnOnArgument()
-    local object = running[random(2)]
+--- Closes an object that a running call was given, or calls one of its methods.
+local function turnOnArgument(arguments, from)
+    local object = arguments[random(2)]
     if type(object) ~= "userdata" then
         return
     end
-    turns = turns + 1
+    turns[from] = turns[from] + 1
     local classes = {}
     model.lineage(getmetatable(object), function(class) classes[#classes + 1] = methods[class] end)
-    if #classes == 0 or random(6) == 1 then
+    if #classes == 0 or random(3) == 1 then
         values.close(object)
         collectgarbage("step")
     else
         call(pick(pick(classes)), object)
     end
 end
+
+function values.disturb(arguments) nested(turnOnArgument, arguments, "finalizers") end
 
 function values.meddle(...)
     values.remember((select(random(3), ...)))
@@ -211,12 +219,15 @@ function values.meddle(...)
     elseif roll <= 12 then
         nested(step)
     elseif roll <= 20 then
-        nested(turnOnArgument)
+        nested(turnOnArgument, running, "callbacks")
     end
 end
 
 values.remember(sf.Vector2f.new())
 while calls < wanted do
+    if calls > wanted / 2 and not finalizers.haveBegun then
+        finalizers.begin()
+    end
     if random(500) == 1 then
         coroutine.wrap(step)()
     else
@@ -235,6 +246,7 @@ for _, entry in ipairs(entries) do
     end
 end
 print(("seed %d: %d calls, %d refused; %d of %d functions succeeded"):format(seed, calls, failures, reached, total))
-print(("callbacks turned on their call's arguments %d times"):format(turns))
-assert(wanted < 20000 or turns > 0, "too few callbacks ran")
+print(("callbacks turned on their call's arguments %d times, finalizers %d"):format(turns.callbacks, turns.finalizers))
+assert(wanted < 20000 or turns.callbacks > 0, "too few callbacks ran")
+assert(wanted < 20000 or turns.finalizers > 100, "too few finalizers ran")
 assert(wanted < 20000 or reached > 0.85 * total, "too few functions were reached")
