@@ -1,24 +1,18 @@
 //! Whether a module is what was asked for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 
-use crate::api::{Api, Decl, DeclKind, Role, unrooted};
+use crate::api::{Api, Decl, Role, unrooted};
 use crate::config;
 use crate::model::{Module, Status};
 use crate::rules::{Rules, has_mark};
 
 /// Fails if a namespace that is to be bound does not exist.
 pub fn namespaces_exist(api: &Api, rules: &Rules) -> Result<()> {
-    let mut names = std::collections::BTreeSet::new();
-    let mut pending: Vec<_> = api.declarations.iter().collect();
-    while let Some(decl) = pending.pop() {
-        if let DeclKind::Namespace(children) = &decl.kind {
-            names.insert(unrooted(&decl.qualified_name));
-            pending.extend(children);
-        }
-    }
+    let namespaces = api.all().into_iter().filter(|decl| decl.is_namespace());
+    let names: BTreeSet<_> = namespaces.map(|decl| unrooted(&decl.qualified_name)).collect();
     for root in rules.roots.iter().filter(|root| !root.imported && root.picks.is_none()) {
         let name = root.namespace.as_str();
         let suggestion = || config::did_you_mean(name, names.iter().map(|known| &**known));
@@ -51,7 +45,6 @@ pub fn marked_are_bound(api: &Api, rules: &Rules, module: &Module) -> Result<()>
     let mut faults = Vec::new();
     let mut pending: Vec<_> = api.declarations.iter().rev().map(|decl| (decl, None)).collect();
     while let Some((decl, class)) = pending.pop() {
-        let is_namespace = matches!(decl.kind, DeclKind::Namespace(_));
         if class.is_none() && rules.is_imported(decl) {
             continue;
         }
@@ -60,7 +53,7 @@ pub fn marked_are_bound(api: &Api, rules: &Rules, module: &Module) -> Result<()>
         }
         // The members of a template are accounted for in each instance.
         if decl.template.is_empty() {
-            pending.extend(decl.children().iter().rev().map(|child| (child, (!is_namespace).then_some(decl))));
+            pending.extend(decl.children().iter().rev().map(|child| (child, (!decl.is_namespace()).then_some(decl))));
         }
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));

@@ -144,6 +144,19 @@ pub struct Variable {
     pub text: Option<String>,
 }
 
+impl Api {
+    /// Every declaration at any depth, outer ones first.
+    pub fn all(&self) -> Vec<&Decl> {
+        let mut all: Vec<_> = self.declarations.iter().collect();
+        let mut next = 0;
+        while let Some(&decl) = all.get(next) {
+            all.extend(decl.children());
+            next += 1;
+        }
+        all
+    }
+}
+
 impl Decl {
     pub fn is_public(&self) -> bool {
         self.access == Access::Public
@@ -153,8 +166,17 @@ impl Decl {
         self.file != SOURCE_NAME
     }
 
+    /// The `+` of `operator+`.
+    pub fn operator_symbol(&self) -> Option<&str> {
+        self.name.strip_prefix("operator").filter(|rest| rest.starts_with(|it| !types::is_identifier_letter(it)))
+    }
+
     pub fn is_operator(&self) -> bool {
-        self.name.strip_prefix("operator").is_some_and(|rest| rest.starts_with(|it| !types::is_identifier_letter(it)))
+        self.operator_symbol().is_some()
+    }
+
+    pub fn is_namespace(&self) -> bool {
+        matches!(self.kind, DeclKind::Namespace(_))
     }
 
     pub fn children(&self) -> &[Decl] {

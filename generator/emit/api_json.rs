@@ -138,7 +138,7 @@ impl Writer<'_> {
         node.template_parameters = &decl.template;
         node.children = decl.children().iter().filter_map(|child| self.node(child)).collect();
         // A namespace has one comment, which libclang repeats wherever it is reopened.
-        if !matches!(decl.kind, DeclKind::Namespace(_)) {
+        if !decl.is_namespace() {
             node.doc = comment::text(&decl.doc);
         }
         match &decl.kind {

@@ -19,7 +19,7 @@ pub fn lines(comment: &str) -> Vec<String> {
         }
         text.strip_prefix(' ').unwrap_or(text).replace(is_line_breaking, " ").trim_end().to_owned()
     };
-    comment.split(['\n', '\r']).map(strip).collect()
+    crate::config::normalize(comment).split('\n').map(strip).collect()
 }
 
 pub fn text(comment: &str) -> String {

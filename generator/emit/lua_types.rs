@@ -30,6 +30,11 @@ pub fn convertible_name(path: &str) -> String {
     format!("{path}.like")
 }
 
+/// A function type would take in whatever follows it.
+pub fn enclosed(name: String) -> String {
+    if name.starts_with("fun(") { format!("({name})") } else { name }
+}
+
 /// Such as `self: sf.Sprite, offset: sf.Vector2f, scale?: number`.
 pub fn parameter_list(overload: &Overload, module: &Module) -> String {
     let parameters = overload.arguments.iter().enumerate().map(|(position, argument)| {
@@ -72,10 +77,8 @@ impl Namer<'_> {
         }
     }
 
-    /// A function type would take in whatever follows it.
     fn alternative(self, shape: &Shape) -> String {
-        let name = self.name(shape);
-        if name.starts_with("fun(") { format!("({name})") } else { name }
+        enclosed(self.name(shape))
     }
 
     fn array(self, element: &Shape) -> String {

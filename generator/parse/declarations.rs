@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clang_sys::*;
 
+use super::entities::{marks_of, read_function, read_variable};
 use super::implied;
 use super::libclang::Cursor;
 use super::types::{convert, qualified_name, template_parameters};
-use crate::api::{
-    Access, Base, Class, Decl, DeclKind, Enum, Enumerator, Function, Parameter, RUNTIME_FOLDER, Role, Type, Variable,
-};
+use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, RUNTIME_FOLDER, Role};
 
 pub struct Reader<'a> {
     include_dirs: &'a [PathBuf],
@@ -136,7 +135,7 @@ impl<'a> Reader<'a> {
             file: self.relative(file.as_ref()),
             line,
             access: access_of(cursor),
-            doc: cursor.comment().replace("\r\n", "\n"),
+            doc: cursor.comment(),
             deprecated: (cursor.availability() == CXAvailability_Deprecated).then(|| cursor.deprecation_message()),
             marks: if is_namespace { Vec::new() } else { marks_of(latest) },
             template: if is_namespace { Vec::new() } else { template_parameters(cursor) },
@@ -211,106 +210,14 @@ fn access_of(cursor: Cursor) -> Access {
     }
 }
 
-fn marks_of(cursor: Cursor) -> Vec<String> {
-    let marks = cursor.children().into_iter().filter(|child| child.kind() == CXCursor_AnnotateAttr).map(Cursor::name);
-    // Several declarations may repeat a mark.
-    let mut seen = HashSet::new();
-    marks.filter(|mark| seen.insert(mark.clone())).collect()
-}
-
 fn read_enum(cursor: Cursor) -> Enum {
     let is_unsigned = matches!(cursor.enum_integer_type().canonical().kind(), CXType_Bool..=CXType_ULongLong);
     let read_enumerator = |child: Cursor| Enumerator {
         name: child.name(),
         value: if is_unsigned { child.unsigned_enumerator_value() as i64 } else { child.enumerator_value() },
-        doc: child.comment().replace("\r\n", "\n"),
+        doc: child.comment(),
         line: child.file_and_line().1,
     };
     let enumerators = cursor.children().into_iter().filter(|child| child.kind() == CXCursor_EnumConstantDecl);
     Enum { is_scoped: cursor.is_scoped(), enumerators: enumerators.map(read_enumerator).collect() }
-}
-
-/// The text after a declaration's name: its initializer or default argument, if it has one. Child expressions would not
-/// do, because the sizes of arrays are among them.
-fn initializer_of(cursor: Cursor) -> Option<String> {
-    cursor.children().last().filter(|child| child.is_expression())?;
-    let printed = cursor.printed();
-    let braced = || printed.find('{').map(|start| &printed[start..]);
-    printed.split_once(" = ").map(|(_, value)| value).or_else(braced).map(|text| text.trim().to_owned())
-}
-
-fn read_variable(cursor: Cursor) -> Variable {
-    let is_field = cursor.kind() == CXCursor_FieldDecl;
-    let ty = match convert(cursor.ty()) {
-        ty if is_field && implied::overlaps_unsafely(cursor) => {
-            Type::Opaque(format!("{ty} in a union of more than numbers"))
-        }
-        ty => ty,
-    };
-    Variable {
-        is_field,
-        is_bit_field: cursor.is_bit_field(),
-        has_initializer: is_field && initializer_of(cursor).is_some(),
-        text: (!is_field && ty.pointee().is_some()).then(|| cursor.string_value()).flatten(),
-        ty,
-    }
-}
-
-fn parameters_of(function: Cursor) -> Vec<Cursor> {
-    // Those of a function type in the result come first.
-    let mut parameters = function.children();
-    parameters.retain(|child| child.kind() == CXCursor_ParmDecl);
-    parameters.split_off(parameters.len().saturating_sub(function.ty().parameters().len()))
-}
-
-fn read_function(cursor: Cursor, latest: Cursor) -> Function {
-    let kind = if cursor.kind() == CXCursor_FunctionTemplate { cursor.template_kind() } else { cursor.kind() };
-    let role = match kind {
-        CXCursor_Constructor if cursor.is_copy_constructor() => Role::CopyConstructor,
-        CXCursor_Constructor if cursor.is_move_constructor() => Role::MoveConstructor,
-        CXCursor_Constructor => Role::Constructor,
-        CXCursor_Destructor => Role::Destructor,
-        CXCursor_ConversionFunction => Role::Conversion,
-        CXCursor_CXXMethod if cursor.is_static() => Role::Static,
-        CXCursor_CXXMethod => Role::Method,
-        _ => Role::Free,
-    };
-    let printed = cursor.printed();
-    let (parameters, marked_parameters) = (parameters_of(cursor), parameters_of(latest));
-    let names: Vec<_> = parameters.iter().map(|parameter| parameter.name()).collect();
-    let name_at = |position: usize| match (names[position].as_str(), format!("arg{}", position + 1)) {
-        // It is the receiver's name, which only an extension may give its first parameter.
-        ("self", _) if role != Role::Free || position > 0 => "self_".into(),
-        ("", numbered) if names.contains(&numbered) => numbered + "_",
-        ("", numbered) => numbered,
-        (name, _) => name.to_owned(),
-    };
-    let read_parameter = |(position, parameter): (usize, Cursor)| Parameter {
-        name: name_at(position),
-        ty: match convert(parameter.ty()) {
-            Type::Const(inner) => *inner,
-            other => other,
-        },
-        default: initializer_of(parameter),
-        marks: marks_of(*marked_parameters.get(position).unwrap_or(&parameter)),
-        line: parameter.file_and_line().1,
-    };
-    Function {
-        role,
-        result: convert(cursor.result_type()),
-        parameters: parameters.into_iter().enumerate().map(read_parameter).collect(),
-        is_const: cursor.is_const(),
-        is_virtual: cursor.is_virtual(),
-        is_pure: cursor.is_pure(),
-        is_final: cursor.is_virtual() && cursor.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr),
-        is_noexcept: cursor.exception_specification() != CXCursor_ExceptionSpecificationKind_None,
-        is_explicit: kind == CXCursor_Constructor && !cursor.is_converting_constructor(),
-        // libclang reports it only of functions that are not templates.
-        is_deleted: cursor.availability() == CXAvailability_NotAvailable
-            || (cursor.kind() == CXCursor_FunctionTemplate && printed.ends_with("= delete")),
-        is_defaulted: cursor.is_defaulted(),
-        is_variadic: cursor.is_variadic(),
-        is_consteval: printed.split_whitespace().any(|word| word == "consteval"),
-        consumes_receiver: cursor.ty().reference_qualifier() == CXRefQualifier_RValue,
-    }
 }

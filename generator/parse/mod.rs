@@ -4,6 +4,7 @@
 #![allow(non_upper_case_globals)]
 
 mod declarations;
+mod entities;
 mod implied;
 mod libclang;
 mod types;

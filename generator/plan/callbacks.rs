@@ -5,19 +5,13 @@ use anyhow::{Context as _, Result, bail, ensure};
 use super::signature::Subject;
 use super::{Context, Unbound};
 use crate::api::{Api, Decl, DeclKind, Parameter, Role, Type};
-use crate::model::{Argument, CallbackCodec, Kind, Overload, Shape};
-use crate::rules::{CallbackRule, Rules};
+use crate::model::{Argument, CallbackCodec, Overload, Shape};
+use crate::rules::{CallbackRule, Rules, squeeze};
 
 /// Finds what each codec selects. Unlike a stale rule, a codec that does not fit always fails: the generic bridge
 /// could take its place and ignore its contract.
 pub fn select(api: &Api, rules: &Rules) -> Result<Vec<CallbackCodec>> {
-    let mut declarations: Vec<&Decl> = api.declarations.iter().collect();
-    let mut next = 0;
-    while let Some(&decl) = declarations.get(next) {
-        declarations.extend(decl.children());
-        next += 1;
-    }
-
+    let declarations = api.all();
     let mut codecs = Vec::new();
     for (position, rule) in rules.callbacks.iter().enumerate() {
         let failure = || format!("{}: the callback codec `{}` cannot be used", rule.place, rule.name);
@@ -92,7 +86,6 @@ fn signature_of(ty: &Type) -> Option<&Type> {
 }
 
 fn has_signature(rule: &CallbackRule, ty: &Type) -> bool {
-    let squeeze = |text: &str| text.split_whitespace().collect::<String>();
     let is_wanted = |signature: &Type| squeeze(&signature.to_string()) == squeeze(&rule.signature);
     signature_of(ty).is_some_and(|signature| is_wanted(signature) || is_wanted(&signature.canonical()))
 }
@@ -146,8 +139,7 @@ impl Context<'_> {
             (cpp, shape, expression) =
                 (format!("lua_glue::OrNil<{cpp}>"), shape.optional(), format!("{name}.value.function"));
         }
-        let name = name.to_owned();
-        overload.arguments.push(Argument { name, cpp, shape, kind: Kind::Custom, is_writable: false, converts: false });
+        overload.arguments.push(Argument::temporary(name, cpp, shape));
         Ok(Some(format!("std::move({expression})")))
     }
 

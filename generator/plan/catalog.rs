@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Unbound;
 use super::definitions::Definitions;
-use crate::api::{Api, Decl, DeclKind, Type, unrooted};
+use crate::api::{Api, Decl, DeclKind, Role, Type, unrooted};
 use crate::model::{Covered, Status};
 use crate::rules::{Root, Rule, Rules};
 
@@ -111,9 +111,8 @@ impl<'a> Catalog<'a> {
 
     /// Whether a type or a namespace can have `path`. Only namespaces can share one.
     fn claim(&mut self, path: &str, decl: &Decl) -> bool {
-        let is_namespace = |decl: &Decl| matches!(decl.kind, DeclKind::Namespace(_));
         let Some(table) = self.paths.get(path) else { return self.paths.insert(path.to_owned(), None).is_none() };
-        is_namespace(decl) && table.is_some_and(|table| self.tables[table].decl.is_none_or(is_namespace))
+        decl.is_namespace() && table.is_some_and(|table| self.tables[table].decl.is_none_or(Decl::is_namespace))
     }
 
     fn add_class(&mut self, class: NamedType) {
@@ -155,7 +154,7 @@ impl<'a> Walk<'a, '_> {
             return;
         }
         if let Some(function) = decl.function() {
-            return self.catalog.loose.extend((function.role == crate::api::Role::Free).then_some(placed));
+            return self.catalog.loose.extend((function.role == Role::Free).then_some(placed));
         }
         let rule = self.rules.of(&decl.qualified_name, None);
         if let Some(reason) = &rule.exclude {
@@ -209,7 +208,7 @@ impl<'a> Walk<'a, '_> {
         if self.root.imported || !decl.is_public() {
             return;
         }
-        if !matches!(decl.kind, DeclKind::Namespace(_)) {
+        if !decl.is_namespace() {
             self.catalog.coverage.push(covered(decl, Status::Excluded { reason: reason.to_owned() }));
         }
         decl.children().iter().for_each(|child| self.exclude(child, reason));
@@ -234,6 +233,6 @@ fn members_of<'a>(declarations: &'a [Decl], namespace: &str) -> Vec<&'a Decl> {
         return declarations.iter().collect();
     }
     let (outer, inner) = namespace.split_once("::").unwrap_or((namespace, ""));
-    let openings = declarations.iter().filter(|decl| decl.name == outer && matches!(decl.kind, DeclKind::Namespace(_)));
+    let openings = declarations.iter().filter(|decl| decl.name == outer && decl.is_namespace());
     openings.flat_map(|decl| members_of(decl.children(), inner)).collect()
 }

@@ -1,9 +1,9 @@
 //! Forms that take or give a small value as separate numbers, and so allocate nothing.
 
 use super::Context;
-use super::derived::{described, output};
+use super::derived::described;
 use crate::api::{Decl, Type};
-use crate::model::{Argument, Capture, Class, Function, Overload, Push, Shape};
+use crate::model::{Argument, Capture, Class, Function, Output, Overload, Push, Shape};
 
 /// One number of a value.
 struct Component {
@@ -88,9 +88,8 @@ impl Context<'_> {
                 .filter(|(_, optional)| *optional)
                 .count();
             for count in layout.components.len() - if layout.is_flat { optional } else { 0 }..=layout.components.len() {
-                let takes_numbers = |other: &Overload| {
-                    other.counts().any(|taken| taken == position + count) && other.arguments[position].shape.is_scalar()
-                };
+                let takes_numbers =
+                    |other: &Overload| other.takes(position + count) && other.arguments[position].shape.is_scalar();
                 if count < 2 || function.overloads.iter().chain(&spread).any(takes_numbers) {
                     continue;
                 }
@@ -125,9 +124,9 @@ impl Context<'_> {
     }
 }
 
-fn outputs(layout: &Layout, value: &str) -> Vec<crate::model::Output> {
+fn outputs(layout: &Layout, value: &str) -> Vec<Output> {
     let of = |part: &Component| {
-        output(&part.argument.name, format!("{value}.{}", part.path), Push::Copy, part.argument.shape.clone())
+        Output::new(&part.argument.name, format!("{value}.{}", part.path), Push::Copy, part.argument.shape.clone())
     };
     layout.components.iter().map(of).collect()
 }

@@ -3,17 +3,13 @@
 use super::Context;
 use super::definitions::{class_of, member_with_role};
 use crate::api::{Decl, Role, Type};
-use crate::model::{Callee, Capture, Class, Doc, Holder, Link, Output, Overload, PlainTable, Push, Shape};
+use crate::model::{Argument, Callee, Capture, Class, Doc, Holder, Link, Output, Overload, PlainTable, Push, Shape};
 
 /// A plain table's fields are tracked in 64 bits.
 const MAX_PLAIN_FIELDS: usize = 64;
 
 pub fn described(text: &str) -> Doc {
     Doc { comment: format!("/// {text}"), deprecated: None }
-}
-
-pub fn output(name: &str, expression: String, push: Push, shape: Shape) -> Output {
-    Output { name: name.to_owned(), expression, push, shape }
 }
 
 impl Context<'_> {
@@ -32,13 +28,7 @@ impl Context<'_> {
     }
 
     /// A constructor that passes its arguments on, as `expression` does.
-    pub fn constructor(
-        &self,
-        class: usize,
-        doc: &str,
-        arguments: Vec<crate::model::Argument>,
-        passed: &str,
-    ) -> Overload {
+    pub fn constructor(&self, class: usize, doc: &str, arguments: Vec<Argument>, passed: &str) -> Overload {
         let key = &self.decl(class).qualified_name;
         let (capture, push) =
             if self.is_value[class] { (Capture::Copy, Push::Copy) } else { (Capture::New(key.clone()), Push::New) };
@@ -48,7 +38,7 @@ impl Context<'_> {
             arguments,
             callee: Callee::Expression(format!("{key}({passed})")),
             capture,
-            outputs: vec![output("result", "result".into(), push, Shape::Class(class))],
+            outputs: vec![Output::new("result", "result", push, Shape::Class(class))],
             ..Overload::default()
         }
     }
@@ -75,7 +65,7 @@ impl Context<'_> {
         self.getter(
             class,
             "Returns an independent copy.",
-            vec![output("copy", "self".into(), Push::Copy, Shape::Class(class))],
+            vec![Output::new("copy", "self", Push::Copy, Shape::Class(class))],
         )
     }
 
@@ -124,7 +114,7 @@ impl Context<'_> {
 
     pub fn text_method(&self, class: usize, numbers: &str) -> Overload {
         let name = self.catalog.classes[class].path.rsplit('.').next().unwrap_or_default();
-        let text = output("text", format!("lua_glue::describe({name:?}, {numbers})"), Push::Copy, Shape::Text);
+        let text = Output::new("text", format!("lua_glue::describe({name:?}, {numbers})"), Push::Copy, Shape::Text);
         self.getter(class, "", vec![text])
     }
 }

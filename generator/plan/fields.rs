@@ -31,7 +31,7 @@ impl Context<'_> {
             }
         };
         let get = Overload {
-            outputs: vec![Output { name: decl.name.clone(), expression, push, shape: shape.clone() }],
+            outputs: vec![Output::new(&decl.name, expression, push, shape.clone())],
             ..self.accessor(owner, None)
         };
         let set = self.setter(decl, variable, rule, owner, &place);

@@ -80,13 +80,12 @@ fn takes(overload: &Overload, classes: &[Class], test: &dyn Fn(&Shape) -> bool) 
 }
 
 fn guard_calls_that_run_lua(module: &mut Module, rules: &Rules) {
-    let is_callback = |shape: &Shape| matches!(shape, Shape::Callback { .. });
-    let runs_lua = |shape: &Shape| is_callback(shape) || matches!(shape, Shape::Custom(_));
+    let runs_lua = |shape: &Shape| matches!(shape, Shape::Callback { .. } | Shape::Custom(_));
     let mut has_callbacks = rules.imports_reenter;
     for_each_function(module, |function, _, classes| {
         for overload in &mut function.overloads {
             overload.is_guarded |= takes(overload, classes, &runs_lua);
-            has_callbacks |= overload.arguments.iter().any(|argument| argument.shape.any(&is_callback));
+            has_callbacks |= overload.takes_callback();
         }
     });
     let fields = module.classes.iter_mut().flat_map(|class| &mut class.fields);
@@ -95,7 +94,7 @@ fn guard_calls_that_run_lua(module: &mut Module, rules: &Rules) {
         .filter_map(|field| field.set.as_mut())
     {
         set.is_guarded |= set.arguments.iter().any(|argument| argument.shape.any(&runs_lua));
-        has_callbacks |= set.arguments.iter().any(|argument| argument.shape.any(&is_callback));
+        has_callbacks |= set.takes_callback();
     }
     if has_callbacks && rules.reentry == Reentry::Any {
         for_each_function(module, |function, is_value, _| {

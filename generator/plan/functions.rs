@@ -1,19 +1,19 @@
 //! Accounts for each function: excluded, skipped, or bound under its Lua names.
 
-use super::catalog::{Placed, covered};
+use super::catalog::Placed;
 use super::definitions::class_of;
-use super::operators::{Operator, classify, symbol_of};
+use super::operators::Operator;
 use super::signature::{Packing, Subject};
 use super::{Home, Planner, Unbound};
 use crate::api::{Decl, DeclKind, Function, Role};
-use crate::model::{Callee, Overload, Status};
+use crate::model::{Argument, Callee, Overload, Status};
 use crate::rules::Rule;
 
 impl Planner<'_> {
     pub fn add_free_function(&mut self, placed: Placed) {
         let Placed { decl, root, table } = placed;
         let context = self.context;
-        let owners = if symbol_of(&decl.name).is_some() { context.operator_owners(decl) } else { Vec::new() };
+        let owners = if decl.is_operator() { context.operator_owners(decl) } else { Vec::new() };
         for (class, member) in &owners {
             // Another module's class already has its metatable.
             if context.catalog.classes[*class].imported == root.imported {
@@ -44,12 +44,10 @@ impl Planner<'_> {
         let subject = Subject { decl, function, rule: &rule, owner, has_receiver };
         let status = match self.exclusion(subject) {
             Some(reason) => Status::Excluded { reason },
-            None => {
-                self.bind(subject, home).map_or_else(|reason| Status::Skipped { reason }, |lua| Status::Bound { lua })
-            }
+            None => self.bind(subject, home).into(),
         };
         if !imported {
-            self.module.coverage.push(covered(decl, status));
+            self.cover(decl, status);
         }
     }
 
@@ -80,12 +78,11 @@ impl Planner<'_> {
         rule
     }
 
-    fn exclusion(&self, Subject { decl, function, rule, owner, has_receiver }: Subject) -> Option<String> {
+    fn exclusion(&self, subject: Subject) -> Option<String> {
+        let Subject { function, rule, owner, .. } = subject;
         let context = self.context;
         let class = owner.map(|owner| context.decl(owner));
-        let operator = symbol_of(&decl.name)
-            .and_then(|symbol| classify(symbol, function.parameters.len() + usize::from(has_receiver)));
-        let reason = match (function.role, operator) {
+        let reason = match (function.role, subject.operator()) {
             _ if function.is_deleted => "it is deleted",
             _ if rule.exclude.is_some() => return rule.exclude.clone(),
             (Role::Destructor, _) => "the collector or `<close>` destroys an object",
@@ -106,7 +103,7 @@ impl Planner<'_> {
 
     /// Returns the Lua names.
     pub fn bind(&mut self, subject: Subject, home: Home) -> Result<String, Unbound> {
-        let Subject { decl, function, rule, owner, has_receiver } = subject;
+        let Subject { decl, function, rule, owner, .. } = subject;
         let context = self.context;
         if let Some(place) = context.stale_guards.place_for(&decl.qualified_name).filter(|_| !rule.guards()) {
             return Err(format!("the safety rule at {place} no longer matches it"));
@@ -118,19 +115,16 @@ impl Planner<'_> {
             });
             return if is_expanded { Ok("one for each alternative".into()) } else { Err("it is a template".into()) };
         }
-        let symbol = symbol_of(&decl.name);
-        let own_name = match symbol
-            .map(|symbol| classify(symbol, function.parameters.len() + usize::from(has_receiver)))
-        {
+        let own_name = match subject.operator() {
             _ if !rule.names.is_empty() => "",
-            None if function.is_constructor() => "new",
-            None => &decl.name,
-            Some(Some(Operator::Metamethod(name))) if owner.is_some() => name,
-            Some(Some(Operator::Derived(lua))) if owner.is_some() => return Ok(lua.to_owned()),
-            Some(Some(Operator::Index)) => return self.bind_elements(subject, home),
-            Some(_) => return Err("it is an operator that Lua lacks, or has no bound class; a rule can name it".into()),
+            _ if function.is_constructor() => "new",
+            _ if !decl.is_operator() => &decl.name,
+            Some(Operator::Metamethod(name)) if owner.is_some() => name,
+            Some(Operator::Derived(lua)) if owner.is_some() => return Ok(lua.to_owned()),
+            Some(Operator::Index) => return self.bind_elements(subject, home),
+            _ => return Err("it is an operator that Lua lacks, or has no bound class; a rule can name it".into()),
         };
-        let callee = match (function.role, symbol) {
+        let callee = match (function.role, decl.operator_symbol()) {
             (Role::Method | Role::Conversion, _) => Callee::Function(format!("self.{}", decl.name)),
             (Role::Free, Some(symbol)) => Callee::Operator(symbol.to_owned()),
             (Role::Free | Role::Static, _) => Callee::Function(decl.qualified_name.clone()),
@@ -186,7 +180,7 @@ impl Planner<'_> {
                 .first()
                 .is_some_and(|it| it.expression.replace("std::move(", "").replace("std::addressof(", "").contains('('));
         if is_plain && is_direct && !is_adapted && function.required() <= 1 && !argument.cpp.starts_with("lua_glue::") {
-            let source = crate::model::Argument { cpp: parameter.ty.to_string(), ..argument.clone() };
+            let source = Argument { cpp: parameter.ty.to_string(), ..argument.clone() };
             self.module.classes[class].implicit_from.push(source);
         }
     }

@@ -4,7 +4,7 @@ use super::catalog::{GENERATED, covered};
 use super::signature::Subject;
 use super::{Context, Home, Planner, Unbound};
 use crate::api::{Access, Api, Base, Class, Decl, DeclKind, Function, Parameter, Role, Type};
-use crate::model::{Argument, Implementation, Kind, Shape, Status};
+use crate::model::{Argument, Implementation, Shape, Status};
 use crate::rules::{Rule, Rules, StaleGuards};
 
 /// The template of the constructor's first parameter.
@@ -104,14 +104,8 @@ impl Context<'_> {
     pub fn methods_argument(&self, name: &str, ty: &Type) -> Option<Argument> {
         let class = self.catalog.class_of(ty.arguments_of(METHODS)?.first()?)?;
         let declared = Some(format!("{}.Methods", self.catalog.classes[class].path));
-        Some(Argument {
-            name: name.to_owned(),
-            cpp: ty.to_string(),
-            shape: Shape::Callback { parameters: Vec::new(), results: Vec::new(), declared },
-            kind: Kind::Custom,
-            is_writable: false,
-            converts: false,
-        })
+        let shape = Shape::Callback { parameters: Vec::new(), results: Vec::new(), declared };
+        Some(Argument::temporary(name, ty.to_string(), shape))
     }
 }
 
@@ -164,6 +158,6 @@ impl Planner<'_> {
         };
         let subject = Subject { decl, function, rule, owner: Some(subclass), has_receiver: false };
         let bound = self.bind(subject, Home::Class(subclass));
-        self.cover(decl, bound.map_or_else(|reason| Status::Skipped { reason }, |lua| Status::Bound { lua }));
+        self.cover(decl, bound.into());
     }
 }

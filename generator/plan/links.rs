@@ -35,8 +35,7 @@ impl Context<'_> {
                 }
             }
         }
-        let has_callback = |shape: &Shape| matches!(shape, Shape::Callback { .. });
-        if holder != Holder::State && overload.arguments.iter().any(|argument| argument.shape.any(&has_callback)) {
+        if holder != Holder::State && overload.takes_callback() {
             links.push(Link::AnchorCallbacks);
         }
         overload.links.extend(links.into_iter().map(|link| (holder, link)));

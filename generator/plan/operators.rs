@@ -14,13 +14,14 @@ pub enum Operator {
     Absent(&'static str),
 }
 
-/// The symbol of `operator+`, or `None` for an ordinary name.
-pub fn symbol_of(name: &str) -> Option<&str> {
-    name.strip_prefix("operator")
-        .filter(|rest| rest.starts_with(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+impl Subject<'_> {
+    /// What Lua makes of it, if it is an operator that Lua knows.
+    pub fn operator(&self) -> Option<Operator> {
+        classify(self.decl.operator_symbol()?, self.function.parameters.len() + usize::from(self.has_receiver))
+    }
 }
 
-pub fn classify(symbol: &str, operands: usize) -> Option<Operator> {
+fn classify(symbol: &str, operands: usize) -> Option<Operator> {
     let metamethod = match (symbol, operands) {
         ("+", 2) => "__add",
         ("-", 2) => "__sub",

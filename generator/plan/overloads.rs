@@ -18,9 +18,7 @@ pub fn settle(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
         let (earlier, rest) = function.overloads.split_at_mut(later);
         let overload = &mut rest[0];
         for count in overload.counts().collect::<Vec<_>>() {
-            let mut rivals = earlier
-                .iter()
-                .filter(|rival| rival.counts().any(|taken| taken == count) && ties(rival, overload, count));
+            let mut rivals = earlier.iter().filter(|rival| rival.takes(count) && ties(rival, overload, count));
             if let Some(rival) = rivals.next().filter(|rival| !rival.is_preferred || overload.is_preferred) {
                 overload.lost_counts.push(count);
                 clashes.push(Clash { loser: overload.origin, winner: rival.origin });
@@ -91,12 +89,8 @@ fn refuse_empty_tables(overloads: &mut [Overload]) {
 
 /// The overload that arguments of its plainest kinds would pick anyway.
 fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<usize> {
-    let candidates: Vec<_> = function
-        .overloads
-        .iter()
-        .enumerate()
-        .filter(|(_, overload)| overload.counts().any(|taken| taken == count))
-        .collect();
+    let candidates: Vec<_> =
+        function.overloads.iter().enumerate().filter(|(_, overload)| overload.takes(count)).collect();
     let is_safe = |&&(position, overload): &&(usize, &Overload)| {
         let arguments = &overload.arguments[..count];
         // Only an integer given for a float costs anything, so with no float among them the first that fits is final.

@@ -5,7 +5,7 @@ use super::catalog::Placed;
 use super::context::enumerators_of;
 use super::shapes::Flow;
 use crate::api::{DeclKind, Type, Variable};
-use crate::model::{Alias, Field, Push, Status};
+use crate::model::{Alias, Field, Push, Shape, Status};
 
 impl Planner<'_> {
     pub fn add_scopes(&mut self) {
@@ -49,7 +49,7 @@ impl Planner<'_> {
         let scope = &mut self.module.scopes[placed.table];
         // A reference to an object stays live however often it is read.
         let is_object = variable.ty.pointee().is_none() && field.get.outputs[0].push == Push::Reference;
-        let is_scalar = field.shape.is_scalar() || field.shape == crate::model::Shape::Text;
+        let is_scalar = field.shape.is_scalar() || field.shape == Shape::Text;
         if variable.ty.is_const() && (is_object || is_scalar) { &mut scope.constants } else { &mut scope.variables }
             .push(field);
         Status::Bound { lua }

@@ -117,12 +117,7 @@ impl Builder<'_> {
         if *ty.plain() == Type::Void || rule.valid.is_some() {
             return Ok(());
         }
-        let output = |expression: &str, push, shape| Output {
-            name: "result".into(),
-            expression: expression.into(),
-            push,
-            shape,
-        };
+        let output = |expression: &str, push, shape| Output::new("result", expression, push, shape);
         let pointed_class = ty.pointee().and_then(|target| context.catalog.class_of(target));
         let (capture, output) = if let Some(stand_in) = context.stand_in(ty)? {
             let wrapped = format!("{}::fromHandle(result)", context.decl(stand_in).qualified_name);
@@ -166,8 +161,7 @@ impl Builder<'_> {
             Packing::Table => ("copyOf", Shape::Sequence(self.context.element_shape(element, Flow::ToLua)?.into())),
             Packing::String => ("bytesOf", Shape::Text),
         };
-        let expression = format!("lua_glue::{convert}({pointer}, {count})");
-        Ok(Output { name: name.to_owned(), expression, push: Push::Copy, shape })
+        Ok(Output::new(name, format!("lua_glue::{convert}({pointer}, {count})"), Push::Copy, shape))
     }
 
     fn add_parameters(&mut self) -> Result<(), Unbound> {
@@ -268,7 +262,8 @@ impl Builder<'_> {
         if target.is_const() && (least.is_some() || rule.buffers.contains_key(&parameter.name)) {
             let check = |least| format!("lua_glue::requireLength({name:?}, {name}.size(), {least})");
             self.overload.requires.extend(least.map(check).map(Requirement::Checked));
-            self.overload.arguments.push(self.buffer_argument(name, &element)?);
+            let cpp = format!("lua_glue::Buffer<{element}>");
+            self.overload.arguments.push(Argument::temporary(name, cpp, context.buffer_shape(&element)?));
             return Ok(format!("{name}.data()"));
         }
         // A pointer to a value is as likely an array as one value, and only a rule can say which.
@@ -285,12 +280,6 @@ impl Builder<'_> {
         Ok(format!("std::addressof({name})"))
     }
 
-    fn buffer_argument(&self, name: &str, element: &Type) -> Result<Argument, Unbound> {
-        let shape = self.context.buffer_shape(element)?;
-        let cpp = format!("lua_glue::Buffer<{element}>");
-        Ok(Argument { name: name.to_owned(), cpp, shape, kind: Kind::Custom, is_writable: false, converts: false })
-    }
-
     fn add_out(&mut self, parameter: &Parameter, name: &str) -> Result<String, Unbound> {
         let ty = parameter.ty.value();
         let shape = self.context.shape(ty, Flow::ToLua)?;
@@ -301,12 +290,7 @@ impl Builder<'_> {
         }
         let declarations = if shape.is_scalar() { &mut self.overload.locals } else { &mut self.overload.before };
         declarations.push(format!("{ty} {name}{{}};"));
-        self.overload.outputs.push(Output {
-            name: name.to_owned(),
-            expression: name.to_owned(),
-            push: Push::Copy,
-            shape,
-        });
+        self.overload.outputs.push(Output::written(name, shape));
         Ok(name.to_owned())
     }
 }

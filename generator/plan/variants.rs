@@ -1,9 +1,8 @@
 //! A class that wraps a `std::variant` gets a test, a getter and a constructor for each alternative.
 
 use super::Context;
-use super::derived::output;
 use crate::api::Decl;
-use crate::model::{Overload, Push, Requirement, Shape};
+use crate::model::{Output, Overload, Push, Requirement, Shape};
 use crate::rules::Variant;
 
 impl Context<'_> {
@@ -24,12 +23,12 @@ impl Context<'_> {
             naming += &format!("{is_it} ? {name:?} : ");
             getting.push(format!("if ({is_it}) return call.pushMember({get_it}), 1;"));
 
-            let answer = output("holds", is_it, Push::Copy, Shape::Boolean);
+            let answer = Output::new("holds", is_it, Push::Copy, Shape::Boolean);
             members.push((
                 format!("{test}{name}"),
                 self.getter(class, &format!("Whether it is a `{name}`."), vec![answer]),
             ));
-            let payload = output("payload", get_it, Push::Member, Shape::Class(alternative).optional());
+            let payload = Output::new("payload", get_it, Push::Member, Shape::Class(alternative).optional());
             members.push((
                 format!("{get}{name}"),
                 self.getter(class, &format!("The live `{name}`, or nil."), vec![payload]),
@@ -45,9 +44,9 @@ impl Context<'_> {
         }
         let names: Vec<_> = alternatives.iter().map(|&class| format!("{:?}", self.decl(class).name)).collect();
         let name =
-            output("name", format!("std::string_view({naming}\"\")"), Push::Copy, Shape::Custom(names.join("|")));
+            Output::new("name", format!("std::string_view({naming}\"\")"), Push::Copy, Shape::Custom(names.join("|")));
         members.push(("type".into(), self.getter(class, "The name of what it holds.", vec![name])));
-        let any = output(
+        let any = Output::new(
             "payload",
             String::new(),
             Push::Done,

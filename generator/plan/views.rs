@@ -4,17 +4,8 @@ use super::shapes::{Flow, is_c_string};
 use super::signature::{Subject, local_name};
 use super::{Context, Unbound};
 use crate::api::{Decl, Parameter, Type, Variable};
-use crate::model::{Argument, Callee, Field, Holder, Kind, Link, Output, Overload, Push, Shape};
+use crate::model::{Argument, Callee, Field, Holder, Link, Output, Overload, Push};
 use crate::rules::Rule;
-
-/// An argument that is read into a temporary of type `cpp`.
-fn temporary(name: &str, cpp: String, shape: Shape) -> Argument {
-    Argument { name: name.to_owned(), cpp, shape, kind: Kind::Custom, is_writable: false, converts: false }
-}
-
-fn written(name: &str, shape: Shape) -> Output {
-    Output { name: name.to_owned(), expression: name.to_owned(), push: Push::Copy, shape }
-}
 
 /// A size after a C string may be its length, with which a script could read past the end.
 fn check_length(Subject { function, rule, .. }: Subject, size: &Parameter) -> Result<(), Unbound> {
@@ -64,7 +55,7 @@ impl Context<'_> {
             Type::Pointer(target) if rule.out.contains(&parameter.name) && !target.is_const() => {
                 let shape = self.element_shape(target, Flow::ToLua)?;
                 overload.before.push(format!("{target} {name}{{}};"));
-                overload.outputs.push(written(&name, shape));
+                overload.outputs.push(Output::written(&name, shape));
                 return Ok(Some(format!("std::addressof({name})")));
             }
             Type::Integer(size) if size == "std::size_t" => return check_length(subject, parameter).map(|()| None),
@@ -101,8 +92,8 @@ impl Context<'_> {
             return Err(format!("it may change the pointers in `{}`", parameter.name));
         }
         let shape = self.referring_shape(&stored, Flow::FromLua)?;
-        overload.arguments.push(temporary(&name, stored.to_string(), shape.clone()));
-        overload.outputs.extend(is_written.then(|| written(&name, shape)));
+        overload.arguments.push(Argument::temporary(&name, stored.to_string(), shape.clone()));
+        overload.outputs.extend(is_written.then(|| Output::written(&name, shape)));
         Ok(Some(expression))
     }
 
@@ -119,11 +110,11 @@ impl Context<'_> {
 
     fn referring_output(&self, ty: &Type, expression: String) -> Result<Output, Unbound> {
         let shape = self.referring_shape(ty.value(), Flow::ToLua)?;
-        Ok(Output { name: "result".into(), expression, push: Push::Referring, shape })
+        Ok(Output::new("result", expression, Push::Referring, shape))
     }
 
-    /// A variable that is a C array or a function, or that holds objects which Lua can only refer to. Each is planned as a variable of
-    /// a simpler type, whose accessors are then adapted.
+    /// A variable that is a C array or a function, or that holds objects which Lua can only refer to. Each is
+    /// planned as a variable of a simpler type, whose accessors are then adapted.
     pub fn view_field(
         &self,
         decl: &Decl,
@@ -160,7 +151,7 @@ impl Context<'_> {
         if let Some(set) = &mut field.set {
             let shape = self.shape(ty, Flow::FromLua)?.optional();
             set.arguments.pop();
-            set.arguments.push(temporary("value", format!("lua_glue::OrNil<{ty}>"), shape));
+            set.arguments.push(Argument::temporary("value", format!("lua_glue::OrNil<{ty}>"), shape));
             set.callee = Callee::Expression(format!("{place} = std::move(value.value)"));
             set.links.extend(owner.map(|_| (Holder::Receiver, Link::AnchorCallbacks)));
         }

@@ -85,7 +85,7 @@ impl Context<'_> {
                     member.function().is_some_and(|function| function.role == Role::Method && !function.is_virtual);
                 is_plain
                     && member.access == Access::Protected
-                    && !member.name.starts_with("operator")
+                    && !member.is_operator()
                     && exposed.iter().all(|nearer| nearer.name != member.name)
                     && members.iter().all(|other| other.name != member.name || other.access != Access::Private)
             };

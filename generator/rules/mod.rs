@@ -24,6 +24,7 @@ pub use marks::has_mark;
 use rule::one_or_many;
 pub use rule::{Rule, Variant};
 use selector::Selector;
+pub use selector::squeeze;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -141,9 +142,8 @@ impl Rules {
 
     /// Whether another module has picked this member of a namespace, or binds all of a namespace around it.
     pub fn is_imported(&self, decl: &Decl) -> bool {
-        let is_namespace = matches!(decl.kind, crate::api::DeclKind::Namespace(_));
         self.roots.iter().filter(|root| root.imported).any(|root| match &root.picks {
-            Some(picks) => !is_namespace && picks.contains(&decl.signature()),
+            Some(picks) => !decl.is_namespace() && picks.contains(&decl.signature()),
             None => unrooted(&decl.qualified_name) == root.namespace,
         })
     }
@@ -226,7 +226,7 @@ impl Rules {
     pub fn of(&self, name: &str, parameters: Option<&[Parameter]>) -> Rule {
         let mut combined = Rule::default();
         self.marks.apply(name, parameters, &mut combined);
-        let name = selector::squeeze(name);
+        let name = squeeze(name);
         let mut positions = [self.by_name.get(&name).map_or(&[][..], Vec::as_slice), &self.with_wildcards].concat();
         positions.sort_unstable();
         for entry in positions

@@ -68,8 +68,7 @@ pub fn held_classes(api: &Api, rules: &Rules) -> BTreeSet<String> {
         held.borrow_mut().extend(ty.smart_pointee().map(Type::key));
         false
     };
-    let mut pending: Vec<_> = api.declarations.iter().collect();
-    while let Some(decl) = pending.pop() {
+    for decl in api.all() {
         match &decl.kind {
             DeclKind::Function(function) => {
                 function.parameters.iter().map(|it| &it.ty).chain([&function.result]).any(|ty| ty.any(&note))
@@ -77,7 +76,6 @@ pub fn held_classes(api: &Api, rules: &Rules) -> BTreeSet<String> {
             DeclKind::Variable(variable) => variable.ty.any(&note),
             _ => false,
         };
-        pending.extend(decl.children());
     }
     let is_imported = |key: &String| {
         let key = unrooted(key);

@@ -124,11 +124,7 @@ impl Body<'_> {
 
     fn call(&self) -> Option<String> {
         let overload = self.overload;
-        let is_given = |needs: usize| needs <= self.count;
-        let passed = overload.passed.iter().map_while(|passed| {
-            if is_given(passed.needs) { Some(&passed.expression) } else { passed.otherwise.as_ref() }
-        });
-        let passed: Vec<_> = passed.map(String::as_str).collect();
+        let passed = overload.passed_with(self.count);
         let mut expression = match (&overload.callee, passed.as_slice()) {
             (Callee::Nothing, _) => return None,
             (Callee::Function(function), _) => format!("{function}({})", passed.join(", ")),

@@ -2,7 +2,7 @@
 
 use super::{identifier, literal};
 use crate::emit::put;
-use crate::model::{Class, Enum, Field, Module};
+use crate::model::{Class, Enum, Field, Module, Shape};
 
 const PRELUDE: &str = r#"#pragma once
 
@@ -50,7 +50,7 @@ pub fn header(module: &Module) -> String {
 
 /// The fields that a bare value keeps an alias of.
 pub fn nested_fields(class: &Class) -> impl Iterator<Item = &Field> {
-    let is_nested = |field: &&Field| field.is_direct && matches!(field.shape, crate::model::Shape::Class(_));
+    let is_nested = |field: &&Field| field.is_direct && matches!(field.shape, Shape::Class(_));
     class.fields.iter().filter(is_nested).take(u8::MAX.into())
 }
 

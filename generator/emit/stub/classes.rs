@@ -2,7 +2,7 @@
 
 use super::functions::function_type;
 use super::syntax::{self, documentation, heading, key, remark};
-use crate::emit::lua_types::{accepted_by, accepted_for, convertible_name, name_of};
+use crate::emit::lua_types::{accepted_by, accepted_for, convertible_name, enclosed, name_of};
 use crate::emit::put;
 use crate::model::{Class, Field, Function, Module, Overload, PlainTable, Shape};
 
@@ -81,8 +81,7 @@ fn conversions(class: &Class, module: &Module) -> String {
         }
     }
     for source in &class.implicit_from {
-        let name = name_of(source.shape.present(), module);
-        let name = if name.starts_with("fun(") { format!("({name})") } else { name };
+        let name = enclosed(name_of(source.shape.present(), module));
         if !forms.contains(&name) {
             forms.push(name);
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::syntax::{self, documentation, heading, local, remark};
-use crate::emit::lua_types::{accepted_by, name_of};
+use crate::emit::lua_types::{accepted_by, enclosed, name_of};
 use crate::emit::markdown::Documentation;
 use crate::emit::put;
 use crate::model::{Argument, Function, Module, Overload};
@@ -80,8 +80,7 @@ fn parameter_type(argument: &Argument, is_optional: bool, module: &Module) -> (&
 pub fn function_type(overload: &Overload, skipped: usize, module: &Module) -> String {
     let parameters = overload.arguments.iter().enumerate().skip(skipped).map(|(position, argument)| {
         let (mark, ty) = parameter_type(argument, position >= overload.required, module);
-        let ty = if ty.starts_with("fun(") { format!("({ty})") } else { ty };
-        format!("{}{mark}: {ty}", local(&argument.name, position + 1))
+        format!("{}{mark}: {}", local(&argument.name, position + 1), enclosed(ty))
     });
     let results: Vec<_> = overload.outputs.iter().map(|output| name_of(&output.shape, module)).collect();
     let colon = if results.is_empty() { "" } else { ": " };
