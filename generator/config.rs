@@ -50,7 +50,7 @@ pub fn from_yaml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
             Some(at) => {
                 let message = message.replacen(&format!(" at line {} column {}", at.line(), at.column()), "", 1);
                 let line = text.lines().nth(at.line().saturating_sub(1)).unwrap_or_default();
-                anyhow!("{name}:{}: {}{}", at.line(), with_suggestion(&message), invisible_cause(line))
+                anyhow!("{name}:{}: {}{}", at.line(), with_suggestion(&message), likely_cause(line, &message))
             }
             None => anyhow!("{name}: {}", with_suggestion(&message)),
         }
@@ -73,11 +73,15 @@ fn refuse_deep_nesting(name: &str, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn invisible_cause(line: &str) -> &'static str {
+fn likely_cause(line: &str, message: &str) -> &'static str {
     if line.trim_start_matches(' ').starts_with('\t') {
         " (this line is indented with a tab, and YAML needs spaces)"
     } else if line.contains('\u{a0}') {
         " (this line has a no-break space, and YAML needs a plain one)"
+    } else if ["an alias", "unknown anchor", "enum input", "scanning a tag"].iter().any(|it| message.contains(it)) {
+        " (text that starts with `*`, `&` or `!` needs quotes)"
+    } else if message.ends_with("expected a boolean") {
+        " (write `true` or `false`, without quotes)"
     } else {
         ""
     }

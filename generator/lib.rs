@@ -74,7 +74,7 @@ pub fn generate(job: &Job) -> Result<Generated> {
         ensure!(files.insert(name.clone(), manifest).is_none(), "the manifest cannot be named {name}");
     }
 
-    let mut warnings = rules.stale();
+    let mut warnings = rules.entries.stale(&api);
     warnings.extend(module.coverage.iter().filter_map(|entry| match &entry.status {
         model::Status::Skipped { reason } => {
             Some(format!("{}:{}: {} is not bound: {reason}", entry.file, entry.line, entry.declaration))
@@ -106,4 +106,11 @@ fn read(job: &Job) -> Result<(api::Api, Vec<PathBuf>, rules::Rules)> {
     rules.read_headers(&api)?;
     audit::namespaces_exist(&api, &rules)?;
     Ok((api, inputs, rules))
+}
+
+/// The settings of every property test: the same cases on each run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

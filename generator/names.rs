@@ -1,4 +1,4 @@
-//! What may stand as a name, or as a line, in generated code.
+//! What may stand as a name or as a line in generated code, and how other text is quoted there.
 
 use anyhow::{Result, ensure};
 
@@ -29,6 +29,29 @@ pub fn check_global(name: &str) -> Result<()> {
 }
 
 pub fn check_header(name: &str) -> Result<()> {
-    ensure!(is_one_line(name) && !name.contains(['<', '>']), "the header {name:?} cannot stand in `#include <...>`");
+    let is_enclosed = name.starts_with(['<', '"']) && name.ends_with(['>', '"']);
+    ensure!(!is_enclosed, "write the header {name} without what encloses it");
+    let can_be_enclosed = !(name.contains('>') && name.contains('"'));
+    ensure!(is_one_line(name) && can_be_enclosed, "the header {name:?} cannot stand in an `#include`");
     Ok(())
+}
+
+/// The line that includes a header. Its name has no escapes.
+pub fn include(header: &str) -> String {
+    if header.contains('>') { format!("#include \"{header}\"\n") } else { format!("#include <{header}>\n") }
+}
+
+/// A C++ string literal with exactly the bytes of `text`, whatever the compiler takes the source's encoding to be.
+pub fn literal(text: &str) -> String {
+    let mut out = String::from('"');
+    for byte in text.bytes() {
+        match byte {
+            b'"' | b'\\' => out.extend(['\\', char::from(byte)]),
+            b'\n' => out.push_str("\\n"),
+            b'?' if out.ends_with('?') => out.push_str("\\?"),
+            b' '..=b'~' => out.push(char::from(byte)),
+            _ => out.push_str(&format!("\\{byte:03o}")),
+        }
+    }
+    out + "\""
 }

@@ -10,7 +10,7 @@ pub const SOURCE_NAME: &str = "luasf-input.cpp";
 /// How the files of LuaGlue's own declarations start.
 pub const RUNTIME_FOLDER: &str = "LuaGlue/";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Api {
     pub declarations: Vec<Decl>,
     /// The files that were asked for, without those that they include.
@@ -61,6 +61,7 @@ pub struct Class {
     pub is_struct: bool,
     pub is_union: bool,
     pub is_abstract: bool,
+    pub is_final: bool,
     /// In bytes; zero for a template.
     pub alignment: u64,
     pub bases: Vec<Base>,
@@ -91,8 +92,9 @@ pub struct Enumerator {
     pub line: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
+    #[default]
     Free,
     Method,
     Static,
@@ -103,7 +105,7 @@ pub enum Role {
     Conversion,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     pub role: Role,
     pub result: Type,
@@ -118,6 +120,10 @@ pub struct Function {
     pub is_defaulted: bool,
     pub is_variadic: bool,
     pub is_consteval: bool,
+    /// Has a `requires` clause.
+    pub is_constrained: bool,
+    /// Has the qualifier `&`.
+    pub needs_lvalue: bool,
     /// Callable only on an rvalue.
     pub consumes_receiver: bool,
 }
@@ -140,6 +146,8 @@ pub struct Variable {
     pub is_field: bool,
     pub is_bit_field: bool,
     pub has_initializer: bool,
+    /// A member of a union that has a constructor, which the union would not run.
+    pub needs_initializer: bool,
     /// The value of a constant that is a string literal.
     pub text: Option<String>,
 }
@@ -231,6 +239,11 @@ impl Decl {
 impl Function {
     pub fn is_constructor(&self) -> bool {
         matches!(self.role, Role::Constructor | Role::CopyConstructor | Role::MoveConstructor)
+    }
+
+    pub fn has_parameters_of(&self, other: &Function) -> bool {
+        let ty = |parameter: &Parameter| parameter.ty.plain().canonical();
+        self.parameters.iter().map(ty).eq(other.parameters.iter().map(ty))
     }
 
     /// How many parameters have no default.

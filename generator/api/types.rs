@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
+    #[default]
     Void,
     Bool,
     /// A built-in integer or character type, or a standard name for one, such as `std::size_t`.
@@ -220,7 +221,7 @@ pub fn unrooted(text: &str) -> Cow<'_, str> {
 }
 
 pub(super) fn is_identifier_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '$') || !letter.is_ascii()
 }
 
 /// Rewrites the identifiers of a C++ expression. Members, which follow `.` or `::`, stay as they are.
@@ -244,4 +245,47 @@ pub fn mentions(expression: &str, name: &str) -> bool {
         None
     });
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn types(root: &'static str) -> impl Strategy<Value = Type> {
+        let name = move || "[a-cé]{1,2}(::[a-c]){0,2}".prop_map(move |name| format!("{root}{name}"));
+        name().prop_map(Type::named).prop_recursive(3, 12, 3, move |inner| {
+            let list = prop::collection::vec(inner.clone(), 1..3);
+            prop_oneof![
+                (name(), list.clone()).prop_map(|(name, arguments)| Type::Named { name, arguments }),
+                (inner.clone(), list)
+                    .prop_map(|(result, parameters)| Type::Function { result: result.into(), parameters }),
+                inner.prop_map(|target| Type::Pointer(target.constant().into())),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_list_splits_into_its_types(types in prop::collection::vec(types(""), 1..4)) {
+            let texts: Vec<_> = types.iter().map(Type::to_string).collect();
+            let list = texts.join(",");
+            prop_assert_eq!(split_list(&list).collect::<Vec<_>>(), texts);
+        }
+
+        #[test]
+        fn only_a_leading_scope_is_dropped(ty in types("#")) {
+            let text = ty.to_string();
+            prop_assert_eq!(unrooted(&text.replace('#', "::")).into_owned(), text.replace('#', ""));
+        }
+
+        #[test]
+        fn only_a_whole_name_that_is_no_member_is_mentioned(name in "[a-z_$é\u{94d}]{1,4}", more in "[a-z0-9_$é\u{94d}]") {
+            let (uses, others) = (format!("F(1+{name}.X)"), format!("{name}{more} + X.{name} + X->{name} + X::{name}"));
+            prop_assert!(mentions(&uses, &name) && !mentions(&others, &name));
+        }
+    }
 }

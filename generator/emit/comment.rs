@@ -30,3 +30,32 @@ pub fn text(comment: &str) -> String {
 pub fn is_line_breaking(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}')
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn every_style_gives_back_the_text(
+            text in prop::collection::vec("[a-zé\"@\\\\]([a-z *!<]{0,8}[a-z.])?", 1..4),
+            (open, middle, close) in prop::sample::select(&[
+                ("/// ", "/// ", ""), ("//! ", "//! ", ""), ("///< ", "///< ", ""),
+                ("/** ", " * ", " */"), ("/*!< ", "", "*/"), ("/*****\n * ", " * ", "\n *****/"),
+            ][..]),
+            end in "\n|\r\n|\r",
+        ) {
+            let comment = format!("{open}{}{close}", text.join(&format!("\n  {middle}"))).replace('\n', &end);
+            prop_assert_eq!(super::text(&comment), text.join("\n"));
+        }
+
+        #[test]
+        fn no_line_holds_another(comment in "[/*!< aé\n\r\x0c\u{85}\u{2028}]{0,24}") {
+            prop_assert!(!lines(&comment).concat().contains(is_line_breaking));
+        }
+    }
+}

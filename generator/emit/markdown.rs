@@ -203,3 +203,40 @@ fn lua_name(text: &str) -> String {
         _ => text.replace("::", "."),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const NOISE: &str =
+        r"(\\(code|endcode|param|return|li|p|b|n|brief)|<(b|/b|a href=x|li)>|```|[<>`\[\]()%é \n]|::){0,16}";
+
+    fn commented(text: &str) -> String {
+        text.lines().map(|line| format!("/// {line}\n")).collect()
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn what_goes_after_an_annotation_is_one_line(text in NOISE) {
+            let Documentation { parameters, result, .. } = parse(&commented(&text));
+            prop_assert!(parameters.iter().map(|(_, text)| text).chain([&result]).all(|text| !text.contains('\n')));
+        }
+
+        #[test]
+        fn each_word_reaches_its_part_however_lines_wrap(
+            parts in prop::array::uniform3("[a-zé]{1,5}([ \n][a-z]{1,5}){0,4}"),
+            sign in r"[\\@]",
+            direction in r"(\[in\]|\[in,out\])?",
+        ) {
+            let [brief, parameter, result] = &parts;
+            let text = format!("{sign}brief {brief}\n{sign}param{direction} count {parameter}\n{sign}return {result}");
+            let parsed = parse(&commented(&text));
+            let found = [parsed.blocks.concat(), parsed.parameter("count").to_owned(), parsed.result.clone()];
+            prop_assert_eq!(found, parts.map(|part| part.replace('\n', " ")));
+        }
+    }
+}

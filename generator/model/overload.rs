@@ -149,7 +149,7 @@ pub struct Overload {
     pub is_method: bool,
     pub arguments: Vec<Argument>,
     pub required: usize,
-    /// Counts that another overload has taken.
+    /// Counts that another overload has taken, or makes ambiguous.
     pub lost_counts: Vec<usize>,
 
     /// Declarations of trivial C++ arguments that are not simply Lua's.
@@ -205,6 +205,11 @@ impl Overload {
     pub fn passed_with(&self, count: usize) -> Vec<&str> {
         let passed = self.passed.iter();
         passed.map_while(|it| if it.needs <= count { Some(&*it.expression) } else { it.otherwise.as_deref() }).collect()
+    }
+
+    /// Whether its first argument is a receiver, or stands for one.
+    pub fn has_self(&self) -> bool {
+        self.arguments.first().is_some_and(|first| first.name == "self" && first.shape.class().is_some())
     }
 
     pub fn takes(&self, count: usize) -> bool {

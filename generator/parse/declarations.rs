@@ -86,12 +86,14 @@ impl<'a> Reader<'a> {
     fn read(&mut self, cursor: Cursor) -> Option<Decl> {
         let mut name = if cursor.is_anonymous() { String::new() } else { cursor.name() };
         let mut qualified = qualified_name(cursor);
-        let latest = self.latest.get(&cursor.usr()).copied().unwrap_or(cursor);
+        let usr = cursor.usr();
+        let latest = self.latest.get(&usr).copied().unwrap_or(cursor);
         let kind = match cursor.kind() {
             CXCursor_Namespace if !name.is_empty() => DeclKind::Namespace(self.read_all(cursor.children(), false)),
             _ if is_class(cursor) && cursor.is_definition() => {
                 if cursor.template().is_valid() {
                     qualified = convert(cursor.ty()).canonical().to_string();
+                    qualified += if qualified.ends_with('>') { "" } else { "<>" };
                 }
                 DeclKind::Class(self.read_class(cursor))
             }
@@ -107,14 +109,14 @@ impl<'a> Reader<'a> {
             // Padding is no member.
             CXCursor_FieldDecl if cursor.is_bit_field() && name.is_empty() => return None,
             CXCursor_FieldDecl => DeclKind::Variable(read_variable(cursor)),
-            CXCursor_VarDecl if self.seen.insert(cursor.usr()) => DeclKind::Variable(read_variable(cursor)),
+            CXCursor_VarDecl if self.seen.insert(usr.clone()) => DeclKind::Variable(read_variable(cursor)),
             CXCursor_FunctionDecl
             | CXCursor_FunctionTemplate
             | CXCursor_CXXMethod
             | CXCursor_Constructor
             | CXCursor_Destructor
             | CXCursor_ConversionFunction
-                if self.seen.insert(cursor.usr()) =>
+                if self.seen.insert(usr.clone()) =>
             {
                 let function = read_function(cursor, latest);
                 if function.is_constructor() {
@@ -159,6 +161,7 @@ impl<'a> Reader<'a> {
             is_struct: kind == CXCursor_StructDecl,
             is_union: kind == CXCursor_UnionDecl,
             is_abstract: cursor.is_abstract() || children.iter().any(|child| child.is_pure()),
+            is_final: cursor.is_final(),
             alignment: if is_template { 0 } else { cursor.ty().alignment().max(0) as u64 },
             bases: children.iter().filter(|child| child.kind() == CXCursor_CXXBaseSpecifier).map(read_base).collect(),
             members: self.read_all(children, true),

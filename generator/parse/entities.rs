@@ -37,9 +37,15 @@ pub fn read_variable(cursor: Cursor) -> Variable {
         is_field,
         is_bit_field: cursor.is_bit_field(),
         has_initializer: is_field && initializer_of(cursor).is_some(),
+        needs_initializer: cursor.parent().kind() == CXCursor_UnionDecl && is_field && !cursor.ty().is_plain_data(),
         text: (!is_field && ty.pointee().is_some()).then(|| cursor.string_value()).flatten(),
         ty,
     }
+}
+
+/// A printed declaration without the text of its defaults and attributes, which could hold any word.
+fn without_strings(printed: &str) -> String {
+    printed.replace(r"\\", "").replace("\\\"", "").replace("'\"'", "").split('"').step_by(2).collect()
 }
 
 fn parameters_of(function: Cursor) -> Vec<Cursor> {
@@ -62,7 +68,8 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
         CXCursor_CXXMethod => Role::Method,
         _ => Role::Free,
     };
-    let printed = cursor.printed();
+    let printed = without_strings(&cursor.printed());
+    let has_keyword = |keyword| printed.split_whitespace().any(|word| word == keyword);
     let (parameters, marked_parameters) = (parameters_of(cursor), parameters_of(latest));
     let names: Vec<_> = parameters.iter().map(|parameter| parameter.name()).collect();
     let name_at = |position: usize| match (names[position].as_str(), format!("arg{}", position + 1)) {
@@ -89,7 +96,7 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
         is_const: cursor.is_const(),
         is_virtual: cursor.is_virtual(),
         is_pure: cursor.is_pure(),
-        is_final: cursor.is_virtual() && cursor.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr),
+        is_final: cursor.is_virtual() && cursor.is_final(),
         is_noexcept: cursor.exception_specification() != CXCursor_ExceptionSpecificationKind_None,
         is_explicit: kind == CXCursor_Constructor && !cursor.is_converting_constructor(),
         // libclang reports it only of functions that are not templates.
@@ -97,7 +104,9 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
             || (cursor.kind() == CXCursor_FunctionTemplate && printed.ends_with("= delete")),
         is_defaulted: cursor.is_defaulted(),
         is_variadic: cursor.is_variadic(),
-        is_consteval: printed.split_whitespace().any(|word| word == "consteval"),
+        is_consteval: has_keyword("consteval"),
+        is_constrained: has_keyword("requires"),
+        needs_lvalue: cursor.ty().reference_qualifier() == CXRefQualifier_LValue,
         consumes_receiver: cursor.ty().reference_qualifier() == CXRefQualifier_RValue,
     }
 }

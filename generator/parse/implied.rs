@@ -11,7 +11,8 @@ pub fn comparisons(cursor: Cursor, spaceship: &Decl) -> Vec<Decl> {
     let Some(function) = spaceship.function().filter(|_| spaceship.name == "operator<=>") else { return Vec::new() };
     let mut parameters = function.parameters.clone();
     if function.role == Role::Method {
-        let ty = Type::Reference(convert(cursor.parent().ty()).constant().into());
+        let class = convert(cursor.parent().ty());
+        let ty = Type::Reference(if function.is_const { class.constant() } else { class }.into());
         parameters
             .insert(0, Parameter { name: "self".into(), ty, default: None, marks: Vec::new(), line: spaceship.line });
     }

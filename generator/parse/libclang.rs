@@ -188,6 +188,10 @@ impl<'unit> Cursor<'unit> {
         unsafe { clang_isExpression(self.kind()) != 0 }
     }
 
+    pub fn is_final(self) -> bool {
+        self.children().iter().any(|child| child.kind() == CXCursor_CXXFinalAttr)
+    }
+
     pub fn is_in_system_header(self) -> bool {
         unsafe { clang_Location_isInSystemHeader(clang_getCursorLocation(self.0)) != 0 }
     }
@@ -232,7 +236,7 @@ impl<'unit> Cursor<'unit> {
 }
 
 impl<'unit> ClangType<'unit> {
-    queries!(bool, |answer| answer != 0; is_const = clang_isConstQualifiedType);
+    queries!(bool, |answer| answer != 0; is_const = clang_isConstQualifiedType, is_plain_data = clang_isPODType);
     queries!(String, text; spelling = clang_getTypeSpelling);
     queries!(i64, |value| value; array_size = clang_getArraySize, alignment = clang_Type_getAlignOf);
     queries!(i32, |code| code; reference_qualifier = clang_Type_getCXXRefQualifier);

@@ -18,8 +18,9 @@ pub fn qualified_name(cursor: Cursor) -> String {
         }
         scope = scope.parent();
     }
-    // Generated code stands in LuaGlue's namespace, which has many short names and one namespace of its own.
-    let is_safe = outermost.kind() == CXCursor_Namespace && outermost.name() != "detail";
+    // Generated code stands in LuaGlue's namespace, whose types have capitals and which has one namespace of its own.
+    let could_be_hidden = |name: String| name == "detail" || name.starts_with(char::is_uppercase);
+    let is_safe = outermost.kind() == CXCursor_Namespace && !could_be_hidden(outermost.name());
     if is_safe { name } else { format!("::{name}") }
 }
 
@@ -93,8 +94,12 @@ fn convert_named(ty: ClangType) -> Type {
     let spelling = ty.unqualified().spelling();
     match declaration.kind() {
         CXCursor_StructDecl | CXCursor_ClassDecl | CXCursor_UnionDecl | CXCursor_EnumDecl | CXCursor_ClassTemplate => {
+            // Its spelling holds the header's whole path.
+            if declaration.is_anonymous() {
+                return Type::Opaque("an unnamed type".into());
+            }
             // A class inside a template instance has no name that the model could look up.
-            if declaration.is_anonymous() || declaration.parent().template().is_valid() {
+            if declaration.parent().template().is_valid() {
                 return Type::Opaque(spelling);
             }
             Type::Named { name: qualified_name(declaration), arguments: template_arguments(ty) }
@@ -147,5 +152,5 @@ fn spelled_arguments(ty: ClangType) -> Vec<String> {
         let digits = argument.trim().trim_end_matches(['U', 'L']);
         if digits.parse::<i128>().is_ok() { digits } else { argument.trim() }.to_owned()
     };
-    inside.into_iter().flat_map(split_list).map(without_suffix).collect()
+    inside.into_iter().flat_map(split_list).filter(|argument| !argument.is_empty()).map(without_suffix).collect()
 }

@@ -50,7 +50,7 @@ fn check_unique(rule: &CallbackRule, earlier: &[CallbackRule]) -> Result<()> {
 fn resolve(rule: &CallbackRule, declarations: &[&Decl]) -> Result<CallbackCodec> {
     let (selector, mut matches): (_, Vec<(&Decl, &Type)>) = match (&rule.alias, &rule.function, &rule.parameter) {
         (Some(alias), None, None) => {
-            let named = declarations.iter().filter(|decl| decl.qualified_name == *alias);
+            let named = declarations.iter().filter(|decl| is_same(alias, &decl.qualified_name));
             let aliases =
                 named.filter_map(|&decl| if let DeclKind::Alias(ty) = &decl.kind { Some((decl, ty)) } else { None });
             (format!("alias {alias}"), aliases.filter(|(_, ty)| has_signature(rule, ty)).collect())
@@ -81,6 +81,11 @@ fn resolve(rule: &CallbackRule, declarations: &[&Decl]) -> Result<CallbackCodec>
     })
 }
 
+/// Whether two qualified names differ in no more than a leading `::`.
+fn is_same(left: &str, right: &str) -> bool {
+    left.trim_start_matches(':') == right.trim_start_matches(':')
+}
+
 fn signature_of(ty: &Type) -> Option<&Type> {
     ty.value().arguments_of("std::function")?.first()
 }
@@ -91,17 +96,17 @@ fn has_signature(rule: &CallbackRule, ty: &Type) -> bool {
 }
 
 fn is_named_by_alias(rule: &CallbackRule, ty: &Type) -> bool {
-    rule.alias.as_deref().is_some_and(|alias| ty.value().alias_names().contains(&alias))
+    rule.alias.as_deref().is_some_and(|alias| ty.value().alias_names().iter().any(|name| is_same(alias, name)))
 }
 
 fn selects(rule: &CallbackRule, decl: &Decl, parameter: &Parameter) -> bool {
-    let is_site =
-        rule.function.as_ref() == Some(&decl.qualified_name) && rule.parameter.as_ref() == Some(&parameter.name);
+    let is_site = rule.parameter.as_ref() == Some(&parameter.name)
+        && rule.function.iter().any(|it| is_same(it, &decl.qualified_name));
     is_named_by_alias(rule, &parameter.ty) || (is_site && has_signature(rule, &parameter.ty))
 }
 
 fn lua_type(rule: &CallbackRule) -> String {
-    rule.alias.as_ref().map_or_else(|| rule.lua.clone(), |alias| alias.replace("::", "."))
+    rule.alias.as_ref().map_or_else(|| rule.lua.clone(), |alias| alias.trim_start_matches(':').replace("::", "."))
 }
 
 impl Context<'_> {
@@ -151,6 +156,10 @@ impl Context<'_> {
 
     /// The Lua type of an alias that has a special codec.
     pub fn coded_alias(&self, alias: &Decl) -> Option<String> {
-        self.rules.callbacks.iter().find(|rule| rule.alias.as_ref() == Some(&alias.qualified_name)).map(lua_type)
+        self.rules
+            .callbacks
+            .iter()
+            .find(|rule| rule.alias.iter().any(|it| is_same(it, &alias.qualified_name)))
+            .map(lua_type)
     }
 }

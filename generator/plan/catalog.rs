@@ -56,6 +56,7 @@ pub struct Catalog<'a> {
 struct Walk<'a, 'b> {
     catalog: &'b mut Catalog<'a>,
     rules: &'a Rules,
+    definitions: &'b Definitions<'b>,
     root: &'a Root,
 }
 
@@ -66,7 +67,7 @@ impl<'a> Catalog<'a> {
         catalog.converted = rules.codecs.iter().map(|(cpp, lua_type)| (cpp.clone(), with_codec(lua_type))).collect();
         for root in &rules.roots {
             let table = catalog.table(&root.table, None);
-            let mut walk = Walk { catalog: &mut catalog, rules, root };
+            let mut walk = Walk { catalog: &mut catalog, rules, definitions, root };
             walk.visit_namespace(members_of(&api.declarations, &root.namespace), table);
         }
         // An instance takes the name of its first alias, and the rules' own aliases come first.
@@ -176,12 +177,11 @@ impl<'a> Walk<'a, '_> {
             DeclKind::Class(_) | DeclKind::Enum(_) => !decl.name.is_empty() && decl.template.is_empty() && !is_instance,
             _ => false,
         };
+        if has_table && !self.definitions.entities(&decl.qualified_name).is_empty() {
+            return self.skip(decl, "a function or variable of the same name hides it; rename one".into());
+        }
         if has_table && !self.catalog.claim(&path, decl) {
-            let reason = taken(&path);
-            return self
-                .catalog
-                .coverage
-                .extend((!self.root.imported).then(|| covered(decl, Status::Skipped { reason })));
+            return self.skip(decl, taken(&path));
         }
         match &decl.kind {
             DeclKind::Namespace(children) => {
@@ -202,6 +202,10 @@ impl<'a> Walk<'a, '_> {
             DeclKind::Alias(_) => self.catalog.aliases.push(placed),
             _ => self.catalog.loose.push(placed),
         }
+    }
+
+    fn skip(&mut self, decl: &Decl, reason: Unbound) {
+        self.catalog.coverage.extend((!self.root.imported).then(|| covered(decl, Status::Skipped { reason })));
     }
 
     fn exclude(&mut self, decl: &Decl, reason: &str) {

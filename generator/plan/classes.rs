@@ -55,7 +55,7 @@ impl Planner<'_> {
             self.add_inherited_overloads(index);
             let class = &self.module.classes[index];
             let mut members: Vec<(String, _)> = Vec::new();
-            if !class_of(&named.decl).is_abstract && context.definitions.is_destructible(&named.decl) {
+            if !class_of(&named.decl).is_abstract && context.definitions.can_be_owned(&named.decl) {
                 members
                     .extend(context.implicit_constructors(index).into_iter().map(|overload| ("new".into(), overload)));
             }

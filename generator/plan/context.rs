@@ -23,6 +23,8 @@ pub struct Context<'a> {
     pub is_value: Vec<bool>,
     /// By class: the public bases that are bound, nearest first.
     pub bases: Vec<Vec<usize>>,
+    /// By class: the positions of its members, in the order of their names.
+    sorted_members: Vec<Vec<usize>>,
 }
 
 impl<'a> Context<'a> {
@@ -31,7 +33,14 @@ impl<'a> Context<'a> {
         let mut catalog = Catalog::build(api, rules, &definitions);
         add_inherited_members(&mut catalog, rules, &definitions);
         let is_value = catalog.classes.iter().map(|class| definitions.is_value(&class.decl)).collect();
+        let sort = |class: &NamedType| {
+            let members = class.decl.children();
+            let mut positions: Vec<_> = (0..members.len()).collect();
+            positions.sort_by_key(|&position| &members[position].name);
+            positions
+        };
         let mut context = Context {
+            sorted_members: catalog.classes.iter().map(sort).collect(),
             rules,
             stale_guards,
             definitions,
@@ -48,6 +57,12 @@ impl<'a> Context<'a> {
 
     pub fn decl(&self, class: usize) -> &Decl {
         &self.catalog.classes[class].decl
+    }
+
+    pub fn members_named<'s>(&'s self, class: usize, name: &'s str) -> impl Iterator<Item = &'s Decl> {
+        let (members, sorted) = (self.decl(class).children(), &self.sorted_members[class]);
+        let first = sorted.partition_point(|&position| members[position].name.as_str() < name);
+        sorted[first..].iter().map(|&position| &members[position]).take_while(move |member| member.name == name)
     }
 
     pub fn is_a(&self, class: usize, base: usize) -> bool {

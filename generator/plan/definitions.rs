@@ -1,63 +1,44 @@
-//! What C++ lets one do with a type, derived from the class definitions that the parse saw.
-//!
-//! A type that is neither defined there nor a known standard one gets the cautious answer.
+//! The definitions that the parse saw, by name, and what their classes store.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::api::{Api, Class, Decl, DeclKind, Function, Role, Type};
+use crate::api::{Api, Class, Decl, DeclKind, Role, Type};
 use crate::rules::Rules;
-
-/// Standard templates that are as trivial and as copyable as their arguments.
-const TRANSPARENT: [&str; 6] =
-    ["std::array", "std::optional", "std::variant", "std::pair", "std::tuple", "std::monostate"];
-const TRIVIAL: [&str; 3] = ["std::chrono::duration", "std::chrono::time_point", "std::byte"];
-const NOT_COPYABLE: [&str; 12] = [
-    "unique_ptr",
-    "mutex",
-    "lock",
-    "atomic",
-    "thread",
-    "condition_variable",
-    "future",
-    "promise",
-    "packaged_task",
-    "stream",
-    "once_flag",
-    "semaphore",
-];
-/// What Lua guarantees of a userdata's bytes on every target.
-const USERDATA_ALIGNMENT: u64 = 8;
-/// Classes can contain themselves through containers.
-const MAX_DEPTH: usize = 16;
 
 pub struct Definitions<'a> {
     classes: HashMap<&'a str, &'a Decl>,
     enums: HashSet<&'a str>,
+    /// Functions and variables.
+    entities: HashMap<&'a str, Vec<&'a Decl>>,
     /// Classes whose objects have an identity, because smart pointers hold them.
-    objects: HashSet<&'a String>,
-    codecs: &'a BTreeMap<String, String>,
+    pub objects: HashSet<&'a String>,
+    pub codecs: &'a BTreeMap<String, String>,
 }
 
 impl<'a> Definitions<'a> {
     pub fn new(api: &'a Api, rules: &'a Rules) -> Self {
-        let objects = rules.modules.iter().flat_map(|module| &module.objects).collect();
-        let mut definitions =
-            Definitions { classes: HashMap::new(), enums: HashSet::new(), objects, codecs: &rules.codecs };
-        let mut pending: Vec<_> = api.declarations.iter().collect();
-        while let Some(decl) = pending.pop() {
+        let (mut classes, mut enums, mut entities) = (HashMap::new(), HashSet::new(), HashMap::<_, Vec<_>>::new());
+        for decl in api.all() {
+            let name = decl.qualified_name.as_str();
             match decl.kind {
-                DeclKind::Class(_) => drop(definitions.classes.insert(&decl.qualified_name, decl)),
-                DeclKind::Enum(_) => drop(definitions.enums.insert(&decl.qualified_name)),
+                DeclKind::Class(_) => drop(classes.insert(name, decl)),
+                DeclKind::Enum(_) => drop(enums.insert(name)),
+                DeclKind::Function(_) | DeclKind::Variable(_) => entities.entry(name).or_default().push(decl),
                 _ => {}
             }
-            pending.extend(decl.children());
         }
-        definitions
+        let objects = rules.modules.iter().flat_map(|module| &module.objects).collect();
+        Definitions { classes, enums, entities, objects, codecs: &rules.codecs }
+    }
+
+    /// The functions and variables of a qualified name, bound or not.
+    pub fn entities(&self, name: &str) -> &[&'a Decl] {
+        self.entities.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_enum(&self, ty: &Type) -> bool {
-        self.enums.contains(ty.key().as_str())
+        matches!(ty.value().plain(), Type::Named { name, .. } if self.enums.contains(name.as_str()))
     }
 
     /// The definition of a class, or of a template instance with its arguments filled in.
@@ -67,133 +48,27 @@ impl<'a> Definitions<'a> {
         if let Some(decl) = self.classes.get(key.as_str()) {
             return Some(Cow::Borrowed(decl));
         }
-        let template = self.classes.get(name.as_str())?;
+        // A recursive template would go on for ever with such arguments as `N - 1` and `Rest...`.
+        let is_unknown =
+            |ty: &Type| matches!(ty, Type::Opaque(_)) || matches!(ty, Type::Constant(text) if text.contains(' '));
+        let template = self.classes.get(name.as_str()).filter(|_| !arguments.iter().any(is_unknown))?;
         let substitution = template.template.iter().cloned().zip(arguments.iter().cloned()).collect();
-        let instance = template.instantiate(key, &substitution);
-        instance.template.is_empty().then_some(Cow::Owned(instance))
-    }
-
-    /// Trivially copyable and free of pointers, so that its bytes are all there is to it.
-    pub fn is_value(&self, decl: &Decl) -> bool {
-        let class = class_of(decl);
-        let is_trivial = |function: &Function| {
-            let is_special = matches!(function.role, Role::CopyConstructor | Role::MoveConstructor | Role::Destructor);
-            !function.is_virtual && (!is_special || function.is_defaulted)
-        };
-        let assigns_trivially = |member: &&Decl| member.function().is_some_and(|function| function.is_defaulted);
-        class.alignment <= USERDATA_ALIGNMENT
-            && !self.objects.contains(&decl.qualified_name)
-            && class.bases.iter().all(|base| !base.is_virtual)
-            && functions(class).all(is_trivial)
-            && class.members.iter().filter(|member| member.name == "operator=").all(|member| assigns_trivially(&member))
-            && self.is_destructible(decl)
-            && parts(class).all(|ty| self.is_value_type(ty))
-    }
-
-    fn is_value_type(&self, ty: &Type) -> bool {
-        match ty.plain() {
-            Type::Bool | Type::Integer(_) | Type::Constant(_) => true,
-            Type::Float(name) => name != "long double",
-            Type::Array(element, _) => self.is_value_type(element),
-            Type::Named { name, .. } if self.enums.contains(name.as_str()) || TRIVIAL.contains(&name.as_str()) => true,
-            // A pair's or a tuple's assignment is never trivial.
-            Type::Named { name, arguments } if TRANSPARENT.contains(&name.as_str()) => {
-                !matches!(name.as_str(), "std::pair" | "std::tuple")
-                    && arguments.iter().all(|ty| self.is_value_type(ty))
-            }
-            _ => self.class(ty).is_some_and(|decl| self.is_value(&decl)),
+        let mut instance = Some(template.instantiate(key, &substitution)).filter(|it| it.template.is_empty())?;
+        if let DeclKind::Class(class) = &mut instance.kind {
+            // libclang says of no template whether it inherits a pure function.
+            class.is_abstract |= !self.pure_functions(class).is_empty();
         }
+        Some(Cow::Owned(instance))
     }
 
-    pub fn is_destructible(&self, decl: &Decl) -> bool {
-        let allocates = |member: &&Decl| matches!(member.name.as_str(), "operator new" | "operator delete");
-        member_with_role(decl, Role::Destructor)
-            .into_iter()
-            .chain(decl.children().iter().filter(allocates))
-            .all(is_usable)
-    }
-
-    pub fn is_copyable(&self, decl: &Decl) -> bool {
-        self.copies(decl, 0)
-    }
-
-    fn copies(&self, decl: &Decl, depth: usize) -> bool {
-        let class = class_of(decl);
-        let parts_copy = || depth > MAX_DEPTH || parts(class).all(|ty| self.type_copies(ty, depth + 1));
-        (depth > 0 || !class.is_abstract)
-            && match member_with_role(decl, Role::CopyConstructor) {
-                // A base may keep it protected.
-                Some(copy) => copy.function().is_some_and(|function| {
-                    !function.is_deleted && (copy.is_public() || depth > 0) && (!function.is_defaulted || parts_copy())
-                }),
-                None => !declares_move(decl) && parts_copy(),
-            }
-    }
-
-    fn type_copies(&self, ty: &Type, depth: usize) -> bool {
-        match ty.plain() {
-            Type::Named { name, .. } if self.enums.contains(name.as_str()) || TRIVIAL.contains(&name.as_str()) => true,
-            Type::Named { name, .. }
-                if matches!(name.as_str(), "std::shared_ptr" | "std::weak_ptr" | "std::function") =>
-            {
-                true
-            }
-            Type::Named { name, arguments } if name.starts_with("std::") => {
-                !NOT_COPYABLE.iter().any(|part| name.contains(part) && !name.contains("clock"))
-                    && arguments.iter().all(|argument| self.type_copies(argument, depth))
-            }
-            // A system header's type is not read, but one that has a codec is copied to and from Lua.
-            Type::Named { name, .. } => self.class(ty).map_or_else(
-                || self.codecs.contains_key(name) || self.codecs.contains_key(&ty.key()),
-                |decl| self.copies(&decl, depth),
-            ),
-            Type::Array(element, _) => self.type_copies(element, depth),
-            Type::Opaque(_) | Type::RvalueReference(_) => false,
-            _ => true,
-        }
-    }
-
-    pub fn is_movable(&self, decl: &Decl) -> bool {
-        member_with_role(decl, Role::MoveConstructor).map_or_else(|| self.is_copyable(decl), is_usable)
-    }
-
-    /// Whether `a = b` compiles for a const `b`.
-    pub fn is_assignable(&self, ty: &Type) -> bool {
-        let Some(decl) = self.class(ty) else {
-            return !ty.is_const() && ty.referent().is_none() && self.type_copies(ty, 0);
-        };
-        let copies = |member: &&Decl| member.name == "operator=" && !takes_rvalue(member);
-        !ty.is_const()
-            && decl.children().iter().find(copies).map_or_else(
-                || !declares_move(&decl) && parts(class_of(&decl)).all(|part| self.is_assignable(part)),
-                is_usable,
-            )
-    }
-
-    /// Whether the compiler gives the class a default constructor.
-    pub fn has_implicit_default_constructor(&self, decl: &Decl) -> bool {
-        let class = class_of(decl);
-        let needs_nothing = |ty: &Type| {
-            ty.referent().is_none()
-                && !ty.is_const()
-                && !matches!(ty.plain(), Type::Named { name, .. } if needs_arguments(name))
-                && self.class(ty).is_none_or(|part| self.is_default_constructible(&part))
-        };
-        !functions(class).any(Function::is_constructor)
-            && class.bases.iter().all(|base| needs_nothing(&base.ty))
-            && class
-                .members
-                .iter()
-                .filter_map(Decl::field)
-                .all(|field| field.has_initializer || needs_nothing(&field.ty))
-    }
-
-    /// Counts constructors that only a derived class can call.
-    pub fn is_default_constructible(&self, decl: &Decl) -> bool {
-        let is_default = |function: &Function| {
-            function.role == Role::Constructor && function.required() == 0 && !function.is_deleted
-        };
-        functions(class_of(decl)).any(is_default) || self.has_implicit_default_constructor(decl)
+    /// The names of those that the class declares, or inherits and does not override.
+    fn pure_functions(&self, class: &Class) -> Vec<String> {
+        let bases = class.bases.iter().filter_map(|base| self.class(&base.ty));
+        let inherited =
+            bases.filter(|base| class_of(base).is_abstract).flat_map(|base| self.pure_functions(class_of(&base)));
+        let is_pure = |member: &&Decl| member.function().is_some_and(|it| it.is_pure && it.role != Role::Destructor);
+        let own = class.members.iter().filter(is_pure).map(|member| member.name.clone());
+        inherited.filter(|name| class.members.iter().all(|member| member.name != *name)).chain(own).collect()
     }
 
     /// Whether `test` holds for any type inside a data member of the class, of its bases or of its members' classes.
@@ -233,12 +108,6 @@ impl<'a> Definitions<'a> {
     }
 }
 
-/// The standard classes with no default constructor that other classes commonly contain.
-fn needs_arguments(name: &str) -> bool {
-    name.starts_with("std::")
-        && ["_error", "_argument", "_range", "_wrapper", "_guard"].iter().any(|it| name.ends_with(it))
-}
-
 pub fn class_of(decl: &Decl) -> &Class {
     match &decl.kind {
         DeclKind::Class(class) => class,
@@ -246,31 +115,7 @@ pub fn class_of(decl: &Decl) -> &Class {
     }
 }
 
-fn functions(class: &Class) -> impl Iterator<Item = &Function> {
-    class.members.iter().filter_map(Decl::function)
-}
-
 /// The types of the bases and data members.
-fn parts(class: &Class) -> impl Iterator<Item = &Type> {
+pub fn parts(class: &Class) -> impl Iterator<Item = &Type> {
     class.bases.iter().map(|base| &base.ty).chain(class.members.iter().filter_map(Decl::field).map(|field| &field.ty))
-}
-
-pub fn member_with_role(decl: &Decl, role: Role) -> Option<&Decl> {
-    decl.children().iter().find(|member| member.function().is_some_and(|function| function.role == role))
-}
-
-fn is_usable(member: &Decl) -> bool {
-    member.is_public() && member.function().is_some_and(|function| !function.is_deleted)
-}
-
-fn takes_rvalue(member: &Decl) -> bool {
-    member
-        .function()
-        .and_then(|function| function.parameters.first())
-        .is_some_and(|first| first.ty.is_rvalue_reference())
-}
-
-fn declares_move(decl: &Decl) -> bool {
-    member_with_role(decl, Role::MoveConstructor).is_some()
-        || decl.children().iter().any(|member| member.name == "operator=" && takes_rvalue(member))
 }

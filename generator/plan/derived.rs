@@ -1,9 +1,10 @@
 //! Functions and conversions that follow from a class's shape, with no C++ declaration of their own.
 
 use super::Context;
-use super::definitions::{class_of, member_with_role};
-use crate::api::{Decl, Role, Type};
+use super::definitions::class_of;
+use crate::api::{Decl, Type};
 use crate::model::{Argument, Callee, Capture, Class, Doc, Holder, Link, Output, Overload, PlainTable, Push, Shape};
+use crate::names::literal;
 
 /// A plain table's fields are tracked in 64 bits.
 const MAX_PLAIN_FIELDS: usize = 64;
@@ -50,7 +51,7 @@ impl Context<'_> {
         if self.definitions.has_implicit_default_constructor(decl) {
             constructors.push(self.constructor(class, "Makes one with default values.", Vec::new(), ""));
         }
-        if member_with_role(decl, Role::CopyConstructor).is_none() && self.definitions.is_copyable(decl) {
+        if self.definitions.has_implicit_copy_constructor(decl) {
             let mut copy =
                 self.constructor(class, "Makes a copy.", vec![self.class_argument("other", class, false)], "other");
             copy.is_guarded = self.definitions.may_hold_links(decl);
@@ -89,7 +90,7 @@ impl Context<'_> {
             .filter_map(Decl::function)
             .filter(|f| f.is_constructor())
             .collect();
-        if constructors.is_empty() && self.definitions.has_implicit_default_constructor(decl) {
+        if constructors.is_empty() {
             let fields = members.iter().enumerate().map(|(position, field)| (position, field.has_initializer));
             return Some(PlainTable { fields: fields.collect(), constructor: Vec::new() });
         }
@@ -97,7 +98,7 @@ impl Context<'_> {
         let field_types = keys(&mut members.iter().map(|field| &field.ty));
         let memberwise = constructors.iter().find(|f| keys(&mut f.parameters.iter().map(|p| &p.ty)) == field_types);
         let required = memberwise.map_or(members.len(), |function| function.required());
-        constructors.iter().any(|function| function.required() == 0).then(|| PlainTable {
+        Some(PlainTable {
             fields: (0..members.len()).map(|position| (position, position >= required)).collect(),
             constructor: if required < members.len() { field_types[..required].to_vec() } else { Vec::new() },
         })
@@ -113,8 +114,8 @@ impl Context<'_> {
     }
 
     pub fn text_method(&self, class: usize, numbers: &str) -> Overload {
-        let name = self.catalog.classes[class].path.rsplit('.').next().unwrap_or_default();
-        let text = Output::new("text", format!("lua_glue::describe({name:?}, {numbers})"), Push::Copy, Shape::Text);
+        let name = literal(self.catalog.classes[class].path.rsplit('.').next().unwrap_or_default());
+        let text = Output::new("text", format!("lua_glue::describe({name}, {numbers})"), Push::Copy, Shape::Text);
         self.getter(class, "", vec![text])
     }
 }

@@ -4,6 +4,7 @@ use super::shapes::{Flow, borrows_text, is_c_string};
 use super::{Context, Unbound, doc_of};
 use crate::api::{Decl, Variable};
 use crate::model::{Argument, Callee, Field, Holder, Link, Output, Overload, Push, Shape};
+use crate::names::literal;
 use crate::rules::Rule;
 
 impl Context<'_> {
@@ -66,7 +67,7 @@ impl Context<'_> {
         let (value, link) = match ty.pointee() {
             Some(target) => (
                 self.pointer_argument("value", self.catalog.class_of(target)?, !target.is_const()),
-                Some(Link::Retain { argument, slot: format!("{:?}", field_slot(decl, owner)), lends: false }),
+                Some(Link::Retain { argument, slot: literal(field_slot(decl, owner)), lends: false }),
             ),
             None => {
                 let class =

@@ -2,12 +2,15 @@
 
 use super::catalog::Placed;
 use super::definitions::class_of;
-use super::operators::Operator;
+use super::operators::{DerivedOperator, Operator};
 use super::signature::{Packing, Subject};
 use super::{Home, Planner, Unbound};
 use crate::api::{Decl, DeclKind, Function, Role};
 use crate::model::{Argument, Callee, Overload, Status};
 use crate::rules::Rule;
+
+/// How an argument may be passed that is still the argument itself.
+const CASTS: [&str; 3] = ["std::move(", "std::addressof(", "std::as_const("];
 
 impl Planner<'_> {
     pub fn add_free_function(&mut self, placed: Placed) {
@@ -56,16 +59,9 @@ impl Planner<'_> {
         let mut rule = Rule::default();
         if let (Home::Class(class), true) = (home, function.is_virtual) {
             for &base in self.context.bases[class].iter().rev() {
-                let base = self.context.decl(base);
-                let declares =
-                    |member: &Decl| member.name == decl.name && member.function().is_some_and(|other| other.is_virtual);
-                if base.children().iter().any(declares) {
-                    rule.add(
-                        &self
-                            .context
-                            .rules
-                            .of(&format!("{}::{}", base.qualified_name, decl.name), Some(&function.parameters)),
-                    );
+                if self.context.members_named(base, &decl.name).filter_map(Decl::function).any(|it| it.is_virtual) {
+                    let overridden = format!("{}::{}", self.context.decl(base).qualified_name, decl.name);
+                    rule.add(&self.context.rules.of(&overridden, Some(&function.parameters)));
                 }
             }
         }
@@ -91,9 +87,7 @@ impl Planner<'_> {
             _ if function.is_constructor() && class.is_some_and(|class| class_of(class).is_abstract) => {
                 "its class is abstract"
             }
-            _ if function.is_constructor()
-                && class.is_some_and(|class| !context.definitions.is_destructible(class)) =>
-            {
+            _ if function.is_constructor() && class.is_some_and(|class| !context.definitions.can_be_owned(class)) => {
                 "only the library can destroy its class"
             }
             _ => return None,
@@ -105,7 +99,7 @@ impl Planner<'_> {
     pub fn bind(&mut self, subject: Subject, home: Home) -> Result<String, Unbound> {
         let Subject { decl, function, rule, owner, .. } = subject;
         let context = self.context;
-        if let Some(place) = context.stale_guards.place_for(&decl.qualified_name).filter(|_| !rule.guards()) {
+        if let Some(place) = context.stale_guards.place_for(&decl.qualified_name, rule.guards()) {
             return Err(format!("the safety rule at {place} no longer matches it"));
         }
         if !decl.template.is_empty() {
@@ -120,7 +114,11 @@ impl Planner<'_> {
             _ if function.is_constructor() => "new",
             _ if !decl.is_operator() => &decl.name,
             Some(Operator::Metamethod(name)) if owner.is_some() => name,
-            Some(Operator::Derived(lua)) if owner.is_some() => return Ok(lua.to_owned()),
+            Some(Operator::Derived(lua, metamethod)) if owner.is_some() => {
+                let origin = self.module.coverage.len();
+                self.derived.extend(owner.map(|class| DerivedOperator { origin, class, metamethod }));
+                return Ok(lua.to_owned());
+            }
             Some(Operator::Index) => return self.bind_elements(subject, home),
             _ => return Err("it is an operator that Lua lacks, or has no bound class; a rule can name it".into()),
         };
@@ -150,7 +148,7 @@ impl Planner<'_> {
                 context.catalog.check_free(table, name)?;
             }
             for (suffix, overload) in &forms {
-                let is_method = overload.arguments.first().is_some_and(|first| first.name == "self");
+                let is_method = matches!(home, Home::Class(_)) && overload.has_self();
                 let overload = Overload { origin: Some(self.module.coverage.len()), is_method, ..overload.clone() };
                 paths.push(self.add_overload(home, &format!("{name}{suffix}"), overload));
             }
@@ -175,11 +173,11 @@ impl Planner<'_> {
         let is_direct = argument.shape.class().is_none() || self.context.catalog.conversion_of(&parameter.ty).is_none();
         // Spans, arrays and kept text are adapted on their way, and pointers in containers are accounted for.
         let is_adapted = self.context.contains_pointers(&parameter.ty)
-            || overload
-                .passed
-                .first()
-                .is_some_and(|it| it.expression.replace("std::move(", "").replace("std::addressof(", "").contains('('));
-        if is_plain && is_direct && !is_adapted && function.required() <= 1 && !argument.cpp.starts_with("lua_glue::") {
+            || overload.passed.first().is_some_and(|it| {
+                CASTS.iter().fold(&*it.expression, |text, cast| text.trim_start_matches(cast)).contains('(')
+            });
+        let takes_one = function.required() <= 1 && overload.takes(1);
+        if is_plain && is_direct && !is_adapted && takes_one && !argument.cpp.starts_with("lua_glue::") {
             let source = Argument { cpp: parameter.ty.to_string(), ..argument.clone() };
             self.module.classes[class].implicit_from.push(source);
         }

@@ -1,5 +1,7 @@
 //! Subclasses whose virtual functions call Lua. Each joins the API as a class, and is then bound like any other.
 
+use std::borrow::Cow;
+
 use super::catalog::{GENERATED, covered};
 use super::signature::Subject;
 use super::{Context, Home, Planner, Unbound};
@@ -17,9 +19,9 @@ pub struct Request {
 }
 
 /// The API with the subclasses in it.
-pub fn extend(api: &Api, rules: &Rules) -> (Api, Vec<Request>) {
+pub fn extend<'a>(api: &'a Api, rules: &Rules) -> (Cow<'a, Api>, Vec<Request>) {
     let context = Context::new(api, rules, StaleGuards::default());
-    let mut declarations = api.declarations.clone();
+    let mut extended = Cow::Borrowed(api);
     let mut requests = Vec::new();
     for (index, named) in context.catalog.classes.iter().enumerate() {
         if named.imported || named.rule.implement != Some(true) {
@@ -31,12 +33,12 @@ pub fn extend(api: &Api, rules: &Rules) -> (Api, Vec<Request>) {
             if context.definitions.class(&Type::named(&name)).is_some() {
                 return Err(format!("{name} already exists"));
             }
-            declarations.push(in_namespace(&implementation.namespace, class));
+            extended.to_mut().declarations.push(in_namespace(&implementation.namespace, class));
             Ok(name)
         });
         requests.push(Request { interface: named.decl.qualified_name.clone(), subclass });
     }
-    (Api { declarations, named_headers: api.named_headers.clone() }, requests)
+    (extended, requests)
 }
 
 /// A public declaration with no comment, in the place of `beside`.
@@ -56,22 +58,7 @@ fn declare(beside: &Decl, scope: &str, name: &str, kind: DeclKind) -> Decl {
 }
 
 fn constructor(role: Role, parameters: Vec<Parameter>) -> Function {
-    Function {
-        role,
-        result: Type::Void,
-        parameters,
-        is_const: false,
-        is_virtual: false,
-        is_pure: false,
-        is_final: false,
-        is_noexcept: false,
-        is_explicit: true,
-        is_deleted: role == Role::CopyConstructor,
-        is_defaulted: false,
-        is_variadic: false,
-        is_consteval: false,
-        consumes_receiver: false,
-    }
+    Function { role, parameters, is_explicit: true, is_deleted: role == Role::CopyConstructor, ..Function::default() }
 }
 
 fn subclass_of(interface: &Decl, Implementation { namespace, name, .. }: &Implementation) -> Decl {
@@ -139,8 +126,15 @@ impl Planner<'_> {
         for (member, function) in constructors {
             let rule = context.rules.of(&member.qualified_name, Some(&function.parameters));
             let is_callable = member.access != Access::Private && !function.is_deleted && member.template.is_empty();
-            if function.role == Role::Constructor && is_callable && rule.exclude.is_none() {
-                self.add_constructor(subclass, &function.parameters, &Rule { call: None, names: Vec::new(), ..rule });
+            if function.role != Role::Constructor || !is_callable || rule.exclude.is_some() {
+                continue;
+            }
+            let subject = Subject { decl: member, function, rule: &rule, owner: Some(interface), has_receiver: false };
+            let mut counts = function.required()..=function.parameters.len();
+            if let Some(least) = counts.find(|&count| context.rival(subject, count).is_none()) {
+                let mut parameters = function.parameters.clone();
+                parameters[..least].iter_mut().for_each(|parameter| parameter.default = None);
+                self.add_constructor(subclass, &parameters, &Rule { call: None, names: Vec::new(), ..rule });
             }
         }
         Ok(())

@@ -4,15 +4,15 @@ use super::signature::{Subject, local_name};
 use super::{Context, Unbound};
 use crate::api::{Parameter, Role, Type};
 use crate::model::{Holder, Kind, Link, Overload, Push, Shape};
+use crate::names::literal;
 
 impl Context<'_> {
     pub fn add_links(&self, subject: Subject, overload: &mut Overload) -> Result<(), Unbound> {
         let Subject { function, rule, .. } = subject;
         let made = overload.outputs.first().filter(|output| matches!(output.push, Push::New | Push::Copy));
         let made = made.and_then(|output| output.shape.class()).filter(|&class| !self.is_value[class]);
-        let has_self = overload.arguments.first().is_some_and(|first| first.name == "self");
         let holder = match made {
-            _ if has_self => Holder::Receiver,
+            _ if overload.has_self() => Holder::Receiver,
             Some(_) => Holder::Result,
             None => Holder::State,
         };
@@ -84,7 +84,7 @@ impl Context<'_> {
         Ok(if function.role == Role::CopyConstructor {
             self.definitions.may_hold_links(self.decl(class)).then_some(Link::Inherit { argument })
         } else if self.refuses_temporary(subject, position) {
-            retain(format!("{:?}", self.decl(class).name))
+            retain(literal(&self.decl(class).name))
         } else if function.is_const {
             None
         } else if parameter.ty.pointee().is_some() || self.could_point_at(subject.owner, parameter, class) {
@@ -118,12 +118,9 @@ impl Context<'_> {
     /// C++ marks a retained argument by deleting the overload that would take a temporary.
     fn refuses_temporary(&self, subject: Subject, position: usize) -> bool {
         let wanted = subject.function.parameters[position].ty.key();
-        let siblings = subject.owner.into_iter().flat_map(|owner| self.decl(owner).children());
-        siblings.filter(|sibling| sibling.name == subject.decl.name).filter_map(|sibling| sibling.function()).any(
-            |twin| {
-                let parameter =
-                    twin.parameters.get(position).filter(|_| twin.is_deleted && twin.role != Role::MoveConstructor);
-                parameter.is_some_and(|parameter| parameter.ty.is_rvalue_reference() && parameter.ty.key() == wanted)
+        self.namesakes(subject).filter(|(_, twin)| twin.is_deleted && twin.role != Role::MoveConstructor).any(
+            |(_, twin)| {
+                twin.parameters.get(position).is_some_and(|it| it.ty.is_rvalue_reference() && it.ty.key() == wanted)
             },
         )
     }
@@ -148,8 +145,9 @@ impl Context<'_> {
 /// A slot is a name, or `{parameter}` for one slot for each value of that parameter.
 fn slot_expression(slot: &str, overload: &Overload) -> Result<String, Unbound> {
     let Some(name) = slot.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) else {
-        return Ok(format!("{slot:?}"));
+        return Ok(literal(slot));
     };
+    let name = local_name(name);
     let argument = overload.arguments.iter().find(|argument| argument.name == name);
     match argument.map(|argument| &argument.shape) {
         Some(Shape::Class(_)) => Ok(format!("lua_glue::slotFor(std::addressof({name}))")),

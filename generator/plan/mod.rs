@@ -1,5 +1,7 @@
 //! API model and rules in, binding model out. Every public declaration ends up in the coverage list.
 
+mod abilities;
+mod ambiguity;
 mod callbacks;
 mod catalog;
 mod classes;
@@ -46,12 +48,13 @@ enum Home {
 struct Planner<'a> {
     context: &'a Context<'a>,
     module: Module,
+    derived: Vec<operators::DerivedOperator>,
 }
 
 pub fn plan(job: &Job, api: &Api, rules: &Rules) -> Result<Module> {
     let module = plan_with(job, api, rules, StaleGuards::default())?;
     // Only a whole pass shows which rules are stale. What they guarded must then go.
-    let stale_guards = rules.stale_guards();
+    let stale_guards = rules.entries.stale_guards();
     if stale_guards.is_empty() { Ok(module) } else { plan_with(job, api, rules, stale_guards) }
 }
 
@@ -81,11 +84,12 @@ fn plan_with(job: &Job, api: &Api, rules: &Rules, stale_guards: StaleGuards) -> 
         callback_codecs: callbacks::select(api, rules)?,
         coverage: context.catalog.coverage.clone(),
     };
-    let mut planner = Planner { context, module };
+    let mut planner = Planner { context, module, derived: Vec::new() };
     planner.add_classes();
     planner.add_implementations(implementations);
     planner.add_scopes();
     planner.complete_classes();
+    planner.check_derived_operators();
     Ok(planner.finish())
 }
 

@@ -1,17 +1,38 @@
 //! C++ operators as metamethods.
 
 use super::signature::{Packing, Subject, local_name};
-use super::{Context, Unbound};
+use super::{Context, Planner, Unbound};
 use crate::api::{Decl, Substitution, Type};
-use crate::model::{Callee, Capture, Overload, Push, Requirement, Shape};
+use crate::model::{Callee, Capture, Class, Module, Overload, Push, Requirement, Shape, Status};
 
 /// What Lua makes of an operator.
 pub enum Operator {
     Metamethod(&'static str),
     Index,
-    /// Lua derives it from another.
-    Derived(&'static str),
+    /// What a script writes, and the metamethod that Lua derives it from.
+    Derived(&'static str, &'static str),
     Absent(&'static str),
+}
+
+/// An operator that is bound only if its class turns out to have a metamethod.
+pub struct DerivedOperator {
+    /// Index into the coverage list.
+    pub origin: usize,
+    pub class: usize,
+    pub metamethod: &'static str,
+}
+
+impl Planner<'_> {
+    pub fn check_derived_operators(&mut self) {
+        let Module { classes, coverage, .. } = &mut self.module;
+        for &DerivedOperator { origin, class, metamethod } in &self.derived {
+            let has_it = |class: &Class| class.unit.is_none() || class.operators.iter().any(|it| it.name == metamethod);
+            if !classes[class].bases.iter().chain([&class]).any(|&class| has_it(&classes[class])) {
+                let reason = format!("Lua derives it from {metamethod}, which no operator of its class gives");
+                coverage[origin].status = Status::Skipped { reason };
+            }
+        }
+    }
 }
 
 impl Subject<'_> {
@@ -40,10 +61,10 @@ fn classify(symbol: &str, operands: usize) -> Option<Operator> {
         ("~", _) => "__bnot",
         ("()", _) => "__call",
         ("[]", 2) => return Some(Operator::Index),
-        ("!=", _) => return Some(Operator::Derived("~=")),
-        ("<=>", _) => return Some(Operator::Derived("<, <=, >, >=")),
-        (">", _) => return Some(Operator::Derived(">")),
-        (">=", _) => return Some(Operator::Derived(">=")),
+        ("!=", _) => return Some(Operator::Derived("~=", "__eq")),
+        ("<=>", _) => return Some(Operator::Derived("<, <=, >, >=", "__lt")),
+        (">", _) => return Some(Operator::Derived(">", "__lt")),
+        (">=", _) => return Some(Operator::Derived(">=", "__le")),
         ("=", _) => return Some(Operator::Absent("assignment in Lua rebinds a name; the copy constructor copies")),
         ("+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=" | "<<=" | ">>=" | "++" | "--", _) => {
             return Some(Operator::Absent("Lua has no compound assignment"));

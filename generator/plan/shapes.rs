@@ -1,5 +1,6 @@
 //! What each C++ type is in Lua. A type has a shape exactly when the runtime has a codec for it.
 
+use super::abilities::copies_explicitly;
 use super::views::is_unique_ptr;
 use super::{Context, Unbound};
 use crate::api::Type;
@@ -77,9 +78,14 @@ impl Context<'_> {
 
     fn copied_class(&self, index: usize, flow: Flow) -> Result<Shape, Unbound> {
         let decl = self.decl(index);
-        let can_cross =
-            self.definitions.is_copyable(decl) || (flow == Flow::ToLua && self.definitions.is_movable(decl));
-        if can_cross { Ok(Shape::Class(index)) } else { Err(format!("{} cannot be copied", decl.qualified_name)) }
+        let name = &decl.qualified_name;
+        if !self.definitions.is_movable(decl) || (flow == Flow::FromLua && !self.definitions.is_copyable(decl)) {
+            Err(format!("{name} cannot be copied"))
+        } else if flow == Flow::FromLua && copies_explicitly(decl) {
+            Err(format!("{name} has an explicit copy constructor, so it cannot be copied inside another type"))
+        } else {
+            Ok(Shape::Class(index))
+        }
     }
 
     /// The generic bridge takes only signatures whose types say all there is to say.
@@ -101,14 +107,8 @@ impl Context<'_> {
         };
         let results = match result.plain() {
             Type::Void => Vec::new(),
-            _ if is_indirect(result) || result.referent().is_some() || borrows_text(result) => {
-                return Err(needs_codec(result));
-            }
-            _ if self
-                .definitions
-                .class(result)
-                .is_some_and(|decl| !self.definitions.is_default_constructible(&decl)) =>
-            {
+            // A callback that fails gives a default value.
+            _ if is_indirect(result) || borrows_text(result) || !self.definitions.has_default_value(result) => {
                 return Err(needs_codec(result));
             }
             _ => vec![self.element_shape(result, Flow::FromLua)?],
@@ -124,8 +124,8 @@ impl Context<'_> {
     pub fn argument(&self, name: &str, ty: &Type) -> Result<Argument, Unbound> {
         let is_writable = ty.referent().is_some_and(|target| !target.is_const());
         if let Some(index) = self.catalog.class_of(ty) {
-            if ty.referent().is_none() {
-                self.copied_class(index, Flow::FromLua)?;
+            if ty.referent().is_none() && !self.definitions.is_copyable(self.decl(index)) {
+                return Err(format!("{} cannot be copied", ty.key()));
             }
             return Ok(self.class_argument(name, index, is_writable));
         }

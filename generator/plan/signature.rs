@@ -1,13 +1,17 @@
 //! Turns one C++ function into one overload: its arguments in Lua, the C++ call, and its results.
 
+use super::abilities::copies_explicitly;
 use super::shapes::{Flow, is_c_string};
 use super::{Context, Unbound, doc_of};
 use crate::api::{Decl, Function, Parameter, Type};
 use crate::model::{Argument, Callee, Capture, Kind, Output, Overload, Passed, Push, Requirement, Shape};
+use crate::names::literal;
 use crate::rules::Rule;
 
 /// `lua_glue::maxArguments`.
 const MAX_ARGUMENTS: usize = 24;
+
+pub const NO_PLAIN_CALL: &str = "it is variadic, or needs an rvalue receiver";
 
 /// A function to bind, and where it stands.
 #[derive(Clone, Copy)]
@@ -49,11 +53,14 @@ impl Context<'_> {
     pub fn overload(&self, subject: Subject, callee: Callee, packing: Packing) -> Result<Overload, Unbound> {
         let Subject { decl, function, rule, .. } = subject;
         if function.is_variadic || function.consumes_receiver {
-            return Err("it is variadic, or needs an rvalue receiver".into());
+            return Err(NO_PLAIN_CALL.into());
         }
         let takes_arguments = subject.has_receiver || !function.parameters.is_empty();
         if function.is_consteval && takes_arguments && rule.through.is_none() && rule.call.is_none() {
             return Err("it is consteval, so it cannot run on a script's arguments".into());
+        }
+        if function.is_constrained && rule.through.is_none() && rule.call.is_none() {
+            return Err("its `requires` clause may not hold; if it does, give its `call` in a rule".into());
         }
         let callee = rule.through.clone().map_or(callee, Callee::Function);
         let overload = Overload {
@@ -77,6 +84,7 @@ impl Context<'_> {
         if overload.arguments.len() > MAX_ARGUMENTS {
             return Err(format!("it takes more than {MAX_ARGUMENTS} arguments"));
         }
+        self.drop_ambiguous_counts(subject, &mut overload)?;
         if overload.valid.is_some() {
             overload.outputs.iter_mut().for_each(|output| output.shape = output.shape.clone().optional());
         }
@@ -89,11 +97,9 @@ impl Context<'_> {
     }
 
     /// A method that has one only hands out what is there. Any other could also move or free it, as `emplace_back` does.
-    fn has_const_twin(&self, Subject { decl, function, owner, .. }: Subject) -> bool {
-        let types = |function: &Function| function.parameters.iter().map(|it| it.ty.clone()).collect::<Vec<_>>();
-        let siblings = owner.into_iter().flat_map(|owner| self.decl(owner).children());
-        let mut twins = siblings.filter(|sibling| sibling.name == decl.name).filter_map(Decl::function);
-        !function.is_const && twins.any(|twin| twin.is_const && types(twin) == types(function))
+    fn has_const_twin(&self, subject: Subject) -> bool {
+        let function = subject.function;
+        !function.is_const && self.namesakes(subject).any(|(_, twin)| twin.is_const && twin.has_parameters_of(function))
     }
 
     /// Whether the function gives a buffer of numbers, which its `AsString` twin gives as bytes.
@@ -137,6 +143,9 @@ impl Builder<'_> {
             match ty.referent() {
                 _ if is_copied => (Capture::Copy, output("result", Push::Copy, Shape::Class(class))),
                 Some(_) => (Capture::Address, output("result", Push::Reference, Shape::Class(class))),
+                None if !context.definitions.can_be_owned(context.decl(class)) => {
+                    return Err(format!("only the library can make and destroy a {}", ty.key()));
+                }
                 None => (Capture::New(ty.key()), output("result", Push::New, Shape::Class(class))),
             }
         } else if let Some(output) = context.referring_result(ty)? {
@@ -240,14 +249,25 @@ impl Builder<'_> {
             argument.shape = argument.shape.optional();
             expression += ".value";
         }
-        let moves = argument.kind == Kind::Custom && ty.referent().is_none();
+        let is_temporary = argument.kind == Kind::Custom;
         self.overload.arguments.push(argument);
-        Ok(if moves { format!("std::move({expression})") } else { expression })
+        Ok(match (class, ty.referent()) {
+            (Some(class), None) if copies_explicitly(context.decl(class)) => format!("{}({expression})", ty.key()),
+            (None, None) if is_temporary || ty.is_rvalue_reference() => format!("std::move({expression})"),
+            // Otherwise an overload that writes its argument would win.
+            (None, Some(_)) if !is_temporary => format!("std::as_const({expression})"),
+            _ => expression,
+        })
     }
 
     fn add_pointer(&mut self, parameter: &Parameter, name: &str, target: &Type) -> Result<String, Unbound> {
-        let Builder { context, subject: Subject { rule, .. }, .. } = *self;
+        let Builder { context, subject: Subject { function, rule, .. }, .. } = *self;
         let element = element_of(target);
+        // The call would get a size that has nothing to do with the buffer's.
+        let is_missing = |size: &&String| function.parameters.iter().all(|other| other.name != **size);
+        if let Some(size) = rule.buffers.get(&parameter.name).filter(is_missing) {
+            return Err(format!("a rule gives `{}` the size `{size}`, which is no parameter", parameter.name));
+        }
         if let Some(capacity) = rule.fills.get(&parameter.name) {
             let count = rule.count.as_ref().ok_or("a rule with `fills` needs `count`")?;
             self.overload
@@ -260,7 +280,7 @@ impl Builder<'_> {
         }
         let least = rule.needs.get(&parameter.name);
         if target.is_const() && (least.is_some() || rule.buffers.contains_key(&parameter.name)) {
-            let check = |least| format!("lua_glue::requireLength({name:?}, {name}.size(), {least})");
+            let check = |least| format!("lua_glue::requireLength({}, {name}.size(), {least})", literal(name));
             self.overload.requires.extend(least.map(check).map(Requirement::Checked));
             let cpp = format!("lua_glue::Buffer<{element}>");
             self.overload.arguments.push(Argument::temporary(name, cpp, context.buffer_shape(&element)?));

@@ -3,6 +3,7 @@
 use super::Context;
 use crate::api::Decl;
 use crate::model::{Output, Overload, Push, Requirement, Shape};
+use crate::names::literal;
 use crate::rules::Variant;
 
 impl Context<'_> {
@@ -20,7 +21,7 @@ impl Context<'_> {
         for &alternative in &alternatives {
             let Decl { name, qualified_name: key, .. } = self.decl(alternative);
             let (is_it, get_it) = (format!("self.{test}<{key}>()"), format!("self.{get}<{key}>()"));
-            naming += &format!("{is_it} ? {name:?} : ");
+            naming += &format!("{is_it} ? {} : ", literal(name));
             getting.push(format!("if ({is_it}) return call.pushMember({get_it}), 1;"));
 
             let answer = Output::new("holds", is_it, Push::Copy, Shape::Boolean);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::definitions::class_of;
 use super::shapes::Flow;
-use super::signature::{element_of, is_byte};
+use super::signature::{NO_PLAIN_CALL, element_of, is_byte};
 use super::{Context, Unbound, doc_of};
 use crate::api::{Access, Decl, Function, Parameter, Role, Type, mentions};
 use crate::model::{Implementation, Override, Route, Shape};
@@ -17,17 +17,15 @@ struct Ancestor {
 }
 
 fn same_function(left: &Decl, right: &Decl) -> bool {
-    let types = |function: &Function| {
-        let unqualified = |parameter: &Parameter| parameter.ty.plain().canonical();
-        (function.parameters.iter().map(unqualified).collect::<Vec<_>>(), function.is_const)
-    };
-    left.name == right.name && left.function().map(types) == right.function().map(types)
+    let functions = left.function().zip(right.function()).filter(|_| left.name == right.name);
+    functions.is_some_and(|(left, right)| left.is_const == right.is_const && left.has_parameters_of(right))
 }
 
 impl Context<'_> {
     pub fn implementation(&self, interface: usize) -> Result<Implementation, Unbound> {
         let named = &self.catalog.classes[interface];
         let lineage = self.lineage(&named.decl);
+        self.check_derivable(&lineage)?;
         let policy = lineage.iter().find_map(|class| self.rules.of(&class.decl.qualified_name, None).policy);
         let virtuals: Vec<_> = lineage
             .iter()
@@ -48,6 +46,7 @@ impl Context<'_> {
             let can_fall_back = is_accessible && member.access != Access::Private && !function.is_deleted;
             let route = match rule.by_policy.clone() {
                 _ if function.is_final || rule.overridable == Some(false) => Err("it may not be overridden".into()),
+                _ if function.is_variadic || function.consumes_receiver => Err(NO_PLAIN_CALL.into()),
                 _ if !function.is_pure && !can_fall_back => continue,
                 Some(signature) if policy.is_some() => Ok(Route::Policy(signature)),
                 Some(_) => Err("its class has no `policy`".into()),
@@ -73,6 +72,19 @@ impl Context<'_> {
             overrides,
             exposed: exposed.filter(|name| seen.insert(name.clone())).collect(),
         })
+    }
+
+    fn check_derivable(&self, lineage: &[Ancestor]) -> Result<(), Unbound> {
+        if class_of(&lineage[0].decl).is_final {
+            return Err("it is final".into());
+        }
+        // The most derived class constructs these, and has no arguments for them.
+        let shared = lineage.iter().flat_map(|class| &class_of(&class.decl).bases).filter(|base| base.is_virtual);
+        let mut shared = shared.filter_map(|base| self.definitions.class(&base.ty));
+        match shared.find(|base| !self.definitions.is_default_constructible_as_base(base)) {
+            Some(base) => Err(format!("its virtual base {} has no default constructor", base.qualified_name)),
+            None => Ok(()),
+        }
     }
 
     /// The protected methods that a subclass can make public: those with no private namesake.
@@ -199,7 +211,7 @@ impl Context<'_> {
 }
 
 fn override_of(member: &Decl, function: &Function, rule: &Rule, route: Route) -> Override {
-    let qualifiers = [(function.is_const, " const"), (function.is_noexcept, " noexcept")];
+    let qualifiers = [(function.is_const, " const"), (function.needs_lvalue, "&"), (function.is_noexcept, " noexcept")];
     Override {
         name: member.name.clone(),
         doc: doc_of(member),

@@ -144,3 +144,29 @@ fn lookup_name(name: &str) -> String {
     };
     scopes.chars().filter(is_outside).chain(operator.chars()).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_mark_keeps_its_text(word in "[a-z]{1,6}", text in "[ -~é]{0,12}", foreign in "[a-k ]{0,12}") {
+            let marks = [foreign, format!("{PREFIX}{word} {text}"), format!("{PREFIX}{word}")];
+            prop_assert_eq!(words(&marks).collect::<Vec<_>>(), [(&*word, &*text), (&*word, "")]);
+        }
+
+        #[test]
+        fn an_instance_is_looked_up_as_its_template(
+            class in "[a-n]{1,3}(::[a-n]{1,3})?",
+            arguments in "<[a-n]{1,3}(<[a-n]::[a-n](, 2)?>)?>",
+            member in r"[a-n]{1,3}|operator(<|<<|>|->|<=>|\(\))",
+        ) {
+            prop_assert_eq!(lookup_name(&format!("{class}{arguments}::{member}")), format!("{class}::{member}"));
+        }
+    }
+}

@@ -12,7 +12,7 @@ use crate::names::{is_identifier, is_one_line};
 macro_rules! rule {
     ($($(#[$attribute:meta])* $key:ident: $ty:ty),+ $(,)?) => {
         #[derive(Clone, Debug, Default, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
+        #[serde(default, deny_unknown_fields, expecting = "keys with values, such as {exclude: it is internal}")]
         pub struct Rule {
             $($(#[$attribute])* pub $key: $ty),+
         }
@@ -27,6 +27,7 @@ macro_rules! rule {
 
 rule! {
     /// Why the declaration has no meaning in Lua.
+    #[serde(deserialize_with = "text")]
     exclude: Option<String>,
     /// Its Lua names.
     #[serde(rename = "as", deserialize_with = "one_or_many")]
@@ -61,11 +62,13 @@ rule! {
     /// Pointers to write, each with the parameter that is its capacity.
     fills: BTreeMap<String, String>,
     /// How many elements were filled, stand behind the returned pointer, or can be indexed.
+    #[serde(deserialize_with = "text")]
     count: Option<String>,
     /// Objects that the call fills in, and that Lua gets as results.
     #[serde(deserialize_with = "one_or_many")]
     out: Vec<String>,
     /// Whether the outputs mean anything. They replace the result, and are nil if not.
+    #[serde(deserialize_with = "text")]
     valid: Option<String>,
     /// May leave the VM.
     waits: Option<bool>,
@@ -80,6 +83,7 @@ rule! {
     before: Vec<String>,
     #[serde(deserialize_with = "one_or_many")]
     after: Vec<String>,
+    #[serde(deserialize_with = "text")]
     call: Option<String>,
     /// Parameters, each with the C++ expression that is passed in its place.
     passes: BTreeMap<String, String>,
@@ -141,12 +145,19 @@ impl Rule {
         self.requires.iter().cloned().chain(checks).filter(|requirement| seen.insert(requirement.clone())).collect()
     }
 
-    /// Refuses text that would not stay a name or a type in generated code.
+    /// Refuses text that would not stay a name or a type in generated code, or that cannot be what was meant.
     pub fn check(&self) -> Result<()> {
         for name in &self.names {
             ensure!(name.split('.').all(is_identifier), "{name:?} is not a name, or names joined by dots");
         }
-        ensure!(self.codec.as_deref().is_none_or(is_one_line), "`codec` must be a Lua type of one line");
+        for (key, ty) in [("codec", &self.codec), ("by_policy", &self.by_policy)] {
+            ensure!(ty.as_deref().is_none_or(is_one_line), "`{key}` must be a Lua type of one line");
+        }
+        let is_no_reason = |reason: &String| ["", "false", "no"].contains(&reason.to_lowercase().as_str());
+        ensure!(!self.exclude.iter().any(is_no_reason), "`exclude` takes the reason; to bind it, leave the key out");
+        for (key, code) in [("count", &self.count), ("valid", &self.valid), ("call", &self.call)] {
+            ensure!(code.as_deref() != Some(""), "`{key}` is empty; C++ that starts with `!` or `&` needs quotes");
+        }
         Ok(())
     }
 
@@ -154,7 +165,11 @@ impl Rule {
     pub fn parameters(&self) -> impl Iterator<Item = &String> {
         let keys =
             [&self.retains, &self.lends, &self.buffers, &self.needs, &self.fills].into_iter().flat_map(|m| m.keys());
-        keys.chain(self.passes.keys()).chain(&self.borrows).chain(&self.nullable).chain(&self.out)
+        keys.chain(self.buffers.values())
+            .chain(self.passes.keys())
+            .chain(&self.borrows)
+            .chain(&self.nullable)
+            .chain(&self.out)
     }
 }
 
@@ -180,6 +195,11 @@ impl Combine for BTreeMap<String, String> {
     fn combine(&mut self, later: &Self) {
         self.extend(later.clone());
     }
+}
+
+/// A key with nothing after it is empty text, which `check` refuses, and not a key that is left out.
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    String::deserialize(deserializer).map(Some)
 }
 
 fn conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Requirement>, D::Error> {

@@ -33,7 +33,7 @@ impl Selector {
         Ok(Selector { alternatives })
     }
 
-    /// `parameters` is `None` for anything but a function.
+    /// `name` is as `squeeze` spells it, and `parameters` is `None` for anything but a function.
     pub fn matches(&self, name: &str, parameters: Option<&[Parameter]>) -> bool {
         self.alternatives.iter().any(|alternative| {
             alternative.name.matches(name)
@@ -86,13 +86,6 @@ impl Pattern {
     }
 
     fn matches(&self, name: &str) -> bool {
-        let squeezed;
-        let name = if name.contains(' ') {
-            squeezed = squeeze(name);
-            &squeezed
-        } else {
-            name
-        };
         match self.0.as_slice() {
             [first, middle @ .., last] => {
                 let inside = name.strip_prefix(first.as_str()).and_then(|rest| rest.strip_suffix(last.as_str()));
@@ -107,6 +100,7 @@ impl Pattern {
     }
 }
 
+/// A name or a type without what does not tell it from another: spaces, and a leading `::`.
 pub fn squeeze(text: &str) -> String {
     unrooted(text).split_whitespace().collect()
 }
@@ -151,7 +145,6 @@ fn expand_braces(text: &str) -> Result<Vec<String>> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
     use crate::api::Type;
@@ -164,7 +157,9 @@ mod tests {
             marks: vec![],
             line: 1,
         };
-        Selector::parse(selector).unwrap().matches(name, Some(&parameters.iter().map(parameter).collect::<Vec<_>>()))
+        Selector::parse(selector)
+            .unwrap()
+            .matches(&squeeze(name), Some(&parameters.iter().map(parameter).collect::<Vec<_>>()))
     }
 
     #[test]
@@ -202,13 +197,24 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn any_text_parses_or_is_refused(text in "[a-zé*{},()<>: ]{0,24}") {
             if let Ok(selector) = Selector::parse(&text) {
                 prop_assert!(!selector.matches("a::b", None) || selector.matches_name("a::b"));
             }
+        }
+
+        #[test]
+        fn braces_stand_for_each_choice_and_spaces_for_nothing(
+            choices in prop::collection::btree_set("[a-n]{1,3}", 1..5),
+            name in "[a-n]{1,2}",
+            gap in " {0,2}",
+        ) {
+            let list = Vec::from_iter(choices.iter().cloned()).join(&format!("{gap},{gap}"));
+            let selector = format!("{gap}a::{{{gap}{list}{gap}}}{gap}({gap}){gap}");
+            prop_assert_eq!(matches(&selector, &format!("a::{name}"), &[]), choices.contains(&name));
         }
 
         #[test]

@@ -1,7 +1,13 @@
-//! `luasf bind` and `luasf new` up to where a compiler would start. tests/runtime/engine and ci/ compile the results.
+//! `luasf bind` and `luasf new` up to where a linker would start. tests/runtime/engine and ci/ run the results.
+
+mod declarations;
+mod text;
+
+use std::process::Command;
 
 use fs_err as fs;
 
+use crate::support::tiny::sysroot;
 use crate::support::{Context, Outcome, files_under, in_checkout};
 
 const MARKS: &str = "#include <LuaGlue/Annotations.hpp>\n";
@@ -16,6 +22,14 @@ fn refuses(declarations: &str, more: &[&str], message: &str) {
     let context = Context::new();
     bind(&context, declarations, more).fails().says(message);
     assert!(!context.path("out").exists());
+}
+
+/// The compiler's verdict on the first part in `out`.
+fn compile(context: &Context) -> Outcome {
+    let mut compiler = Command::new("c++");
+    compiler.args(["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror"]);
+    compiler.arg("-I").arg(in_checkout("runtime/LuaGlue/include")).arg("-I").arg(sysroot().join("usr/src/lua/src"));
+    compiler.arg(context.path("out/src/bindings/part1.bind.cpp")).output().unwrap().into()
 }
 
 fn bound_names(context: &Context, folder: &str) -> Vec<String> {
@@ -107,8 +121,9 @@ fn names_that_would_not_stay_text_are_refused() {
     };
     run("../up", "").says("must be a letter, then letters, digits and underscores");
     run("end", "").says("`end` is a Lua keyword");
-    run("m", "table: a;b").says("r.yaml: bad `table`");
-    run("m", "headers: \"a>\\n#error\"").says("cannot stand in `#include <...>`");
+    run("m", "table: a;b").says("r.yaml:2: bad `table`");
+    run("m", "headers: \"a>\\n#error\"").says("r.yaml:2: bad `headers`").says("cannot stand in an `#include`");
+    run("m", "includes: a>\"b.hpp").says("cannot stand in an `#include`");
     run("m", "rules:\n  n::f: {as: \"x\\\"\"}").says("r.yaml:3: bad rule for `n::f`");
     run("m", "namspaces: n").says("r.yaml:2: unknown field `namspaces`; did you mean `namespaces`?");
 }

@@ -1,6 +1,4 @@
-//! Headers and rules that are wrong, or saved in another way.
-
-use insta::assert_snapshot;
+//! Headers that are wrong, or saved in another way.
 
 use crate::support::Fixture;
 
@@ -22,33 +20,6 @@ fn missing_builtin_headers_are_named_with_the_fix() {
     fixture.job.clang_args.push("-nostdinc".into());
     let error = fixture.error();
     assert!(error.contains("'stddef.h' file not found") && error.contains("LIBCLANG_PATH"), "{error}");
-}
-
-const STALE: &str = "demo::renamed: {exclude: it is internal}\ndemo::keep: {borrows: cont}";
-
-#[test]
-fn stale_rules_are_warnings() {
-    assert_snapshot!(Fixture::new("void keep(int count);", STALE).bind().0.warnings.join("\n"));
-}
-
-#[test]
-fn a_strict_job_fails_on_stale_rules_and_skipped_declarations() {
-    let mut fixture = Fixture::new("void keep(int count);\nvoid raw(int** grid);", STALE);
-    fixture.job.strict = true;
-    assert_snapshot!(fixture.error());
-}
-
-#[test]
-fn what_a_stale_safety_rule_guarded_is_not_bound() {
-    let bindings = Fixture::new("int at(int position);", "demo::at(index): {requires: index < 4}").bind();
-    assert_eq!(bindings.coverage("bound"), "");
-    assert_snapshot!(bindings.0.warnings.join("\n"));
-}
-
-#[test]
-fn a_misspelt_rule_key_gets_a_suggestion() {
-    let error = Fixture::new("void f();", "demo::f: {exlude: why}").error();
-    assert!(error.contains("demo.yaml:2") && error.contains("`exclude`"), "{error}");
 }
 
 #[test]

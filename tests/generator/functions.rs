@@ -71,3 +71,9 @@ fn every_declaration_is_accounted_for() {
     assert_snapshot!(sections.concat());
     assert_eq!(bindings.0.warnings.len(), bindings.coverage("skipped").lines().count());
 }
+
+#[test]
+fn only_a_class_has_methods() {
+    let stub = bind("struct Unit { ~Unit(); }; void heal(Unit& self); int twice(int self);", "").stub();
+    assert!(stub.contains("function demo.heal(self) end") && stub.contains("function demo.twice(self) end"), "{stub}");
+}

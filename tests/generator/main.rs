@@ -7,6 +7,7 @@ mod documentation;
 mod faults;
 mod functions;
 mod manifest;
+mod rules;
 mod scopes;
 mod standard_types;
 mod support;

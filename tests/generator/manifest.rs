@@ -20,7 +20,7 @@ fn there_is_none_unless_the_rules_name_one() {
 #[test]
 fn its_name_cannot_leave_the_folder_or_replace_another_file() {
     let error = |name| Fixture::of_files("namespace demo {}", &format!("manifest: {name}")).error();
-    assert_eq!(error("../api.json"), "demo.yaml: `manifest` must be like NAME.json");
+    assert_eq!(error("../api.json"), "demo.yaml:1: bad `manifest`: it must be like NAME.json");
     assert_eq!(error("coverage.json"), "the manifest cannot be named coverage.json");
 }
 

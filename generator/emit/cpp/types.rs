@@ -3,6 +3,7 @@
 use super::{identifier, literal};
 use crate::emit::put;
 use crate::model::{Class, Enum, Field, Module, Shape};
+use crate::names::include;
 
 const PRELUDE: &str = r#"#pragma once
 
@@ -10,6 +11,7 @@ const PRELUDE: &str = r#"#pragma once
 // deleted as the class that it was made as.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#pragma GCC diagnostic ignored "-Wdeprecated-copy"
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
 #pragma GCC diagnostic ignored "-Wdelete-non-virtual-dtor"
 #elif defined(_MSC_VER)
@@ -36,7 +38,7 @@ pub fn header(module: &Module) -> String {
         put!(out, "#include <LuaGlue/{header}.hpp>");
     }
     put!(out);
-    module.headers.iter().for_each(|header| put!(out, "#include <{header}>"));
+    module.headers.iter().for_each(|header| out += &include(header));
     module.code.iter().for_each(|code| put!(out, "\n{}", code.trim_end()));
     out += &super::implementation::declarations(module);
     put!(out, "\nnamespace lua_glue {{\n");
@@ -44,7 +46,7 @@ pub fn header(module: &Module) -> String {
     put!(out);
     module.enums.iter().enumerate().for_each(|(position, bound)| put!(out, "{}", enum_codec(position, bound)));
     put!(out, "\n}}  // namespace lua_glue\n");
-    module.includes.iter().for_each(|header| put!(out, "#include <{header}>"));
+    module.includes.iter().for_each(|header| out += &include(header));
     out
 }
 

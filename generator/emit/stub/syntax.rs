@@ -35,9 +35,10 @@ pub fn local(name: &str, position: usize) -> String {
 /// Comment lines for Markdown blocks. The language server takes a leading `@` or `|` for an annotation.
 pub fn prose(blocks: &[String]) -> String {
     let line = |line: &str| {
+        let line = &line.replace(is_line_breaking, " ");
         let escape = if line.trim_start().starts_with(['@', '|']) { "\\" } else { "" };
         let text = if escape.is_empty() { line } else { line.trim_start() };
-        format!("---{}{escape}{}\n", if text.is_empty() { "" } else { " " }, text.replace(is_line_breaking, " "))
+        format!("---{}{escape}{text}\n", if text.is_empty() { "" } else { " " })
     };
     blocks.join("\n\n").lines().map(line).collect()
 }

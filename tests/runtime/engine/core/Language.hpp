@@ -155,6 +155,24 @@ struct LUAGLUE_BIND Tickets {
     static int take(int ticket = next()) { return ticket; }
 };
 
+struct LUAGLUE_BIND Deed {
+    Deed() = default;
+    explicit Deed(const Deed& other) : copies(other.copies + 1) {}
+    Deed& operator=(const Deed&) = default;
+    int copies = 0;
+};
+
+struct LUAGLUE_BIND Estate {
+    Deed deed;
+    static int copiesOf(Deed deed) { return deed.copies; }  // NOLINT(performance-unnecessary-value-param)
+    LUAGLUE_SKIP static int tax(int value) { return value; }
+    static int tax(int value, int rate = 1) { return value * rate; }
+    static int transfer(const int& amount) { return amount; }
+    static void transfer(int& amount) { amount = -1; }
+};
+
+LUAGLUE_BIND inline int größe(int self, int नमस्ते) { return self + नमस्ते; }
+
 using Numbers LUAGLUE_BIND = Stack<int>;
 using Piles LUAGLUE_BIND = Stack<Stack<int>, 1>;
 

@@ -45,3 +45,12 @@ same({ bag.purse:held().label, purse.token:twin().id, core.Token.first() }, { "l
 -- A static field is live, and a default is worked out for each call that omits it.
 core.Tickets.issued = 10
 same({ core.Tickets.take(), core.Tickets.take(5), core.Tickets.take(), core.Tickets.issued }, { 11, 5, 12, 12 })
+
+local estate = core.Estate.new()
+estate.deed = core.Deed.new(core.Deed.new())
+same({ estate.deed.copies, core.Estate.copiesOf(estate.deed), core.Estate.new(estate).deed.copies }, { 1, 2, 2 })
+
+-- C++ could not tell `tax(5)` from the overload that is left out.
+same(core.Estate.tax(5, 2), 10)
+raises("no matching overload", core.Estate.tax, 5)
+same({ core.Estate.transfer(3), core.Estate.transfer(), core["größe"](1, 2) }, { 3, -1, 3 })

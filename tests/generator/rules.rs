@@ -1,0 +1,102 @@
+//! Rules files that are wrong, or typed in another way.
+
+use insta::assert_snapshot;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::support::Fixture;
+
+const STALE: &str = "demo::renamed: {exclude: it is internal}\ndemo::keep: {borrows: cont}";
+
+#[test]
+fn stale_rules_are_warnings() {
+    assert_snapshot!(Fixture::new("void keep(int count);", STALE).bind().0.warnings.join("\n"));
+}
+
+#[test]
+fn a_strict_job_fails_on_stale_rules_and_skipped_declarations() {
+    let mut fixture = Fixture::new("void keep(int count);\nvoid raw(int** grid);", STALE);
+    fixture.job.strict = true;
+    assert_snapshot!(fixture.error());
+}
+
+#[test]
+fn what_a_stale_safety_rule_guarded_is_not_bound() {
+    let bindings = Fixture::new("int at(int position);", "demo::at(index): {requires: index < 4}").bind();
+    assert_eq!(bindings.coverage("bound"), "");
+    assert_snapshot!(bindings.0.warnings.join("\n"));
+}
+
+const POOL: &str = "namespace demo { struct Pool { int get(int index); void put(const char* text, unsigned size); }; }";
+
+#[test]
+fn a_mistake_gets_its_line_and_its_cause() {
+    for (rule, message) in [
+        ("demo::f: {exlude: why}", "unknown field `exlude`; did you mean `exclude`?"),
+        ("demo::f: {Exclude: why}", "did you mean `exclude`?"),
+        ("demo::f: exclude", "expected keys with values, such as {exclude: it is internal}"),
+        ("demo::f: {exclude: false}", "`exclude` takes the reason"),
+        ("demo::f: {exclude: }", "`exclude` takes the reason"),
+        ("demo::f: {prefer: yes}", "write `true` or `false`"),
+        ("demo::f: {valid: !failed }", "C++ that starts with `!` or `&` needs quotes"),
+        ("demo::f: {requires: !failed }", "needs quotes"),
+        ("*::f: {exclude: why}", "needs quotes"),
+        ("demo::f: {by_policy: \"fun()\\nos.exit()\"}", "`by_policy` must be a Lua type of one line"),
+    ] {
+        let error = Fixture::of_files(POOL, &format!("rules:\n  demo::find: {{as: seek}}\n  {rule}\n")).error();
+        assert!(error.starts_with("demo.yaml:3: ") && error.contains(message), "{error}");
+    }
+    for (line, message) in [
+        ("reentry: Linkd", "did you mean `linked`?"),
+        ("manifest: api.txt", "it must be like NAME.json"),
+        ("headers: <demo.hpp>", "write the header <demo.hpp> without what encloses it"),
+        (
+            "callbacks: [{name: a, signature: b, codec: c, lua: \"d\\ne\"}]",
+            "the `lua` of `a` must be a type of one line",
+        ),
+    ] {
+        let error = Fixture::of_files(POOL, &format!("# Rules.\n{line}\n")).error();
+        assert!(error.starts_with("demo.yaml:2: ") && error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn a_misspelt_name_gets_a_suggestion_and_leaves_nothing_unguarded() {
+    for (rule, warning, is_bound) in [
+        ("demo::pool::put: {as: add}", "matches no declaration; did you mean `demo::Pool::put`?", true),
+        ("demo::Pool::put: {buffers: {text: sise}}", "has no parameter `sise`; did you mean `size`?", false),
+        ("demo::Pool::put: {retains: {txet: slot}}", "has no parameter `txet`; did you mean `text`?", false),
+    ] {
+        let bindings = Fixture::of_files(POOL, &format!("rules:\n  {rule}\n")).bind();
+        let first = &bindings.0.warnings[0];
+        assert!(first.starts_with("demo.yaml:2: ") && first.ends_with(warning), "{first}");
+        assert_eq!(bindings.coverage("bound").contains("put"), is_bound, "{rule}");
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_way_of_typing_gives_the_same_files_and_the_true_line(
+        mark in "\u{feff}?",
+        end in "( *| # demo::Pool::ge: \\[)(\n|\r\n|\r)",
+        quote in "['\"]?",
+        gap in " {0,2}",
+        indent in " {1,4}",
+        blank in 0..3usize,
+    ) {
+        let lines = [
+            "rules_:",
+            "\t~demo::Pool::get(_index_)~_: _{_requires: ~index < 4~_,_as: ~at~}",
+            "\t~demo::Pool::put~_:",
+            "\t\tbuffers: {~text~: _size}",
+            "\t~demo::Pool::ge~_: {exclude: it is stale}",
+        ];
+        let typed = lines.map(|line| line.replace('_', &gap).replace('~', &quote).replace('\t', &indent));
+        let typed = Fixture::of_files(POOL, &(mark + &typed.join(&end.repeat(1 + blank)))).bind().0;
+        let clean = Fixture::of_files(POOL, &lines.join("\n").replace(['_', '~'], "").replace('\t', "  ")).bind().0;
+        prop_assert!(typed.files == clean.files);
+        prop_assert_eq!(typed.warnings, [clean.warnings[0].replace("yaml:5", &format!("yaml:{}", 5 + 4 * blank))]);
+    }
+}
