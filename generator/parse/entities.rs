@@ -102,7 +102,8 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
         // libclang reports it only of functions that are not templates.
         is_deleted: cursor.availability() == CXAvailability_NotAvailable
             || (cursor.kind() == CXCursor_FunctionTemplate && printed.ends_with("= delete")),
-        is_defaulted: cursor.is_defaulted(),
+        // libclang reports it only of members.
+        is_defaulted: cursor.is_defaulted() || printed.ends_with("= default"),
         is_variadic: cursor.is_variadic(),
         is_consteval: has_keyword("consteval"),
         is_constrained: has_keyword("requires"),

@@ -7,7 +7,7 @@ use super::types::convert;
 use crate::api::{Decl, DeclKind, Function, Parameter, Role, Type};
 
 /// The comparisons that an `operator<=>` gives, as free operators.
-pub fn comparisons(cursor: Cursor, spaceship: &Decl) -> Vec<Decl> {
+pub fn comparisons<'unit>(cursor: Cursor<'unit>, spaceship: &Decl) -> Vec<Decl> {
     let Some(function) = spaceship.function().filter(|_| spaceship.name == "operator<=>") else { return Vec::new() };
     let mut parameters = function.parameters.clone();
     if function.role == Role::Method {
@@ -16,7 +16,9 @@ pub fn comparisons(cursor: Cursor, spaceship: &Decl) -> Vec<Decl> {
         parameters
             .insert(0, Parameter { name: "self".into(), ty, default: None, marks: Vec::new(), line: spaceship.line });
     }
-    let has_equality = cursor.parent().children().iter().any(|sibling| sibling.name() == "operator==");
+    let declared =
+        |sibling: Cursor<'unit>| if sibling.kind() == CXCursor_FriendDecl { sibling.children() } else { vec![sibling] };
+    let has_equality = cursor.parent().children().into_iter().flat_map(declared).any(|it| it.name() == "operator==");
     let symbols = ["<", "<=", "=="].into_iter().filter(|it| *it != "==" || (function.is_defaulted && !has_equality));
     let comparison = |symbol| Decl {
         name: format!("operator{symbol}"),

@@ -36,8 +36,10 @@ impl Planner<'_> {
                 self.cover(&named.decl, Status::Bound { lua: self.module.classes[class].path.clone() });
             }
             self.add_fields(class);
+            // The catalog has placed the friends of any other class.
+            let is_instance = context.catalog.instances.contains_key(&class);
             for member in named.decl.children().iter().filter(|member| member.is_public()) {
-                if member.function().is_some_and(|function| function.role != Role::Free) {
+                if member.function().is_some_and(|function| function.role != Role::Free || is_instance) {
                     self.add_function(member, Home::Class(class), named.imported);
                 }
             }

@@ -3,9 +3,9 @@
 use super::{bind, compile};
 use crate::support::Context;
 
-const PRELUDE: &str = "#include <array>\n#include <functional>\n#include <string>\n#include <variant>\n#include <vector>\n\
+const PRELUDE: &str = "#include <array>\n#include <compare>\n#include <functional>\n#include <string>\n#include <variant>\n#include <vector>\n\
                        struct Needy { Needy(int); }; struct Fixed { const int id = 1; };\n";
-const FIRST_LINE: usize = 8;
+const FIRST_LINE: usize = 9;
 
 /// Each line of declarations, with what the warnings for that line say.
 const CASES: &[(&str, &[&str])] = &[
@@ -40,6 +40,7 @@ const CASES: &[(&str, &[&str])] = &[
     // Operators.
     ("struct S { auto operator<=>(const S&) { return 0 <=> 1; } };", &[]),
     ("struct S { bool operator!=(S) const; bool operator>(S) const; };", &["from __eq", "from __lt"]),
+    ("struct S { friend auto operator<=>(S, S) = default; friend bool operator==(S, S); };", &[]),
     // Names.
     ("struct S { enum Type { A } Type; };", &["of the same name hides it", "has no Lua form"]),
     ("struct S { struct { int x; } at; };", &["S::at is not bound: an unnamed type has no Lua form"]),

@@ -91,6 +91,7 @@ template <class T, int Limit = 4>
 class Stack {
 public:
     bool push(const T& item) { return items_.size() < Limit && (items_.push_back(item), true); }
+    friend bool operator==(const Stack& left, const Stack& right) { return left.items_.size() == right.items_.size(); }
     LUAGLUE_NAME("all") [[nodiscard]] const std::vector<T>& items() const { return items_; }
 
 private:
@@ -113,6 +114,7 @@ struct Version::Part {
 
 struct LUAGLUE_BIND Version_Part {
     int number = 1;
+    friend auto operator<=>(const Version_Part&, const Version_Part&) = default;
 };
 
 struct LUAGLUE_BIND Failure : std::runtime_error {

@@ -26,11 +26,13 @@ same({ score:bump(), score:self():bump() }, { 1, 2 })
 local numbers, piles = core.Numbers.new(), core.Piles.new()
 same({ numbers:push(6), piles:push(numbers), piles:push(numbers) }, { true, true, false })
 same(piles:all()[1]:all(), { 6 })
+same({ numbers == piles:all()[1], numbers == core.Numbers.new() }, { true, false })
 
 local old, new, part = core.Version.new(), core.Version.new(), core.Version.Part.new()
 new.major, part.bits = 2, 7
 same({ old < new, old >= new, old == new, old == old:copy() }, { true, false, false, true })
 same({ new:plus(1, 0, 4), part.number, core.Version_Part.new().number }, { 7, 7, 1 })
+same(core.Version_Part.new() == core.Version_Part.new(), true)
 raises("failed", core.Failure.raise, core.Failure.new())
 
 same({ core.byteFirst(1), core.byteFirst(1.0), core.byteFirst(0.1) }, { "byte", "float", "float" })
