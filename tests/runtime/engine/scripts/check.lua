@@ -1,18 +1,11 @@
--- What the engine's scripts share.
-local check = {}
+-- The assertions of the SFML tests, and what the engine's scripts add to them.
+local check = dofile(debug.getinfo(1, "S").source:match("^@(.*[/\\])") .. "../../sfml/check.lua")
 
+--- Like `equal`, but tables compare by every key.
 function check.same(actual, expected)
-    if type(actual) ~= "table" or type(expected) ~= "table" then
-        if actual ~= expected then error(("expected %s, got %s"):format(expected, actual), 2) end
-        return
-    end
+    if type(actual) ~= "table" or type(expected) ~= "table" then return check.equal(actual, expected) end
     for key, value in pairs(expected) do check.same(actual[key], value) end
     for key in pairs(actual) do assert(expected[key] ~= nil, key) end
-end
-
-function check.raises(text, action, ...)
-    local succeeded, message = pcall(action, ...)
-    if succeeded or not message:find(text, 1, true) then error(("expected '%s', got %s"):format(text, message), 2) end
 end
 
 function check.collect()

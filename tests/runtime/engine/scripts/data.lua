@@ -36,7 +36,7 @@ raises("one of the variant's types", function() store.setting = print end)
 
 local raw = core.Raw.new()
 same(raw.name, "raw")
-for field, value in pairs { weights = { 1, 2, 3 }, matrix = { { 1, 2 }, { 3, 4 } }, name = "seven77", level = 7 } do
+for field, value in pairs { weights = { 1.0, 2.5, 3.0 }, matrix = { { 1, 2 }, { 3, 4 } }, name = "seven77", level = 7 } do
     raw[field] = value
     same(raw[field], value)
 end
@@ -47,7 +47,7 @@ raises("expected 3 elements", function() raw.weights = { 1 } end)
 
 same(core.sum { 1, 2, 3 }, 6)
 same(core.doubleAll { 1, 2 }, { 2, 4 })
-same(core.dot({ 1, 2 }, { 3, 4 }), 11)
+same(core.dot({ 1, 2 }, { 3, 4 }), 11.0)
 raises("expected 2 elements", core.dot, { 1, 2 }, { 3 })
 same(core.countTo(2), { 1, 2 })
 same({ core.kindOf { 1 }, core.kindOf { a = 1 } }, { "list", "map" })
