@@ -13,13 +13,20 @@ local function show(value)
     return "{" .. table.concat(items, ", ") .. "}"
 end
 
--- Lists compare by element, and an integer is never the same as a float.
+-- Tables compare by element and by field, and an integer is never the same as a float.
 local function same(actual, expected, tolerance)
     if type(actual) == "table" and type(expected) == "table" then
         local count = expected.n or #expected
         for index = 1, count do
             if not same(actual[index], expected[index], tolerance) then
                 return false
+            end
+        end
+        for _, side in ipairs({ actual, expected }) do
+            for key in pairs(side) do
+                if type(key) == "string" and key ~= "n" and not same(actual[key], expected[key], tolerance) then
+                    return false
+                end
             end
         end
         return (actual.n or #actual) == count
