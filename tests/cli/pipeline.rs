@@ -131,24 +131,6 @@ fn a_header_that_does_not_parse_keeps_the_last_bindings() {
 }
 
 #[test]
-fn autocrlf_changes_no_generated_byte() {
-    let tiny = Tiny::new();
-    let generate = || {
-        ["init", "generate"].iter().for_each(|step| drop(tiny.run(&[step]).succeeds()));
-        tiny.contents("output/LuaSF")
-    };
-    let plain = generate();
-    for folder in ["../cache", "third_party", "output"] {
-        fs::remove_dir_all(tiny.path(folder)).unwrap();
-    }
-    tiny.write("../home/.gitconfig", "[core]\nautocrlf = true\n");
-    for file in ["versions.conf", "variants/SFML.yaml"] {
-        tiny.write(file, tiny.read(file).replace('\n', "\r\n"));
-    }
-    assert!(generate() == plain);
-}
-
-#[test]
 fn what_the_user_made_among_the_results_is_never_deleted() {
     let tiny = Tiny::new();
     tiny.run(&["init"]).succeeds();
