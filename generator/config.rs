@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
 /// The largest configuration file that is read.
@@ -15,8 +15,11 @@ pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     fs_err::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_BYTES, "{} is larger than the limit of {} MiB", path.display(), MAX_BYTES >> 20);
-    let text = String::from_utf8(bytes).with_context(|| format!("{} must be saved as UTF-8", path.display()))?;
-    Ok(normalize(&text))
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count();
+        anyhow!("{}:{line}: the file must be saved as UTF-8", path.display())
+    })?;
+    Ok(normalize(text))
 }
 
 /// Drops a byte order mark and turns every line end into LF.
@@ -52,7 +55,15 @@ pub fn from_yaml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
                 let line = text.lines().nth(at.line().saturating_sub(1)).unwrap_or_default();
                 anyhow!("{name}:{}: {}{}", at.line(), with_suggestion(&message), likely_cause(line, &message))
             }
-            None => anyhow!("{name}: {}", with_suggestion(&message)),
+            None => {
+                let second_document = (1..).zip(text.lines()).filter(|(_, line)| line.starts_with("---")).last();
+                let line = second_document.filter(|_| message.contains("more than one document"));
+                anyhow!(
+                    "{name}{}: {}",
+                    line.map_or(String::new(), |(at, _)| format!(":{at}")),
+                    with_suggestion(&message)
+                )
+            }
         }
     })
 }

@@ -140,6 +140,11 @@ impl Workspace {
 fn existing(flag: &str, path: &Option<PathBuf>, landmark: Option<&str>) -> Result<Option<PathBuf>> {
     let Some(path) = path else { return Ok(None) };
     let absolute = dunce::canonicalize(path).with_context(|| format!("cannot use {flag} {}", path.display()))?;
+    ensure!(
+        !absolute.to_string_lossy().contains(';'),
+        "cannot use {flag} {}: CMake splits it at `;`",
+        absolute.display()
+    );
     if let Some(landmark) = landmark {
         ensure!(absolute.join(landmark).exists(), "cannot use {flag} {}: it has no {landmark}", path.display());
     }

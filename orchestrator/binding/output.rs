@@ -2,11 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use crate::error::Hint;
 use crate::files::{self, Lock, Pending, Tree};
-use crate::ledger::{self, Ledger};
+use crate::swap::{self, Names};
 
 /// Lists the files that `luasf bind` wrote, which alone it may replace or delete.
 const LEDGER: &str = ".luasf/bound";
@@ -19,30 +19,35 @@ pub fn lock(folder: &Path) -> Result<Lock> {
 
 /// Only the sources are swapped whole, since the folder may be the current one. Unchanged files keep their times.
 pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
-    let ledger = folder.join(LEDGER);
-    let ours = Ledger::read(&ledger);
-
-    let is_foreign = |(name, bytes): &(&String, &Vec<u8>)| {
-        !ours.names.contains(*name) && fs_err::read(folder.join(name)).is_ok_and(|present| present != **bytes)
-    };
-    if let Some((name, _)) = tree.iter().find(is_foreign) {
-        return Err(anyhow!("{} exists, and luasf did not write it", folder.join(name).display())
-            .hint("move that file, or give --out a folder of its own"));
+    let (ledger, names) = (folder.join(LEDGER), Names::from_iter(tree.keys().cloned()));
+    let ours = read_ledger(&ledger);
+    for name in names.difference(&ours) {
+        swap::require_no_loss(&folder.join(name), &tree[name]).hint("move it, or give --out a folder of its own")?;
     }
 
+    // If this is cut short, the files of both runs are listed.
+    write_ledger(&ledger, &(&ours | &names))?;
+    let others = tree.iter().filter(|(name, _)| !name.starts_with(SOURCES));
+    let others = others.map(|(name, bytes)| Pending::if_changed(&folder.join(name), bytes));
+    let others = others.collect::<Result<Vec<_>>>()?;
     let in_sources = |name: &String| name.strip_prefix(SOURCES).map(str::to_owned);
     let sources = tree.iter().filter_map(|(name, bytes)| Some((in_sources(name)?, bytes.clone()))).collect();
-    let names = tree.keys().cloned().collect();
-    ours.update(&names, || {
-        let others = tree.iter().filter(|(name, _)| !name.starts_with(SOURCES));
-        let others = others.map(|(name, bytes)| Pending::if_changed(&folder.join(name), bytes));
-        let others = others.collect::<Result<Vec<_>>>()?;
-        let earlier = ours.names.iter().filter_map(in_sources).collect();
-        ledger::put_tree(&folder.join(SOURCES.trim_end_matches('/')), &sources, &earlier)?;
-        others.into_iter().flatten().try_for_each(Pending::commit)?;
-        let mut stale = ours.names.difference(&names).map(|name| folder.join(name)).filter(|path| path.is_file());
-        Ok(stale.try_for_each(fs_err::remove_file)?)
-    })
+    let earlier = ours.iter().filter_map(in_sources).collect();
+    swap::put_tree(&folder.join(SOURCES.trim_end_matches('/')), &sources, &earlier)?;
+    others.into_iter().flatten().try_for_each(Pending::commit)?;
+
+    let mut stale = ours.difference(&names).map(|name| folder.join(name)).filter(|path| path.is_file());
+    stale.try_for_each(fs_err::remove_file)?;
+    write_ledger(&ledger, &names)
+}
+
+fn read_ledger(path: &Path) -> Names {
+    let is_inside = |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    fs_err::read_to_string(path).unwrap_or_default().lines().filter(is_inside).map(str::to_owned).collect()
+}
+
+fn write_ledger(path: &Path, names: &Names) -> Result<()> {
+    files::write(path, Vec::from_iter(names.iter().map(String::as_str)).join("\n"))
 }
 
 /// The file is its own rule's target and is always written, so a build can use it as the stamp of a finished run.

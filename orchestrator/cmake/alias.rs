@@ -7,15 +7,21 @@ use anyhow::Result;
 /// Returns `folder`, or a link to it in the cache.
 #[cfg(unix)]
 pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
+    use crate::error::Hint;
     use crate::files;
 
     /// List separators, quoting, globs and generator expressions in CMake; separators in linker flags.
     const MISREAD: &[char] = &['"', ';', '\\', '$', '#', '<', '>', '|', ',', ':', '*', '?', '[', ']', '\n'];
-    if folder.to_str().is_some_and(|text| !text.contains(MISREAD)) {
+    let is_plain = |path: &std::path::Path| path.to_str().is_some_and(|text| !text.contains(MISREAD));
+    if is_plain(&folder) {
         return Ok(folder);
     }
     let name = crate::hash::sha256(folder.as_os_str().as_encoded_bytes());
     let link = crate::workspace::cache_dir()?.join("links-1").join(&name[..16]);
+    if !is_plain(&link) {
+        return Err(anyhow::anyhow!("CMake can read neither the workspace's path nor the cache's, {}", link.display())
+            .hint("set LUASF_CACHE_DIR to a path of letters, digits and spaces"));
+    }
     fs_err::create_dir_all(&folder)?;
     let leads_there = || fs_err::read_link(&link).is_ok_and(|target| target == folder);
     if !leads_there() {

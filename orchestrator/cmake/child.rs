@@ -1,7 +1,9 @@
 //! Runs a long command into a log.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, PipeReader, Write};
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
@@ -10,6 +12,7 @@ use super::guard::Guard;
 use crate::error::Hint;
 use crate::{files, ui};
 
+const LAST_WORDS: Duration = Duration::from_secs(2);
 const LEAST_ROOM: usize = 1 << 20;
 
 /// Runs `command` with its output in `log`, and shows its progress on `step`. The error holds the first real error of
@@ -26,7 +29,7 @@ pub fn run_logged(command: &duct::Expression, log: &Path, step: &ui::Step) -> Re
 
     // A full disk must not end the reading: the children would be left running.
     let (mut output, mut written) = (String::new(), Ok(()));
-    for line in BufReader::new(reader).split(b'\n').map_while(Result::ok) {
+    for line in lines_of(&tool, reader) {
         let line = String::from_utf8_lossy(&line) + "\n";
         written = written.and_then(|()| file.write_all(line.as_bytes()));
         if let Some((done, total)) = diagnosis::progress(&line) {
@@ -42,6 +45,22 @@ pub fn run_logged(command: &duct::Expression, log: &Path, step: &ui::Step) -> Re
         return Ok(());
     }
     Err(anyhow!(diagnosis::first_error(&output)).hint(format!("the whole log is {}", log.display())))
+}
+
+/// A daemon that the tool starts may keep the pipe open, so silence after the tool's end is the end too.
+fn lines_of(tool: &duct::Handle, output: PipeReader) -> impl Iterator<Item = Vec<u8>> {
+    let (sender, lines) = mpsc::channel();
+    let mut reader = BufReader::new(output).split(b'\n').map_while(Result::ok);
+    std::thread::spawn(move || reader.try_for_each(|line| sender.send(line)));
+    std::iter::from_fn(move || {
+        loop {
+            let is_running = matches!(tool.try_wait(), Ok(None));
+            match lines.recv_timeout(LAST_WORDS) {
+                Err(RecvTimeoutError::Timeout) if is_running => {}
+                received => return received.ok(),
+            }
+        }
+    })
 }
 
 /// CMake takes a trial compile that finds the disk full for a missing feature, and builds something else or blames the

@@ -73,18 +73,23 @@ impl Project {
         self.settings().matches(&self.state("configured")) && self.folder.join("CMakeCache.txt").exists()
     }
 
+    /// Says whether the folder is configured, and counts it as not until `build` has succeeded: the build tool may run
+    /// CMake again, and leave its files half-written.
+    pub fn take_configuration(&self) -> Result<bool> {
+        let was_configured = self.is_configured();
+        files::remove(&self.state("configured")).map(|()| was_configured)
+    }
+
     /// Configures from an empty cache, so that an argument that is left out is forgotten. Object files stay.
     pub fn configure(&self, step: &Step) -> Result<()> {
         let (identity, identity_stamp) = (self.folder_identity(), self.state("identity"));
-        files::remove(&self.state("configured"))?;
         if !identity.matches(&identity_stamp) {
             files::remove(&identity_stamp)?;
             files::remove(&self.folder)?;
             identity.record(&identity_stamp)?;
         }
         files::remove(&self.folder.join("CMakeCache.txt"))?;
-        self.run(self.configure_arguments(), "configure.log", step)?;
-        self.settings().record(&self.state("configured"))
+        self.run(self.configure_arguments(), "configure.log", step)
     }
 
     pub fn build(&self, jobs: Option<usize>, step: &Step) -> Result<()> {
@@ -104,7 +109,7 @@ impl Project {
         files::write(&unfinished, "")?;
         let outcome = self.run(arguments, "build.log", step);
         files::remove(&unfinished)?;
-        outcome
+        outcome.and_then(|()| self.settings().record(&self.state("configured")))
     }
 
     fn run(&self, arguments: Vec<String>, log: &str, step: &Step) -> Result<()> {

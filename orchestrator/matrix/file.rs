@@ -1,5 +1,7 @@
 //! Reads matrix.yaml, and expands each of its entries into one row for each variant.
 
+use std::collections::HashSet;
+
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use luasf::config;
@@ -93,7 +95,8 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
     }
     let target = place.blame(&[Key("target")], find_target(workspace, entry.target.trim()))?;
     let mut formats = place.each("formats", &entry.formats, read_format)?;
-    formats.dedup();
+    let mut seen = HashSet::new();
+    formats.retain(|format| seen.insert(*format));
     let runner = place.blame(&[Key("runner")], entry.runner.as_deref().map(str::trim).map(plain_word).transpose())?;
     let packages = place.each("packages", &entry.packages, plain_word)?;
 

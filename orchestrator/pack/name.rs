@@ -5,7 +5,7 @@ use crate::variant::Variant;
 pub const SOURCE_PREFIX: &str = "LuaSF-source";
 pub const EMBEDDED_PREFIX: &str = "LuaSF-embedded";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
 pub enum Format {
     #[value(name = "tar.gz")]
     TarGz,

@@ -109,7 +109,7 @@ impl<'a> Plan<'a> {
     }
 
     fn configure(&self, project: &Project, title: &str) -> Result<()> {
-        if project.is_configured() {
+        if project.take_configuration()? {
             return Ok(());
         }
         project.configure(&Step::start("Configuring", title)).with_context(|| format!("cannot configure {title}"))

@@ -10,10 +10,11 @@ use crate::error::Hint;
 use crate::files::{self, Stage};
 use crate::hash::Fingerprint;
 use crate::info::{self, BuildInfo, Origin, PackageInfo};
+use crate::provenance::manifest::{MANIFEST, Manifest};
 use crate::sources::Sources;
 use crate::ui::Step;
 use crate::workspace::Workspace;
-use crate::{ledger, provenance};
+use crate::{provenance, swap};
 
 /// The install component of runtime/LuaSF/cmake/Package.cmake.
 const COMPONENT: &str = "LuaSF";
@@ -45,7 +46,7 @@ pub fn collect(workspace: &Workspace, sources: &Sources, build: &Build) -> Resul
     files::write(&stage.path().join(PackageInfo::FILE), info::to_json(&package)?)?;
     provenance::describe(workspace, stage.path(), &package, &built, &sources.dependencies)?;
 
-    ledger::swap_in(stage, &Layout::ledger(workspace, "embedded"))?;
+    swap::put_stage(stage, &Manifest::names_in(&destination, MANIFEST))?;
     inputs.tree(&destination)?.record(&stamp)?;
     Ok(destination)
 }

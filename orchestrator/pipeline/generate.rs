@@ -10,9 +10,10 @@ use crate::assets;
 use crate::files::{self, Tree};
 use crate::hash::Fingerprint;
 use crate::info::{self, Origin};
-use crate::ledger::sync_tree;
 use crate::provenance;
+use crate::provenance::manifest::{Manifest, SOURCE_MANIFEST};
 use crate::sources::Sources;
+use crate::swap;
 use crate::ui::{self, Step};
 use crate::variant::Variant;
 use crate::workspace::Workspace;
@@ -52,13 +53,14 @@ pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]
         tree.extend(generated.files.into_iter().map(|(name, text)| (format!("LuaSF/{name}"), text.into_bytes())));
         provenance::describe_sources(&Origin::of(sources), &mut tree)?;
         files::remove(&stamp)?;
-        sync_tree(&layout.generated(), &tree, &layout.state("generated.files"))?;
+        swap::mirror(&layout.generated(), &tree)?;
         files::write(&inputs_file, info::to_json(&generated.inputs)?)?;
         fingerprint(&generated.inputs)?.record(&stamp)?;
         step.finish("Generated", format_args!("{} files", tree.len()));
     }
 
-    // LuaSF says which variant is current, so it goes last.
+    // LuaSF says which variant is current and which files of both are ours, so it is restored first and replaced last.
+    files::recover(&workspace.output().join("LuaSF"))?;
     PROJECTS.iter().rev().try_for_each(|project| publish(workspace, &layout, project))?;
     Ok(PROJECTS.map(|project| workspace.output().join(project)))
 }
@@ -82,7 +84,7 @@ fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job>
     if sources.sfml.revision.is_none() {
         // A prefix may hold another system's C library too, which must not hide this machine's from the parser.
         let alone = layout.state("include");
-        sync_tree(&alone.join("SFML"), &read_tree(&include_dir.join("SFML"))?, &layout.state("include.files"))?;
+        swap::mirror(&alone.join("SFML"), &read_tree(&include_dir.join("SFML"))?)?;
         include_dir = alone;
     }
 
@@ -114,11 +116,12 @@ fn runtime(workspace: &Workspace, sources: &Sources) -> Result<Tree> {
 
 fn publish(workspace: &Workspace, layout: &Layout, project: &str) -> Result<()> {
     let (from, to) = (layout.generated().join(project), workspace.output().join(project));
-    let ledger = Layout::ledger(workspace, project);
     let stamp = workspace.state(format!("{project}.published"));
-    let fingerprint = || Ok::<_, anyhow::Error>(Fingerprint::default().tree(&from)?.tree(&to)?.file(&ledger).clone());
+    let fingerprint = || Ok::<_, anyhow::Error>(Fingerprint::default().tree(&from)?.tree(&to)?.clone());
     if !fingerprint()?.matches(&stamp) {
-        sync_tree(&to, &read_tree(&from)?, &ledger)?;
+        let (listed, prefix) = (Manifest::names_in(&workspace.output(), SOURCE_MANIFEST), format!("{project}/"));
+        let ours = listed.iter().filter_map(|name| name.strip_prefix(&prefix)).map(str::to_owned).collect();
+        swap::put_tree(&to, &read_tree(&from)?, &ours)?;
         fingerprint()?.record(&stamp)?;
     }
     Ok(())

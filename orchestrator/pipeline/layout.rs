@@ -37,11 +37,6 @@ impl Layout {
         workspace.output().join("result").join("embedded")
     }
 
-    /// The list of the files that `generate` put in output/LuaSF or output/LuaGlue, one a line.
-    pub fn ledger(workspace: &Workspace, project: &str) -> PathBuf {
-        workspace.state(format!("{project}.files"))
-    }
-
     /// Holds LuaSF/ and LuaGlue/.
     pub fn generated(&self) -> PathBuf {
         self.root.join("generated")

@@ -31,6 +31,27 @@ struct Recorded {
     stat: String,
 }
 
+/// One way in which a folder differs from its record.
+pub enum Edit {
+    Changed(String),
+    Deleted(String),
+    Added(String),
+    HeadMoved,
+    CommitsOn(String),
+}
+
+impl std::fmt::Display for Edit {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Changed(name) => write!(out, "changed {name}"),
+            Self::Deleted(name) => write!(out, "deleted {name}"),
+            Self::Added(name) => write!(out, "added {name}"),
+            Self::HeadMoved => write!(out, "HEAD is no longer the pinned commit"),
+            Self::CommitsOn(reference) => write!(out, "commits on {reference}"),
+        }
+    }
+}
+
 impl<S: Serialize + DeserializeOwned> Seal<S> {
     pub fn create(folder: &Path, source: S) -> Result<()> {
         let record = |(name, stat): (String, String)| {
@@ -61,8 +82,8 @@ impl<S: Serialize + DeserializeOwned> Seal<S> {
         self.files.keys().map(String::as_str)
     }
 
-    /// How the folder differs from the record, a line a file. Added files that git ignores count if `with_ignored`.
-    pub fn edits(&mut self, with_ignored: bool) -> Result<Vec<String>> {
+    /// How the folder differs from the record. Added files that git ignores count if `with_ignored`.
+    pub fn edits(&mut self, with_ignored: bool) -> Result<Vec<Edit>> {
         let mut present = survey(&self.folder)?;
         let (mut edits, mut touched) = (Vec::new(), false);
         for (name, recorded) in &mut self.files {
@@ -72,15 +93,15 @@ impl<S: Serialize + DeserializeOwned> Seal<S> {
                     recorded.stat = stat;
                     touched = true;
                 }
-                _ if name == HEAD => edits.push("HEAD is no longer the pinned commit".to_owned()),
-                Some(_) => edits.push(format!("changed {name}")),
-                None => edits.push(format!("deleted {name}")),
+                _ if name == HEAD => edits.push(Edit::HeadMoved),
+                Some(_) => edits.push(Edit::Changed(name.clone())),
+                None => edits.push(Edit::Deleted(name.clone())),
             }
         }
         if !present.is_empty() {
             let git = git2::Repository::open(&self.folder).ok().filter(|_| !with_ignored);
             let ignored = |name: &str| git.as_ref().is_some_and(|git| git.is_path_ignored(name).unwrap_or(false));
-            edits.extend(present.keys().filter(|name| !ignored(name)).map(|name| format!("added {name}")));
+            edits.extend(present.into_keys().filter(|name| !ignored(name)).map(Edit::Added));
         }
         if touched && edits.is_empty() {
             // Only saves time later, so a read-only folder is no failure.
@@ -91,11 +112,11 @@ impl<S: Serialize + DeserializeOwned> Seal<S> {
 }
 
 /// Fails if there are any `edits` in `folder`. `init` is the command line that would fetch it again.
-pub fn refuse_edits(folder: &str, edits: &[String], init: &str) -> Result<()> {
+pub fn refuse_edits(folder: &str, edits: &[Edit], init: &str) -> Result<()> {
     if edits.is_empty() {
         return Ok(());
     }
-    let mut lines = edits[..edits.len().min(EDITS_SHOWN)].to_vec();
+    let mut lines = Vec::from_iter(edits.iter().take(EDITS_SHOWN).map(Edit::to_string));
     if edits.len() > EDITS_SHOWN {
         lines.push(format!("and {} more", edits.len() - EDITS_SHOWN));
     }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::declarations::{self, Declaration};
 use super::location::without_password;
 use super::pins::{self, SfmlPin};
-use super::seal::{Seal, refuse_edits};
-use super::snapshot::Snapshot;
+use super::seal::{Edit, Seal, refuse_edits};
+use super::snapshot::{self, Snapshot};
 use super::{Revision, Sfml};
 use crate::error::Hint;
 use crate::files::{self, Stage};
@@ -29,6 +29,11 @@ impl Checkout {
     fn is(&self, variant: Variant, pin: &SfmlPin) -> bool {
         self.variant == variant && self.tag == pin.tag && pin.commit.as_ref().is_none_or(|it| *it == self.commit)
     }
+
+    fn write_markers(&self, folder: &Path) -> Result<()> {
+        fs::write(folder.join(".luasf-sfml-tag"), &self.tag)?;
+        Ok(fs::write(folder.join(".luasf-sfml-variant"), self.variant.fork().unwrap_or(""))?)
+    }
 }
 
 /// `SFML 3.1.0` or `SFML-ME <tag>`.
@@ -44,7 +49,7 @@ fn parking(workspace: &Workspace, variant: Variant) -> PathBuf {
     workspace.third_party().join(".parked").join(variant.name())
 }
 
-/// What `init` will do to third_party/SFML. Making the plan proves that it loses no edit.
+/// What `init` will do to third_party/SFML. Making the plan proves that it loses no edit, or with `force` undoes them.
 pub struct Plan {
     variant: Variant,
     /// A clean checkout of the pinned commit, in place or parked, and what it declares.
@@ -60,6 +65,9 @@ impl Plan {
             files::recover(&place)?;
             let Some(mut seal) = Seal::<Checkout>::read(&place)? else { continue };
             let (other, wanted) = (seal.source.variant != variant, seal.source.is(variant, pin));
+            if force && (other || wanted) {
+                discard_edits(&place, &mut seal)?;
+            }
             let edits = if other || wanted { seal.edits(false)? } else { all_work(&place, &mut seal)? };
             if !force {
                 refuse_edits(&workspace.show(&place), &edits, &variant.command("init"))?;
@@ -78,9 +86,8 @@ impl Plan {
     pub fn stage(&self, workspace: &Workspace, snapshot: &Snapshot, tag: &str) -> Result<Stage> {
         let stage = Stage::beside(&folder(workspace))?;
         snapshot.check_out(stage.path(), tag).context("cannot check SFML out")?;
-        fs::write(stage.path().join(".luasf-sfml-tag"), tag)?;
-        fs::write(stage.path().join(".luasf-sfml-variant"), self.variant.fork().unwrap_or(""))?;
         let checkout = Checkout { variant: self.variant, tag: tag.to_owned(), commit: snapshot.commit() };
+        checkout.write_markers(stage.path())?;
         Seal::create(stage.path(), checkout)?;
         Ok(stage)
     }
@@ -106,13 +113,37 @@ impl Plan {
     }
 }
 
+/// Undoes the edits in place, so that branches, stashes and ignored files stay. Without its commit, it undoes none.
+fn discard_edits(place: &Path, seal: &mut Seal<Checkout>) -> Result<()> {
+    let commit = git2::Oid::from_str(&seal.source.commit)?;
+    let Some(clone) = git2::Repository::open(place).ok().filter(|clone| clone.find_commit(commit).is_ok()) else {
+        return Ok(());
+    };
+    // An edited .gitignore may hide added files from the first pass.
+    for _ in 0..2 {
+        let edits = seal.edits(false)?;
+        if edits.is_empty() {
+            break;
+        }
+        for edit in edits {
+            if let Edit::Changed(name) | Edit::Added(name) = edit {
+                files::remove(&place.join(name))?;
+            }
+        }
+        snapshot::force_checkout(&clone, commit)?;
+        clone.reset(&clone.find_object(commit, None)?, git2::ResetType::Mixed, None)?;
+        seal.source.write_markers(place)?;
+    }
+    Ok(())
+}
+
 /// All that deleting the checkout would lose: ignored files, branches and stashes too.
-fn all_work(place: &Path, seal: &mut Seal<Checkout>) -> Result<Vec<String>> {
+fn all_work(place: &Path, seal: &mut Seal<Checkout>) -> Result<Vec<Edit>> {
     let mut work = seal.edits(true)?;
     if let Ok(repository) = git2::Repository::open(place) {
         for reference in repository.references()?.flatten() {
             if reference.target().is_some_and(|target| target.to_string() != seal.source.commit) {
-                work.push(format!("commits on {}", reference.name()?));
+                work.push(Edit::CommitsOn(reference.name()?.to_owned()));
             }
         }
     }

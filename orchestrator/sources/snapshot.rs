@@ -34,6 +34,12 @@ pub fn create_repository(folder: &Path, bare: bool) -> Result<Repository> {
     Ok(repository)
 }
 
+/// Writes the files exactly as committed, whatever the line-end settings.
+pub fn force_checkout(clone: &Repository, commit: Oid) -> Result<()> {
+    clone.set_head_detached(commit)?;
+    Ok(clone.checkout_head(Some(CheckoutBuilder::new().force().disable_filters(true)))?)
+}
+
 /// Proves that a repository holds the whole commit: libgit2 hashes each object that it reads.
 pub fn check(folder: &Path, commit: Oid) -> Result<()> {
     let repository = Repository::open_bare(folder)?;
@@ -90,9 +96,8 @@ impl Snapshot {
         files::write(&git_dir.join("info/exclude"), "/.luasf-*\n")?;
 
         let clone = Repository::open(folder)?;
-        clone.set_head_detached(self.commit)?;
         clone.reference(&format!("refs/tags/{tag}"), self.commit, false, "")?;
-        Ok(clone.checkout_head(Some(CheckoutBuilder::new().force().disable_filters(true)))?)
+        force_checkout(&clone, self.commit)
     }
 
     /// Writes the files as a tar.gz with one top folder.

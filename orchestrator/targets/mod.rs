@@ -18,6 +18,8 @@ use crate::variant::Variant;
 use crate::workspace::Workspace;
 
 pub const HOST: &str = "host";
+/// As runtime/LuaSF/cmake/BuildInfo.cmake spells them in the names of archives.
+const SPELLINGS: &str = "Linux Windows macOS iOS iOSSimulator Android OHOS x64 x86 ARM64 ARM gcc clang MSVC";
 
 /// One file of toolchains/, laid over the files that it extends. docs/targets.md describes the keys.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -38,7 +40,7 @@ pub struct Target {
     cmake_version: Option<Version>,
     sdk: Option<sdk::Sdk>,
     programs: BTreeMap<String, Program>,
-    cmake: BTreeMap<String, String>,
+    cmake: BTreeMap<String, Option<String>>,
     cross: Cross,
 }
 
@@ -55,7 +57,7 @@ struct Program {
 #[serde(default, deny_unknown_fields)]
 struct Cross {
     programs: BTreeMap<String, Program>,
-    cmake: BTreeMap<String, String>,
+    cmake: BTreeMap<String, Option<String>>,
 }
 
 impl Target {
@@ -84,6 +86,8 @@ impl Target {
         while let Some(name) = target.extends.take() {
             let file = format!("toolchains/{name}.yaml");
             let text = assets::text(workspace, &file)?;
+            // Only this form refuses a key that is given twice in a mapping.
+            config::from_yaml::<serde_yaml::Value>(&file, &text)?;
             let mut layer: Self = config::from_yaml(&file, &text)?;
             chain.push(name);
             let find_base = |word: &String| {
@@ -96,6 +100,9 @@ impl Target {
             let base = layer.extends.as_ref().map(find_base).transpose();
             layer.extends = locate::blame(&file, &text, &[Key("extends")], base)?;
             target = target.over(layer);
+        }
+        for word in [&mut target.os, &mut target.arch, &mut target.compiler].into_iter().flatten() {
+            *word = one_of(word, SPELLINGS.split(' ')).unwrap_or_else(|_| word.clone());
         }
         Ok(Self { name: name.to_owned(), ..target })
     }

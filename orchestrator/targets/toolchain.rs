@@ -35,6 +35,8 @@ impl Toolchain {
             programs.extend(target.cross.programs.clone());
             definitions.extend(target.cross.cmake.clone());
         }
+        let mut definitions: BTreeMap<_, _> =
+            definitions.into_iter().map(|(name, value)| (name, value.unwrap_or_default())).collect();
 
         let own_file = &workspace.choices.toolchain_file;
         for (variable, program) in programs {

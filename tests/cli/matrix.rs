@@ -60,6 +60,14 @@ fn a_file_as_people_save_it_gives_the_same_plan() {
 }
 
 #[test]
+fn archives_are_planned_once_and_in_their_own_letter_case() {
+    let context = with_matrix(&SOURCE_ROW.replace("source", "mine").replace("[zip]", "[zip, tar.gz, ZIP]"));
+    context.write("toolchains/mine.yaml", "os: linux\narch: arm64\ncompiler: GCC\n");
+    let archives = ["zip", "tar.gz"].map(|extension| format!("LuaSF-embedded-ME-Linux-ARM64-gcc.{extension}"));
+    assert_eq!(plan(&context)["include"][0]["archives"], json!(archives));
+}
+
+#[test]
 fn mistakes_are_errors_with_their_line() {
     for (good, bad, error) in [
         ("formats:", "fromats:", "4: rows[0]: unknown field `fromats`; did you mean `formats`?"),
@@ -78,6 +86,7 @@ fn mistakes_are_errors_with_their_line() {
         ("ubuntu-24.04", "${{ secrets.KEY }}", "5: `${{ secrets.KEY }}` must start with a letter or digit"),
         ("24.04\n", "24.04\n    packages: [git, $(id)]\n", "6: `$(id)` must start with a letter or digit"),
         ("    runner", "\trunner", "5: "),
+        ("24.04\n", "24.04\n---\nrows: []\n", "6: deserializing from YAML containing more than one document"),
     ] {
         let context = with_matrix(&SOURCE_ROW.replace(good, bad));
         context.run(&["matrix"]).fails().says(&format!("matrix.yaml:{error}"));

@@ -139,12 +139,31 @@ fn what_the_user_made_among_the_results_is_never_deleted() {
     assert_eq!(tiny.read("output/LuaGlue"), "mine");
 
     fs::remove_file(tiny.path("output/LuaGlue")).unwrap();
+    tiny.write("output/LuaSF/CMakeLists.txt", "mine");
+    tiny.run(&["generate"]).fails().says("CMakeLists.txt exists, and luasf did not write it");
+    assert_eq!(tiny.read("output/LuaSF/CMakeLists.txt"), "mine");
+
+    fs::remove_file(tiny.path("output/LuaSF/CMakeLists.txt")).unwrap();
     let (empty, odd) =
         (tiny.path("output/LuaSF/.git/refs"), tiny.path("output/LuaSF").join(OsStr::from_bytes(b"\xff")));
     fs::create_dir_all(&empty).unwrap();
     symlink("nowhere", &odd).unwrap();
     tiny.run(&["generate"]).succeeds();
     assert!(empty.is_dir() && odd.is_symlink());
+}
+
+#[test]
+fn a_file_that_is_no_longer_generated_goes_even_if_all_notes_are_lost() {
+    let tiny = Tiny::new();
+    tiny.run(&["init"]).succeeds();
+    tiny.write("runtime/LuaGlue/src/Old.cpp", "");
+    tiny.run(&["generate"]).succeeds();
+    assert!(tiny.path("output/LuaGlue/src/Old.cpp").exists());
+    for folder in ["runtime/LuaGlue", ".luasf", "output/build/upstream/luasf"] {
+        fs::remove_dir_all(tiny.path(folder)).unwrap();
+    }
+    tiny.run(&["generate"]).succeeds();
+    assert!(!files_under(&tiny.path("output")).iter().any(|file| file.ends_with("Old.cpp")));
 }
 
 #[test]
@@ -156,6 +175,9 @@ fn a_copy_in_the_place_of_the_caches_link_to_a_workspace_is_not_worked_in() {
     fs::remove_file(&link).and_then(|()| fs::create_dir(&link)).unwrap();
     context.run(&["ci"]).succeeds();
     assert!(context.path(".github").exists());
+
+    let inside = context.command(&["matrix"]).env("LUASF_CACHE_DIR", context.path("cache")).output().unwrap();
+    Outcome::from(inside).fails().says("set LUASF_CACHE_DIR");
 }
 
 #[test]

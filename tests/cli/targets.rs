@@ -152,10 +152,12 @@ fn a_toolchain_file_for_another_platform_is_refused() {
 fn a_targets_names_and_values_stay_text_in_a_new_games_cmake() {
     let context = Fixture::new(&LINUX, "upstream").context;
     let (name, value) = ("A) message(FATAL_ERROR ran) #", r#"") ${B} \ ; $ENV{HOME} é"#);
-    context.write("toolchains/host.yaml", json!({ "cmake": { name: value } }).to_string());
+    context.write("toolchains/host.yaml", json!({ "cmake": { name: value, "EMPTY": null } }).to_string());
     context.run(&["new", "game"]).succeeds();
-    context
-        .write("show.cmake", format!("include(game/local.cmake)\nset(name [[{name}]])\nmessage(\"${{${{name}}}}\")"));
+    context.write(
+        "show.cmake",
+        format!("include(game/local.cmake)\nset(name [[{name}]])\nmessage(\"${{${{name}}}}${{EMPTY}}\")"),
+    );
     let shown = Command::new("cmake").args(["-P", "show.cmake"]).current_dir(&context.workspace).output().unwrap();
     assert_eq!(Outcome::from(shown).succeeds().stderr.trim_end(), value);
 }
@@ -178,6 +180,7 @@ fn target_files_load_or_say_what_is_wrong() {
             "\nextends: common/linx",
             "toolchains/mine.yaml:2: unknown target `common/linx`; did you mean `common/linux`?",
         ),
+        ("cmake:\n  A: 1\n  A: 2", "toolchains/mine.yaml:2: cmake: duplicate entry with key \"A\""),
         ("cmake_version: new", "`new` is not a version"),
         ("programs:\n  CMAKE_C_COMPILER: { names: [no-such-cc], fix: get one }", "hint: get one"),
     ] {

@@ -22,18 +22,21 @@ pub enum Fault {
     KillAtRename,
     CtrlC,
     FullDisk,
+    /// The disk is full before the run starts.
+    NoRoom,
     Connection(Outage),
     /// Of entries in the cache, and of what the workspace keeps to skip work.
     Damage,
     SecondRun,
 }
 
-pub const FAULTS: [Fault; 9] = [
+pub const FAULTS: [Fault; 10] = [
     Fault::Kill,
     Fault::KillAll,
     Fault::KillAtRename,
     Fault::CtrlC,
     Fault::FullDisk,
+    Fault::NoRoom,
     Fault::Connection(Outage::Drop),
     Fault::Connection(Outage::Stall),
     Fault::Damage,
@@ -94,7 +97,7 @@ impl Fault {
         let mut command = (step.command)();
         match self {
             Self::Kill | Self::KillAll | Self::CtrlC => {
-                let mut luasf = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+                let mut luasf = interruptible(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
                 std::thread::sleep(clean.time.mul_f64(share));
                 signal(if self == Self::CtrlC { "INT" } else { "KILL" }, &[luasf.id()]);
                 while self == Self::KillAll && !step.context.processes().is_empty() {
@@ -111,6 +114,7 @@ impl Fault {
                 let inject = format!("--inject={call}:signal=KILL:when={nth}");
                 run(&mut under_strace(&command, &[inject.as_ref()])).code.is_none()
             }
+            Self::NoRoom => Self::FullDisk.strike(step, clean, 0.0, random),
             Self::FullDisk => {
                 // The first writes are the smallest, so each order of magnitude is as likely as the next.
                 let room = ((2.0 * clean.disk_bytes as f64 / 4096.0).powf(share) as u64 - 1) * 4096;
@@ -175,6 +179,11 @@ fn start(command: &mut Command) -> Child {
 
 pub fn run(command: &mut Command) -> Outcome {
     start(command).wait_with_output().unwrap().into()
+}
+
+/// A shell starts background jobs with Ctrl-C ignored, which these tests and their children would inherit.
+pub fn interruptible(command: &Command) -> Command {
+    wrapped("env", &["--default-signal=INT".as_ref()], command)
 }
 
 fn under_strace(command: &Command, options: &[&OsStr]) -> Command {

@@ -78,6 +78,13 @@ fn generate_build_collect_check_and_new() {
     let step = Step::new(&tiny, &build, &[]);
     Step { caches: &["output/build/ME"], next: Some(&["run", "empty.lua"]), ..step }.survives_every_fault();
 
+    // With a new source file, the build tool runs CMake again by itself.
+    tiny.write("runtime/LuaSF/src/Added.cpp", "int added = 1;");
+    inject::run(&mut generate()).succeeds();
+    let step = Step::new(&tiny, &build, &[]);
+    let caches = &["output/build/ME/luasf", "output/build/ME/host-Release/luasf"];
+    Step { caches, next: Some(&["run", "empty.lua"]), ..step }.survives_every_fault();
+
     let collect = || tiny.command(&["collect"]);
     Step { caches: &[".luasf"], ..Step::new(&tiny, &collect, &[PACKAGE]) }.survives_every_fault();
     assert_eq!(tiny.read(&format!("{PACKAGE}/notes.txt")), "mine");

@@ -49,8 +49,9 @@ impl<'a> Step<'a> {
         let (after, finished) = (self.results(), self.workspace());
         assert!(self.results.is_empty() || before != after, "{name} has nothing to do");
 
-        let faults = FAULTS.into_iter().filter(|fault| fault.applies(self, &clean));
-        let faults = Vec::from_iter(faults.filter(|fault| format!("{fault:?}").starts_with(&wanted)));
+        let mut faults = Vec::from_iter(FAULTS.into_iter().filter(|fault| format!("{fault:?}").starts_with(&wanted)));
+        assert!(!faults.is_empty(), "LUASF_TEST_FAULT is the start of none of {FAULTS:?}");
+        faults.retain(|fault| fault.applies(self, &clean));
         for fault in faults.repeat(rounds) {
             let mut share = 1.0;
             let struck = (0..ATTEMPTS).any(|_| {

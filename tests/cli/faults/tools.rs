@@ -1,27 +1,28 @@
-//! What becomes of the compilers when `luasf` ends before they do.
+//! What becomes of the compilers when `luasf` ends before they do, and of what they leave behind.
 
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use fs_err as fs;
 
+use super::inject::{interruptible, run};
 use crate::support::tiny::Tiny;
 use crate::support::{Outcome, signal, wait_until, write};
 
-/// Starts a build, and waits until the compiler of one file is running `script`.
-fn build_until_stuck(tiny: &Tiny, generator: &str, script: &str) -> Child {
-    let (launcher, started) = (tiny.outside("launcher"), tiny.outside("started"));
-    let root = tiny.outside("");
-    write(
-        &launcher,
-        format!("#!/bin/sh\ncase \"$*\" in *lapi.c*) cd '{}'; {script};; esac\nexec \"$@\"", root.display()),
-    );
+/// A build in which `script` runs before one file is compiled. It finds the folder beside the workspace in `$root`.
+fn build_with(tiny: &Tiny, generator: &str, script: &str) -> Command {
+    let (launcher, root) = (tiny.outside("launcher"), tiny.outside("").display().to_string());
+    write(&launcher, format!("#!/bin/sh\nroot='{root}'\ncase \"$*\" in *lapi.c*) {script};; esac\nexec ccache \"$@\""));
     fs::set_permissions(&launcher, PermissionsExt::from_mode(0o755)).unwrap();
-
-    let mut command = tiny.command(&["build"]);
+    let mut command = interruptible(&tiny.command(&["build"]));
     command.env("CMAKE_C_COMPILER_LAUNCHER", launcher).env("CMAKE_GENERATOR", generator);
-    let luasf = command.stderr(Stdio::null()).spawn().unwrap();
-    wait_until(|| fs::remove_file(&started).is_ok());
+    command
+}
+
+/// Starts such a build, and waits until the script has made `$root/started`.
+fn build_until_stuck(tiny: &Tiny, generator: &str, script: &str) -> Child {
+    let luasf = build_with(tiny, generator, script).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(|| fs::remove_file(tiny.outside("started")).is_ok());
     luasf
 }
 
@@ -30,7 +31,7 @@ fn the_compilers_stop_however_luasf_ends() {
     let tiny = Tiny::new();
     tiny.run(&["init"]).succeeds();
     for (generator, name) in [("Ninja", "INT"), ("Ninja", "KILL"), ("Unix Makefiles", "INT")] {
-        let mut luasf = build_until_stuck(&tiny, generator, "touch started; exec sleep 600");
+        let mut luasf = build_until_stuck(&tiny, generator, "touch $root/started; exec sleep 600");
         signal(name, &[luasf.id()]);
         assert_eq!(luasf.wait().unwrap().code(), None);
         wait_until(|| tiny.processes().is_empty());
@@ -41,7 +42,7 @@ fn the_compilers_stop_however_luasf_ends() {
 fn the_next_run_waits_for_a_tool_that_is_slow_to_stop() {
     let tiny = Tiny::new();
     tiny.run(&["init"]).succeeds();
-    let script = "trap '' TERM; touch started; until [ -e may-stop ]; do sleep 0.05; done; exit 1";
+    let script = "trap '' TERM; touch $root/started; until [ -e $root/may-stop ]; do sleep 0.05; done; exit 1";
     let mut luasf = build_until_stuck(&tiny, "Unix Makefiles", script);
     luasf.kill().and_then(|()| luasf.wait()).unwrap();
 
@@ -52,4 +53,28 @@ fn the_next_run_waits_for_a_tool_that_is_slow_to_stop() {
     write(&tiny.outside("may-stop"), "");
     Outcome::from(next.wait_with_output().unwrap()).succeeds();
     assert!(is_waiting());
+}
+
+#[test]
+fn neither_half_an_object_file_nor_a_daemon_nor_a_damaged_cmake_file_holds_up_a_build() {
+    let tiny = Tiny::new();
+    tiny.run(&["init"]).succeeds();
+    let half_written = r#"while [ "$1" != -o ]; do shift; done; echo half >"$2"; touch $root/started; exec sleep 600"#;
+    let mut luasf = build_until_stuck(&tiny, "Unix Makefiles", half_written);
+    // Make would delete the file, had it the time.
+    signal("STOP", &tiny.processes());
+    signal("KILL", &tiny.processes());
+    luasf.wait().unwrap();
+
+    let mut build = build_with(&tiny, "Unix Makefiles", "setsid sleep 600 & :");
+    run(&mut build).succeeds();
+    assert!(!tiny.processes().is_empty(), "the build waited for the daemon");
+    signal("KILL", &tiny.processes());
+
+    for file in ["build-info-Release.json", "CMakeFiles/VerifyGlobs.cmake"] {
+        tiny.write(&format!("output/build/upstream/host-Release/{file}"), "half(");
+        run(&mut build).fails();
+        run(&mut build).succeeds();
+    }
+    tiny.lua("assert(sf.scale(4) == 8)").succeeds();
 }

@@ -21,8 +21,8 @@ fn a_bad_versions_conf_is_explained() {
     let pinned = Pinned::new();
     pinned.set("SFML_TAG", "");
     pinned.run(&["init"]).fails().says("versions.conf:3: SFML_TAG needs a value");
-    pinned.write("versions.conf", b"\xff\xfeS\0");
-    pinned.run(&["init"]).fails().says("versions.conf must be saved as UTF-8");
+    pinned.write("versions.conf", b"# Pins\n# M\xfcller\n");
+    pinned.run(&["init"]).fails().says("versions.conf:2: the file must be saved as UTF-8");
     pinned.write("versions.conf", vec![b'#'; 5 << 20]);
     pinned.run(&["init"]).fails().says("larger than the limit of 4 MiB");
 }
@@ -36,6 +36,8 @@ fn chosen_folders_are_remembered_until_reset() {
         )
     };
     write(&pinned.outside("lua/src/lua.h"), lua(4));
+    pinned.write("a;b.cmake", "");
+    pinned.run(&["init", "--toolchain-file", "a;b.cmake"]).fails().says("CMake splits it at `;`");
     pinned.run(&["init", "--sfml-prefix", ".."]).fails().says("it has no include/SFML");
     pinned.run(&["init", "--sfml-prefix", "../served/SFML", "--lua-root", "../lua"]).fails().says("holds Lua 5.4.7");
 

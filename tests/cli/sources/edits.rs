@@ -53,6 +53,31 @@ fn stashed_and_ignored_work_is_no_edit_but_is_never_deleted_unasked() {
 }
 
 #[test]
+fn force_discards_the_edits_and_nothing_else() {
+    let pinned = Pinned::initialized();
+    let checkout = pinned.checkout();
+    checkout.git(&["switch", "--create", "mine"]);
+    let work = checkout.commit(&[("include/SFML/Mine.hpp", "")]);
+    pinned.write("third_party/SFML/build/notes", "mine");
+    for variant in ["upstream", "ME"] {
+        pinned.write("third_party/SFML/.gitignore", "build/\nhidden\n");
+        pinned.write("third_party/SFML/hidden", "");
+        pinned.write("third_party/SFML/.luasf-sfml-tag", "edited");
+        pinned.run(&["init", variant, "--force"]).succeeds();
+    }
+    pinned.run(&["init"]).succeeds();
+    assert_eq!(
+        (checkout.git(&["rev-parse", "mine"]), pinned.read("third_party/SFML/build/notes")),
+        (work, "mine".into())
+    );
+    assert_eq!(checkout.git(&["status", "--porcelain"]), "");
+
+    pinned.delete("workspace/third_party/SFML/.git");
+    pinned.run(&["init", "--force"]).succeeds();
+    assert_eq!(checkout.git(&["rev-parse", "HEAD"]), pinned.commit);
+}
+
+#[test]
 fn a_folder_that_luasf_did_not_make_survives_force() {
     for name in ["third_party/SFML/mine.txt", "third_party/Lua/mine.txt"] {
         let pinned = Pinned::new();
