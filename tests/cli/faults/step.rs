@@ -60,21 +60,23 @@ impl<'a> Step<'a> {
                 println!("{name}: {fault:?} at {share:.3}");
                 let struck = fault.strike(self, &clean, share, &mut random);
                 if !struck {
-                    assert_same(&self.workspace(), &finished);
+                    assert_same(&self.workspace(), &finished, "the workspace");
                 }
                 struck
             });
             assert!(struck, "the fault never struck");
 
             for (index, result) in self.results().iter().enumerate() {
-                assert!(*result == before[index] || *result == after[index], "{} is not whole", self.results[index]);
+                if *result != after[index] {
+                    assert_same(result, &before[index], self.results[index]);
+                }
             }
             self.github.inspect(|github| github.assert_finished_or_marked(self.context, 10));
             if self.next.is_some_and(|next| self.context.run(next).code == Some(0)) {
-                assert_same(&self.workspace(), &finished);
+                assert_same(&self.workspace(), &finished, "the workspace");
             }
             run(&mut (self.command)()).succeeds();
-            assert_same(&self.workspace(), &finished);
+            assert_same(&self.workspace(), &finished, "the workspace");
             self.github.map(|github| github.assert_finished(self.context, 10));
         }
     }
@@ -103,10 +105,10 @@ impl<'a> Step<'a> {
 }
 
 #[track_caller]
-fn assert_same(found: &Contents, expected: &Contents) {
+fn assert_same(found: &Contents, expected: &Contents, what: &str) {
     let names = found.keys().chain(expected.keys());
     let different: Vec<&PathBuf> = names.filter(|name| found.get(*name) != expected.get(*name)).collect();
-    assert!(different.is_empty(), "these differ from a clean run's: {different:#?}");
+    assert!(different.is_empty(), "{what} is not as a whole run leaves it: {different:#?}");
 }
 
 /// Keeps times and hard links.

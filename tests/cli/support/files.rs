@@ -1,6 +1,7 @@
 //! Files as the tests write, list and hash them.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use fs_err as fs;
@@ -26,7 +27,8 @@ pub type Contents = BTreeMap<PathBuf, Vec<u8>>;
 
 /// The bytes of each file at or under a path, by its relative name, without those that record times.
 pub fn contents(path: &Path) -> Contents {
-    let is_content = |name: &PathBuf| !name.iter().any(|part| part == ".git" || part == ".luasf-seal.json");
+    let has_times = |part: &OsStr| part == ".git" || part.to_string_lossy().contains(".luasf-seal.json");
+    let is_content = |name: &PathBuf| !name.iter().any(has_times);
     let read = |name: PathBuf| (fs::read(PathBuf::from_iter(path.join(&name).components())).unwrap(), name);
     files_under(path).into_iter().filter(is_content).map(read).map(|(bytes, name)| (name, bytes)).collect()
 }
