@@ -20,7 +20,12 @@ bool halt(sf::SoundSource& source);
 /// Stops the sounds that play a buffer, or a recorder's buffer, before its samples are replaced.
 template <class Sound = sf::Sound, class Samples>
 void stopSounds(lua_glue::Call& call, const Samples& samples) {
-    for (Sound* sound : lua_glue::usersOf<Sound>(call, samples)) sound->stop();
+    for (Sound* sound : lua_glue::usersOf<Sound>(call, samples)) {
+        // `stop` rewinds and only then waits for the audio thread, which may meanwhile move on to a place that the new
+        // samples do not have. The second rewind has no such rival.
+        sound->stop();
+        sound->stop();
+    }
 }
 
 // These replace the methods of the same name. A source with nothing to play stays stopped, and offsets are clamped.
