@@ -7,7 +7,7 @@ use fs_err as fs;
 
 use crate::support::git::Repository;
 use crate::support::tiny::{Tiny, fixture};
-use crate::support::{Context, Outcome, files_under, in_checkout};
+use crate::support::{Context, Outcome, files_under, in_checkout, in_place_of};
 
 /// A page, and a phrase that only one of its shell blocks has.
 type ShellSample = (&'static str, &'static str);
@@ -57,14 +57,9 @@ fn shell_block(page: &str, phrase: &str) -> String {
 
 /// Bash on a sample, in the folder and environment that the workspace gives `luasf`, and with its quick CMake options.
 fn shell(tiny: &Tiny, options: &[&str], (page, phrase): ShellSample) -> Command {
-    let (luasf, mut bash) = (tiny.command(&["build"]), Command::new("bash"));
-    for (name, value) in luasf.get_envs() {
-        match value {
-            Some(value) => bash.env(name, value),
-            None => bash.env_remove(name),
-        };
-    }
-    bash.env("PROGRAM", luasf.get_program()).current_dir(&tiny.workspace);
+    let luasf = tiny.command(&["build"]);
+    let mut bash = in_place_of(&luasf, "bash");
+    bash.env("PROGRAM", luasf.get_program());
     bash.args(options).args(["-c", &format!("{LUASF_FUNCTION}\n{}", shell_block(page, phrase)), page]);
     bash.args(luasf.get_args().skip_while(|argument| *argument != "--").skip(1));
     bash

@@ -10,7 +10,7 @@ use proptest::test_runner::TestRng;
 
 use super::step::Step;
 use crate::support::relay::Outage;
-use crate::support::{Outcome, files_under, signal, write};
+use crate::support::{Outcome, files_under, in_place_of, signal, write};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -192,14 +192,7 @@ fn under_strace(command: &Command, options: &[&OsStr]) -> Command {
 
 /// `program words... command`, in the command's folder and environment.
 fn wrapped(program: &str, words: &[&OsStr], command: &Command) -> Command {
-    let mut outer = Command::new(program);
+    let mut outer = in_place_of(command, program);
     outer.args(words).arg(command.get_program()).args(command.get_args());
-    outer.current_dir(command.get_current_dir().unwrap());
-    for (name, value) in command.get_envs() {
-        match value {
-            Some(value) => outer.env(name, value),
-            None => outer.env_remove(name),
-        };
-    }
     outer
 }

@@ -84,6 +84,19 @@ impl Context {
     }
 }
 
+/// Another program, in the folder and environment of `command`.
+pub fn in_place_of(command: &Command, program: &str) -> Command {
+    let mut other = Command::new(program);
+    other.current_dir(command.get_current_dir().unwrap());
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => other.env(name, value),
+            None => other.env_remove(name),
+        };
+    }
+    other
+}
+
 /// Sends a signal such as `INT` to processes, of which some may have ended.
 pub fn signal(name: &str, pids: &[u32]) {
     let mut kill = Command::new("sh");
