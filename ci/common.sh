@@ -42,6 +42,17 @@ pip_install() {
   mv "$dir.partial" "$dir"
 }
 
+# conda_install NAME PACKAGE... installs packages of conda-forge into $tools/NAME.
+conda_install() {
+  local dir=$tools/$1 packages=${*:2}
+  [[ ! -f $dir/.packages || $(<"$dir/.packages") != "$packages" ]] || return 0
+  command -v micromamba >/dev/null || die "put micromamba on PATH, to fetch $packages from conda-forge"
+  say "Installing $packages"
+  rm -rf "$dir"
+  micromamba create -qy -p "$dir" -c conda-forge "${@:2}" >&2
+  echo "$packages" >"$dir/.packages"
+}
+
 # cmake_bin VERSION prints the folder of that CMake's programs.
 cmake_bin() {
   pip_install cmake "$1" >&2
@@ -73,9 +84,7 @@ install_build_tools() {
 install_linters() {
   export PATH=$PATH:$tools/linters/bin
   if ! command -v actionlint >/dev/null || ! command -v lua-language-server >/dev/null; then
-    command -v micromamba >/dev/null || die "put actionlint and lua-language-server on PATH, or micromamba to fetch them"
-    say "Installing actionlint and lua-language-server"
-    micromamba create -qy -p "$tools/linters" -c conda-forge actionlint=1.7.12 lua-language-server=3.17.1
+    conda_install linters actionlint=1.7.12 lua-language-server=3.17.1
   fi
 }
 
