@@ -3,10 +3,12 @@
 //! Every call is sound for one reason: cursors and types borrow the `Unit` that they came from, and the library stays
 //! loaded on the thread that made it.
 
+use std::env;
 use std::ffi::{CStr, CString, c_void};
 use std::marker::PhantomData;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clang_sys::*;
@@ -14,7 +16,7 @@ use clang_sys::*;
 /// Loads libclang on this thread, and returns its path.
 pub fn load() -> Result<PathBuf> {
     if !clang_sys::is_loaded() {
-        clang_sys::load().map_err(|cause| anyhow!(cause)).context(
+        find_and_load().map_err(|cause| anyhow!(cause)).context(
             "cannot load libclang; install LLVM 16 or later (libclang-dev on Debian), or set LIBCLANG_PATH to its folder",
         )?;
     }
@@ -25,6 +27,24 @@ pub fn load() -> Result<PathBuf> {
         path.display()
     );
     Ok(path)
+}
+
+/// On Windows, clang-sys walks all of Visual Studio unless LIBCLANG_PATH is set, and has no other way to take a folder.
+/// So the variable names the folder of LLVM's installer for the time of the search.
+fn find_and_load() -> Result<(), String> {
+    const VARIABLE: &str = "LIBCLANG_PATH";
+    static SEARCH: Mutex<()> = Mutex::new(());
+    let _alone = SEARCH.lock();
+    let installed = env::var_os("ProgramFiles").map(|programs| Path::new(&programs).join(r"LLVM\bin\libclang.dll"));
+    let Some(library) = installed.filter(|file| cfg!(windows) && env::var_os(VARIABLE).is_none() && file.is_file())
+    else {
+        return clang_sys::load();
+    };
+    // Any thread may change the environment on Windows.
+    unsafe { env::set_var(VARIABLE, library) };
+    let loaded = clang_sys::load();
+    unsafe { env::remove_var(VARIABLE) };
+    loaded
 }
 
 pub fn version() -> String {

@@ -61,6 +61,8 @@ fn parse_unit(source: &str, include_dirs: &[PathBuf], clang_args: &[String]) -> 
         ["-xc++", "-std=c++20", "-DLUAGLUE_GENERATING", "-fretain-comments-from-system-headers"]
             .map(String::from)
             .into();
+    // MSVC's standard library refuses a Clang older than the one that it ships with, although its declarations parse.
+    arguments.push("-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH".into());
     arguments.extend(resource_dir(&library).map(|dir| format!("-resource-dir={}", dir.display())));
     arguments.extend(apple_sdk().map(|sdk| format!("-isysroot{sdk}")));
     arguments.extend(include_dirs.iter().map(|dir| format!("-I{}", dir.display())));
