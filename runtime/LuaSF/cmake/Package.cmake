@@ -134,6 +134,10 @@ install(FILES cmake/package/CMakeLists.txt cmake/package/README.md callback_code
 install(FILES cmake/package/LuaSFTargets.cmake cmake/CopyRuntime.cmake "${libraries_file}" DESTINATION cmake)
 install(DIRECTORY "${LUASF_GLUE_ROOT}/cmake" "${LUASF_GLUE_ROOT}/include" include DESTINATION .)
 install(DIRECTORY "${LUASF_SFML_ROOT}/include/SFML" DESTINATION include)
+if(CMAKE_SYSTEM_NAME STREQUAL "OHOS")
+    # An app starts from this header, which the ME-OH fork keeps among its sources.
+    install(FILES "${LUASF_SFML_ROOT}/src/SFML/Main/MainHarmony.hpp" DESTINATION include/SFML/Main OPTIONAL)
+endif()
 foreach(header IN ITEMS lua.h lua.hpp luaconf.h lauxlib.h lualib.h)
     install(FILES "${luasf_lua_dir}/${header}" DESTINATION include)
 endforeach()
