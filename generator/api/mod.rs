@@ -2,7 +2,7 @@
 
 mod types;
 
-pub use types::{Substitution, Type, mentions, split_list, unrooted};
+pub use types::{Substitution, Type, mentions, replace_identifiers, split_list, unrooted};
 
 /// The file name of the text that includes the headers and holds the rules' own code.
 pub const SOURCE_NAME: &str = "luasf-input.cpp";

@@ -34,8 +34,12 @@ pub enum Type {
     Parameter(String),
     /// A template argument that is a value.
     Constant(String),
+    /// The same where generated code could not name the value, such as a private constant.
+    HiddenConstant(String),
     /// Something that the tree has no node for.
     Opaque(String),
+    /// The same where generated code could not name it either, so the text is only for people.
+    Unspellable(String),
 }
 
 /// Template arguments by parameter name.
@@ -155,7 +159,23 @@ impl Type {
             }
     }
 
-    fn map(&self, change: &dyn Fn(&Type) -> Type) -> Type {
+    /// Whether its text is C++ that means the same in any scope.
+    pub fn is_spellable(&self) -> bool {
+        match self {
+            Type::Unspellable(_) | Type::HiddenConstant(_) | Type::Parameter(_) => false,
+            Type::Named { arguments, .. } => arguments.iter().all(Type::is_spellable),
+            Type::Function { result, parameters } => result.is_spellable() && parameters.iter().all(Type::is_spellable),
+            // C++ puts the `*` or `&` of these in the middle.
+            Type::Pointer(inner) | Type::Reference(inner) | Type::RvalueReference(inner) => {
+                !matches!(**inner, Type::Function { .. } | Type::Array(..)) && inner.is_spellable()
+            }
+            Type::Const(inner) | Type::Array(inner, _) => inner.is_spellable(),
+            _ => true,
+        }
+    }
+
+    /// With `change` applied to each type directly inside it.
+    pub fn map(&self, change: &dyn Fn(&Type) -> Type) -> Type {
         let boxed = |inner: &Type| Box::new(change(inner));
         let all = |types: &[Type]| types.iter().map(change).collect();
         match self {
@@ -188,7 +208,9 @@ impl fmt::Display for Type {
             | Type::Alias { name, .. }
             | Type::Parameter(name)
             | Type::Constant(name)
-            | Type::Opaque(name) => write!(out, "{name}"),
+            | Type::HiddenConstant(name)
+            | Type::Opaque(name)
+            | Type::Unspellable(name) => write!(out, "{name}"),
             Type::Const(inner) if matches!(**inner, Type::Pointer(_)) => write!(out, "{inner} const"),
             Type::Const(inner) => write!(out, "const {inner}"),
             Type::Pointer(inner) => write!(out, "{inner}*"),
@@ -225,7 +247,7 @@ pub(super) fn is_identifier_letter(letter: char) -> bool {
 }
 
 /// Rewrites the identifiers of a C++ expression. Members, which follow `.` or `::`, stay as they are.
-fn replace_identifiers(text: &str, mut replace: impl FnMut(&str) -> Option<String>) -> String {
+pub fn replace_identifiers(text: &str, mut replace: impl FnMut(&str) -> Option<String>) -> String {
     let mut output = String::new();
     for piece in text.split_inclusive(|letter| !is_identifier_letter(letter)) {
         let word = piece.trim_end_matches(|letter| !is_identifier_letter(letter));

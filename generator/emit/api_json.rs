@@ -250,7 +250,9 @@ fn type_kind(ty: &Type) -> &'static str {
         Type::RvalueReference(_) => "RVALUEREFERENCE",
         Type::Array(..) => "CONSTANTARRAY",
         Type::Function { .. } => "FUNCTIONPROTO",
-        Type::Parameter(_) | Type::Constant(_) | Type::Opaque(_) => "UNEXPOSED",
+        Type::Parameter(_) | Type::Constant(_) | Type::HiddenConstant(_) | Type::Opaque(_) | Type::Unspellable(_) => {
+            "UNEXPOSED"
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use clang_sys::*;
 use super::entities::{marks_of, read_function, read_variable};
 use super::implied;
 use super::libclang::Cursor;
-use super::types::{convert, qualified_name, template_parameters};
+use super::types::{convert, convert_in, qualified_name, template_parameters};
 use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, RUNTIME_FOLDER, Role};
 
 pub struct Reader<'a> {
@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
                 DeclKind::Class(self.read_class(cursor))
             }
             CXCursor_EnumDecl if cursor.is_definition() => DeclKind::Enum(read_enum(cursor)),
-            CXCursor_TypeAliasDecl | CXCursor_TypedefDecl => DeclKind::Alias(convert(cursor.aliased_type())),
+            CXCursor_TypeAliasDecl | CXCursor_TypedefDecl => DeclKind::Alias(convert_in(cursor, cursor.aliased_type())),
             CXCursor_UsingDeclaration if is_class(cursor.parent()) && !inherits_constructors(cursor) => DeclKind::Using,
             // Padding is no member.
             CXCursor_FieldDecl if cursor.is_bit_field() && name.is_empty() => return None,
@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
         let children = cursor.children();
         let lenders: Vec<_> = children.iter().filter(|child| inherits_constructors(**child)).map(named_class).collect();
         let read_base = |base: &Cursor| Base {
-            ty: convert(base.ty()),
+            ty: convert_in(*base, base.ty()),
             access: access_of(*base),
             line: base.file_and_line().1,
             is_virtual: base.is_virtual_base(),

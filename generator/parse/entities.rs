@@ -6,7 +6,7 @@ use clang_sys::*;
 
 use super::implied;
 use super::libclang::Cursor;
-use super::types::convert;
+use super::types::convert_in;
 use crate::api::{Function, Parameter, Role, Type, Variable};
 
 pub fn marks_of(cursor: Cursor) -> Vec<String> {
@@ -27,7 +27,7 @@ fn initializer_of(cursor: Cursor) -> Option<String> {
 
 pub fn read_variable(cursor: Cursor) -> Variable {
     let is_field = cursor.kind() == CXCursor_FieldDecl;
-    let ty = match convert(cursor.ty()) {
+    let ty = match convert_in(cursor, cursor.ty()) {
         ty if is_field && implied::overlaps_unsafely(cursor) => {
             Type::Opaque(format!("{ty} in a union of more than numbers"))
         }
@@ -81,7 +81,7 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
     };
     let read_parameter = |(position, parameter): (usize, Cursor)| Parameter {
         name: name_at(position),
-        ty: match convert(parameter.ty()) {
+        ty: match convert_in(parameter, parameter.ty()) {
             Type::Const(inner) => *inner,
             other => other,
         },
@@ -91,7 +91,7 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
     };
     Function {
         role,
-        result: convert(cursor.result_type()),
+        result: convert_in(cursor, cursor.result_type()),
         parameters: parameters.into_iter().enumerate().map(read_parameter).collect(),
         is_const: cursor.is_const(),
         is_virtual: cursor.is_virtual(),

@@ -200,8 +200,23 @@ impl<'unit> Cursor<'unit> {
         unsafe { clang_isDeclaration(self.kind()) != 0 }
     }
 
-    pub fn template_argument_value(self, position: usize) -> i64 {
-        unsafe { clang_Cursor_getTemplateArgumentValue(self.0, position as _) }
+    /// Read as signed, and as unsigned.
+    pub fn template_argument_value(self, position: usize) -> (i64, u64) {
+        let signed = unsafe { clang_Cursor_getTemplateArgumentValue(self.0, position as _) };
+        (signed, unsafe { clang_Cursor_getTemplateArgumentUnsignedValue(self.0, position as _) })
+    }
+
+    pub fn is_template_parameter(self) -> bool {
+        matches!(
+            self.kind(),
+            CXCursor_TemplateTypeParameter | CXCursor_NonTypeTemplateParameter | CXCursor_TemplateTemplateParameter
+        )
+    }
+
+    /// Whether its qualified name is of no use outside its class: it is not public, or the class is a template.
+    pub fn is_hidden_member(self) -> bool {
+        let in_template = self.parent().kind() == CXCursor_ClassTemplate || self.parent().template().is_valid();
+        in_template || matches!(self.access(), CX_CXXPrivate | CX_CXXProtected)
     }
 
     pub fn is_expression(self) -> bool {
@@ -267,10 +282,15 @@ impl<'unit> ClangType<'unit> {
         pointee = clang_getPointeeType,
         element = clang_getArrayElementType,
         named = clang_Type_getNamedType,
+        class = clang_Type_getClassType,
         result = clang_getResultType);
 
     pub fn kind(self) -> CXTypeKind {
         self.0.kind
+    }
+
+    pub fn is(self, other: Self) -> bool {
+        unsafe { clang_equalTypes(self.0, other.0) != 0 }
     }
 
     pub fn parameters(self) -> Vec<Self> {

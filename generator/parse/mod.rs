@@ -3,6 +3,7 @@
 // libclang's constants keep their C names.
 #![allow(non_upper_case_globals)]
 
+mod arguments;
 mod declarations;
 mod entities;
 mod implied;

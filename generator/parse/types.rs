@@ -2,8 +2,9 @@
 
 use clang_sys::*;
 
+use super::arguments::{qualify_values, template_arguments};
 use super::libclang::{ClangType, Cursor};
-use crate::api::{Type, split_list};
+use crate::api::Type;
 
 /// A declaration's name with its scopes, but without inline namespaces, which differ between standard libraries.
 pub fn qualified_name(cursor: Cursor) -> String {
@@ -11,7 +12,8 @@ pub fn qualified_name(cursor: Cursor) -> String {
     let mut scope = cursor.parent();
     let mut outermost = cursor;
     while scope.is_valid() {
-        let is_hidden = scope.kind() == CXCursor_Namespace && (scope.is_inline_namespace() || scope.is_anonymous());
+        let is_hidden = matches!(scope.kind(), CXCursor_Namespace | CXCursor_EnumDecl)
+            && (scope.is_inline_namespace() || scope.is_anonymous());
         if !is_hidden && !matches!(scope.kind(), CXCursor_LinkageSpec | CXCursor_UnexposedDecl) {
             name = format!("{}::{name}", scope.name());
             outermost = scope;
@@ -25,13 +27,12 @@ pub fn qualified_name(cursor: Cursor) -> String {
 }
 
 pub fn template_parameters(cursor: Cursor) -> Vec<String> {
-    let is_parameter = |child: &Cursor| {
-        matches!(
-            child.kind(),
-            CXCursor_TemplateTypeParameter | CXCursor_NonTypeTemplateParameter | CXCursor_TemplateTemplateParameter
-        )
-    };
-    cursor.children().into_iter().filter(is_parameter).map(Cursor::name).collect()
+    cursor.children().into_iter().filter(|child| child.is_template_parameter()).map(Cursor::name).collect()
+}
+
+/// The type `ty`, which `declaration` writes.
+pub fn convert_in(declaration: Cursor, ty: ClangType) -> Type {
+    qualify_values(convert(ty), declaration)
 }
 
 pub fn convert(ty: ClangType) -> Type {
@@ -56,6 +57,7 @@ fn convert_unqualified(ty: ClangType) -> Type {
             result: boxed(ty.result()),
             parameters: ty.parameters().into_iter().map(convert).collect(),
         },
+        CXType_MemberPointer => Type::Unspellable(format!("{} {}::*", convert(ty.pointee()), convert(ty.class()))),
         CXType_Elaborated => standard_integer(&spelling()).unwrap_or_else(|| convert(ty.named())),
         CXType_Typedef => convert_alias(ty.declaration()),
         _ => convert_named(ty),
@@ -78,11 +80,9 @@ fn convert_alias(declaration: Cursor) -> Type {
     if let Some(integer) = standard_integer(&name) {
         return integer;
     }
-    let target = convert(declaration.aliased_type());
+    let target = convert_in(declaration, declaration.aliased_type());
     // Generated code could not write these names.
-    let parent = declaration.parent();
-    let in_template = parent.kind() == CXCursor_ClassTemplate || parent.template().is_valid();
-    if in_template || matches!(declaration.access(), CX_CXXPrivate | CX_CXXProtected) {
+    if declaration.is_hidden_member() {
         return target;
     }
     Type::Alias { name, target: Box::new(target) }
@@ -96,11 +96,11 @@ fn convert_named(ty: ClangType) -> Type {
         CXCursor_StructDecl | CXCursor_ClassDecl | CXCursor_UnionDecl | CXCursor_EnumDecl | CXCursor_ClassTemplate => {
             // Its spelling holds the header's whole path.
             if declaration.is_anonymous() {
-                return Type::Opaque("an unnamed type".into());
+                return Type::Unspellable("an unnamed type".into());
             }
             // A class inside a template instance has no name that the model could look up.
             if declaration.parent().template().is_valid() {
-                return Type::Opaque(spelling);
+                return Type::Opaque(format!("{}::{}", convert(declaration.parent().ty()), declaration.name()));
             }
             Type::Named { name: qualified_name(declaration), arguments: template_arguments(ty) }
         }
@@ -111,46 +111,6 @@ fn convert_named(ty: ClangType) -> Type {
         _ if canonical.kind() != CXType_Unexposed && canonical.kind() != ty.kind() => {
             standard_integer(&spelling).unwrap_or_else(|| convert(canonical))
         }
-        _ => Type::Opaque(spelling),
+        _ => Type::Unspellable(spelling),
     }
-}
-
-fn template_arguments(ty: ClangType) -> Vec<Type> {
-    let mut arguments = ty.template_arguments();
-    // With the defaults, an instance has one name however it is written. Those of the standard library are not portable.
-    if !qualified_name(ty.declaration()).starts_with("std::") {
-        arguments.extend(ty.canonical().template_arguments().into_iter().skip(arguments.len()));
-    }
-    if arguments.is_empty() {
-        // Inside a template, its bare name means the instance being defined.
-        return spelled_arguments(ty).into_iter().map(Type::Parameter).collect();
-    }
-    let convert_argument = |(position, argument): (usize, ClangType)| match argument.kind() {
-        CXType_Invalid => Type::Constant(
-            spelled_arguments(ty).into_iter().nth(position).unwrap_or_else(|| defaulted_value(ty, position)),
-        ),
-        _ => convert(argument),
-    };
-    arguments.into_iter().enumerate().map(convert_argument).collect()
-}
-
-/// A type's spelling leaves out the arguments that equal their defaults.
-fn defaulted_value(ty: ClangType, position: usize) -> String {
-    let instance = ty.canonical().declaration();
-    let value = instance.template_argument_value(position);
-    match instance.template().children().get(position).map(|parameter| parameter.ty().canonical()) {
-        Some(parameter) if parameter.kind() == CXType_Enum => format!("static_cast<{}>({value})", convert(parameter)),
-        _ => value.to_string(),
-    }
-}
-
-/// libclang gives some template arguments only as text.
-fn spelled_arguments(ty: ClangType) -> Vec<String> {
-    let spelling = ty.canonical().spelling();
-    let inside = spelling.split_once('<').and_then(|(_, rest)| rest.strip_suffix('>'));
-    let without_suffix = |argument: &str| {
-        let digits = argument.trim().trim_end_matches(['U', 'L']);
-        if digits.parse::<i128>().is_ok() { digits } else { argument.trim() }.to_owned()
-    };
-    inside.into_iter().flat_map(split_list).filter(|argument| !argument.is_empty()).map(without_suffix).collect()
 }

@@ -68,7 +68,7 @@ impl Definitions<'_> {
 
     fn is_value_type(&self, ty: &Type) -> bool {
         match ty.plain() {
-            Type::Bool | Type::Integer(_) | Type::Constant(_) => true,
+            Type::Bool | Type::Integer(_) | Type::Constant(_) | Type::HiddenConstant(_) => true,
             Type::Float(name) => name != "long double",
             Type::Array(element, _) => self.is_value_type(element),
             Type::Named { name, .. } if self.is_enum(ty) || TRIVIAL.contains(&name.as_str()) => true,
@@ -174,7 +174,7 @@ impl Inquiry<'_> {
                 Some(decl) => self.of_class(&decl, reach),
                 None => !copies || [name, &ty.key()].iter().any(|name| definitions.codecs.contains_key(*name)),
             },
-            Type::Opaque(_) | Type::RvalueReference(_) => !copies,
+            Type::Opaque(_) | Type::Unspellable(_) | Type::RvalueReference(_) => !copies,
             _ => true,
         }
     }

@@ -127,7 +127,7 @@ impl<'a> Catalog<'a> {
         if !is_instance || self.class_of(target).is_some() || self.conversion_of(target).is_some() {
             return;
         }
-        let Some(decl) = definitions.class(target) else { return };
+        let Some(decl) = definitions.class(target).filter(|_| target.canonical().is_spellable()) else { return };
         let rule = rules.of(&decl.qualified_name, None);
         if rule.exclude.is_none() {
             let path = self.path_of(alias, &alias.decl.name);

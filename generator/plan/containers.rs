@@ -1,7 +1,7 @@
 //! The shapes of the standard containers and smart pointers.
 
 use super::definitions::class_of;
-use super::shapes::Flow;
+use super::shapes::{Flow, check_spelling};
 use super::views::is_unique_ptr;
 use super::{Context, Unbound};
 use crate::api::Type;
@@ -34,7 +34,7 @@ impl Context<'_> {
             _ => return None,
         };
         self.standard_types.borrow_mut().insert(name.clone());
-        Some(shape)
+        Some(check_spelling(ty).and(shape))
     }
 
     /// A smart pointer is its object. Only a result may be nil.

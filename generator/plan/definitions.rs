@@ -49,8 +49,10 @@ impl<'a> Definitions<'a> {
             return Some(Cow::Borrowed(decl));
         }
         // A recursive template would go on for ever with such arguments as `N - 1` and `Rest...`.
-        let is_unknown =
-            |ty: &Type| matches!(ty, Type::Opaque(_)) || matches!(ty, Type::Constant(text) if text.contains(' '));
+        let is_unknown = |ty: &Type| {
+            matches!(ty, Type::Opaque(_) | Type::Unspellable(_))
+                || matches!(ty, Type::Constant(text) | Type::HiddenConstant(text) if text.contains(' '))
+        };
         let template = self.classes.get(name.as_str()).filter(|_| !arguments.iter().any(is_unknown))?;
         let substitution = template.template.iter().cloned().zip(arguments.iter().cloned()).collect();
         let mut instance = Some(template.instantiate(key, &substitution)).filter(|it| it.template.is_empty())?;

@@ -17,6 +17,7 @@ impl Context<'_> {
     /// The shape of a value of type `ty` that is copied across.
     pub fn shape(&self, ty: &Type, flow: Flow) -> Result<Shape, Unbound> {
         self.refuse_coded_alias(ty)?;
+        check_spelling(ty)?;
         if let Some(lua_type) = self.catalog.conversion_of(ty).and_then(|rule| rule.codec.as_ref()) {
             return Ok(if lua_type == "string" { Shape::Text } else { Shape::Custom(lua_type.clone()) });
         }
@@ -173,6 +174,15 @@ impl Context<'_> {
         let remedy = if is_declared { "; bind it too, or give it a lua_glue::Codec" } else { "" };
         format!("{ty} has no Lua form{remedy}")
     }
+}
+
+/// An instance's other arguments, such as a length or a comparison, go into generated code without a shape of their own.
+pub fn check_spelling(ty: &Type) -> Result<(), Unbound> {
+    let is_instance = matches!(ty.value(), Type::Named { .. });
+    if is_instance && !ty.value().is_spellable() {
+        return Err(format!("generated code cannot spell {ty}"));
+    }
+    Ok(())
 }
 
 pub fn is_c_string(ty: &Type) -> bool {

@@ -166,7 +166,11 @@ pub fn is_unique_ptr(ty: &Type) -> bool {
 /// What holds a span's elements, whether the call may write them, and the span.
 fn span_storage(name: &str, arguments: &[Type]) -> Result<(Type, bool, String), Unbound> {
     let [element, rest @ ..] = arguments else { return Err("a span has no element type".into()) };
-    let extent = rest.first().and_then(|extent| extent.to_string().parse::<i32>().ok()).filter(|size| *size >= 0);
+    let extent = match rest.first().map(Type::to_string).filter(|text| text != "std::dynamic_extent") {
+        Some(text) => text.parse::<i128>().map_err(|_| format!("the span `{name}` has the unknown length {text}"))?,
+        None => -1,
+    };
+    let extent = i32::try_from(extent).ok().filter(|size| *size >= 0);
     let (stored, span) = match extent {
         Some(size) => (standard_array(&Type::Array(element.clone().into(), size as u64)), format!("{element}, {size}")),
         None if *element.plain() == Type::Bool => return Err("a std::vector<bool> cannot back a span".into()),

@@ -3,9 +3,9 @@
 use super::{bind, compile};
 use crate::support::Context;
 
-const PRELUDE: &str = "#include <array>\n#include <compare>\n#include <functional>\n#include <string>\n#include <variant>\n#include <vector>\n\
+const PRELUDE: &str = "#include <array>\n#include <compare>\n#include <functional>\n#include <set>\n#include <span>\n#include <string>\n#include <variant>\n#include <vector>\n\
                        struct Needy { Needy(int); }; struct Fixed { const int id = 1; };\n";
-const FIRST_LINE: usize = 9;
+const FIRST_LINE: usize = 11;
 
 /// Each line of declarations, with what the warnings for that line say.
 const CASES: &[(&str, &[&str])] = &[
@@ -36,6 +36,27 @@ const CASES: &[(&str, &[&str])] = &[
     ("struct B { virtual void f() = 0; }; template <class> struct Half : B {}; using H = Half<int>;", &[]),
     ("template <class T> struct V { T f() requires(sizeof(T) > 8); }; using W = V<int>;", &["`requires` clause"]),
     ("template <int N> struct R : R<N - 1> {}; template <> struct R<0> {}; using S = R<2>;", &[]),
+    (
+        "template <int N> struct R { std::array<int, N> a; }; template <int M> struct S { std::array<int, M> a; }; \
+      using T = R<1>; using U = S<2>;",
+        &[],
+    ),
+    (
+        "enum { K = 2 }; template <int N> struct S { std::array<int, N * K> a; std::array<int, (N > 1) + 1> b; }; \
+      using T = S<2>;",
+        &[],
+    ),
+    (
+        "template <int N> class S { enum { K = N }; public: std::array<int, K> a; }; using T = S<2>; void f(T);",
+        &["generated code cannot spell std::array<int, K>"],
+    ),
+    (
+        "template <int N> struct S { void f(std::span<const int, N + 1> a); }; using T = S<2>;",
+        &["unknown length 2 + 1"],
+    ),
+    ("template <bool B = true, unsigned char C = 200> struct S {}; using T = S<>; using U = S<false, ','>;", &[]),
+    ("template <int N, class T> using A = std::array<T, N>; A<2, int> f(A<3, float> a);", &[]),
+    ("void f(std::set<int, bool (*)(int, int)> sorted);", &["generated code cannot spell std::set"]),
     ("template <class...> struct Row; template <> struct Row<> {};", &[]),
     // Operators.
     ("struct S { auto operator<=>(const S&) { return 0 <=> 1; } };", &[]),

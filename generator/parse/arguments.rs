@@ -1,0 +1,155 @@
+//! The arguments of a template's instance. libclang gives those that are values only as text.
+
+use std::collections::HashMap;
+
+use clang_sys::*;
+
+use super::libclang::{ClangType, Cursor};
+use super::types::{convert, qualified_name};
+use crate::api::{Type, mentions, replace_identifiers};
+
+pub fn template_arguments(ty: ClangType) -> Vec<Type> {
+    let (written, complete) = (ty.template_arguments(), ty.canonical().template_arguments());
+    // A canonical type has lost the names of the template parameters in it, or has those of some other template.
+    let is_dependent = ty.canonical().kind() != CXType_Record;
+    let spelled = spelled_arguments(&if is_dependent && !written.is_empty() { ty } else { ty.canonical() }.spelling());
+    if written.is_empty() && complete.is_empty() {
+        // Inside a template, its bare name means the instance being defined.
+        return spelled.into_iter().map(Type::Parameter).collect();
+    }
+
+    let is_aliased = is_alias_template(ty);
+    // With the defaults, an instance has one name however it is written. Those of the standard library are not portable.
+    let count = match qualified_name(ty.declaration()).starts_with("std::") {
+        true if is_aliased => spelled.len().max(1),
+        true => written.len(),
+        false if is_aliased => complete.len(),
+        false => complete.len().max(written.len()),
+    };
+    let argument = |position: usize| {
+        // An alias template's own arguments may come in any order, but only they have kept such names as `size_t`.
+        let as_written = match complete.get(position) {
+            Some(wanted) if is_aliased => written.iter().find(|argument| argument.canonical().is(*wanted)),
+            _ => written.get(position),
+        };
+        let argument = *as_written.or(complete.get(position))?;
+        Some(match (argument.kind(), spelled.get(position)) {
+            (CXType_Invalid, Some(text)) if text.contains("(unnamed ") || text.contains("(anonymous ") => {
+                Type::HiddenConstant("a value of an unnamed type".into())
+            }
+            (CXType_Invalid, Some(text)) => Type::Constant(text.clone()),
+            (CXType_Invalid, None) if is_dependent => Type::HiddenConstant("a default value".into()),
+            (CXType_Invalid, None) => Type::Constant(defaulted_value(ty, position)),
+            _ => convert(argument),
+        })
+    };
+    (0..count).filter_map(argument).collect()
+}
+
+/// libclang gives such a type the declaration of the class that it stands for, but the arguments of the alias.
+fn is_alias_template(ty: ClangType) -> bool {
+    let spelling = ty.unqualified().spelling();
+    let name = list_start(&spelling).and_then(|start| spelling[..start].rsplit([':', ' ']).next());
+    name.is_some_and(|name| name != ty.declaration().name())
+}
+
+/// A type's spelling leaves out the arguments that equal their defaults.
+fn defaulted_value(ty: ClangType, position: usize) -> String {
+    let instance = ty.canonical().declaration();
+    let (signed, unsigned) = instance.template_argument_value(position);
+    let parameter = instance.template().children().get(position).map(|parameter| parameter.ty().canonical());
+    match parameter.map(|parameter| (parameter.kind(), parameter)) {
+        Some((CXType_Enum, parameter)) => format!("static_cast<{}>({signed})", convert(parameter)),
+        Some((CXType_Bool, _)) => (unsigned != 0).to_string(),
+        Some((CXType_Char_U..=CXType_ULongLong, _)) => unsigned.to_string(),
+        _ => signed.to_string(),
+    }
+}
+
+/// The brackets and commas of the outermost argument lists in a type's spelling, with their offsets.
+fn punctuation(spelling: &str) -> Vec<(usize, char)> {
+    let (mut found, mut angles, mut parentheses) = (Vec::new(), 0, 0);
+    let mut letters = spelling.char_indices();
+    while let Some((offset, letter)) = letters.next() {
+        // Clang prints a space before an operator, and none before a bracket.
+        let is_bracket = parentheses == 0 && !spelling[..offset].trim_end_matches(letter).ends_with(' ');
+        match letter {
+            '\'' => {
+                while let Some((_, quoted)) = letters.next().filter(|(_, quoted)| *quoted != '\'') {
+                    letters.by_ref().take(usize::from(quoted == '\\')).for_each(drop);
+                }
+            }
+            '(' | '{' => parentheses += 1,
+            ')' | '}' => parentheses -= 1,
+            '<' if is_bracket => {
+                found.extend((angles == 0).then_some((offset, letter)));
+                angles += 1;
+            }
+            '>' if is_bracket => {
+                angles -= 1;
+                found.extend((angles == 0).then_some((offset, letter)));
+            }
+            ',' if parentheses == 0 && angles == 1 => found.push((offset, letter)),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The offset of the `<` of the argument list that ends a type's spelling.
+fn list_start(spelling: &str) -> Option<usize> {
+    let opening = punctuation(spelling).into_iter().rfind(|(_, letter)| *letter == '<');
+    opening.filter(|_| spelling.ends_with('>')).map(|(offset, _)| offset)
+}
+
+fn spelled_arguments(spelling: &str) -> Vec<String> {
+    let Some(start) = list_start(spelling) else { return Vec::new() };
+    let bounds: Vec<_> =
+        punctuation(spelling).into_iter().map(|(offset, _)| offset).filter(|at| *at >= start).collect();
+    let without_suffix = |argument: &str| {
+        let digits = argument.trim_end_matches(['U', 'L']);
+        if digits.parse::<i128>().is_ok() { digits } else { argument }.to_owned()
+    };
+    let arguments = bounds.windows(2).map(|pair| spelling[pair[0] + 1..pair[1]].trim());
+    arguments.filter(|argument| !argument.is_empty()).map(without_suffix).collect()
+}
+
+/// A value that depends on a template's parameters is spelled as `declaration` writes it, but generated code stands in
+/// another scope. So this qualifies the names in such values.
+pub fn qualify_values(ty: Type, declaration: Cursor) -> Type {
+    if !ty.any(&|inner| matches!(inner, Type::Constant(text) if text.contains(char::is_alphabetic))) {
+        return ty;
+    }
+    let mut names = HashMap::new();
+    add_references(declaration, &mut names);
+    qualify(&ty, &names)
+}
+
+/// What each name that is used below `cursor` is called elsewhere, or `None` if other code cannot name it.
+fn add_references(cursor: Cursor, names: &mut HashMap<String, Option<String>>) {
+    for child in cursor.children() {
+        let target = child.referenced();
+        let is_name = matches!(
+            child.kind(),
+            CXCursor_DeclRefExpr | CXCursor_TypeRef | CXCursor_TemplateRef | CXCursor_NamespaceRef
+        );
+        if is_name && target.is_valid() && !target.is_template_parameter() {
+            let mut scopes = std::iter::successors(Some(target), |it| Some(it.parent()).filter(|it| it.is_valid()));
+            let is_hidden = scopes.any(|it| it.is_hidden_member());
+            names.entry(target.name()).or_insert((!is_hidden).then(|| qualified_name(target)));
+        }
+        add_references(child, names);
+    }
+}
+
+fn qualify(ty: &Type, names: &HashMap<String, Option<String>>) -> Type {
+    match ty {
+        Type::Constant(text) if names.iter().any(|(name, full)| full.is_none() && mentions(text, name)) => {
+            Type::HiddenConstant(text.clone())
+        }
+        Type::Constant(text) => Type::Constant(replace_identifiers(text, |name| names.get(name)?.clone())),
+        // An alias has been through this at its own declaration.
+        Type::Alias { .. } => ty.clone(),
+        _ => ty.map(&|inner| qualify(inner, names)),
+    }
+}
