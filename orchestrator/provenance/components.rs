@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::licences::{self, Texts};
 use crate::assets;
-use crate::info::{BuildInfo, PackageInfo};
+use crate::info::{BuildInfo, PackageInfo, Platform};
 use crate::sources::{self, Dependency, Pin};
 use crate::workspace::Workspace;
 
@@ -109,12 +109,26 @@ pub fn third_party(
         components.push(component);
     }
     for folder in subfolders(&build.sfml_root.join("extlibs/headers")) {
-        components.push(Component::of_folder(&licences::name_of(&folder), &folder)?);
+        let name = licences::name_of(&folder);
+        if is_compiled_for(&info.platform, &name) {
+            components.push(Component::of_folder(&name, &folder)?);
+        }
     }
     if !build.compiler_runtime.is_empty() {
         components.push(compiler_runtime(info, build)?);
     }
     Ok(components)
+}
+
+/// Whether SFML uses a folder of its extlibs/headers on the platform. A folder that a fork adds counts as used.
+fn is_compiled_for(platform: &Platform, folder: &str) -> bool {
+    match folder {
+        // DirectInput's headers, for a MinGW that lacks them.
+        "mingw" => platform.os == "Windows" && platform.compiler != "MSVC",
+        "wepoll" => platform.os == "Windows",
+        "vulkan" => !matches!(platform.os.as_str(), "macOS" | "iOS" | "iOSSimulator" | "Android"),
+        _ => true,
+    }
 }
 
 fn sfml(workspace: &Workspace, info: &PackageInfo, build: &BuildInfo) -> Result<Component> {
@@ -176,6 +190,9 @@ mod tests {
             ("stage/include/lua.h", "/* Copyright Lua */"),
             ("sfml/include/SFML/Config.hpp", "// Copyright SFML"),
             ("sfml/extlibs/headers/qoi/qoi.h", "// SPDX-License-Identifier: MIT\nint qoi;"),
+            ("sfml/extlibs/headers/mingw/dinput.h", "// Copyright Wine"),
+            ("sfml/extlibs/headers/vulkan/vulkan.h", "// Copyright Khronos"),
+            ("sfml/extlibs/headers/wepoll/LICENSE", "The terms"),
             ("deps/freetype-src/LICENSE.TXT", "See docs"),
             ("deps/freetype-src/docs/FTL.TXT", "The terms"),
             ("deps/bare-src/bare.c", "int bare;"),
@@ -194,7 +211,20 @@ mod tests {
         let (name, version, url) = ("Freetype".into(), "VER-2".into(), "/mirror/freetype".into());
         let fetched = [Dependency { name, version, url, pin: Pin::Commit("def".into()) }];
         let workspace = Workspace::open(Some(scratch.path()), true, false)?;
-        let found = third_party(&workspace, &at("stage"), &from_value(facts.clone())?, &from_value(facts)?, &fetched)?;
+        let built_with = |os: &str, compiler: &str| {
+            let mut facts = facts.clone();
+            (facts["platform"]["os"], facts["platform"]["compiler"]) = (json!(os), json!(compiler));
+            third_party(&workspace, &at("stage"), &from_value(facts.clone())?, &from_value(facts)?, &fetched)
+        };
+        for (os, compiler, expected) in [
+            ("Windows", "MSVC", "qoi vulkan wepoll MSVC-runtime"),
+            ("Linux", "gcc", "qoi vulkan gcc-runtime"),
+            ("macOS", "clang", "qoi clang-runtime"),
+        ] {
+            let vendored = built_with(os, compiler)?.into_iter().skip(4).map(|component| component.name);
+            assert_eq!(Vec::from_iter(vendored).join(" "), expected);
+        }
+        let found = built_with("Windows", "gcc")?;
 
         let listed = Vec::from_iter(found.iter().map(|it| format!("{} {:?}", it.name, it.texts.keys())));
         let expected = [
@@ -202,11 +232,14 @@ mod tests {
             r#"SFML ["NOTICE.txt"]"#,
             "bare []",
             r#"Freetype ["LICENSE.TXT", "docs/FTL.TXT"]"#,
+            r#"mingw ["NOTICE.txt"]"#,
             r#"qoi ["NOTICE.txt"]"#,
+            r#"vulkan ["NOTICE.txt"]"#,
+            r#"wepoll ["LICENSE"]"#,
             r#"gcc-runtime ["gcc-libs-COPYING3"]"#,
         ];
         assert_eq!(listed, expected);
-        assert!(String::from_utf8_lossy(&found[4].texts["NOTICE.txt"]).contains("Permission is hereby granted"));
+        assert!(String::from_utf8_lossy(&found[5].texts["NOTICE.txt"]).contains("Permission is hereby granted"));
 
         let sbom = super::super::sbom::render(&own(), &found, &[]);
         assert!(sbom.contains("pkg:github/fork/sfml@abc") && sbom.contains("FTL OR GPL-2.0-or-later"), "{sbom}");
