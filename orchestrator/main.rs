@@ -19,6 +19,7 @@ mod pack;
 mod pipeline;
 mod provenance;
 mod release;
+mod retry;
 mod sources;
 mod swap;
 mod targets;

@@ -51,6 +51,8 @@ pub struct Workspace {
     pub choices: Choices,
     pub offline: bool,
     pub locked: bool,
+    /// Whether a dependency that only some targets use must be fetched too.
+    pub complete: bool,
 }
 
 /// The user's cache, which all workspaces share.
@@ -66,7 +68,7 @@ impl Workspace {
         let folder = folder.unwrap_or(Path::new("."));
         ensure!(!folder.is_file(), "the workspace {} is a file, not a folder", folder.display());
         let root = cmake::plain_path(dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder))?)?;
-        let mut workspace = Self { root, choices: Choices::default(), offline, locked };
+        let mut workspace = Self { root, choices: Choices::default(), offline, locked, complete: false };
         workspace.choices = workspace.remembered()?;
         Ok(workspace)
     }

@@ -16,12 +16,17 @@ pub struct Args {
     #[arg(long)]
     force: bool,
 
+    /// Fail if a dependency that only some targets use cannot be fetched
+    #[arg(long)]
+    complete: bool,
+
     #[command(flatten)]
     choices: ChoiceArgs,
 }
 
 impl Args {
     pub fn run(self, mut workspace: Workspace) -> Result<()> {
+        workspace.complete = self.complete;
         workspace.lock()?;
         workspace.choose(&self.choices)?;
         sources::init(&workspace, self.variant.unwrap_or_default(), self.force)?;

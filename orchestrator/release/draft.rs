@@ -1,42 +1,73 @@
 //! Brings a draft release to the planned state, from wherever an earlier run stopped.
 
+use std::cmp::Reverse;
+
 use anyhow::{Result, anyhow};
 use reqwest::StatusCode;
 
 use super::assets::Asset;
 use super::github::{GitHub, Release, RemoteAsset};
-use super::http::{Failure, persist};
 use super::notes::{self, Progress};
 use crate::error::Hint;
+use crate::retry::{Failure, Retry};
 use crate::ui;
 
 pub struct Draft<'a> {
     pub github: &'a GitHub,
+    pub retry: Retry,
     pub tag: &'a str,
-    /// Where GitHub puts the tag if it does not exist when the draft is published.
+    /// Where publishing puts a tag that does not exist yet.
     pub commit: Option<&'a str>,
     pub assets: &'a [Asset],
 }
 
 impl Draft<'_> {
     /// Only reads. Fails where `finish` would refuse to go on.
-    pub fn existing(&self) -> Result<Option<Release>> {
-        Ok(persist(|| self.own_drafts())?.into_iter().next())
+    pub fn exists(&self) -> Result<bool> {
+        Ok(!self.retry.run(|| self.ranked_drafts())?.is_empty())
     }
 
     pub fn finish(&self) -> Result<Release> {
-        let id = persist(|| self.find_or_create())?;
-        persist(|| self.announce(id))?;
+        let id = self.retry.run(|| self.find_or_create())?;
+        self.retry.run(|| self.announce(id))?;
         for asset in self.assets {
-            persist(|| self.upload(id, asset))?;
+            self.retry.run(|| self.upload(id, asset))?;
         }
-        persist(|| self.verify(id))
+        self.retry.run(|| self.verify(id))
     }
 
-    fn own_drafts(&self) -> Result<Vec<Release>, Failure> {
-        let releases = self.github.releases_of(self.tag)?;
-        releases.iter().try_for_each(|release| self.require_ours(release))?;
-        Ok(releases)
+    /// The tag's drafts: first the one to finish, then duplicates that hold nothing of a person's.
+    ///
+    /// Duplicates come from a create that seemed to fail and showed up late.
+    fn ranked_drafts(&self) -> Result<Vec<Release>, Failure> {
+        let drafts = self.github.releases_of(self.tag)?;
+        drafts.iter().try_for_each(|draft| self.require_ours(draft))?;
+        if drafts.len() < 2 {
+            return Ok(drafts);
+        }
+        let mut ranked = Vec::new();
+        for draft in drafts {
+            let remotes = self.github.assets(&draft)?;
+            ranked.push((self.is_untouched(&draft, &remotes)?, Reverse(remotes.len()), draft));
+        }
+        ranked.sort_by_key(|(is_untouched, uploads, _)| (*is_untouched, *uploads));
+        if let [(false, _, first), (false, _, second), ..] = &ranked[..] {
+            let (first, second) = (&first.html_url, &second.html_url);
+            let both = anyhow!("{} has two drafts that people have edited: {first} and {second}", self.tag);
+            Err(both).hint("keep what you need in one of them, and delete the other")?;
+        }
+        Ok(ranked.into_iter().map(|(.., draft)| draft).collect())
+    }
+
+    /// Whether the title, the text and every asset are exactly what luasf wrote.
+    fn is_untouched(&self, draft: &Release, remotes: &[RemoteAsset]) -> Result<bool, Failure> {
+        for remote in remotes {
+            let Some(listed) = notes::listed_sha256(draft.text(), &remote.name) else { return Ok(false) };
+            if remote.state == "uploaded" && self.github.sha256(remote)? != listed {
+                return Ok(false);
+            }
+        }
+        Ok(draft.name.as_deref() == Some(self.tag) && notes::is_untouched(draft.text()))
     }
 
     fn require_ours(&self, release: &Release) -> Result<()> {
@@ -45,9 +76,16 @@ impl Draft<'_> {
             return Err(anyhow!("{} is already published: {html_url}", self.tag))
                 .hint("luasf never changes a published release; use a new tag");
         }
-        if !notes::is_ours(release.text()) {
+        if !notes::has_markers(release.text()) {
             return Err(anyhow!("{} has a draft that luasf did not make: {html_url}", self.tag))
                 .hint("delete that draft, or use another tag");
+        }
+        if notes::is_section_edited(release.text()) {
+            return Err(anyhow!(
+                "someone has edited the list that luasf writes in the draft of {}: {html_url}",
+                self.tag
+            ))
+            .hint("move your text out from between the `start` and `end` comments, and delete the rest there");
         }
         Ok(())
     }
@@ -60,27 +98,14 @@ impl Draft<'_> {
     }
 
     fn find_or_create(&self) -> Result<u64, Failure> {
-        let drafts = self.own_drafts()?;
-        let Some((oldest, duplicates)) = drafts.split_first() else {
+        let drafts = self.ranked_drafts()?;
+        let Some((kept, duplicates)) = drafts.split_first() else {
             ui::status("Drafting", self.tag);
-            let text = notes::updated("", self.assets, Progress::Uploading);
-            return Ok(self.github.create_draft(self.tag, self.commit, &text)?.id);
+            return Ok(self.github.create_draft(self.tag, self.commit, &notes::fresh(self.assets))?.id);
         };
-        // A create that seemed to fail can show up late. Such a draft is empty.
-        let mut in_use = Vec::new();
-        for draft in &drafts {
-            if !duplicates.is_empty() && !self.github.assets(draft)?.is_empty() {
-                in_use.push(draft);
-            }
-        }
-        if let [first, second, ..] = in_use[..] {
-            let both = anyhow!("{} has two drafts with assets: {} and {}", self.tag, first.html_url, second.html_url);
-            Err(both).hint("delete one of them")?;
-        }
-        let kept = in_use.first().unwrap_or(&oldest).id;
-        drafts.iter().filter(|draft| draft.id != kept).try_for_each(|draft| self.github.delete_release(draft))?;
+        duplicates.iter().try_for_each(|draft| self.github.delete_release(draft))?;
         ui::status("Resuming", format!("the draft of {}", self.tag));
-        Ok(kept)
+        Ok(kept.id)
     }
 
     /// Lists the planned assets in the text, unless an earlier run has finished with the same ones.
@@ -91,14 +116,19 @@ impl Draft<'_> {
         }
         // The old text is the only record of what an earlier run uploaded, so that goes first.
         for remote in self.github.assets(&release)? {
-            if !self.plans(&remote) && notes::lists(release.text(), &remote.name) {
+            if !self.plans(&remote) && notes::listed_sha256(release.text(), &remote.name).is_some() {
                 self.github.delete_asset(&remote)?;
             }
         }
-        self.describe(release, Progress::Uploading).map(drop)
+        self.describe(id, Progress::Uploading).map(drop)
     }
 
-    fn describe(&self, release: Release, progress: Progress) -> Result<Release, Failure> {
+    /// Reads the text again just before it writes, as someone may have edited it meanwhile.
+    fn describe(&self, id: u64, progress: Progress) -> Result<Release, Failure> {
+        let release = self.reopen(id)?;
+        if release.tag_name != self.tag {
+            return Err(anyhow!("the draft's tag has changed to {}: {}", release.tag_name, release.html_url).into());
+        }
         let text = notes::updated(release.text(), self.assets, progress);
         if text == release.text() { Ok(release) } else { self.github.set_text(&release, self.commit, &text) }
     }
@@ -123,9 +153,6 @@ impl Draft<'_> {
 
     fn verify(&self, id: u64) -> Result<Release, Failure> {
         let release = self.reopen(id)?;
-        if release.tag_name != self.tag {
-            return Err(anyhow!("the draft's tag has changed to {}: {}", release.tag_name, release.html_url).into());
-        }
         let remotes = self.github.assets(&release)?;
         for asset in self.assets {
             match remotes.iter().find(|remote| remote.name == asset.name) {
@@ -136,7 +163,7 @@ impl Draft<'_> {
         for remote in remotes.iter().filter(|remote| !self.plans(remote)) {
             ui::warning(format!("the draft also has {}, which luasf did not upload", remote.name));
         }
-        self.describe(release, Progress::Verified)
+        self.describe(id, Progress::Verified)
     }
 
     fn plans(&self, remote: &RemoteAsset) -> bool {

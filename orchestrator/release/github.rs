@@ -10,8 +10,9 @@ use reqwest::{Method, StatusCode, Url};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::http::{Failure, Http, json};
+use super::http::{Http, json};
 use crate::hash;
+use crate::retry::Failure;
 
 /// The client can only limit an upload as a whole. One that is slower than this counts as stalled.
 const LEAST_BYTES_PER_SECOND: u64 = 16 << 10;
@@ -20,6 +21,8 @@ const LEAST_BYTES_PER_SECOND: u64 = 16 << 10;
 pub struct Release {
     pub id: u64,
     pub tag_name: String,
+    /// The title.
+    pub name: Option<String>,
     pub draft: bool,
     pub body: Option<String>,
     #[serde(default)]
@@ -45,7 +48,7 @@ pub struct RemoteAsset {
 
 pub struct GitHub {
     http: Http,
-    releases: Url,
+    repository: Url,
 }
 
 impl GitHub {
@@ -58,20 +61,21 @@ impl GitHub {
         else {
             bail!("GITHUB_REPOSITORY must be OWNER/NAME");
         };
-        let mut releases = api.clone();
-        releases.set_path(&format!("{}/repos/{owner}/{name}/releases", api.path().trim_end_matches('/')));
-        Ok(Self { http: Http::new(api, token)?, releases })
+        Ok(Self { repository: below(&api, &format!("repos/{owner}/{name}")), http: Http::new(api, token)? })
     }
 
-    fn url(&self, below: &str) -> Url {
-        let mut url = self.releases.clone();
-        url.set_path(&format!("{}/{below}", self.releases.path()));
-        url
+    /// A URL under the repository's releases.
+    fn url(&self, path: &str) -> Url {
+        below(&self.repository, &format!("releases/{path}"))
+    }
+
+    pub fn has_tag(&self, tag: &str) -> Result<bool, Failure> {
+        was_found(self.http.send(Method::GET, &below(&self.repository, &format!("git/ref/tags/{tag}")), Ok))
     }
 
     /// Asking by tag would miss drafts, and several drafts can share a tag.
     pub fn releases_of(&self, tag: &str) -> Result<Vec<Release>, Failure> {
-        let mut releases: Vec<Release> = self.http.list(self.releases.clone())?;
+        let mut releases: Vec<Release> = self.http.list(below(&self.repository, "releases"))?;
         releases.retain(|release| release.tag_name == tag);
         releases.sort_by_key(|release| release.id);
         releases.dedup_by_key(|release| release.id);
@@ -87,7 +91,7 @@ impl GitHub {
         if let Some(commit) = commit {
             fields["target_commitish"] = commit.into();
         }
-        json(self.http.send(Method::POST, &self.releases, |request| Ok(request.json(&fields)))?)
+        json(self.http.send(Method::POST, &below(&self.repository, "releases"), |request| Ok(request.json(&fields)))?)
     }
 
     pub fn set_text(&self, release: &Release, commit: Option<&str>, text: &str) -> Result<Release, Failure> {
@@ -136,10 +140,22 @@ impl GitHub {
         self.delete(&format!("assets/{}", asset.id))
     }
 
-    fn delete(&self, below: &str) -> Result<(), Failure> {
-        match self.http.send(Method::DELETE, &self.url(below), Ok) {
-            Ok(_) | Err(Failure::Refused(StatusCode::NOT_FOUND, _)) => Ok(()),
-            Err(failure) => Err(failure),
-        }
+    fn delete(&self, path: &str) -> Result<(), Failure> {
+        was_found(self.http.send(Method::DELETE, &self.url(path), Ok)).map(drop)
+    }
+}
+
+/// `base` with `path` appended. Each part of `path` is escaped, as a tag's name may hold `#` or `%`.
+fn below(base: &Url, path: &str) -> Url {
+    let mut url = base.clone();
+    url.path_segments_mut().expect("the API's URL has a host").pop_if_empty().extend(path.split('/'));
+    url
+}
+
+fn was_found<T>(outcome: Result<T, Failure>) -> Result<bool, Failure> {
+    match outcome {
+        Ok(_) => Ok(true),
+        Err(Failure::Refused(StatusCode::NOT_FOUND, _)) => Ok(false),
+        Err(failure) => Err(failure),
     }
 }

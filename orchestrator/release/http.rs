@@ -1,52 +1,22 @@
 //! Requests to GitHub's REST API: the token, paging, rate limits and passing failures.
 
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue, LINK};
-use reqwest::{Method, StatusCode, Url};
+use reqwest::{Method, Url};
 use serde::de::DeserializeOwned;
 
-use super::retry;
+use super::rate_limit;
 use crate::http::Timeouts;
-use crate::ui;
+use crate::retry::Failure;
 
-const API_VERSION: &str = "2026-03-10";
+/// The version that every GitHub Enterprise Server knows too.
+const API_VERSION: &str = "2022-11-28";
 const CONNECT_SECONDS: u64 = 15;
 const STALL_SECONDS: u64 = 60;
 const MOST_PAGES: usize = 1000;
-/// GitHub's limits reset every hour.
-const LONGEST_WAIT: Duration = Duration::from_secs(65 * 60);
-
-pub enum Failure {
-    /// The request may or may not have taken effect, and may go better next time.
-    Passing(anyhow::Error),
-    Refused(StatusCode, anyhow::Error),
-    Fatal(anyhow::Error),
-}
-
-impl From<anyhow::Error> for Failure {
-    fn from(error: anyhow::Error) -> Self {
-        Self::Fatal(error)
-    }
-}
-
-/// Runs `attempt` until it succeeds or fails for good. It must look at the state of things before it writes.
-pub fn persist<T>(mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T> {
-    let mut failures = 0;
-    loop {
-        match attempt() {
-            Ok(value) => return Ok(value),
-            Err(Failure::Passing(error)) if failures + 1 < retry::ATTEMPTS => {
-                ui::warning(format!("{error:#}; trying again"));
-                std::thread::sleep(retry::backoff(failures));
-                failures += 1;
-            }
-            Err(Failure::Passing(error) | Failure::Refused(_, error) | Failure::Fatal(error)) => return Err(error),
-        }
-    }
-}
 
 pub struct Http {
     client: Client,
@@ -68,39 +38,32 @@ impl Http {
         Ok(Self { client: timeouts.client().default_headers(headers).build()?, timeouts, api, token, authorization })
     }
 
-    /// Sends one request, and sends it again only after a rate limit, which is known to have done nothing.
+    /// Sends one request, which `complete` gives its body and headers.
     pub fn send(
         &self,
         method: Method,
         url: &Url,
-        complete: impl Fn(RequestBuilder) -> Result<RequestBuilder>,
+        complete: impl FnOnce(RequestBuilder) -> Result<RequestBuilder>,
     ) -> Result<Response, Failure> {
         require_private(url)?;
         let what = format!("{method} {}", url.path());
-        let mut attempt = 0;
-        loop {
-            let request = self.client.request(method.clone(), url.clone()).header(AUTHORIZATION, &self.authorization);
-            let response = complete(request)?
-                .send()
-                .map_err(|error| Failure::Passing(anyhow!(error.without_url()).context(format!("{what} failed"))))?;
-            let status = response.status();
-            if status.is_success() {
-                return Ok(response);
-            }
-            let headers = response.headers().clone();
-            let message = self.complaint(response);
-            let error = anyhow!("{what} answered {status}{message}");
-            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-            match retry::rate_limit(status, &headers, &message, attempt, now) {
-                Some(wait) if attempt < retry::ATTEMPTS && wait <= LONGEST_WAIT => {
-                    ui::warning(format!("GitHub's rate limit is reached; waiting {} s", wait.as_secs()));
-                    std::thread::sleep(wait);
-                    attempt += 1;
-                }
-                None if status.is_server_error() => return Err(Failure::Passing(error)),
-                _ => return Err(Failure::Refused(status, error)),
-            }
+        let request = self.client.request(method, url.clone()).header(AUTHORIZATION, &self.authorization);
+        let response = complete(request)?
+            .send()
+            .map_err(|error| Failure::Passing(anyhow!(error.without_url()).context(format!("{what} failed"))))?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
         }
+        let headers = response.headers().clone();
+        let message = self.complaint(response);
+        let error = anyhow!("{what} answered {status}{message}");
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        Err(match rate_limit::find(status, &headers, &message, now) {
+            Some(limit) => Failure::Limited(limit.pause, error.context("GitHub's rate limit is reached")),
+            None if status.is_server_error() => Failure::Passing(error),
+            None => Failure::Refused(status, error),
+        })
     }
 
     /// Reads every page of a list.

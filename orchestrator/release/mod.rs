@@ -5,7 +5,7 @@ mod draft;
 mod github;
 mod http;
 mod notes;
-mod retry;
+mod rate_limit;
 
 use std::path::Path;
 
@@ -14,10 +14,12 @@ use anyhow::{Result, anyhow, ensure};
 use self::draft::Draft;
 use self::github::GitHub;
 use crate::error::Hint;
+use crate::retry::Retry;
 use crate::ui;
 use crate::workspace::Workspace;
 
 const DEFAULT_API_URL: &str = "https://api.github.com";
+const ATTEMPTS: u32 = 6;
 
 pub fn release(workspace: &Workspace, tag: &str, folder: &Path, dry_run: bool) -> Result<()> {
     let is_tag = !tag.starts_with("refs/") && git2::Reference::is_valid_name(&format!("refs/tags/{tag}"));
@@ -35,15 +37,19 @@ pub fn release(workspace: &Workspace, tag: &str, folder: &Path, dry_run: bool) -
         return Ok(());
     };
 
-    let commit = commit_of(workspace, tag);
-    let draft = Draft { github, tag, commit: commit.as_deref(), assets: &assets };
+    // GitHub refuses a workflow's token any commit whose workflows differ from the default branch's, even where the
+    // tag exists and the commit is not used. So the commit is sent only where it is needed.
+    let retry = Retry::chosen(ATTEMPTS)?;
+    let is_tagged = retry.run(|| github.has_tag(tag))?;
+    let commit = commit_of(workspace, tag).filter(|_| !is_tagged);
+    let draft = Draft { github, retry, tag, commit: commit.as_deref(), assets: &assets };
     if dry_run {
-        let verb = if draft.existing()?.is_some() { "Would finish" } else { "Would draft" };
+        let verb = if draft.exists()? { "Would finish" } else { "Would draft" };
         ui::status(verb, format_args!("{tag} with {} assets", assets.len()));
         return Ok(());
     }
-    if commit.is_none() {
-        ui::warning(format_args!("no commit is known for {tag}: unless it exists, publishing tags the default branch"));
+    if !is_tagged && commit.is_none() {
+        ui::warning(format_args!("{tag} is not on GitHub and no commit is known: publishing tags the default branch"));
     }
     let release = draft.finish()?;
     ui::status("Drafted", format_args!("{tag} with {} verified assets; review it, then publish it", assets.len()));

@@ -81,12 +81,14 @@ pub fn fetch(fetcher: &Fetcher, pins: &mut Pins, declarations: &[Declaration], r
                 let key = pins::dependency_key(variant, &declaration.name);
                 pins.set(&key, &format!("{} {pin}", declaration.version()))?;
             }
-            Err(error) => match error.downcast_ref::<Unavailable>().filter(|_| declaration.conditional) {
-                Some(why) => {
-                    ui::warning(format_args!("{} is left out, as some targets allow: {why}", declaration.name))
+            Err(error) => {
+                match error.downcast_ref::<Unavailable>().filter(|_| declaration.conditional && !workspace.complete) {
+                    Some(why) => {
+                        ui::warning(format_args!("{} is left out, as some targets allow: {why}", declaration.name))
+                    }
+                    None => return Err(error),
                 }
-                None => return Err(error),
-            },
+            }
         }
     }
     Ok(())

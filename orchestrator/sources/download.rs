@@ -8,8 +8,9 @@ use fs_err as fs;
 use reqwest::StatusCode;
 
 use super::location::Location;
-use super::network::{Failure, Network, check_download_size};
+use super::network::{Network, check_download_size};
 use crate::files::{self, Lock, Stage};
+use crate::retry::Failure;
 use crate::{hash, ui};
 
 const BUCKET: &str = "archives-v1";

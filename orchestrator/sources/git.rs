@@ -7,11 +7,12 @@ use git2::{AutotagOption, Direction, ErrorCode, FetchOptions, Oid, ProxyOptions,
 use luasf::config;
 
 use super::location::{self, Location};
-use super::network::{Failure, Network, check_download_size};
+use super::network::{Network, check_download_size};
 use super::pins;
 use super::snapshot::{self, Snapshot};
 use crate::error::Hint;
 use crate::files::{self, Lock, Stage};
+use crate::retry::Failure;
 use crate::variant::Variant;
 use crate::{hash, ui};
 

@@ -1,42 +1,27 @@
 //! What git fetches and downloads share: the cache folder, `--offline`, time-outs and retries.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 
 use super::location::Location;
 use crate::error::Hint;
 use crate::http::Timeouts;
+use crate::retry::{Failure, Retry};
 use crate::ui;
 use crate::workspace::Workspace;
 
 const MAX_DOWNLOAD_BYTES: u64 = 1 << 30;
 const CONNECT_SECONDS: u64 = 5;
 const STALL_SECONDS: u64 = 20;
-const PAUSES: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
-/// A host that has not answered is tried again only this soon after the first try, so the report comes in seconds.
-const PATIENCE: Duration = Duration::from_secs(3);
+const ATTEMPTS: u32 = 4;
 
 pub struct Network {
     cache: PathBuf,
     offline: bool,
+    retry: Retry,
     pub timeouts: Timeouts,
-}
-
-/// Why one attempt failed.
-pub enum Failure {
-    /// The host did not answer.
-    Unreachable(anyhow::Error),
-    /// The transfer broke, and may not break again.
-    Passing(anyhow::Error),
-    Final(anyhow::Error),
-}
-
-impl<E: Into<anyhow::Error>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Final(error.into())
-    }
 }
 
 /// Marks an error that says nothing against the source: it just cannot be had now.
@@ -64,7 +49,12 @@ impl Network {
             git2::opts::set_server_connect_timeout_in_milliseconds(milliseconds(timeouts.connect))?;
             git2::opts::set_server_timeout_in_milliseconds(milliseconds(timeouts.stall))?;
         }
-        Ok(Self { cache: crate::workspace::cache_dir()?, offline: workspace.offline, timeouts })
+        Ok(Self {
+            cache: crate::workspace::cache_dir()?,
+            offline: workspace.offline,
+            retry: Retry::chosen(ATTEMPTS)?,
+            timeouts,
+        })
     }
 
     /// An entry's path. A bucket's name carries the version of its layout.
@@ -85,28 +75,15 @@ impl Network {
                 .context(Unavailable("it is not in the cache, and luasf is offline".into())));
         }
         let step = ui::Step::start(verb, format_args!("{title} from {location}"));
-        let started = Instant::now();
-        let mut pauses = PAUSES.into_iter();
-        loop {
-            match (attempt(&step), pauses.next()) {
-                (Ok(value), _) => return Ok((value, step)),
-                (Err(Failure::Passing(error)), Some(pause)) => {
-                    ui::warning(format_args!("{location}: {error:#}; trying again"));
-                    std::thread::sleep(pause);
-                }
-                (Err(Failure::Unreachable(_)), Some(pause)) if started.elapsed() < PATIENCE => {
-                    std::thread::sleep(pause);
-                }
-                // ci/quickstart.sh looks for these words.
-                (Err(Failure::Unreachable(error)), _) => {
-                    return Err(error
-                        .hint("check the network and the proxy variables, or name another place in mirrors.conf")
-                        .context(Unavailable(format!("cannot reach {location}"))));
-                }
-                (Err(Failure::Passing(error) | Failure::Final(error)), _) => {
-                    return Err(error.context(format!("cannot get {location}")));
-                }
+        let explain = |error: anyhow::Error, is_unreachable: bool| {
+            if !is_unreachable {
+                return error.context(format!("cannot get {location}"));
             }
-        }
+            // ci/quickstart.sh looks for the words "cannot reach".
+            error
+                .hint("check the network and the proxy variables, or name another place in mirrors.conf")
+                .context(Unavailable(format!("cannot reach {location}")))
+        };
+        Ok((self.retry.run_explaining(|| attempt(&step), explain)?, step))
     }
 }

@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use fs_err as fs;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::git::Repository;
-use crate::support::github::{Call, Fault, StandIn, TAG};
+use crate::support::github::{Call, Fault, StandIn, TAG, edit};
 use crate::support::package::{Fixture, MACOS, STUB, WINDOWS};
 use crate::support::{Context, Outcome, in_checkout};
 
@@ -63,8 +63,18 @@ fn drafts_the_ten_assets_and_a_second_run_writes_nothing() {
 }
 
 #[test]
+fn a_tag_that_is_on_github_is_drafted_without_naming_its_commit() {
+    let (context, github) = ready();
+    github.state().tags.push(TAG.into());
+    let output = github.command(&context, &[]).env("GITHUB_SHA", "1".repeat(40)).output().unwrap();
+    assert!(!Outcome::from(output).succeeds().stderr.contains("warning"));
+    assert_eq!(github.assert_finished(&context, 10).get("target_commitish"), None);
+}
+
+#[test]
 fn each_passing_fault_ends_in_one_whole_draft() {
     for (call, nth, fault, uploads, deletions) in [
+        (Call::GetTag, 0, Fault::Refuse(502), 10, 0),
         (Call::ListReleases, 0, Fault::Refuse(502), 10, 0),
         (Call::ListAssets, 6, Fault::CutAnswer, 10, 0),
         (Call::Create, 0, Fault::Refuse(502), 10, 0),
@@ -165,15 +175,82 @@ fn a_rebuilt_asset_is_replaced_and_what_people_added_stays() {
     github.assert_finished(&context, 2);
 }
 
+/// Two drafts as luasf writes them, without assets. `releases[0]` is the newer.
+fn two_drafts() -> (Context, StandIn) {
+    let (context, github) = ready();
+    github.inject(Call::Upload, 0, Fault::Refuse(403));
+    github.release(&context, &[]).fails();
+    let duplicate = github.state().releases[0].clone();
+    github.state().add_release(duplicate);
+    (context, github)
+}
+
+#[test]
+fn of_two_drafts_only_an_untouched_one_is_deleted() {
+    type Touch = fn(&StandIn, usize);
+    fn attach(github: &StandIn, index: usize, name: &str) {
+        let id = github.state().releases[index]["id"].as_u64().unwrap();
+        github.state().add_asset(id, name, "uploaded", vec![1]);
+    }
+    let touches: [Touch; 4] = [
+        |github, index| edit(&mut github.state().releases[index], |text| format!("{text}\nMy notes")),
+        |github, index| github.state().releases[index]["name"] = json!("My title"),
+        |github, index| attach(github, index, "manual.pdf"),
+        |github, index| attach(github, index, ME_OH_ZIP),
+    ];
+    for touch in touches {
+        let (context, github) = two_drafts();
+        touch(&github, 0);
+        let newer = github.state().releases[0].clone();
+        github.release(&context, &[]).succeeds();
+        github.state().assets.retain(|asset| asset.name != "manual.pdf");
+        let has_notes = |draft: &Value| draft["body"].as_str().unwrap().ends_with("My notes");
+        let summary = |draft: &Value| (draft["id"].clone(), draft["name"].clone(), has_notes(draft));
+        assert_eq!(summary(&github.assert_finished(&context, 10)), summary(&newer));
+
+        let (context, github) = two_drafts();
+        (0..2).for_each(|index| touch(&github, index));
+        assert_stops_unchanged(&context, &github, "two drafts that people have edited");
+    }
+}
+
+#[track_caller]
+fn assert_stops_unchanged(context: &Context, github: &StandIn, complaint: &str) {
+    let writes = github.state().writes();
+    github.release(context, &["--dry-run"]).fails().says(complaint);
+    github.release(context, &[]).fails().says(complaint);
+    assert_eq!(github.state().writes(), writes);
+}
+
+#[test]
+fn text_inside_the_list_stops_it_until_the_list_is_emptied() {
+    let (context, github) = ready();
+    github.release(&context, &[]).succeeds();
+    let by_hand = format!("```text\n{}  LuaSF-embedded-ME-OH-OHOS-ARM64-clang.tar.gz", "0".repeat(64));
+    edit(&mut github.state().releases[0], |text| text.replace("```text", &by_hand));
+    assert_stops_unchanged(&context, &github, "someone has edited the list");
+
+    edit(&mut github.state().releases[0], |text| text.lines().take(1).chain(text.lines().last()).collect());
+    github.release(&context, &[]).succeeds();
+    github.assert_finished(&context, 10);
+}
+
+#[test]
+fn notes_that_are_saved_while_the_uploads_are_verified_stay() {
+    let (context, github) = ready();
+    github.state().omit_digests = true;
+    github.inject(Call::Download, 15, Fault::AddNotes);
+    github.release(&context, &[]).succeeds();
+    assert!(github.assert_finished(&context, 10)["body"].as_str().unwrap().ends_with("Late notes"));
+}
+
 #[test]
 fn published_releases_and_other_peoples_drafts_are_never_touched() {
     for (draft, complaint) in [(false, "is already published"), (true, "has a draft that luasf did not make")] {
         let (context, github) = ready();
         github.state().add_release(json!({ "tag_name": TAG, "draft": draft, "body": null }));
         (0..4).for_each(|n| drop(github.state().add_release(json!({ "tag_name": format!("v0.{n}"), "draft": false }))));
-        github.release(&context, &["--dry-run"]).fails().says(complaint);
-        github.release(&context, &[]).fails().says(complaint);
-        assert_eq!(github.state().writes(), 0);
+        assert_stops_unchanged(&context, &github, complaint);
     }
 
     let (context, github) = ready();
@@ -233,6 +310,7 @@ fn wrong_settings_are_named() {
         ("GITHUB_TOKEN", "expired", "401 Unauthorized: Bad credentials"),
         ("GITHUB_REPOSITORY", "game", "must be OWNER/NAME"),
         ("GITHUB_API_URL", "nonsense", "is not a URL"),
+        ("LUASF_ATTEMPTS", "0", "LUASF_ATTEMPTS must be 1 or more"),
     ] {
         Outcome::from(github.command(&context, &[]).env(name, value).output().unwrap()).fails().says(complaint);
     }

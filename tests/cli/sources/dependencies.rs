@@ -110,6 +110,7 @@ fn a_dependency_out_of_reach_fails_only_the_builds_that_need_it() {
     assert!(!pinned.path("third_party").exists());
 
     pinned.write("mirrors.conf", format!("codec={nowhere}"));
+    pinned.run(&["init", "ME", "--complete"]).fails().says("cannot fetch codec");
     pinned.run(&["init", "ME"]).succeeds().says("codec is left out");
     configure(&pinned, &[]).succeeds();
     configure(&pinned, &["-DBUNDLED=ON"]).fails().says("SFML needs codec");

@@ -1,5 +1,9 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use super::fixture::{Pinned, lua_archive};
 use super::servers::{refusing, serve, serve_raw, serve_with};
+use crate::support::relay::{Outage, Relay};
 use crate::support::{Outcome, contents, write};
 
 fn half_of_lua(headers: &str) -> Vec<u8> {
@@ -87,6 +91,32 @@ fn a_host_that_refuses_or_never_answers_is_reported_as_unreachable() {
                     assert!(!outcome.says(&format!("caused by: cannot reach {url}")).stderr.contains("secret"));
                 });
             }
+        }
+    });
+}
+
+#[test]
+fn a_host_that_times_out_is_tried_again_however_long_that_took() {
+    std::thread::scope(|scope| {
+        for (key, path) in [("SFML_REPOSITORY", "SFML"), ("LUA_URL", "lua.tar.gz")] {
+            scope.spawn(move || {
+                let pinned = Pinned::new();
+                let server = serve(pinned.outside("served"));
+                let relay = Relay::to(&server.url);
+                relay.reset(Some((0, Outage::Stall)));
+                pinned.set(key, &format!("{}/{path}", relay.url));
+
+                let once = init_with(&pinned, &[("LUASF_TIMEOUT", "0.2"), ("LUASF_ATTEMPTS", "1")]).fails();
+                assert!(!once.says("cannot reach").stderr.contains("trying again"));
+
+                let mut init =
+                    pinned.command(&["init"]).env("LUASF_TIMEOUT", "3.5").stderr(Stdio::piped()).spawn().unwrap();
+                let mut lines = BufReader::new(init.stderr.take().unwrap()).lines().map(Result::unwrap);
+                let warned = lines.any(|line| line.contains("cannot reach") && line.contains("trying again"));
+                relay.reset(None);
+                let rest = Vec::from_iter(lines);
+                assert!(init.wait().unwrap().success() && warned, "{rest:#?}");
+            });
         }
     });
 }

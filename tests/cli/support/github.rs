@@ -10,13 +10,14 @@ use tiny_http::{Header, Request, Response, Server};
 use super::{Context, Outcome, sha256};
 
 pub const TAG: &str = "v3.1.0.9";
-const TOKEN: &str = "ghs_standInToken0123456789";
-const REPOSITORY: &str = "owner/game";
+pub const TOKEN: &str = "ghs_standInToken0123456789";
+pub const REPOSITORY: &str = "owner/game";
 /// Far below GitHub's, so that every list has pages.
 const PAGE_SIZE: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Call {
+    GetTag,
     ListReleases,
     GetRelease,
     Create,
@@ -45,6 +46,8 @@ pub enum Fault {
     Corrupt,
     /// Does the work; then someone publishes the draft.
     Publish,
+    /// Does the work; then someone adds a line to the draft's text.
+    AddNotes,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +65,8 @@ pub struct State {
     pub releases: Vec<Value>,
     pub assets: Vec<Asset>,
     pub calls: Vec<(Call, Instant)>,
+    /// The tags that have been pushed. Their commits change the workflows, so a workflow's token may not name them.
+    pub tags: Vec<String>,
     pub omit_digests: bool,
     /// Where `Link` headers and `upload_url` point.
     pub links_url: String,
@@ -152,6 +157,11 @@ impl StandIn {
     }
 }
 
+/// Changes a release's text as a person does in GitHub's editor, which saves lines with CRLF.
+pub fn edit(release: &mut Value, change: impl FnOnce(&str) -> String) {
+    release["body"] = json!(change(&release["body"].as_str().unwrap().replace('\r', "")).replace('\n', "\r\n"));
+}
+
 fn is_marked_unfinished(release: &Value) -> bool {
     release["body"].as_str().unwrap().contains("Do not publish")
 }
@@ -221,6 +231,14 @@ impl State {
         if header("Authorization") != Some(&format!("Bearer {TOKEN}")) {
             return answer(401, &json!({ "message": "Bad credentials" }));
         }
+        // As an older Enterprise Server does.
+        if header("X-GitHub-Api-Version") != Some("2022-11-28") {
+            return answer(400, &json!({ "message": "Not a supported version" }));
+        }
+        let fields: Value = serde_json::from_slice(&body).unwrap_or_default();
+        if fields.get("target_commitish").is_some() && self.tags.iter().any(|tag| fields["tag_name"] == *tag) {
+            return answer(403, &json!({ "message": "Resource not accessible by integration" }));
+        }
         if call == Call::Upload && (header("Content-Type").is_none() || header("Content-Length").is_none()) {
             return answer(400, &json!({ "message": "Bad Content-Length or Content-Type" }));
         }
@@ -251,6 +269,7 @@ impl State {
             Some(Fault::LoseAnswer | Fault::LeaveStarter) => result = Answer(502, b"<html>".into(), Vec::new()),
             Some(Fault::CutAnswer) => result.1.truncate(result.1.len() / 2),
             Some(Fault::Publish) => self.releases[0]["draft"] = json!(false),
+            Some(Fault::AddNotes) => edit(&mut self.releases[0], |text| format!("{text}\nLate notes")),
             _ => {}
         }
         result
@@ -260,6 +279,9 @@ impl State {
         let release = self.releases.iter().position(|release| release["id"] == id);
         let asset = self.assets.iter().position(|asset| asset.id == id);
         match (call, release, asset) {
+            (Call::GetTag, ..) if self.tags.iter().any(|tag| page.0.ends_with(&format!("/git/ref/tags/{tag}"))) => {
+                answer(200, &json!({}))
+            }
             (Call::ListReleases, ..) => self.page(&self.releases, page),
             (Call::Create, ..) => answer(201, &self.add_release(serde_json::from_slice(&body).unwrap())),
             (Call::GetRelease, Some(index), _) => answer(200, &self.releases[index]),
@@ -272,6 +294,7 @@ impl State {
             }
             (Call::DeleteRelease, Some(index), _) => {
                 self.releases.remove(index);
+                self.assets.retain(|asset| asset.release != id);
                 Answer(204, Vec::new(), Vec::new())
             }
             (Call::ListAssets, Some(_), _) => {
@@ -303,6 +326,9 @@ impl State {
 }
 
 fn route(method: &str, path: &str) -> Option<(Call, u64)> {
+    if method == "GET" && path.starts_with(&format!("/repos/{REPOSITORY}/git/ref/tags/")) {
+        return Some((Call::GetTag, 0));
+    }
     let (service, rest) = path.split_once(&format!("/repos/{REPOSITORY}/releases"))?;
     let parts: Vec<&str> = rest.split('/').skip(1).collect();
     let (call, id) = match (service, method, &parts[..]) {
