@@ -108,12 +108,22 @@ struct IntegerCodec {
     }
 };
 
+namespace detail {
+
+// The range of a `T` among Lua's integers. These are variables because MSVC crashes on a `?:` in a base clause.
+
+template <class T>
+inline constexpr auto lowestInteger = static_cast<lua_Integer>((std::numeric_limits<T>::min)());
+
+template <class T>
+inline constexpr lua_Integer highestInteger =
+    sizeof(T) < sizeof(lua_Integer) ? static_cast<lua_Integer>((std::numeric_limits<T>::max)()) : LUA_MAXINTEGER;
+
+}  // namespace detail
+
 template <class T>
     requires std::is_integral_v<T>
-struct Codec<T>
-    : IntegerCodec<T, static_cast<lua_Integer>((std::numeric_limits<T>::min)()),
-                   sizeof(T) < sizeof(lua_Integer) ? static_cast<lua_Integer>((std::numeric_limits<T>::max)())
-                                                   : LUA_MAXINTEGER> {};
+struct Codec<T> : IntegerCodec<T, detail::lowestInteger<T>, detail::highestInteger<T>> {};
 
 template <>
 struct Codec<std::byte> : IntegerCodec<std::byte, 0, 255> {};

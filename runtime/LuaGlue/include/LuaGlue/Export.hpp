@@ -9,3 +9,16 @@
 #else
 #define LUAGLUE_API __declspec(dllimport)
 #endif
+
+#ifdef _MSC_VER
+// Exported classes have standard containers as members, which is sound because all modules share one C++ runtime.
+#pragma warning(disable : 4251)
+#endif
+
+// Marks a class that is thrown in one library and caught in another. On Apple's ARM64, a hidden class is a different
+// type in each library. Windows compares the names.
+#ifdef _WIN32
+#define LUAGLUE_EXCEPTION
+#else
+#define LUAGLUE_EXCEPTION __attribute__((visibility("default")))
+#endif

@@ -7,6 +7,9 @@ extern "C" {
 }
 
 static_assert(LUA_VERSION_NUM == 505, "LuaGlue needs the headers of Lua 5.5");
+static_assert(
+    sizeof(lua_Integer) == 8,
+    "LuaGlue needs 64-bit Lua integers, to hold unsigned 32-bit and 64-bit values: build Lua without LUA_32BITS");
 
 namespace lua_glue::detail {
 

@@ -10,7 +10,7 @@
 namespace lua_glue {
 
 /// Thrown with the Lua error value on top of the stack. The running call raises it once its frames are gone.
-struct LuaError {};
+struct LUAGLUE_EXCEPTION LuaError{};
 
 /// Runs `work` under lua_pcall, with the top `arguments` values as its stack, and leaves `results` values.
 /// Throws LuaError if it raises or throws.

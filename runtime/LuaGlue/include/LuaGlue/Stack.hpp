@@ -48,12 +48,16 @@ struct LUAGLUE_OVERLAY Value {
     Tag tag;
 };
 
+struct LUAGLUE_OVERLAY CallInfo {
+    Value* function;  ///< The slot of the running function; the arguments follow it.
+};
+
 struct LUAGLUE_OVERLAY Thread {
     void* next;
     std::uint8_t header[4];
     Value* top;
     void* global;
-    Value** frame;  ///< Starts with the slot of the running function; the arguments follow that.
+    CallInfo* call;
 };
 
 struct LUAGLUE_OVERLAY Closure {
@@ -142,7 +146,7 @@ void inspectLayout(lua_State* state);
 LUAGLUE_INLINE Thread& threadOf(lua_State* state) noexcept { return *reinterpret_cast<Thread*>(state); }
 
 /// The running function's slot; argument `n` is `n` slots on. Good until the next call into Lua.
-LUAGLUE_INLINE Value* frameOf(lua_State* state) noexcept { return *threadOf(state).frame; }
+LUAGLUE_INLINE Value* frameOf(lua_State* state) noexcept { return threadOf(state).call->function; }
 
 LUAGLUE_INLINE void* firstUpvalue(lua_State* state) noexcept {
     return static_cast<const Closure*>(frameOf(state)->object)->firstUpvalue.object;
@@ -167,6 +171,8 @@ LUAGLUE_INLINE const Value* peek(lua_State* state, int index) noexcept {
 template <class Source>
 LUAGLUE_INLINE void pushCopy(lua_State* state, const Source& source) noexcept {
     Value& slot = *threadOf(state).top++;
+    // The integer is the widest member of both unions, so copying it copies a pointer or a float whole.
+    static_assert(sizeof(lua_Integer) >= sizeof(void*));
     slot.integer = source.integer;
     slot.tag = source.tag;
 }

@@ -23,7 +23,8 @@ int Method::prepare(lua_State* state) const noexcept {
 }
 
 Match Implementation::check(lua_State* state, int index, List<Virtual> virtuals, Why* why) noexcept {
-    const bool takesFunction = std::ranges::count(virtuals, true, &Virtual::required) == 1;
+    const auto isRequired = [](const Virtual& method) { return method.required; };
+    const bool takesFunction = std::count_if(virtuals.begin(), virtuals.end(), isRequired) == 1;
     if (lua_istable(state, index) || (takesFunction && lua_isfunction(state, index))) return Match::Exact;
     return expected(why, takesFunction ? "function or table of methods" : "table of methods", state, index);
 }
@@ -52,7 +53,8 @@ Implementation::Implementation(lua_State* state, int index, List<Virtual> virtua
 }
 
 Method Implementation::named(std::string_view name) const {
-    const auto found = std::ranges::find_if(methods_, [name](const Method& method) { return method.name_ == name; });
+    const auto isNamed = [name](const Method& method) { return method.name_ == name; };
+    const auto found = std::find_if(methods_.begin(), methods_.end(), isNamed);
     return found == methods_.end() ? Method{} : *found;
 }
 

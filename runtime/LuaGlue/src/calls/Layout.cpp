@@ -15,7 +15,7 @@ namespace {
 bool knowsStack(lua_State* state) {
     const Thread& thread = threadOf(state);
     lua_Debug running;
-    if (lua_getstack(state, 0, &running) == 0 || static_cast<void*>(running.i_ci) != thread.frame) return false;
+    if (lua_getstack(state, 0, &running) == 0 || static_cast<void*>(running.i_ci) != thread.call) return false;
     for (int i = 0; i < 2; ++i) {
         lua_pushnil(state);
         const auto used =
@@ -28,6 +28,7 @@ bool knowsStack(lua_State* state) {
 const Value& top(lua_State* state) noexcept { return threadOf(state).top[-1]; }
 
 bool knowsScalars(lua_State* state) {
+    if (sizeof(lua_Number) > sizeof(lua_Integer)) return false;  // `pushCopy` would cut such a float short.
     lua_pushinteger(state, -2);
     lua_pushnumber(state, 0.5);
     lua_pushboolean(state, 1);

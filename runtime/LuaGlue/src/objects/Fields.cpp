@@ -14,7 +14,8 @@ namespace {
 const Field* findField(lua_State* state, const Class& type) {
     std::size_t size = 0;
     const char* letters = lua_tolstring(state, 2, &size);
-    const Field* found = std::ranges::find(type.fields, std::string_view(letters, size), &Field::name);
+    const auto isNamed = [name = std::string_view(letters, size)](const Field& field) { return field.name == name; };
+    const Field* found = std::find_if(type.fields.begin(), type.fields.end(), isNamed);
     return found == type.fields.end() ? nullptr : found;
 }
 

@@ -25,7 +25,8 @@ const char* obstacleTo(const Resolved& value, TypeId id, bool exact) noexcept {
 /// Whether anything but the handle at `index` and the running call's hold on it would be left pointing at the object.
 bool isInUse(lua_State* state, int index, const Control& control) {
     const Guard* guard = Guard::current();
-    const auto holds = guard ? static_cast<std::size_t>(std::ranges::count(guard->held(), &control)) : 0;
+    const auto holds =
+        static_cast<std::size_t>(guard ? std::count(guard->held().begin(), guard->held().end(), &control) : 0);
     if (control.busy > holds || holds > 1) return true;
     for (int other = lua_gettop(state); other > 0; --other) {
         if (other != index && resolve(state, other).control == &control) return true;

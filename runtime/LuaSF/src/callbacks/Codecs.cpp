@@ -21,7 +21,7 @@ using lua_glue::Invocation;
 void requireKeys(lua_State* state, std::initializer_list<std::string_view> known) {
     for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {
         const bool isKnown = lua_type(state, -2) == LUA_TSTRING &&
-                             std::ranges::find(known, lua_glue::read<std::string_view>(state, -2)) != known.end();
+                             std::count(known.begin(), known.end(), lua_glue::read<std::string_view>(state, -2)) != 0;
         if (!isKnown) lua_glue::fail("the result has the unknown key %s", luaL_tolstring(state, -2, nullptr));
     }
 }
