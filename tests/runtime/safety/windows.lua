@@ -1,6 +1,7 @@
 -- X11 ends the process over each of the requests that are refused here.
 local check = require("check")
-local mode = sf.VideoMode.new({ 40, 30 })
+-- Windows keeps a window wide enough for the buttons of its title bar.
+local mode = sf.VideoMode.new({ 140, 30 })
 
 check.test("sizes are checked", function()
     check.raises("from 1 to 32767", sf.RenderWindow.new, sf.VideoMode.new(), "")
@@ -14,28 +15,25 @@ end)
 
 check.test("the minimum size stays within the maximum", function()
     local window <close> = sf.WindowBase.new(mode, "")
-    window:setMaximumSize({ 50, 50 })
-    check.raises("exceeds the maximum size 50x50", window.setMinimumSize, window, { 60, 1 })
+    window:setMaximumSize({ 150, 50 })
+    check.raises("exceeds the maximum size 150x50", window.setMinimumSize, window, { 160, 1 })
     window:setMaximumSize()
-    window:setMinimumSize({ 60, 1 })
-    check.equal(window:getSize(), sf.Vector2u.new(60, 30))
+    window:setMinimumSize({ 160, 1 })
+    check.equal(window:getSize(), sf.Vector2u.new(160, 30))
     window:create(mode, "")
-    window:setMaximumSize({ 50, 50 })
+    window:setMaximumSize({ 150, 50 })
 end)
 
-check.test("a window that is made from another's handle closes with it", function()
+check.test("a handle must be that of an open window", function()
     local owner = sf.WindowBase.new(mode, "")
     local handle = owner:getNativeHandle()
-    local guest = sf.WindowBase.new(handle)
-    check.equal(guest:getSize(), mode.size)
-    check.raises("another window", owner.create, owner, handle)
+    check.raises("another", owner.create, owner, handle)
     owner:close()
-    check.equal(guest:isOpen(), false)
     check.raises("not that of an open window", sf.WindowBase.new, handle)
     check.raises("not that of an open window", sf.WindowBase.new, sf.WindowHandle.new())
 end)
 
-check.test("each class of window takes a handle in new and in create", function()
+check.test("each class of window takes a handle in new and in create, and closes with its owner", function()
     for _, class in ipairs({ sf.WindowBase, sf.Window, sf.RenderWindow }) do
         for _, attach in ipairs({
             class.new,
@@ -46,8 +44,17 @@ check.test("each class of window takes a handle in new and in create", function(
             end,
         }) do
             local owner <close> = class.new(mode, "")
-            local guest <close> = attach(sf.WindowHandle.fromInteger(owner:getNativeHandle():toInteger()))
-            check.equal({ guest:getNativeHandle(), guest:getSize() }, { owner:getNativeHandle(), mode.size })
+            local handle = sf.WindowHandle.fromInteger(owner:getNativeHandle():toInteger())
+            if check.isWindows then
+                -- host/ForeignWindow.cpp has the handles that Windows allows.
+                check.raises("cannot share a native window", attach, handle)
+                owner:setTitle("unharmed")
+            else
+                local guest <close> = attach(handle)
+                check.equal({ guest:getNativeHandle(), guest:getSize() }, { owner:getNativeHandle(), mode.size })
+                owner:close()
+                check.equal(guest:isOpen(), false)
+            end
         end
     end
 end)

@@ -98,4 +98,6 @@ function check.readFile(path)
     return file:read("a")
 end
 
+check.isWindows = package.config:sub(1, 1) == "\\"
+
 return check

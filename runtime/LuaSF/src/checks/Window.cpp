@@ -11,6 +11,11 @@
     defined(SFML_SYSTEM_NETBSD)
 #define LUASF_MAY_USE_X11
 #include <dlfcn.h>
+#elif defined(SFML_SYSTEM_WINDOWS)
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
 #endif
 
 namespace lua_sf {
@@ -26,6 +31,24 @@ constexpr std::uint64_t maxRequestBytes = 16'000'000;
 constexpr unsigned int maxBits = 1024;
 /// SFML tries each lower version in turn.
 constexpr unsigned int maxVersion = 99;
+
+#ifdef SFML_SYSTEM_WINDOWS
+// SFML keeps a pointer to its window object in the native window's GWLP_USERDATA. With a second SFML window on the same
+// handle, its window procedure would call itself until the stack overflows.
+
+void requireUnclaimed(sf::WindowHandle handle) {
+    if (GetWindowLongPtrW(handle, GWLP_USERDATA) != 0) {
+        fail(
+            "on Windows, SFML cannot share a native window that another SFML window, or other GWLP_USERDATA, is using");
+    }
+}
+
+/// SFML leaves its pointer behind in a native window that it did not create.
+void releaseClaim(sf::WindowHandle handle) { SetWindowLongPtrW(handle, GWLP_USERDATA, 0); }
+#else
+void requireUnclaimed(sf::WindowHandle /*handle*/) {}
+void releaseClaim(sf::WindowHandle /*handle*/) {}
+#endif
 
 /// The windows that draw into one window.
 struct Guests {
@@ -43,6 +66,7 @@ struct WindowNote {
         if (const auto own = std::exchange(guests, {})) {
             for (sf::WindowBase* guest : own->windows) guest->close();
         }
+        if (const auto claimed = std::exchange(handle, {})) releaseClaim(claimed);
         limits = {};
         window = nullptr;
     }
@@ -51,6 +75,7 @@ struct WindowNote {
     std::shared_ptr<Guests> guests;
     std::weak_ptr<Guests> host;
     sf::WindowBase* window = nullptr;  ///< Set in a guest.
+    sf::WindowHandle handle{};         ///< Set in a guest.
 };
 
 /// Every handle that a script has been given. That of a closed window has expired.
@@ -155,6 +180,7 @@ void lendHandle(lua_glue::Call& call, const sf::WindowBase& window) {
 void requireOpenHandle(sf::WindowHandle handle) {
     const auto guests = guestsOf(handle);
     if (handle == sf::WindowHandle{} || (guests && guests->expired())) fail("the handle is not that of an open window");
+    requireUnclaimed(handle);
 }
 
 void becomeGuest(lua_glue::Call& call, sf::WindowBase& window, sf::WindowHandle handle) {
@@ -162,6 +188,7 @@ void becomeGuest(lua_glue::Call& call, sf::WindowBase& window, sf::WindowHandle 
     auto& note = lua_glue::noteOn<WindowNote>(call, window);
     note.host = guests;
     note.window = &window;
+    note.handle = handle;
     if (guests) guests->windows.push_back(&window);
 }
 

@@ -32,7 +32,7 @@ void requireSizeLimits(const SizeLimits& limits);
 
 /// Records that a script has been given the window's handle.
 void lendHandle(lua_glue::Call& call, const sf::WindowBase& window);
-/// Refuses the null handle, and one whose window has been closed.
+/// Refuses the null handle, one whose window has been closed, and on Windows one that an SFML window uses.
 void requireOpenHandle(sf::WindowHandle handle);
 void becomeGuest(lua_glue::Call& call, sf::WindowBase& window, sf::WindowHandle handle);
 /// Before a window is closed or created again.
