@@ -46,7 +46,8 @@ impl Package<'_> {
             if !self.has_debug_information() {
                 problems.extend(workspace_path(name, &bytes));
             }
-            if let Some((folder @ ("bin" | "lib" | "tools"), _)) = name.split_once('/') {
+            let is_debug_information = self.has_debug_information() && name.ends_with(".pdb");
+            if !is_debug_information && let Some((folder @ ("bin" | "lib" | "tools"), _)) = name.split_once('/') {
                 match binary::read(&bytes) {
                     Ok(code) => {
                         problems.extend(self.of_code(folder, &code, &names).iter().map(|it| format!("{name} {it}")))

@@ -31,6 +31,18 @@ if(MINGW AND LUASF_BUILDS_SFML AND LUASF_BUILD_SHARED_SFML AND NOT LUASF_BUILD_S
     endif()
 endif()
 
+# A package for Windows holds the C++ runtime's DLLs, which this module of CMake's finds for the build too.
+if(MSVC)
+    set(CMAKE_INSTALL_SYSTEM_RUNTIME_LIBS_SKIP ON)
+    include(InstallRequiredSystemLibraries)
+    if(CMAKE_INSTALL_SYSTEM_RUNTIME_LIBS MATCHES "vcruntime")
+        report(ok "C++ redistributable" "${MSVC_CRT_DIR}")
+    else()
+        report(gap "Visual Studio's C++ redistributable is missing, so a package would lack vcruntime140.dll"
+            "add 'C++ 2022 Redistributable Update' in the Visual Studio Installer, or build with `-- -DMSVC_REDIST_DIR=DIR`")
+    endif()
+endif()
+
 if(NOT LUASF_BUILDS_SFML OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     return()
 endif()

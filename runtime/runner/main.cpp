@@ -1,6 +1,6 @@
 // The program behind `luasf run SCRIPT [ARG...]`.
 //
-// Its arguments and every path that Lua opens are UTF-8. On Windows, utf8.manifest sees to that.
+// Its arguments and every path that Lua opens are UTF-8. On Windows, luasf_use_utf8 sees to that.
 
 #include <cstdio>
 #include <cstdlib>

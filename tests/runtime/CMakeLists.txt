@@ -12,6 +12,7 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall;-Wextra;-Werror>")
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8>")
 if(LUASF_SANITIZE)
     add_compile_options(-fsanitize=${LUASF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     # The engine has no RTTI, and this check takes the lack of it for a corrupt object.
@@ -41,6 +42,7 @@ function(luasf_test_program name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ARGS")
     add_executable(${name} ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    luasf_use_utf8(${name})
     luasf_test(${name} ${name} ${arg_ARGS})
 endfunction()
 

@@ -43,19 +43,37 @@ function(luaglue_require_lua include_dir)
     endif()
 endfunction()
 
-# Compiles `target` for cheap calls between Lua and C++: hidden symbols, and no detour through the PLT.
+# Compiles `target` for cheap calls between Lua and C++: hidden symbols, and no detour through the PLT. A parent's unity
+# build is turned off, because generated units and Lua's files reuse private names.
 function(luaglue_tune_target target)
     set_target_properties(${target} PROPERTIES
         POSITION_INDEPENDENT_CODE ON
         CXX_VISIBILITY_PRESET hidden
         VISIBILITY_INLINES_HIDDEN ON
-        CXX_SCAN_FOR_MODULES OFF)
+        CXX_SCAN_FOR_MODULES OFF
+        UNITY_BUILD OFF)
     if(MSVC)
-        target_compile_options(${target} PRIVATE /utf-8 "$<$<COMPILE_LANGUAGE:CXX>:/permissive-;/EHsc;/bigobj>")
+        target_compile_options(${target} PRIVATE
+            "$<$<COMPILE_LANGUAGE:C,CXX>:/utf-8>" "$<$<COMPILE_LANGUAGE:CXX>:/permissive-;/EHsc;/bigobj>")
     elseif(MINGW)
         target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbig-obj>")
     elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
         target_compile_options(${target} PRIVATE -fno-plt -fno-semantic-interposition)
+    endif()
+endfunction()
+
+# Makes `char` text UTF-8 in a Windows program: its literals, its arguments, and the paths that it and Lua open. The
+# program gets our manifest in place of the linker's.
+function(luasf_use_utf8 target)
+    if(WIN32)
+        # As a resource, because link.exe splits the path of a manifest file at a comma.
+        target_sources(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Utf8Manifest.rc")
+    endif()
+    if(MSVC)
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:/utf-8>")
+        target_link_options(${target} PRIVATE /MANIFEST:NO)
+    elseif(CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
+        target_link_options(${target} PRIVATE LINKER:/MANIFEST:NO)
     endif()
 endfunction()
 

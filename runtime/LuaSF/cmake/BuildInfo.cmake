@@ -70,7 +70,7 @@ file(GENERATE OUTPUT "build-info-$<CONFIG>.json" CONTENT "{
   \"emulator\": ${emulator},
   \"runner\": ${runner},
   \"artifacts\": ${artifacts},
-  \"compiler_runtime\": ${compiler_runtime},
+  \"compiler_runtime\": $<${luasf_ships_compiler_runtime}:${compiler_runtime}>$<$<NOT:${luasf_ships_compiler_runtime}>:[]>,
   \"sfml_root\": ${sfml_root},
   \"lua_root\": ${lua_root},
   \"dependency_dirs\": ${dependency_dirs}

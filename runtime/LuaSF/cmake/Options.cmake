@@ -40,6 +40,10 @@ else()
     set(luasf_library_type SHARED)
 endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(MSVC)
+    # For SFML's dependencies too: CMake writes their unity files in UTF-8, with the full path of each source.
+    add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:/utf-8>")
+endif()
 
 # The architecture that the compiler really targets, as archive names spell it.
 if(APPLE AND CMAKE_OSX_ARCHITECTURES)

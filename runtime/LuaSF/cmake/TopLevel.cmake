@@ -11,6 +11,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${luasf_runtime_dir}")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${luasf_runtime_dir}")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib/$<CONFIG>")
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+if(NOT DEFINED CMAKE_MSVC_DEBUG_INFORMATION_FORMAT)
+    # A static library then carries its debug information, which would otherwise stay behind in the build folder.
+    set(CMAKE_MSVC_DEBUG_INFORMATION_FORMAT "$<$<CONFIG:Debug,RelWithDebInfo>:Embedded>")
+endif()
 
 # Each library looks for the others beside itself, wherever it is moved.
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
@@ -42,10 +46,13 @@ elseif(MINGW)
 endif()
 
 # Windows has no C++ runtime of its own, so the compiler's DLLs are shipped.
+set(luasf_ships_compiler_runtime 1)
 if(MSVC)
     set(CMAKE_INSTALL_SYSTEM_RUNTIME_LIBS_SKIP ON)
     include(InstallRequiredSystemLibraries)
     set(luasf_compiler_runtime ${CMAKE_INSTALL_SYSTEM_RUNTIME_LIBS})
+    # Debug code needs the debug runtime, which comes with Visual Studio and may not be redistributed.
+    set(luasf_ships_compiler_runtime "$<NOT:$<CONFIG:Debug>>")
 elseif(MINGW)
     cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_dir)
     foreach(name IN ITEMS libstdc++-6 libgcc_s_seh-1 libgcc_s_dw2-1 libwinpthread-1 libc++ libunwind)

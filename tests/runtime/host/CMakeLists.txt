@@ -6,6 +6,13 @@ set_property(TEST host/no-shortcuts APPEND PROPERTY ENVIRONMENT LUAGLUE_NO_SHORT
 luasf_test_program(require SOURCES Require.cpp LIBRARIES LuaSF_lua_shared ARGS $<TARGET_FILE:LuaSF>)
 target_compile_features(require PRIVATE cxx_std_17)
 add_dependencies(require LuaSF)
+if(WIN32)
+    luasf_test_program(foreign-window SOURCES ForeignWindow.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared SFML::Window)
+else()
+    # Apple's ARM64 catches an exception from another library only if its type is exported, as this shows on any system.
+    luasf_test(exported-exception "${CMAKE_NM}" -g $<$<NOT:$<BOOL:${APPLE}>>:-D> $<TARGET_FILE:LuaGlue> COMMAND_EXPAND_LISTS)
+    set_property(TEST host/exported-exception PROPERTY PASS_REGULAR_EXPRESSION _ZTIN8lua_glue8LuaErrorE)
+endif()
 
 # A host may be older than the library.
 add_library(header_in_cxx17 OBJECT HeaderInCxx17.cpp)

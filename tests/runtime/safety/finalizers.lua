@@ -94,5 +94,8 @@ for name, case in pairs(cases) do
     end)
 end
 
+-- Windows removes no file that a stream still has open.
+collectgarbage()
+collectgarbage()
 assert(os.remove("finalizers.wav"))
 check.finish()

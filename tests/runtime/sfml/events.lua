@@ -80,13 +80,14 @@ local function awaitEvent(window, kind, accept)
 end
 
 test("a window reports a new size and the mouse", function()
-    local window <close> = sf.RenderWindow.new(sf.VideoMode.new({ 80, 60 }), "é中😀", sf.Style.Default)
+    local window <close> = sf.RenderWindow.new(sf.VideoMode.new({ 180, 60 }), "é中😀", sf.Style.Default)
     assert(window:isOpen() and window:getNativeHandle():toInteger() ~= 0)
     -- Clear of other tests' windows, which open in the middle of the screen.
     window:setPosition(40, 40)
-    window:setSize(100, 70)
-    awaitEvent(window, "Resized", function(resized) return resized.size == sf.Vector2u.new(100, 70) end)
-    equal({ window:getSizeXY() }, { 100, 70 })
+    -- Windows keeps a window wide enough for the buttons of its title bar.
+    window:setSize(200, 70)
+    awaitEvent(window, "Resized", function(resized) return resized.size == sf.Vector2u.new(200, 70) end)
+    equal({ window:getSizeXY() }, { 200, 70 })
 
     sf.Mouse.setPosition({ 12, 34 }, window)
     awaitEvent(window, "MouseMoved", function(moved) return moved.position == sf.Vector2i.new(12, 34) end)

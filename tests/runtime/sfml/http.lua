@@ -4,11 +4,13 @@ local test, equal = check.test, check.equal
 
 local words = {}
 for index, word in ipairs(arg) do
-    words[index] = "'" .. word:gsub("'", [['\'']]) .. "'"
+    words[index] = check.isWindows and '"' .. word:gsub("/", "\\") .. '"' or "'" .. word:gsub("'", [['\'']]) .. "'"
 end
+-- cmd.exe drops the first and the last quote of a command.
+local command = (check.isWindows and '"%s"' or "%s"):format(table.concat(words, " "))
 
 test("a request and its response", function()
-    local server = assert(io.popen(table.concat(words, " ")))
+    local server = assert(io.popen(command))
     local http = sf.Http.new("http://127.0.0.1", assert(server:read("n")))
     local request = sf.Http.Request.new("/scores", sf.Http.Request.Method.Post, "é\0中")
     request:setField("X-Player", "one")

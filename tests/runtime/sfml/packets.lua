@@ -3,6 +3,10 @@ local check = require("check")
 local test, equal, raises = check.test, check.equal, check.raises
 
 -- The suffix, a value, its bytes, and the names that `>>` knows it by.
+-- SFML sends each wchar_t, and on Windows those are UTF-16.
+local wideBytes = check.isWindows and string.pack(">I4I4I4I4I4", 4, 0xE9, 0x4E2D, 0xD83D, 0xDE00)
+    or string.pack(">I4I4I4I4", 3, 0xE9, 0x4E2D, 0x1F600)
+
 local forms = {
     { "Bool", true, "\1", "bool boolean" },
     { "Int8", -128, "\128", "int8" },
@@ -16,7 +20,7 @@ local forms = {
     { "Float", 1.5, string.pack("f", 1.5), "float" },
     { "Double", 0.1, string.pack("d", 0.1), "double number" },
     { "String", "a\0\255", "\0\0\0\3a\0\255", "string std::string" },
-    { "WideString", "é中😀", string.pack(">I4I4I4I4", 3, 0xE9, 0x4E2D, 0x1F600), "wstring wideString" },
+    { "WideString", "é中😀", wideBytes, "wstring wideString" },
     { "SfString", "é😀", string.pack(">I4I4I4", 2, 0xE9, 0x1F600), "sfString sf::String" },
 }
 for _, form in ipairs(forms) do

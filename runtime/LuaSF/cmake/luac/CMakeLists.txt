@@ -14,6 +14,7 @@ add_executable(LuaSF_luac ${lua_core_sources} "${luasf_lua_dir}/luac.c")
 set_target_properties(LuaSF_luac PROPERTIES
     OUTPUT_NAME luac
     C_STANDARD 99
+    UNITY_BUILD OFF
     MSVC_RUNTIME_LIBRARY MultiThreaded
     INSTALL_RPATH ""
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>")

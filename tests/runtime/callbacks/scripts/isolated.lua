@@ -3,6 +3,7 @@ local loadEffect = require("LuaSF.runner").loadEffect
 local test, raises = support.test, support.raises
 
 local path, report = ..., os.tmpname()
+assert(io.open(report, "w")):close()
 isScriptsState = true
 sf.PlaybackDevice.setDeviceToNull()
 
