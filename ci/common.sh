@@ -101,6 +101,27 @@ install_sysroot() {
   "$root/ci/sysroot.sh" "$tools/sysroot-$arch" "$arch"
 }
 
+# Puts ohos-clang and ndk-clang on PATH, with their ++ forms. The vendors' SDKs are in no registry, so these are zig's
+# Clang and libc++ of the same versions: 15 for OpenHarmony, and 18 for NDK r27. They link musl statically.
+install_mobile_compilers() {
+  local bin=$tools/mobile/bin sdk name version driver
+  apt_install qemu-user "llvm-$LLVM_VERSION"
+  mkdir -p "$bin"
+  for sdk in ohos=0.10.1.post1 ndk=0.13.0; do
+    version=${sdk#*=}
+    pip_install ziglang "$version"
+    for driver in clang=cc clang++=c++; do
+      name=$bin/${sdk%=*}-${driver%=*}
+      [[ -x $name ]] || printf '#!/bin/bash\nZIG_GLOBAL_CACHE_DIR=%q ZIG_LOCAL_CACHE_DIR=%q exec %q %s "$@"\n' \
+        "$tools/mobile/cache"{,} "$tools/ziglang-$version/ziglang/zig" "${driver#*=}" >"$name"
+      chmod +x "$name"
+    done
+  done
+  ln -sf "$(command -v "llvm-ar-$LLVM_VERSION")" "$bin/llvm-ar"
+  ln -sf "$(command -v "llvm-ranlib-$LLVM_VERSION")" "$bin/llvm-ranlib"
+  export PATH=$PATH:$bin
+}
+
 # debian_flags SYSROOT sets $debian to the flags that make luasf use that sysroot's SFML and Lua.
 debian_flags() {
   # shellcheck disable=SC2034 # read by the scripts that source this one

@@ -20,6 +20,7 @@ done
 
 install_build_tools
 install_sysroot "$host_arch"
+install_mobile_compilers
 apt_install "libclang-rt-$LLVM_VERSION-dev" rclone strace unzip
 
 say "Building luasf"
