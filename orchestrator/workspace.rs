@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::cmake;
 use crate::error::Hint;
 use crate::files::{self, Lock};
+use crate::sources;
 use crate::targets::Target;
 
 const CHOICES_FILE: &str = "choices.json";
@@ -118,10 +119,12 @@ impl Workspace {
         let ChoiceArgs { given, reset } = args;
         let earlier = if *reset { Choices::default() } else { self.remembered()? };
         let target = given.target.as_deref().map(|word| Target::find(self, word, None)).transpose();
+        let sfml_prefix = existing("--sfml-prefix", &given.sfml_prefix, Some("include/SFML"))?;
+        sfml_prefix.as_deref().map(sources::installed_sfml).transpose()?;
         self.choices = Choices {
             target: target.hint("`luasf doctor --list` names the targets")?.or(earlier.target),
             toolchain_file: existing("--toolchain-file", &given.toolchain_file, None)?.or(earlier.toolchain_file),
-            sfml_prefix: existing("--sfml-prefix", &given.sfml_prefix, Some("include/SFML"))?.or(earlier.sfml_prefix),
+            sfml_prefix: sfml_prefix.or(earlier.sfml_prefix),
             lua_root: existing("--lua-root", &given.lua_root, Some("src/lua.h"))?.or(earlier.lua_root),
         };
         Ok(())

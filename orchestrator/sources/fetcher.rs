@@ -32,7 +32,9 @@ impl<'a> Fetcher<'a> {
     pub fn sfml(&self, pin: &SfmlPin) -> Result<Snapshot> {
         let (name, title) = (pins::prefix(self.variant), sfml::title(self.variant, &pin.tag));
         let url = repository_url(&pin.repository, self.workspace.root());
-        self.commit(&name, &title, &url, &pin.tag, pin.commit.as_deref())
+        let snapshot = self.commit(&name, &title, &url, &pin.tag, pin.commit.as_deref())?;
+        sfml::check_snapshot_version(self.variant, pin, &snapshot)?;
+        Ok(snapshot)
     }
 
     pub fn lua(&self, pin: &LuaPin) -> Result<Archive> {

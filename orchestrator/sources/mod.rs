@@ -21,6 +21,7 @@ use std::path::PathBuf;
 
 pub use self::location::repository_url;
 pub use self::pins::Pins;
+pub use self::sfml::installed as installed_sfml;
 pub use self::steps::{init, pin, verify};
 use crate::variant::Variant;
 

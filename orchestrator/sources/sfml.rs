@@ -18,6 +18,9 @@ use crate::ui;
 use crate::variant::Variant;
 use crate::workspace::Workspace;
 
+const LOWEST_VERSION: (u32, u32) = (3, 1);
+const CONFIG_HEADER: &str = "include/SFML/Config.hpp";
+
 #[derive(Serialize, Deserialize)]
 struct Checkout {
     variant: Variant,
@@ -176,17 +179,40 @@ pub fn verify(workspace: &Workspace, variant: Variant, pin: &SfmlPin) -> Result<
     }
     let revision = Revision { repository: without_password(&pin.repository), tag: tag.clone(), commit: commit.clone() };
     refuse_edits(&shown, &seal.edits(false)?, &init)?;
+    check_folder_version(&shown, &root)?;
     let declarations = declared(&root, &seal)?;
     let include_dir = root.join("include");
     Ok((Sfml { root, include_dir, revision: Some(revision), pinned: pin.commit.is_some() }, declarations))
 }
 
+/// Refuses an SFML that the runtime cannot be compiled with. `config` is its Config.hpp, and `place` is for the message.
+fn check_version(place: &str, config: &[u8]) -> Result<()> {
+    let config = String::from_utf8_lossy(config);
+    let part = |name| super::defined(&config, name).and_then(|text| text.parse::<u32>().ok());
+    let Some(major) = part("SFML_VERSION_MAJOR") else { return Ok(()) };
+    let (minor, (least_major, least_minor)) = (part("SFML_VERSION_MINOR").unwrap_or_default(), LOWEST_VERSION);
+    ensure!(
+        major == least_major && minor >= least_minor,
+        "{place} holds SFML {major}.{minor}, but LuaSF needs SFML {least_major}.{least_minor} or a later {least_major}.x"
+    );
+    Ok(())
+}
+
+fn check_folder_version(place: &str, root: &Path) -> Result<()> {
+    check_version(place, &fs::read(root.join(CONFIG_HEADER)).unwrap_or_default())
+}
+
+/// The same for a fetched commit, before anything of it reaches the workspace.
+pub fn check_snapshot_version(variant: Variant, pin: &SfmlPin, snapshot: &Snapshot) -> Result<()> {
+    let config = snapshot.read(|path| path == CONFIG_HEADER)?.into_values().next().unwrap_or_default();
+    check_version(&format!("the tag {} of {}", pin.tag, without_password(&pin.repository)), &config)
+        .hint(format!("set {}_TAG in versions.conf to a later one", pins::prefix(variant)))
+}
+
 /// The SFML of `--sfml-prefix`.
 pub fn installed(prefix: &Path) -> Result<Sfml> {
     let include_dir = prefix.join("include");
-    let header = fs::read_to_string(include_dir.join("SFML/Config.hpp")).unwrap_or_default();
-    let major = super::defined(&header, "SFML_VERSION_MAJOR").unwrap_or("3");
     ensure!(include_dir.join("SFML").is_dir(), "--sfml-prefix {} has no include/SFML", prefix.display());
-    ensure!(major == "3", "--sfml-prefix {} holds SFML {major}, not SFML 3", prefix.display());
+    check_folder_version(&format!("--sfml-prefix {}", prefix.display()), prefix)?;
     Ok(Sfml { root: prefix.to_owned(), include_dir, revision: None, pinned: false })
 }

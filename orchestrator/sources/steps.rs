@@ -35,6 +35,7 @@ fn declared(snapshot: &Snapshot) -> Result<Vec<Declaration>> {
 /// third_party/ changes last, by renames, when all that goes into it is fetched and checked.
 pub fn init(workspace: &Workspace, variant: Variant, force: bool) -> Result<Sources> {
     let mut pins = Pins::load(workspace)?;
+    workspace.choices.sfml_prefix.as_deref().map(sfml::installed).transpose().hint(CHOSEN_HINT)?;
     let mut lua_pin = workspace.choices.lua_root.is_none().then(|| lua_pin(workspace, &pins, variant)).transpose()?;
     if let Some(pin) = &lua_pin
         && lua::is_current(workspace, pin, force, &variant.command("init"))?

@@ -57,3 +57,31 @@ fn pin_follows_a_moved_tag_and_keeps_all_else_in_the_file() {
     pinned.run(&["init"]).succeeds();
     assert_eq!(pinned.read(HEADER), "// moved\n");
 }
+
+#[test]
+fn an_sfml_older_than_3_1_is_refused_and_replaces_nothing() {
+    let pinned = Pinned::initialized();
+    let (before, pins) = (pinned.third_party(), pinned.read("versions.conf"));
+    let config = |major, minor| format!("#define SFML_VERSION_MAJOR {major}\n#define SFML_VERSION_MINOR {minor}\n");
+    for (major, minor) in [(3, 0), (2, 6)] {
+        let message = format!("holds SFML {major}.{minor}, but LuaSF needs SFML 3.1 or");
+        let tag = format!("{major}.{minor}.2");
+        let commit = pinned.sfml.release(&tag, &[("include/SFML/Config.hpp", &config(major, minor))]);
+        pinned.run(&["init", "--sfml-prefix", "../served/SFML"]).fails().says(&message);
+        pinned.set("SFML_TAG", &tag);
+        for commit in ["", &commit] {
+            pinned.set("SFML_COMMIT", commit);
+            let edited = pinned.read("versions.conf");
+            for command in ["init", "pin"] {
+                pinned.run(&[command]).fails().says(&message).says("set SFML_TAG in versions.conf");
+                assert_eq!(pinned.read("versions.conf"), edited);
+            }
+        }
+        assert!(pinned.third_party() == before);
+    }
+    pinned.write("versions.conf", pins);
+    pinned.run(&["init"]).succeeds().says("Verified SFML 3.1.0");
+
+    pinned.sfml.release("3.10.0", &[("include/SFML/Config.hpp", &config(3, 10))]);
+    pinned.run(&["init", "--sfml-prefix", "../served/SFML"]).succeeds();
+}
