@@ -16,6 +16,16 @@ pub fn is_lua_name(text: &str) -> bool {
     is_identifier(text) && !LUA_KEYWORDS.contains(&text)
 }
 
+/// The name of a parameter's local, which must not hide those of the generated body.
+pub fn local_name(parameter: &str) -> String {
+    let is_output = parameter.strip_prefix("output").is_some_and(|rest| rest.parse::<u8>().is_ok());
+    if is_output || matches!(parameter, "call" | "result" | "theResult" | "theState") {
+        format!("{parameter}_")
+    } else {
+        parameter.to_owned()
+    }
+}
+
 pub fn is_one_line(text: &str) -> bool {
     !text.trim().is_empty() && !text.contains(char::is_control)
 }

@@ -10,10 +10,11 @@ struct Report<'a> {
     bound: Vec<&'a Covered>,
     excluded: Vec<&'a Covered>,
     skipped: Vec<&'a Covered>,
+    guarded: &'a [String],
 }
 
 pub fn report(module: &Module) -> Result<String> {
-    let mut report = Report::default();
+    let mut report = Report { guarded: &module.guarded, ..Report::default() };
     for entry in &module.coverage {
         match entry.status {
             Status::Bound { .. } => report.bound.push(entry),

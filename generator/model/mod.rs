@@ -34,6 +34,8 @@ pub struct Module {
     pub scopes: Vec<Scope>,
     pub aliases: Vec<Alias>,
     pub coverage: Vec<Covered>,
+    /// The functions on whose signatures the rules depend, as `expects` lists them.
+    pub guarded: Vec<String>,
     pub callback_codecs: Vec<CallbackCodec>,
 }
 

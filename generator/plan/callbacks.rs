@@ -16,13 +16,14 @@ pub fn select(api: &Api, rules: &Rules) -> Result<Vec<CallbackCodec>> {
     for (position, rule) in rules.callbacks.iter().enumerate() {
         let failure = || format!("{}: the callback codec `{}` cannot be used", rule.place, rule.name);
         let earlier = &rules.callbacks[..position];
-        let codec = check_unique(rule, earlier).and_then(|()| resolve(rule, &declarations)).with_context(failure)?;
+        let codec =
+            check_unique(rule, earlier).and_then(|()| resolve(rules, rule, &declarations)).with_context(failure)?;
         codecs.extend((!rule.imported).then_some(codec));
     }
     for decl in declarations {
         for parameter in decl.function().iter().flat_map(|function| &function.parameters) {
             if let [first, second, ..] =
-                rules.callbacks.iter().filter(|rule| selects(rule, decl, parameter)).collect::<Vec<_>>()[..]
+                rules.callbacks.iter().filter(|rule| selects(rules, rule, decl, parameter)).collect::<Vec<_>>()[..]
             {
                 bail!(
                     "{}:{}: the callback codecs `{}` and `{}` both select `{}` of {}",
@@ -47,7 +48,7 @@ fn check_unique(rule: &CallbackRule, earlier: &[CallbackRule]) -> Result<()> {
     Ok(())
 }
 
-fn resolve(rule: &CallbackRule, declarations: &[&Decl]) -> Result<CallbackCodec> {
+fn resolve(rules: &Rules, rule: &CallbackRule, declarations: &[&Decl]) -> Result<CallbackCodec> {
     let (selector, mut matches): (_, Vec<(&Decl, &Type)>) = match (&rule.alias, &rule.function, &rule.parameter) {
         (Some(alias), None, None) => {
             let named = declarations.iter().filter(|decl| is_same(alias, &decl.qualified_name));
@@ -58,7 +59,7 @@ fn resolve(rule: &CallbackRule, declarations: &[&Decl]) -> Result<CallbackCodec>
         (None, Some(function), Some(parameter)) => {
             let sites = declarations.iter().flat_map(|&decl| {
                 let parameters = decl.function().into_iter().flat_map(|function| &function.parameters);
-                parameters.filter(move |given| selects(rule, decl, given)).map(move |given| (decl, &given.ty))
+                parameters.filter(move |given| selects(rules, rule, decl, given)).map(move |given| (decl, &given.ty))
             });
             (format!("parameter `{parameter}` of {function}"), sites.collect())
         }
@@ -99,9 +100,13 @@ fn is_named_by_alias(rule: &CallbackRule, ty: &Type) -> bool {
     rule.alias.as_deref().is_some_and(|alias| ty.value().alias_names().iter().any(|name| is_same(alias, name)))
 }
 
-fn selects(rule: &CallbackRule, decl: &Decl, parameter: &Parameter) -> bool {
-    let is_site = rule.parameter.as_ref() == Some(&parameter.name)
-        && rule.function.iter().any(|it| is_same(it, &decl.qualified_name));
+fn selects(rules: &Rules, rule: &CallbackRule, decl: &Decl, parameter: &Parameter) -> bool {
+    let all = decl.function().map_or(&[][..], |function| &function.parameters);
+    let is_named = |name: &String| {
+        *name == parameter.name || *name == rules.entries.expected_name(&decl.qualified_name, all, &parameter.name)
+    };
+    let is_site =
+        rule.function.iter().any(|it| is_same(it, &decl.qualified_name)) && rule.parameter.iter().any(is_named);
     is_named_by_alias(rule, &parameter.ty) || (is_site && has_signature(rule, &parameter.ty))
 }
 
@@ -122,7 +127,7 @@ impl Context<'_> {
             overload.arguments.push(methods);
             return Ok(Some(format!("std::move({name})")));
         }
-        let Some(rule) = self.rules.callbacks.iter().find(|rule| selects(rule, decl, parameter)) else {
+        let Some(rule) = self.rules.callbacks.iter().find(|rule| selects(self.rules, rule, decl, parameter)) else {
             return Ok(None);
         };
         if parameter.ty.referent().is_some_and(|target| !target.is_const()) {

@@ -4,7 +4,7 @@ use super::catalog::Placed;
 use super::definitions::class_of;
 use super::operators::{DerivedOperator, Operator};
 use super::signature::{Packing, Subject};
-use super::{Home, Planner, Unbound};
+use super::{Context, Home, Planner, Unbound};
 use crate::api::{Decl, DeclKind, Function, Role};
 use crate::model::{Argument, Callee, Overload, Status};
 use crate::rules::Rule;
@@ -59,9 +59,12 @@ impl Planner<'_> {
         let mut rule = Rule::default();
         if let (Home::Class(class), true) = (home, function.is_virtual) {
             for &base in self.context.bases[class].iter().rev() {
-                if self.context.members_named(base, &decl.name).filter_map(Decl::function).any(|it| it.is_virtual) {
-                    let overridden = format!("{}::{}", self.context.decl(base).qualified_name, decl.name);
-                    rule.add(&self.context.rules.of(&overridden, Some(&function.parameters)));
+                let namesakes = self.context.members_named(base, &decl.name).filter_map(Decl::function);
+                let virtuals = namesakes.filter(|it| it.is_virtual);
+                if let Some(nearest) = virtuals.max_by_key(|it| it.has_parameters_of(function)) {
+                    let declared = if nearest.has_parameters_of(function) { nearest } else { function };
+                    let name = format!("{}::{}", self.context.decl(base).qualified_name, decl.name);
+                    rule.add(&self.context.rules.of_overridden(&name, &declared.parameters, &function.parameters));
                 }
             }
         }
@@ -95,13 +98,36 @@ impl Planner<'_> {
         Some(reason.to_owned())
     }
 
+    /// Fails if the function may lack a guard that the rules meant it to have.
+    fn check_guards(&self, Subject { decl, function, rule, owner, .. }: Subject) -> Result<(), Unbound> {
+        let Context { rules, stale_guards, bases, .. } = self.context;
+        let name = &decl.qualified_name;
+        if let Some(misfit) = &rule.misfit {
+            return Err(misfit.clone());
+        }
+        if let Some(place) = stale_guards.place_for(name, rule.guards()) {
+            return Err(format!("the safety rule at {place} no longer matches it"));
+        }
+        // An overrider has the rules of its base.
+        if function.is_virtual && rule.code().next().is_some() {
+            return Ok(());
+        }
+        let in_base = |base: &usize| format!("{}::{}", self.context.decl(*base).qualified_name, decl.name);
+        let hidden = owner.iter().flat_map(|&class| &bases[class]).map(in_base);
+        let mut replaced = hidden.filter(|hidden| !function.is_virtual && rules.entries.guards_expected(hidden));
+        match replaced.next().as_deref().or(stale_guards.moved_to(name, &function.parameters)) {
+            Some(guarded) if !rules.entries.knows(name, &function.parameters) => {
+                Err(format!("it takes the place of {guarded}, whose rules do not reach it"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Returns the Lua names.
     pub fn bind(&mut self, subject: Subject, home: Home) -> Result<String, Unbound> {
         let Subject { decl, function, rule, owner, .. } = subject;
         let context = self.context;
-        if let Some(place) = context.stale_guards.place_for(&decl.qualified_name, rule.guards()) {
-            return Err(format!("the safety rule at {place} no longer matches it"));
-        }
+        self.check_guards(subject)?;
         if !decl.template.is_empty() {
             let variant = owner.and_then(|owner| context.catalog.classes[owner].rule.variant.as_ref());
             let is_expanded = variant.is_some_and(|variant| {

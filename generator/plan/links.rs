@@ -1,10 +1,10 @@
 //! Decides what a call leaves alive. Where neither a rule nor the types settle it, more is kept and never less.
 
-use super::signature::{Subject, local_name};
+use super::signature::Subject;
 use super::{Context, Unbound};
 use crate::api::{Parameter, Role, Type};
 use crate::model::{Holder, Kind, Link, Overload, Push, Shape};
-use crate::names::literal;
+use crate::names::{literal, local_name};
 
 impl Context<'_> {
     pub fn add_links(&self, subject: Subject, overload: &mut Overload) -> Result<(), Unbound> {

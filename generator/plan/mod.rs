@@ -81,6 +81,7 @@ fn plan_with(job: &Job, api: &Api, rules: &Rules, stale_guards: StaleGuards) -> 
         enums: context.enums.clone(),
         scopes: context.catalog.tables.iter().map(scope).collect(),
         aliases: Vec::new(),
+        guarded: Vec::new(),
         callback_codecs: callbacks::select(api, rules)?,
         coverage: context.catalog.coverage.clone(),
     };
@@ -90,6 +91,7 @@ fn plan_with(job: &Job, api: &Api, rules: &Rules, stale_guards: StaleGuards) -> 
     planner.add_scopes();
     planner.complete_classes();
     planner.check_derived_operators();
+    planner.module.guarded = rules.entries.guarded();
     Ok(planner.finish())
 }
 

@@ -1,9 +1,10 @@
 //! C++ operators as metamethods.
 
-use super::signature::{Packing, Subject, local_name};
+use super::signature::{Packing, Subject};
 use super::{Context, Planner, Unbound};
 use crate::api::{Decl, Substitution, Type};
 use crate::model::{Callee, Capture, Class, Module, Overload, Push, Requirement, Shape, Status};
+use crate::names::local_name;
 
 /// What Lua makes of an operator.
 pub enum Operator {

@@ -5,7 +5,7 @@ use super::shapes::{Flow, is_c_string};
 use super::{Context, Unbound, doc_of};
 use crate::api::{Decl, Function, Parameter, Type};
 use crate::model::{Argument, Callee, Capture, Kind, Output, Overload, Passed, Push, Requirement, Shape};
-use crate::names::literal;
+use crate::names::{literal, local_name};
 use crate::rules::Rule;
 
 /// `lua_glue::maxArguments`.
@@ -30,16 +30,6 @@ pub struct Subject<'a> {
 pub enum Packing {
     Table,
     String,
-}
-
-/// The name of a parameter's local, which must not hide those of the generated body.
-pub fn local_name(parameter: &str) -> String {
-    let is_output = parameter.strip_prefix("output").is_some_and(|rest| rest.parse::<u8>().is_ok());
-    if is_output || matches!(parameter, "call" | "result" | "theResult" | "theState") {
-        format!("{parameter}_")
-    } else {
-        parameter.to_owned()
-    }
 }
 
 struct Builder<'a> {

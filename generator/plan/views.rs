@@ -1,10 +1,11 @@
 //! Parameters, results and fields that stand for memory elsewhere: spans, C arrays, text views and lists of pointers.
 
 use super::shapes::{Flow, is_c_string};
-use super::signature::{Subject, local_name};
+use super::signature::Subject;
 use super::{Context, Unbound};
 use crate::api::{Decl, Parameter, Type, Variable};
 use crate::model::{Argument, Callee, Field, Holder, Link, Output, Overload, Push};
+use crate::names::local_name;
 use crate::rules::Rule;
 
 /// A size after a C string may be its length, with which a script could read past the end.

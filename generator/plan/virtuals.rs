@@ -40,14 +40,15 @@ impl Context<'_> {
                 continue;
             }
             let mut rule = Rule::default();
-            for (declared, function, _) in virtuals.iter().rev().filter(|(other, ..)| same_function(other, member)) {
-                rule.add(&self.rules.of(&declared.qualified_name, Some(&function.parameters)));
+            for (decl, declared, _) in virtuals.iter().rev().filter(|(other, ..)| same_function(other, member)) {
+                rule.add(&self.rules.of_overridden(&decl.qualified_name, &declared.parameters, &function.parameters));
             }
             let can_fall_back = is_accessible && member.access != Access::Private && !function.is_deleted;
             let route = match rule.by_policy.clone() {
                 _ if function.is_final || rule.overridable == Some(false) => Err("it may not be overridden".into()),
                 _ if function.is_variadic || function.consumes_receiver => Err(NO_PLAIN_CALL.into()),
                 _ if !function.is_pure && !can_fall_back => continue,
+                _ if rule.misfit.is_some() => Err(rule.misfit.clone().unwrap_or_default()),
                 Some(signature) if policy.is_some() => Ok(Route::Policy(signature)),
                 Some(_) => Err("its class has no `policy`".into()),
                 None => self.direct_route(function, &rule),

@@ -1,38 +1,49 @@
-//! Selectors with their rules, and which of them have gone stale.
+//! Selectors with their rules, and a record of what they have matched.
 
-use std::cell::{LazyCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
 use super::Rule;
+use super::expected::{Expected, Renames, signature};
 use super::file::Places;
 use super::selector::{Selector, squeeze};
-use crate::api::{Api, Parameter};
-use crate::{RulesFile, config};
+use crate::RulesFile;
+use crate::api::Parameter;
 
 #[derive(Debug)]
-struct Entry {
-    text: String,
-    selector: Selector,
-    rule: Rule,
-    place: String,
-    imported: bool,
+pub(super) struct Entry {
+    pub text: String,
+    pub selector: Selector,
+    pub rule: Rule,
+    pub place: String,
+    pub imported: bool,
+    /// Whether it names a declaration that its own file, or a later one, expects.
+    pub is_for_expected: bool,
     /// The parameters of what it has matched; `None` until it matches.
-    matched: RefCell<Option<BTreeSet<String>>>,
+    pub matched: RefCell<Option<BTreeSet<String>>>,
+}
+
+/// The overloads of one function that have been looked up.
+#[derive(Debug, Default)]
+pub(super) struct Overloads {
+    signatures: BTreeSet<String>,
+    /// Whether a rule depends on the signature of one of them.
+    is_guarded: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct Entries {
-    all: Vec<Entry>,
+    pub(super) all: Vec<Entry>,
     /// Positions in `all`, so that a rule for each class does not make a large module quadratic.
     by_name: HashMap<String, Vec<usize>>,
     with_wildcards: Vec<usize>,
+    pub(super) expected: Expected,
+    pub(super) functions: RefCell<BTreeMap<String, Overloads>>,
+    /// All else that has been looked up, and that no rule excludes.
+    pub(super) others: RefCell<HashSet<String>>,
 }
-
-/// The safety rules that have gone stale, as a test of which functions they were probably meant for.
-#[derive(Default)]
-pub struct StaleGuards<'a>(Vec<&'a Entry>);
 
 impl Entries {
     pub(super) fn add(&mut self, source: &RulesFile, rules: Vec<(String, Rule)>, imported: bool) -> Result<()> {
@@ -49,22 +60,59 @@ impl Entries {
                 }
                 None => self.with_wildcards.push(position),
             }
-            self.all.push(Entry { text, selector, rule, place, imported, matched: RefCell::default() });
+            let matched = RefCell::default();
+            self.all.push(Entry { text, selector, rule, place, imported, is_for_expected: false, matched });
+        }
+        Ok(())
+    }
+
+    /// Adds the declarations that the entries so far were written for.
+    pub(super) fn expect(&mut self, source: &RulesFile, declarations: &[String], imported: bool) -> Result<()> {
+        for text in declarations {
+            let added = self.expected.add(&source.name, text, imported);
+            let name = added.with_context(|| format!("{}: bad `expects`: {text}", source.name))?;
+            for position in self.positions(&name) {
+                let entry = &mut self.all[position];
+                entry.is_for_expected = entry.is_for_expected || entry.selector.matches_name(&name);
+            }
         }
         Ok(())
     }
 
     /// Adds each rule that matches a declaration to `rule`.
-    pub(super) fn apply(&self, name: &str, parameters: Option<&[Parameter]>, rule: &mut Rule) {
-        let name = squeeze(name);
-        let mut positions = [self.by_name.get(&name).map_or(&[][..], Vec::as_slice), &self.with_wildcards].concat();
-        positions.sort_unstable();
-        let entries = positions.into_iter().map(|position| &self.all[position]);
-        for entry in entries.filter(|entry| entry.selector.matches(&name, parameters)) {
-            let names = parameters.unwrap_or_default().iter().map(|parameter| parameter.name.clone());
-            entry.matched.borrow_mut().get_or_insert_default().extend(names);
-            rule.add(&entry.rule);
+    pub(super) fn apply(&self, spelled: &str, parameters: Option<&[Parameter]>, rule: &mut Rule) {
+        let name = squeeze(spelled);
+        let renames = self.expected.find(&name, parameters).unwrap_or_default();
+        let as_expected = parameters.filter(|_| !renames.is_empty()).map(|all| with_expected_names(all, &renames));
+        let is_selected = |entry: &&Entry| {
+            entry.selector.matches(&name, parameters)
+                || (as_expected.is_some() && entry.selector.matches(&name, as_expected.as_deref()))
+        };
+        let selected: Vec<_> = self.candidates(&name).filter(is_selected).collect();
+        for entry in &selected {
+            let names = parameters.unwrap_or_default().iter().map(|parameter| &parameter.name).chain(renames.keys());
+            entry.matched.borrow_mut().get_or_insert_default().extend(names.cloned());
+            rule.add(&entry.rule.renamed(&renames));
         }
+        let Some(parameters) = parameters else {
+            return self.others.borrow_mut().extend(rule.exclude.is_none().then_some(name));
+        };
+        rule.misfit = rule.misfit.take().or_else(|| self.misfit(&name, parameters, &selected));
+        let mut functions = self.functions.borrow_mut();
+        let overloads = functions.entry(name).or_default();
+        overloads.is_guarded |= selected.iter().any(|entry| !entry.imported && entry.depends_on_signature());
+        overloads.signatures.insert(signature(spelled, parameters));
+    }
+
+    /// The entries that may match `name`, in order.
+    pub(super) fn candidates(&self, name: &str) -> impl Iterator<Item = &Entry> {
+        self.positions(name).into_iter().map(|position| &self.all[position])
+    }
+
+    fn positions(&self, name: &str) -> Vec<usize> {
+        let mut positions = [self.by_name.get(name).map_or(&[][..], Vec::as_slice), &self.with_wildcards].concat();
+        positions.sort_unstable();
+        positions
     }
 
     pub(super) fn mention_opacity_of(&self, name: &str) -> bool {
@@ -72,49 +120,28 @@ impl Entries {
         self.all.iter().any(|entry| entry.rule.opaque.is_some() && entry.selector.matches(&name, None))
     }
 
-    /// A message for each rule that has matched nothing, or names a parameter that nothing it matched has.
-    pub fn stale(&self, api: &Api) -> Vec<String> {
-        let declared = LazyCell::new(|| api.all().iter().map(|decl| squeeze(&decl.qualified_name)).collect());
-        let describe = |entry: &Entry| format!("{}: `{}` {}", entry.place, entry.text, entry.fault(&declared));
-        self.all.iter().filter(|entry| entry.is_stale()).map(describe).collect()
+    /// What the rules call a function's parameter.
+    pub fn expected_name(&self, function: &str, parameters: &[Parameter], name: &str) -> String {
+        expected_name(name, &self.expected.find(&squeeze(function), Some(parameters)).unwrap_or_default())
     }
 
-    pub fn stale_guards(&self) -> StaleGuards<'_> {
-        StaleGuards(self.all.iter().filter(|entry| entry.rule.guards() && entry.is_stale()).collect())
+    /// What `expects` should list for these rules and headers.
+    pub fn guarded(&self) -> Vec<String> {
+        let functions = self.functions.borrow();
+        functions.values().filter(|it| it.is_guarded).flat_map(|it| it.signatures.iter().cloned()).collect()
     }
 }
 
 impl Entry {
-    fn is_stale(&self) -> bool {
-        let matched = self.matched.borrow();
-        !self.imported && matched.as_ref().is_none_or(|names| self.unknown_parameter(names).is_some())
-    }
-
-    fn unknown_parameter(&self, names: &BTreeSet<String>) -> Option<&String> {
-        self.rule.parameters().find(|name| !names.contains(*name))
-    }
-
-    fn fault(&self, declared: &BTreeSet<String>) -> String {
-        let suggestion = |word, known: &BTreeSet<String>| config::did_you_mean(word, known.iter().map(String::as_str));
-        if let Some(names) = &*self.matched.borrow()
-            && let Some(unknown) = self.unknown_parameter(names)
-        {
-            return format!("has no parameter `{unknown}`{}", suggestion(unknown, names));
-        }
-        let misspelt = self.selector.exact_names().into_iter().flatten().find(|name| !declared.contains(*name));
-        format!("matches no declaration{}", misspelt.map(|name| suggestion(name, declared)).unwrap_or_default())
+    pub fn depends_on_signature(&self) -> bool {
+        self.selector.lists_parameters() || self.rule.code().chain(self.rule.parameters()).next().is_some()
     }
 }
 
-impl StaleGuards<'_> {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
+fn expected_name(name: &str, renames: &Renames) -> String {
+    renames.iter().find(|(_, new)| *new == name).map_or(name, |(old, _)| old).to_owned()
+}
 
-    /// The place of a stale rule that speaks of a function of this name. If another rule guards the function, one that
-    /// matches nothing was meant for some other overload.
-    pub fn place_for(&self, name: &str, is_guarded: bool) -> Option<&str> {
-        let mut relevant = self.0.iter().filter(|entry| !is_guarded || entry.matched.borrow().is_some());
-        relevant.find(|entry| entry.selector.matches_name(&squeeze(name))).map(|entry| entry.place.as_str())
-    }
+fn with_expected_names(parameters: &[Parameter], renames: &Renames) -> Vec<Parameter> {
+    parameters.iter().map(|it| Parameter { name: expected_name(&it.name, renames), ..it.clone() }).collect()
 }

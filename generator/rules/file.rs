@@ -25,6 +25,8 @@ pub struct File {
     pub reentry: Option<Reentry>,
     pub plain_callbacks: Option<bool>,
     pub callbacks: Vec<CallbackRule>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub expects: Vec<String>,
     #[serde(deserialize_with = "in_order")]
     pub rules: Vec<(String, Rule)>,
 }

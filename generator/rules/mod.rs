@@ -3,12 +3,14 @@
 mod callback;
 mod codecs;
 mod entries;
+mod expected;
 mod file;
 mod imports;
 mod marks;
 mod picks;
 mod rule;
 mod selector;
+mod stale;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,13 +19,13 @@ use anyhow::{Context, Result, ensure};
 use crate::api::{Api, Decl, Parameter, unrooted};
 use crate::{Job, names};
 pub use callback::{CallbackRule, Datum};
-pub use entries::StaleGuards;
 use file::File;
 pub use file::Reentry;
 pub use imports::Import;
 pub use marks::has_mark;
 pub use rule::{Rule, Variant};
 pub use selector::squeeze;
+pub use stale::StaleGuards;
 
 /// A namespace whose members go in a module's table.
 #[derive(Debug)]
@@ -131,6 +133,7 @@ impl Rules {
             roots.extend(file.extensions.map(|namespace| (namespace, true)));
             self.callbacks.extend(file.callbacks.into_iter().map(|rule| CallbackRule { imported, ..rule }));
             self.entries.add(source, file.rules, imported)?;
+            self.entries.expect(source, &file.expects, imported)?;
         }
         self.headers.extend_from_slice(&module.headers);
         module.headers.iter().try_for_each(|header| names::check_header(header))?;
@@ -153,6 +156,12 @@ impl Rules {
         self.marks.apply(name, parameters, &mut combined);
         self.entries.apply(name, parameters, &mut combined);
         combined
+    }
+
+    /// The same for a virtual function, in the words of an overrider, which may name the parameters otherwise.
+    pub fn of_overridden(&self, name: &str, declared: &[Parameter], overriding: &[Parameter]) -> Rule {
+        let pairs = declared.iter().zip(overriding).map(|(old, new)| (old.name.clone(), new.name.clone()));
+        self.of(name, Some(declared)).renamed(&pairs.filter(|(old, new)| old != new).collect())
     }
 
     /// Other rules are consulted only for an opaque name: matching what is not bound must not keep them from going stale.

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Deserializer};
 
+use super::expected::Renames;
+use crate::api::{mentions, replace_identifiers};
 use crate::model::Requirement;
 use crate::names::{is_identifier, is_one_line};
 
@@ -95,6 +97,9 @@ rule! {
     by_policy: Option<String>,
     /// A function to call in its place, with the receiver and the same arguments.
     through: Option<String>,
+    /// Why the rules cannot be trusted with this function, which then is not bound. No file can say it.
+    #[serde(skip)]
+    misfit: Option<String>,
 
     // Types.
     /// Gets a subclass whose virtual functions call Lua.
@@ -170,6 +175,48 @@ impl Rule {
             .chain(&self.borrows)
             .chain(&self.nullable)
             .chain(&self.out)
+    }
+
+    /// The C++ that it puts in a function's body.
+    pub fn code(&self) -> impl Iterator<Item = &String> {
+        let conditions = self.requires.iter().map(|requirement| match requirement {
+            Requirement::Holds { condition: code, .. } | Requirement::Checked(code) => code,
+        });
+        conditions
+            .chain([&self.checks, &self.before, &self.after].into_iter().flatten())
+            .chain([&self.needs, &self.fills, &self.passes].into_iter().flat_map(BTreeMap::values))
+            .chain([&self.count, &self.valid, &self.call, &self.through].into_iter().flatten())
+    }
+
+    /// The same rule for a function whose parameters have other names.
+    pub fn renamed(&self, renames: &Renames) -> Rule {
+        let mut rule = self.clone();
+        if renames.is_empty() {
+            return rule;
+        }
+        let rename = |text: &mut String| *text = replace_identifiers(text, |word| renames.get(word).cloned());
+        for Requirement::Holds { condition: code, .. } | Requirement::Checked(code) in &mut rule.requires {
+            rename(code);
+        }
+        let Rule { checks, before, after, borrows, nullable, out, count, valid, call, .. } = &mut rule;
+        [checks, before, after, borrows, nullable, out].into_iter().flatten().for_each(rename);
+        [count, valid, call].into_iter().flatten().for_each(rename);
+        let Rule { retains, lends, releases, buffers, needs, fills, passes, .. } = &mut rule;
+        // Any other slot is a name of its own.
+        let slots = retains.values_mut().chain(lends.values_mut()).chain(releases);
+        slots.filter(|slot| slot.starts_with('{')).for_each(rename);
+        [&mut *buffers, needs, fills, passes].into_iter().flat_map(BTreeMap::values_mut).for_each(rename);
+        for by_parameter in [retains, lends, buffers, needs, fills, passes] {
+            let entries = std::mem::take(by_parameter).into_iter();
+            *by_parameter = entries.map(|(name, value)| (renames.get(&name).cloned().unwrap_or(name), value)).collect();
+        }
+
+        let uses = |name: &str| self.code().any(|code| mentions(code, name));
+        let taken = renames.iter().find(|(old, new)| uses(old) && uses(new) && !renames.contains_key(*new));
+        if let Some((_, new)) = taken {
+            rule.misfit = Some(format!("a rule's C++ uses `{new}`, its parameter's name, for something else"));
+        }
+        rule
     }
 }
 

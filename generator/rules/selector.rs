@@ -51,6 +51,10 @@ impl Selector {
         names.map(|pieces| if let [whole] = pieces { Some(whole.as_str()) } else { None }).collect()
     }
 
+    pub fn lists_parameters(&self) -> bool {
+        self.alternatives.iter().any(|alternative| alternative.parameters.is_some())
+    }
+
     pub fn matches_name(&self, name: &str) -> bool {
         self.alternatives.iter().any(|alternative| alternative.name.matches(name))
     }
@@ -58,19 +62,20 @@ impl Selector {
 
 impl Alternative {
     fn parse(text: &str) -> Result<Alternative> {
-        // The parentheses of `operator()` are part of the name.
-        let name_start = text.find("operator()").map_or(0, |start| start + "operator()".len());
-        let Some(open) = text[name_start..].find('(').map(|offset| name_start + offset) else {
-            return Ok(Alternative { name: Pattern::parse(text), parameters: None });
-        };
-        let inside = text[open + 1..].trim_end().strip_suffix(')');
-        ensure!(inside.is_some(), "the parameter list has no closing parenthesis");
-        let parameters = split_list(inside.unwrap_or_default()).map(squeeze);
-        Ok(Alternative {
-            name: Pattern::parse(&text[..open]),
-            parameters: Some(parameters.filter(|parameter| !parameter.is_empty()).collect()),
-        })
+        let (name, inside) = split_function(text)?;
+        let list = |inside| split_list(inside).map(squeeze).filter(|parameter| !parameter.is_empty()).collect();
+        Ok(Alternative { name: Pattern::parse(name), parameters: inside.map(list) })
     }
+}
+
+/// The name in `name` or `name(parameters)`, and the text between the parentheses.
+pub fn split_function(text: &str) -> Result<(&str, Option<&str>)> {
+    // The parentheses of `operator()` are part of the name.
+    let name_start = text.find("operator()").map_or(0, |start| start + "operator()".len());
+    let Some(open) = text[name_start..].find('(').map(|offset| name_start + offset) else { return Ok((text, None)) };
+    let inside = text[open + 1..].trim_end().strip_suffix(')');
+    ensure!(inside.is_some(), "the parameter list has no closing parenthesis");
+    Ok((&text[..open], inside))
 }
 
 impl Pattern {

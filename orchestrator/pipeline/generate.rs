@@ -67,12 +67,12 @@ pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]
 
 /// The rules files of a variant, in order.
 pub fn sfml_rules(workspace: &Workspace, variant: Variant) -> Result<Vec<RulesFile>> {
-    let rules: &[&str] = match variant {
-        Variant::Upstream => &["SFML", "SFML-callbacks", "SFML-safety"],
-        Variant::Me => &["SFML", "SFML-callbacks", "SFML-safety", "ME"],
-        Variant::MeOh => &["SFML", "SFML-callbacks", "SFML-safety", "ME", "ME-OH"],
+    let of_fork: &[&str] = match variant {
+        Variant::Upstream => &[],
+        Variant::Me => &["ME"],
+        Variant::MeOh => &["ME", "ME-OH"],
     };
-    let rules = rules.iter().map(|name| {
+    let rules = ["SFML", "SFML-callbacks", "SFML-safety", "SFML-signatures"].iter().chain(of_fork).map(|name| {
         let name = format!("variants/{name}.yaml");
         Ok(RulesFile { text: assets::text(workspace, &name)?, name })
     });

@@ -1,6 +1,8 @@
 //! `luasf bind` and `luasf new` up to where a linker would start. tests/runtime/engine and ci/ run the results.
 
 mod declarations;
+#[cfg(target_os = "linux")]
+mod sfml;
 mod text;
 
 use std::process::Command;

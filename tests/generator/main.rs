@@ -4,6 +4,7 @@
 mod callbacks;
 mod classes;
 mod documentation;
+mod expects;
 mod faults;
 mod functions;
 mod manifest;

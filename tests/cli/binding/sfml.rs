@@ -1,0 +1,90 @@
+//! SFML's rules on Debian's headers, and on those headers with other names in them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fs_err as fs;
+use serde_json::Value;
+
+use crate::support::tiny::sysroot;
+use crate::support::{Context, files_under, in_checkout, write};
+
+const SUFFIX: &str = "Renamed";
+
+/// Generates from the SFML in `prefix`, and expects no warning.
+fn generate(prefix: &str) -> Context {
+    let context = Context::new();
+    let lua = sysroot().join("usr/src/lua").display().to_string();
+    let log = context.run(&["generate", "--sfml-prefix", prefix, "--lua-root", &lua]).succeeds().stderr;
+    assert!(!log.contains("warning:"), "{log}");
+    context
+}
+
+fn upstream() -> Context {
+    generate(&sysroot().join("usr").display().to_string())
+}
+
+fn json(context: &Context, name: &str) -> Value {
+    serde_json::from_str(&context.read(&format!("output/LuaSF/{name}"))).unwrap()
+}
+
+#[test]
+fn the_shipped_signatures_are_those_that_the_rules_depend_on() {
+    let shipped = fs::read_to_string(in_checkout("variants/SFML-signatures.yaml")).unwrap();
+    let shipped: BTreeSet<_> = shipped.lines().filter_map(|line| line.strip_prefix("  - ")).collect();
+    let coverage = json(&upstream(), "coverage.json");
+    let guarded: BTreeSet<_> = coverage["guarded"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    let (missing, surplus): (Vec<_>, Vec<_>) =
+        (guarded.difference(&shipped).collect(), shipped.difference(&guarded).collect());
+    assert!(missing.is_empty() && surplus.is_empty(), "add {missing:#?} and remove {surplus:#?}");
+}
+
+/// Adds the line and the name of each parameter below `node`.
+fn add_parameters<'a>(node: &'a Value, found: &mut BTreeSet<(u64, &'a str)>) {
+    let list = |key: &str| node[key].as_array().into_iter().flatten();
+    found.extend(list("parameters").map(|it| (it["line"].as_u64().unwrap(), it["name"].as_str().unwrap())));
+    list("declarations").chain(list("children")).for_each(|child| add_parameters(child, found));
+}
+
+/// `line` with `SUFFIX` after the parameter `name`.
+fn rename(line: &str, name: &str) -> String {
+    let is_parameter = |start: &usize| {
+        let rest = line[start + name.len()..].trim_start();
+        line[..*start].ends_with(' ') && rest.starts_with([',', ')', '='])
+    };
+    let start = line.match_indices(name).map(|(start, _)| start).find(is_parameter);
+    start.map_or(line.to_owned(), |start| format!("{}{name}{SUFFIX}{}", &line[..start], &line[start + name.len()..]))
+}
+
+/// The code of each overload, by its name, without the suffix.
+fn bodies(context: &Context) -> BTreeMap<String, String> {
+    let folder = context.path("output/LuaSF/src/bindings");
+    let sources: String = files_under(&folder).iter().map(|it| fs::read_to_string(folder.join(it)).unwrap()).collect();
+    // A body has a `result` of its own, so a parameter of that name gets an underscore.
+    let plain = |text: &str| text.replace(&format!("result{SUFFIX}"), "result_").replace(SUFFIX, "");
+    let definitions = sources.split("\n\n").filter(|text| text.starts_with("int sf_"));
+    definitions.map(|text| (text.lines().next().unwrap().to_owned(), plain(text))).collect()
+}
+
+#[test]
+fn every_guard_survives_the_renaming_of_every_parameter() {
+    let upstream = upstream();
+    let (headers, prefix) = (sysroot().join("usr/include"), upstream.outside("renamed"));
+    let manifest = json(&upstream, "sfml_api.json");
+    for name in files_under(&headers.join("SFML")).iter().map(|name| format!("SFML/{}", name.display())) {
+        let mut parameters = BTreeSet::new();
+        let described = manifest["files"].as_array().unwrap().iter().filter(|file| file["path"] == name);
+        // The .inl files hold definitions, whose bodies use the names.
+        described.filter(|_| name.ends_with(".hpp")).for_each(|file| add_parameters(file, &mut parameters));
+        let mut lines: Vec<_> = fs::read_to_string(headers.join(&name)).unwrap().lines().map(str::to_owned).collect();
+        for (line, parameter) in parameters {
+            lines[line as usize - 1] = rename(&lines[line as usize - 1], parameter);
+        }
+        write(&prefix.join("include").join(name), lines.join("\n"));
+    }
+
+    let renamed = generate(&prefix.display().to_string());
+    assert!(renamed.read("output/LuaSF/LuaSF.d.lua").matches(SUFFIX).count() > 1000);
+    let (before, after) = (bodies(&upstream), bodies(&renamed));
+    assert!(before.len() > 1000 && before.keys().eq(after.keys()));
+    before.values().zip(after.values()).for_each(|(before, after)| assert_eq!(before, after));
+}
