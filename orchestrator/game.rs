@@ -59,6 +59,29 @@ pub fn add_package(workspace: &Workspace, folder: &Path, options: &Options, is_o
     }
 }
 
+/// The commands that build and start the game in `folder`, for this machine's shell.
+pub fn first_commands(workspace: &Workspace, folder: &Path) -> Result<String> {
+    if !cfg!(windows) {
+        return Ok(" cmake -S . -B build && cmake --build build --config Release && build/game".to_owned());
+    }
+    // CMake's default here is Visual Studio, which would ignore the compiler of any other target.
+    let package = PackageInfo::read(&folder.join("LuaSF"))?;
+    let generator = toolchain_of(workspace, &package)?.generator;
+    let has_config_folders =
+        generator.as_ref().is_none_or(|name| name.starts_with("Visual Studio") || name.ends_with("Multi-Config"));
+    let flag = generator.map(|name| format!(" -G \"{name}\"")).unwrap_or_default();
+    let config = package.config;
+    let subfolder = if has_config_folders { format!("{config}\\") } else { String::new() };
+    // Windows PowerShell has no `&&`.
+    Ok(format!(
+        "\n  cmake -S . -B build{flag}\n  cmake --build build --config {config}\n  .\\build\\{subfolder}game.exe"
+    ))
+}
+
+fn toolchain_of(workspace: &Workspace, package: &PackageInfo) -> Result<Toolchain> {
+    Toolchain::resolve(workspace, &Target::load(workspace, &package.target)?)
+}
+
 /// A shared library's other names stay links.
 fn copy_entry(from: &Path, to: &Path) -> Result<()> {
     files::create_parent(to)?;
@@ -71,7 +94,7 @@ fn copy_entry(from: &Path, to: &Path) -> Result<()> {
 
 /// CMake code that gives the game the toolchain of its package, unless the command line says otherwise.
 fn local_settings(workspace: &Workspace, package: &PackageInfo) -> Result<String> {
-    let arguments = Toolchain::resolve(workspace, &Target::load(workspace, &package.target)?)?.cmake_args();
+    let arguments = toolchain_of(workspace, package)?.cmake_args();
     let program = std::env::current_exe()?;
     let tools = files::slashed(program.parent().unwrap_or(&program));
     let definitions = arguments.iter().filter_map(|argument| argument.strip_prefix("-D")?.split_once('='));

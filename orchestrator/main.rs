@@ -11,8 +11,11 @@ mod extract;
 mod files;
 mod game;
 mod hash;
+mod host;
 mod http;
 mod info;
+#[cfg(windows)]
+mod job;
 mod locate;
 mod matrix;
 mod pack;
@@ -33,6 +36,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    #[cfg(windows)]
+    cmake::guard::serve_if_asked();
     match cli::Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {

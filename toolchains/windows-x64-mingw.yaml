@@ -10,13 +10,13 @@ cross:
   programs:
     CMAKE_C_COMPILER:
       names: [x86_64-w64-mingw32-gcc-posix, x86_64-w64-mingw32-gcc]
-      fix: apt install g++-mingw-w64-x86-64-posix
+      fix: { Linux: apt install g++-mingw-w64-x86-64-posix, macOS: brew install mingw-w64 }
     CMAKE_CXX_COMPILER:
       names: [x86_64-w64-mingw32-g++-posix, x86_64-w64-mingw32-g++]
-      fix: apt install g++-mingw-w64-x86-64-posix
+      fix: { Linux: apt install g++-mingw-w64-x86-64-posix, macOS: brew install mingw-w64 }
     CMAKE_RC_COMPILER:
       names: [x86_64-w64-mingw32-windres]
-      fix: apt install binutils-mingw-w64-x86-64
+      fix: { Linux: apt install binutils-mingw-w64-x86-64, macOS: brew install mingw-w64 }
   cmake:
     CMAKE_SYSTEM_NAME: Windows
     CMAKE_SYSTEM_PROCESSOR: x86_64

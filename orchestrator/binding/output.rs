@@ -37,7 +37,7 @@ pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
     others.into_iter().flatten().try_for_each(Pending::commit)?;
 
     let mut stale = ours.difference(&names).map(|name| folder.join(name)).filter(|path| path.is_file());
-    stale.try_for_each(fs_err::remove_file)?;
+    stale.try_for_each(|path| files::remove(&path))?;
     write_ledger(&ledger, &names)
 }
 

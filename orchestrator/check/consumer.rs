@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::cmake::{self, Config, Project, child};
+use crate::cmake::{self, Config, Project, child, guard};
 use crate::info::{self, BuildInfo, PackageInfo};
 use crate::pipeline::Layout;
 use crate::targets::{Target, Toolchain};
@@ -61,7 +61,7 @@ impl Consumer<'_> {
         project.configure(step).and_then(|()| project.build(None, step)).context("a consumer does not build")?;
 
         let arguments = ["--build-config", &config.to_string(), "--output-on-failure", "--no-tests=error"];
-        let ctest = duct::cmd(cmake::find(workspace, "ctest")?, arguments).dir(&project.folder);
+        let ctest = guard::command(&cmake::find(workspace, "ctest")?, arguments)?.dir(&project.folder);
         let ctest = SEARCH_PATHS.iter().fold(ctest, |command, name| command.env_remove(name));
         child::run_logged(&ctest, &cmake::state(&project.folder, "run.log"), step).context("a consumer does not run")
     }

@@ -36,8 +36,7 @@ impl Checked {
 
 /// Checks every archive, even after one has failed. The caller holds the workspace's lock.
 pub fn check_all(workspace: &Workspace, archives: &[PathBuf]) -> Result<Vec<Checked>> {
-    let scratch = workspace.state("check");
-    files::remove(&scratch)?;
+    let scratch = files::scratch(&workspace.state("check"));
     let mut passed = Vec::new();
     for (index, archive) in archives.iter().enumerate() {
         let name = archive.file_name().unwrap_or_default().to_string_lossy();
@@ -45,7 +44,7 @@ pub fn check_all(workspace: &Workspace, archives: &[PathBuf]) -> Result<Vec<Chec
         match check(workspace, archive, &name, &folder) {
             Ok(checked) => {
                 passed.push(checked);
-                files::remove(&folder)?;
+                files::clean_up(&folder);
             }
             Err(failure) => error::report(&failure.context(format!("{name} failed its check"))),
         }

@@ -15,17 +15,15 @@ use crate::{files, ui};
 const LAST_WORDS: Duration = Duration::from_secs(2);
 const LEAST_ROOM: usize = 1 << 20;
 
-/// Runs `command` with its output in `log`, and shows its progress on `step`. The error holds the first real error of
-/// the output.
+/// Runs a `guard::command` with its output in `log`, and shows its progress on `step`. The error holds the first real
+/// error of the output.
 pub fn run_logged(command: &duct::Expression, log: &Path, step: &ui::Step) -> Result<()> {
     files::create_parent(log)?;
     let mut file = fs_err::File::create(log)?;
     let (reader, writer) = std::io::pipe()?;
-    let guard = Guard::start(&reader)?;
     // Logs get shared, and nothing that is built has a use for the token.
-    let command = command.env_remove("GITHUB_TOKEN").stdin_null().stderr_to_stdout().unchecked();
-    let tool = guard.watching(command.stdout_file(writer)).start();
-    let tool = tool.with_context(|| format!("cannot start {command:?}"))?;
+    let started = Guard::start(command.env_remove("GITHUB_TOKEN").unchecked(), &reader, writer);
+    let (_guard, tool) = started.with_context(|| format!("cannot start {command:?}"))?;
 
     // A full disk must not end the reading: the children would be left running.
     let (mut output, mut written) = (String::new(), Ok(()));

@@ -15,10 +15,14 @@ pub use self::alias::plain_path;
 pub use self::project::{Project, install, state};
 pub use self::version::Version;
 use crate::error::Hint;
-use crate::files;
 use crate::workspace::Workspace;
+use crate::{files, host};
 
-pub const INSTALL_HINT: &str = "install a current CMake from cmake.org, or with `pip install cmake`";
+pub const INSTALL_HINT: &str = host::pick(
+    "install a current CMake from cmake.org, or with `pip install cmake`",
+    "install a current CMake from cmake.org, or with `brew install cmake`",
+    "install a current CMake from cmake.org, or with `winget install Kitware.CMake`",
+);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 #[value(rename_all = "verbatim")]

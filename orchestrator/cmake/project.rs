@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Config, child};
+use super::{Config, child, guard};
 use crate::files;
 use crate::hash::Fingerprint;
 use crate::targets::Toolchain;
@@ -85,7 +85,7 @@ impl Project {
         let (identity, identity_stamp) = (self.folder_identity(), self.state("identity"));
         if !identity.matches(&identity_stamp) {
             files::remove(&identity_stamp)?;
-            files::remove(&self.folder)?;
+            files::remove_files(&self.folder)?;
             identity.record(&identity_stamp)?;
         }
         files::remove(&self.folder.join("CMakeCache.txt"))?;
@@ -108,7 +108,7 @@ impl Project {
         }
         files::write(&unfinished, "")?;
         let outcome = self.run(arguments, "build.log", step);
-        files::remove(&unfinished)?;
+        files::clean_up(&unfinished);
         outcome.and_then(|()| self.settings().record(&self.state("configured")))
     }
 
@@ -131,7 +131,7 @@ fn tool_arguments(mode: &str, folder: &Path, config: Config) -> Vec<String> {
 fn run(cmake: &Path, folder: &Path, arguments: Vec<String>, log: &str, step: &Step) -> Result<()> {
     let command = ["DESTDIR", "CMAKE_INSTALL_MODE", "NINJA_STATUS", "CLICOLOR_FORCE"]
         .iter()
-        .fold(duct::cmd(cmake, arguments), |command, name| command.env_remove(name));
+        .fold(guard::command(cmake, arguments)?, |command, name| command.env_remove(name));
     child::run_logged(&command, &state(folder, log), step)
 }
 

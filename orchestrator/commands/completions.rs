@@ -4,11 +4,15 @@ use clap_complete::Shell;
 
 use crate::cli::Cli;
 use crate::targets::Target;
-use crate::{assets, ui};
+use crate::{assets, host, ui};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  luasf completions bash > ~/.local/share/bash-completion/completions/luasf")]
+#[command(after_help = host::pick(
+    "Example:\n  luasf completions bash > ~/.local/share/bash-completion/completions/luasf",
+    "Example:\n  luasf completions zsh > ~/.luasf.zsh && echo 'source ~/.luasf.zsh' >> ~/.zshrc",
+    "Example:\n  luasf completions powershell | Out-String | Invoke-Expression",
+))]
 pub struct Args {
     #[arg(ignore_case = true)]
     shell: Shell,

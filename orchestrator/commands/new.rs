@@ -33,7 +33,7 @@ impl Args {
         let is_outdated = workspace.choices != earlier || !self.options.cmake_args.is_empty();
         game::add_package(&workspace, &self.folder, &self.options, is_outdated)?;
         ui::status("Created", self.folder.display());
-        ui::line("In that folder, run: cmake -S . -B build && cmake --build build --config Release && build/game");
+        ui::line(format_args!("In that folder, run:{}", game::first_commands(&workspace, &self.folder)?));
         if which::which("cmake").is_err() && cmake::find(&workspace, "cmake").is_ok() {
             ui::line(format_args!("To have CMake, add {} to PATH.", workspace.state("bin").display()));
         }

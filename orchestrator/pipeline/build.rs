@@ -65,6 +65,7 @@ impl<'a> Plan<'a> {
             self.require_platform(&build.info()?)?;
             self.compile(&project, &title)?;
             let info = build.info()?;
+            require_artifacts(&info)?;
             if info.cross {
                 let luac = self.host_luac(sources);
                 self.configure(&luac, "the host's luac")?;
@@ -131,6 +132,15 @@ impl<'a> Plan<'a> {
         }
         Err(anyhow!("the target is {}, but CMake was set up for {} on {}", target.name, actual.os, actual.arch)
             .hint("a remembered --toolchain-file may be for another target; --reset forgets it"))
+    }
+}
+
+/// A build tool may report success for a link that wrote nothing, and a virus scanner may take a new program away.
+fn require_artifacts(info: &BuildInfo) -> Result<()> {
+    match info.artifacts.iter().chain(&info.runner).find(|path| !path.is_file()) {
+        Some(path) => Err(anyhow!("the build reported no error, but {} is missing", path.display())
+            .hint("read luasf/build.log in the build folder, and see whether a virus scanner has removed the file")),
+        None => Ok(()),
     }
 }
 

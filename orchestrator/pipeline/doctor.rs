@@ -9,10 +9,16 @@ use crate::error::{self, Hint};
 use crate::targets::{Target, Toolchain};
 use crate::ui::Step;
 use crate::workspace::Workspace;
-use crate::{assets, files};
+use crate::{assets, files, host};
 
-const LIBCLANG_HINT: &str = "install Clang with libclang (apt install libclang-dev clang, xcode-select --install, or \
-                             winget install LLVM.LLVM); LIBCLANG_PATH picks one";
+const INSTALL_LIBCLANG: &str =
+    host::pick("apt install libclang-dev clang", "xcode-select --install", "winget install LLVM.LLVM");
+const INSTALL_COMPILER: &str = host::pick(
+    "a C++20 compiler and Ninja (apt install g++ ninja-build)",
+    "Xcode's compilers (xcode-select --install)",
+    "Visual Studio 2022 with its C++ workload (winget install Microsoft.VisualStudio.2022.BuildTools --override \
+     \"--passive --add Microsoft.VisualStudio.Workload.VCTools --includeRecommended\")",
+);
 
 /// Each check's answer, or its gap with the fix as a hint.
 #[derive(Default)]
@@ -51,13 +57,13 @@ pub fn examine(workspace: &Workspace, target: &Target, sfml_root: &Path, cmake_a
     let cmake = findings.note(cmake_of_version(workspace, &needed), |(path, version)| {
         format!("CMake: {version}, at {}", path.display())
     });
-    findings.note(luasf::probe_libclang(&[]).hint(LIBCLANG_HINT), |version| format!("libclang: {version}"));
+    let libclang_hint = format!("install Clang with libclang ({INSTALL_LIBCLANG}); LIBCLANG_PATH picks one");
+    findings.note(luasf::probe_libclang(&[]).hint(libclang_hint), |version| format!("libclang: {version}"));
 
     if let (Some(toolchain), Some((cmake, _))) = (toolchain, cmake) {
         let mut arguments = vec![format!("-DLUASF_BUILDS_SFML={builds_sfml}")];
         arguments.extend_from_slice(cmake_args);
-        let folder = workspace.state("probe");
-        files::remove(&folder)?;
+        let folder = files::scratch(&workspace.state("probe"));
         files::write(&folder.join("CMakeLists.txt"), assets::text(workspace, "runtime/probe/CMakeLists.txt")?)?;
         let (source, folder) = (folder.clone(), folder.join("build"));
         let project =
@@ -69,9 +75,7 @@ pub fn examine(workspace: &Workspace, target: &Target, sfml_root: &Path, cmake_a
             Err(failure) if failure.is::<std::io::Error>() => return Err(failure),
             Err(failure) => findings.0.push(
                 Err(failure.context(format!("CMake finds no working compiler or build tool for {}", target.name)))
-                    .hint(
-                        "install a C++20 compiler and Ninja (apt install g++ ninja-build), or check the toolchain file",
-                    ),
+                    .hint(format!("install {INSTALL_COMPILER}, or check the toolchain file")),
             ),
         }
     }

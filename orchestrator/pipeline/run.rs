@@ -37,9 +37,12 @@ pub fn hand_over(mut command: Command) -> Result<()> {
     Err(std::os::unix::process::CommandExt::exec(&mut command)).with_context(|| cannot_start(&command))
 }
 
-#[cfg(not(unix))]
+/// Windows cannot replace a process, so a job makes a kill of `luasf` end the program.
+#[cfg(windows)]
 pub fn hand_over(mut command: Command) -> Result<()> {
+    let job = crate::job::Job::around_this_process()?;
     let status = command.status().with_context(|| cannot_start(&command))?;
+    drop(job);
     std::process::exit(status.code().unwrap_or(1))
 }
 
@@ -53,6 +56,8 @@ pub fn watch(mut command: Command, script: &Path) -> Result<()> {
     let script = std::path::absolute(script)?;
     let (interrupt, interrupted) = std::sync::mpsc::channel();
     ctrlc::set_handler(move || interrupt.send(()).unwrap_or_default())?;
+    #[cfg(windows)]
+    let _job = crate::job::Job::around_this_process()?;
 
     loop {
         let (seen, mut pause) = lua_files(&script);

@@ -94,6 +94,12 @@ pub fn fetch(fetcher: &Fetcher, pins: &mut Pins, declarations: &[Declaration], r
     Ok(())
 }
 
+/// HarfBuzz's CMake project never reads its tests. They are most of its bytes, and their paths of up to 154 characters
+/// would leave a workspace on Windows next to nothing of MAX_PATH.
+fn is_needed(dependency: &str, path: &str) -> bool {
+    !(dependency.eq_ignore_ascii_case("HarfBuzz") && path.starts_with("test/"))
+}
+
 /// Returns the commit or SHA-256.
 fn fetch_one(fetcher: &Fetcher, declaration: &Declaration, pin: Option<String>) -> Result<String> {
     let stored = |pin: &str| Stored::at(fetcher.workspace, declaration, pin);
@@ -104,7 +110,7 @@ fn fetch_one(fetcher: &Fetcher, declaration: &Declaration, pin: Option<String>) 
     let title = format!("{name} {}", declaration.version());
     if let Kind::Git { tag } = kind {
         let snapshot = fetcher.commit(name, &title, url, tag, pin.as_deref())?;
-        stored(&snapshot.commit()).write(|file| snapshot.archive(file))?;
+        stored(&snapshot.commit()).write(|file| snapshot.archive(|path| is_needed(name, path), file))?;
         return Ok(snapshot.commit());
     }
     let archive = fetcher.archive(name, &title, url, pin.as_deref())?;

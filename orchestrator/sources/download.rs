@@ -47,7 +47,7 @@ pub fn fetch(network: &Network, title: &str, location: &Location, expected: Opti
     })?;
     step.finish("Downloaded", format_args!("{title} ({})", ui::size(fs::metadata(&incoming)?.len())));
     let path = network.cached(BUCKET, &sha256);
-    fs::rename(&incoming, &path)?;
+    files::rename(&incoming, &path)?;
     Ok(Archive { path, sha256 })
 }
 

@@ -51,7 +51,7 @@ pub fn stage(destination: &Path, pin: &LuaPin, archive: &Archive) -> Result<Stag
     let top = fs::read_dir(&unpacked)?.flatten().map(|entry| entry.path()).find(|top| top.join("src").is_dir());
     for entry in fs::read_dir(top.context("the archive is not a release of Lua: it has no <folder>/src")?)? {
         let entry = entry?;
-        fs::rename(entry.path(), stage.path().join(entry.file_name()))?;
+        files::rename(&entry.path(), &stage.path().join(entry.file_name()))?;
     }
     files::remove(&unpacked)?;
 

@@ -11,7 +11,8 @@ function(luasf_offer name wanted archive sha256)
 endfunction()
 
 function(luasf_unpack archive source_dir)
-    set(scratch "${source_dir}.unpacking")
+    # A short name, since the archive's own top folder adds to paths that Windows limits to 259 characters.
+    cmake_path(REPLACE_FILENAME source_dir .new OUTPUT_VARIABLE scratch)
     file(REMOVE_RECURSE "${scratch}" "${source_dir}")
     file(MAKE_DIRECTORY "${scratch}")
 

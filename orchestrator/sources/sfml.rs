@@ -102,14 +102,14 @@ impl Plan {
             let spot = parking(workspace, other);
             files::discard(&spot)?;
             files::create_parent(&spot)?;
-            fs::rename(&place, &spot)?;
+            files::rename(&place, &spot)?;
         }
         if let Some(stage) = fresh {
             files::discard(&parked)?;
             stage.commit()?;
         } else if self.reusable.is_some_and(|(reusable, _)| reusable == parked) {
             files::discard(&place)?;
-            fs::rename(&parked, &place)?;
+            files::rename(&parked, &place)?;
             ui::status("Switched", format_args!("{} to {}", workspace.show(&place), self.variant));
         }
         Ok(())

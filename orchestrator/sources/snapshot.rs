@@ -100,10 +100,11 @@ impl Snapshot {
         force_checkout(&clone, self.commit)
     }
 
-    /// Writes the files as a tar.gz with one top folder.
-    pub fn archive(&self, output: impl Write) -> Result<()> {
+    /// Writes the files whose paths are `wanted` as a tar.gz with one top folder.
+    pub fn archive(&self, wanted: impl Fn(&str) -> bool, output: impl Write) -> Result<()> {
         let mut builder = tar::Builder::new(GzEncoder::new(output, Compression::fast()));
-        for File { path, blob, mode } in list(&self.repository, self.commit)? {
+        for File { path, blob, mode } in list(&self.repository, self.commit)?.into_iter().filter(|it| wanted(&it.path))
+        {
             let (name, blob) = (format!("source/{path}"), self.repository.find_blob(blob)?);
             let mut header = tar::Header::new_gnu();
             header.set_mode(if mode == i32::from(FileMode::Blob) { 0o644 } else { 0o755 });

@@ -49,7 +49,27 @@ pub struct Target {
 #[serde(deny_unknown_fields)]
 struct Program {
     names: Vec<String>,
-    fix: Option<String>,
+    fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "`fix` must be a text, or map each host's system to a text")]
+enum Fix {
+    Everywhere(String),
+    ByHost(BTreeMap<String, String>),
+}
+
+impl Fix {
+    fn for_this_host(self) -> Option<String> {
+        match self {
+            Self::Everywhere(text) => Some(text),
+            Self::ByHost(texts) => texts.into_iter().find(|(system, _)| is_this_system(system)).map(|(_, text)| text),
+        }
+    }
+}
+
+fn is_this_system(name: &str) -> bool {
+    name.eq_ignore_ascii_case(std::env::consts::OS)
 }
 
 /// What a target adds when its system or architecture is not this machine's.

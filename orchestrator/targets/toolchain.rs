@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::Target;
+use super::{Fix, Target, is_this_system};
 use crate::cmake::{self, Version};
 use crate::error::Hint;
 use crate::workspace::Workspace;
@@ -25,7 +25,7 @@ impl Toolchain {
     /// The error says why this machine cannot build the target.
     pub fn resolve(workspace: &Workspace, target: &Target) -> Result<Self> {
         ensure!(
-            target.hosts.is_empty() || target.hosts.iter().any(|host| host.eq_ignore_ascii_case(std::env::consts::OS)),
+            target.hosts.is_empty() || target.hosts.iter().any(|host| is_this_system(host)),
             "the target {} can only be built on {}",
             target.name,
             target.hosts.join(" or ")
@@ -47,7 +47,8 @@ impl Toolchain {
                 None => {
                     let names = program.names.join(" or ");
                     let error = anyhow!("the target {} needs {names}, which is not on PATH", target.name);
-                    return Err(error.hint(program.fix.unwrap_or_else(|| format!("install {names}"))));
+                    let fix = program.fix.and_then(Fix::for_this_host);
+                    return Err(error.hint(fix.unwrap_or_else(|| format!("install {names}"))));
                 }
             }
         }

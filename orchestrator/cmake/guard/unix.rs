@@ -1,0 +1,43 @@
+//! The guard is a shell that leads the tool's process group, because `cmake --build` passes no signal on.
+
+use std::ffi::OsString;
+use std::io::{PipeReader, PipeWriter};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::Result;
+
+/// Signals the group, then reads the tool's output to the end: so Ninja lives to stop its compilers, and the lock is
+/// held until it has.
+const SCRIPT: &str = "trap '' TERM; read -r _; kill -s TERM 0; while read -r _; do :; done <&2";
+
+/// A tool's command line, for `Guard::start`.
+pub fn command(program: &Path, arguments: impl IntoIterator<Item: Into<OsString>>) -> Result<duct::Expression> {
+    Ok(duct::cmd(program, arguments))
+}
+
+pub struct Guard(Child);
+
+impl Guard {
+    /// Starts `tool` with all its output in the pipe.
+    pub fn start(tool: duct::Expression, reader: &PipeReader, writer: PipeWriter) -> Result<(Self, duct::Handle)> {
+        let lock = super::share_lock()?.map_or(Stdio::null(), Stdio::from);
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", SCRIPT]).process_group(0).stdin(Stdio::piped()).stdout(lock).stderr(reader.try_clone()?);
+        let guard = Self(shell.spawn()?);
+
+        let group = guard.0.id().cast_signed();
+        let tool = tool.stdin_null().stderr_to_stdout().stdout_file(writer).before_spawn(move |command| {
+            command.process_group(group);
+            Ok(())
+        });
+        Ok((guard, tool.start()?))
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}

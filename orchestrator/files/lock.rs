@@ -1,0 +1,62 @@
+//! Lock files, which keep two `luasf` processes apart.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::ui;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+/// Keeps other `luasf` processes out until it is dropped. The system releases it when its holder dies.
+#[must_use]
+pub struct Lock(File);
+
+impl Lock {
+    /// Waits for the lock file at `path`, which guards `what`.
+    pub fn acquire(path: &Path, what: &str) -> Result<Self> {
+        super::create_parent(path)?;
+        let mut announced = false;
+        loop {
+            if let Some(file) = try_lock(path).with_context(|| format!("cannot lock {}", path.display()))? {
+                return Ok(Self(file));
+            }
+            if !std::mem::replace(&mut announced, true) {
+                ui::status("Waiting", format_args!("for another luasf that is using {what}"));
+            }
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    /// The open file. A child process that is given a duplicate holds the lock too.
+    pub fn into_file(self) -> File {
+        self.0
+    }
+}
+
+#[cfg(unix)]
+fn try_lock(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().create(true).write(true).truncate(false).open(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(std::fs::TryLockError::WouldBlock) => Ok(None),
+        Err(std::fs::TryLockError::Error(error)) => Err(error),
+    }
+}
+
+/// A byte-range lock would end with this process. A share mode lasts until the handle's last duplicate is closed.
+#[cfg(windows)]
+fn try_lock(path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use windows_sys::Win32::Foundation::ERROR_SHARING_VIOLATION;
+    use windows_sys::Win32::Storage::FileSystem::FILE_SHARE_READ;
+
+    match File::options().create(true).write(true).truncate(false).share_mode(FILE_SHARE_READ).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed()) => Ok(None),
+        opened => opened.map(Some),
+    }
+}

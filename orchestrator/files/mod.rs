@@ -1,0 +1,135 @@
+//! Writing that survives a kill or a full disk: results are built beside their place and renamed in.
+//!
+//! Temporary names are fixed, so the next run clears what a killed one left. Hence writers must hold a `Lock`.
+//! Everything that `luasf` renames or removes goes through this module, which waits for files that Windows holds.
+
+mod lock;
+mod retry;
+mod scratch;
+mod stage;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use fs_err as fs;
+
+pub use self::lock::Lock;
+pub use self::retry::{clean_up, remove, remove_files, rename};
+pub use self::scratch::scratch;
+pub use self::stage::{Stage, discard, recover};
+
+/// File contents by relative path, with `/` separators.
+pub type Tree = BTreeMap<String, Vec<u8>>;
+
+fn beside(path: &Path, role: &str) -> PathBuf {
+    let mut name = OsString::from(".");
+    name.push(path.file_name().unwrap_or_default());
+    name.push(format!(".luasf-{role}"));
+    path.with_file_name(name)
+}
+
+pub fn create_parent(path: &Path) -> Result<()> {
+    Ok(path.parent().map_or(Ok(()), fs::create_dir_all)?)
+}
+
+/// The files and links under a folder, as sorted relative paths with `/` separators. A missing folder has none.
+pub fn list(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    if folder.exists() {
+        for entry in walkdir::WalkDir::new(folder).min_depth(1) {
+            let entry = entry?;
+            if !entry.file_type().is_dir() {
+                names.push(slashed(entry.path().strip_prefix(folder)?));
+            }
+        }
+    }
+    names.sort();
+    Ok(names)
+}
+
+/// A path with `/` separators on every host, as CMake, git and archives want it.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+#[cfg(unix)]
+pub fn is_executable(metadata: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &std::fs::Metadata) -> bool {
+    false
+}
+
+/// A file that is written beside its place. It is removed unless it is committed.
+#[must_use]
+pub struct Pending {
+    path: PathBuf,
+    destination: PathBuf,
+}
+
+impl Pending {
+    pub fn write(destination: &Path, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<Self> {
+        create_parent(destination)?;
+        let pending = Self { path: scratch(&beside(destination, "new")), destination: destination.to_owned() };
+        fill(&mut fs::File::create(&pending.path)?)?;
+        Ok(pending)
+    }
+
+    /// Nothing, for a file that already has these bytes, and so keeps its time.
+    pub fn if_changed(destination: &Path, bytes: &[u8]) -> Result<Option<Self>> {
+        (!holds(destination, bytes)).then(|| Self::write(destination, |file| Ok(file.write_all(bytes)?))).transpose()
+    }
+
+    pub fn size(&self) -> Result<u64> {
+        Ok(fs::metadata(&self.path)?.len())
+    }
+
+    pub fn commit(self) -> Result<()> {
+        rename(&self.path, &self.destination)
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        clean_up(&self.path);
+    }
+}
+
+/// Replaces a file with what `fill` writes, or leaves it as it was.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<()> {
+    Pending::write(path, fill)?.commit()
+}
+
+/// Replaces a file in one step. A file that already has these bytes is left alone, and so keeps its time.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    Pending::if_changed(path, bytes.as_ref())?.map_or(Ok(()), Pending::commit)
+}
+
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|present| present == bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let path = scratch.path().join("file");
+        write(&path, "old")?;
+        let failed: Result<()> = write_with(&path, |file| {
+            file.write_all(b"half")?;
+            anyhow::bail!("the disk is full")
+        });
+        assert!(failed.is_err());
+        assert_eq!(fs::read_to_string(&path)?, "old");
+        assert_eq!(list(scratch.path())?, ["file"]);
+        Ok(())
+    }
+}
