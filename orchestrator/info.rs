@@ -1,5 +1,6 @@
 //! How a generated tree, a build folder and a package describe themselves.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -87,6 +88,9 @@ pub struct PackageInfo {
     pub config: String,
     pub platform: Platform,
     pub cmake_version: String,
+    /// The oldest runtimes that can load a Linux package, by family of symbols: `GLIBC`, `GLIBCXX` and `CXXABI`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub needs: BTreeMap<String, String>,
 }
 
 impl PackageInfo {

@@ -43,6 +43,7 @@ pub fn collect(workspace: &Workspace, sources: &Sources, build: &Build) -> Resul
     if built.cross {
         install(&layout.host_luac(), Config::Release)?;
     }
+    let package = PackageInfo { needs: provenance::runtimes::needed_by(stage.path())?, ..package };
     files::write(&stage.path().join(PackageInfo::FILE), info::to_json(&package)?)?;
     provenance::describe(workspace, stage.path(), &package, &built, &sources.dependencies)?;
 
@@ -67,5 +68,6 @@ fn package_info(layout: &Layout, sources: &Sources, build: &Build, built: &Build
         config: build.config.to_string(),
         platform: built.platform.clone(),
         cmake_version: built.cmake_version.clone(),
+        needs: Default::default(),
     })
 }

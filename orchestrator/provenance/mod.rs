@@ -3,6 +3,7 @@
 mod components;
 mod licences;
 pub mod manifest;
+pub mod runtimes;
 pub mod sbom;
 
 use std::path::Path;
@@ -72,6 +73,9 @@ fn package_facts(info: &PackageInfo) -> Vec<(String, String)> {
         ("compiler", Some(format!("{} {}", platform.compiler, platform.compiler_version))),
         ("cmake", Some(info.cmake_version.clone())),
     ]));
+    facts.extend(
+        info.needs.iter().map(|(family, version)| (format!("needs-{}", family.to_lowercase()), version.clone())),
+    );
     facts
 }
 

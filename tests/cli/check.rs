@@ -190,3 +190,21 @@ fn a_sysroot_is_the_system_and_only_an_unpinned_package_may_point_into_it() {
     fixture.info["origin"]["sfml_pinned"] = json!(false);
     fixture.check().succeeds();
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_linux_package_states_the_glibc_that_readelf_finds() {
+    let tiny = crate::support::tiny::Tiny::new();
+    tiny.run(&["all"]).succeeds();
+    let package = tiny.path("output/result/embedded");
+    let libraries = fs_err::read_dir(package.join("bin")).unwrap().map(|entry| entry.unwrap().path());
+    let listing = std::process::Command::new("readelf").arg("--version-info").args(libraries).output().unwrap().stdout;
+    let listing = String::from_utf8(listing).unwrap();
+    let minors =
+        listing.split("Name: GLIBC_2.").skip(1).map(|rest| rest.split([' ', '.']).next().unwrap().parse::<u32>());
+    let glibc = format!("2.{}", minors.map(Result::unwrap).max().unwrap());
+
+    let info: serde_json::Value = serde_json::from_str(&tiny.read("output/result/embedded/build-info.json")).unwrap();
+    assert_eq!(info["needs"]["GLIBC"], glibc);
+    assert!(tiny.read("output/result/embedded/manifest.txt").contains(&format!("# needs-glibc: {glibc}\n")));
+}
