@@ -6,6 +6,8 @@ mod check;
 mod faults;
 mod manual;
 mod matrix;
+#[cfg(target_os = "linux")]
+mod mobile;
 mod pack;
 mod pipeline;
 mod release;

@@ -6,7 +6,7 @@ use std::process::Command;
 use fs_err as fs;
 
 use crate::support::git::Repository;
-use crate::support::tiny::{Tiny, fixture};
+use crate::support::tiny::Tiny;
 use crate::support::{Context, Outcome, files_under, in_checkout, in_place_of};
 
 /// A page, and a phrase that only one of its shell blocks has.
@@ -16,9 +16,9 @@ const BUILD: ShellSample = ("docs/commands.md", "luasf build");
 const RUN: ShellSample = ("docs/commands.md", "luasf run");
 const COMPLETIONS: ShellSample = ("docs/commands.md", "luasf completions bash");
 const TAG: ShellSample = ("docs/releasing.md", "git tag");
-const MOBILE: ShellSample = ("docs/targets.md", "luasf all");
+pub const MOBILE: ShellSample = ("docs/targets.md", "luasf all");
 
-/// Those that this file runs. The rest need the real package, and are run by ci/stages/.
+/// Those that this file and mobile.rs run. The rest need the real package, and are run by ci/stages/.
 const RUN_HERE: [ShellSample; 5] = [BUILD, RUN, COMPLETIONS, TAG, MOBILE];
 
 /// Bash that makes `luasf` the program under test. Its arguments are added to the CMake options of each build.
@@ -56,7 +56,7 @@ fn shell_block(page: &str, phrase: &str) -> String {
 }
 
 /// Bash on a sample, in the folder and environment that the workspace gives `luasf`, and with its quick CMake options.
-fn shell(tiny: &Tiny, options: &[&str], (page, phrase): ShellSample) -> Command {
+pub fn shell(tiny: &Tiny, options: &[&str], (page, phrase): ShellSample) -> Command {
     let luasf = tiny.command(&["build"]);
     let mut bash = in_place_of(&luasf, "bash");
     bash.env("PROGRAM", luasf.get_program());
@@ -183,18 +183,4 @@ fn the_release_tag_reaches_the_origin() {
     clone.git(&["remote", "add", "origin", origin.path.to_str().unwrap()]);
     run(&tiny, TAG);
     assert!(origin.git(&["show-ref", "--tags"]).starts_with(&format!("{commit} refs/tags/v")));
-}
-
-#[test]
-fn the_mobile_commands_reach_the_check_that_a_stand_in_cannot_pass() {
-    let tiny = Tiny::new();
-    let mut bash = shell(&tiny, &[], MOBILE);
-    bash.env("ANDROID_NDK_HOME", fixture("sdks/android")).env("OHOS_SDK_NATIVE", fixture("sdks/ohos"));
-    let outcome = Outcome::from(bash.output().unwrap()).fails();
-    let outcome = outcome.says("Packed LuaSF-embedded-Android-ARM64").says("Packed LuaSF-embedded-ME-OH-OHOS-ARM64");
-
-    // The stand-ins compile for the host, and `check` must find nothing else wrong.
-    let is_problem = |line: &&str| line.starts_with("  caused by:") || line.starts_with("    ");
-    let problems: Vec<_> = outcome.stderr.lines().filter(is_problem).collect();
-    assert!(!problems.is_empty() && problems.iter().all(|line| line.ends_with(", not ARM64")), "{}", outcome.stderr);
 }
