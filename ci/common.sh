@@ -42,6 +42,20 @@ pip_install() {
   mv "$dir.partial" "$dir"
 }
 
+# crate_install NAME VERSION unpacks a crate into $tools/NAME-VERSION.
+crate_install() {
+  local dir=$tools/$1-$2
+  [[ ! -d $dir ]] || return 0
+  say "Installing $1 $2"
+  mkdir -p "$dir.partial/src"
+  touch "$dir.partial/src/lib.rs"
+  printf '[workspace]\n[package]\nname = "fetch"\nedition = "2021"\n[dependencies]\n%s = "=%s"\n' "$1" "$2" \
+    >"$dir.partial/Cargo.toml"
+  (cd "$dir.partial" && cargo vendor --quiet --respect-source-config >/dev/null)
+  mv "$dir.partial/vendor/$1" "$dir"
+  rm -rf "$dir.partial"
+}
+
 # conda_install NAME PACKAGE... installs packages of conda-forge into $tools/NAME.
 conda_install() {
   local dir=$tools/$1 packages=${*:2}

@@ -15,17 +15,26 @@ pin_folder "$repository" "$workspace"
 "$LUASF" -C "$workspace" generate
 "$LUASF" -C "$workspace" pack --source-only
 
-say "Source integration with CMake 3.21"
-PATH=$(cmake_bin 3.21.4):$PATH
 cp -r "$root/examples/embed" "$example"
 tar -xzf "$workspace/output/packages/LuaSF-source.tar.gz" -C "$example/source"
 mv "$workspace/third_party" "$example/source"
 rm -r "$workspace"
-cmake -S "$example/source" -B "$example/build" --toolchain "$sysroot/toolchain.cmake" \
-  -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache >/dev/null
-cmake --build "$example/build" -- --quiet
-expect ---@meta head -n 1 "$example/source/stubs/LuaSF.d.lua"
-FRAMES=3 expect "Drew 3 frames" "$example/build/game" "$root/examples/window.lua"
+
+# integrate CMAKE_VERSION FOLDER PROGRAM [CMAKE_ARG...] builds the example in that folder, and runs it.
+integrate() {
+  say "Source integration with CMake $1 ${*:4}"
+  PATH=$(cmake_bin "$1"):$PATH
+  rm -rf "$example/source/stubs"
+  cmake -S "$example/source" -B "$example/$2" --toolchain "$sysroot/toolchain.cmake" -Werror=dev -Werror=deprecated \
+    -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache "${@:4}" >/dev/null
+  cmake --build "$example/$2" -- --quiet
+  expect ---@meta head -n 1 "$example/source/stubs/LuaSF.d.lua"
+  FRAMES=3 expect "Drew 3 frames" "$example/$2/$3" "$root/examples/window.lua"
+}
+
+integrate 4.5.2 unity game -DCMAKE_UNITY_BUILD=ON
+integrate 4.5.2 multi Debug/game -G "Ninja Multi-Config"
+integrate 3.21.4 build game
 
 say "LuaGlue on its own, without RTTI"
 cmake -S "$example/source/LuaGlue" -B "$example/glue" --toolchain "$sysroot/toolchain.cmake" -DCMAKE_CXX_FLAGS=-fno-rtti \
