@@ -32,6 +32,9 @@ tests/runtime/fuzz/run.sh() {
 expect "functions succeeded" run_sample docs/safety.md 'fuzz/run.sh'
 unset LD_LIBRARY_PATH
 
+say "The Lua tests on the archive"
+LUASF_TEST_FULL_MACHINE=1 luasf check --tests "$root/tests/package"
+
 say "Packaged integration with CMake 3.21"
 PATH=$(cmake_bin 3.21.4):$PATH
 example=$work/packaged

@@ -1,6 +1,6 @@
 //! Builds and runs runtime/consumer against an extracted package.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -45,10 +45,24 @@ pub struct Consumer<'a> {
 
 impl Consumer<'_> {
     pub fn build_and_run(self, workspace: &Workspace, scratch: &Path, step: &Step) -> Result<()> {
-        let (source, folder, config) = (scratch.join("consumer"), scratch.join("build"), config_of(self.info));
+        let (source, folder) = (scratch.join("consumer"), scratch.join("build"));
         for (name, bytes) in assets::tree(workspace, "runtime/consumer")? {
             files::write(&source.join(name), bytes)?;
         }
+        let log = cmake::state(&folder, "run.log");
+        let ctest = self.build(workspace, source, folder, step).context("a consumer does not build")?;
+        child::run_logged(&ctest, &log, step).context("a consumer does not run")
+    }
+
+    /// Builds the project in `source` against the package, and returns the command that runs its tests.
+    pub fn build(
+        self,
+        workspace: &Workspace,
+        source: PathBuf,
+        folder: PathBuf,
+        step: &Step,
+    ) -> Result<duct::Expression> {
+        let config = config_of(self.info);
         let project = Project {
             cmake: cmake::find(workspace, "cmake")?,
             source,
@@ -58,11 +72,11 @@ impl Consumer<'_> {
             arguments: vec![cmake::define_path("PACKAGE", self.package)],
             identity: String::new(),
         };
-        project.configure(step).and_then(|()| project.build(None, step)).context("a consumer does not build")?;
+        project.configure(step)?;
+        project.build(None, step)?;
 
         let arguments = ["--build-config", &config.to_string(), "--output-on-failure", "--no-tests=error"];
         let ctest = guard::command(&cmake::find(workspace, "ctest")?, arguments)?.dir(&project.folder);
-        let ctest = SEARCH_PATHS.iter().fold(ctest, |command, name| command.env_remove(name));
-        child::run_logged(&ctest, &cmake::state(&project.folder, "run.log"), step).context("a consumer does not run")
+        Ok(SEARCH_PATHS.iter().fold(ctest, |command, name| command.env_remove(name)))
     }
 }

@@ -4,6 +4,7 @@ mod binary;
 mod consumer;
 mod layout;
 mod portability;
+mod suite;
 mod system;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::consumer::Consumer;
+pub use self::suite::run_tests;
 use crate::error::{self, Hint};
 use crate::info::{Origin, PackageInfo};
 use crate::pack::{self, Format, name};

@@ -1,11 +1,11 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::error::Hint;
 use crate::pack::{self, Format};
 use crate::workspace::Workspace;
-use crate::{check, files};
+use crate::{check, cmake, files};
 
 /// Extract archives elsewhere, and prove that they are whole and that they work
 #[derive(clap::Args)]
@@ -14,6 +14,10 @@ pub struct Args {
     /// The archives to check [default: all in output/packages]
     #[arg(value_name = "ARCHIVE")]
     archives: Vec<PathBuf>,
+
+    /// Also build the CMake project in DIR against each embedded archive, and run its tests
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    tests: Option<PathBuf>,
 }
 
 impl Args {
@@ -27,6 +31,26 @@ impl Args {
         if self.archives.is_empty() {
             return Err(anyhow!("there are no archives to check").hint("run `luasf pack`, or name an archive"));
         }
-        check::check_all(&workspace, &self.archives).map(drop)
+        let project = self.tests.map(|folder| project_in(&workspace, &folder)).transpose()?;
+        let checked = check::check_all(&workspace, &self.archives)?;
+        let Some(project) = project else { return Ok(()) };
+
+        ensure!(checked.iter().any(|it| it.package.is_some()), "--tests needs an embedded archive to run on");
+        for (archive, _) in self.archives.iter().zip(checked).filter(|(_, checked)| checked.package.is_some()) {
+            check::run_tests(&workspace, archive, &project)
+                .with_context(|| format!("{} failed its tests", archive.display()))?;
+        }
+        Ok(())
     }
+}
+
+/// The folder's path as CMake can read it. A project in the workspace stays below the workspace's own name for CMake,
+/// so that it can reach the files around it.
+fn project_in(workspace: &Workspace, folder: &Path) -> Result<PathBuf> {
+    ensure!(folder.join("CMakeLists.txt").is_file(), "--tests {} has no CMakeLists.txt", folder.display());
+    let folder = dunce::canonicalize(folder)?;
+    cmake::plain_path(match folder.strip_prefix(dunce::canonicalize(workspace.root())?) {
+        Ok(inside) => workspace.root().join(inside),
+        Err(_) => folder,
+    })
 }

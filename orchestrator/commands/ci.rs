@@ -2,7 +2,7 @@ use anyhow::{Result, anyhow};
 use similar::TextDiff;
 
 use crate::error::Hint;
-use crate::workflows::{self, Workflow};
+use crate::workflows::{self, Checkout, Workflow};
 use crate::workspace::Workspace;
 use crate::{files, matrix, ui};
 
@@ -17,8 +17,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, workspace: Workspace) -> Result<()> {
-        let mut stale = Vec::new();
-        for workflow in workflows::render(&matrix::load(&workspace)?)? {
+        let (checkout, mut stale) = (Checkout::of(&workspace), Vec::new());
+        for workflow in workflows::render(&matrix::load(&workspace)?, &checkout)? {
             let present = workflow.present(&workspace)?;
             if present != workflow.text {
                 stale.push((workflow, present));
@@ -28,7 +28,14 @@ impl Args {
             ui::status("Checked", "the workflows: they match matrix.yaml");
             return Ok(());
         }
-        if self.check { report(&stale) } else { write(&workspace, &stale) }
+        if self.check {
+            return report(&stale);
+        }
+        write(&workspace, &stale)?;
+        if !checkout.has_luasf_source {
+            ui::hint("luasf's source is not in this workspace: set the repository variable LUASF_GIT to its git URL");
+        }
+        Ok(())
     }
 }
 

@@ -106,6 +106,10 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
             Some(target) => embedded_stem(target, variant)?,
             None => name::source_stem(variant),
         };
+        let platform = target.as_ref().and_then(|target| target.os.clone().zip(target.arch.clone()));
+        // No runner's system has a name that is not a plain word.
+        let platform = platform.filter(|(os, arch)| plain_word(os).is_ok() && plain_word(arch).is_ok());
+        let uses_ccache = target.as_ref().is_some_and(Target::can_use_ccache);
         let target = target.as_ref().map_or(SOURCE, |target| &target.name);
         Ok(Row {
             name: variant.fork().map_or_else(|| target.to_owned(), |fork| format!("{target}-{fork}")),
@@ -116,6 +120,8 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
             release: entry.release,
             archives: formats.iter().map(|format| format.file_name(&stem)).collect(),
             formats: formats.clone(),
+            platform,
+            uses_ccache,
         })
     })
 }

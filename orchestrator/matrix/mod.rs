@@ -25,6 +25,11 @@ pub struct Row {
     pub archives: Vec<String>,
     #[serde(skip)]
     pub formats: Vec<Format>,
+    /// The system and the architecture that the package is for. A source row has none.
+    #[serde(skip)]
+    pub platform: Option<(String, String)>,
+    #[serde(skip)]
+    pub uses_ccache: bool,
 }
 
 impl Row {

@@ -90,6 +90,10 @@ impl Target {
         stems(files).filter(|name| !name.contains('/')).map(str::to_owned)
     }
 
+    pub fn can_use_ccache(&self) -> bool {
+        !self.generator.as_deref().is_some_and(toolchain::ignores_launchers)
+    }
+
     /// The target that a user means by `word`. `other` is a further name that the caller takes.
     pub fn find(workspace: &Workspace, word: &str, other: Option<&str>) -> Result<String> {
         let names = Self::names(workspace)?;

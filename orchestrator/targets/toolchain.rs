@@ -70,9 +70,7 @@ impl Toolchain {
     }
 
     fn with_compiler_cache(mut self) -> Self {
-        let ignores_launchers = self.generator.as_ref().map_or(cfg!(windows), |generator| {
-            generator.starts_with("Visual Studio") || generator.starts_with("Xcode")
-        });
+        let ignores_launchers = self.generator.as_deref().map_or(cfg!(windows), ignores_launchers);
         if !ignores_launchers && let Some(cache) = ["ccache", "sccache"].iter().find_map(|name| which::which(name).ok())
         {
             for variable in ["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"] {
@@ -96,6 +94,11 @@ impl Toolchain {
         let definitions = self.definitions.iter().map(|(name, value)| format!("-D{name}={value}"));
         generator.chain(definitions).chain(file).collect()
     }
+}
+
+/// Whether a generator calls the compiler directly, and so never through ccache.
+pub fn ignores_launchers(generator: &str) -> bool {
+    generator.starts_with("Visual Studio") || generator.starts_with("Xcode")
 }
 
 /// Ninja where it can be used. On Windows it finds MSVC only in a developer prompt.

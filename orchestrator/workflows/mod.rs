@@ -1,59 +1,127 @@
 //! Renders the GitHub workflows from the matrix. They only set a runner up and call `luasf`.
 
+mod template;
+
 use std::collections::BTreeSet;
 
 use anyhow::{Result, anyhow, ensure};
 use luasf::config;
+use serde_json::json;
 
+use self::template::Template;
 use crate::error::Hint;
 use crate::matrix::{self, Row};
+use crate::variant::Variant;
 use crate::workspace::Workspace;
 
 const BANNER: &str = "# Written by `luasf ci` from matrix.yaml. Edit that file, and run the command again.\n";
+/// The runner of the release job, as templates/release.yml names it.
+const RELEASE_RUNNER: &str = "ubuntu-24.04";
+
+macro_rules! template {
+    ($name:literal) => {
+        Template::new(include_str!(concat!("templates/", $name, ".yml")))
+    };
+}
 
 pub struct Workflow {
     pub name: &'static str,
     pub text: String,
 }
 
-pub fn render(rows: &[Row]) -> Result<[Workflow; 3]> {
+/// Which parts of a clone of LuaSF the workspace has. The workflows use only those.
+pub struct Checkout {
+    pub has_luasf_source: bool,
+    has_luasf_tests: bool,
+    has_package_tests: bool,
+}
+
+impl Checkout {
+    pub fn of(workspace: &Workspace) -> Self {
+        let has = |name: &str| workspace.root().join(name).is_file();
+        let has_luasf_source = has("Cargo.toml") && has("orchestrator/workflows/mod.rs");
+        Self {
+            has_luasf_source,
+            has_luasf_tests: has_luasf_source && has("ci/test.sh"),
+            has_package_tests: has("tests/package/CMakeLists.txt"),
+        }
+    }
+}
+
+pub fn render(rows: &[Row], checkout: &Checkout) -> Result<[Workflow; 6]> {
     if let Some(row) = rows.iter().find(|row| row.release && row.runner.is_none()) {
         return Err(
             anyhow!("{} is part of the release, but has no runner", row.name).hint("give it one in matrix.yaml")
         );
     }
-    let jobs = matrix::jobs(rows);
-    ensure!(!jobs.is_empty(), "no row of matrix.yaml has a runner");
-    let variants: BTreeSet<_> = jobs.iter().map(|row| row.variant).collect();
+    let rows = matrix::jobs(rows);
+    ensure!(!rows.is_empty(), "no row of matrix.yaml has a runner");
+    let (assets, extras): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.release);
 
-    let build = include_str!("templates/build.yml");
-    let build = fill(build, "@INIT@", variants.iter().map(|variant| variant.command("init")));
-    let build = fill(&build, "@ROWS@", jobs.into_iter().flat_map(include_entry));
-    let workflow = |name, text: &str| Workflow { name, text: format!("{BANNER}{}", config::normalize(text)) };
-    Ok([
-        workflow(".github/actions/luasf/action.yml", include_str!("templates/action.yml")),
-        workflow(".github/workflows/build.yml", &build),
-        workflow(".github/workflows/release.yml", include_str!("templates/release.yml")),
-    ])
+    let action = if checkout.has_luasf_source { template!("action") } else { template!("action-from-git") };
+    let test_jobs = if checkout.has_luasf_tests { template!("parts/luasf-tests") } else { template!("parts/drift") };
+    let package_tests = checkout.has_package_tests.then(|| template!("parts/package-tests"));
+    let release = template!("release")
+        .lines("@ASSET_ROWS@", rows_job("assets", &assets))
+        .lines("@EXTRA_ROWS@", rows_job("extras", &extras))
+        .word("@NEEDS@", if assets.is_empty() { "test, pins" } else { "test, assets" })
+        .lines("@CONSUMER_PACKAGES@", consumer_packages(&assets));
+
+    let workflows = [
+        (".github/actions/luasf/action.yml", action),
+        (".github/workflows/build.yml", template!("build").lines("@ALL_ROWS@", rows_job("packages", &rows))),
+        (".github/workflows/build-row.yml", template!("build-row").lines("@PACKAGE_TESTS@", package_tests)),
+        (".github/workflows/fetch-sources.yml", template!("fetch-sources").lines("@INIT@", fetch_commands(&rows))),
+        (".github/workflows/release.yml", release),
+        (".github/workflows/test-luasf.yml", template!("test-luasf").lines("@TEST_JOBS@", [test_jobs])),
+    ];
+    Ok(workflows.map(|(name, template)| {
+        let origin = (!checkout.has_luasf_source).then(|| template!("parts/luasf-origin"));
+        let set_up = template!("parts/set-up").lines("@ORIGIN@", origin);
+        let text = template.lines("@SET_UP@", [set_up]).lines("@CHECK_OUT@", [template!("parts/check-out")]);
+        Workflow { name, text: format!("{BANNER}{}\n", text.to_string().trim_end()) }
+    }))
+}
+
+/// A variant that no asset is built from may be out of reach. Its rows then fail by themselves.
+fn fetch_commands(rows: &[&Row]) -> impl Iterator<Item = String> {
+    let variants: BTreeSet<Variant> = rows.iter().map(|row| row.variant).collect();
+    variants.into_iter().map(|variant| {
+        let init = variant.command("init");
+        if rows.iter().any(|row| row.release && row.variant == variant) {
+            format!("{init} --complete")
+        } else {
+            format!("{init} || echo '::warning::{variant} could not be fetched'")
+        }
+    })
+}
+
+/// A job that builds each of `rows`. GitHub refuses an empty matrix.
+fn rows_job(name: &str, rows: &[&Row]) -> Option<Template> {
+    let job = template!("parts/rows").word("@JOB@", name).lines("@ROWS@", rows.iter().flat_map(|row| entry(row)));
+    (!rows.is_empty()).then_some(job)
 }
 
 /// JSON is YAML too, and keeps a name such as `1.10` or `null` a string.
-fn include_entry(row: &Row) -> [String; 5] {
-    use serde_json::json;
+fn entry(row: &Row) -> [String; 7] {
+    let (os, arch) = row.platform.clone().unwrap_or_default();
     [
         format!("- row: {}", json!(row.name)),
-        format!("  variant: {}", json!(row.variant)),
         format!("  runner: {}", json!(row.runner)),
-        format!("  packages: {}", json!(row.packages)),
-        format!("  release: {}", row.release),
+        format!("  os: {}", json!(os)),
+        format!("  arch: {}", json!(arch)),
+        format!("  packages: {}", json!(row.packages.join(" "))),
+        format!("  ccache: {}", row.uses_ccache),
+        format!("  artifact: {}", json!(format!("{}-{}", if row.release { "asset" } else { "extra" }, row.name))),
     ]
 }
 
-/// Puts `lines` in the place of `marker`, each as far in as it was.
-fn fill(template: &str, marker: &str, lines: impl Iterator<Item = String>) -> String {
-    let (before, after) = template.split_once(marker).expect("the templates are constants");
-    let indent = &before[before.trim_end_matches(' ').len()..];
-    format!("{before}{}{after}", Vec::from_iter(lines).join(&format!("\n{indent}")))
+/// `luasf release` links a consumer to each asset that its runner can run, and so needs what those rows installed.
+fn consumer_packages(assets: &[&Row]) -> Option<Template> {
+    let same_runner = assets.iter().filter(|row| row.runner.as_deref() == Some(RELEASE_RUNNER));
+    let packages: BTreeSet<&str> = same_runner.flat_map(|row| &row.packages).map(String::as_str).collect();
+    let names = Vec::from_iter(packages).join(" ");
+    (!names.is_empty()).then(|| template!("parts/consumer-packages").word("@PACKAGES@", &names))
 }
 
 impl Workflow {

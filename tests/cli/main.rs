@@ -18,3 +18,5 @@ mod spec;
 mod support;
 mod targets;
 mod usage;
+#[cfg(target_os = "linux")]
+mod workflows;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Context;
+use crate::support::{Context, files_under, in_checkout};
 
 const SOURCE_ROW: &str =
     "rows:\n  - target: source\n    variants: [ME]\n    formats: [zip]\n    runner: ubuntu-24.04\n";
@@ -114,13 +114,15 @@ fn drift_fails_with_a_diff_until_the_workflows_are_written() {
     let diff = context.run(&["ci", "--check"]).fails().says("run `luasf ci`").stdout;
     let changed: Vec<String> =
         diff.lines().filter(|line| line.starts_with(['-', '+'])).map(|line| line.replace(' ', "")).collect();
-    let expected = [
-        &format!("---a/{BUILD_WORKFLOW}"),
-        &format!("+++b/{BUILD_WORKFLOW}"),
-        "-runner:\"ubuntu-24.04\"",
-        "+runner:\"macos-15\"",
-    ];
-    assert_eq!(changed, expected);
+    let expected = [BUILD_WORKFLOW, ".github/workflows/release.yml"].map(|name| {
+        [
+            format!("---a/{name}"),
+            format!("+++b/{name}"),
+            "-runner:\"ubuntu-24.04\"".into(),
+            "+runner:\"macos-15\"".into(),
+        ]
+    });
+    assert_eq!(changed, expected.concat());
 
     context.run(&["ci"]).succeeds();
     context.run(&["ci", "--check"]).succeeds();
@@ -137,25 +139,49 @@ fn ci_keeps_a_workflow_that_it_did_not_write_and_wants_a_runner_for_each_asset()
     context.run(&["ci"]).fails().says("source-ME is part of the release, but has no runner");
 }
 
+fn committed_workflow(name: impl AsRef<std::path::Path>) -> Value {
+    serde_yaml::from_str(&fs_err::read_to_string(in_checkout(".github/workflows").join(name)).unwrap()).unwrap()
+}
+
 #[test]
 fn only_a_tag_releases_only_its_job_writes_and_no_expression_reaches_a_shell() {
-    let context = Context::new();
-    context.run(&["ci"]).succeeds();
-    let read = |name| serde_yaml::from_str::<Value>(&context.read(name)).unwrap();
-    let (build, release) = (read(BUILD_WORKFLOW), read(".github/workflows/release.yml"));
-    assert_eq!(build["on"], json!({ "workflow_dispatch": null, "workflow_call": null }));
-    assert_eq!(release["on"], json!({ "push": { "tags": ["v*"] } }));
-
-    for workflow in [&build, &release] {
+    for file in files_under(&in_checkout(".github/workflows")) {
+        let workflow = committed_workflow(&file);
+        let events = Vec::from_iter(workflow["on"].as_object().unwrap().keys().map(String::as_str));
+        match file.to_str().unwrap() {
+            "release.yml" => assert_eq!(workflow["on"], json!({ "push": { "tags": ["v*"] } })),
+            "build.yml" => assert_eq!(events, ["workflow_call", "workflow_dispatch"]),
+            "test-luasf.yml" => assert_eq!(events, ["pull_request", "workflow_call", "workflow_dispatch"]),
+            _ => assert_eq!(events, ["workflow_call"]),
+        }
         assert_eq!(workflow["permissions"], json!({ "contents": "read" }));
         for (name, job) in workflow["jobs"].as_object().unwrap() {
             assert_eq!(job.get("permissions").is_some(), name == "release");
             for step in job["steps"].as_array().into_iter().flatten() {
                 assert!(!step["run"].as_str().unwrap_or_default().contains("${{"), "{step}");
                 let uploaded = step["with"]["path"].as_str().filter(|_| step["uses"].to_string().contains("upload-"));
-                let is_one_file = |path: &str| [".tar.gz", ".zip", ".conf"].iter().any(|end| path.ends_with(end));
+                let is_one_file =
+                    |path: &str| [".tar", ".tar.gz", ".zip", ".conf"].iter().any(|end| path.ends_with(end));
                 assert!(uploaded.unwrap_or_default().lines().all(is_one_file), "{step}");
             }
         }
     }
+}
+
+#[test]
+fn rows_build_offline_and_install_ccache_only_where_their_generator_uses_it() {
+    assert_eq!(committed_workflow("build-row.yml")["env"]["LUASF_OFFLINE"], "1");
+    let build = committed_workflow("build.yml");
+    for row in build["jobs"]["packages"]["strategy"]["matrix"]["include"].as_array().unwrap() {
+        let is_cached = ["Linux", "macOS", "Android"].iter().any(|os| row["os"] == *os);
+        assert_eq!(row["ccache"], is_cached, "{row}");
+    }
+}
+
+#[test]
+fn a_toolchains_words_never_become_an_expression() {
+    let context = with_matrix(&SOURCE_ROW.replace("source", "mine"));
+    context.write("toolchains/mine.yaml", "os: ${{ secrets.KEY }}\narch: arm64\ncompiler: GCC\n");
+    context.run(&["ci"]).succeeds();
+    assert!(!context.read(BUILD_WORKFLOW).contains("secrets"));
 }

@@ -26,18 +26,19 @@ fn a_manual_run_checks_every_variant_on_both_systems_and_only_then_may_a_tag_rel
     assert!(!build.contains("luasf release"));
     let [build, release] = [build, release].map(|text| serde_yaml::from_str::<Value>(&text).unwrap()["jobs"].clone());
 
-    let rows = build["package"]["strategy"]["matrix"]["include"].as_array().unwrap();
+    let rows_of = |job: &Value| job["strategy"]["matrix"]["include"].as_array().unwrap().clone();
+    let (rows, assets) = (rows_of(&build["packages"]), rows_of(&release["assets"]));
     for (target, runner) in [("windows-x64-msvc", "windows-2022"), ("macos-arm64", "macos-15")] {
-        let of_target = rows.iter().filter(|row| row["row"].as_str().unwrap().starts_with(target));
-        let variants: Vec<_> = of_target.filter(|row| row["runner"] == runner).map(|row| &row["variant"]).collect();
-        assert_eq!(variants, ["upstream", "ME", "ME-OH"]);
+        for fork in ["", "-ME", "-ME-OH"] {
+            let row = rows.iter().find(|row| row["row"] == format!("{target}{fork}")).unwrap();
+            assert!(row["runner"] == runner && assets.contains(row), "{row}");
+        }
     }
-    let steps = build["package"]["steps"].as_array().unwrap();
-    let position = |key: &str, part: &str| steps.iter().position(|step| step[key].to_string().contains(part)).unwrap();
-    assert!(position("run", "luasf all --locked --matrix") < position("uses", "upload-artifact"));
-
-    assert_eq!(release["build"]["uses"], "./.github/workflows/build.yml");
-    assert!(release["release"]["needs"] == "build" && release["release"].get("if").is_none());
+    assert_eq!(rows, [assets, rows_of(&release["extras"])].concat());
+    assert_eq!(release["assets"]["uses"], build["packages"]["uses"]);
+    assert!(
+        release["release"]["needs"] == serde_json::json!(["test", "assets"]) && release["release"].get("if").is_none()
+    );
 }
 
 #[test]

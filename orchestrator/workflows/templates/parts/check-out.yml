@@ -1,0 +1,3 @@
+- uses: actions/checkout@v6
+  with:
+    persist-credentials: false

@@ -1,0 +1,4 @@
+- name: Install what the assets link to
+  run: |
+    sudo apt-get update
+    sudo apt-get install -y @PACKAGES@

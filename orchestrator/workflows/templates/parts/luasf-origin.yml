@@ -1,0 +1,3 @@
+env:
+  LUASF_GIT: ${{ vars.LUASF_GIT }}
+  LUASF_REV: ${{ vars.LUASF_REV }}

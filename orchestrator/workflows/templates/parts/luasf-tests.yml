@@ -1,0 +1,22 @@
+linux:
+  runs-on: ubuntu-24.04
+  timeout-minutes: 120
+  steps:
+    @CHECK_OUT@
+    # The tests fill small file systems, which they mount in user namespaces. Ubuntu restricts those.
+    - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+    - run: ci/test.sh
+
+others:
+  name: ${{ matrix.runner }}
+  runs-on: ${{ matrix.runner }}
+  timeout-minutes: 60
+  strategy:
+    fail-fast: false
+    matrix:
+      include:
+        - runner: windows-2022
+        - runner: macos-15
+  steps:
+    @CHECK_OUT@
+    - run: cargo test --locked

@@ -1,0 +1,3 @@
+@CHECK_OUT@
+- uses: ./.github/actions/luasf
+  @ORIGIN@
