@@ -40,13 +40,13 @@ enter_clone() {
   export LUASF_TOOLS=$tools LUASF_OFFLINE=1 LUASF_CACHE_DIR=$1/cache PATH=$1/target/release:$PATH
 }
 
-# commit_folder DIR turns DIR into a repository with one commit, tagged 3.1.0.
+# commit_folder DIR [TAG] commits all of DIR, which becomes a repository if it is none. The tag is 3.1.0 by default.
 commit_folder() {
   local git=(env GIT_CONFIG_GLOBAL=/dev/null git -C "$1" -c user.name=Test -c user.email=test@example.invalid)
-  "${git[@]}" init -q -b main
+  [[ -d $1/.git ]] || "${git[@]}" init -q -b main
   "${git[@]}" add --all
   "${git[@]}" commit -qm Release
-  "${git[@]}" tag 3.1.0
+  "${git[@]}" tag "${2:-3.1.0}"
 }
 
 # pin_folder DIR WORKSPACE does the same, and pins it and Debian's Lua in WORKSPACE.

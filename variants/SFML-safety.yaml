@@ -1,6 +1,9 @@
 # SFML's preconditions: what it asserts, and what it assumes. The functions are in runtime/LuaSF/include/LuaSF/Checks.
 # docs/safety.md lists the limits that scripts meet.
 
+# requireSettings limits these.
+expects: [sf::ContextSettings::majorVersion, sf::ContextSettings::minorVersion]
+
 rules:
   # Vectors and rectangles
   sf::Vector{2,3}<{int,unsigned int,float}>::operator/: {requires: {right != 0: a divisor that is not zero}}
@@ -89,8 +92,9 @@ rules:
   sf::WindowBase::getNativeHandle: {checks: "lua_sf::lendHandle(call, self)"}
   sf::*Window*::*(handle, ...): {checks: lua_sf::requireOpenHandle(handle.getHandle())}
   sf::{WindowBase,Window}::{create,close}: {before: "lua_sf::forgetWindow(call, self);"}
+  sf::{WindowBase,Window}::create: {through: lua_sf::createWindow}
   sf::{WindowBase,Window}::create(handle, ...):
-    requires: {"!self.isOpen() || handle.getHandle() != self.getNativeHandle()": the handle of another window}
+    requires: {"!lua_sf::closesWith(handle.getHandle(), self)": the handle of another window}
     after: lua_sf::becomeGuest(call, self, handle.getHandle());
   sf::{WindowBase::WindowBase,Window::Window,RenderWindow::RenderWindow}(handle, ...):
     after: lua_sf::becomeGuest(call, *result, handle.getHandle());
@@ -118,6 +122,7 @@ rules:
 
   # Drawing
   sf::RenderTexture::resize: {through: lua_sf::resizeRenderTexture}
+  sf::RenderTexture::RenderTexture(size, ...): {through: lua_sf::makeRenderTexture}
   sf::RenderTarget::isSrgb: {checks: "lua_sf::requireCreated(call, self)"}
   sf::RenderTarget::draw: {checks: lua_sf::unbindVertexBuffer(self)}
   sf::RenderTarget::draw(drawable, states): {checks: "lua_sf::requireDrawable(call, drawable)"}

@@ -24,7 +24,10 @@ struct Text : Base { explicit Text(int size); void set(int name, const Font* fon
 struct Label : Text { Label(); };
 }";
 
-fn bind_changed(changes: &[(&str, &str)], later_rules: &str) -> Bindings {
+/// Each text of the header, with what replaces it.
+type Changes<'a> = &'a [(&'a str, &'a str)];
+
+fn bind_changed(changes: Changes, later_rules: &str) -> Bindings {
     let header = changes.iter().fold(HEADER.to_owned(), |header, (old, new)| header.replacen(old, new, 1));
     let mut fixture = Fixture::of_files(header, RULES);
     fixture.job.rules.push(luasf::RulesFile { name: "later.yaml".into(), text: later_rules.into() });
@@ -53,7 +56,7 @@ fn rules_follow_a_renamed_parameter_and_may_use_either_name() {
 #[test]
 fn a_function_that_may_have_lost_its_guard_is_reported_and_not_bound() {
     let other_parameters = "were written for other parameters";
-    let cases: &[(&[(&str, &str)], &str, &str)] = &[
+    let cases: &[(Changes, &str, &str)] = &[
         (&[("Text(int size)", "Text(float points)")], "Text(float points)", other_parameters),
         (&[("int code, int size", "int code, int size, bool bold")], "bool bold)", other_parameters),
         (&[("int code, int size", "int size, int code")], "glyph(int size, int code)", other_parameters),

@@ -65,9 +65,23 @@ void requireInside(const sf::Texture& texture, sf::Vector2u size, sf::Vector2u d
 }
 
 bool resizeRenderTexture(sf::RenderTexture& target, sf::Vector2u size, const sf::ContextSettings& settings) {
-    if (target.resize(size, settings)) return true;
+    try {
+        if (target.resize(size, settings)) return true;
+    } catch (...) {
+        // The forks activate a target before they compile its default shader. A target that still counts as active
+        // would draw without one.
+        static_cast<void>(target.sf::RenderTarget::setActive(false));
+        target = sf::RenderTexture();
+        throw;
+    }
     if (target.getSize() == size) target = sf::RenderTexture();
     return false;
+}
+
+sf::RenderTexture makeRenderTexture(sf::Vector2u size, const sf::ContextSettings& settings) {
+    sf::RenderTexture target;
+    if (!resizeRenderTexture(target, size, settings)) throw sf::Exception("Failed to create render texture");
+    return target;
 }
 
 void requireCreated(lua_glue::Call& call, const sf::RenderTarget& target) {

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <variant>
 
 #if defined(SFML_SYSTEM_LINUX) || defined(SFML_SYSTEM_FREEBSD) || defined(SFML_SYSTEM_OPENBSD) || \
     defined(SFML_SYSTEM_NETBSD)
@@ -31,6 +32,25 @@ constexpr std::uint64_t maxRequestBytes = 16'000'000;
 constexpr unsigned int maxBits = 1024;
 /// SFML tries each lower version in turn.
 constexpr unsigned int maxVersion = 99;
+
+/// A fork with several graphics backends keeps the version in the settings of one of them.
+template <class Settings>
+void requireVersion(const Settings& settings) {
+    if constexpr (requires { settings.majorVersion + settings.minorVersion; }) {
+        if (std::max(settings.majorVersion, settings.minorVersion) > maxVersion) {
+            fail("there is no OpenGL %u.%u", settings.majorVersion, settings.minorVersion);
+        }
+    } else if constexpr (requires { settings.backend.index(); }) {
+        std::visit([](const auto& backend) { requireVersion(backend); }, settings.backend);
+    }
+}
+
+#ifdef SFML_SYSTEM_HARMONY
+/// The one handle is that of the app's surface, which outlives every window. SFML itself refuses any other.
+constexpr bool windowsOwnHandles = false;
+#else
+constexpr bool windowsOwnHandles = true;
+#endif
 
 #ifdef SFML_SYSTEM_WINDOWS
 // SFML keeps a pointer to its window object in the native window's GWLP_USERDATA. With a second SFML window on the same
@@ -133,9 +153,7 @@ void requireSettings(const sf::ContextSettings& settings) {
     if (std::max({settings.depthBits, settings.stencilBits, settings.antiAliasingLevel}) > maxBits) {
         fail("depthBits, stencilBits and antiAliasingLevel must be at most %u", maxBits);
     }
-    if (std::max(settings.majorVersion, settings.minorVersion) > maxVersion) {
-        fail("there is no OpenGL %u.%u", settings.majorVersion, settings.minorVersion);
-    }
+    requireVersion(settings);
 }
 
 void requireTitle(const sf::String& title) {
@@ -167,8 +185,12 @@ void requireSizeLimits(const SizeLimits& limits) {
     requireWindowSize({std::min(high.x, std::max(low.x, 1U)), std::min(high.y, std::max(low.y, 1U))});
 }
 
+bool closesWith(sf::WindowHandle handle, const sf::WindowBase& window) {
+    return windowsOwnHandles && window.isOpen() && handle == window.getNativeHandle();
+}
+
 void lendHandle(lua_glue::Call& call, const sf::WindowBase& window) {
-    if (!window.isOpen() || !lua_glue::isOwnedByLua(call, &window)) return;
+    if (!windowsOwnHandles || !window.isOpen() || !lua_glue::isOwnedByLua(call, &window)) return;
     auto& note = lua_glue::noteOn<WindowNote>(call, window);
     if (note.guests || note.window) return;  // A guest's handle is not its own.
     note.guests = std::make_shared<Guests>();

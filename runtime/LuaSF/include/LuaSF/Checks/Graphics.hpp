@@ -28,8 +28,9 @@ sf::Texture makeTexture(Arguments&&... arguments) {
 
 void requireInside(const sf::Texture& texture, sf::Vector2u size, sf::Vector2u dest = {});
 
-/// `RenderTexture::resize`. One that fails halfway is left empty.
+/// `RenderTexture::resize`. A texture that fails halfway, or throws, is left empty.
 bool resizeRenderTexture(sf::RenderTexture& target, sf::Vector2u size, const sf::ContextSettings& settings = {});
+sf::RenderTexture makeRenderTexture(sf::Vector2u size, const sf::ContextSettings& settings = {});
 void requireCreated(lua_glue::Call& call, const sf::RenderTarget& target);
 
 void requireViewport(const sf::FloatRect& viewport);

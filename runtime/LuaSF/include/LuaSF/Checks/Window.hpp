@@ -7,6 +7,7 @@
 #include <SFML/Window.hpp>
 
 #include <optional>
+#include <utility>
 
 namespace lua_sf {
 
@@ -19,6 +20,17 @@ void requireTitle(const sf::String& title);
 void requireIconSize(sf::Vector2u size);
 void requireCursor(sf::Vector2u size, sf::Vector2u hotspot);
 
+/// `create`. A window is closed if that throws, since the forks would otherwise draw into it with no default shader.
+template <class Window, class... Arguments>
+void createWindow(Window& window, Arguments&&... arguments) {
+    try {
+        window.create(std::forward<Arguments>(arguments)...);
+    } catch (...) {
+        window.close();
+        throw;
+    }
+}
+
 /// What a window was last told, since it does not say.
 struct SizeLimits {
     std::optional<sf::Vector2u> minimum;
@@ -30,6 +42,8 @@ void requireSizeLimits(const SizeLimits& limits);
 
 // A window made from another's handle is its guest, and is closed before it.
 
+/// Whether `handle` stops being valid when `window` closes.
+bool closesWith(sf::WindowHandle handle, const sf::WindowBase& window);
 /// Records that a script has been given the window's handle.
 void lendHandle(lua_glue::Call& call, const sf::WindowBase& window);
 /// Refuses the null handle, one whose window has been closed, and on Windows one that an SFML window uses.
