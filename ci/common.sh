@@ -30,21 +30,21 @@ apt_install() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# pip_install NAME VERSION unpacks a wheel into $tools/NAME-VERSION.
+# pip_install NAME VERSION [PLATFORM] unpacks a wheel into $tools/NAME-VERSION[-PLATFORM].
 pip_install() {
-  local dir=$tools/$1-$2
+  local dir=$tools/$1-$2${3:+-$3}
   [[ ! -d $dir ]] || return 0
   say "Installing $1 $2"
   python3 -m pip --version >/dev/null 2>&1 || apt_install python3-pip
   rm -rf "$dir.partial"
   PIP_ROOT_USER_ACTION=ignore python3 -m pip install -q --disable-pip-version-check --no-deps --no-compile \
-    --only-binary :all: --target "$dir.partial" "$1==$2"
+    ${3:+--platform "$3"} --only-binary :all: --target "$dir.partial" "$1==$2"
   mv "$dir.partial" "$dir"
 }
 
 # crate_install NAME VERSION unpacks a crate into $tools/NAME-VERSION.
 crate_install() {
-  local dir=$tools/$1-$2
+  local dir=$tools/$1-$2${3:+-$3}
   [[ ! -d $dir ]] || return 0
   say "Installing $1 $2"
   mkdir -p "$dir.partial/src"

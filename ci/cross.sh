@@ -7,9 +7,10 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 cross_cargo() {
   local version=1.96.0
   conda_install rust-cross {rust,rust-src,rust-std-x86_64-pc-windows-msvc,rust-std-aarch64-apple-darwin}=$version
-  # conda-forge's Rust would link build scripts with its own GCC.
-  PATH=$PATH:$tools/rust-cross/bin RUSTC=$tools/rust-cross/bin/rustc CARGO_TARGET_DIR=$root/target/cross \
-    "$tools/rust-cross/bin/cargo" "$@"
+  local bin=$tools/rust-cross/bin program=cargo
+  # Cargo would take the machine's own Clippy, which goes with another compiler.
+  [[ $1 != clippy ]] || program=cargo-clippy
+  PATH=$PATH:$bin CARGO=$bin/cargo RUSTC=$bin/rustc CARGO_TARGET_DIR=$root/target/cross "$bin/$program" "$@"
 }
 
 # mingw_cargo COMMAND ARG... builds programs for Windows. Linking for MSVC takes Microsoft's libraries, so the target is

@@ -12,8 +12,8 @@ use windows_sys::Win32::System::JobObjects::{
     JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
 };
 use windows_sys::Win32::System::Threading::{
-    GetCurrentProcess, INFINITE, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
-    PROCESS_TERMINATE, TerminateProcess, WaitForSingleObject,
+    GetCurrentProcess, INFINITE, OpenProcess, PROCESS_QUERY_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_TERMINATE,
+    TerminateProcess, WaitForSingleObject,
 };
 
 const BATCH: usize = 256;
@@ -45,10 +45,12 @@ impl Job {
     }
 
     /// Ends every member but this process, and returns when all have closed their files.
-    pub fn end_other_processes(&self) -> Result<()> {
+    pub fn end_other_processes(self) -> Result<()> {
+        // Left open, the job ends even a member that cannot be opened, once this process exits.
+        let job = std::mem::ManuallyDrop::new(self);
         loop {
-            let ids = self.process_ids()?.into_iter().filter(|id| *id != std::process::id());
-            let members = Vec::from_iter(ids.filter_map(|id| self.open_member(id)));
+            let ids = job.process_ids()?.into_iter().filter(|id| *id != std::process::id());
+            let members = Vec::from_iter(ids.filter_map(|id| job.open_member(id)));
             if members.is_empty() {
                 return Ok(());
             }
@@ -87,10 +89,8 @@ impl Job {
 
     /// `None` if the member has gone, and its id is free or already another process's.
     fn open_member(&self, id: u32) -> Option<OwnedHandle> {
-        let access = PROCESS_TERMINATE | PROCESS_SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION;
-        // SAFETY: the result is null or a new handle.
-        let process: OwnedHandle =
-            unsafe { HandleOrNull::from_raw_handle(OpenProcess(access, 0, id)) }.try_into().ok()?;
+        let access = PROCESS_TERMINATE | PROCESS_SYNCHRONIZE | PROCESS_QUERY_INFORMATION;
+        let process = open_process(access, id).ok()?;
         let mut is_member = 0;
         // SAFETY: both handles are open, and the pointer is to a local.
         checked(unsafe { IsProcessInJob(process.as_raw_handle(), self.0.as_raw_handle(), &raw mut is_member) }).ok()?;
@@ -104,6 +104,13 @@ impl Drop for Job {
     }
 }
 
-fn checked(succeeded: i32) -> io::Result<()> {
+pub fn open_process(access: u32, id: u32) -> io::Result<OwnedHandle> {
+    // SAFETY: the result is null or a new handle.
+    let handle = unsafe { HandleOrNull::from_raw_handle(OpenProcess(access, 0, id)) };
+    handle.try_into().map_err(|_| io::Error::last_os_error())
+}
+
+/// Reads the BOOL of a call to Windows.
+pub fn checked(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

@@ -6,6 +6,8 @@ mod dependencies;
 mod download;
 mod fetcher;
 mod git;
+#[cfg(windows)]
+mod git_http;
 mod keyvalue;
 mod location;
 mod lua;

@@ -48,6 +48,8 @@ impl Network {
         unsafe {
             git2::opts::set_server_connect_timeout_in_milliseconds(milliseconds(timeouts.connect))?;
             git2::opts::set_server_timeout_in_milliseconds(milliseconds(timeouts.stall))?;
+            #[cfg(windows)]
+            super::git_http::register(timeouts)?;
         }
         Ok(Self {
             cache: crate::workspace::cache_dir()?,

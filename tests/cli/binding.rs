@@ -9,8 +9,8 @@ use std::process::Command;
 
 use fs_err as fs;
 
-use crate::support::tiny::sysroot;
-use crate::support::{Context, Outcome, files_under, in_checkout};
+use crate::support::binaries::llvm;
+use crate::support::{Context, Outcome, files_under, in_checkout, real};
 
 const MARKS: &str = "#include <LuaGlue/Annotations.hpp>\n";
 
@@ -28,9 +28,9 @@ fn refuses(declarations: &str, more: &[&str], message: &str) {
 
 /// The compiler's verdict on the first part in `out`.
 fn compile(context: &Context) -> Outcome {
-    let mut compiler = Command::new("c++");
+    let mut compiler = if cfg!(windows) { llvm("clang++", &context.workspace) } else { Command::new("c++") };
     compiler.args(["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror"]);
-    compiler.arg("-I").arg(in_checkout("runtime/LuaGlue/include")).arg("-I").arg(sysroot().join("usr/src/lua/src"));
+    compiler.arg("-I").arg(in_checkout("runtime/LuaGlue/include")).arg("-I").arg(real::lua().join("src"));
     compiler.arg(context.path("out/src/bindings/part1.bind.cpp")).output().unwrap().into()
 }
 

@@ -3,8 +3,8 @@
 use fs_err as fs;
 use serde_json::{Value, json};
 
-use crate::support::Context;
-use crate::support::tiny::{Tiny, fixture, sysroot};
+use crate::support::tiny::{Tiny, fixture};
+use crate::support::{Context, real};
 
 #[test]
 fn callbacks_and_interfaces_of_another_library_run() {
@@ -45,10 +45,8 @@ fn alias_types<'a>(node: &'a Value, name: &Value, found: &mut Vec<&'a str>) {
 #[test]
 fn sfmls_manifest_has_schema_1_and_agrees_with_its_declarations() {
     let context = Context::new();
-    let in_sysroot = |folder| sysroot().join(folder).display().to_string();
-    context
-        .run(&["generate", "--sfml-prefix", &in_sysroot("usr"), "--lua-root", &in_sysroot("usr/src/lua")])
-        .succeeds();
+    let [sfml, lua] = [real::sfml(), real::lua()].map(|folder| folder.display().to_string());
+    context.run(&["generate", "--sfml-prefix", &sfml, "--lua-root", &lua]).succeeds();
     let read = |name| serde_json::from_str::<Value>(&context.read(&format!("output/LuaSF/{name}.json"))).unwrap();
     let (manifest, api) = (read("callback_codecs"), read("sfml_api"));
     assert_eq!((keys(&manifest).as_str(), &manifest["schemaVersion"]), ("callbacks schemaVersion", &json!(1)));

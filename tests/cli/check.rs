@@ -1,14 +1,11 @@
 //! `luasf check`: sound archives pass, and each kind of damage fails.
 
-use std::os::unix::fs::symlink;
-use std::process::Command;
-
 use fs_err as fs;
 use serde_json::json;
 
-use crate::support::binaries::{self, Library, run};
+use crate::support::Context;
+use crate::support::binaries::{self, Library, run, tar};
 use crate::support::package::{Fixture, LINUX, MACOS, WINDOWS};
-use crate::support::{Context, write};
 
 #[test]
 fn sound_packages_pass_for_each_kind_of_binary() {
@@ -26,14 +23,10 @@ fn missing_parts_fail() {
     {
         fs::remove_file(fixture.path(name)).unwrap();
     }
-    fixture.set_mode("tools/luac", 0o644);
-    symlink("gone.dylib", fixture.path("bin/libsfml-audio.dylib")).unwrap();
     (fixture.check().fails())
         .says("stub/LuaSF.d.lua is missing")
         .says("bin/libLuaGlue.dylib is missing")
         .says("SFML is redistributed, but licenses/SFML holds no licence")
-        .says("tools/luac is not executable")
-        .says("bin/libsfml-audio.dylib is a link to nothing")
         .says("LuaGlue/CMakeLists.txt is missing")
         .says("2 of 2 archives failed");
 }
@@ -72,6 +65,19 @@ fn entries_that_leave_the_folder_fail_and_write_nothing() {
         fixture.check_as_is(top).fails().says("leads out of the archive");
         assert!(!outside.exists());
     }
+}
+
+/// Windows has no execute bit, and makes links only with a privilege.
+#[cfg(unix)]
+#[test]
+fn a_lost_execute_bit_and_links_that_lead_nowhere_or_outside_fail() {
+    use std::os::unix::fs::symlink;
+
+    let fixture = Fixture::new(&MACOS, "upstream");
+    fixture.set_mode("tools/luac", 0o644);
+    symlink("gone.dylib", fixture.path("bin/libsfml-audio.dylib")).unwrap();
+    fixture.check().fails().says("tools/luac is not executable").says("bin/libsfml-audio.dylib is a link to nothing");
+
     symlink("../../../home", fixture.path("bin/home")).unwrap();
     fixture.check_as_is(&fixture.stem()).fails().says("leads out of the archive");
 }
@@ -95,7 +101,7 @@ fn a_source_archive_holds_only_the_two_projects() {
     fixture.put_source("notes.txt", "");
     fixture.seal();
     let arguments = ["-czf", "../LuaSF-source.tar.gz", "LuaSF", "LuaGlue", "notes.txt"];
-    run(Command::new("tar").args(arguments).current_dir(fixture.context.path("output")));
+    run(tar(&fixture.context.path("output")).args(arguments));
     (fixture.context.run(&["check", "LuaSF-source.tar.gz"]).fails())
         .says("LuaSF/include/SFML/Config.hpp is part of SFML or Lua")
         .says("LuaGlue/include/lua.h is part of SFML or Lua")
@@ -171,11 +177,13 @@ fn places_on_the_builders_machine_fail() {
     }
 }
 
+/// An rpath cannot hold the colon of a drive.
+#[cfg(unix)]
 #[test]
 fn a_sysroot_is_the_system_and_only_an_unpinned_package_may_point_into_it() {
     let mut fixture = Fixture::new(&LINUX, "ME-OH");
     let sysroot = fixture.context.outside("sysroot");
-    write(&sysroot.join("usr/lib/i386-linux-gnu/libextra.so.1"), "");
+    crate::support::write(&sysroot.join("usr/lib/i386-linux-gnu/libextra.so.1"), "");
     let rpath = format!("-Wl,-rpath,{}/usr/lib", sysroot.display());
     fixture.put_library(Library { needs: Some("libextra.so.1"), flags: &[&rpath], ..LINUX.library() }.build());
     fixture.check().fails().says("needs libextra.so.1").says("has the rpath");

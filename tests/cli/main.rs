@@ -1,9 +1,13 @@
 //! Runs the real `luasf` binary, in folders and against servers that each test sets up.
 
+// Some of what support/ offers serves only the tests that need Linux.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+
 mod binding;
 mod callbacks;
 mod check;
 mod faults;
+mod host;
 mod manual;
 mod matrix;
 #[cfg(target_os = "linux")]
@@ -12,10 +16,12 @@ mod pack;
 mod pipeline;
 mod release;
 mod running;
+#[cfg(target_os = "linux")]
 mod shipping;
 mod sources;
 mod spec;
 mod support;
+#[cfg(target_os = "linux")]
 mod targets;
 mod usage;
 #[cfg(target_os = "linux")]

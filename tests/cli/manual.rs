@@ -7,7 +7,7 @@ use fs_err as fs;
 
 use crate::support::git::Repository;
 use crate::support::tiny::Tiny;
-use crate::support::{Context, Outcome, files_under, in_checkout, in_place_of};
+use crate::support::{Context, Outcome, bash, files_under, in_checkout, in_place_of};
 
 /// A page, and a phrase that only one of its shell blocks has.
 type ShellSample = (&'static str, &'static str);
@@ -29,7 +29,7 @@ luasf() {
     [[ " $* " == *" -- "* ]] || set -- "$@" --
     set -- "$@" "${cmake_options[@]}"
   fi
-  "$PROGRAM" --offline "$@"
+  sh -c 'LUASF_PID=$$ exec "$@"' sh "$PROGRAM" --offline "$@"
 }"#;
 
 /// Each Markdown page, with its text.
@@ -58,7 +58,7 @@ fn shell_block(page: &str, phrase: &str) -> String {
 /// Bash on a sample, in the folder and environment that the workspace gives `luasf`, and with its quick CMake options.
 pub fn shell(tiny: &Tiny, options: &[&str], (page, phrase): ShellSample) -> Command {
     let luasf = tiny.command(&["build"]);
-    let mut bash = in_place_of(&luasf, "bash");
+    let mut bash = in_place_of(&luasf, bash());
     bash.env("PROGRAM", luasf.get_program());
     bash.args(options).args(["-c", &format!("{LUASF_FUNCTION}\n{}", shell_block(page, phrase)), page]);
     bash.args(luasf.get_args().skip_while(|argument| *argument != "--").skip(1));
@@ -152,6 +152,8 @@ fn every_shell_block_is_run() {
     }
 }
 
+/// The samples are for a POSIX shell, and this one ends by a signal.
+#[cfg(unix)]
 #[test]
 fn the_commands_build_and_run_a_fork() {
     let tiny = Tiny::new();
@@ -159,7 +161,7 @@ fn the_commands_build_and_run_a_fork() {
     run(&tiny, BUILD);
 
     // The run that has no arguments is the watched one, which would go on for ever.
-    let stop_the_watcher = r#"os.execute("kill " .. io.open("/proc/self/status"):read("a"):match("PPid:%s*(%d+)"))"#;
+    let stop_the_watcher = "os.execute('kill $LUASF_PID')";
     tiny.write(
         "game.lua",
         format!("print(sf.onlyForks(), ...) io.stdout:flush() if #arg == 0 then {stop_the_watcher} end"),
@@ -167,6 +169,7 @@ fn the_commands_build_and_run_a_fork() {
     assert_eq!(run(&tiny, RUN).stdout, "true\t--level\t3\ntrue\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_completions_land_where_bash_looks() {
     let tiny = Tiny::new();

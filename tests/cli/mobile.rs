@@ -8,7 +8,8 @@ use fs_err as fs;
 
 use crate::manual;
 use crate::pipeline::run_example_on_package;
-use crate::support::tiny::{Tiny, fixture, sysroot};
+use crate::support::real::sysroot;
+use crate::support::tiny::{Tiny, fixture};
 use crate::support::{Context, Outcome, files_under, write};
 
 /// Runs `command` with the cross compilers of ci/common.sh, and with no SDK but those that `variables` name.

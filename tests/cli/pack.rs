@@ -1,15 +1,14 @@
 //! `luasf pack`: names, layouts, the same bytes everywhere, and faults.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use fs_err as fs;
 
-use crate::support::binaries::run;
+use crate::support::binaries::{run, tar};
 use crate::support::package::{Fixture, LINUX, MACOS, WINDOWS};
-use crate::support::{Context, Outcome, noise, sha256};
+use crate::support::{Context, Outcome, contents, native, noise, sha256};
 
 const BOTH: [&str; 3] = ["pack", "--format", "tar.gz,zip"];
 
@@ -33,7 +32,7 @@ fn extract(context: &Context, name: &str) -> PathBuf {
         .arg(archive)
         .current_dir(&folder)
         .env("TZ", "UTC")
-        .env("LC_ALL", "C.UTF-8"));
+        .env("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }));
     folder
 }
 
@@ -42,6 +41,13 @@ fn children(folder: &Path) -> Vec<String> {
         Vec::from_iter(fs::read_dir(folder).unwrap().flatten().map(|it| it.file_name().into_string().unwrap()));
     names.sort();
     names
+}
+
+/// Runs `luasf pack` for both formats, with this SOURCE_DATE_EPOCH.
+fn pack_at(context: &Context, epoch: Option<&str>) -> Outcome {
+    let mut command = context.command(&BOTH);
+    command.env_remove("SOURCE_DATE_EPOCH").envs(epoch.map(|epoch| ("SOURCE_DATE_EPOCH", epoch)));
+    command.output().unwrap().into()
 }
 
 /// Runs `luasf pack` for both formats, after some shell commands.
@@ -73,16 +79,35 @@ fn source_only_needs_no_build_and_leaves_other_archives() {
     context.run(&["pack"]).fails().says("no collected package").says("--source-only");
 
     let outcome = context.run(&["pack", "--source-only"]).succeeds();
-    assert_eq!(outcome.stdout, "output/packages/LuaSF-source-ME.tar.gz\n");
+    let name = if cfg!(windows) { "LuaSF-source-ME.zip" } else { "LuaSF-source-ME.tar.gz" };
+    assert_eq!(outcome.stdout, native(&format!("output/packages/{name}\n")));
     assert_eq!(context.read("output/packages/LuaSF-source.tar.gz"), "earlier");
-    assert_eq!(children(&extract(context, "LuaSF-source-ME.tar.gz")), ["LuaGlue", "LuaSF"]);
+    assert_eq!(children(&extract(context, name)), ["LuaGlue", "LuaSF"]);
 }
 
 #[test]
-fn links_execute_bits_and_odd_names_survive() {
+fn odd_names_survive() {
     let fixture = Fixture::new(&LINUX, "upstream");
-    let long_name = format!("include/{}/é 中.hpp", "long".repeat(40));
+    let long_name = format!("include/{}/é 中.hpp", "long".repeat(25));
     fixture.put(&long_name, noise(12_000));
+    fixture.seal();
+    fixture.context.run(&BOTH).succeeds();
+    // A tar does not state the encoding of its names, which the tools of Windows take for the system's code page.
+    for extension in if cfg!(windows) { &["zip"][..] } else { &["tar.gz", "zip"] } {
+        let folder = extract(&fixture.context, &format!("{}.{extension}", fixture.stem()));
+        assert_eq!(children(&folder), [fixture.stem()]);
+        assert!(contents(&folder.join(fixture.stem())) == contents(&fixture.path("")), "{extension}");
+    }
+}
+
+/// Windows has no execute bit, and makes links only with a privilege.
+#[cfg(unix)]
+#[test]
+fn links_and_execute_bits_survive() {
+    use std::os::unix::fs::{MetadataExt, symlink};
+
+    let fixture = Fixture::new(&LINUX, "upstream");
+    fixture.put(&format!("include/{}/é 中.hpp", "long".repeat(40)), noise(12_000));
     fixture.put("bin/libsfml-system.so.3.1.0", "library");
     symlink("libsfml-system.so.3.1.0", fixture.path("bin/libsfml-system.so.3.1")).unwrap();
     symlink("libsfml-system.so.3.1", fixture.path("bin/libsfml-system.so")).unwrap();
@@ -98,7 +123,8 @@ fn links_execute_bits_and_odd_names_survive() {
         assert_eq!(fs::read_to_string(package.join("bin/libsfml-system.so")).unwrap(), "library");
         assert_eq!(run(&mut Command::new(package.join("tools/luac"))), "compiled\n");
         assert_eq!(fs::metadata(package.join("README.md")).unwrap().mode() & 0o111, 0);
-        run(Command::new("sha256sum").args(["--check", "--strict", "manifest.txt"]).current_dir(&package));
+        let checker = if cfg!(target_os = "macos") { "shasum" } else { "sha256sum" };
+        run(Command::new(checker).args(["--check", "--strict", "manifest.txt"]).current_dir(&package));
     }
 }
 
@@ -112,25 +138,35 @@ fn the_bytes_do_not_depend_on_folder_time_umask_cores_or_stray_files() {
     });
     odd.put(".DS_Store", "stray");
     odd.put_source("LuaSF/LuaSF.cpp~", "stray");
-    pack_after(&plain.context, "").succeeds();
+    pack_at(&plain.context, None).succeeds();
+    pack_at(&odd.context, None).succeeds();
+    assert_eq!(packages(&plain.context), packages(&odd.context));
+    let listing =
+        run(tar(&odd.context.path("output/packages")).args(["--numeric-owner", "-tvzf", "LuaSF-source.tar.gz"]));
+    let is_roots =
+        |line: &str| line.replace('/', " ").split_whitespace().skip(1).take(3).filter(|it| *it == "0").count() >= 2;
+    assert!(listing.lines().all(is_roots), "{listing}");
+
+    if !cfg!(target_os = "linux") {
+        return;
+    }
+    crate::support::remove(&odd.context.path("output/packages"));
     let prelude = "chmod -R go= output; chmod +x output/LuaSF/LICENSE; find output -exec touch -d 2011-02-03 {} +; \
                    umask 077; TZ=Asia/Tokyo LC_ALL=C taskset -c \"$(awk '/Cpus_allowed_list/ {print $2 + 0}' /proc/self/status)\"";
     pack_after(&odd.context, prelude).succeeds();
     assert_eq!(packages(&plain.context), packages(&odd.context));
-
-    let listing = run(Command::new("tar").arg("-tvzf").arg(odd.context.path("output/packages/LuaSF-source.tar.gz")));
-    assert!(listing.lines().all(|line| line.contains(" 0/0 ")), "{listing}");
 }
 
 #[test]
 fn source_date_epoch_is_every_entrys_time() {
     let context = Fixture::new(&LINUX, "upstream").context;
-    pack_after(&context, "SOURCE_DATE_EPOCH=1700000000").succeeds();
+    pack_at(&context, Some("1700000000")).succeeds();
     for name in ["LuaSF-source.tar.gz", "LuaSF-source.zip"] {
-        assert_eq!(fs::metadata(extract(&context, name).join("LuaSF/LICENSE")).unwrap().mtime(), 1_700_000_000);
+        let time = fs::metadata(extract(&context, name).join("LuaSF/LICENSE")).unwrap().modified().unwrap();
+        assert_eq!(time.duration_since(std::time::UNIX_EPOCH).unwrap().as_secs(), 1_700_000_000);
     }
-    pack_after(&context, "SOURCE_DATE_EPOCH=0").succeeds();
-    pack_after(&context, "SOURCE_DATE_EPOCH=yesterday").fails().says("SOURCE_DATE_EPOCH is `yesterday`");
+    pack_at(&context, Some("0")).succeeds();
+    pack_at(&context, Some("yesterday")).fails().says("SOURCE_DATE_EPOCH is `yesterday`");
 }
 
 #[test]
@@ -146,6 +182,8 @@ fn edited_or_stale_results_are_refused() {
     assert!(!fixture.context.path("output/packages").exists());
 }
 
+/// The limit on a file's size is a Unix one.
+#[cfg(unix)]
 #[test]
 fn no_archive_is_replaced_unless_all_can_be_written() {
     let fixture = Fixture::new(&LINUX, "upstream");

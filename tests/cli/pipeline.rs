@@ -1,15 +1,29 @@
 //! generate, build, collect and run on the host.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::symlink;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
 use fs_err as fs;
 
 use crate::support::tiny::{Tiny, fixture};
-use crate::support::{Context, Outcome, files_under, in_checkout, write};
+use crate::support::{Context, Outcome, files_under, in_checkout, native, remove, write};
+
+/// Leaves the folders, since MSVC's helpers may still have one as their current folder.
+pub fn remove_files(folder: &Path) {
+    files_under(folder).iter().for_each(|file| remove(&folder.join(file)));
+}
+
+pub fn assert_versioned_names_are_links(package: &Path) {
+    let (link, library) = match std::env::consts::OS {
+        // A DLL has one name.
+        "windows" => return assert!(package.join("bin/sfml-audio.dll").is_file()),
+        "macos" => ("libsfml-audio.3.1.dylib", "libsfml-audio.3.1.0.dylib"),
+        _ => ("libsfml-audio.so.3.1", "libsfml-audio.so.3.1.0"),
+    };
+    assert_eq!(fs::read_link(package.join("bin").join(link)).unwrap(), Path::new(library));
+}
 
 /// Moves the collected package out of the workspace, and builds and runs the example host on it.
 pub fn run_example_on_package(tiny: &Tiny) {
@@ -18,14 +32,15 @@ pub fn run_example_on_package(tiny: &Tiny) {
         write(&tiny.outside("embed [1]").join(file), fs::read(in_checkout("examples/embed").join(file)).unwrap());
     }
     fs::rename(tiny.path("output/result/embedded"), project.join("LuaSF")).unwrap();
-    fs::remove_dir_all(tiny.path("output")).unwrap();
+    remove_files(&tiny.path("output"));
 
     let run = |program: &Path, args: &[&str]| {
         Outcome::from(Command::new(program).args(args).current_dir(&project).output().unwrap()).succeeds()
     };
     let checks = format!("-DCMAKE_PROJECT_Game_INCLUDE={}", fixture("package-items.cmake"));
-    run(Path::new("cmake"), &["-S.", "-Bbuild", &checks]);
-    run(Path::new("cmake"), &["--build", "build"]);
+    let beside_the_cache = format!("-DCMAKE_RUNTIME_OUTPUT_DIRECTORY_RELEASE={}", project.join("build").display());
+    run(Path::new("cmake"), &["-S.", "-Bbuild", &checks, "-DCMAKE_BUILD_TYPE=Release", &beside_the_cache]);
+    run(Path::new("cmake"), &["--build", "build", "--config", "Release"]);
     run(&project.join("LuaSF/tools/luac"), &["-o", "tiny.luac", &fixture("tiny.lua")]);
     // The program must need only what was copied beside it.
     fs::rename(project.join("LuaSF"), project.join("gone")).unwrap();
@@ -36,19 +51,21 @@ pub fn run_example_on_package(tiny: &Tiny) {
 fn the_package_works_away_from_the_workspace() {
     let tiny = Tiny::new();
     let summary = tiny.run(&["all"]).succeeds().stdout;
-    for made in ["output/LuaSF", "embedded/LuaSF.so", "output/result/embedded"] {
-        assert!(summary.lines().any(|line| line.ends_with(made) && line.contains("iB ")), "{summary}");
+    for made in ["output/LuaSF", &format!("embedded/LuaSF{DLL_SUFFIX}"), "output/result/embedded"] {
+        assert!(summary.lines().any(|line| line.ends_with(&native(made)) && line.contains("iB ")), "{summary}");
     }
 
     let package = tiny.path("output/result/embedded");
     for name in "CMakeLists.txt README.md callback_codecs.json sfml_api.json cmake/LuaSFTargets.cmake stub/LuaSF.d.lua \
-                 include/LuaSF.hpp include/LuaGlue/Lifecycle.hpp include/SFML/Tiny.hpp include/lua.h bin/LuaSF.so \
-                 bin/liblua.so bin/libLuaGlue.so"
+                 include/LuaSF.hpp include/LuaGlue/Lifecycle.hpp include/SFML/Tiny.hpp include/lua.h"
         .split(' ')
     {
         assert!(package.join(name).is_file(), "{name} is missing");
     }
-    assert_eq!(fs::read_link(package.join("bin/libsfml-audio.so.3.1")).unwrap(), Path::new("libsfml-audio.so.3.1.0"));
+    for stem in ["LuaSF", &format!("{DLL_PREFIX}lua"), &format!("{DLL_PREFIX}LuaGlue")] {
+        assert!(package.join(format!("bin/{stem}{DLL_SUFFIX}")).is_file(), "{stem} is missing");
+    }
+    assert_versioned_names_are_links(&package);
 
     let before = tiny.times("output/result");
     tiny.run(&["collect"]).succeeds();
@@ -96,24 +113,40 @@ fn a_debug_package_has_its_own_build_folder_and_no_build_path() {
 
     let path = tiny.workspace.to_str().unwrap();
     for (name, bytes) in tiny.contents("output/result/embedded") {
-        assert!(!String::from_utf8_lossy(&bytes).contains(path), "{} names the workspace", name.display());
+        // A PDB is of no use without the paths of its sources.
+        let is_pdb = name.extension().is_some_and(|extension| extension == "pdb");
+        assert!(
+            is_pdb || !native(&String::from_utf8_lossy(&bytes)).contains(path),
+            "{} names the workspace",
+            name.display()
+        );
     }
 }
 
 #[test]
-fn a_failed_compile_shows_its_first_error_and_keeps_the_last_package() {
+fn a_failed_compile_or_a_missing_artifact_is_named_and_keeps_the_last_package() {
     let tiny = Tiny::new();
     tiny.run(&["all"]).succeeds();
     let package = tiny.contents("output/result");
 
     tiny.write(
         "runtime/LuaSF/src/Broken.cpp",
-        "#warning only a warning\nint first = nowhere;\nint second = neither;\n",
+        "[[deprecated(\"only a warning\")]] int old(); int used = old();\nint first = nowhere;\nint second = neither;\n",
     );
-    let outcome = tiny.run(&["all"]).fails().says("Broken.cpp:2:").says("host-Release/luasf/build.log");
+    let outcome = tiny
+        .run(&["all"])
+        .fails()
+        .says(if cfg!(windows) { "Broken.cpp(2" } else { "Broken.cpp:2:" })
+        .says("host-Release/luasf/build.log");
     assert!(!outcome.stderr.contains("only a warning") && !outcome.stderr.contains("neither"), "{}", outcome.stderr);
     assert!(tiny.read("output/build/upstream/host-Release/luasf/build.log").contains("neither"));
     tiny.run(&["collect"]).fails().says("out of date");
+    assert!(tiny.contents("output/result") == package);
+
+    remove(&tiny.path("runtime/LuaSF/src/Broken.cpp"));
+    tiny.write("scanner.cmake", "add_custom_target(scan ALL ${CMAKE_COMMAND} -E rm $<TARGET_FILE:LuaSF_runner>)");
+    let include = format!("-DCMAKE_PROJECT_LuaSF_INCLUDE={}", tiny.path("scanner.cmake").display());
+    tiny.run(&["all", "--", &include]).fails().says(&format!("luasf-run{EXE_SUFFIX} is missing"));
     assert!(tiny.contents("output/result") == package);
 }
 
@@ -144,12 +177,19 @@ fn what_the_user_made_among_the_results_is_never_deleted() {
     assert_eq!(tiny.read("output/LuaSF/CMakeLists.txt"), "mine");
 
     fs::remove_file(tiny.path("output/LuaSF/CMakeLists.txt")).unwrap();
-    let (empty, odd) =
-        (tiny.path("output/LuaSF/.git/refs"), tiny.path("output/LuaSF").join(OsStr::from_bytes(b"\xff")));
+    let empty = tiny.path("output/LuaSF/.git/refs");
     fs::create_dir_all(&empty).unwrap();
-    symlink("nowhere", &odd).unwrap();
+    // Only Linux takes a name that is not Unicode.
+    #[cfg(target_os = "linux")]
+    let odd = {
+        let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(b"\xff");
+        let odd = tiny.path("output/LuaSF").join(name);
+        std::os::unix::fs::symlink("nowhere", &odd).map(|()| odd).unwrap()
+    };
     tiny.run(&["generate"]).succeeds();
-    assert!(empty.is_dir() && odd.is_symlink());
+    assert!(empty.is_dir());
+    #[cfg(target_os = "linux")]
+    assert!(odd.is_symlink());
 }
 
 #[test]
@@ -166,6 +206,7 @@ fn a_file_that_is_no_longer_generated_goes_even_if_all_notes_are_lost() {
     assert!(!files_under(&tiny.path("output")).iter().any(|file| file.ends_with("Old.cpp")));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_copy_in_the_place_of_the_caches_link_to_a_workspace_is_not_worked_in() {
     let context = Context::named("a; b");
@@ -192,24 +233,49 @@ fn switching_back_to_a_variant_compiles_nothing() {
     tiny.lua("assert(sf.scale(4, 3) == 12 and sf.onlyForks() and not sf.onlyUpstream)").succeeds();
     assert!(tiny.read("output/result/embedded/stub/LuaSF.d.lua").contains("onlyForks"));
 
-    fs::remove_dir_all(&tiny.repository.path).unwrap();
+    remove(&tiny.repository.path);
     tiny.run(&["all", "--offline"]).succeeds();
     assert_eq!(tiny.times("output/build/upstream/host-Release"), upstream);
     tiny.lua("assert(sf.onlyUpstream())").succeeds();
     assert!(!tiny.read("output/result/embedded/stub/LuaSF.d.lua").contains("onlyForks"));
 }
 
+/// Does the whole job in a workspace of this name, and then a build that has nothing to do.
+fn works_in(name: &str, variables: &[(OsString, OsString)]) {
+    let tiny = Tiny::named(name);
+    let run =
+        |args: &[&str]| Outcome::from(tiny.command(args).envs(variables.iter().cloned()).output().unwrap()).succeeds();
+    run(&["all"]);
+    assert_eq!(run(&["run", &fixture("tiny.lua")]).stdout, "counted to 42\n");
+    let before = tiny.times("output/build");
+    run(&["build"]);
+    assert_eq!(tiny.times("output/build"), before);
+}
+
+#[cfg(unix)]
 #[test]
 fn odd_workspace_paths_work_in_the_c_locale() {
-    for name in ["it's [my] (jeu) é中 & co", "a \"quoted\" $name; #1 ]"] {
-        let tiny = Tiny::named(name);
-        let run = |args: &[&str]| Outcome::from(tiny.command(args).env("LC_ALL", "C").output().unwrap()).succeeds();
-        run(&["all"]);
-        assert_eq!(run(&["run", &fixture("tiny.lua")]).stdout, "counted to 42\n");
-        let before = tiny.times("output/build");
-        run(&["build"]);
-        assert_eq!(tiny.times("output/build"), before);
+    for name in ["it's [my] (jeu), é中 & co", "a \"quoted\" $name; #1 ]"] {
+        works_in(name, &[("LC_ALL".into(), "C".into())]);
     }
+}
+
+#[cfg(windows)]
+const ODD_NAME: &str = "José 李, my game (dev)";
+
+#[cfg(windows)]
+#[test]
+fn an_odd_workspace_path_works_with_the_default_generator() {
+    works_in(ODD_NAME, &[]);
+}
+
+#[cfg(windows)]
+#[test]
+fn an_odd_workspace_path_works_with_ninja_in_a_developer_prompt() {
+    let cl = find_msvc_tools::find_tool(std::env::consts::ARCH, "cl.exe").expect("Visual Studio must be installed");
+    let choices =
+        [("CMAKE_GENERATOR", "Ninja"), ("CC", "cl"), ("CXX", "cl")].map(|(name, it)| (name.into(), it.into()));
+    works_in(ODD_NAME, &Vec::from_iter(cl.env().into_iter().cloned().chain(choices)));
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use crate::support::tiny::Tiny;
-use crate::support::{signal, wait_until};
 
 #[test]
 fn a_script_gets_its_arguments_decides_the_exit_status_and_can_be_watched() {
@@ -28,7 +27,18 @@ fn a_script_gets_its_arguments_decides_the_exit_status_and_can_be_watched() {
     tiny.write("game/lib/word.lua", "return 'second'");
     assert_eq!(lines.next().unwrap(), "second");
 
-    signal("TERM", &[watcher.id()]);
+    #[cfg(unix)]
+    crate::support::signal("TERM", &[watcher.id()]);
+    #[cfg(windows)]
+    watcher.kill().unwrap();
     assert_eq!(lines.next(), None, "the script must end with the watcher");
-    wait_until(|| watcher.try_wait().unwrap().is_some());
+    watcher.wait().unwrap();
+
+    let mut luasf =
+        tiny.command(&["run", "game/main.lua"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(luasf.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "second");
+    luasf.kill().unwrap();
+    assert_eq!(lines.next(), None, "the script must end with luasf");
+    luasf.wait().unwrap();
 }

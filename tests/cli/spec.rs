@@ -1,13 +1,12 @@
 //! What users of the original LuaSF AutoGenerator rely on, where no command's own tests show it.
 
-use std::collections::HashMap;
-use std::path::Path;
 use std::process::Command;
 
 use fs_err as fs;
 use serde_json::Value;
 
-use crate::support::binaries::run;
+use crate::pipeline::{assert_versioned_names_are_links, remove_files};
+use crate::support::binaries::{run, tar};
 use crate::support::tiny::Tiny;
 use crate::support::{Context, Outcome, write};
 
@@ -41,6 +40,8 @@ fn a_manual_run_checks_every_variant_on_both_systems_and_only_then_may_a_tag_rel
     );
 }
 
+/// The disguise leaves the host's compiler and linker in place, which must take GCC's flags.
+#[cfg(target_os = "linux")]
 #[test]
 fn only_a_release_build_on_apple_silicon_is_optimized_for_size_and_it_keeps_lto() {
     let tiny = Tiny::new();
@@ -67,7 +68,7 @@ fn only_a_release_build_on_apple_silicon_is_optimized_for_size_and_it_keeps_lto(
             &format!("-DLUASF_SFML_ROOT={}", path("third_party/SFML")),
             &format!("-DLUASF_LUA_ROOT={}", path("third_party/Lua")),
         ]));
-        let units: Vec<HashMap<String, String>> =
+        let units: Vec<std::collections::HashMap<String, String>> =
             serde_json::from_str(&tiny.read("build/compile_commands.json")).unwrap();
         let command = &units.iter().find(|unit| unit["file"].ends_with(".bind.cpp")).unwrap()["command"];
         let flags = (command.contains(" -Os "), command.contains(" -flto"));
@@ -99,8 +100,8 @@ fn a_real_archive_needs_no_library_path_and_keeps_its_links_and_its_luac() {
     fs::create_dir(&package).unwrap();
     let archives = fs::read_dir(tiny.path("output/packages")).unwrap().flatten();
     let archive = archives.into_iter().find(|file| file.file_name().to_string_lossy().starts_with("LuaSF-embedded"));
-    run(Command::new("tar").args(["--strip-components=1", "-xzf"]).arg(archive.unwrap().path()).current_dir(&package));
-    fs::remove_dir_all(tiny.path("output")).unwrap();
-    assert_eq!(fs::read_link(package.join("bin/libsfml-audio.so.3.1")).unwrap(), Path::new("libsfml-audio.so.3.1.0"));
+    run(tar(&package).args(["--strip-components=1", "-xf"]).arg(archive.unwrap().path()));
+    remove_files(&tiny.path("output"));
+    assert_versioned_names_are_links(&package);
     assert!(run(Command::new(package.join("tools/luac")).arg("-v").env_clear()).starts_with("Lua 5.5"));
 }

@@ -1,6 +1,6 @@
 //! What every command shares: exit statuses, remembered choices and completions.
 
-use crate::support::{Context, Outcome};
+use crate::support::{Context, Outcome, bash};
 
 #[test]
 fn bad_usage_exits_2() {
@@ -27,7 +27,8 @@ fn bash_completes_commands_flags_and_their_values() {
         COMP_WORDS=(luasf init --sfml) COMP_CWORD=2; _luasf luasf --sfml init; echo ${COMPREPLY[*]}
         COMP_WORDS=(luasf all M) COMP_CWORD=2; _luasf luasf M all; printf '%s\n' ${COMPREPLY[*]} | sort -u | xargs
         COMP_WORDS=(luasf all --target ohos-x) COMP_CWORD=3; _luasf luasf ohos-x --target; echo ${COMPREPLY[*]}";
-    let output = std::process::Command::new("bash").args(["-c", script]).current_dir(&context.workspace).output();
+    context.write("complete.bash", script);
+    let output = std::process::Command::new(bash()).arg("complete.bash").current_dir(&context.workspace).output();
     assert_eq!(
         Outcome::from(output.unwrap()).succeeds().stdout,
         "init\n--sfml-prefix\nME ME-OH MinSizeRel\nohos-x86_64\n"

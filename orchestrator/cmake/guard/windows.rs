@@ -5,18 +5,21 @@
 //! console, if there is one, stays as it is.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, PipeReader, PipeWriter};
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+use windows_sys::Win32::Foundation::{
+    DUPLICATE_SAME_ACCESS, DuplicateHandle, HANDLE_FLAG_INHERIT, SetHandleInformation,
+};
 use windows_sys::Win32::System::Console::{SetConsoleCP, SetConsoleOutputCP};
-use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, GetCurrentProcess, PROCESS_DUP_HANDLE};
 
-use crate::job::Job;
+use crate::job::{self, Job};
 use crate::ui;
 
 /// The first argument that makes `luasf` a guard. The tool's command line follows.
@@ -37,14 +40,28 @@ impl Guard {
     /// Starts `tool` with all its output in the pipe.
     pub fn start(tool: duct::Expression, _reader: &PipeReader, writer: PipeWriter) -> Result<(Self, duct::Handle)> {
         withhold_standard_handles();
-        let (input, input_writer) = io::pipe()?;
-        let guard = super::share_lock()?.map_or_else(|| tool.stderr_null(), |lock| tool.stderr_file(lock));
-        let guard = guard.stdin_file(input).stdout_file(writer).before_spawn(|command| {
+        let (input, mut input_writer) = io::pipe()?;
+        let guard = tool.stdin_file(input).stderr_to_stdout().stdout_file(writer).before_spawn(|command| {
             command.creation_flags(CREATE_NO_WINDOW);
             Ok(())
         });
-        Ok((Self { _input: input_writer }, guard.start()?))
+        let guard = guard.start()?;
+        if let Some(lock) = super::share_lock()? {
+            guard.pids().into_iter().try_for_each(|id| hand_over(&lock, id))?;
+        }
+        input_writer.write_all(&[0])?;
+        Ok((Self { _input: input_writer }, guard))
     }
+}
+
+/// Gives a process a handle to `lock`. An inherited one would pass on to daemons, which would hold the lock for good.
+fn hand_over(lock: &File, process_id: u32) -> io::Result<()> {
+    let process = job::open_process(PROCESS_DUP_HANDLE, process_id)?;
+    let (lock, process, mut theirs) = (lock.as_raw_handle(), process.as_raw_handle(), std::ptr::null_mut());
+    // SAFETY: the handles are open, and the pointer is to a local.
+    job::checked(unsafe {
+        DuplicateHandle(GetCurrentProcess(), lock, process, &raw mut theirs, 0, 0, DUPLICATE_SAME_ACCESS)
+    })
 }
 
 /// If this process was started as a guard, does that job and exits as the tool did.
@@ -53,21 +70,20 @@ pub fn serve_if_asked() {
         && flag == GUARD_FLAG
     {
         std::process::exit(serve(program, arguments).unwrap_or_else(|failure| {
-            // Standard error is the lock.
-            ui::data(format_args!("error: {failure:#}")).ok();
+            ui::error(format_args!("{failure:#}"));
             1
         }));
     }
 }
 
 fn serve(program: &OsStr, arguments: &[OsString]) -> Result<i32> {
-    withhold_standard_handles();
+    // One byte comes once this process shares the lock.
+    io::stdin().read_exact(&mut [0])?;
     // SAFETY: both calls take only a number.
-    if unsafe { SetConsoleOutputCP(UTF_8) == 0 || SetConsoleCP(UTF_8) == 0 } {
-        return Err(io::Error::last_os_error()).context("cannot set the tools' console to UTF-8");
-    }
+    let switched = unsafe { job::checked(SetConsoleOutputCP(UTF_8)).and_then(|()| job::checked(SetConsoleCP(UTF_8))) };
+    switched.context("cannot set the tools' console to UTF-8")?;
     let job = Job::around_this_process()?;
-    let started = Command::new(program).args(arguments).stdin(Stdio::null()).stderr(io::stdout()).spawn();
+    let started = Command::new(program).args(arguments).stdin(Stdio::null()).spawn();
     let mut tool = started.with_context(|| format!("cannot start {}", program.display()))?;
 
     let (tool_ended, first_end) = std::sync::mpsc::channel();
@@ -83,8 +99,8 @@ fn serve(program: &OsStr, arguments: &[OsString]) -> Result<i32> {
     }
 }
 
-/// A child inherits these handles even when it is given others. A daemon among the tools would then hold the lock, or
-/// the pipe that a script reads `luasf` through, long after the run.
+/// A child inherits these handles even when it is given others. A daemon among the tools would then hold the pipe
+/// that a script reads `luasf` through, long after the run.
 fn withhold_standard_handles() {
     for handle in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
         // SAFETY: the call changes only a flag, and fails harmlessly on the null handle of a missing stream.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fs_err as fs;
 use serde_json::Value;
 
-use crate::support::tiny::sysroot;
+use crate::support::real::sysroot;
 use crate::support::{Context, files_under, in_checkout, write};
 
 const SUFFIX: &str = "Renamed";

@@ -8,8 +8,8 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::{MARKS, compile};
-use crate::support::tiny::sysroot;
-use crate::support::{Context, Outcome, files_under};
+use crate::support::binaries::llvm;
+use crate::support::{Context, Outcome, files_under, real};
 
 /// What could end a comment, a string or a line somewhere. Each is in some comment of every case.
 const PIECES: &[&[u8]] = &[
@@ -123,11 +123,12 @@ fn meaning(context: &Context) -> Vec<String> {
 }
 
 fn build_lua(context: &Context) {
-    let sources = fs::read_dir(sysroot().join("usr/src/lua/src")).unwrap().map(|entry| entry.unwrap().path());
+    let sources = fs::read_dir(real::lua().join("src")).unwrap().map(|entry| entry.unwrap().path());
     let sources = sources.filter(|path| path.extension().is_some_and(|it| it == "c") && !path.ends_with("luac.c"));
     context.write("lua.c", sources.map(|path| format!("#include <{}>\n", path.display())).collect::<String>());
-    let mut compiler = Command::new("cc");
-    compiler.args(["-DLUA_CORE", "lua.c", "-o", "lua", "-lm"]).current_dir(&context.workspace);
+    let mut compiler = if cfg!(windows) { llvm("clang", &context.workspace) } else { Command::new("cc") };
+    let output: &[&str] = if cfg!(windows) { &["-o", "lua.exe"] } else { &["-o", "lua", "-lm"] };
+    compiler.args(["-DLUA_CORE", "lua.c"]).args(output).current_dir(&context.workspace);
     Outcome::from(compiler.output().unwrap()).succeeds();
 }
 

@@ -10,7 +10,7 @@ use proptest::test_runner::TestRng;
 
 use super::step::Step;
 use crate::support::relay::Outage;
-use crate::support::{Outcome, files_under, in_place_of, signal, write};
+use crate::support::{Outcome, files_under, in_place_of, remove, signal, write};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -70,7 +70,9 @@ impl CleanRun {
         step.relay.map(|relay| relay.reset(None));
         let started = Instant::now();
         let trace = tempfile::NamedTempFile::new().unwrap();
-        run(&mut under_strace(&(step.command)(), &["-o".as_ref(), trace.path().as_os_str()])).succeeds();
+        let command = (step.command)();
+        let traced = under_strace(&command, &["-o".as_ref(), trace.path().as_os_str()]);
+        run(&mut if cfg!(target_os = "linux") { traced } else { command }).succeeds();
         let calls = fs::read_to_string(trace.path()).unwrap();
         let root = step.context.outside("");
         Self {
@@ -85,6 +87,8 @@ impl CleanRun {
 impl Fault {
     pub fn applies(self, step: &Step, clean: &CleanRun) -> bool {
         match self {
+            // These take /proc, GNU's env and a mount namespace. Without strace, no rename is known.
+            Self::KillAll | Self::CtrlC | Self::FullDisk | Self::NoRoom => cfg!(target_os = "linux"),
             Self::KillAtRename => !clean.renames.is_empty(),
             Self::Connection(_) => step.relay.is_some(),
             Self::Damage => !step.caches.is_empty(),
@@ -97,14 +101,21 @@ impl Fault {
         let mut command = (step.command)();
         match self {
             Self::Kill | Self::KillAll | Self::CtrlC => {
-                let mut luasf = interruptible(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+                let mut command = if self == Self::CtrlC { interruptible(&command) } else { command };
+                let mut luasf = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
                 std::thread::sleep(clean.time.mul_f64(share));
-                signal(if self == Self::CtrlC { "INT" } else { "KILL" }, &[luasf.id()]);
+                // Windows gives a killed process the status 1, so a failure of its own has to show before the kill.
+                assert!(luasf.try_wait().unwrap().is_none_or(|status| status.success()));
+                if self == Self::CtrlC {
+                    signal("INT", &[luasf.id()])
+                } else {
+                    luasf.kill().unwrap()
+                }
                 while self == Self::KillAll && !step.context.processes().is_empty() {
                     signal("KILL", &step.context.processes());
                 }
                 let status = luasf.wait().unwrap();
-                assert!(status.code().is_none_or(|code| code == 0), "{status}");
+                assert!(cfg!(windows) || status.code().is_none_or(|code| code == 0), "{status}");
                 !status.success()
             }
             Self::KillAtRename => {
@@ -144,7 +155,7 @@ impl Fault {
                     } else {
                         bytes[kept..].fill(b'0')
                     }
-                    fs::remove_file(&path).unwrap();
+                    remove(&path);
                     write(&path, bytes);
                 }
                 true

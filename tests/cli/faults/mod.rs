@@ -2,6 +2,7 @@
 
 mod inject;
 mod step;
+#[cfg(target_os = "linux")]
 mod tools;
 
 use self::step::Step;
@@ -66,6 +67,8 @@ fn built_for_upstream() -> Tiny {
     tiny
 }
 
+/// Between trials, these two wait for the last compiler to end, which only /proc shows.
+#[cfg(target_os = "linux")]
 #[test]
 fn generate_build_collect_check_and_new() {
     let tiny = built_for_upstream();
@@ -96,6 +99,7 @@ fn generate_build_collect_check_and_new() {
     Step::new(&tiny, &|| tiny.command(&["new", "game"]), &results).survives_every_fault();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn all() {
     let tiny = built_for_upstream();

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use fs_err as fs;
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::inject::{CleanRun, FAULTS, run};
 use crate::support::github::StandIn;
 use crate::support::relay::Relay;
-use crate::support::{Contents, Context, contents, sha256, wait_until};
+use crate::support::{Contents, Context, contents, remove, sha256, wait_until};
 
 /// A fault that comes too late is tried again earlier.
 const ATTEMPTS: usize = 20;
@@ -82,8 +81,10 @@ impl<'a> Step<'a> {
     }
 
     fn rewind(&self, saved: &Path) {
-        wait_until(|| self.context.processes().is_empty());
-        fs::remove_dir_all(self.context.outside("")).unwrap();
+        if cfg!(target_os = "linux") {
+            wait_until(|| self.context.processes().is_empty());
+        }
+        remove(&self.context.outside(""));
         copy(saved, &self.context.outside(""));
         self.github.inspect(|github| github.forget_all());
     }
@@ -113,5 +114,5 @@ fn assert_same(found: &Contents, expected: &Contents, what: &str) {
 
 /// Keeps times and hard links.
 fn copy(from: &Path, to: &Path) {
-    run(Command::new("cp").arg("-aT").args([from, to])).succeeds();
+    run(Command::new("cp").arg("-a").arg(from.join(".")).arg(to)).succeeds();
 }

@@ -117,6 +117,25 @@ fn a_dependency_out_of_reach_fails_only_the_builds_that_need_it() {
 }
 
 #[test]
+fn harfbuzz_is_unpacked_without_its_tests_whose_paths_would_pass_max_path() {
+    let Fork { pinned, shaper, server } = fork("workspace");
+    let files = [("test/data/font.ttf", ""), ("src/test/kept.cc", "")];
+    shaper.release("v2", &files);
+    let declare = |name| format!("FetchContent_Declare({name} GIT_REPOSITORY {}/shaper GIT_TAG v2)\n", server.url);
+    let project = format!(
+        "cmake_minimum_required(VERSION 3.24)\nproject(SFML NONE)\ninclude(FetchContent)\n{}{}\
+         FetchContent_MakeAvailable(HarfBuzz other)",
+        declare("HarfBuzz"),
+        declare("other")
+    );
+    pinned.set("SFML_ME_COMMIT", &pinned.sfml.release("me", &[("CMakeLists.txt", &project)]));
+    pinned.run(&["init", "ME"]).succeeds();
+    configure(&pinned, &[]).succeeds();
+    let unpacked = |name| files.map(|(file, _)| pinned.path(&format!("build/_deps/{name}-src/{file}")).exists());
+    assert_eq!([unpacked("harfbuzz"), unpacked("other")], [[false, true], [true, true]]);
+}
+
+#[test]
 fn a_damaged_archive_is_never_unpacked_and_init_mends_it() {
     let Fork { pinned, server: _server, .. } = fork("workspace");
     pinned.run(&["init", "ME"]).succeeds();

@@ -1,10 +1,8 @@
 use std::process::Stdio;
 
-use fs_err as fs;
-
 use super::fixture::{HEADER, Pinned, lua_archive};
 use super::servers::serve;
-use crate::support::{Outcome, contents, sha256, write};
+use crate::support::{Outcome, contents, remove, sha256, write};
 
 #[test]
 fn init_makes_a_shallow_clone_and_unpacks_lua() {
@@ -85,7 +83,7 @@ fn a_second_workspace_is_served_by_the_cache_and_a_damaged_entry_is_fetched_agai
         flipped.iter_mut().skip(bytes.len() / 2).for_each(|byte| *byte ^= 0x10);
         for damaged in [&bytes[..bytes.len() / 2], &flipped].into_iter().filter(|damaged| !damaged.is_empty()) {
             let path = pinned.outside("cache").join(name);
-            fs::remove_file(&path).unwrap();
+            remove(&path);
             write(&path, damaged);
             pinned.delete("workspace/third_party");
             pinned.run(&["init"]).succeeds().says("is damaged; fetching it again");

@@ -2,10 +2,8 @@
 
 use std::ops::Deref;
 
-use fs_err as fs;
-
 use crate::support::git::Repository;
-use crate::support::{Contents, Context, contents, sha256, write};
+use crate::support::{Contents, Context, contents, remove, sha256, write};
 
 pub const HEADER: &str = "third_party/SFML/include/SFML/Config.hpp";
 
@@ -86,6 +84,6 @@ impl Pinned {
 
     /// Deletes a folder beside the workspace, or in it with `workspace/`.
     pub fn delete(&self, name: &str) {
-        fs::remove_dir_all(self.outside(name)).unwrap();
+        remove(&self.outside(name));
     }
 }

@@ -66,9 +66,25 @@ pub fn static_library(triple: &str) -> Vec<u8> {
     fs_err::read(scratch.path().join("a.a")).unwrap()
 }
 
-fn llvm(tool: &str, folder: &Path) -> Command {
-    let mut command = Command::new(format!("{tool}-{}", std::env::var("LLVM_VERSION").unwrap_or("19".into())));
+/// One of LLVM's programs: Debian's, Homebrew's because Xcode has no LLD, or that of the installer for Windows.
+pub fn llvm(tool: &str, folder: &Path) -> Command {
+    let version = |default: &str| std::env::var("LLVM_VERSION").unwrap_or(default.into());
+    let mut command = Command::new(match std::env::consts::OS {
+        "windows" => tool.to_owned(),
+        "macos" => {
+            let prefix = run(Command::new("brew").args(["--prefix", &format!("llvm@{}", version("18"))]));
+            format!("{}/bin/{tool}", prefix.trim())
+        }
+        _ => format!("{tool}-{}", version("19")),
+    });
     command.current_dir(folder);
+    command
+}
+
+/// The system's tar, in `folder`. That of macOS would add a file for each file's attributes.
+pub fn tar(folder: &Path) -> Command {
+    let mut command = Command::new("tar");
+    command.current_dir(folder).env("COPYFILE_DISABLE", "1");
     command
 }
 

@@ -17,6 +17,26 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) {
     fs::write(path, bytes).unwrap();
 }
 
+/// A relative path as this system prints it.
+pub fn native(path: &str) -> String {
+    path.replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
+/// Removes a file or a folder, with the read-only files that git makes.
+#[track_caller]
+pub fn remove(path: &Path) {
+    #[cfg(windows)]
+    #[expect(clippy::permissions_set_readonly_false, reason = "on Windows it only clears an attribute")]
+    for file in walkdir::WalkDir::new(path).into_iter().flatten() {
+        let mut permissions = fs::metadata(file.path()).unwrap().permissions();
+        if permissions.readonly() {
+            permissions.set_readonly(false);
+            fs::set_permissions(file.path(), permissions).unwrap();
+        }
+    }
+    if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
+}
+
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     let files = entries.filter(|entry| !entry.file_type().is_dir());

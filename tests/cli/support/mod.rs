@@ -6,6 +6,7 @@ pub mod git;
 pub mod github;
 pub mod http;
 pub mod package;
+pub mod real;
 pub mod relay;
 pub mod tiny;
 
@@ -15,7 +16,7 @@ use std::process::{Command, Output};
 use fs_err as fs;
 use tempfile::TempDir;
 
-pub use self::files::{Contents, contents, files_under, in_checkout, noise, sha256, write};
+pub use self::files::{Contents, contents, files_under, in_checkout, native, noise, remove, sha256, write};
 
 /// A workspace, a cache and a home folder of one test's own.
 pub struct Context {
@@ -85,7 +86,7 @@ impl Context {
 }
 
 /// Another program, in the folder and environment of `command`.
-pub fn in_place_of(command: &Command, program: &str) -> Command {
+pub fn in_place_of(command: &Command, program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut other = Command::new(program);
     other.current_dir(command.get_current_dir().unwrap());
     for (name, value) in command.get_envs() {
@@ -95,6 +96,12 @@ pub fn in_place_of(command: &Command, program: &str) -> Command {
         };
     }
     other
+}
+
+/// Not System32's bash.exe, which only launches WSL.
+pub fn bash() -> PathBuf {
+    let is_wsl = |path: &PathBuf| path.iter().any(|part| part.eq_ignore_ascii_case("System32"));
+    which::which_all("bash").unwrap().find(|path| !is_wsl(path)).expect("bash must be on PATH")
 }
 
 /// Sends a signal such as `INT` to processes, of which some may have ended.
@@ -122,7 +129,8 @@ pub struct Outcome {
 
 impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
-        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        // C programs end their lines with CRLF on Windows.
+        let text = |bytes| String::from_utf8_lossy(bytes).replace(if cfg!(windows) { "\r\n" } else { "\n" }, "\n");
         Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 }
@@ -140,10 +148,10 @@ impl Outcome {
         self
     }
 
-    /// Asserts that stderr has `text`.
+    /// Asserts that stderr has `text`, in which `/` also stands for this system's separator.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "expected {text:?} in:\n{}", self.stderr);
+        assert!(native(&self.stderr).contains(&native(text)), "expected {text:?} in:\n{}", self.stderr);
         self
     }
 }

@@ -1,14 +1,12 @@
 //! A workspace as `generate` and `collect` leave it, around tiny real libraries. It takes milliseconds to make.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::OnceLock;
 
 use fs_err as fs;
 use serde_json::{Value, json};
 
-use super::binaries::{Library, run};
+use super::binaries::{Library, run, tar};
 use super::{Context, Outcome, sha256, write};
 
 pub struct Platform {
@@ -22,10 +20,13 @@ pub struct Platform {
     built: OnceLock<[Vec<u8>; 2]>,
 }
 
+/// Keeps `check` from building a consumer of the tiny libraries, also on their own system.
+const NO_SUCH_TARGET: &str = "stand-in";
+
 pub static WINDOWS: Platform = Platform {
     name: "Windows-x64-MSVC",
     triple: "x86_64-pc-windows-msvc",
-    target: "windows-x64-msvc",
+    target: NO_SUCH_TARGET,
     libraries: ["LuaSF.dll", "LuaGlue.dll", "lua.dll"],
     needs: ["LUA.DLL", "KERNEL32.dll"],
     built: OnceLock::new(),
@@ -34,7 +35,7 @@ pub static WINDOWS: Platform = Platform {
 pub static MACOS: Platform = Platform {
     name: "macOS-ARM64-clang",
     triple: "arm64-apple-macos13",
-    target: "macos-arm64",
+    target: NO_SUCH_TARGET,
     libraries: ["LuaSF.dylib", "libLuaGlue.dylib", "liblua.dylib"],
     needs: ["@rpath/liblua.dylib", "/usr/lib/libSystem.B.dylib"],
     built: OnceLock::new(),
@@ -104,6 +105,7 @@ impl Fixture {
         platform.libraries[1..].iter().for_each(|name| fixture.put(&format!("bin/{name}"), needs_system));
         let luac = if os == "Windows" { "tools/luac.exe" } else { "tools/luac" };
         fixture.put(luac, needs_system);
+        #[cfg(unix)]
         fixture.set_mode(luac, 0o755);
         fixture.seal();
         fixture
@@ -132,8 +134,9 @@ impl Fixture {
         self.put(&format!("bin/{}", self.platform.libraries[0]), bytes);
     }
 
+    #[cfg(unix)]
     pub fn set_mode(&self, name: &str, mode: u32) {
-        fs::set_permissions(self.path(name), PermissionsExt::from_mode(mode)).unwrap();
+        fs::set_permissions(self.path(name), std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
     }
 
     /// Makes the manifests agree with the files as they are now.
@@ -159,9 +162,13 @@ impl Fixture {
     /// Checks the embedded folder as it is, packed by the system's tar with `top` as its folder.
     pub fn check_as_is(&self, top: &str) -> Outcome {
         let archive = format!("{}.tar.gz", self.stem());
-        let arguments =
-            ["-czPf", &archive, "-C", "output/result", &format!("--transform=s,^embedded,{top},S"), "embedded"];
-        run(Command::new("tar").args(arguments).current_dir(&self.context.workspace));
+        // Deep enough that a `top` which climbs stays among this test's folders.
+        let folder = self.context.outside("1/2/3/4/5/6");
+        fs::create_dir_all(&folder).unwrap();
+        fs::rename(self.context.path("output/result/embedded"), folder.join(top)).unwrap();
+        run(tar(&folder).args(["-czPf", "packed", top]));
+        fs::rename(folder.join(top), self.context.path("output/result/embedded")).unwrap();
+        fs::rename(folder.join("packed"), self.context.path(&archive)).unwrap();
         self.context.run(&["check", &archive])
     }
 }
@@ -170,7 +177,7 @@ fn manifest(root: &Path, folders: &[&str]) -> String {
     let entries = folders.iter().flat_map(|folder| walkdir::WalkDir::new(root.join(folder)).sort_by_file_name());
     let files = entries.flatten().filter(|entry| !entry.file_type().is_dir() && entry.file_name() != "manifest.txt");
     let line = |path: &Path| {
-        let name = path.strip_prefix(root).unwrap().display();
+        let name = path.strip_prefix(root).unwrap().to_str().unwrap().replace(std::path::MAIN_SEPARATOR, "/");
         match fs::read_link(path) {
             Ok(target) => format!("#\t{name}\t-> {}\n", target.display()),
             Err(_) => format!("{}  {name}\n", sha256(fs::read(path).unwrap())),

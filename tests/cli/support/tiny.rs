@@ -3,11 +3,14 @@
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use fs_err as fs;
 
 use super::git::Repository;
-use super::{Contents, Context, Outcome, contents, files_under, in_checkout, sha256, write};
+use super::{Contents, Context, Outcome, contents, files_under, in_checkout, real, sha256, write};
 
 /// Optimizing would only make the tests slow.
 const QUICK: [&str; 3] = [
@@ -25,19 +28,21 @@ pub fn fixture(name: &str) -> String {
     in_checkout("tests/fixtures").join(name).display().to_string()
 }
 
-/// Where ci/sysroot.sh has put SFML and Lua.
-pub fn sysroot() -> PathBuf {
-    std::env::var_os("LUASF_TEST_SYSROOT").map_or_else(|| in_checkout("target/tools/sysroot-amd64"), PathBuf::from)
-}
-
-/// The lines of versions.conf that pin the Lua of ci/sysroot.sh.
-fn lua_pins() -> String {
-    let sysroot = sysroot();
-    let archive = sysroot.join("lua.tar.gz");
-    let sha256 = sha256(fs::read(&archive).expect("run these tests through ci/test.sh"));
-    let header = fs::read_to_string(sysroot.join("usr/src/lua/src/lua.h")).unwrap();
+/// Packs the real Lua as a release, and returns the lines of versions.conf that pin it.
+fn pin_lua(archive: &Path) -> String {
+    static RELEASE: LazyLock<(Vec<u8>, String)> = LazyLock::new(|| {
+        let mut builder = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::none()));
+        builder.append_dir_all("lua/src", real::lua().join("src")).expect("run these tests through ci/test.sh");
+        let bytes = builder.into_inner().unwrap().finish().unwrap();
+        let digest = sha256(&bytes);
+        (bytes, digest)
+    });
+    let (bytes, sha256) = &*RELEASE;
+    write(archive, bytes);
+    let header = fs::read_to_string(real::lua().join("src/lua.h")).unwrap();
     let release = header.lines().find_map(|line| line.strip_prefix("#define LUA_VERSION_RELEASE_N")).unwrap().trim();
-    format!("LUA_VERSION=5.5.{release}\nLUA_SHA256={sha256}\nLUA_URL=file://{}\n", archive.display())
+    let url = reqwest::Url::from_file_path(archive).unwrap();
+    format!("LUA_VERSION=5.5.{release}\nLUA_SHA256={sha256}\nLUA_URL={url}\n")
 }
 
 pub struct Tiny {
@@ -64,7 +69,7 @@ impl Tiny {
         for file in files_under(&source) {
             write(&repository.path.join(&file), fs::read(source.join(&file)).unwrap());
         }
-        let mut pins = lua_pins() + "SFML_VERSION=3.1.0\n";
+        let mut pins = pin_lua(&context.outside("lua.tar.gz")) + "SFML_VERSION=3.1.0\n";
         for key in ["SFML", "SFML_ME", "SFML_ME_OH"] {
             let changes: &[_] = if key == "SFML" { &[] } else { &[("include/SFML/Extras.hpp", FORK_EXTRAS)] };
             let (path, commit) = (repository.path.display(), repository.release(key, changes));
@@ -115,7 +120,10 @@ impl Tiny {
     /// When each file under a folder of the workspace was written, apart from logs and stamps.
     pub fn times(&self, folder: &str) -> Vec<(PathBuf, std::time::SystemTime)> {
         let folder = self.path(folder);
-        let is_note = |part: &str| part == "luasf" || part.starts_with('.') || part.starts_with("install_manifest");
+        let is_msbuilds = |part: &str| [".tlog", ".recipe", ".stamp"].iter().any(|end| part.ends_with(end));
+        let is_note = |part: &str| {
+            part == "luasf" || part.starts_with('.') || part.starts_with("install_manifest") || is_msbuilds(part)
+        };
         let products =
             files_under(&folder).into_iter().filter(|file| !file.iter().flat_map(|it| it.to_str()).any(is_note));
         products.map(|file| (file.clone(), fs::metadata(folder.join(file)).unwrap().modified().unwrap())).collect()

@@ -1,0 +1,13 @@
+# shellcheck shell=bash
+# Clippy on luasf and its tests as Windows and macOS compile them.
+# shellcheck source=ci/cross.sh
+source "$(dirname "$0")/../cross.sh"
+cd "$root"
+
+for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do
+  # Nothing is linked, so the build scripts that would compile C for the target are left out.
+  without_c=()
+  for library in git2 z openssl; do without_c+=(--config "target.$target.$library.rustc-link-lib=[]"); done
+  say "Clippy for $target"
+  cross_cargo clippy --locked --quiet --all-targets --target "$target" "${without_c[@]}" -- -D warnings
+done
