@@ -20,11 +20,15 @@ use anyhow::{Result, ensure};
 pub use parse::probe_libclang;
 pub use rules::Import;
 
-/// A rules file: the name that errors show, and its text.
-#[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
+/// A rules file, by the name that errors show.
+#[derive(Clone, Debug, Default, serde::Deserialize, serde::Serialize)]
 pub struct RulesFile {
     pub name: String,
+    /// What the user wrote, if anything.
     pub text: String,
+    /// The program's own file of this name, which `text` adds to or edits, and then its versions in earlier releases.
+    #[serde(default)]
+    pub built_in: Vec<String>,
 }
 
 /// Everything that one run of the generator reads.
@@ -74,7 +78,7 @@ pub fn generate(job: &Job) -> Result<Generated> {
         ensure!(files.insert(name.clone(), manifest).is_none(), "the manifest cannot be named {name}");
     }
 
-    let mut warnings = rules.entries.stale(&api);
+    let mut warnings = rules.entries.stale(&api)?;
     warnings.extend(module.coverage.iter().filter_map(|entry| match &entry.status {
         model::Status::Skipped { reason } => {
             Some(format!("{}:{}: {} is not bound: {reason}", entry.file, entry.line, entry.declaration))

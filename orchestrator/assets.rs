@@ -1,10 +1,11 @@
-//! The data files that `luasf` carries. A workspace's file of the same name takes the place of each.
+//! The data files that `luasf` carries. A workspace's file of the same name takes the place of each, except of rules.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
-use luasf::config;
+use luasf::{RulesFile, config};
 
 use crate::files::{self, Tree};
 use crate::workspace::Workspace;
@@ -37,6 +38,18 @@ pub fn text(workspace: &Workspace, name: &str) -> Result<String> {
         return config::read_text(&own);
     }
     embedded(name).map(config::normalize).with_context(|| format!("there is no {name}"))
+}
+
+/// A file of variants/, if the workspace has it, with each built-in version that it may add to or be a copy of.
+pub fn rules(workspace: &Workspace, file: &str) -> Result<RulesFile> {
+    let name = format!("variants/{file}");
+    let mut versions = Vec::from_iter(built_in_names("variants"));
+    versions.retain(|version| Path::new(version).ends_with(file));
+    versions.sort_by_key(|version| version != file);
+    let built_in =
+        versions.iter().filter_map(|it| embedded(&format!("variants/{it}")).map(config::normalize)).collect();
+    let text = if workspace.root().join(&name).is_file() { text(workspace, &name)? } else { String::new() };
+    Ok(RulesFile { name, text, built_in })
 }
 
 /// The files under a folder such as `runtime/LuaGlue` that `luasf` carries, relative to it.

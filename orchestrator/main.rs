@@ -16,7 +16,6 @@ mod http;
 mod info;
 #[cfg(windows)]
 mod job;
-mod locate;
 mod matrix;
 mod pack;
 mod pipeline;

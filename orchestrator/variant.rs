@@ -1,4 +1,4 @@
-//! Which SFML is bound.
+//! Which SFML is bound. A new variant is a case here, with its pins in versions.conf and its rules in variants/.
 
 use std::fmt;
 use std::str::FromStr;
@@ -22,13 +22,23 @@ impl Variant {
         self.fork().unwrap_or("upstream")
     }
 
+    /// The forks that lead from upstream to this variant. Each has a rules file of its name in variants/.
+    pub fn forks(self) -> &'static [&'static str] {
+        match self {
+            Self::Upstream => &[],
+            Self::Me => &["ME"],
+            Self::MeOh => &["ME", "ME-OH"],
+        }
+    }
+
+    /// The variant whose source archive serves this one, because both have the same API.
+    pub fn of_source_archive(self) -> Self {
+        if self == Self::MeOh { Self::Me } else { self }
+    }
+
     /// The name that archives and markers carry. Upstream has none.
     pub fn fork(self) -> Option<&'static str> {
-        match self {
-            Self::Upstream => None,
-            Self::Me => Some("ME"),
-            Self::MeOh => Some("ME-OH"),
-        }
+        self.forks().last().copied()
     }
 
     /// The command line that runs `command` on this variant, such as `luasf init ME`.
@@ -48,10 +58,9 @@ impl FromStr for Variant {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let name = text.trim().replace('_', "-");
-        Self::ALL
-            .into_iter()
-            .find(|variant| name.is_empty() || variant.name().eq_ignore_ascii_case(&name))
-            .ok_or_else(|| format!("unknown variant `{text}`, expected one of `upstream`, `ME`, `ME-OH`"))
+        Self::ALL.into_iter().find(|variant| name.is_empty() || variant.name().eq_ignore_ascii_case(&name)).ok_or_else(
+            || format!("unknown variant `{text}`, expected one of `{}`", Self::ALL.map(Self::name).join("`, `")),
+        )
     }
 }
 

@@ -8,13 +8,13 @@ export WINEPREFIX=$work/wine WINEDEBUG=-all
 repository=$work/windows/sfml workspace=$work/windows/workspace
 empty "$work/windows"
 cp -r "$root/tests/fixtures/tiny-sfml" "$repository"
-mkdir -p "$workspace/runtime/consumer"
+mkdir -p "$workspace/runtime/consumer" "$workspace/variants"
 pin_folder "$repository" "$workspace"
 
-# The rules and the hand-written conversions are for the real SFML, so empty files take their place. The runner
-# needs the effect codec, which uses nothing of SFML's.
-(cd "$root" && find variants runtime -type f \( -path 'variants/*' -o -path 'runtime/LuaSF/src/*' \) \
-  ! -path '*/effect/*' -exec cp --parents --attributes-only -t "$workspace" {} +)
+# The hand-written conversions are for the real SFML, so empty files take their place. The runner needs the effect
+# codec, which uses nothing of SFML's.
+(cd "$root" && find runtime/LuaSF/src -type f ! -path '*/effect/*' \
+  -exec cp --parents --attributes-only -t "$workspace" {} +)
 cp "$root/tests/fixtures/tiny-rules.yaml" "$workspace/variants/SFML.yaml"
 cp "$root/tests/fixtures/tiny.lua" "$workspace/runtime/consumer/check.lua"
 

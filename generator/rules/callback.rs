@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct CallbackRule {
     pub name: String,
@@ -37,7 +37,7 @@ pub struct CallbackRule {
     pub imported: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum ThreadPolicy {
     #[default]
@@ -47,7 +47,7 @@ pub enum ThreadPolicy {
 }
 
 /// A parameter or result of the Lua function, as the manifest describes it.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Datum {
     pub name: String,
@@ -60,7 +60,7 @@ pub struct Datum {
     pub access: DatumAccess,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum DatumAccess {
     #[default]

@@ -7,9 +7,8 @@ use anyhow::{Context, Result};
 
 use super::Rule;
 use super::expected::{Expected, Renames, signature};
-use super::file::Places;
+use super::file::{File, WrittenRule};
 use super::selector::{Selector, squeeze};
-use crate::RulesFile;
 use crate::api::Parameter;
 
 #[derive(Debug)]
@@ -19,6 +18,8 @@ pub(super) struct Entry {
     pub rule: Rule,
     pub place: String,
     pub imported: bool,
+    /// Whether the user wrote it.
+    pub is_own: bool,
     /// Whether it names a declaration that its own file, or a later one, expects.
     pub is_for_expected: bool,
     /// The parameters of what it has matched; `None` until it matches.
@@ -46,11 +47,8 @@ pub struct Entries {
 }
 
 impl Entries {
-    pub(super) fn add(&mut self, source: &RulesFile, rules: Vec<(String, Rule)>, imported: bool) -> Result<()> {
-        let mut places = Places::new(source);
-        places.next("rules");
-        for (text, rule) in rules {
-            let place = places.next(&text);
+    pub(super) fn add(&mut self, rules: Vec<WrittenRule>, imported: bool) -> Result<()> {
+        for WrittenRule { selector: text, rule, place, is_own } in rules {
             let selector = Selector::parse(&text).with_context(|| format!("{place}: bad selector `{text}`"))?;
             rule.check().with_context(|| format!("{place}: bad rule for `{text}`"))?;
             let position = self.all.len();
@@ -61,19 +59,20 @@ impl Entries {
                 None => self.with_wildcards.push(position),
             }
             let matched = RefCell::default();
-            self.all.push(Entry { text, selector, rule, place, imported, is_for_expected: false, matched });
+            self.all.push(Entry { text, selector, rule, place, imported, is_own, is_for_expected: false, matched });
         }
         Ok(())
     }
 
-    /// Adds the declarations that the entries so far were written for.
-    pub(super) fn expect(&mut self, source: &RulesFile, declarations: &[String], imported: bool) -> Result<()> {
-        for text in declarations {
-            let added = self.expected.add(&source.name, text, imported);
-            let name = added.with_context(|| format!("{}: bad `expects`: {text}", source.name))?;
+    /// Adds the declarations that the entries so far were written for. A built-in file does not speak for the user's.
+    pub(super) fn expect(&mut self, file: &File, imported: bool) -> Result<()> {
+        for text in &file.expects {
+            let added = self.expected.add(&file.name, text, imported);
+            let name = added.with_context(|| format!("{}: bad `expects`: {text}", file.name))?;
             for position in self.positions(&name) {
                 let entry = &mut self.all[position];
-                entry.is_for_expected = entry.is_for_expected || entry.selector.matches_name(&name);
+                entry.is_for_expected =
+                    entry.is_for_expected || ((file.is_own || !entry.is_own) && entry.selector.matches_name(&name));
             }
         }
         Ok(())

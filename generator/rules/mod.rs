@@ -6,6 +6,7 @@ mod entries;
 mod expected;
 mod file;
 mod imports;
+mod layers;
 mod marks;
 mod picks;
 mod rule;
@@ -19,7 +20,6 @@ use anyhow::{Context, Result, ensure};
 use crate::api::{Api, Decl, Parameter, unrooted};
 use crate::{Job, names};
 pub use callback::{CallbackRule, Datum};
-use file::File;
 pub use file::Reentry;
 pub use imports::Import;
 pub use marks::has_mark;
@@ -120,20 +120,23 @@ impl Rules {
         self.reentry = Reentry::default();
         self.plain_callbacks = false;
         let mut roots: Vec<_> = module.namespaces.iter().map(|namespace| (namespace.clone(), false)).collect();
-        for source in &module.rules {
-            let file = File::read(source)?;
+        for mut file in layers::read(&module.rules)? {
+            self.entries.add(std::mem::take(&mut file.rules), imported)?;
+            self.entries.expect(&file, imported)?;
             self.table = file.table.unwrap_or_else(|| self.table.clone());
             self.manifest = file.manifest.filter(|_| !imported).or(self.manifest.take());
             self.reentry = file.reentry.unwrap_or(self.reentry);
             self.plain_callbacks = file.plain_callbacks.unwrap_or(self.plain_callbacks);
             self.headers.extend(file.headers);
             self.includes.extend(file.includes);
-            self.code.extend((!file.code.is_empty()).then(|| (source.name.clone(), file.code)));
+            self.code.extend((!file.code.is_empty()).then(|| (file.name.clone(), file.code)));
             roots.extend(file.namespaces.into_iter().map(|namespace| (namespace, false)));
             roots.extend(file.extensions.map(|namespace| (namespace, true)));
-            self.callbacks.extend(file.callbacks.into_iter().map(|rule| CallbackRule { imported, ..rule }));
-            self.entries.add(source, file.rules, imported)?;
-            self.entries.expect(source, &file.expects, imported)?;
+            self.callbacks.extend(file.callbacks.into_iter().map(|rule| CallbackRule {
+                place: file.name.clone(),
+                imported,
+                ..rule
+            }));
         }
         self.headers.extend_from_slice(&module.headers);
         module.headers.iter().try_for_each(|header| names::check_header(header))?;

@@ -13,7 +13,7 @@ use crate::names::{is_identifier, is_one_line};
 /// Declares the keys, each with how a later rule combines with an earlier one.
 macro_rules! rule {
     ($($(#[$attribute:meta])* $key:ident: $ty:ty),+ $(,)?) => {
-        #[derive(Clone, Debug, Default, Deserialize)]
+        #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
         #[serde(default, deny_unknown_fields, expecting = "keys with values, such as {exclude: it is internal}")]
         pub struct Rule {
             $($(#[$attribute])* pub $key: $ty),+
@@ -129,7 +129,7 @@ rule! {
 }
 
 /// The member templates by which a class asks its variant for an alternative.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Variant {
     pub test: String,

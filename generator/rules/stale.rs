@@ -3,6 +3,8 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
+use anyhow::{Result, ensure};
+
 use super::entries::{Entries, Entry};
 use super::expected::Declaration;
 use super::selector::squeeze;
@@ -20,11 +22,16 @@ pub struct StaleGuards<'a> {
 impl Entries {
     /// A message for each rule that has matched nothing, or names a parameter that nothing it matched has, and for
     /// each expected declaration that is missing.
-    pub fn stale(&self, api: &Api) -> Vec<String> {
+    ///
+    /// A guard of the user's that matches nothing is an error, because the function that it was meant for has no
+    /// guard. Only `expects` can show that the selector is right and the headers have changed.
+    pub fn stale(&self, api: &Api) -> Result<Vec<String>> {
         let declared = LazyCell::new(|| api.all().iter().map(|decl| squeeze(&decl.qualified_name)).collect());
         let describe = |entry: &Entry| format!("{}: `{}` {}", entry.place, entry.text, entry.fault(&declared));
+        let idle = Vec::from_iter(self.all.iter().filter(|entry| entry.is_idle_guard()).map(describe));
+        ensure!(idle.is_empty(), "a guard protects nothing:\n{}", idle.join("\n"));
         let missing = self.missing().map(|it| format!("{}: the headers no longer declare {}", it.file, it.text));
-        self.all.iter().filter(|entry| entry.is_stale()).map(describe).chain(missing).collect()
+        Ok(self.all.iter().filter(|entry| entry.is_stale()).map(describe).chain(missing).collect())
     }
 
     pub fn stale_guards(&self) -> StaleGuards<'_> {
@@ -88,6 +95,10 @@ fn split_member(name: &str) -> (&str, &str) {
 }
 
 impl Entry {
+    fn is_idle_guard(&self) -> bool {
+        self.is_own && !self.imported && !self.is_for_expected && self.rule.guards() && self.matched.borrow().is_none()
+    }
+
     fn is_stale(&self) -> bool {
         let matched = self.matched.borrow();
         !self.imported && matched.as_ref().is_none_or(|names| self.unknown_parameter(names).is_some())

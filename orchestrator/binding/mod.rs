@@ -87,7 +87,9 @@ pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
 
 fn job(workspace: &Workspace, request: &Request) -> Result<Job> {
     let include_dirs = include_dirs(&request.clang_args);
-    let read_rules = |path: &PathBuf| Ok(RulesFile { name: files::slashed(path), text: config::read_text(path)? });
+    let read_rules = |path: &PathBuf| {
+        Ok(RulesFile { name: files::slashed(path), text: config::read_text(path)?, built_in: Vec::new() })
+    };
     let mut imports = Vec::new();
     for folder in &request.imports {
         let exports = info::read_json::<Vec<Import>>(&folder.join(EXPORTS));

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
-use luasf::config;
+use luasf::config::{self, Lines, Place};
 use serde::Deserialize;
 
 use super::Row;
-use crate::locate::{self, Step, Step::Index, Step::Key};
 use crate::pack::{Format, name};
 use crate::targets::Target;
 use crate::variant::Variant;
@@ -37,40 +36,20 @@ struct Entry {
     release: bool,
 }
 
-/// Where an entry is in the file.
-#[derive(Clone, Copy)]
-struct Place<'a> {
-    text: &'a str,
-    index: usize,
-}
-
-impl Place<'_> {
-    fn path(self, below: &[Step]) -> Vec<Step> {
-        [&[Key("rows"), Index(self.index)], below].concat()
-    }
-
-    fn line(self) -> usize {
-        locate::line(self.text, &self.path(&[]))
-    }
-
-    fn blame<T>(self, below: &[Step], result: Result<T>) -> Result<T> {
-        locate::blame(FILE, self.text, &self.path(below), result)
-    }
-
-    fn each<T>(self, key: &'static str, words: &[String], read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-        let read_one = |(index, word): (usize, &String)| self.blame(&[Key(key), Index(index)], read(word.trim()));
-        words.iter().enumerate().map(read_one).collect()
-    }
+/// Reads each word of a list.
+fn each<T>(list: Place, words: &[String], read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    words.iter().enumerate().map(|(index, word)| list.item(index).blame(read(word.trim()))).collect()
 }
 
 pub fn parse(workspace: &Workspace, text: &str) -> Result<Vec<Row>> {
     let file: File = config::from_yaml(FILE, text)?;
-    ensure!(!file.rows.is_empty(), "{FILE}:{}: `rows` is empty", locate::line(text, &[Key("rows")]));
+    let lines = Lines::new(FILE, text);
+    ensure!(!file.rows.is_empty(), "{}: `rows` is empty", lines.key("rows"));
     let mut placed: Vec<(Row, Place)> = Vec::new();
     for (index, entry) in file.rows.iter().enumerate() {
-        let place = Place { text, index };
+        let place = lines.key("rows").item(index);
         for row in expand(workspace, entry, place)? {
-            placed.iter().try_for_each(|(earlier, there)| place.blame(&[], require_distinct(&row, earlier, *there)))?;
+            placed.iter().try_for_each(|(earlier, there)| place.blame(require_distinct(&row, earlier, *there)))?;
             placed.push((row, place));
         }
     }
@@ -81,26 +60,24 @@ fn require_distinct(row: &Row, earlier: &Row, there: Place) -> Result<()> {
     // Windows and macOS do not tell letter cases apart.
     let is_taken = |name: &&String| earlier.archives.iter().any(|taken| taken.eq_ignore_ascii_case(name));
     if let Some(name) = row.archives.iter().find(is_taken) {
-        bail!("two rows make {name}; the other is on line {}", there.line());
+        bail!("two rows make {name}; the other is on line {}", there.line);
     }
-    ensure!(row.name != earlier.name, "two rows are named {}; the other is on line {}", row.name, there.line());
+    ensure!(row.name != earlier.name, "two rows are named {}; the other is on line {}", row.name, there.line);
     Ok(())
 }
 
 fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>> {
     for (key, list) in [("variants", &entry.variants), ("formats", &entry.formats)] {
-        if list.is_empty() {
-            return place.blame(&[Key(key)], Err(anyhow!("`{key}` is empty")));
-        }
+        ensure!(!list.is_empty(), "{}: `{key}` is empty", place.key(key));
     }
-    let target = place.blame(&[Key("target")], find_target(workspace, entry.target.trim()))?;
-    let mut formats = place.each("formats", &entry.formats, read_format)?;
+    let target = place.key("target").blame(find_target(workspace, entry.target.trim()))?;
+    let mut formats = each(place.key("formats"), &entry.formats, read_format)?;
     let mut seen = HashSet::new();
     formats.retain(|format| seen.insert(*format));
-    let runner = place.blame(&[Key("runner")], entry.runner.as_deref().map(str::trim).map(plain_word).transpose())?;
-    let packages = place.each("packages", &entry.packages, plain_word)?;
+    let runner = place.key("runner").blame(entry.runner.as_deref().map(str::trim).map(plain_word).transpose())?;
+    let packages = each(place.key("packages"), &entry.packages, plain_word)?;
 
-    place.each("variants", &entry.variants, |word| {
+    each(place.key("variants"), &entry.variants, |word| {
         let variant: Variant = word.parse().map_err(Error::msg)?;
         let stem = match &target {
             Some(target) => embedded_stem(target, variant)?,

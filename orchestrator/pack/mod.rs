@@ -112,7 +112,7 @@ fn plan(workspace: &Workspace, selection: Selection) -> Result<(Vec<Archive>, bo
     }
     let stem = embedded_stem(&info);
     let contents = listed_contents(&collected, MANIFEST, &format!("{stem}/")).hint("run `luasf collect`")?;
-    let with_source = selection == Selection::Usual && name::source_variant(origin.variant) == origin.variant;
+    let with_source = selection == Selection::Usual && origin.variant.of_source_archive() == origin.variant;
     let source = with_source.then(source).transpose()?;
     Ok((source.into_iter().chain([Archive { stem, contents }]).collect(), info.platform.os == "Windows"))
 }

@@ -39,13 +39,8 @@ impl Format {
     }
 }
 
-/// The variant whose source archive serves this one. ME and ME-OH have the same bindings.
-pub fn source_variant(variant: Variant) -> Variant {
-    if variant == Variant::MeOh { Variant::Me } else { variant }
-}
-
 pub fn source_stem(variant: Variant) -> String {
-    stem(SOURCE_PREFIX, source_variant(variant), &[])
+    stem(SOURCE_PREFIX, variant.of_source_archive(), &[])
 }
 
 pub fn embedded_stem(variant: Variant, os: &str, arch: &str, compiler: &str) -> String {

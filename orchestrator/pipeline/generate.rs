@@ -12,7 +12,7 @@ use crate::hash::Fingerprint;
 use crate::info::{self, Origin};
 use crate::provenance;
 use crate::provenance::manifest::{Manifest, SOURCE_MANIFEST};
-use crate::sources::Sources;
+use crate::sources::{self, Sources};
 use crate::swap;
 use crate::ui::{self, Step};
 use crate::variant::Variant;
@@ -67,16 +67,8 @@ pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]
 
 /// The rules files of a variant, in order.
 pub fn sfml_rules(workspace: &Workspace, variant: Variant) -> Result<Vec<RulesFile>> {
-    let of_fork: &[&str] = match variant {
-        Variant::Upstream => &[],
-        Variant::Me => &["ME"],
-        Variant::MeOh => &["ME", "ME-OH"],
-    };
-    let rules = ["SFML", "SFML-callbacks", "SFML-safety", "SFML-signatures"].iter().chain(of_fork).map(|name| {
-        let name = format!("variants/{name}.yaml");
-        Ok(RulesFile { text: assets::text(workspace, &name)?, name })
-    });
-    rules.collect()
+    let names = ["SFML", "SFML-callbacks", "SFML-safety", "SFML-signatures"].iter().chain(variant.forks());
+    names.map(|name| assets::rules(workspace, &format!("{name}.yaml"))).collect()
 }
 
 fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job> {
@@ -92,14 +84,9 @@ fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job>
         module: "LuaSF".to_owned(),
         include_dirs: vec![include_dir],
         rules: sfml_rules(workspace, sources.variant)?,
-        strict: sources.sfml.revision.as_ref().is_some_and(|revision| is_shipped_pin(&revision.commit)),
+        strict: sources.sfml.revision.as_ref().is_some_and(|revision| sources::is_shipped_pin(&revision.commit)),
         ..Job::default()
     })
-}
-
-/// Whether the rules were written for this very commit.
-fn is_shipped_pin(commit: &str) -> bool {
-    include_str!("../../versions.conf").lines().any(|line| line.strip_prefix("SFML_COMMIT=") == Some(commit))
 }
 
 /// The two projects, less what the generator adds.

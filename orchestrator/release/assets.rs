@@ -8,9 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::check::{self, Checked};
 use crate::error::Hint;
 use crate::matrix::{self, Row};
-use crate::pack::{Format, name};
+use crate::pack::Format;
 use crate::sources::Pins;
-use crate::variant::Variant;
 use crate::workspace::Workspace;
 use crate::{files, hash};
 
@@ -85,14 +84,14 @@ fn require_pinned(pins: &Pins, Built { name, checked }: &Built) -> Result<()> {
 fn require_agreement(first: &Built, second: &Built) -> Result<()> {
     let both = format!("{} and {}", first.name, second.name);
     let (first, second) = (&first.checked, &second.checked);
-    let variants: [Variant; 2] = [first.origin.variant, second.origin.variant];
+    let variants = [first.origin.variant, second.origin.variant];
     if variants[0] == variants[1] {
         ensure!(first.origin.sfml_commit == second.origin.sfml_commit, "{both} were built from different SFML commits");
     }
     if let Some((one, other)) = first.lua_sha256().zip(second.lua_sha256()) {
         ensure!(one == other, "{both} were built from different Lua sources");
     }
-    if name::source_variant(variants[0]) == name::source_variant(variants[1]) {
+    if variants[0].of_source_archive() == variants[1].of_source_archive() {
         let (one, other) = (declarations(&first.stub), declarations(&second.stub));
         let differences: String = one.symmetric_difference(&other).take(10).map(|it| format!("\n  {it}")).collect();
         ensure!(differences.is_empty(), "{both} must expose the same API, but only one of them has:{differences}");

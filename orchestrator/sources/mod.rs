@@ -22,7 +22,7 @@ mod steps;
 use std::path::PathBuf;
 
 pub use self::location::repository_url;
-pub use self::pins::Pins;
+pub use self::pins::{Pins, is_shipped_pin};
 pub use self::sfml::installed as installed_sfml;
 pub use self::steps::{init, pin, verify};
 use crate::variant::Variant;

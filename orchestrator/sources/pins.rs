@@ -55,6 +55,12 @@ pub fn is_hex(text: &str, digits: usize) -> bool {
     text.len() == digits && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
+/// Whether the built-in rules were written for this very commit of SFML.
+pub fn is_shipped_pin(commit: &str) -> bool {
+    let entries = parse(include_str!("../../versions.conf")).unwrap_or_default();
+    entries.iter().any(|entry| entry.key == commit_key(Variant::Upstream) && entry.value == commit)
+}
+
 /// Refuses an empty pin under `--locked`.
 pub fn require_if_locked(workspace: &Workspace, variant: Variant, key: &str, pin: Option<&str>) -> Result<()> {
     if workspace.locked && pin.is_none() {

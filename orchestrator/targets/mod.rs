@@ -13,7 +13,6 @@ pub use self::toolchain::Toolchain;
 use crate::assets;
 use crate::cmake::Version;
 use crate::error::Hint;
-use crate::locate::{self, Step::Key};
 use crate::variant::Variant;
 use crate::workspace::Workspace;
 
@@ -122,7 +121,7 @@ impl Target {
                 Ok(base)
             };
             let base = layer.extends.as_ref().map(find_base).transpose();
-            layer.extends = locate::blame(&file, &text, &[Key("extends")], base)?;
+            layer.extends = config::Lines::new(&file, &text).key("extends").blame(base)?;
             target = target.over(layer);
         }
         for word in [&mut target.os, &mut target.arch, &mut target.compiler].into_iter().flatten() {

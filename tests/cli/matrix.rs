@@ -86,7 +86,7 @@ fn mistakes_are_errors_with_their_line() {
         ("ubuntu-24.04", "${{ secrets.KEY }}", "5: `${{ secrets.KEY }}` must start with a letter or digit"),
         ("24.04\n", "24.04\n    packages: [git, $(id)]\n", "6: `$(id)` must start with a letter or digit"),
         ("    runner", "\trunner", "5: "),
-        ("24.04\n", "24.04\n---\nrows: []\n", "6: deserializing from YAML containing more than one document"),
+        ("24.04\n", "24.04\n---\nrows: []\n", "6: a second YAML document starts here"),
     ] {
         let context = with_matrix(&SOURCE_ROW.replace(good, bad));
         context.run(&["matrix"]).fails().says(&format!("matrix.yaml:{error}"));

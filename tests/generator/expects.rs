@@ -30,7 +30,11 @@ type Changes<'a> = &'a [(&'a str, &'a str)];
 fn bind_changed(changes: Changes, later_rules: &str) -> Bindings {
     let header = changes.iter().fold(HEADER.to_owned(), |header, (old, new)| header.replacen(old, new, 1));
     let mut fixture = Fixture::of_files(header, RULES);
-    fixture.job.rules.push(luasf::RulesFile { name: "later.yaml".into(), text: later_rules.into() });
+    fixture.job.rules.push(luasf::RulesFile {
+        name: "later.yaml".into(),
+        text: later_rules.into(),
+        built_in: Vec::new(),
+    });
     fixture.bind()
 }
 

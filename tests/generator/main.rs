@@ -7,6 +7,7 @@ mod documentation;
 mod expects;
 mod faults;
 mod functions;
+mod layers;
 mod manifest;
 mod rules;
 mod scopes;

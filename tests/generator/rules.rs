@@ -22,9 +22,22 @@ fn a_strict_job_fails_on_stale_rules_and_skipped_declarations() {
 
 #[test]
 fn what_a_stale_safety_rule_guarded_is_not_bound() {
-    let bindings = Fixture::new("int at(int position);", "demo::at(index): {requires: index < 4}").bind();
+    let mut fixture = Fixture::new("int at(int position);", "demo::at(index): {requires: index < 4}");
+    let rules = &mut fixture.job.rules[0];
+    rules.built_in.push(std::mem::take(&mut rules.text));
+    let bindings = fixture.bind();
     assert_eq!(bindings.coverage("bound"), "");
     assert_snapshot!(bindings.0.warnings.join("\n"));
+}
+
+#[test]
+fn a_guard_of_the_users_that_matches_nothing_is_an_error() {
+    for guard in ["requires: index < 4", "checks: check(index)", "before: check();", "through: safe", "retains: {a: b}"]
+    {
+        let error = Fixture::new("int fetch(int index);", &format!("demo::fecth: {{{guard}}}")).error();
+        let cause = "demo.yaml:2: `demo::fecth` matches no declaration; did you mean `demo::fetch`?";
+        assert_eq!(error, format!("a guard protects nothing:\n{cause}"));
+    }
 }
 
 const POOL: &str = "namespace demo { struct Pool { int get(int index); void put(const char* text, unsigned size); }; }";

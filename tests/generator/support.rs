@@ -37,7 +37,7 @@ impl Fixture {
             headers: vec!["demo.hpp".into()],
             namespaces: vec!["demo".into()],
             include_dirs: vec![folder.path().into()],
-            rules: vec![RulesFile { name: "demo.yaml".into(), text: rules.into() }],
+            rules: vec![RulesFile { name: "demo.yaml".into(), text: rules.into(), built_in: Vec::new() }],
             ..Job::default()
         };
         Fixture { folder, job }

@@ -12,7 +12,10 @@ const SUFFIX: &str = "Renamed";
 
 /// Generates from the SFML in `prefix`, and expects no warning.
 fn generate(prefix: &str) -> Context {
-    let context = Context::new();
+    generate_in(Context::new(), prefix)
+}
+
+fn generate_in(context: Context, prefix: &str) -> Context {
     let lua = sysroot().join("usr/src/lua").display().to_string();
     let log = context.run(&["generate", "--sfml-prefix", prefix, "--lua-root", &lua]).succeeds().stderr;
     assert!(!log.contains("warning:"), "{log}");
@@ -20,7 +23,14 @@ fn generate(prefix: &str) -> Context {
 }
 
 fn upstream() -> Context {
-    generate(&sysroot().join("usr").display().to_string())
+    with_rules(&[])
+}
+
+/// Generates from Debian's SFML, with these files in variants/.
+fn with_rules(files: &[(&str, String)]) -> Context {
+    let context = Context::new();
+    files.iter().for_each(|(name, text)| context.write(&format!("variants/{name}.yaml"), text));
+    generate_in(context, &sysroot().join("usr").display().to_string())
 }
 
 fn json(context: &Context, name: &str) -> Value {
@@ -63,6 +73,31 @@ fn bodies(context: &Context) -> BTreeMap<String, String> {
     let plain = |text: &str| text.replace(&format!("result{SUFFIX}"), "result_").replace(SUFFIX, "");
     let definitions = sources.split("\n\n").filter(|text| text.starts_with("int sf_"));
     definitions.map(|text| (text.lines().next().unwrap().to_owned(), plain(text))).collect()
+}
+
+#[test]
+fn a_workspace_adds_rules_or_edits_released_copies_and_loses_no_other_check() {
+    let built_in = bodies(&upstream());
+    let changed = |files: &[_]| {
+        let bodies = bodies(&with_rules(files));
+        assert!(bodies.keys().eq(built_in.keys()));
+        Vec::from_iter(bodies.into_iter().filter(|(name, body)| built_in[name] != *body).map(|(_, body)| body))
+    };
+    let addition = "rules:\n  sf::Vector2<float>::projectedOnto: {requires: axis.x < 77}";
+    let [body] = &changed(&[("SFML-safety", addition.into())])[..] else { panic!("one function should change") };
+    assert!(body.contains("axis.x < 77") && body.contains("an axis that is not zero"), "{body}");
+
+    let released = |name| fs::read_to_string(in_checkout(&format!("variants/released/0.1.0/{name}.yaml"))).unwrap();
+    let mut copies = ["SFML", "SFML-safety", "SFML-callbacks"].map(|name| (name, released(name)));
+    assert_eq!(changed(&copies), [""; 0]);
+
+    copies[0].1 = copies[0].1.replace("getMatrix: {count: \"16\"}", "getMatrix: {count: 4 + 8}");
+    copies[1].1 = copies[1].1.replace("an axis that is not zero", "a real axis");
+    copies[1].1 = copies[1].1.replace("  sf::Vector2<float>::angleTo:", "  # sf::Vector2<float>::angleTo:");
+    let edited = changed(&copies);
+    let count = |text| edited.iter().filter(|body| body.contains(text)).count();
+    assert_eq!([edited.len(), count("4 + 8"), count("a real axis"), count("angleTo(")], [4, 2, 1, 1], "{edited:#?}");
+    assert_eq!([count("an axis that is not zero"), count("a target that is not zero")], [0, 0]);
 }
 
 #[test]

@@ -77,14 +77,9 @@ impl Tiny {
         }
         context.write("versions.conf", pins);
 
-        // The rules and the hand-written conversions are for the real SFML.
         context.write("variants/SFML.yaml", fs::read(fixture("tiny-rules.yaml")).unwrap());
-        context.write("variants/SFML-callbacks.yaml", "{}");
-        context.write("variants/SFML-safety.yaml", "{}");
-        context.write("variants/ME.yaml", "{}");
-        context.write("variants/ME-OH.yaml", "{}");
         context.write("runtime/consumer/check.lua", fs::read(fixture("tiny.lua")).unwrap());
-        // The runner needs the effect codec, which uses nothing of SFML's.
+        // The hand-written conversions are for the real SFML. The runner needs the effect codec, which uses none of it.
         for file in files_under(&in_checkout("runtime/LuaSF/src")).iter().filter(|file| !file.starts_with("effect")) {
             write(&context.path("runtime/LuaSF/src").join(file), "");
         }

@@ -1,10 +1,14 @@
 //! Reads configuration text as people save it, and words its errors.
 
+mod lines;
+
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
+
+pub use lines::{Lines, Place};
 
 /// The largest configuration file that is read.
 pub const MAX_BYTES: u64 = 4 << 20;
@@ -47,25 +51,17 @@ pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str
 pub fn from_yaml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
     let text = normalize(text);
     refuse_deep_nesting(name, &text)?;
-    serde_yaml::from_str(&text).map_err(|error| {
+    let mut documents = serde_yaml::Deserializer::from_str(&text);
+    let first = documents.next().with_context(|| format!("{name} is empty"))?;
+    let value = T::deserialize(first).map_err(|error| {
         let message = error.to_string();
-        match error.location() {
-            Some(at) => {
-                let message = message.replacen(&format!(" at line {} column {}", at.line(), at.column()), "", 1);
-                let line = text.lines().nth(at.line().saturating_sub(1)).unwrap_or_default();
-                anyhow!("{name}:{}: {}{}", at.line(), with_suggestion(&message), likely_cause(line, &message))
-            }
-            None => {
-                let second_document = (1..).zip(text.lines()).filter(|(_, line)| line.starts_with("---")).last();
-                let line = second_document.filter(|_| message.contains("more than one document"));
-                anyhow!(
-                    "{name}{}: {}",
-                    line.map_or(String::new(), |(at, _)| format!(":{at}")),
-                    with_suggestion(&message)
-                )
-            }
-        }
-    })
+        let Some(at) = error.location() else { return anyhow!("{name}: {}", with_suggestion(&message)) };
+        let message = message.replacen(&format!(" at line {} column {}", at.line(), at.column()), "", 1);
+        let line = text.lines().nth(at.line().saturating_sub(1)).unwrap_or_default();
+        anyhow!("{name}:{}: {}{}", at.line(), with_suggestion(&message), likely_cause(line, &message))
+    })?;
+    ensure!(documents.next().is_none(), "{}: a second YAML document starts here", Lines::new(name, &text).document(1));
+    Ok(value)
 }
 
 /// The parser's time grows with the square of the depth of brackets.

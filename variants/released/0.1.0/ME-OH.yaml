@@ -1,0 +1,3 @@
+# What the ME-OH variant adds to the rules before it. Its new declarations are bound from their types alone.
+
+rules: {}

@@ -1,0 +1,276 @@
+# What SFML's headers cannot say. docs/rules.md explains the format.
+
+headers: [SFML/System.hpp, SFML/Window.hpp, SFML/Graphics.hpp, SFML/Audio.hpp, SFML/Network.hpp, SFML/Window/Vulkan.hpp]
+namespaces: sf
+table: sf
+manifest: sfml_api.json
+reentry: linked
+includes: [LuaSF/Text.hpp, LuaSF/Checks.hpp, LuaSF/Extensions.hpp]
+
+# What Lua gets beyond SFML's own declarations. Those without a body here are defined in runtime/LuaSF/src.
+extensions: lua_sf::extensions
+code: |
+  #include <variant>
+
+  namespace lua_glue {
+  class Call;
+  }
+
+  namespace lua_sf::extensions {
+
+  using Vector2b = sf::Vector2<bool>;
+  using Vector3u = sf::Vector3<unsigned int>;
+  using Vector3b = sf::Vector3<bool>;
+  using Vector4f = sf::Glsl::Vec4;
+  using Vector4i = sf::Glsl::Ivec4;
+  using Vector4b = sf::Glsl::Bvec4;
+
+  /// A window of the operating system, which this does not own.
+  class WindowHandle {
+  public:
+      WindowHandle() = default;
+      explicit WindowHandle(std::uintptr_t value) : value_(value) {}
+      static WindowHandle fromInteger(std::uintptr_t value) { return WindowHandle(value); }
+      std::uintptr_t toInteger() const { return value_; }
+      bool operator==(const WindowHandle& other) const { return value_ == other.value_; }
+      // It is a pointer on some systems and an integer on others, and only this cast takes both.
+      static WindowHandle fromHandle(sf::WindowHandle handle) { return WindowHandle((std::uintptr_t)handle); }
+      sf::WindowHandle getHandle() const { return (sf::WindowHandle)value_; }
+
+  private:
+      std::uintptr_t value_ = 0;
+  };
+
+  /// Writes a transform into a matrix.
+  inline void copyMatrix(const sf::Transform& source, sf::Glsl::Mat3& dest) { dest = source; }
+  /// Writes a transform into a matrix.
+  inline void copyMatrix(const sf::Transform& source, sf::Glsl::Mat4& dest) { dest = source; }
+
+  /// Sets a `vec4` to a colour's parts from 0 to 1, or an `ivec4` to them from 0 to 255.
+  void setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, sf::Color color);
+  /// Sets a `mat3` or a `mat4` to a transform.
+  void setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, const sf::Transform& transform);
+
+  /// Sets the positions of vertices, from index `first` on. Each takes x and y: from a table, or from a string of floats.
+  void setPositions(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first = 0);
+  /// Sets the texture coordinates of vertices, from index `first` on, like `setPositions`.
+  void setTexCoords(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first = 0);
+  /// Sets the colours of vertices, from index `first` on. Each takes r, g, b and a: from a table, or from a string of bytes.
+  void setColors(sf::VertexArray& self, const std::uint8_t* numbers, std::size_t count, std::size_t first = 0);
+
+  /// Converts to floats.
+  sf::Vector2f toVector2f(sf::Vector2i self);
+  /// Converts to floats.
+  sf::Vector2f toVector2f(sf::Vector2u self);
+  /// Converts to floats.
+  sf::Vector3f toVector3f(sf::Vector3i self);
+  /// Converts to floats.
+  sf::FloatRect toFloatRect(sf::IntRect self);
+  /// Converts to integers, rounding towards zero.
+  sf::Vector2i toVector2i(sf::Vector2f self);
+  /// Converts to signed integers.
+  sf::Vector2i toVector2i(sf::Vector2u self);
+  /// Converts to unsigned integers, rounding towards zero.
+  sf::Vector2u toVector2u(sf::Vector2f self);
+  /// Converts to unsigned integers.
+  sf::Vector2u toVector2u(sf::Vector2i self);
+  /// Converts to integers, rounding towards zero.
+  sf::Vector3i toVector3i(sf::Vector3f self);
+  /// Converts to integers, rounding towards zero.
+  sf::IntRect toIntRect(sf::FloatRect self);
+
+  struct PacketValue {
+      std::variant<bool, std::int64_t, std::uint64_t, double, std::string, sf::String> held;
+  };
+
+  /// Reads a value of the named type, such as "int32" or "string". Gives nil if the packet has too little left.
+  std::optional<PacketValue> readNamed(sf::Packet& self, std::string_view type);
+  /// Writes a float as a Double.
+  sf::Packet& writeFloating(sf::Packet& self, lua_glue::Call& call, double number);
+
+  }  // namespace lua_sf::extensions
+
+rules:
+  lua_sf::extensions::WindowHandle::{from,get}Handle: {exclude: the bindings unwrap a handle themselves}
+  lua_sf::extensions::copyMatrix(_, sf::Glsl::Mat3): {as: sf.Mat3.copyMatrix}
+  lua_sf::extensions::copyMatrix(_, sf::Glsl::Mat4): {as: sf.Mat4.copyMatrix}
+  lua_sf::extensions::set{Positions,TexCoords,Colors}: {buffers: {numbers: count}, invalidates: false}
+  lua_sf::extensions::PacketValue: {codec: boolean|number|string}
+  lua_sf::extensions::readNamed: {as: __shr}
+  lua_sf::extensions::writeFloating: {as: __shl}
+
+  # System
+  sf::priv: {exclude: SFML's internals}
+  "{sf::WindowHandle,sf::SocketHandle,VkSurfaceKHR}": {opaque: true}
+  sf::{priv::ClockImpl,U8StringCharTraits,String::*Iterator,VertexArray::begin,VertexArray::end}: {opaque: true}
+  sf::Literals: {exclude: Lua has no literal suffixes}
+  sf::String: {codec: string}
+  sf::operator{==,!=,<,>,<=,>=,+}(sf::String, sf::String): {exclude: Lua's strings have their own operators}
+  sf::{U8String,U8StringCharTraits,Utf,Utf8,Utf16,Utf32}: {exclude: "text is always UTF-8, which Lua's utf8 library handles"}
+  sf::err: {exclude: it is a C++ stream}
+  sf::Exception: {exclude: an exception arrives as a Lua error}
+  sf::Time::{Time(duration),toDuration,operator std::*}: {exclude: std::chrono is C++'s own; a Time is the duration}
+  sf::TimeoutWithPredicate::getPredicate: {exclude: the script already has the function that it gave}
+  sf::sleep: {waits: true}
+
+  sf::{Vector2,Vector3,priv::Vector4,Rect}<*>: {components: true}
+  sf::{Vector2,Vector3,priv::Vector4,Rect}<*>::operator sf::*: {exclude: "Lua has no casts; methods such as `toVector2f`, or `T.new(v:unpack())`, convert"}
+  sf::Vector{2,3}<{int,unsigned int,bool}>::{length,normalized,angle,angleTo,rotatedBy,projectedOnto}:
+    {exclude: SFML defines it only for floats}
+  sf::Vector2<{int,unsigned int,bool}>::Vector2(r, phi): {exclude: SFML defines it only for floats}
+  sf::Vector{2,3}<bool>::{lengthSquared,perpendicular,dot,cross,componentWise*,operator+,operator-,operator*,operator/}:
+    {exclude: booleans have no arithmetic}
+  sf::priv::Vector4<bool>::Vector4(color): {exclude: SFML defines it only for numbers}
+
+  sf::{FileInputStream,WindowBase,Context,Cursor,Font,Shader,SoundStream,SoundRecorder,InputSoundFile,OutputSoundFile}:
+    {size: &handle lua_sf::handleBytes(self)}
+  sf::{Socket,SocketSelector,Ftp,Sftp}: {size: *handle}
+
+  sf::InputStream::read: {fills: {data: size}, count: result.value_or(0)}
+  sf::MemoryInputStream::MemoryInputStream(data, sizeInBytes): {buffers: {data: sizeInBytes}, retains: {data: source}}
+
+  # Window
+  sf::WindowHandle: {via: lua_sf::extensions::WindowHandle}
+  sf::GlResource: {exclude: it has no public members}
+  sf::{GlFunctionPointer,VulkanFunctionPointer,Context::getFunction,Vulkan::getFunction,WindowBase::createVulkanSurface}:
+    {exclude: Lua cannot call a native function pointer or use a Vulkan handle}
+  sf::State: {offset: 0x10000}
+  sf::Keyboard::Scan: {offset: 0x10000}
+  sf::ContextSettings::Attribute: {flags: true}
+  sf::Event: {variant: {test: is, get: getIf}}
+  sf::{Event::visit,WindowBase::handleEvents}: {exclude: it picks a handler by C++ type; a script asks `event:type()`}
+  sf::{WindowBase::waitEvent,Window::display}: {waits: true}
+  sf::WindowBase::setIcon(size, pixels): {needs: {pixels: lua_sf::pixelBytes(size)}}
+  sf::WindowBase::setMouseCursor(cursor): {retains: {cursor: cursor}}
+  sf::Cursor::{Cursor,createFromPixels}(pixels, size, hotspot): {needs: {pixels: lua_sf::pixelBytes(size)}}
+
+  # Graphics
+  sf::Glsl: {inline: true}
+  sf::Color: {components: true}
+  sf::priv::Matrix<3,3>::Matrix(pointer): {needs: {pointer: "9"}, requires: {pointer.size() == 9: exactly 9 numbers}}
+  sf::priv::Matrix<4,4>::Matrix(pointer): {needs: {pointer: "16"}, requires: {pointer.size() == 16: exactly 16 numbers}}
+  sf::Transform::getMatrix: {count: "16"}
+  sf::StencilValue::StencilValue(unsigned int): {prefer: true}
+
+  sf::{Image,Texture,Font,SoundBuffer,Music,InputSoundFile,Shader}::*(std::filesystem::path, ...): {prefer: true}
+  sf::{Image,Texture}::*(data, size, ...): {buffers: {data: size}}
+  sf::{Font,SoundBuffer,Music,InputSoundFile}::*(data, sizeInBytes): {buffers: {data: sizeInBytes}}
+  sf::{Font,Music,InputSoundFile}::*(data, sizeInBytes): {retains: {data: source}}
+  sf::{Font,InputSoundFile}::*(stream): {retains: {stream: source}}
+  sf::Music::*(stream): {lends: {stream: source}}
+  sf::{Font,Music,InputSoundFile}::openFromFile: {releases: source}
+
+  sf::Image: {size: lua_sf::pixelBytes(self.getSize())}
+  sf::Image::{Image,resize}(size, pixels): {needs: {pixels: lua_sf::pixelBytes(size)}}
+  sf::Image::getPixelsPtr: {count: lua_sf::pixelBytes(self.getSize())}
+  sf::{Texture,RenderTexture}: {size: lua_sf::pixelBytes(self.getSize())}
+  sf::Texture::update(pixels): {needs: {pixels: lua_sf::pixelBytes(self.getSize())}}
+  sf::Texture::update(pixels, size, dest): {needs: {pixels: lua_sf::pixelBytes(size)}}
+  sf::Texture::bind: {borrows: texture, nullable: texture}
+  sf::Font::setSmooth: {invalidates: false}
+  sf::Font::getKerning(char32_t, ...): {prefer: true}
+
+  sf::Shape::setTexture: {retains: {texture: texture}, nullable: texture}
+  sf::{Circle,Convex}Shape: {size: self.getPointCount() * 3 * sizeof(sf::Vertex)}
+  sf::Text: {exclusive: true, size: self.getString().getSize() * 12 * sizeof(sf::Vertex)}
+  sf::Text::Style: {flags: true}
+  sf::RenderStates::RenderStates(theTexture): {prefer: true}
+  sf::RenderStates::RenderStates:
+    {retains: {theTexture: texture, theShader: shader}, nullable: [theTexture, theShader]}
+  sf::{RenderTarget,Transformable}::*: {reentrant: true}
+  sf::RenderTarget::draw(drawable, states): {prefer: true}
+  sf::RenderTarget::draw(vertices, vertexCount, ...): {buffers: {vertices: vertexCount}}
+
+  sf::VertexArray: {size: self.getVertexCount() * sizeof(sf::Vertex)}
+  sf::VertexArray::operator[]: {count: self.getVertexCount()}
+  sf::VertexArray::{begin,end}: {exclude: "Lua has no C++ iterators; a script indexes the array"}
+  sf::VertexBuffer: {size: self.getVertexCount() * sizeof(sf::Vertex)}
+  sf::VertexBuffer::Usage: {offset: 0x10000}
+  sf::VertexBuffer::update(vertices): {needs: {vertices: self.getVertexCount()}}
+  sf::VertexBuffer::update(vertices, vertexCount, offset): {buffers: {vertices: vertexCount}}
+  sf::VertexBuffer::bind: {borrows: vertexBuffer, nullable: vertexBuffer}
+
+  sf::Shader::bind: {borrows: shader, nullable: shader}
+  sf::Shader::loadFrom*: {after: "if (result) lua_sf::forgetUniforms(call, self);"}
+  sf::Shader::setUniform(name, {float,int}): {call: "lua_sf::setUniform(call, self, name, x)"}
+  sf::Shader::setUniform(name, sf::Glsl::{Vec,Ivec}{2,3,4}): {call: "lua_sf::setUniform(call, self, name, vector)"}
+  # A table of whole numbers goes as integers, which lose nothing on the way.
+  sf::Shader::setUniform(name, sf::Glsl::Ivec{2,3,4}): {prefer: true}
+  sf::Shader::setUniform(name, texture): {retains: {texture: "{name}"}}
+  sf::Shader::setUniformArray(_, scalarArray, length): {buffers: {scalarArray: length}, as: [setUniformArray, setUniformFloatArray]}
+  sf::Shader::setUniformArray(_, vectorArray, length): {buffers: {vectorArray: length}, as: setUniformArray}
+  sf::Shader::setUniformArray(_, matrixArray, length): {buffers: {matrixArray: length}, as: setUniformArray}
+  sf::Shader::setUniformArray(_, const sf::Glsl::Vec2*, _): {as: setUniformVec2Array}
+  sf::Shader::setUniformArray(_, const sf::Glsl::Vec3*, _): {as: setUniformVec3Array}
+  sf::Shader::setUniformArray(_, const sf::Glsl::Vec4*, _): {as: setUniformVec4Array}
+  sf::Shader::setUniformArray(_, const sf::Glsl::Mat3*, _): {as: setUniformMat3Array}
+  sf::Shader::setUniformArray(_, const sf::Glsl::Mat4*, _): {as: setUniformMat4Array}
+
+  # Audio
+  sf::{AudioResource,SoundFileFactory,SoundFileReader,SoundFileWriter}:
+    {exclude: it serves file formats written in C++; scripts use InputSoundFile and OutputSoundFile}
+  sf::SoundStream::Chunk: {exclude: it is a view of native samples}
+  sf::SoundBuffer: {size: self.getSampleCount() * sizeof(std::int16_t)}
+  sf::SoundBuffer::*(samples, sampleCount, ...): {buffers: {samples: sampleCount}}
+  sf::SoundBuffer::getSamples: {count: self.getSampleCount()}
+  sf::InputSoundFile::read: {fills: {samples: maxCount}, count: result}
+  sf::InputSoundFile::close: {releases: source}
+  sf::OutputSoundFile::write: {buffers: {samples: count}}
+
+  # Network
+  sf::SocketHandle: {exclude: no public function takes or gives one}
+  sf::operator{<<,>>}(stream, address): {exclude: it is for C++ streams}
+  sf::IpAddress::operator<<(stream, address): {exclude: it is for C++ streams}
+  sf::{TcpSocket::connect,*Socket::send,*Socket::receive,TcpListener::accept,SocketSelector::wait}: {waits: true}
+  sf::TcpListener::accept: {out: socket}
+  sf::{Tcp,Udp}Socket::receive(packet, ...): {out: packet}
+  sf::{Tcp,Udp}Socket::receive(data, size, received, ...): {fills: {data: size}, count: received}
+  sf::{Tcp,Udp}Socket::send(data, size, ...): {buffers: {data: size}}
+  sf::TcpSocket::send(data, size): {exclude: the overload that also returns the count does the same}
+  sf::TcpSocket::setupTlsClient(_, std::string_view): {prefer: true}
+  sf::TcpSocket::setupTlsServer(std::string_view, ...): {prefer: true}
+  sf::TcpSocket::setupTls*(_, certificateChainData, certificateChainSize): {buffers: {certificateChainData: certificateChainSize}}
+  sf::TcpSocket::setupTlsServer(const std::byte*, ...):
+    buffers:
+      certificateChainData: certificateChainSize
+      privateKeyData: privateKeySize
+      privateKeyPasswordData: privateKeyPasswordSize
+  sf::SocketSelector::add: {retains: {socket: "{socket}"}}
+  sf::SocketSelector::remove: {releases: "{socket}"}
+  sf::SocketSelector::clear: {releases: "*"}
+  sf::Sftp::{getAttributes,getDirectoryListing}: {after: lua_sf::correctTimes(*result);}
+
+  sf::Packet: {size: self.getDataSize()}
+  sf::Packet::append: {buffers: {data: sizeInBytes}}
+  sf::Packet::getData: {count: self.getDataSize()}
+  sf::Packet::operator bool: {as: isValid}
+  sf::Packet::operator{<<,>>}({char*,wchar_t*,const char*,const wchar_t*}): {exclude: the string overloads write and read the same bytes}
+  sf::Packet::operator>>: {valid: self}
+  sf::Packet::operator<<(bool): {as: [writeBool, __shl]}
+  sf::Packet::operator>>(bool): {as: readBool}
+  sf::Packet::operator<<(std::int8_t): {as: writeInt8}
+  sf::Packet::operator>>(std::int8_t): {as: readInt8}
+  sf::Packet::operator<<(std::uint8_t): {as: writeUInt8}
+  sf::Packet::operator>>(std::uint8_t): {as: readUInt8}
+  sf::Packet::operator<<(std::int16_t): {as: writeInt16}
+  sf::Packet::operator>>(std::int16_t): {as: readInt16}
+  sf::Packet::operator<<(std::uint16_t): {as: writeUInt16}
+  sf::Packet::operator>>(std::uint16_t): {as: readUInt16}
+  sf::Packet::operator<<(std::int32_t): {as: [writeInt32, __shl]}
+  sf::Packet::operator>>(std::int32_t): {as: readInt32}
+  sf::Packet::operator<<(std::uint32_t): {as: writeUInt32}
+  sf::Packet::operator>>(std::uint32_t): {as: readUInt32}
+  sf::Packet::operator<<(std::int64_t): {as: writeInt64}
+  sf::Packet::operator>>(std::int64_t): {as: readInt64}
+  sf::Packet::operator<<(std::uint64_t): {as: writeUInt64}
+  sf::Packet::operator>>(std::uint64_t): {as: readUInt64}
+  sf::Packet::operator<<(float): {as: writeFloat}
+  sf::Packet::operator>>(float): {as: readFloat}
+  sf::Packet::operator<<(double): {as: writeDouble}
+  sf::Packet::operator>>(double): {as: readDouble}
+  sf::Packet::operator<<(std::string): {as: [writeString, __shl]}
+  sf::Packet::operator>>(std::string): {as: readString}
+  sf::Packet::operator<<(std::wstring): {as: writeWideString}
+  sf::Packet::operator>>(std::wstring): {as: readWideString}
+  sf::Packet::operator<<(sf::String): {as: writeSfString}
+  sf::Packet::operator>>(sf::String): {as: readSfString}
