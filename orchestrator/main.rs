@@ -1,32 +1,19 @@
 //! `luasf`: fetches SFML and Lua, generates the bindings, and builds, packs and releases them.
 
-mod assets;
 mod binding;
 mod check;
-mod cli;
 mod cmake;
 mod commands;
-mod error;
-mod extract;
-mod files;
 mod game;
-mod hash;
-mod host;
-mod http;
-mod info;
-#[cfg(windows)]
-mod job;
 mod matrix;
+mod model;
 mod pack;
 mod pipeline;
+mod plumbing;
 mod provenance;
 mod release;
-mod retry;
 mod sources;
-mod swap;
 mod targets;
-mod ui;
-mod variant;
 mod workflows;
 mod workspace;
 
@@ -34,10 +21,15 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+// Nearly every file uses these, so they go by short paths such as `crate::files`.
+use self::model::*;
+use self::plumbing::*;
+use self::workspace::assets;
+
 fn main() -> ExitCode {
     #[cfg(windows)]
     cmake::guard::serve_if_asked();
-    match cli::Cli::parse().run() {
+    match commands::Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             error::report(&failure);

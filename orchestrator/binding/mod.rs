@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use luasf::{Import, Job, RulesFile, config};
 
 use crate::error::Hint;
-use crate::ui::{self, Step};
+use crate::ui::{self, Task};
 use crate::variant::Variant;
 use crate::workspace::Workspace;
 use crate::{assets, files, info, pipeline};
@@ -65,7 +65,7 @@ pub struct Request {
 }
 
 pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
-    let step = Step::start("Binding", &request.module);
+    let step = Task::start("Binding", &request.module);
     let runtime = tempfile::tempdir()?;
     let mut job = job(workspace, request)?;
     job.clang_args.push(format!("-idirafter{}", unpack_headers(workspace, runtime.path())?.display()));

@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::Result;
 
 use crate::error::Hint;
+use crate::files::swap::{self, Names};
 use crate::files::{self, Lock, Pending, Tree};
-use crate::swap::{self, Names};
 
 /// Lists the files that `luasf bind` wrote, which alone it may replace or delete.
 const LEDGER: &str = ".luasf/bound";

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::cmake::{self, Config, Project, child, guard};
+use crate::cmake::{self, Config, child, guard};
 use crate::info::{self, BuildInfo, PackageInfo};
 use crate::pipeline::Layout;
 use crate::targets::{Target, Toolchain};
-use crate::ui::Step;
-use crate::workspace::Workspace;
+use crate::ui::Task;
+use crate::workspace::{Choices, Locked, Workspace};
 use crate::{assets, files};
 
 /// These could supply a library that the package lacks.
@@ -28,9 +28,14 @@ pub fn local_build(workspace: &Workspace, package: &PackageInfo) -> Option<Build
 }
 
 /// The error says why no consumer can run on this machine.
-pub fn toolchain(workspace: &Workspace, package: &PackageInfo, build: Option<&BuildInfo>) -> Result<Toolchain> {
+pub fn toolchain(
+    workspace: &Workspace,
+    choices: &Choices,
+    package: &PackageInfo,
+    build: Option<&BuildInfo>,
+) -> Result<Toolchain> {
     let (os, arch) = (&package.platform.os, &package.platform.arch);
-    let toolchain = Toolchain::resolve(workspace, &Target::load(workspace, &package.target)?)?;
+    let toolchain = Toolchain::resolve(choices, &Target::load(workspace, &package.target)?)?;
     let is_emulated = || toolchain.emulator().is_some_and(|emulator| which::which(emulator).is_ok());
     let runs_here = build.map_or_else(|| info::is_host(os, arch) || is_emulated(), BuildInfo::runs_here);
     ensure!(runs_here, "this machine cannot run programs for {os} on {arch}");
@@ -44,39 +49,26 @@ pub struct Consumer<'a> {
 }
 
 impl Consumer<'_> {
-    pub fn build_and_run(self, workspace: &Workspace, scratch: &Path, step: &Step) -> Result<()> {
+    pub fn build_and_run(self, workspace: &Locked, scratch: &Path, step: &Task) -> Result<()> {
         let (source, folder) = (scratch.join("consumer"), scratch.join("build"));
         for (name, bytes) in assets::tree(workspace, "runtime/consumer")? {
             files::write(&source.join(name), bytes)?;
         }
         let log = cmake::state(&folder, "run.log");
         let ctest = self.build(workspace, source, folder, step).context("a consumer does not build")?;
-        child::run_logged(&ctest, &log, step).context("a consumer does not run")
+        child::run_logged(&ctest, &workspace.lock, &log, step).context("a consumer does not run")
     }
 
     /// Builds the project in `source` against the package, and returns the command that runs its tests.
-    pub fn build(
-        self,
-        workspace: &Workspace,
-        source: PathBuf,
-        folder: PathBuf,
-        step: &Step,
-    ) -> Result<duct::Expression> {
+    pub fn build(self, workspace: &Locked, source: PathBuf, folder: PathBuf, step: &Task) -> Result<duct::Expression> {
         let config = config_of(self.info);
-        let project = Project {
-            cmake: cmake::find(workspace, "cmake")?,
-            source,
-            folder,
-            config,
-            toolchain: self.toolchain,
-            arguments: vec![cmake::define_path("PACKAGE", self.package)],
-            identity: String::new(),
-        };
+        let mut project = self.toolchain.project(workspace, source, folder, config)?;
+        project.arguments.push(cmake::define_path("PACKAGE", self.package));
         project.configure(step)?;
         project.build(None, step)?;
 
         let arguments = ["--build-config", &config.to_string(), "--output-on-failure", "--no-tests=error"];
-        let ctest = guard::command(&cmake::find(workspace, "ctest")?, arguments)?.dir(&project.folder);
+        let ctest = guard::command(&workspace.tool("ctest")?, arguments)?.dir(&project.folder);
         Ok(SEARCH_PATHS.iter().fold(ctest, |command, name| command.env_remove(name)))
     }
 }

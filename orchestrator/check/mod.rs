@@ -16,8 +16,8 @@ pub use self::suite::run_tests;
 use crate::error::{self, Hint};
 use crate::info::{Origin, PackageInfo};
 use crate::pack::{self, Format, name};
-use crate::ui::Step;
-use crate::workspace::Workspace;
+use crate::ui::Task;
+use crate::workspace::{Choices, Locked};
 use crate::{extract, files};
 
 const MOST_PROBLEMS_SHOWN: usize = 20;
@@ -36,14 +36,14 @@ impl Checked {
     }
 }
 
-/// Checks every archive, even after one has failed. The caller holds the workspace's lock.
-pub fn check_all(workspace: &Workspace, archives: &[PathBuf]) -> Result<Vec<Checked>> {
-    let scratch = files::scratch(&workspace.state("check"));
+/// Checks every archive, even after one has failed.
+pub fn check_all(workspace: &Locked, choices: &Choices, archives: &[PathBuf]) -> Result<Vec<Checked>> {
+    let scratch = workspace.scratch("check");
     let mut passed = Vec::new();
     for (index, archive) in archives.iter().enumerate() {
         let name = archive.file_name().unwrap_or_default().to_string_lossy();
         let folder = scratch.join(index.to_string());
-        match check(workspace, archive, &name, &folder) {
+        match check(workspace, choices, archive, &name, &folder) {
             Ok(checked) => {
                 passed.push(checked);
                 files::clean_up(&folder);
@@ -55,20 +55,20 @@ pub fn check_all(workspace: &Workspace, archives: &[PathBuf]) -> Result<Vec<Chec
     Ok(passed)
 }
 
-fn check(workspace: &Workspace, archive: &Path, name: &str, scratch: &Path) -> Result<Checked> {
+fn check(workspace: &Locked, choices: &Choices, archive: &Path, name: &str, scratch: &Path) -> Result<Checked> {
     let is_ours = |stem: &str| stem.starts_with(name::SOURCE_PREFIX) || stem.starts_with(name::EMBEDDED_PREFIX);
     let Some((stem, _)) = Format::split(name).filter(|(stem, _)| is_ours(stem)) else {
         return Err(
             anyhow!("that is not the name of a LuaSF archive").hint("give it the name that `luasf pack` gave it")
         );
     };
-    let step = Step::start("Checking", name);
+    let step = Task::start("Checking", name);
     let root = scratch.join("files");
     extract::unpack(archive, &root)?;
     let (checked, remark) = if stem.starts_with(name::SOURCE_PREFIX) {
         (check_source(&root, stem)?, String::new())
     } else {
-        check_embedded(workspace, &root, stem, &step)?
+        check_embedded(workspace, choices, &root, stem, &step)?
     };
     step.finish("Checked", format_args!("{name}{remark}"));
     Ok(checked)
@@ -86,7 +86,13 @@ fn check_source(root: &Path, stem: &str) -> Result<Checked> {
     Ok(Checked { origin, package: None, stub: fs_err::read_to_string(root.join("LuaSF/LuaSF.d.lua"))? })
 }
 
-fn check_embedded(workspace: &Workspace, extracted: &Path, stem: &str, step: &Step) -> Result<(Checked, String)> {
+fn check_embedded(
+    workspace: &Locked,
+    choices: &Choices,
+    extracted: &Path,
+    stem: &str,
+    step: &Task,
+) -> Result<(Checked, String)> {
     let top = format!("{stem}/");
     if let Some(outside) = files::list(extracted)?.iter().find(|name| !name.starts_with(&top)) {
         bail!("{outside} is outside the one top folder, {top}");
@@ -101,7 +107,7 @@ fn check_embedded(workspace: &Workspace, extracted: &Path, stem: &str, step: &St
     problems.extend(portability::Package { root, info: &info, sysroot }.problems()?);
     require_none(&problems)?;
 
-    let remark = match consumer::toolchain(workspace, &info, build.as_ref()) {
+    let remark = match consumer::toolchain(workspace, choices, &info, build.as_ref()) {
         Ok(toolchain) => {
             let scratch = extracted.parent().context("the files have no folder")?;
             Consumer { package: root, info: &info, toolchain }.build_and_run(workspace, scratch, step)?;

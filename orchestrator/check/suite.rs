@@ -6,29 +6,29 @@ use anyhow::{Context, Result};
 
 use super::consumer::{self, Consumer};
 use crate::cmake::child;
+use crate::extract;
 use crate::info::PackageInfo;
 use crate::pack::Format;
-use crate::ui::{self, Step};
-use crate::workspace::Workspace;
-use crate::{extract, files};
+use crate::ui::{self, Task};
+use crate::workspace::{Choices, Locked};
 
-/// `archive` has passed its check. The caller holds the workspace's lock.
-pub fn run_tests(workspace: &Workspace, archive: &Path, project: &Path) -> Result<()> {
+/// `archive` has passed its check.
+pub fn run_tests(workspace: &Locked, choices: &Choices, archive: &Path, project: &Path) -> Result<()> {
     let name = archive.file_name().unwrap_or_default().to_string_lossy();
     let (stem, _) = Format::split(&name).context("that is not the name of an archive")?;
-    let scratch = files::scratch(&workspace.state("tests"));
-    let step = Step::start("Testing", &name);
+    let scratch = workspace.scratch("tests");
+    let step = Task::start("Testing", &name);
     extract::unpack(archive, &scratch.join("files"))?;
 
     let package = &scratch.join("files").join(stem);
     let info = &PackageInfo::read(package)?;
-    let toolchain = consumer::toolchain(workspace, info, consumer::local_build(workspace, info).as_ref())?;
+    let toolchain = consumer::toolchain(workspace, choices, info, consumer::local_build(workspace, info).as_ref())?;
     let ctest = Consumer { package, info, toolchain }
         .build(workspace, project.to_owned(), scratch.join("build"), &step)
         .context("the tests do not build")?;
 
     let log = scratch.join("tests.log");
-    let outcome = child::run_logged(&ctest, &log, &step);
+    let outcome = child::run_logged(&ctest, &workspace.lock, &log, &step);
     // Also where all passed, as the log says which tests were left out.
     ui::data(fs_err::read_to_string(&log)?.trim_end())?;
     outcome?;

@@ -10,19 +10,20 @@ use anyhow::{Context, Result, anyhow};
 use super::diagnosis;
 use super::guard::Guard;
 use crate::error::Hint;
-use crate::{files, ui};
+use crate::files::{self, Lock};
+use crate::ui;
 
 const LAST_WORDS: Duration = Duration::from_secs(2);
 const LEAST_ROOM: usize = 1 << 20;
 
 /// Runs a `guard::command` with its output in `log`, and shows its progress on `step`. The error holds the first real
 /// error of the output.
-pub fn run_logged(command: &duct::Expression, log: &Path, step: &ui::Step) -> Result<()> {
+pub fn run_logged(command: &duct::Expression, lock: &Lock, log: &Path, step: &ui::Task) -> Result<()> {
     files::create_parent(log)?;
     let mut file = fs_err::File::create(log)?;
     let (reader, writer) = std::io::pipe()?;
     // Logs get shared, and nothing that is built has a use for the token.
-    let started = Guard::start(command.env_remove("GITHUB_TOKEN").unchecked(), &reader, writer);
+    let started = Guard::start(command.env_remove("GITHUB_TOKEN").unchecked(), lock.share()?, &reader, writer);
     let (_guard, tool) = started.with_context(|| format!("cannot start {command:?}"))?;
 
     // A full disk must not end the reading: the children would be left running.

@@ -1,21 +1,17 @@
 //! Drives CMake. Nothing here knows what is being built.
 
-mod alias;
 pub mod child;
 mod diagnosis;
 pub mod guard;
 mod project;
 mod version;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub use self::alias::plain_path;
 pub use self::project::{Project, install, state};
 pub use self::version::Version;
-use crate::error::Hint;
-use crate::workspace::Workspace;
 use crate::{files, host};
 
 pub const INSTALL_HINT: &str = host::pick(
@@ -38,12 +34,6 @@ impl std::fmt::Display for Config {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "{self:?}")
     }
-}
-
-/// Finds `cmake` or `ctest`: in the workspace's `.luasf/bin`, or else on PATH.
-pub fn find(workspace: &Workspace, program: &str) -> Result<PathBuf> {
-    let found = which::which(workspace.state("bin").join(program)).or_else(|_| which::which(program));
-    found.ok().with_context(|| format!("{program} is not on PATH")).hint(INSTALL_HINT)
 }
 
 pub fn version(cmake: &Path) -> Result<Version> {

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Config, child, guard};
-use crate::files;
+use crate::files::{self, Lock};
 use crate::hash::Fingerprint;
-use crate::targets::Toolchain;
-use crate::ui::Step;
+use crate::ui::Task;
 
 /// CMake reads these on the first configure only.
 const ENVIRONMENT: [&str; 9] = [
@@ -23,18 +22,20 @@ const ENVIRONMENT: [&str; 9] = [
     "MACOSX_DEPLOYMENT_TARGET",
 ];
 
-pub struct Project {
+pub struct Project<'a> {
+    pub lock: &'a Lock,
     pub cmake: PathBuf,
     pub source: PathBuf,
     pub folder: PathBuf,
     pub config: Config,
-    pub toolchain: Toolchain,
+    pub generator: Option<String>,
+    pub toolchain_file: Option<PathBuf>,
     pub arguments: Vec<String>,
     /// Names the sources whose file times cannot be trusted to grow, such as a checkout. A change empties the folder.
     pub identity: String,
 }
 
-impl Project {
+impl Project<'_> {
     fn state(&self, name: &str) -> PathBuf {
         state(&self.folder, name)
     }
@@ -46,7 +47,6 @@ impl Project {
             format!("-DCMAKE_BUILD_TYPE={}", self.config),
             "--no-warn-unused-cli".to_owned(),
         ];
-        arguments.extend(self.toolchain.cmake_args());
         arguments.extend(self.arguments.iter().cloned());
         arguments
     }
@@ -54,7 +54,7 @@ impl Project {
     fn settings(&self) -> Fingerprint {
         let mut settings = self.folder_identity();
         settings.file(&self.cmake).bytes(self.configure_arguments().join("\0"));
-        if let Some(file) = &self.toolchain.file {
+        if let Some(file) = &self.toolchain_file {
             settings.file(file);
         }
         for name in ENVIRONMENT {
@@ -65,7 +65,7 @@ impl Project {
 
     fn folder_identity(&self) -> Fingerprint {
         let mut identity = Fingerprint::default();
-        identity.bytes(format!("{:?}", (&self.identity, &self.source, &self.folder, &self.toolchain.generator)));
+        identity.bytes(format!("{:?}", (&self.identity, &self.source, &self.folder, &self.generator)));
         identity
     }
 
@@ -81,7 +81,7 @@ impl Project {
     }
 
     /// Configures from an empty cache, so that an argument that is left out is forgotten. Object files stay.
-    pub fn configure(&self, step: &Step) -> Result<()> {
+    pub fn configure(&self, step: &Task) -> Result<()> {
         let (identity, identity_stamp) = (self.folder_identity(), self.state("identity"));
         if !identity.matches(&identity_stamp) {
             files::remove(&identity_stamp)?;
@@ -92,9 +92,9 @@ impl Project {
         self.run(self.configure_arguments(), "configure.log", step)
     }
 
-    pub fn build(&self, jobs: Option<usize>, step: &Step) -> Result<()> {
+    pub fn build(&self, jobs: Option<usize>, step: &Task) -> Result<()> {
         let mut arguments = tool_arguments("--build", &self.folder, self.config);
-        let ninja = self.toolchain.generator.as_ref().is_some_and(|generator| generator.starts_with("Ninja"));
+        let ninja = self.generator.as_ref().is_some_and(|generator| generator.starts_with("Ninja"));
         let serial_by_default = !ninja && std::env::var_os("CMAKE_BUILD_PARALLEL_LEVEL").is_none();
         let cores = || std::thread::available_parallelism().ok().filter(|_| serial_by_default).map(usize::from);
         if let Some(jobs) = jobs.or_else(cores) {
@@ -112,27 +112,35 @@ impl Project {
         outcome.and_then(|()| self.settings().record(&self.state("configured")))
     }
 
-    fn run(&self, arguments: Vec<String>, log: &str, step: &Step) -> Result<()> {
-        run(&self.cmake, &self.folder, arguments, log, step)
+    fn run(&self, arguments: Vec<String>, log: &str, step: &Task) -> Result<()> {
+        run(&self.cmake, self.lock, &self.folder, arguments, log, step)
     }
 }
 
 /// Installs one component of a finished build folder.
-pub fn install(cmake: &Path, folder: &Path, config: Config, component: &str, prefix: &Path, step: &Step) -> Result<()> {
+pub fn install(
+    cmake: &Path,
+    lock: &Lock,
+    folder: &Path,
+    config: Config,
+    component: &str,
+    prefix: &Path,
+    step: &Task,
+) -> Result<()> {
     let mut arguments = tool_arguments("--install", folder, config);
     arguments.extend(["--component", component, "--prefix", &files::slashed(prefix)].map(str::to_owned));
-    run(cmake, folder, arguments, "install.log", step)
+    run(cmake, lock, folder, arguments, "install.log", step)
 }
 
 fn tool_arguments(mode: &str, folder: &Path, config: Config) -> Vec<String> {
     [mode, &files::slashed(folder), "--config", &config.to_string()].map(str::to_owned).into()
 }
 
-fn run(cmake: &Path, folder: &Path, arguments: Vec<String>, log: &str, step: &Step) -> Result<()> {
+fn run(cmake: &Path, lock: &Lock, folder: &Path, arguments: Vec<String>, log: &str, step: &Task) -> Result<()> {
     let command = ["DESTDIR", "CMAKE_INSTALL_MODE", "NINJA_STATUS", "CLICOLOR_FORCE"]
         .iter()
         .fold(guard::command(cmake, arguments)?, |command, name| command.env_remove(name));
-    child::run_logged(&command, &state(folder, log), step)
+    child::run_logged(&command, lock, &state(folder, log), step)
 }
 
 /// A file of ours in a build folder.

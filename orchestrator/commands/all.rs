@@ -1,10 +1,11 @@
 use anyhow::Result;
 use clap::error::ErrorKind;
 
+use super::choices::ChoiceArgs;
 use super::words::Selection;
 use crate::pipeline::{self, Options, Summary};
 use crate::variant::Variant;
-use crate::workspace::{ChoiceArgs, Workspace};
+use crate::workspace::{Fetching, Workspace};
 use crate::{check, matrix, pack};
 
 /// Do the whole job: init, build, collect, pack and check
@@ -32,19 +33,22 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, mut workspace: Workspace) -> Result<()> {
+    pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
         let (config, variant) = self.selection.resolve();
         if self.matrix && variant != Variant::Upstream {
             clap::Error::raw(ErrorKind::ArgumentConflict, "with --matrix, each row names its own variant\n").exit();
         }
-        workspace.lock()?;
-        workspace.choose(&self.choices)?;
+        let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
         if self.matrix {
-            return matrix::build(&workspace, &self.row, config, &self.options);
+            return matrix::build(workspace, settings, &self.row, config, &self.options);
         }
         let mut summary = Summary::default();
-        pipeline::make_package(&workspace, variant, config, &self.options, &mut summary)?;
-        check::check_all(&workspace, &pack::pack(&workspace, &pack::Request::default(), &mut summary)?)?;
-        summary.print(&workspace)
+        pipeline::make_package(workspace, settings, variant, config, &self.options, &mut summary)?;
+        check::check_all(
+            workspace,
+            &settings.choices,
+            &pack::pack(workspace, &pack::Request::default(), &mut summary)?,
+        )?;
+        summary.print(workspace)
     }
 }

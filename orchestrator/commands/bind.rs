@@ -13,7 +13,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, workspace: Workspace) -> Result<()> {
-        binding::bind(&workspace, &self.request)
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
+        binding::bind(workspace, &self.request)
     }
 }

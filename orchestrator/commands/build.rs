@@ -1,9 +1,10 @@
 use anyhow::Result;
 
+use super::choices::ChoiceArgs;
 use super::words::Selection;
 use crate::pipeline::{Options, Plan, Summary};
 use crate::sources;
-use crate::workspace::{ChoiceArgs, Workspace};
+use crate::workspace::{Fetching, Workspace};
 
 /// Verify the sources, generate the bindings and compile them
 #[derive(clap::Args)]
@@ -23,13 +24,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, mut workspace: Workspace) -> Result<()> {
+    pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
         let (config, variant) = self.selection.resolve();
-        workspace.lock()?;
-        workspace.choose(&self.choices)?;
-        let plan = Plan::new(&workspace, variant, config, &self.options)?;
+        let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
+        let plan = Plan::new(workspace, &settings.choices, variant, config, &self.options)?;
         let mut summary = Summary::default();
-        plan.execute(&sources::verify(&workspace, variant)?, &mut summary)?;
-        summary.print(&workspace)
+        plan.execute(&sources::verify(workspace, settings, variant)?, &mut summary)?;
+        summary.print(workspace)
     }
 }

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::error::Hint;
 use crate::pack::{self, Format};
-use crate::workspace::Workspace;
-use crate::{check, cmake, files};
+use crate::workspace::{Choices, Locked, Workspace, plain_path};
+use crate::{check, files};
 
 /// Extract archives elsewhere, and prove that they are whole and that they work
 #[derive(clap::Args)]
@@ -21,23 +21,24 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, workspace: Workspace) -> Result<()> {
-        workspace.lock()?;
+    pub fn run(mut self, workspace: &Workspace) -> Result<()> {
+        let workspace = &Locked::for_scratch(workspace)?;
         if self.archives.is_empty() {
-            let folder = pack::folder(&workspace);
+            let folder = pack::folder(workspace);
             let names = files::list(&folder)?.into_iter().filter(|name| Format::split(name).is_some());
             self.archives = names.filter(|name| !name.starts_with('.')).map(|name| folder.join(name)).collect();
         }
         if self.archives.is_empty() {
             return Err(anyhow!("there are no archives to check").hint("run `luasf pack`, or name an archive"));
         }
-        let project = self.tests.map(|folder| project_in(&workspace, &folder)).transpose()?;
-        let checked = check::check_all(&workspace, &self.archives)?;
+        let project = self.tests.map(|folder| project_in(workspace, &folder)).transpose()?;
+        let choices = &Choices::remembered(workspace)?;
+        let checked = check::check_all(workspace, choices, &self.archives)?;
         let Some(project) = project else { return Ok(()) };
 
         ensure!(checked.iter().any(|it| it.package.is_some()), "--tests needs an embedded archive to run on");
         for (archive, _) in self.archives.iter().zip(checked).filter(|(_, checked)| checked.package.is_some()) {
-            check::run_tests(&workspace, archive, &project)
+            check::run_tests(workspace, choices, archive, &project)
                 .with_context(|| format!("{} failed its tests", archive.display()))?;
         }
         Ok(())
@@ -49,7 +50,7 @@ impl Args {
 fn project_in(workspace: &Workspace, folder: &Path) -> Result<PathBuf> {
     ensure!(folder.join("CMakeLists.txt").is_file(), "--tests {} has no CMakeLists.txt", folder.display());
     let folder = dunce::canonicalize(folder)?;
-    cmake::plain_path(match folder.strip_prefix(dunce::canonicalize(workspace.root())?) {
+    plain_path(match folder.strip_prefix(dunce::canonicalize(workspace.root())?) {
         Ok(inside) => workspace.root().join(inside),
         Err(_) => folder,
     })

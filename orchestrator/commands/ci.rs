@@ -3,7 +3,7 @@ use similar::TextDiff;
 
 use crate::error::Hint;
 use crate::workflows::{self, Checkout, Workflow};
-use crate::workspace::Workspace;
+use crate::workspace::{Locked, Workspace};
 use crate::{files, matrix, ui};
 
 /// Write the GitHub workflows from matrix.yaml
@@ -16,10 +16,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, workspace: Workspace) -> Result<()> {
-        let (checkout, mut stale) = (Checkout::of(&workspace), Vec::new());
-        for workflow in workflows::render(&matrix::load(&workspace)?, &checkout)? {
-            let present = workflow.present(&workspace)?;
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
+        let (checkout, mut stale) = (Checkout::of(workspace), Vec::new());
+        for workflow in workflows::render(&matrix::load(workspace)?, &checkout)? {
+            let present = workflow.present(workspace)?;
             if present != workflow.text {
                 stale.push((workflow, present));
             }
@@ -31,7 +31,7 @@ impl Args {
         if self.check {
             return report(&stale);
         }
-        write(&workspace, &stale)?;
+        write(workspace, &stale)?;
         if !checkout.has_luasf_source {
             ui::hint("luasf's source is not in this workspace: set the repository variable LUASF_GIT to its git URL");
         }
@@ -54,7 +54,7 @@ fn write(workspace: &Workspace, stale: &[(Workflow, String)]) -> Result<()> {
     {
         return Err(anyhow!("{} was not written by luasf", theirs.name).hint("rename or delete it first"));
     }
-    workspace.lock()?;
+    let workspace = &Locked::new(workspace)?;
     for (Workflow { name, text }, _) in stale {
         files::write(&workspace.root().join(name), text)?;
         ui::status("Wrote", name);

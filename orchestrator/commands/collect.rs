@@ -1,9 +1,10 @@
 use anyhow::Result;
 
+use super::choices::ChoiceArgs;
 use crate::cmake::Config;
 use crate::pipeline::{self, Build, Summary};
 use crate::sources;
-use crate::workspace::{ChoiceArgs, Workspace};
+use crate::workspace::{Fetching, Workspace};
 
 /// Gather a finished build into output/result/embedded
 #[derive(clap::Args)]
@@ -18,13 +19,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, mut workspace: Workspace) -> Result<()> {
-        workspace.lock()?;
-        workspace.choose(&self.choices)?;
-        let build = Build::finished(&workspace, Some(self.config))?;
-        let sources = sources::verify(&workspace, build.variant)?;
+    pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
+        let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
+        let build = Build::finished(workspace, &settings.choices, Some(self.config))?;
+        let sources = sources::verify(workspace, settings, build.variant)?;
         let mut summary = Summary::default();
-        summary.record(|| pipeline::collect(&workspace, &sources, &build).map(Some))?;
-        summary.print(&workspace)
+        summary.record(|| pipeline::collect(workspace, &sources, &build).map(Some))?;
+        summary.print(workspace)
     }
 }

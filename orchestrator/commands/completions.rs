@@ -2,7 +2,7 @@ use anyhow::Result;
 use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 
-use crate::cli::Cli;
+use super::Cli;
 use crate::targets::Target;
 use crate::{assets, host, ui};
 

@@ -1,9 +1,10 @@
 use anyhow::Result;
 
+use super::choices::ChoiceArgs;
 use crate::pipeline::doctor;
 use crate::targets::Target;
 use crate::ui;
-use crate::workspace::{ChoiceArgs, Workspace};
+use crate::workspace::{Locked, Workspace};
 
 /// Check that this machine can build, and say how to fix each gap
 #[derive(clap::Args)]
@@ -21,16 +22,16 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, mut workspace: Workspace) -> Result<()> {
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
         if self.list {
-            return Target::names(&workspace)?.iter().try_for_each(|name| {
-                ui::data(format_args!("{name:<22} {}", Target::load(&workspace, name)?.description))
+            return Target::names(workspace)?.iter().try_for_each(|name| {
+                ui::data(format_args!("{name:<22} {}", Target::load(workspace, name)?.description))
             });
         }
-        workspace.lock()?;
-        workspace.try_out(&self.choices)?;
-        let sfml_root = workspace.choices.sfml_prefix.clone().unwrap_or_else(|| workspace.third_party().join("SFML"));
-        let findings = doctor::examine(&workspace, &Target::chosen(&workspace)?, &sfml_root, &[])?;
+        let workspace = &Locked::for_scratch(workspace)?;
+        let choices = &self.choices.resolve(workspace)?;
+        let sfml_root = choices.sfml_prefix.clone().unwrap_or_else(|| workspace.third_party().join("SFML"));
+        let findings = doctor::examine(workspace, choices, &Target::chosen(workspace, choices)?, &sfml_root, &[])?;
         findings.0.iter().flatten().try_for_each(|answer| ui::data(format_args!("ok  {answer}")))?;
         findings.require_no_gaps()
     }

@@ -1,9 +1,10 @@
 use anyhow::Result;
 
+use super::choices::ChoiceArgs;
 use crate::pipeline::{self, Summary};
 use crate::sources;
 use crate::variant::Variant;
-use crate::workspace::{ChoiceArgs, Workspace};
+use crate::workspace::{Fetching, Workspace};
 
 /// Write the CMake projects output/LuaSF and output/LuaGlue
 #[derive(clap::Args)]
@@ -18,12 +19,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, mut workspace: Workspace) -> Result<()> {
-        workspace.lock()?;
-        workspace.choose(&self.choices)?;
-        let sources = sources::verify(&workspace, self.variant.unwrap_or_default())?;
+    pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
+        let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
+        let sources = sources::verify(workspace, settings, self.variant.unwrap_or_default())?;
         let mut summary = Summary::default();
-        summary.record(|| pipeline::generate(&workspace, &sources))?;
-        summary.print(&workspace)
+        summary.record(|| pipeline::generate(workspace, &sources))?;
+        summary.print(workspace)
     }
 }

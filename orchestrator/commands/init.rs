@@ -1,8 +1,9 @@
 use anyhow::Result;
 
+use super::choices::ChoiceArgs;
 use crate::sources;
 use crate::variant::Variant;
-use crate::workspace::{ChoiceArgs, Workspace};
+use crate::workspace::{Fetching, Workspace};
 
 /// Fetch and verify SFML, its dependencies and Lua into third_party/
 #[derive(clap::Args)]
@@ -25,11 +26,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, mut workspace: Workspace) -> Result<()> {
-        workspace.complete = self.complete;
-        workspace.lock()?;
-        workspace.choose(&self.choices)?;
-        sources::init(&workspace, self.variant.unwrap_or_default(), self.force)?;
+    pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
+        let (workspace, settings) = &self.choices.apply(workspace, Fetching { complete: self.complete, ..fetching })?;
+        sources::init(workspace, settings, self.variant.unwrap_or_default(), self.force)?;
         Ok(())
     }
 }

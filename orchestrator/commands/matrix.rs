@@ -14,8 +14,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, workspace: Workspace) -> Result<()> {
-        let rows = matrix::load(&workspace)?;
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
+        let rows = matrix::load(workspace)?;
         if self.json {
             return ui::data(serde_json::json!({ "include": matrix::jobs(&rows) }));
         }

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::choices::ChoiceArgs;
 use crate::pipeline::Options;
-use crate::workspace::{ChoiceArgs, Workspace};
-use crate::{cmake, game, ui};
+use crate::workspace::{Choices, Fetching, Workspace};
+use crate::{game, ui};
 
 /// Make a game that builds and runs: a CMake project, a host, a bound C++ class and a script
 ///
@@ -25,16 +26,18 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, mut workspace: Workspace) -> Result<()> {
-        workspace.lock()?;
-        game::write_project(&workspace, &self.folder)?;
-        let earlier = workspace.choices.clone();
-        workspace.choose(&self.choices)?;
-        let is_outdated = workspace.choices != earlier || !self.options.cmake_args.is_empty();
-        game::add_package(&workspace, &self.folder, &self.options, is_outdated)?;
+    pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
+        let earlier = Choices::remembered(workspace).ok();
+        let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
+        game::write_project(workspace, &self.folder)?;
+        let is_outdated = earlier.as_ref() != Some(&settings.choices) || !self.options.cmake_args.is_empty();
+        game::add_package(workspace, settings, &self.folder, &self.options, is_outdated)?;
         ui::status("Created", self.folder.display());
-        ui::line(format_args!("In that folder, run:{}", game::first_commands(&workspace, &self.folder)?));
-        if which::which("cmake").is_err() && cmake::find(&workspace, "cmake").is_ok() {
+        ui::line(format_args!(
+            "In that folder, run:{}",
+            game::first_commands(workspace, &settings.choices, &self.folder)?
+        ));
+        if which::which("cmake").is_err() && workspace.tool("cmake").is_ok() {
             ui::line(format_args!("To have CMake, add {} to PATH.", workspace.state("bin").display()));
         }
         Ok(())

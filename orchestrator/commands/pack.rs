@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::pack::{self, Format, Request, Selection};
 use crate::pipeline::Summary;
 use crate::ui;
-use crate::workspace::Workspace;
+use crate::workspace::{Locked, Workspace};
 
 /// Write the source and embedded archives to output/packages
 #[derive(clap::Args)]
@@ -19,10 +19,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, workspace: Workspace) -> Result<()> {
-        workspace.lock()?;
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
+        let workspace = &Locked::new(workspace)?;
         let selection = if self.source_only { Selection::Source } else { Selection::Usual };
-        let archives = pack::pack(&workspace, &Request { selection, formats: self.format }, &mut Summary::default())?;
+        let archives = pack::pack(workspace, &Request { selection, formats: self.format }, &mut Summary::default())?;
         archives.iter().try_for_each(|path| ui::data(workspace.show(path)))
     }
 }

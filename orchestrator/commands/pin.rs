@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use crate::sources;
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Fetching, Locked, Workspace};
 
 /// Resolve a variant's tags to commits, and write them to versions.conf
 #[derive(clap::Args)]
@@ -14,8 +14,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, workspace: Workspace) -> Result<()> {
-        workspace.lock()?;
-        sources::pin(&workspace, self.variant.unwrap_or_default())
+    pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
+        let workspace = &Locked::new(workspace)?;
+        sources::pin(workspace, fetching, self.variant.unwrap_or_default())
     }
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::workspace::Workspace;
+use crate::workspace::{Choices, Fetching, Locked, Settings, Workspace};
 use crate::{pack, release};
 
 /// Check the release's archives, and upload them to a draft on GitHub
@@ -24,9 +24,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, workspace: Workspace) -> Result<()> {
-        workspace.lock()?;
-        let folder = self.from.unwrap_or_else(|| pack::folder(&workspace));
-        release::release(&workspace, &self.tag, &folder, self.dry_run)
+    pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
+        let workspace = &Locked::for_scratch(workspace)?;
+        let folder = self.from.unwrap_or_else(|| pack::folder(workspace));
+        let settings = &Settings { choices: Choices::remembered(workspace)?, fetching };
+        release::release(workspace, settings, &self.tag, &folder, self.dry_run)
     }
 }

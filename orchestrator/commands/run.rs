@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use crate::cmake::Config;
 use crate::pipeline::{Build, run};
-use crate::workspace::Workspace;
+use crate::workspace::{Choices, Workspace};
 
 /// Run a Lua script on the last build
 #[derive(clap::Args)]
@@ -25,9 +25,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, workspace: Workspace) -> Result<()> {
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
         let script = Path::new(&self.words[0]);
-        let command = run::command(&Build::finished(&workspace, self.config)?, script, &self.words[1..])?;
+        let command = run::command(
+            &Build::finished(workspace, &Choices::remembered(workspace)?, self.config)?,
+            script,
+            &self.words[1..],
+        )?;
         if self.watch { run::watch(command, script) } else { run::hand_over(command) }
     }
 }

@@ -9,11 +9,17 @@ use crate::error::{self, Hint};
 use crate::pack::{self, Request, Selection};
 use crate::pipeline::{self, Options, Summary, doctor};
 use crate::targets::{Target, Toolchain};
-use crate::workspace::Workspace;
+use crate::workspace::{Locked, Settings};
 use crate::{check, sources, ui};
 
 /// With no `names`, takes every row, and lists those that cannot be built here. A row that is named must be built.
-pub fn build(workspace: &Workspace, names: &[String], config: Config, options: &Options) -> Result<()> {
+pub fn build(
+    workspace: &Locked,
+    settings: &Settings,
+    names: &[String],
+    config: Config,
+    options: &Options,
+) -> Result<()> {
     let all = super::load(workspace)?;
     let mut rows = if names.is_empty() { Vec::from_iter(&all) } else { pick(&all, names)? };
     // Each variant is checked out once.
@@ -21,13 +27,13 @@ pub fn build(workspace: &Workspace, names: &[String], config: Config, options: &
 
     let (mut summary, mut skipped, mut failed) = (Summary::default(), Vec::new(), Vec::new());
     for row in &rows {
-        let obstacle = if names.is_empty() { obstacle(workspace, row, options) } else { Ok(None) };
+        let obstacle = if names.is_empty() { obstacle(workspace, settings, row, options) } else { Ok(None) };
         let outcome = obstacle.and_then(|obstacle| match obstacle {
             Some(reason) => {
                 skipped.push(format!("{}: {reason}", row.name));
                 Ok(())
             }
-            None => build_row(workspace, row, config, options, &mut summary),
+            None => build_row(workspace, settings, row, config, options, &mut summary),
         });
         if let Err(failure) = outcome {
             error::report(&failure.context(format!("cannot build the row {}", row.name)));
@@ -52,35 +58,45 @@ fn pick<'a>(rows: &'a [Row], names: &[String]) -> Result<Vec<&'a Row>> {
 }
 
 /// What this machine lacks for the row.
-fn obstacle(workspace: &Workspace, row: &Row, options: &Options) -> Result<Option<anyhow::Error>> {
+fn obstacle(workspace: &Locked, settings: &Settings, row: &Row, options: &Options) -> Result<Option<anyhow::Error>> {
     if row.is_source() {
         return Ok(None);
     }
     let target = Target::load(workspace, &row.target)?;
-    if let Err(reason) = Toolchain::resolve(workspace, &target) {
+    if let Err(reason) = Toolchain::resolve(&settings.choices, &target) {
         return Ok(Some(reason));
     }
     // Which system libraries are needed depends on the SFML.
-    let sfml = sources::init(workspace, row.variant, false)?.sfml;
-    Ok(doctor::examine(workspace, &target, &sfml.root, &options.cmake_args)?.0.into_iter().find_map(Result::err))
+    let sfml = sources::init(workspace, settings, row.variant, false)?.sfml;
+    Ok(doctor::examine(workspace, &settings.choices, &target, &sfml.root, &options.cmake_args)?
+        .0
+        .into_iter()
+        .find_map(Result::err))
 }
 
-fn build_row(workspace: &Workspace, row: &Row, config: Config, options: &Options, summary: &mut Summary) -> Result<()> {
+fn build_row(
+    workspace: &Locked,
+    settings: &Settings,
+    row: &Row,
+    config: Config,
+    options: &Options,
+    summary: &mut Summary,
+) -> Result<()> {
     ui::status("Starting", format_args!("the row {}", row.name));
-    let mut workspace = workspace.clone();
+    let mut settings = settings.clone();
     let selection = if row.is_source() {
-        pipeline::generate(&workspace, &sources::init(&workspace, row.variant, false)?)?;
+        pipeline::generate(workspace, &sources::init(workspace, &settings, row.variant, false)?)?;
         Selection::Source
     } else {
-        workspace.choices.target = Some(row.target.clone());
+        settings.choices.target = Some(row.target.clone());
         // The next row replaces these files, so only the archives are listed.
-        pipeline::make_package(&workspace, row.variant, config, options, &mut Summary::default())?;
+        pipeline::make_package(workspace, &settings, row.variant, config, options, &mut Summary::default())?;
         Selection::Embedded
     };
-    let archives = pack::pack(&workspace, &Request { selection, formats: row.formats.clone() }, summary)?;
+    let archives = pack::pack(workspace, &Request { selection, formats: row.formats.clone() }, summary)?;
     for (archive, planned) in archives.iter().zip(&row.archives) {
         let made = archive.file_name().context("an archive has no name")?;
         ensure!(made == planned.as_str(), "the toolchain made {}, but the plan is {planned}", made.display());
     }
-    check::check_all(&workspace, &archives).map(drop)
+    check::check_all(workspace, &settings.choices, &archives).map(drop)
 }

@@ -139,7 +139,7 @@ mod tests {
     use super::*;
 
     fn parse_alone(text: &str) -> Result<Vec<Row>> {
-        parse(&Workspace::open(Some(tempfile::tempdir()?.path()), true, false)?, text)
+        parse(&Workspace::open(Some(tempfile::tempdir()?.path()))?, text)
     }
 
     proptest! {

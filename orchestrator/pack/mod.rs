@@ -19,8 +19,8 @@ use crate::files::Pending;
 use crate::info::{Origin, PackageInfo};
 use crate::pipeline::{Layout, Summary};
 use crate::provenance::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
-use crate::ui::{self, Step};
-use crate::workspace::Workspace;
+use crate::ui::{self, Task};
+use crate::workspace::{Locked, Workspace};
 
 /// About 2% larger than gzip's default on a real package, at well under half its processor time.
 const COMPRESSION_LEVEL: u32 = 5;
@@ -53,7 +53,7 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 }
 
 /// Writes the archives and returns their paths. Other files in the folder stay.
-pub fn pack(workspace: &Workspace, request: &Request, summary: &mut Summary) -> Result<Vec<PathBuf>> {
+pub fn pack(workspace: &Locked, request: &Request, summary: &mut Summary) -> Result<Vec<PathBuf>> {
     let time = timestamp()?;
     let (archives, for_windows) = plan(workspace, request.selection)?;
     let usual = [if for_windows { Format::Zip } else { Format::TarGz }];
@@ -69,7 +69,7 @@ pub fn pack(workspace: &Workspace, request: &Request, summary: &mut Summary) -> 
                 continue;
             }
             summary.record(|| {
-                let step = Step::start("Packing", &name);
+                let step = Task::start("Packing", &name);
                 let archive = Pending::write(&path, |file| contents.write(file, format, time))
                     .with_context(|| format!("cannot write {name}"))?;
                 step.finish("Packed", format_args!("{name} ({})", ui::size(archive.size()?)));

@@ -12,9 +12,9 @@ use crate::hash::Fingerprint;
 use crate::info::BuildInfo;
 use crate::sources::Sources;
 use crate::targets::{self, Target, Toolchain};
-use crate::ui::Step;
+use crate::ui::Task;
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Choices, Locked, Workspace};
 
 /// What a command passes through to CMake.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -31,30 +31,37 @@ pub struct Options {
 
 /// All that is decided before anything is fetched or compiled. It is for the workspace's chosen target.
 pub struct Plan<'a> {
-    workspace: &'a Workspace,
+    workspace: &'a Locked<'a>,
+    choices: &'a Choices,
     options: &'a Options,
     layout: Layout,
     config: Config,
     target: Target,
     toolchain: Toolchain,
-    cmake: PathBuf,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(workspace: &'a Workspace, variant: Variant, config: Config, options: &'a Options) -> Result<Self> {
-        let target = Target::chosen(workspace)?;
+    pub fn new(
+        workspace: &'a Locked,
+        choices: &'a Choices,
+        variant: Variant,
+        config: Config,
+        options: &'a Options,
+    ) -> Result<Self> {
+        let target = Target::chosen(workspace, choices)?;
         target.require_variant(variant)?;
-        let toolchain = Toolchain::resolve(workspace, &target)?;
-        let cmake = cmake::find(workspace, "cmake")?;
-        Ok(Self { workspace, options, layout: Layout::new(workspace, variant), config, target, toolchain, cmake })
+        let toolchain = Toolchain::resolve(choices, &target)?;
+        workspace.tool("cmake")?;
+        Ok(Self { workspace, choices, options, layout: Layout::new(workspace, variant), config, target, toolchain })
     }
 
     /// Checks the machine, generates and compiles.
     pub fn execute(&self, sources: &Sources, summary: &mut Summary) -> Result<Build> {
-        let project = self.library(sources);
+        let project = self.library(sources)?;
         if !project.is_configured() {
             let arguments = &self.options.cmake_args;
-            doctor::examine(self.workspace, &self.target, &sources.sfml.root, arguments)?.require_no_gaps()?;
+            doctor::examine(self.workspace, self.choices, &self.target, &sources.sfml.root, arguments)?
+                .require_no_gaps()?;
         }
         summary.record(|| super::generate(self.workspace, sources))?;
 
@@ -67,7 +74,7 @@ impl<'a> Plan<'a> {
             let info = build.info()?;
             require_artifacts(&info)?;
             if info.cross {
-                let luac = self.host_luac(sources);
+                let luac = self.host_luac(sources)?;
                 self.configure(&luac, "the host's luac")?;
                 self.compile(&luac, "the host's luac")?;
             }
@@ -78,7 +85,7 @@ impl<'a> Plan<'a> {
         Ok(build)
     }
 
-    fn library(&self, sources: &Sources) -> Project {
+    fn library(&self, sources: &Sources) -> Result<Project<'a>> {
         let mut arguments = vec![
             cmake::define_path("LUASF_SFML_ROOT", &sources.sfml.root),
             cmake::define_path("LUASF_LUA_ROOT", &sources.lua.root),
@@ -86,39 +93,31 @@ impl<'a> Plan<'a> {
         arguments.extend(sources.cmake_args.iter().chain(&self.options.cmake_args).cloned());
         let commit = sources.sfml.revision.as_ref().map(|revision| &revision.commit);
         let pins: Vec<_> = sources.dependencies.iter().map(|dependency| &dependency.pin).collect();
-        Project {
-            cmake: self.cmake.clone(),
-            source: self.layout.generated().join("LuaSF"),
-            folder: self.layout.build(&self.target.name, self.config),
-            config: self.config,
-            toolchain: self.toolchain.clone(),
-            arguments,
-            identity: format!("{:?}", (commit, pins, &sources.lua)),
-        }
+        let (source, folder) =
+            (self.layout.generated().join("LuaSF"), self.layout.build(&self.target.name, self.config));
+        let mut project = self.toolchain.project(self.workspace, source, folder, self.config)?;
+        project.arguments.extend(arguments);
+        Ok(Project { identity: format!("{:?}", (commit, pins, &sources.lua)), ..project })
     }
 
-    fn host_luac(&self, sources: &Sources) -> Project {
-        Project {
-            cmake: self.cmake.clone(),
-            source: self.layout.generated().join("LuaSF/cmake/luac"),
-            folder: self.layout.host_luac(),
-            config: Config::Release,
-            toolchain: Toolchain::host(),
-            arguments: vec![cmake::define_path("LUASF_LUA_ROOT", &sources.lua.root)],
-            identity: format!("{:?}", sources.lua),
-        }
+    fn host_luac(&self, sources: &Sources) -> Result<Project<'a>> {
+        let source = self.layout.generated().join("LuaSF/cmake/luac");
+        let mut project =
+            Toolchain::host().project(self.workspace, source, self.layout.host_luac(), Config::Release)?;
+        project.arguments.push(cmake::define_path("LUASF_LUA_ROOT", &sources.lua.root));
+        Ok(Project { identity: format!("{:?}", sources.lua), ..project })
     }
 
     fn configure(&self, project: &Project, title: &str) -> Result<()> {
         if project.take_configuration()? {
             return Ok(());
         }
-        project.configure(&Step::start("Configuring", title)).with_context(|| format!("cannot configure {title}"))
+        project.configure(&Task::start("Configuring", title)).with_context(|| format!("cannot configure {title}"))
     }
 
     fn compile(&self, project: &Project, title: &str) -> Result<()> {
         let jobs = self.options.jobs.map(usize::from);
-        let step = Step::start("Building", title);
+        let step = Task::start("Building", title);
         project.build(jobs, &step).with_context(|| format!("cannot build {title}"))?;
         step.finish("Built", title);
         Ok(())
@@ -160,9 +159,9 @@ impl Build {
     }
 
     /// The build of the current variant for the chosen target. Without `config`, the one that was built last.
-    pub fn finished(workspace: &Workspace, config: Option<Config>) -> Result<Self> {
+    pub fn finished(workspace: &Workspace, choices: &Choices, config: Option<Config>) -> Result<Self> {
         let layout = Layout::current(workspace)?;
-        let target = workspace.choices.target.as_deref().unwrap_or(targets::HOST);
+        let target = choices.target.as_deref().unwrap_or(targets::HOST);
         let last = || {
             let name = fs_err::read_to_string(layout.last_config(target)).ok()?;
             clap::ValueEnum::from_str(&name, true).ok()

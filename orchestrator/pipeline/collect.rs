@@ -7,20 +7,20 @@ use anyhow::{Context, Result, anyhow};
 use super::{Build, Layout};
 use crate::cmake::{self, Config};
 use crate::error::Hint;
-use crate::files::{self, Stage};
+use crate::files::{self, Stage, swap};
 use crate::hash::Fingerprint;
 use crate::info::{self, BuildInfo, Origin, PackageInfo};
+use crate::provenance;
 use crate::provenance::manifest::{MANIFEST, Manifest};
 use crate::sources::Sources;
-use crate::ui::Step;
-use crate::workspace::Workspace;
-use crate::{provenance, swap};
+use crate::ui::Task;
+use crate::workspace::Locked;
 
 /// The install component of runtime/LuaSF/cmake/Package.cmake.
 const COMPONENT: &str = "LuaSF";
 
 /// Returns the package's folder.
-pub fn collect(workspace: &Workspace, sources: &Sources, build: &Build) -> Result<PathBuf> {
+pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<PathBuf> {
     let layout = Layout::new(workspace, build.variant);
     let (destination, built) = (Layout::package(workspace), build.info()?);
     let package = package_info(&layout, sources, build, &built)?;
@@ -33,10 +33,10 @@ pub fn collect(workspace: &Workspace, sources: &Sources, build: &Build) -> Resul
         return Ok(destination);
     }
 
-    let step = Step::start("Collecting", workspace.show(&destination));
+    let step = Task::start("Collecting", workspace.show(&destination));
     let stage = Stage::beside(&destination)?;
     let install = |folder: &Path, config| {
-        cmake::install(&cmake::find(workspace, "cmake")?, folder, config, COMPONENT, stage.path(), &step)
+        cmake::install(&workspace.tool("cmake")?, &workspace.lock, folder, config, COMPONENT, stage.path(), &step)
             .context("cannot collect the package")
     };
     install(&build.folder, build.config)?;

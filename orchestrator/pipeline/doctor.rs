@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::cmake::{self, Config, Project, Version};
+use crate::cmake::{self, Config, Version};
 use crate::error::{self, Hint};
 use crate::targets::{Target, Toolchain};
-use crate::ui::Step;
-use crate::workspace::Workspace;
+use crate::ui::Task;
+use crate::workspace::{Choices, Locked, Workspace};
 use crate::{assets, files, host};
 
 const INSTALL_LIBCLANG: &str =
@@ -43,12 +43,18 @@ impl Findings {
 }
 
 /// `sfml_root` need not exist yet: it then counts as SFML's source.
-pub fn examine(workspace: &Workspace, target: &Target, sfml_root: &Path, cmake_args: &[String]) -> Result<Findings> {
-    let step = Step::start("Checking", format_args!("the tools for {}", target.name));
+pub fn examine(
+    workspace: &Locked,
+    choices: &Choices,
+    target: &Target,
+    sfml_root: &Path,
+    cmake_args: &[String],
+) -> Result<Findings> {
+    let step = Task::start("Checking", format_args!("the tools for {}", target.name));
     let builds_sfml = !sfml_root.exists() || sfml_root.join("src/SFML").is_dir();
     let mut findings = Findings::default();
 
-    let toolchain = findings.note(Toolchain::resolve(workspace, target), |toolchain| {
+    let toolchain = findings.note(Toolchain::resolve(choices, target), |toolchain| {
         let file = toolchain.file.as_ref().map(|file| format!(", through {}", file.display()));
         format!("Target {}: {}{}", target.name, target.description, file.unwrap_or_default())
     });
@@ -60,14 +66,12 @@ pub fn examine(workspace: &Workspace, target: &Target, sfml_root: &Path, cmake_a
     let libclang_hint = format!("install Clang with libclang ({INSTALL_LIBCLANG}); LIBCLANG_PATH picks one");
     findings.note(luasf::probe_libclang(&[]).hint(libclang_hint), |version| format!("libclang: {version}"));
 
-    if let (Some(toolchain), Some((cmake, _))) = (toolchain, cmake) {
-        let mut arguments = vec![format!("-DLUASF_BUILDS_SFML={builds_sfml}")];
-        arguments.extend_from_slice(cmake_args);
-        let folder = files::scratch(&workspace.state("probe"));
+    if let (Some(toolchain), Some(_)) = (toolchain, cmake) {
+        let folder = workspace.scratch("probe");
         files::write(&folder.join("CMakeLists.txt"), assets::text(workspace, "runtime/probe/CMakeLists.txt")?)?;
-        let (source, folder) = (folder.clone(), folder.join("build"));
-        let project =
-            Project { cmake, source, folder, config: Config::Release, toolchain, arguments, identity: String::new() };
+        let mut project = toolchain.project(workspace, folder.clone(), folder.join("build"), Config::Release)?;
+        project.arguments.push(format!("-DLUASF_BUILDS_SFML={builds_sfml}"));
+        project.arguments.extend_from_slice(cmake_args);
         match project.configure(&step) {
             Ok(()) => {
                 findings.0.extend(fs_err::read_to_string(project.folder.join("findings.txt"))?.lines().map(finding))
@@ -83,7 +87,7 @@ pub fn examine(workspace: &Workspace, target: &Target, sfml_root: &Path, cmake_a
 }
 
 fn cmake_of_version(workspace: &Workspace, needed: &Version) -> Result<(PathBuf, Version)> {
-    let path = cmake::find(workspace, "cmake")?;
+    let path = workspace.tool("cmake")?;
     let version = cmake::version(&path).hint(cmake::INSTALL_HINT)?;
     if version < *needed {
         let error = anyhow!("{} is CMake {version}, but {needed} or later is needed", path.display());

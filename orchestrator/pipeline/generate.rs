@@ -7,21 +7,20 @@ use luasf::{Job, RulesFile};
 
 use super::Layout;
 use crate::assets;
-use crate::files::{self, Tree};
+use crate::files::{self, Tree, swap};
 use crate::hash::Fingerprint;
 use crate::info::{self, Origin};
 use crate::provenance;
 use crate::provenance::manifest::{Manifest, SOURCE_MANIFEST};
 use crate::sources::{self, Sources};
-use crate::swap;
-use crate::ui::{self, Step};
+use crate::ui::{self, Task};
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Locked, Workspace};
 
 const PROJECTS: [&str; 2] = ["LuaSF", "LuaGlue"];
 
 /// Returns the two projects' folders.
-pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]> {
+pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
     let layout = Layout::new(workspace, sources.variant);
     let job = job(workspace, sources, &layout)?;
     let runtime = runtime(workspace, sources)?;
@@ -46,7 +45,7 @@ pub fn generate(workspace: &Workspace, sources: &Sources) -> Result<[PathBuf; 2]
 
     let headers: Vec<PathBuf> = info::read_json(&inputs_file).unwrap_or_default();
     if !fingerprint(&headers)?.matches(&stamp) {
-        let step = Step::start("Generating", format_args!("bindings for {} SFML", sources.variant));
+        let step = Task::start("Generating", format_args!("bindings for {} SFML", sources.variant));
         let generated = luasf::generate(&job)?;
         generated.warnings.iter().for_each(ui::warning);
         let mut tree = runtime;

@@ -18,18 +18,19 @@ pub use self::summary::Summary;
 use crate::cmake::Config;
 use crate::sources;
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Locked, Settings};
 
-/// Fetches, builds and collects for the target in `workspace.choices`.
+/// Fetches, builds and collects for the target in `settings`.
 pub fn make_package(
-    workspace: &Workspace,
+    workspace: &Locked,
+    settings: &Settings,
     variant: Variant,
     config: Config,
     options: &Options,
     summary: &mut Summary,
 ) -> Result<()> {
-    let plan = Plan::new(workspace, variant, config, options)?;
-    let sources = sources::init(workspace, variant, false)?;
+    let plan = Plan::new(workspace, &settings.choices, variant, config, options)?;
+    let sources = sources::init(workspace, settings, variant, false)?;
     let build = plan.execute(&sources, summary)?;
     summary.record(|| collect(workspace, &sources, &build).map(Some))
 }

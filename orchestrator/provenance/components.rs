@@ -210,7 +210,7 @@ mod tests {
         });
         let (name, version, url) = ("Freetype".into(), "VER-2".into(), "/mirror/freetype".into());
         let fetched = [Dependency { name, version, url, pin: Pin::Commit("def".into()) }];
-        let workspace = Workspace::open(Some(scratch.path()), true, false)?;
+        let workspace = Workspace::open(Some(scratch.path()))?;
         let built_with = |os: &str, compiler: &str| {
             let mut facts = facts.clone();
             (facts["platform"]["os"], facts["platform"]["compiler"]) = (json!(os), json!(compiler));

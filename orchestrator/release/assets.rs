@@ -10,7 +10,7 @@ use crate::error::Hint;
 use crate::matrix::{self, Row};
 use crate::pack::Format;
 use crate::sources::Pins;
-use crate::workspace::Workspace;
+use crate::workspace::{Choices, Locked};
 use crate::{files, hash};
 
 pub struct Asset {
@@ -26,7 +26,7 @@ struct Built<'a> {
     checked: Checked,
 }
 
-pub fn gather(workspace: &Workspace, folder: &Path) -> Result<Vec<Asset>> {
+pub fn gather(workspace: &Locked, choices: &Choices, folder: &Path) -> Result<Vec<Asset>> {
     let (rows, pins) = (matrix::load(workspace)?, Pins::load(workspace)?);
     let mut assets = Vec::new();
     for (name, format) in planned(&rows, folder)? {
@@ -35,7 +35,7 @@ pub fn gather(workspace: &Workspace, folder: &Path) -> Result<Vec<Asset>> {
         assets.push(Asset { name: name.to_owned(), format, path, size, sha256 });
     }
 
-    let checked = check::check_all(workspace, &Vec::from_iter(assets.iter().map(|asset| asset.path.clone())))?;
+    let checked = check::check_all(workspace, choices, &Vec::from_iter(assets.iter().map(|asset| asset.path.clone())))?;
     let built = Vec::from_iter(assets.iter().zip(checked).map(|(asset, checked)| Built { name: &asset.name, checked }));
     for (index, one) in built.iter().enumerate() {
         require_pinned(&pins, one).hint("build it again with `luasf all --matrix --locked`")?;

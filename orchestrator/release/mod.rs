@@ -16,19 +16,19 @@ use self::github::GitHub;
 use crate::error::Hint;
 use crate::retry::Retry;
 use crate::ui;
-use crate::workspace::Workspace;
+use crate::workspace::{Locked, Settings, Workspace};
 
 const DEFAULT_API_URL: &str = "https://api.github.com";
 const ATTEMPTS: u32 = 6;
 
-pub fn release(workspace: &Workspace, tag: &str, folder: &Path, dry_run: bool) -> Result<()> {
+pub fn release(workspace: &Locked, settings: &Settings, tag: &str, folder: &Path, dry_run: bool) -> Result<()> {
     let is_tag = !tag.starts_with("refs/") && git2::Reference::is_valid_name(&format!("refs/tags/{tag}"));
     ensure!(is_tag, "{tag:?} cannot be the name of a tag");
-    let stays_local = dry_run && (workspace.offline || variable("GITHUB_TOKEN").is_none());
-    ensure!(stays_local || !workspace.offline, "a release cannot be made with --offline");
+    let stays_local = dry_run && (settings.fetching.offline || variable("GITHUB_TOKEN").is_none());
+    ensure!(stays_local || !settings.fetching.offline, "a release cannot be made with --offline");
     let github = if stays_local { None } else { Some(connect()?) };
 
-    let assets = assets::gather(workspace, folder)?;
+    let assets = assets::gather(workspace, &settings.choices, folder)?;
     if dry_run {
         assets.iter().try_for_each(|asset| ui::data(format_args!("{}  {}", asset.sha256, asset.name)))?;
     }

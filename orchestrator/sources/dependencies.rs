@@ -14,7 +14,7 @@ use super::{Dependency, Pin};
 use crate::cmake::literal;
 use crate::error::Hint;
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Fetching, Locked, Workspace};
 use crate::{files, hash, ui};
 
 const PROVIDER: &str = include_str!("provider.cmake");
@@ -52,9 +52,9 @@ impl Stored {
     }
 }
 
-fn pin_of(workspace: &Workspace, pins: &Pins, variant: Variant, declaration: &Declaration) -> Result<Option<String>> {
+fn pin_of(fetching: Fetching, pins: &Pins, variant: Variant, declaration: &Declaration) -> Result<Option<String>> {
     let pin = declaration.stated_pin().or_else(|| pins.dependency(variant, &declaration.name, &declaration.version()));
-    pins::require_if_locked(workspace, variant, &pins::dependency_key(variant, &declaration.name), pin.as_deref())?;
+    pins::require_if_locked(fetching, variant, &pins::dependency_key(variant, &declaration.name), pin.as_deref())?;
     Ok(pin)
 }
 
@@ -62,8 +62,8 @@ fn pin_of(workspace: &Workspace, pins: &Pins, variant: Variant, declaration: &De
 ///
 /// One that only some targets use may be out of reach: the configure step fails if its target is one of them.
 pub fn fetch(fetcher: &Fetcher, pins: &mut Pins, declarations: &[Declaration], repin: bool) -> Result<()> {
-    let Fetcher { workspace, variant, .. } = *fetcher;
-    let pinned = declarations.iter().map(|it| pin_of(workspace, pins, variant, it)).collect::<Result<Vec<_>>>()?;
+    let Fetcher { fetching, variant, .. } = *fetcher;
+    let pinned = declarations.iter().map(|it| pin_of(fetching, pins, variant, it)).collect::<Result<Vec<_>>>()?;
     let outcomes: Vec<Result<String>> = std::thread::scope(|scope| {
         let threads = Vec::from_iter(declarations.iter().zip(&pinned).map(|(declaration, pin)| {
             let pin = pin.clone().filter(|_| !repin || declaration.stated_pin().is_some());
@@ -82,7 +82,7 @@ pub fn fetch(fetcher: &Fetcher, pins: &mut Pins, declarations: &[Declaration], r
                 pins.set(&key, &format!("{} {pin}", declaration.version()))?;
             }
             Err(error) => {
-                match error.downcast_ref::<Unavailable>().filter(|_| declaration.conditional && !workspace.complete) {
+                match error.downcast_ref::<Unavailable>().filter(|_| declaration.conditional && !fetching.complete) {
                     Some(why) => {
                         ui::warning(format_args!("{} is left out, as some targets allow: {why}", declaration.name))
                     }
@@ -120,7 +120,8 @@ fn fetch_one(fetcher: &Fetcher, declaration: &Declaration, pin: Option<String>) 
 
 /// The dependencies that `init` stored, and the arguments that hand them to CMake, which checks their hashes.
 pub fn route(
-    workspace: &Workspace,
+    workspace: &Locked,
+    fetching: Fetching,
     pins: &Pins,
     variant: Variant,
     declarations: &[Declaration],
@@ -132,7 +133,7 @@ pub fn route(
     let mut dependencies = Vec::new();
     for declaration in declarations {
         let Declaration { name, url, kind, conditional } = declaration;
-        let found = pin_of(workspace, pins, variant, declaration)?.and_then(|pin| {
+        let found = pin_of(fetching, pins, variant, declaration)?.and_then(|pin| {
             let stored = Stored::at(workspace, declaration, &pin);
             Some((pin, stored.sha256()?, stored.archive))
         });

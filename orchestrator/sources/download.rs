@@ -52,7 +52,7 @@ pub fn fetch(network: &Network, title: &str, location: &Location, expected: Opti
 }
 
 /// Copies the source into a file, and returns the length that the source stated.
-fn transfer(network: &Network, location: &Location, into: &Path, step: &ui::Step) -> Result<Option<u64>, Failure> {
+fn transfer(network: &Network, location: &Location, into: &Path, step: &ui::Task) -> Result<Option<u64>, Failure> {
     let (mut source, length): (Box<dyn Read>, _) = match location {
         Location::Local(path) if path.is_dir() => return Err(anyhow!("it is a folder, not an archive").into()),
         Location::Local(path) => (Box::new(fs::File::open(path)?), Some(fs::metadata(path)?.len())),

@@ -10,23 +10,24 @@ use super::pins::{self, LuaPin, Pins, SfmlPin};
 use super::snapshot::Snapshot;
 use super::{git, sfml};
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Fetching, Locked};
 
 const LUA: &str = "LUA";
 
 pub struct Fetcher<'a> {
-    pub workspace: &'a Workspace,
+    pub workspace: &'a Locked<'a>,
+    pub fetching: Fetching,
     pub variant: Variant,
     network: Network,
     mirrors: Mirrors,
 }
 
 impl<'a> Fetcher<'a> {
-    pub fn new(workspace: &'a Workspace, variant: Variant, pins: &Pins) -> Result<Self> {
+    pub fn new(workspace: &'a Locked, fetching: Fetching, variant: Variant, pins: &Pins) -> Result<Self> {
         let mirrors = Mirrors::load(workspace)?;
         let others = pins.dependency_names().chain([LUA]).map(str::to_owned);
         mirrors.warn_of_misspellings(&Vec::from_iter(Variant::ALL.map(pins::prefix).into_iter().chain(others)));
-        Ok(Self { workspace, variant, network: Network::new(workspace)?, mirrors })
+        Ok(Self { workspace, fetching, variant, network: Network::new(fetching.offline)?, mirrors })
     }
 
     pub fn sfml(&self, pin: &SfmlPin) -> Result<Snapshot> {

@@ -152,7 +152,7 @@ fn resolve(location: &Location, tag: &str) -> Result<Resolved, Failure> {
 }
 
 /// Makes a bare repository in `into` that holds the commit.
-fn transfer(location: &Location, refspec: &str, commit: Oid, into: &Path, step: &ui::Step) -> Result<(), Failure> {
+fn transfer(location: &Location, refspec: &str, commit: Oid, into: &Path, step: &ui::Task) -> Result<(), Failure> {
     let repository = snapshot::create_repository(into, true)?;
     let url = match location {
         Location::Remote(url) => url,

@@ -10,7 +10,6 @@ use crate::error::Hint;
 use crate::http::Timeouts;
 use crate::retry::{Failure, Retry};
 use crate::ui;
-use crate::workspace::Workspace;
 
 const MAX_DOWNLOAD_BYTES: u64 = 1 << 30;
 const CONNECT_SECONDS: u64 = 5;
@@ -41,7 +40,7 @@ pub fn check_download_size(bytes: u64) -> Result<()> {
 
 impl Network {
     /// Call it before starting threads: libgit2's time-outs are global.
-    pub fn new(workspace: &Workspace) -> Result<Self> {
+    pub fn new(offline: bool) -> Result<Self> {
         let timeouts = Timeouts::chosen(CONNECT_SECONDS, STALL_SECONDS)?;
         let milliseconds = |timeout: Duration| i32::try_from(timeout.as_millis()).unwrap_or(i32::MAX);
         // SAFETY: no other thread is using libgit2.
@@ -51,12 +50,7 @@ impl Network {
             #[cfg(windows)]
             super::git_http::register(timeouts)?;
         }
-        Ok(Self {
-            cache: crate::workspace::cache_dir()?,
-            offline: workspace.offline,
-            retry: Retry::chosen(ATTEMPTS)?,
-            timeouts,
-        })
+        Ok(Self { cache: crate::workspace::cache_dir()?, offline, retry: Retry::chosen(ATTEMPTS)?, timeouts })
     }
 
     /// An entry's path. A bucket's name carries the version of its layout.
@@ -69,14 +63,14 @@ impl Network {
         &self,
         (verb, title): (&str, &str),
         location: &Location,
-        mut attempt: impl FnMut(&ui::Step) -> Result<T, Failure>,
-    ) -> Result<(T, ui::Step)> {
+        mut attempt: impl FnMut(&ui::Task) -> Result<T, Failure>,
+    ) -> Result<(T, ui::Task)> {
         if self.offline && matches!(location, Location::Remote(_)) {
             return Err(anyhow!("it needs {location}")
                 .hint("run the command once without --offline, or name a local copy in mirrors.conf")
                 .context(Unavailable("it is not in the cache, and luasf is offline".into())));
         }
-        let step = ui::Step::start(verb, format_args!("{title} from {location}"));
+        let step = ui::Task::start(verb, format_args!("{title} from {location}"));
         let explain = |error: anyhow::Error, is_unreachable: bool| {
             if !is_unreachable {
                 return error.context(format!("cannot get {location}"));

@@ -6,7 +6,7 @@ use luasf::config;
 use super::keyvalue::{self, Entry};
 use crate::error::Hint;
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Fetching, Locked, Workspace};
 use crate::{assets, files, ui};
 
 const FILE: &str = "versions.conf";
@@ -62,8 +62,8 @@ pub fn is_shipped_pin(commit: &str) -> bool {
 }
 
 /// Refuses an empty pin under `--locked`.
-pub fn require_if_locked(workspace: &Workspace, variant: Variant, key: &str, pin: Option<&str>) -> Result<()> {
-    if workspace.locked && pin.is_none() {
+pub fn require_if_locked(fetching: Fetching, variant: Variant, key: &str, pin: Option<&str>) -> Result<()> {
+    if fetching.pins_required && pin.is_none() {
         return Err(anyhow!("{key} is not pinned in {FILE}, and --locked was given")
             .hint(format!("run `{}`, and commit {FILE}", variant.command("pin"))));
     }
@@ -132,7 +132,7 @@ impl Pins {
     }
 
     /// Writes what `set` changed to the workspace's file, in that file's style, and says whether there was any.
-    pub fn save(&mut self, workspace: &Workspace) -> Result<bool> {
+    pub fn save(&mut self, workspace: &Locked) -> Result<bool> {
         if self.changes.is_empty() {
             return Ok(false);
         }

@@ -16,7 +16,7 @@ use crate::error::Hint;
 use crate::files::{self, Stage};
 use crate::ui;
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Locked, Workspace};
 
 const LOWEST_VERSION: (u32, u32) = (3, 1);
 const CONFIG_HEADER: &str = "include/SFML/Config.hpp";
@@ -86,7 +86,7 @@ impl Plan {
     }
 
     /// Checks `snapshot` out beside third_party/SFML.
-    pub fn stage(&self, workspace: &Workspace, snapshot: &Snapshot, tag: &str) -> Result<Stage> {
+    pub fn stage(&self, workspace: &Locked, snapshot: &Snapshot, tag: &str) -> Result<Stage> {
         let stage = Stage::beside(&folder(workspace))?;
         snapshot.check_out(stage.path(), tag).context("cannot check SFML out")?;
         let checkout = Checkout { variant: self.variant, tag: tag.to_owned(), commit: snapshot.commit() };
@@ -96,7 +96,7 @@ impl Plan {
     }
 
     /// Puts the fresh checkout, or else the reusable one, in place.
-    pub fn install(self, workspace: &Workspace, fresh: Option<Stage>) -> Result<()> {
+    pub fn install(self, workspace: &Locked, fresh: Option<Stage>) -> Result<()> {
         let (place, parked) = (folder(workspace), parking(workspace, self.variant));
         if let Some(other) = self.park {
             let spot = parking(workspace, other);

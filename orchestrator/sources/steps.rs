@@ -10,19 +10,19 @@ use super::{Sources, dependencies, lua, sfml};
 use crate::error::Hint;
 use crate::ui;
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Fetching, Locked, Settings, Workspace};
 
 const CHOSEN_HINT: &str = "give the flag again with another folder, or use --reset to go back to the pinned sources";
 
-fn sfml_pin(workspace: &Workspace, pins: &Pins, variant: Variant) -> Result<SfmlPin> {
+fn sfml_pin(fetching: Fetching, pins: &Pins, variant: Variant) -> Result<SfmlPin> {
     let pin = pins.sfml(variant)?;
-    pins::require_if_locked(workspace, variant, &pins::commit_key(variant), pin.commit.as_deref())?;
+    pins::require_if_locked(fetching, variant, &pins::commit_key(variant), pin.commit.as_deref())?;
     Ok(pin)
 }
 
-fn lua_pin(workspace: &Workspace, pins: &Pins, variant: Variant) -> Result<LuaPin> {
+fn lua_pin(fetching: Fetching, pins: &Pins, variant: Variant) -> Result<LuaPin> {
     let pin = pins.lua()?;
-    pins::require_if_locked(workspace, variant, pins::LUA_SHA256, pin.sha256.as_deref())?;
+    pins::require_if_locked(fetching, variant, pins::LUA_SHA256, pin.sha256.as_deref())?;
     Ok(pin)
 }
 
@@ -33,17 +33,18 @@ fn declared(snapshot: &Snapshot) -> Result<Vec<Declaration>> {
 /// Fetches what is missing, then verifies. `force` discards edits.
 ///
 /// third_party/ changes last, by renames, when all that goes into it is fetched and checked.
-pub fn init(workspace: &Workspace, variant: Variant, force: bool) -> Result<Sources> {
+pub fn init(workspace: &Locked, settings: &Settings, variant: Variant, force: bool) -> Result<Sources> {
     let mut pins = Pins::load(workspace)?;
-    workspace.choices.sfml_prefix.as_deref().map(sfml::installed).transpose().hint(CHOSEN_HINT)?;
-    let mut lua_pin = workspace.choices.lua_root.is_none().then(|| lua_pin(workspace, &pins, variant)).transpose()?;
+    settings.choices.sfml_prefix.as_deref().map(sfml::installed).transpose().hint(CHOSEN_HINT)?;
+    let mut lua_pin =
+        settings.choices.lua_root.is_none().then(|| lua_pin(settings.fetching, &pins, variant)).transpose()?;
     if let Some(pin) = &lua_pin
         && lua::is_current(workspace, pin, force, &variant.command("init"))?
     {
         lua_pin = None;
     }
-    let fetcher = Fetcher::new(workspace, variant, &pins)?;
-    let sfml = workspace.choices.sfml_prefix.is_none().then(|| fetch_sfml(&fetcher, &mut pins, force)).transpose()?;
+    let fetcher = Fetcher::new(workspace, settings.fetching, variant, &pins)?;
+    let sfml = settings.choices.sfml_prefix.is_none().then(|| fetch_sfml(&fetcher, &mut pins, force)).transpose()?;
 
     let mut lua_stage = None;
     if let Some(pin) = &lua_pin {
@@ -60,15 +61,15 @@ pub fn init(workspace: &Workspace, variant: Variant, force: bool) -> Result<Sour
     pins.save(workspace)?;
     lua_stage.map(|stage| stage.commit()).transpose()?;
 
-    let sources = verify(workspace, variant)?;
+    let sources = verify(workspace, settings, variant)?;
     report(workspace, &sources);
     Ok(sources)
 }
 
 /// Gets SFML's dependencies, and SFML itself unless a checkout can be reused.
 fn fetch_sfml(fetcher: &Fetcher, pins: &mut Pins, force: bool) -> Result<(sfml::Plan, Option<Snapshot>)> {
-    let Fetcher { workspace, variant, .. } = *fetcher;
-    let mut pin = sfml_pin(workspace, pins, variant)?;
+    let Fetcher { workspace, fetching, variant, .. } = *fetcher;
+    let mut pin = sfml_pin(fetching, pins, variant)?;
     let mut resolved = None;
     if pin.commit.is_none() {
         let commit = resolved.insert(fetcher.sfml(&pin)?).commit();
@@ -103,29 +104,29 @@ fn report(workspace: &Workspace, Sources { variant, sfml, lua, .. }: &Sources) {
 }
 
 /// Checks third_party/ against the pins, without the network or the cache.
-pub fn verify(workspace: &Workspace, variant: Variant) -> Result<Sources> {
+pub fn verify(workspace: &Locked, settings: &Settings, variant: Variant) -> Result<Sources> {
     let pins = Pins::load(workspace)?;
-    let (sfml, declarations) = match &workspace.choices.sfml_prefix {
+    let (sfml, declarations) = match &settings.choices.sfml_prefix {
         Some(prefix) => (sfml::installed(prefix).hint(CHOSEN_HINT)?, Vec::new()),
-        None => sfml::verify(workspace, variant, &sfml_pin(workspace, &pins, variant)?)?,
+        None => sfml::verify(workspace, variant, &sfml_pin(settings.fetching, &pins, variant)?)?,
     };
-    let lua = match &workspace.choices.lua_root {
+    let lua = match &settings.choices.lua_root {
         Some(root) => lua::local(root).hint(CHOSEN_HINT)?,
-        None => lua::verify(workspace, &lua_pin(workspace, &pins, variant)?, &variant.command("init"))?,
+        None => lua::verify(workspace, &lua_pin(settings.fetching, &pins, variant)?, &variant.command("init"))?,
     };
     let (dependencies, cmake_args) = match &sfml.revision {
-        Some(revision) => dependencies::route(workspace, &pins, variant, &declarations, &revision.commit)?,
+        Some(revision) => {
+            dependencies::route(workspace, settings.fetching, &pins, variant, &declarations, &revision.commit)?
+        }
         None => Default::default(),
     };
     Ok(Sources { variant, sfml, lua, dependencies, cmake_args })
 }
 
 /// Pins the variant's tag and its dependencies' tags to what they are now, and Lua if its hash is empty.
-pub fn pin(workspace: &Workspace, variant: Variant) -> Result<()> {
+pub fn pin(workspace: &Locked, fetching: Fetching, variant: Variant) -> Result<()> {
     let mut pins = Pins::load(workspace)?;
-    let mut unlocked = workspace.clone();
-    unlocked.locked = false;
-    let fetcher = Fetcher::new(&unlocked, variant, &pins)?;
+    let fetcher = Fetcher::new(workspace, Fetching { pins_required: false, ..fetching }, variant, &pins)?;
 
     let snapshot = fetcher.sfml(&SfmlPin { commit: None, ..pins.sfml(variant)? })?;
     pins.set(&pins::commit_key(variant), &snapshot.commit())?;

@@ -14,7 +14,7 @@ use crate::assets;
 use crate::cmake::Version;
 use crate::error::Hint;
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Choices, Workspace};
 
 pub const HOST: &str = "host";
 /// As runtime/LuaSF/cmake/BuildInfo.cmake spells them in the names of archives.
@@ -99,8 +99,8 @@ impl Target {
         one_of(word, other.into_iter().chain(names.iter().map(String::as_str)))
     }
 
-    pub fn chosen(workspace: &Workspace) -> Result<Self> {
-        Self::load(workspace, workspace.choices.target.as_deref().unwrap_or(HOST))
+    pub fn chosen(workspace: &Workspace, choices: &Choices) -> Result<Self> {
+        Self::load(workspace, choices.target.as_deref().unwrap_or(HOST))
     }
 
     pub fn load(workspace: &Workspace, name: &str) -> Result<Self> {

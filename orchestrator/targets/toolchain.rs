@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 
 use super::{Fix, Target, is_this_system};
-use crate::cmake::{self, Version};
+use crate::cmake::{self, Config, Project, Version};
 use crate::error::Hint;
-use crate::workspace::Workspace;
+use crate::workspace::{Choices, Locked};
 use crate::{files, info};
 
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Toolchain {
 
 impl Toolchain {
     /// The error says why this machine cannot build the target.
-    pub fn resolve(workspace: &Workspace, target: &Target) -> Result<Self> {
+    pub fn resolve(choices: &Choices, target: &Target) -> Result<Self> {
         ensure!(
             target.hosts.is_empty() || target.hosts.iter().any(|host| is_this_system(host)),
             "the target {} can only be built on {}",
@@ -38,7 +38,7 @@ impl Toolchain {
         let mut definitions: BTreeMap<_, _> =
             definitions.into_iter().map(|(name, value)| (name, value.unwrap_or_default())).collect();
 
-        let own_file = &workspace.choices.toolchain_file;
+        let own_file = &choices.toolchain_file;
         for (variable, program) in programs {
             match program.names.iter().find_map(|name| which::which(name).ok()) {
                 Some(path) => drop(definitions.insert(variable, files::slashed(&path))),
@@ -85,6 +85,29 @@ impl Toolchain {
     /// The program that starts the target's programs, where the target's file names one.
     pub fn emulator(&self) -> Option<&str> {
         self.definitions.get("CMAKE_CROSSCOMPILING_EMULATOR")?.split(';').next()
+    }
+
+    /// The project in `source`, to be built for the target in `folder`.
+    pub fn project<'a>(
+        &self,
+        workspace: &'a Locked,
+        source: PathBuf,
+        folder: PathBuf,
+        config: Config,
+    ) -> Result<Project<'a>> {
+        let (cmake, generator, arguments) = (workspace.tool("cmake")?, self.generator.clone(), self.cmake_args());
+        let (toolchain_file, identity) = (self.file.clone(), String::new());
+        Ok(Project {
+            lock: &workspace.lock,
+            cmake,
+            source,
+            folder,
+            config,
+            generator,
+            toolchain_file,
+            arguments,
+            identity,
+        })
     }
 
     /// The arguments that configure any CMake project for the target.

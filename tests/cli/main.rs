@@ -20,6 +20,7 @@ mod running;
 mod shipping;
 mod sources;
 mod spec;
+mod structure;
 mod support;
 #[cfg(target_os = "linux")]
 mod targets;

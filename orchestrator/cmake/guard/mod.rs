@@ -7,19 +7,4 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-use std::fs::File;
-use std::sync::OnceLock;
-
 pub use self::system::*;
-use crate::files::Lock;
-
-static WORKSPACE_LOCK: OnceLock<File> = OnceLock::new();
-
-/// Keeps `lock` until this process and every tool that it starts have ended.
-pub fn hold(lock: Lock) {
-    WORKSPACE_LOCK.get_or_init(|| lock.into_file());
-}
-
-fn share_lock() -> std::io::Result<Option<File>> {
-    WORKSPACE_LOCK.get().map(File::try_clone).transpose()
-}

@@ -1,6 +1,7 @@
 //! The guard is a shell that leads the tool's process group, because `cmake --build` passes no signal on.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{PipeReader, PipeWriter};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -21,8 +22,12 @@ pub struct Guard(Child);
 
 impl Guard {
     /// Starts `tool` with all its output in the pipe.
-    pub fn start(tool: duct::Expression, reader: &PipeReader, writer: PipeWriter) -> Result<(Self, duct::Handle)> {
-        let lock = super::share_lock()?.map_or(Stdio::null(), Stdio::from);
+    pub fn start(
+        tool: duct::Expression,
+        lock: File,
+        reader: &PipeReader,
+        writer: PipeWriter,
+    ) -> Result<(Self, duct::Handle)> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", SCRIPT]).process_group(0).stdin(Stdio::piped()).stdout(lock).stderr(reader.try_clone()?);
         let guard = Self(shell.spawn()?);

@@ -38,7 +38,12 @@ pub struct Guard {
 
 impl Guard {
     /// Starts `tool` with all its output in the pipe.
-    pub fn start(tool: duct::Expression, _reader: &PipeReader, writer: PipeWriter) -> Result<(Self, duct::Handle)> {
+    pub fn start(
+        tool: duct::Expression,
+        lock: File,
+        _reader: &PipeReader,
+        writer: PipeWriter,
+    ) -> Result<(Self, duct::Handle)> {
         withhold_standard_handles();
         let (input, mut input_writer) = io::pipe()?;
         let guard = tool.stdin_file(input).stderr_to_stdout().stdout_file(writer).before_spawn(|command| {
@@ -46,9 +51,7 @@ impl Guard {
             Ok(())
         });
         let guard = guard.start()?;
-        if let Some(lock) = super::share_lock()? {
-            guard.pids().into_iter().try_for_each(|id| hand_over(&lock, id))?;
-        }
+        guard.pids().into_iter().try_for_each(|id| hand_over(&lock, id))?;
         input_writer.write_all(&[0])?;
         Ok((Self { _input: input_writer }, guard))
     }

@@ -31,9 +31,9 @@ impl Lock {
         }
     }
 
-    /// The open file. A child process that is given a duplicate holds the lock too.
-    pub fn into_file(self) -> File {
-        self.0
+    /// A child process that is given this file holds the lock too.
+    pub fn share(&self) -> io::Result<File> {
+        self.0.try_clone()
     }
 }
 

@@ -17,7 +17,7 @@ pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
         return Ok(folder);
     }
     let name = crate::hash::sha256(folder.as_os_str().as_encoded_bytes());
-    let link = crate::workspace::cache_dir()?.join("links-1").join(&name[..16]);
+    let link = super::cache_dir()?.join("links-1").join(&name[..16]);
     if !is_plain(&link) {
         return Err(anyhow::anyhow!("CMake can read neither the workspace's path nor the cache's, {}", link.display())
             .hint("set LUASF_CACHE_DIR to a path of letters, digits and spaces"));

@@ -44,18 +44,6 @@ impl Error for Hinted {
     }
 }
 
-/// A failure that a child process has already explained. `luasf` exits 1 and adds nothing.
-#[derive(Debug)]
-pub struct AlreadyReported;
-
-impl fmt::Display for AlreadyReported {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("the program failed")
-    }
-}
-
-impl Error for AlreadyReported {}
-
 /// The hints attached anywhere in the chain, innermost first.
 pub fn hints(error: &anyhow::Error) -> Vec<&str> {
     let Some(hinted) = error.chain().find_map(|cause| cause.downcast_ref::<Hinted>()) else { return Vec::new() };
@@ -65,9 +53,6 @@ pub fn hints(error: &anyhow::Error) -> Vec<&str> {
 }
 
 pub fn report(error: &anyhow::Error) {
-    if error.is::<AlreadyReported>() {
-        return;
-    }
     ui::error(error);
     let mut previous = error.to_string();
     for cause in error.chain().skip(1).map(ToString::to_string) {

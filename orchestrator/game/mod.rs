@@ -11,7 +11,7 @@ use crate::info::PackageInfo;
 use crate::pipeline::{self, Layout, Options, Summary};
 use crate::targets::{Target, Toolchain};
 use crate::variant::Variant;
-use crate::workspace::Workspace;
+use crate::workspace::{Choices, Locked, Settings, Workspace};
 use crate::{assets, ui};
 
 /// The settings for this machine, which only our projects mention.
@@ -36,14 +36,27 @@ pub fn write_project(workspace: &Workspace, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn add_package(workspace: &Workspace, folder: &Path, options: &Options, is_outdated: bool) -> Result<()> {
+pub fn add_package(
+    workspace: &Locked,
+    settings: &Settings,
+    folder: &Path,
+    options: &Options,
+    is_outdated: bool,
+) -> Result<()> {
     let (package, copy) = (Layout::package(workspace), folder.join("LuaSF"));
     if !copy.exists() {
         if is_outdated || PackageInfo::read(&package).is_err() {
             ui::status("Building", "LuaSF in the workspace, where later games will find it");
-            pipeline::make_package(workspace, Variant::Upstream, Config::Release, options, &mut Summary::default())
-                .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
-                .hint("once that is mended, run this command again")?;
+            pipeline::make_package(
+                workspace,
+                settings,
+                Variant::Upstream,
+                Config::Release,
+                options,
+                &mut Summary::default(),
+            )
+            .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
+            .hint("once that is mended, run this command again")?;
         }
         let stage = Stage::beside(&copy)?;
         for name in files::list(&package)? {
@@ -51,22 +64,22 @@ pub fn add_package(workspace: &Workspace, folder: &Path, options: &Options, is_o
         }
         stage.commit()?;
     }
-    let settings = folder.join(SETTINGS);
-    if settings.exists() {
+    let file = folder.join(SETTINGS);
+    if file.exists() {
         Ok(())
     } else {
-        files::write(&settings, local_settings(workspace, &PackageInfo::read(&copy)?)?)
+        files::write(&file, local_settings(workspace, &settings.choices, &PackageInfo::read(&copy)?)?)
     }
 }
 
 /// The commands that build and start the game in `folder`, for this machine's shell.
-pub fn first_commands(workspace: &Workspace, folder: &Path) -> Result<String> {
+pub fn first_commands(workspace: &Workspace, choices: &Choices, folder: &Path) -> Result<String> {
     if !cfg!(windows) {
         return Ok(" cmake -S . -B build && cmake --build build --config Release && build/game".to_owned());
     }
     // CMake's default here is Visual Studio, which would ignore the compiler of any other target.
     let package = PackageInfo::read(&folder.join("LuaSF"))?;
-    let generator = toolchain_of(workspace, &package)?.generator;
+    let generator = toolchain_of(workspace, choices, &package)?.generator;
     let has_config_folders =
         generator.as_ref().is_none_or(|name| name.starts_with("Visual Studio") || name.ends_with("Multi-Config"));
     let flag = generator.map(|name| format!(" -G \"{name}\"")).unwrap_or_default();
@@ -78,8 +91,8 @@ pub fn first_commands(workspace: &Workspace, folder: &Path) -> Result<String> {
     ))
 }
 
-fn toolchain_of(workspace: &Workspace, package: &PackageInfo) -> Result<Toolchain> {
-    Toolchain::resolve(workspace, &Target::load(workspace, &package.target)?)
+fn toolchain_of(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<Toolchain> {
+    Toolchain::resolve(choices, &Target::load(workspace, &package.target)?)
 }
 
 /// A shared library's other names stay links.
@@ -93,8 +106,8 @@ fn copy_entry(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// CMake code that gives the game the toolchain of its package, unless the command line says otherwise.
-fn local_settings(workspace: &Workspace, package: &PackageInfo) -> Result<String> {
-    let arguments = toolchain_of(workspace, package)?.cmake_args();
+fn local_settings(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<String> {
+    let arguments = toolchain_of(workspace, choices, package)?.cmake_args();
     let program = std::env::current_exe()?;
     let tools = files::slashed(program.parent().unwrap_or(&program));
     let definitions = arguments.iter().filter_map(|argument| argument.strip_prefix("-D")?.split_once('='));

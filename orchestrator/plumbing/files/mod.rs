@@ -7,6 +7,7 @@ mod lock;
 mod retry;
 mod scratch;
 mod stage;
+pub mod swap;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -68,15 +68,15 @@ pub fn duration(elapsed: Duration) -> String {
 }
 
 /// Work that takes a while. Its bar goes when it is dropped.
-pub struct Step {
+pub struct Task {
     title: String,
     bar: ProgressBar,
     started: Instant,
     last_line: Mutex<Instant>,
 }
 
-impl Step {
-    /// `Step::start("Fetching", "SFML 3.1.0")`
+impl Task {
+    /// `Task::start("Fetching", "SFML 3.1.0")`
     pub fn start(verb: &str, subject: impl Display) -> Self {
         let title = format!("{verb} {subject}");
         let bar = BARS.add(ProgressBar::no_length().with_prefix(title.clone()));
@@ -119,7 +119,7 @@ impl Step {
     }
 }
 
-impl Drop for Step {
+impl Drop for Task {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -7,13 +7,13 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use luasf::{RulesFile, config};
 
+use super::Workspace;
 use crate::files::{self, Tree};
-use crate::workspace::Workspace;
 
-pub const LICENSE: &str = include_str!("../LICENSE");
+pub const LICENSE: &str = include_str!("../../LICENSE");
 
 static FILES: [(&str, &str); 2] =
-    [("versions.conf", include_str!("../versions.conf")), ("matrix.yaml", include_str!("../matrix.yaml"))];
+    [("versions.conf", include_str!("../../versions.conf")), ("matrix.yaml", include_str!("../../matrix.yaml"))];
 
 static FOLDERS: [(&str, Dir); 3] = [
     ("runtime/", include_dir!("$CARGO_MANIFEST_DIR/runtime")),

@@ -1,0 +1,4 @@
+//! The values that the steps hand to each other.
+
+pub mod info;
+pub mod variant;
