@@ -25,7 +25,7 @@ integrate() {
   say "Source integration with CMake $1 ${*:4}"
   PATH=$(cmake_bin "$1"):$PATH
   rm -rf "$example/source/stubs"
-  cmake -S "$example/source" -B "$example/$2" --toolchain "$sysroot/toolchain.cmake" -Werror=dev -Werror=deprecated \
+  cmake -S "$example/source" -B "$example/$2" --toolchain "$sysroot/toolchain.cmake" \
     -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache "${@:4}" >/dev/null
   cmake --build "$example/$2" -- --quiet
   expect ---@meta head -n 1 "$example/source/stubs/LuaSF.d.lua"

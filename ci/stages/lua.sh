@@ -6,6 +6,8 @@ source "$(dirname "$0")/../stage.sh"
 crate_install lua-src 550.0.0
 lua=$tools/lua-src-550.0.0/lua-$(sed -n 's/^LUA_VERSION=//p' "$root/versions.conf")
 [[ -d $lua ]] || die "the lua-src crate does not have the pinned Lua; name the version that does"
+# The crate leaves out this wrapper of the C headers, which is the same in every release.
+cp -n "$sysroot/usr/src/lua/src/lua.hpp" "$lua"
 configure_tests "$work/lua" "$sysroot" -DLUASF_LUA_ROOT="$lua" -DCMAKE_{C,CXX}_FLAGS=-O2
 run_tests "$work/lua"
 
