@@ -207,6 +207,7 @@ void fill(lua_State* state, const Module& module) {
 }  // namespace detail
 
 void openModule(lua_State* state, const Module& module) {
+    luaL_checkversion(state);
     luaL_checkstack(state, LUA_MINSTACK, nullptr);
     detail::pushRegistryTable(state, &detail::openedKey);
     if (lua_rawgetp(state, -1, &module) == LUA_TNIL) {
@@ -227,7 +228,6 @@ void openModule(lua_State* state, const Module& module) {
 }
 
 int requireModule(lua_State* state, const Module& module, std::initializer_list<lua_CFunction> imports) {
-    luaL_checkversion(state);
     if (AdoptState(state) != 0) return luaL_error(state, "%s cannot initialize this Lua state", module.name);
     for (const lua_CFunction open : imports) {
         lua_pushcfunction(state, open);
