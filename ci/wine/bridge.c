@@ -47,7 +47,7 @@ int wmain(int count, wchar_t** arguments) {
     if (!CreateProcessA("Z:\\bin\\bash", command, NULL, NULL, FALSE, 0, NULL, NULL, &startup, &process)) return 126;
 
     FILE* ended;
-    for (ULONGLONG deadline = GetTickCount64() + 120000; !(ended = open_file("status", "r")); Sleep(5)) {
+    for (ULONGLONG deadline = GetTickCount64() + 120000; !(ended = open_file("status", "r")); Sleep(25)) {
         if (GetTickCount64() > deadline) return 126;
     }
     int status;
