@@ -9,6 +9,7 @@ cd "$root"
 # These parse headers. None of the registries that the tests use has a libclang for Windows.
 needs_libclang=(
   binding:: callbacks:: faults::bind pipeline:: running:: spec::a_real_archive spec::a_windows_style_checkout
+  targets::a_toolchain_file
 )
 
 on_z() { echo "Z:${1//\//\\}"; }

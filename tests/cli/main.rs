@@ -22,7 +22,6 @@ mod sources;
 mod spec;
 mod structure;
 mod support;
-#[cfg(target_os = "linux")]
 mod targets;
 mod usage;
 #[cfg(target_os = "linux")]

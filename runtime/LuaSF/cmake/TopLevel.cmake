@@ -43,6 +43,10 @@ if(MSVC)
     add_link_options(/Brepro "/PDBALTPATH:%_PDB%")
 elseif(MINGW)
     add_link_options(LINKER:--no-insert-timestamp)
+elseif(APPLE AND CMAKE_HOST_APPLE)
+    # Apple's linker leaves debug information in the object files, and records where each of them is.
+    file(REAL_PATH "${CMAKE_BINARY_DIR}" objects_root)
+    add_link_options("SHELL:-Xlinker -oso_prefix -Xlinker \"${objects_root}/\"")
 endif()
 
 # Windows has no C++ runtime of its own, so the compiler's DLLs are shipped.
