@@ -1,58 +1,21 @@
 //! What an ELF, PE or Mach-O file, or a static library of them, says about itself.
 
 use anyhow::Result;
-use goblin::mach::{Mach, MachO, SingleArch, cputype};
+use goblin::mach::{Mach, MachO, SingleArch};
 use goblin::{Object, elf, pe};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Elf,
-    Pe,
-    MachO,
-}
-
-impl Kind {
-    /// What an operating system loads, by its name in archive names.
-    pub fn of_os(os: &str) -> Self {
-        match os {
-            "Windows" => Self::Pe,
-            _ if os.starts_with("macOS") || os.starts_with("iOS") => Self::MachO,
-            _ => Self::Elf,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Elf => "ELF",
-            Self::Pe => "PE",
-            Self::MachO => "Mach-O",
-        }
-    }
-}
+use crate::platform::{Arch, ObjectFormat};
 
 /// Machine code for one processor.
 #[derive(Debug)]
 pub struct Code {
-    pub kind: Kind,
-    /// As archive names spell it, or `OTHER_ARCH`.
-    pub arch: &'static str,
+    pub format: ObjectFormat,
+    /// `None` is one that luasf does not know.
+    pub arch: Option<Arch>,
     /// The libraries that it loads.
     pub needs: Vec<String>,
     /// Every other place that it names, with what the place is for.
     pub paths: Vec<(&'static str, String)>,
-}
-
-const OTHER_ARCH: &str = "another processor";
-
-/// What `Code::arch` is for an architecture in an archive's name.
-pub fn known_arch(name: &str) -> &'static str {
-    match name.to_lowercase().as_str() {
-        "x64" | "x86_64" => "x64",
-        "x86" => "x86",
-        "arm64" => "ARM64",
-        "arm" => "ARM",
-        _ => OTHER_ARCH,
-    }
 }
 
 /// All the code in a file: one piece for a library, and one for each member of a static or universal one.
@@ -65,14 +28,14 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Code>> {
     }
     Ok(match Object::parse(bytes)? {
         Object::Elf(file) => vec![read_elf(&file)],
-        Object::COFF(file) => vec![Code::bare(Kind::Pe, pe_arch(file.header.machine))],
+        Object::COFF(file) => vec![Code::bare(ObjectFormat::Pe, file.header.machine)],
         Object::Mach(Mach::Binary(file)) => vec![read_mach(&file)],
         Object::Mach(Mach::Fat(slices)) => {
             let mut code = Vec::new();
             for (slice, place) in slices.into_iter().zip(slices.iter_arches()) {
                 code.push(match slice? {
                     SingleArch::MachO(file) => read_mach(&file),
-                    SingleArch::Archive(_) => Code::bare(Kind::MachO, mach_arch(place?.cputype)),
+                    SingleArch::Archive(_) => Code::bare(ObjectFormat::MachO, place?.cputype),
                 });
             }
             code
@@ -89,26 +52,23 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Code>> {
 }
 
 impl Code {
-    fn bare(kind: Kind, arch: &'static str) -> Self {
-        Self { kind, arch, needs: Vec::new(), paths: Vec::new() }
+    fn bare(format: ObjectFormat, machine: impl Into<u32>) -> Self {
+        Self { format, arch: Arch::of_header(format, machine), needs: Vec::new(), paths: Vec::new() }
     }
 }
 
 fn read_elf(file: &elf::Elf) -> Code {
-    let arch = match file.header.e_machine {
-        elf::header::EM_X86_64 => "x64",
-        elf::header::EM_386 => "x86",
-        elf::header::EM_AARCH64 => "ARM64",
-        elf::header::EM_ARM => "ARM",
-        _ => OTHER_ARCH,
-    };
     let search = file.rpaths.iter().chain(&file.runpaths).flat_map(|list| list.split(':'));
     let paths = search
         .map(|path| ("rpath", path))
         .chain(file.soname.map(|name| ("soname", name)))
         .chain(file.interpreter.map(|path| ("loader", path)))
         .map(|(role, path)| (role, path.to_owned()));
-    Code { kind: Kind::Elf, arch, needs: owned(&file.libraries), paths: paths.collect() }
+    Code {
+        needs: owned(&file.libraries),
+        paths: paths.collect(),
+        ..Code::bare(ObjectFormat::Elf, file.header.e_machine)
+    }
 }
 
 fn read_pe(bytes: &[u8]) -> Result<Code> {
@@ -117,17 +77,7 @@ fn read_pe(bytes: &[u8]) -> Result<Code> {
     options.parse_attribute_certificates = false;
     options.parse_resources = false;
     let file = pe::PE::parse_with_opts(bytes, &options)?;
-    Ok(Code { needs: owned(&file.libraries), ..Code::bare(Kind::Pe, pe_arch(file.header.coff_header.machine)) })
-}
-
-fn pe_arch(machine: u16) -> &'static str {
-    match machine {
-        pe::header::COFF_MACHINE_X86_64 => "x64",
-        pe::header::COFF_MACHINE_X86 => "x86",
-        pe::header::COFF_MACHINE_ARM64 => "ARM64",
-        pe::header::COFF_MACHINE_ARMNT => "ARM",
-        _ => OTHER_ARCH,
-    }
+    Ok(Code { needs: owned(&file.libraries), ..Code::bare(ObjectFormat::Pe, file.header.coff_header.machine) })
 }
 
 fn read_mach(file: &MachO) -> Code {
@@ -139,17 +89,7 @@ fn read_mach(file: &MachO) -> Code {
         .map(|(role, path)| (role, path.to_owned()));
     // The first library is the file itself.
     let needs = owned(file.libs.get(1..).unwrap_or_default());
-    Code { kind: Kind::MachO, arch: mach_arch(file.header.cputype), needs, paths: paths.collect() }
-}
-
-fn mach_arch(cpu: cputype::CpuType) -> &'static str {
-    match cpu {
-        cputype::CPU_TYPE_X86_64 => "x64",
-        cputype::CPU_TYPE_X86 => "x86",
-        cputype::CPU_TYPE_ARM64 => "ARM64",
-        cputype::CPU_TYPE_ARM => "ARM",
-        _ => OTHER_ARCH,
-    }
+    Code { needs, paths: paths.collect(), ..Code::bare(ObjectFormat::MachO, file.header.cputype) }
 }
 
 fn owned(names: &[&str]) -> Vec<String> {

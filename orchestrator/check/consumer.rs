@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 
-use crate::cmake::{self, Config, child, guard};
-use crate::info::{self, BuildInfo, PackageInfo};
+use crate::cmake::{self, child, guard};
+use crate::info::{BuildInfo, PackageInfo};
 use crate::pipeline::Layout;
 use crate::targets::{Target, Toolchain};
 use crate::ui::Task;
@@ -16,15 +15,10 @@ use crate::{assets, files};
 /// These could supply a library that the package lacks.
 const SEARCH_PATHS: [&str; 4] = ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "WINEPATH"];
 
-fn config_of(package: &PackageInfo) -> Config {
-    Config::from_str(&package.config, true).unwrap_or_default()
-}
-
 /// The workspace's own build for the package's platform. It knows the sysroot and the emulator.
 pub fn local_build(workspace: &Workspace, package: &PackageInfo) -> Option<BuildInfo> {
-    let config = config_of(package);
-    let folder = Layout::new(workspace, package.origin.variant).build(&package.target, config);
-    BuildInfo::read(&folder, config).ok().filter(|build| build.platform == package.platform)
+    let folder = Layout::new(workspace, package.origin.variant).build(&package.target, package.config);
+    BuildInfo::read(&folder, package.config).ok().filter(|build| build.platform == package.platform)
 }
 
 /// The error says why no consumer can run on this machine.
@@ -37,7 +31,7 @@ pub fn toolchain(
     let (os, arch) = (&package.platform.os, &package.platform.arch);
     let toolchain = Toolchain::resolve(choices, &Target::load(workspace, &package.target)?)?;
     let is_emulated = || toolchain.emulator().is_some_and(|emulator| which::which(emulator).is_ok());
-    let runs_here = build.map_or_else(|| info::is_host(os, arch) || is_emulated(), BuildInfo::runs_here);
+    let runs_here = build.map_or_else(|| package.platform.is_host() || is_emulated(), BuildInfo::runs_here);
     ensure!(runs_here, "this machine cannot run programs for {os} on {arch}");
     Ok(toolchain)
 }
@@ -61,7 +55,7 @@ impl Consumer<'_> {
 
     /// Builds the project in `source` against the package, and returns the command that runs its tests.
     pub fn build(self, workspace: &Locked, source: PathBuf, folder: PathBuf, step: &Task) -> Result<duct::Expression> {
-        let config = config_of(self.info);
+        let config = self.info.config;
         let mut project = self.toolchain.project(workspace, source, folder, config)?;
         project.arguments.push(cmake::define_path("PACKAGE", self.package));
         project.configure(step)?;

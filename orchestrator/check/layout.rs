@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::files;
-use crate::info::{Linkage, PackageInfo};
+use crate::info::Linkage::{Shared, Static};
+use crate::info::PackageInfo;
+use crate::platform::{Compiler, ObjectFormat};
 use crate::provenance::manifest::{MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::provenance::{LICENCES, sbom};
 
@@ -80,12 +82,12 @@ pub fn of_embedded(root: &Path, info: &PackageInfo) -> Result<Vec<String>> {
 
 /// LuaSF, LuaGlue and Lua, as the platform names them.
 fn libraries(info: &PackageInfo) -> [&'static str; 3] {
-    match (&info.platform.linkage, info.platform.os.as_str()) {
-        (Linkage::Static, _) if info.platform.compiler == "MSVC" => ["lib/LuaSF.lib", "lib/LuaGlue.lib", "lib/lua.lib"],
-        (Linkage::Static, _) => ["lib/libLuaSF.a", "lib/libLuaGlue.a", "lib/liblua.a"],
-        (Linkage::Shared, "Windows") => ["bin/LuaSF.dll", "bin/LuaGlue.dll", "bin/lua.dll"],
-        (Linkage::Shared, "macOS") => ["bin/LuaSF.dylib", "bin/libLuaGlue.dylib", "bin/liblua.dylib"],
-        (Linkage::Shared, _) => ["bin/LuaSF.so", "bin/libLuaGlue.so", "bin/liblua.so"],
+    match (info.platform.linkage, info.platform.os.object_format()) {
+        (Static, _) if info.platform.compiler == Compiler::Msvc => ["lib/LuaSF.lib", "lib/LuaGlue.lib", "lib/lua.lib"],
+        (Static, _) => ["lib/libLuaSF.a", "lib/libLuaGlue.a", "lib/liblua.a"],
+        (Shared, ObjectFormat::Pe) => ["bin/LuaSF.dll", "bin/LuaGlue.dll", "bin/lua.dll"],
+        (Shared, ObjectFormat::MachO) => ["bin/LuaSF.dylib", "bin/libLuaGlue.dylib", "bin/liblua.dylib"],
+        (Shared, ObjectFormat::Elf) => ["bin/LuaSF.so", "bin/libLuaGlue.so", "bin/liblua.so"],
     }
 }
 

@@ -15,7 +15,7 @@ use self::consumer::Consumer;
 pub use self::suite::run_tests;
 use crate::error::{self, Hint};
 use crate::info::{Origin, PackageInfo};
-use crate::pack::{self, Format, name};
+use crate::pack::{Format, name};
 use crate::ui::Task;
 use crate::workspace::{Choices, Locked};
 use crate::{extract, files};
@@ -99,7 +99,7 @@ fn check_embedded(
     }
     let root = &extracted.join(stem);
     let info = PackageInfo::read(root)?;
-    require_name(stem, &pack::embedded_stem(&info))?;
+    require_name(stem, &name::of_package(&info))?;
 
     let build = consumer::local_build(workspace, &info);
     let sysroot = build.as_ref().and_then(|build| build.sysroot.clone());

@@ -7,10 +7,11 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use memchr::memmem::Finder;
 
-use super::binary::{self, Code, Kind};
+use super::binary::{self, Code};
 use super::system;
 use crate::files;
 use crate::info::PackageInfo;
+use crate::platform::{Arch, ObjectFormat};
 
 /// Every workspace has these folders, so they give away a builder's path wherever that was.
 static WORKSPACE_FOLDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
@@ -39,14 +40,15 @@ pub fn workspace_path(name: &str, bytes: &[u8]) -> Option<String> {
 
 impl Package<'_> {
     pub fn problems(&self) -> Result<Vec<String>> {
-        let names = files::list(self.root)?;
+        let (names, is_debuggable) = (files::list(self.root)?, self.info.config.has_debug_information());
         let mut problems = BTreeSet::new();
         for name in names.iter().filter(|name| !self.root.join(name).is_symlink()) {
             let bytes = fs_err::read(self.root.join(name))?;
-            if !self.has_debug_information() {
+            // Debuggers find sources and object files by their full paths.
+            if !is_debuggable {
                 problems.extend(workspace_path(name, &bytes));
             }
-            let is_debug_information = self.has_debug_information() && name.ends_with(".pdb");
+            let is_debug_information = is_debuggable && name.ends_with(".pdb");
             if !is_debug_information && let Some((folder @ ("bin" | "lib" | "tools"), _)) = name.split_once('/') {
                 match binary::read(&bytes) {
                     Ok(code) => {
@@ -59,11 +61,6 @@ impl Package<'_> {
         Ok(Vec::from_iter(problems))
     }
 
-    /// Debuggers find sources and object files by their full paths.
-    fn has_debug_information(&self) -> bool {
-        self.info.config.contains("Deb")
-    }
-
     fn of_code(&self, folder: &str, code: &[Code], names: &[String]) -> Vec<String> {
         let mut problems = Vec::new();
         // An import library may hold no code, and tools/ is for the machine that built the package.
@@ -73,7 +70,7 @@ impl Package<'_> {
             problems.extend(self.wrong_platform(code));
         }
         for piece in code {
-            for library in piece.needs.iter().filter(|library| !self.is_available(piece.kind, library, names)) {
+            for library in piece.needs.iter().filter(|library| !self.is_available(piece.format, library, names)) {
                 problems.push(format!("needs {library}, which is neither in the package nor part of the system"));
             }
             for (role, path) in piece.paths.iter().filter(|(_, path)| !self.is_portable(path)) {
@@ -85,27 +82,28 @@ impl Package<'_> {
 
     fn wrong_platform(&self, code: &[Code]) -> Option<String> {
         let platform = &self.info.platform;
-        let kind = Kind::of_os(&platform.os);
-        if let Some(foreign) = code.iter().find(|piece| piece.kind != kind) {
-            return Some(format!("is {}, but {} needs {}", foreign.kind.name(), platform.os, kind.name()));
+        let format = platform.os.object_format();
+        if let Some(foreign) = code.iter().find(|piece| piece.format != format) {
+            return Some(format!("is {}, but {} needs {}", foreign.format.name(), platform.os, format.name()));
         }
-        let found: BTreeSet<_> = code.iter().map(|piece| piece.arch).collect();
-        let wanted: BTreeSet<_> = platform.arch.split('+').map(binary::known_arch).collect();
+        let name = |arch: &Option<Arch>| arch.as_ref().map_or("another processor".to_owned(), Arch::to_string);
+        let found: BTreeSet<_> = code.iter().map(|piece| name(&piece.arch)).collect();
+        let wanted: BTreeSet<_> = platform.arch.slices().iter().map(name).collect();
         (found != wanted).then(|| format!("is for {}, not {}", Vec::from_iter(found).join(" and "), platform.arch))
     }
 
-    fn is_available(&self, kind: Kind, library: &str, names: &[String]) -> bool {
+    fn is_available(&self, format: ObjectFormat, library: &str, names: &[String]) -> bool {
         let mut bundled = names.iter().filter_map(|name| name.strip_prefix("bin/"));
-        let is_bundled = match kind {
-            Kind::Elf => bundled.any(|name| name == library),
-            Kind::Pe => bundled.any(|name| name.eq_ignore_ascii_case(library)),
-            Kind::MachO => {
+        let is_bundled = match format {
+            ObjectFormat::Elf => bundled.any(|name| name == library),
+            ObjectFormat::Pe => bundled.any(|name| name.eq_ignore_ascii_case(library)),
+            ObjectFormat::MachO => {
                 let beside = library.strip_prefix("@rpath/").or(library.strip_prefix("@loader_path/"));
                 bundled.any(|name| Some(name) == beside)
             }
         };
         is_bundled
-            || system::provides(kind, library, self.has_debug_information())
+            || system::provides(format, library, self.info.config.has_debug_information())
             || self.sysroot.as_ref().is_some_and(|sysroot| system::sysroot_has(sysroot, library))
     }
 

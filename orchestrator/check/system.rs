@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::binary::Kind;
+use crate::platform::ObjectFormat;
 
 /// Part of every Windows 10. The C++ runtime (msvcp*, vcruntime*) is not.
 const WINDOWS: &str = "advapi32 bcrypt cfgmgr32 combase comctl32 comdlg32 crypt32 d3d11 d3d12 d3dcompiler_47 dbghelp \
@@ -19,16 +19,16 @@ const LINUX: &str = "libatomic libc libdl libgcc_s libm libpthread libresolv lib
     libFLAC libfreetype libharfbuzz libmbedcrypto libmbedtls libmbedx509 libogg libssh2 libvorbis libvorbisenc \
     libvorbisfile libz";
 
-pub fn provides(kind: Kind, library: &str, debug: bool) -> bool {
+pub fn provides(format: ObjectFormat, library: &str, debug: bool) -> bool {
     let lists = |list: &str, name: &str| list.split_whitespace().any(|listed| listed == name);
-    match kind {
-        Kind::Pe => {
+    match format {
+        ObjectFormat::Pe => {
             let library = library.to_lowercase();
             let name = library.trim_end_matches(".dll");
             name.starts_with("api-ms-win-") || lists(WINDOWS, name) || (debug && lists(WINDOWS_DEBUG, name))
         }
-        Kind::MachO => library.starts_with("/usr/lib/") || library.starts_with("/System/Library/"),
-        Kind::Elf => {
+        ObjectFormat::MachO => library.starts_with("/usr/lib/") || library.starts_with("/System/Library/"),
+        ObjectFormat::Elf => {
             library.starts_with("ld-linux") || library.split_once(".so").is_some_and(|(name, _)| lists(LINUX, name))
         }
     }

@@ -20,7 +20,7 @@ pub const INSTALL_HINT: &str = host::pick(
     "install a current CMake from cmake.org, or with `winget install Kitware.CMake`",
 );
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[value(rename_all = "verbatim")]
 pub enum Config {
     Debug,
@@ -28,6 +28,12 @@ pub enum Config {
     Release,
     RelWithDebInfo,
     MinSizeRel,
+}
+
+impl Config {
+    pub fn has_debug_information(self) -> bool {
+        matches!(self, Self::Debug | Self::RelWithDebInfo)
+    }
 }
 
 impl std::fmt::Display for Config {

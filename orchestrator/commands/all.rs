@@ -25,6 +25,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "matrix")]
     row: Vec<String>,
 
+    /// Replace an archive of the same name that holds another target
+    #[arg(long)]
+    replace: bool,
+
     #[command(flatten)]
     options: Options,
 
@@ -39,16 +43,14 @@ impl Args {
             clap::Error::raw(ErrorKind::ArgumentConflict, "with --matrix, each row names its own variant\n").exit();
         }
         let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
+        let (options, replace) = (&self.options, self.replace);
         if self.matrix {
-            return matrix::build(workspace, settings, &self.row, config, &self.options);
+            return matrix::Builder { workspace, settings, config, options, replace }.build(&self.row);
         }
         let mut summary = Summary::default();
-        pipeline::make_package(workspace, settings, variant, config, &self.options, &mut summary)?;
-        check::check_all(
-            workspace,
-            &settings.choices,
-            &pack::pack(workspace, &pack::Request::default(), &mut summary)?,
-        )?;
+        pipeline::make_package(workspace, settings, variant, config, options, &mut summary)?;
+        let archives = pack::pack(workspace, &pack::Request { replace, ..Default::default() }, &mut summary)?;
+        check::check_all(workspace, &settings.choices, &archives)?;
         summary.print(workspace)
     }
 }

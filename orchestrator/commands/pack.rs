@@ -16,13 +16,21 @@ pub struct Args {
     /// The kinds of archive to write [default: zip for Windows, else tar.gz]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     format: Vec<Format>,
+
+    /// Replace an archive of the same name that holds another target
+    #[arg(long)]
+    replace: bool,
 }
 
 impl Args {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
         let workspace = &Locked::new(workspace)?;
         let selection = if self.source_only { Selection::Source } else { Selection::Usual };
-        let archives = pack::pack(workspace, &Request { selection, formats: self.format }, &mut Summary::default())?;
+        let archives = pack::pack(
+            workspace,
+            &Request { selection, formats: self.format, replace: self.replace },
+            &mut Summary::default(),
+        )?;
         archives.iter().try_for_each(|path| ui::data(workspace.show(path)))
     }
 }

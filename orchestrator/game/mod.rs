@@ -111,7 +111,8 @@ fn local_settings(workspace: &Workspace, choices: &Choices, package: &PackageInf
     let program = std::env::current_exe()?;
     let tools = files::slashed(program.parent().unwrap_or(&program));
     let definitions = arguments.iter().filter_map(|argument| argument.strip_prefix("-D")?.split_once('='));
-    let ours = [("CMAKE_BUILD_TYPE", package.config.as_str()), ("LUASF_EXECUTABLE_HINT", &tools)];
+    let config = package.config.to_string();
+    let ours = [("CMAKE_BUILD_TYPE", config.as_str()), ("LUASF_EXECUTABLE_HINT", &tools)];
 
     let mut text = String::from("# Written by `luasf new` for this machine.\n");
     for (name, value) in definitions.chain(ours) {

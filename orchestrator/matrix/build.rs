@@ -1,50 +1,84 @@
 //! Builds, packs and checks the rows that this machine can.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use luasf::config;
 
 use super::Row;
 use crate::cmake::Config;
 use crate::error::{self, Hint};
-use crate::pack::{self, Request, Selection};
+use crate::pack::{self, Request, Selection, name};
 use crate::pipeline::{self, Options, Summary, doctor};
 use crate::targets::{Target, Toolchain};
 use crate::workspace::{Locked, Settings};
 use crate::{check, sources, ui};
 
-/// With no `names`, takes every row, and lists those that cannot be built here. A row that is named must be built.
-pub fn build(
-    workspace: &Locked,
-    settings: &Settings,
-    names: &[String],
-    config: Config,
-    options: &Options,
-) -> Result<()> {
-    let all = super::load(workspace)?;
-    let mut rows = if names.is_empty() { Vec::from_iter(&all) } else { pick(&all, names)? };
-    // Each variant is checked out once.
-    rows.sort_by_key(|row| row.variant);
+/// What all rows are built with.
+pub struct Builder<'a> {
+    pub workspace: &'a Locked<'a>,
+    pub settings: &'a Settings,
+    pub config: Config,
+    pub options: &'a Options,
+    pub replace: bool,
+}
 
-    let (mut summary, mut skipped, mut failed) = (Summary::default(), Vec::new(), Vec::new());
-    for row in &rows {
-        let obstacle = if names.is_empty() { obstacle(workspace, settings, row, options) } else { Ok(None) };
-        let outcome = obstacle.and_then(|obstacle| match obstacle {
-            Some(reason) => {
+impl Builder<'_> {
+    /// With no `names`, takes every row, and lists those that cannot be built here. A row that is named must be built.
+    pub fn build(&self, names: &[String]) -> Result<()> {
+        let all = super::load(self.workspace)?;
+        let mut rows = if names.is_empty() { Vec::from_iter(&all) } else { pick(&all, names)? };
+        // Each variant is checked out once.
+        rows.sort_by_key(|row| row.variant);
+
+        let (mut summary, mut skipped, mut failed) = (Summary::default(), Vec::new(), Vec::new());
+        for row in &rows {
+            let obstacle = if names.is_empty() && !row.is_source() { self.obstacle(row) } else { Ok(None) };
+            if let Ok(Some(reason)) = obstacle {
                 skipped.push(format!("{}: {reason}", row.name));
-                Ok(())
+            } else if let Err(failure) = obstacle.and_then(|_| self.build_row(row, &mut summary)) {
+                error::report(&failure.context(format!("cannot build the row {}", row.name)));
+                failed.push(row.name.as_str());
             }
-            None => build_row(workspace, settings, row, config, options, &mut summary),
-        });
-        if let Err(failure) = outcome {
-            error::report(&failure.context(format!("cannot build the row {}", row.name)));
-            failed.push(row.name.as_str());
         }
+        summary.print(self.workspace)?;
+        skipped.iter().for_each(|row| ui::status("Skipped", row));
+        ensure!(failed.is_empty(), "these rows failed: {}", failed.join(", "));
+        ensure!(skipped.len() < rows.len(), "this machine can build no row of matrix.yaml");
+        Ok(())
     }
-    summary.print(workspace)?;
-    skipped.iter().for_each(|row| ui::status("Skipped", row));
-    ensure!(failed.is_empty(), "these rows failed: {}", failed.join(", "));
-    ensure!(skipped.len() < rows.len(), "this machine can build no row of matrix.yaml");
-    Ok(())
+
+    /// What this machine lacks for the row.
+    fn obstacle(&self, row: &Row) -> Result<Option<anyhow::Error>> {
+        let Self { workspace, settings, options, .. } = *self;
+        let target = Target::load(workspace, &row.target)?;
+        if let Err(reason) = Toolchain::resolve(&settings.choices, &target) {
+            return Ok(Some(reason));
+        }
+        // Which system libraries are needed depends on the SFML.
+        let sfml = sources::init(workspace, settings, row.variant, false)?.sfml;
+        let examined = doctor::examine(workspace, &settings.choices, &target, &sfml.root, &options.cmake_args)?;
+        Ok(examined.0.into_iter().find_map(Result::err))
+    }
+
+    fn build_row(&self, row: &Row, summary: &mut Summary) -> Result<()> {
+        ui::status("Starting", format_args!("the row {}", row.name));
+        let Self { workspace, config, options, replace, .. } = *self;
+        let mut settings = self.settings.clone();
+        let selection = if row.is_source() {
+            pipeline::generate(workspace, &sources::init(workspace, &settings, row.variant, false)?)?;
+            Selection::Source
+        } else {
+            settings.choices.target = Some(row.target.clone());
+            // The next row replaces these files, so only the archives are listed.
+            pipeline::make_package(workspace, &settings, row.variant, config, options, &mut Summary::default())?;
+            Selection::Embedded
+        };
+        let archives = pack::pack(workspace, &Request { selection, formats: row.formats.clone(), replace }, summary)?;
+        for (archive, planned) in archives.iter().zip(&row.archives) {
+            let made = archive.file_name().unwrap_or_default().to_string_lossy();
+            ensure!(name::as_release(&made) == *planned, "the toolchain made {made}, but the plan is {planned}");
+        }
+        check::check_all(workspace, &settings.choices, &archives).map(drop)
+    }
 }
 
 fn pick<'a>(rows: &'a [Row], names: &[String]) -> Result<Vec<&'a Row>> {
@@ -55,48 +89,4 @@ fn pick<'a>(rows: &'a [Row], names: &[String]) -> Result<Vec<&'a Row>> {
         })
     };
     names.iter().map(find).collect()
-}
-
-/// What this machine lacks for the row.
-fn obstacle(workspace: &Locked, settings: &Settings, row: &Row, options: &Options) -> Result<Option<anyhow::Error>> {
-    if row.is_source() {
-        return Ok(None);
-    }
-    let target = Target::load(workspace, &row.target)?;
-    if let Err(reason) = Toolchain::resolve(&settings.choices, &target) {
-        return Ok(Some(reason));
-    }
-    // Which system libraries are needed depends on the SFML.
-    let sfml = sources::init(workspace, settings, row.variant, false)?.sfml;
-    Ok(doctor::examine(workspace, &settings.choices, &target, &sfml.root, &options.cmake_args)?
-        .0
-        .into_iter()
-        .find_map(Result::err))
-}
-
-fn build_row(
-    workspace: &Locked,
-    settings: &Settings,
-    row: &Row,
-    config: Config,
-    options: &Options,
-    summary: &mut Summary,
-) -> Result<()> {
-    ui::status("Starting", format_args!("the row {}", row.name));
-    let mut settings = settings.clone();
-    let selection = if row.is_source() {
-        pipeline::generate(workspace, &sources::init(workspace, &settings, row.variant, false)?)?;
-        Selection::Source
-    } else {
-        settings.choices.target = Some(row.target.clone());
-        // The next row replaces these files, so only the archives are listed.
-        pipeline::make_package(workspace, &settings, row.variant, config, options, &mut Summary::default())?;
-        Selection::Embedded
-    };
-    let archives = pack::pack(workspace, &Request { selection, formats: row.formats.clone() }, summary)?;
-    for (archive, planned) in archives.iter().zip(&row.archives) {
-        let made = archive.file_name().context("an archive has no name")?;
-        ensure!(made == planned.as_str(), "the toolchain made {}, but the plan is {planned}", made.display());
-    }
-    check::check_all(workspace, &settings.choices, &archives).map(drop)
 }

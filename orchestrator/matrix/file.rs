@@ -1,13 +1,12 @@
 //! Reads matrix.yaml, and expands each of its entries into one row for each variant.
 
-use std::collections::HashSet;
-
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use luasf::config::{self, Lines, Place};
 use serde::Deserialize;
 
 use super::Row;
+use crate::cmake::Config;
 use crate::pack::{Format, name};
 use crate::targets::Target;
 use crate::variant::Variant;
@@ -71,9 +70,7 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
         ensure!(!list.is_empty(), "{}: `{key}` is empty", place.key(key));
     }
     let target = place.key("target").blame(find_target(workspace, entry.target.trim()))?;
-    let mut formats = each(place.key("formats"), &entry.formats, read_format)?;
-    let mut seen = HashSet::new();
-    formats.retain(|format| seen.insert(*format));
+    let formats = Format::distinct(&each(place.key("formats"), &entry.formats, read_format)?);
     let runner = place.key("runner").blame(entry.runner.as_deref().map(str::trim).map(plain_word).transpose())?;
     let packages = each(place.key("packages"), &entry.packages, plain_word)?;
 
@@ -83,7 +80,9 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
             Some(target) => embedded_stem(target, variant)?,
             None => name::source_stem(variant),
         };
-        let platform = target.as_ref().and_then(|target| target.os.clone().zip(target.arch.clone()));
+        let platform = target
+            .as_ref()
+            .and_then(|target| Some((target.os.as_ref()?.to_string(), target.arch.as_ref()?.to_string())));
         // No runner's system has a name that is not a plain word.
         let platform = platform.filter(|(os, arch)| plain_word(os).is_ok() && plain_word(arch).is_ok());
         let uses_ccache = target.as_ref().is_some_and(Target::can_use_ccache);
@@ -114,7 +113,7 @@ fn embedded_stem(target: &Target, variant: Variant) -> Result<String> {
     let (Some(os), Some(arch), Some(compiler)) = (&target.os, &target.arch, &target.compiler) else {
         bail!("target `{}` does not state its os, arch and compiler, so its archives have no fixed name", target.name);
     };
-    Ok(name::embedded_stem(variant, os, arch, compiler))
+    Ok(name::embedded_stem(variant, os, arch, compiler, Config::Release))
 }
 
 fn read_format(word: &str) -> Result<Format> {

@@ -6,7 +6,7 @@ mod file;
 use anyhow::Result;
 use serde::Serialize;
 
-pub use self::build::build;
+pub use self::build::Builder;
 use crate::assets;
 use crate::pack::Format;
 use crate::variant::Variant;

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::cmake::Config;
+use crate::platform::{Arch, Compiler, System};
 use crate::sources::Sources;
 use crate::variant::Variant;
 
@@ -56,24 +57,20 @@ pub enum Linkage {
     Static,
 }
 
-/// What CMake really built for and with. The first three are spelled as in archive names.
+/// What CMake really built for and with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Platform {
-    pub os: String,
-    pub arch: String,
-    pub compiler: String,
+    pub os: System,
+    pub arch: Arch,
+    pub compiler: Compiler,
     pub compiler_version: String,
     pub linkage: Linkage,
 }
 
-/// Whether `os` and `arch`, spelled as in archive names, are this machine's.
-pub fn is_host(os: &str, arch: &str) -> bool {
-    let host_arch = match std::env::consts::ARCH {
-        "x86_64" => "x64",
-        "aarch64" => "ARM64",
-        other => other,
-    };
-    os.eq_ignore_ascii_case(std::env::consts::OS) && arch.eq_ignore_ascii_case(host_arch)
+impl Platform {
+    pub fn is_host(&self) -> bool {
+        self.os.is_host() && self.arch.is_host()
+    }
 }
 
 /// What an embedded package was built from and with. It holds no path of the machine that built it.
@@ -85,7 +82,7 @@ pub struct PackageInfo {
     /// `None` with `--lua-root`.
     pub lua_sha256: Option<String>,
     pub target: String,
-    pub config: String,
+    pub config: Config,
     pub platform: Platform,
     pub cmake_version: String,
     /// The oldest runtimes that can load a Linux package, by family of symbols: `GLIBC`, `GLIBCXX` and `CXXABI`.
@@ -138,7 +135,7 @@ impl BuildInfo {
     pub fn runs_here(&self) -> bool {
         match self.emulator.first() {
             Some(emulator) => which::which(emulator).is_ok(),
-            None => is_host(&self.platform.os, &self.platform.arch),
+            None => self.platform.is_host(),
         }
     }
 }

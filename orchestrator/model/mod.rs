@@ -1,4 +1,5 @@
 //! The values that the steps hand to each other.
 
 pub mod info;
+pub mod platform;
 pub mod variant;

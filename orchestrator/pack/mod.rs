@@ -18,6 +18,7 @@ use crate::error::Hint;
 use crate::files::Pending;
 use crate::info::{Origin, PackageInfo};
 use crate::pipeline::{Layout, Summary};
+use crate::platform::System;
 use crate::provenance::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::ui::{self, Task};
 use crate::workspace::{Locked, Workspace};
@@ -41,10 +42,14 @@ pub struct Request {
     pub selection: Selection,
     /// Empty picks the platform's usual one.
     pub formats: Vec<Format>,
+    /// Whether another target's archive of the same name may be replaced.
+    pub replace: bool,
 }
 
 struct Archive {
     stem: String,
+    /// A source archive has none.
+    target: Option<String>,
     contents: Contents,
 }
 
@@ -56,17 +61,20 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 pub fn pack(workspace: &Locked, request: &Request, summary: &mut Summary) -> Result<Vec<PathBuf>> {
     let time = timestamp()?;
     let (archives, for_windows) = plan(workspace, request.selection)?;
-    let usual = [if for_windows { Format::Zip } else { Format::TarGz }];
-    let formats = if request.formats.is_empty() { &usual[..] } else { &request.formats };
+    let usual = if for_windows { Format::Zip } else { Format::TarGz };
+    let formats = if request.formats.is_empty() { vec![usual] } else { Format::distinct(&request.formats) };
 
     // None replaces an earlier one until all are written, so that a full disk leaves a matching set.
     let (mut written, mut paths) = (Vec::new(), Vec::new());
-    for Archive { stem, contents } in &archives {
-        for &format in formats {
+    for Archive { stem, target, contents } in &archives {
+        for &format in &formats {
             let name = format.file_name(stem);
             let path = folder(workspace).join(&name);
-            if paths.contains(&path) {
-                continue;
+            if let Some(target) = target.as_ref().filter(|_| !request.replace)
+                && let Some(other) = target_of(&path, stem, format).filter(|other| other != target)
+            {
+                return Err(anyhow!("{name} holds the target {other}, and would be replaced by {target}"))
+                    .hint("move that archive away, or give --replace");
             }
             summary.record(|| {
                 let step = Task::start("Packing", &name);
@@ -93,7 +101,7 @@ fn plan(workspace: &Workspace, selection: Selection) -> Result<(Vec<Archive>, bo
     let source = || -> Result<Archive> {
         let contents = listed_contents(output, SOURCE_MANIFEST, "")
             .hint(format!("run `{}`", origin.variant.command("generate")))?;
-        Ok(Archive { stem: name::source_stem(origin.variant), contents })
+        Ok(Archive { stem: name::source_stem(origin.variant), target: None, contents })
     };
     if selection == Selection::Source {
         return Ok((vec![source()?], cfg!(windows)));
@@ -110,15 +118,25 @@ fn plan(workspace: &Workspace, selection: Selection) -> Result<(Vec<Archive>, bo
         return Err(anyhow!("the collected package ({old}) is from another SFML than the generated sources ({new})"))
             .hint(collect_first);
     }
-    let stem = embedded_stem(&info);
+    let stem = name::of_package(&info);
     let contents = listed_contents(&collected, MANIFEST, &format!("{stem}/")).hint("run `luasf collect`")?;
     let with_source = selection == Selection::Usual && origin.variant.of_source_archive() == origin.variant;
     let source = with_source.then(source).transpose()?;
-    Ok((source.into_iter().chain([Archive { stem, contents }]).collect(), info.platform.os == "Windows"))
+    let embedded = Archive { stem, target: Some(info.target), contents };
+    Ok((source.into_iter().chain([embedded]).collect(), info.platform.os == System::Windows))
 }
 
-pub fn embedded_stem(info: &PackageInfo) -> String {
-    name::embedded_stem(info.origin.variant, &info.platform.os, &info.platform.arch, &info.platform.compiler)
+/// The target that an earlier embedded archive was built for. A missing or damaged archive has none.
+fn target_of(archive: &Path, stem: &str, format: Format) -> Option<String> {
+    let (file, name) = (fs_err::File::open(archive).ok()?, format!("{stem}/{}", PackageInfo::FILE));
+    let info: serde_json::Result<PackageInfo> = match format {
+        Format::Zip => serde_json::from_reader(zip::ZipArchive::new(file).ok()?.by_name(&name).ok()?),
+        Format::TarGz => {
+            let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(file));
+            serde_json::from_reader(tar.entries().ok()?.flatten().find(|it| it.path_bytes() == name.as_bytes())?)
+        }
+    };
+    Some(info.ok()?.target)
 }
 
 fn listed_contents(root: &Path, manifest_name: &str, top: &str) -> Result<Contents> {

@@ -1,11 +1,16 @@
 //! The names of archives, which other projects' download scripts rely on.
 
+use clap::ValueEnum;
+
+use crate::cmake::Config;
+use crate::info::PackageInfo;
+use crate::platform::{Arch, Compiler, System};
 use crate::variant::Variant;
 
 pub const SOURCE_PREFIX: &str = "LuaSF-source";
 pub const EMBEDDED_PREFIX: &str = "LuaSF-embedded";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     #[value(name = "tar.gz")]
     TarGz,
@@ -31,6 +36,11 @@ impl Format {
             .find_map(|format| Some((file_name.strip_suffix(format.extension())?, format)))
     }
 
+    /// Each format once, in the order given.
+    pub fn distinct(all: &[Self]) -> Vec<Self> {
+        (0..all.len()).filter(|&at| !all[..at].contains(&all[at])).map(|at| all[at]).collect()
+    }
+
     pub fn media_type(self) -> &'static str {
         match self {
             Self::TarGz => "application/gzip",
@@ -40,15 +50,29 @@ impl Format {
 }
 
 pub fn source_stem(variant: Variant) -> String {
-    stem(SOURCE_PREFIX, variant.of_source_archive(), &[])
+    stem(SOURCE_PREFIX, variant.of_source_archive(), "")
 }
 
-pub fn embedded_stem(variant: Variant, os: &str, arch: &str, compiler: &str) -> String {
-    stem(EMBEDDED_PREFIX, variant, &[os, arch, compiler])
+pub fn embedded_stem(variant: Variant, os: &System, arch: &Arch, compiler: &Compiler, config: Config) -> String {
+    stem(EMBEDDED_PREFIX, variant, &format!("-{os}-{arch}-{compiler}{}", suffix(config)))
+}
+
+pub fn of_package(PackageInfo { origin, platform, config, .. }: &PackageInfo) -> String {
+    embedded_stem(origin.variant, &platform.os, &platform.arch, &platform.compiler, *config)
+}
+
+/// What an archive's file would be named if it held a Release build.
+pub fn as_release(file: &str) -> String {
+    let without = |file: String, config: &Config| file.replace(&format!("{}.", suffix(*config)), ".");
+    Config::value_variants().iter().fold(file.to_owned(), without)
+}
+
+fn suffix(config: Config) -> String {
+    if config == Config::Release { String::new() } else { format!("-{config}") }
 }
 
 /// GitHub rewrites unusual characters in an asset's name, so they become `_` here already.
-fn stem(prefix: &str, variant: Variant, platform: &[&str]) -> String {
-    let parts: Vec<&str> = std::iter::once(prefix).chain(variant.fork()).chain(platform.iter().copied()).collect();
-    parts.join("-").replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "_")
+fn stem(prefix: &str, variant: Variant, rest: &str) -> String {
+    let fork = variant.fork().map(|fork| format!("-{fork}")).unwrap_or_default();
+    format!("{prefix}{fork}{rest}").replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "_")
 }

@@ -125,8 +125,7 @@ impl<'a> Plan<'a> {
 
     fn require_platform(&self, info: &BuildInfo) -> Result<()> {
         let (target, actual) = (&self.target, &info.platform);
-        let agrees = |wanted: &Option<String>, actual| wanted.as_ref().is_none_or(|it| it.eq_ignore_ascii_case(actual));
-        if agrees(&target.os, &actual.os) && agrees(&target.arch, &actual.arch) {
+        if target.accepts(actual) {
             return Ok(());
         }
         Err(anyhow!("the target is {}, but CMake was set up for {} on {}", target.name, actual.os, actual.arch)

@@ -65,7 +65,7 @@ fn package_info(layout: &Layout, sources: &Sources, build: &Build, built: &Build
         lua_version: sources.lua.version.clone(),
         lua_sha256: sources.lua.sha256.clone(),
         target: build.target.clone(),
-        config: build.config.to_string(),
+        config: build.config,
         platform: built.platform.clone(),
         cmake_version: built.cmake_version.clone(),
         needs: Default::default(),

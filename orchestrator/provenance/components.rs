@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::licences::{self, Texts};
 use crate::assets;
 use crate::info::{BuildInfo, PackageInfo, Platform};
+use crate::platform::{Compiler, System};
 use crate::sources::{self, Dependency, Pin};
 use crate::workspace::Workspace;
 
@@ -124,9 +125,9 @@ pub fn third_party(
 fn is_compiled_for(platform: &Platform, folder: &str) -> bool {
     match folder {
         // DirectInput's headers, for a MinGW that lacks them.
-        "mingw" => platform.os == "Windows" && platform.compiler != "MSVC",
-        "wepoll" => platform.os == "Windows",
-        "vulkan" => !matches!(platform.os.as_str(), "macOS" | "iOS" | "iOSSimulator" | "Android"),
+        "mingw" => platform.os == System::Windows && platform.compiler != Compiler::Msvc,
+        "wepoll" => platform.os == System::Windows,
+        "vulkan" => platform.os.has_vulkan(),
         _ => true,
     }
 }
@@ -147,7 +148,7 @@ fn sfml(workspace: &Workspace, info: &PackageInfo, build: &BuildInfo) -> Result<
 
 fn compiler_runtime(info: &PackageInfo, build: &BuildInfo) -> Result<Component> {
     let mut texts = Texts::new();
-    if info.platform.compiler == "MSVC" {
+    if info.platform.compiler == Compiler::Msvc {
         texts.insert("NOTICE.txt".into(), MSVC_NOTICE.into());
     }
     for prefix in build.compiler_runtime.iter().flat_map(|library| library.ancestors()) {

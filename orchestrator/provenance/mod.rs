@@ -13,7 +13,7 @@ use anyhow::Result;
 use self::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::files::{self, Tree};
 use crate::hash;
-use crate::info::{BuildInfo, Origin, PackageInfo};
+use crate::info::{BuildInfo, Origin, PackageInfo, Platform};
 use crate::sources::Dependency;
 use crate::workspace::Workspace;
 
@@ -51,34 +51,23 @@ pub fn describe_sources(origin: &Origin, tree: &mut Tree) -> Result<()> {
 }
 
 fn origin_facts(origin: &Origin) -> Vec<(String, String)> {
-    known([
-        ("luasf", Some(env!("CARGO_PKG_VERSION").to_owned())),
-        ("variant", Some(origin.variant.to_string())),
-        ("sfml-tag", origin.sfml_tag.clone()),
-        ("sfml-commit", origin.sfml_commit.clone()),
-    ])
+    let known = [("sfml-tag", &origin.sfml_tag), ("sfml-commit", &origin.sfml_commit)];
+    let known = known.into_iter().filter_map(|(key, value)| Some(fact(key, value.as_ref()?)));
+    [fact("luasf", env!("CARGO_PKG_VERSION")), fact("variant", origin.variant)].into_iter().chain(known).collect()
 }
 
 fn package_facts(info: &PackageInfo) -> Vec<(String, String)> {
-    let platform = &info.platform;
+    let Platform { os, arch, compiler, compiler_version, .. } = &info.platform;
     let mut facts = origin_facts(&info.origin);
-    facts.extend(known([
-        ("sfml-version", Some(info.sfml_version.clone())),
-        ("lua-version", Some(info.lua_version.clone())),
-        ("lua-sha256", info.lua_sha256.clone()),
-        ("pinned", Some(info.pinned().to_string())),
-        ("target", Some(info.target.clone())),
-        ("config", Some(info.config.clone())),
-        ("platform", Some(format!("{} {}", platform.os, platform.arch))),
-        ("compiler", Some(format!("{} {}", platform.compiler, platform.compiler_version))),
-        ("cmake", Some(info.cmake_version.clone())),
-    ]));
-    facts.extend(
-        info.needs.iter().map(|(family, version)| (format!("needs-{}", family.to_lowercase()), version.clone())),
-    );
+    facts.extend([fact("sfml-version", &info.sfml_version), fact("lua-version", &info.lua_version)]);
+    facts.extend(info.lua_sha256.iter().map(|sha256| fact("lua-sha256", sha256)));
+    facts.extend([fact("pinned", info.pinned()), fact("target", &info.target), fact("config", info.config)]);
+    facts.push(fact("platform", format!("{os} {arch}")));
+    facts.extend([fact("compiler", format!("{compiler} {compiler_version}")), fact("cmake", &info.cmake_version)]);
+    facts.extend(info.needs.iter().map(|(family, version)| fact(&format!("needs-{}", family.to_lowercase()), version)));
     facts
 }
 
-fn known<const N: usize>(facts: [(&str, Option<String>); N]) -> Vec<(String, String)> {
-    facts.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+fn fact(key: &str, value: impl ToString) -> (String, String) {
+    (key.to_owned(), value.to_string())
 }

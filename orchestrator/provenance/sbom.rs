@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::components::Component;
+use crate::info;
 use crate::sources::Pin;
 
 pub const SBOM: &str = "sbom.cdx.json";
@@ -59,19 +59,9 @@ fn describe(component: &Component) -> Value {
 
 /// The names of all that a package's SBOM lists, LuaSF first.
 pub fn component_names(package: &Path) -> Result<Vec<String>> {
-    #[derive(Deserialize)]
-    struct Bom {
-        metadata: Metadata,
-        components: Vec<Named>,
-    }
-    #[derive(Deserialize)]
-    struct Metadata {
-        component: Named,
-    }
-    #[derive(Deserialize)]
-    struct Named {
-        name: String,
-    }
-    let bom: Bom = serde_json::from_slice(&fs_err::read(package.join(SBOM))?).context(format!("{SBOM} is damaged"))?;
-    Ok(std::iter::once(bom.metadata.component).chain(bom.components).map(|component| component.name).collect())
+    let bom: Value = info::read_json(&package.join(SBOM))?;
+    let damaged = || format!("{SBOM} is damaged");
+    let third_party = bom["components"].as_array().with_context(damaged)?;
+    let all = std::iter::once(&bom["metadata"]["component"]).chain(third_party);
+    all.map(|component| component["name"].as_str().map(str::to_owned).with_context(damaged)).collect()
 }

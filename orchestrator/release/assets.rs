@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::check::{self, Checked};
 use crate::error::Hint;
 use crate::matrix::{self, Row};
-use crate::pack::Format;
+use crate::pack::{Format, name};
 use crate::sources::Pins;
 use crate::workspace::{Choices, Locked};
 use crate::{files, hash};
@@ -21,11 +21,6 @@ pub struct Asset {
     pub sha256: String,
 }
 
-struct Built<'a> {
-    name: &'a str,
-    checked: Checked,
-}
-
 pub fn gather(workspace: &Locked, choices: &Choices, folder: &Path) -> Result<Vec<Asset>> {
     let (rows, pins) = (matrix::load(workspace)?, Pins::load(workspace)?);
     let mut assets = Vec::new();
@@ -36,17 +31,16 @@ pub fn gather(workspace: &Locked, choices: &Choices, folder: &Path) -> Result<Ve
     }
 
     let checked = check::check_all(workspace, choices, &Vec::from_iter(assets.iter().map(|asset| asset.path.clone())))?;
-    let built = Vec::from_iter(assets.iter().zip(checked).map(|(asset, checked)| Built { name: &asset.name, checked }));
-    for (index, one) in built.iter().enumerate() {
-        require_pinned(&pins, one).hint("build it again with `luasf all --matrix --locked`")?;
-        for earlier in &built[..index] {
-            require_agreement(earlier, one)?;
+    for (index, (asset, one)) in assets.iter().zip(&checked).enumerate() {
+        require_pinned(&pins, &asset.name, one).hint("build it again with `luasf all --matrix --locked`")?;
+        for (earlier, other) in assets.iter().zip(&checked[..index]) {
+            require_agreement(&format!("{} and {}", earlier.name, asset.name), other, one)?;
         }
     }
     Ok(assets)
 }
 
-/// The release's assets. The folder may hold the matrix's other archives too, but nothing else.
+/// The release's assets. The folder may hold the matrix's other archives too, in any configuration, but nothing else.
 fn planned<'a>(rows: &'a [Row], folder: &Path) -> Result<Vec<(&'a str, Format)>> {
     let released = rows.iter().filter(|row| row.release);
     let planned: Vec<_> =
@@ -55,8 +49,9 @@ fn planned<'a>(rows: &'a [Row], folder: &Path) -> Result<Vec<(&'a str, Format)>>
 
     let present = files::list(folder)?;
     let missing = planned.iter().filter(|(name, _)| !present.iter().any(|file| file == name));
-    let unplanned =
-        present.iter().filter(|file| !file.starts_with('.') && !rows.iter().any(|row| row.archives.contains(file)));
+    let unplanned = present.iter().filter(|file| {
+        !file.starts_with('.') && !rows.iter().any(|row| row.archives.contains(&name::as_release(file)))
+    });
     let problems: String = missing
         .map(|(name, _)| format!("\n  {name} is missing"))
         .chain(unplanned.map(|name| format!("\n  {name} is not in matrix.yaml")))
@@ -68,7 +63,7 @@ fn planned<'a>(rows: &'a [Row], folder: &Path) -> Result<Vec<(&'a str, Format)>>
     Ok(planned)
 }
 
-fn require_pinned(pins: &Pins, Built { name, checked }: &Built) -> Result<()> {
+fn require_pinned(pins: &Pins, name: &str, checked: &Checked) -> Result<()> {
     let is_pinned = checked.package.as_ref().map_or(checked.origin.sfml_pinned, |package| package.pinned());
     let commit = checked.origin.sfml_commit.as_ref().filter(|_| is_pinned);
     let commit = commit.with_context(|| format!("{name} was not built from pinned sources"))?;
@@ -81,9 +76,7 @@ fn require_pinned(pins: &Pins, Built { name, checked }: &Built) -> Result<()> {
     Ok(())
 }
 
-fn require_agreement(first: &Built, second: &Built) -> Result<()> {
-    let both = format!("{} and {}", first.name, second.name);
-    let (first, second) = (&first.checked, &second.checked);
+fn require_agreement(both: &str, first: &Checked, second: &Checked) -> Result<()> {
     let variants = [first.origin.variant, second.origin.variant];
     if variants[0] == variants[1] {
         ensure!(first.origin.sfml_commit == second.origin.sfml_commit, "{both} were built from different SFML commits");

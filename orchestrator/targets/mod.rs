@@ -13,12 +13,12 @@ pub use self::toolchain::Toolchain;
 use crate::assets;
 use crate::cmake::Version;
 use crate::error::Hint;
+use crate::info::Platform;
+use crate::platform::{Arch, Compiler, System};
 use crate::variant::Variant;
 use crate::workspace::{Choices, Workspace};
 
 pub const HOST: &str = "host";
-/// As runtime/LuaSF/cmake/BuildInfo.cmake spells them in the names of archives.
-const SPELLINGS: &str = "Linux Windows macOS iOS iOSSimulator Android OHOS x64 x86 ARM64 ARM gcc clang MSVC";
 
 /// One file of toolchains/, laid over the files that it extends. docs/targets.md describes the keys.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,11 +28,11 @@ pub struct Target {
     pub name: String,
     pub description: String,
     extends: Option<String>,
-    pub os: Option<String>,
-    pub arch: Option<String>,
-    pub compiler: Option<String>,
+    pub os: Option<System>,
+    pub arch: Option<Arch>,
+    pub compiler: Option<Compiler>,
     /// The systems that can build it. Empty means all.
-    pub hosts: Vec<String>,
+    pub hosts: Vec<System>,
     /// The variants that support it. Empty means all.
     pub variants: Vec<Variant>,
     generator: Option<String>,
@@ -62,13 +62,9 @@ impl Fix {
     fn for_this_host(self) -> Option<String> {
         match self {
             Self::Everywhere(text) => Some(text),
-            Self::ByHost(texts) => texts.into_iter().find(|(system, _)| is_this_system(system)).map(|(_, text)| text),
+            Self::ByHost(texts) => texts.into_iter().find_map(|(os, text)| System::from(os).is_host().then_some(text)),
         }
     }
-}
-
-fn is_this_system(name: &str) -> bool {
-    name.eq_ignore_ascii_case(std::env::consts::OS)
 }
 
 /// What a target adds when its system or architecture is not this machine's.
@@ -124,9 +120,6 @@ impl Target {
             layer.extends = config::Lines::new(&file, &text).key("extends").blame(base)?;
             target = target.over(layer);
         }
-        for word in [&mut target.os, &mut target.arch, &mut target.compiler].into_iter().flatten() {
-            *word = one_of(word, SPELLINGS.split(' ')).unwrap_or_else(|_| word.clone());
-        }
         Ok(Self { name: name.to_owned(), ..target })
     }
 
@@ -154,6 +147,11 @@ impl Target {
                 cmake: merged(base.cross.cmake, self.cross.cmake),
             },
         }
+    }
+
+    /// Whether a build is for the system and the architecture that the target states.
+    pub fn accepts(&self, built: &Platform) -> bool {
+        self.os.iter().all(|os| *os == built.os) && self.arch.iter().all(|arch| *arch == built.arch)
     }
 
     pub fn require_variant(&self, variant: Variant) -> Result<()> {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::{Fix, Target, is_this_system};
+use super::{Fix, Target};
 use crate::cmake::{self, Config, Project, Version};
 use crate::error::Hint;
+use crate::files;
+use crate::platform::System;
 use crate::workspace::{Choices, Locked};
-use crate::{files, info};
 
 #[derive(Clone, Debug)]
 pub struct Toolchain {
@@ -25,13 +26,13 @@ impl Toolchain {
     /// The error says why this machine cannot build the target.
     pub fn resolve(choices: &Choices, target: &Target) -> Result<Self> {
         ensure!(
-            target.hosts.is_empty() || target.hosts.iter().any(|host| is_this_system(host)),
+            target.hosts.is_empty() || target.hosts.iter().any(System::is_host),
             "the target {} can only be built on {}",
             target.name,
-            target.hosts.join(" or ")
+            Vec::from_iter(target.hosts.iter().map(System::to_string)).join(" or ")
         );
         let (mut programs, mut definitions) = (target.programs.clone(), target.cmake.clone());
-        if target.os.as_ref().zip(target.arch.as_ref()).is_some_and(|(os, arch)| !info::is_host(os, arch)) {
+        if target.os.as_ref().zip(target.arch.as_ref()).is_some_and(|(os, arch)| !(os.is_host() && arch.is_host())) {
             programs.extend(target.cross.programs.clone());
             definitions.extend(target.cross.cmake.clone());
         }

@@ -68,6 +68,17 @@ fn archives_are_planned_once_and_in_their_own_letter_case() {
 }
 
 #[test]
+fn two_targets_cannot_share_a_name_however_they_spell_it() {
+    let row = |target| format!("- {{ target: {target}, variants: [ME], formats: [zip] }}\n");
+    let context = with_matrix(&format!("rows:\n{}{}", row("linux-x64-gcc"), row("mine")));
+    context.write("toolchains/mine.yaml", "os: LINUX\narch: x86_64\ncompiler: GNU\n");
+    context.run(&["matrix"]).fails().says("matrix.yaml:3: two rows make LuaSF-embedded-ME-Linux-x64-gcc.zip");
+
+    context.write("toolchains/mine.yaml", "os: FreeBSD\narch: arm64+x86_64\ncompiler: 19\nhosts: [FreeBSD]\n");
+    assert!(context.run(&["matrix"]).succeeds().stdout.contains("LuaSF-embedded-ME-FreeBSD-arm64_x86_64-19.zip"));
+}
+
+#[test]
 fn mistakes_are_errors_with_their_line() {
     for (good, bad, error) in [
         ("formats:", "fromats:", "4: rows[0]: unknown field `fromats`; did you mean `formats`?"),

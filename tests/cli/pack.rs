@@ -71,6 +71,48 @@ fn archives_are_named_by_variant_and_platform() {
 }
 
 #[test]
+fn each_configuration_has_an_archive_of_its_own() {
+    let mut fixture = Fixture::new(&LINUX, "ME-OH");
+    for config in ["Release", "Debug", "MinSizeRel"] {
+        fixture.info["config"] = config.into();
+        fixture.seal();
+        let archive = fixture.context.run(&["pack"]).succeeds().stdout;
+        fixture.context.run(&["check", archive.trim()]).succeeds();
+    }
+    let expected = ["-Debug", "-MinSizeRel", ""].map(|end| format!("LuaSF-embedded-ME-OH-Linux-x86-clang{end}.tar.gz"));
+    assert_eq!(names(&fixture.context), expected);
+}
+
+#[test]
+fn another_targets_archive_is_replaced_only_on_request() {
+    for format in ["tar.gz", "zip"] {
+        let mut fixture = Fixture::new(&LINUX, "upstream");
+        fixture.context.run(&["pack", "--format", format]).succeeds();
+        let earlier = packages(&fixture.context);
+        fixture.info["target"] = "other".into();
+        fixture.put_source("LuaSF/LuaSF.cpp", "// Changed");
+        fixture.seal();
+        let context = &fixture.context;
+        context.run(&["pack", "--format", format]).fails().says("holds the target host").says("--replace");
+        assert_eq!(packages(context), earlier);
+        context.run(&["pack", "--format", format, "--replace"]).succeeds();
+        assert!(packages(context).iter().all(|(name, sha256)| earlier[name] != *sha256));
+        context.run(&["pack", "--format", format]).succeeds();
+    }
+}
+
+#[test]
+fn names_that_only_cmake_knows_pass_through() {
+    let mut fixture = Fixture::new(&LINUX, "ME-OH");
+    for (key, name) in [("os", "FreeBSD"), ("arch", "riscv64"), ("compiler", "IntelLLVM")] {
+        fixture.info["platform"][key] = name.into();
+    }
+    fixture.seal();
+    fixture.context.run(&["pack"]).succeeds();
+    assert_eq!(names(&fixture.context), ["LuaSF-embedded-ME-OH-FreeBSD-riscv64-IntelLLVM.tar.gz"]);
+}
+
+#[test]
 fn source_only_needs_no_build_and_leaves_other_archives() {
     let fixture = Fixture::new(&LINUX, "ME-OH");
     let context = &fixture.context;

@@ -303,6 +303,19 @@ fn unfit_assets_stop_it_before_any_request() {
 }
 
 #[test]
+fn only_release_builds_are_assets() {
+    let context = ten_assets();
+    let listed = || context.run(&["release", "v1", "--dry-run"]);
+    let before = listed().succeeds().stdout;
+    rebuild(&context, |it| it.info["config"] = json!("Debug"));
+    assert_eq!(listed().succeeds().stdout, before);
+
+    let path = |name: &str| context.path("output/packages").join(name);
+    fs::rename(path(&ME_OH_ZIP.replace(".zip", "-Debug.zip")), path(ME_OH_ZIP)).unwrap();
+    listed().fails().says(&format!("{ME_OH_ZIP} failed its check"));
+}
+
+#[test]
 fn wrong_settings_are_named() {
     let (context, github) = ready();
     for (name, value, complaint) in [
