@@ -2,20 +2,20 @@
 # Usage: ci/test.sh [--lint] [--compilers] [--full] [STAGE...]
 #
 # Installs what is missing and runs every test. --lint adds the lints that need generated code, --compilers the other
-# compilers, libclangs and Luas, and --full those and the slow checks of other targets. The three need micromamba.
-# A stage is a file of ci/stages/; naming some runs only those. Work is kept in target/ci.
+# hosts, compilers, libclangs and Luas, and --full those and the slow checks of other targets. These three options need
+# micromamba. A stage is a file of ci/stages/; naming some runs only those. Work is kept in target/ci.
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
 all=(rust quickstart binding integration address-sanitizer thread-sanitizer)
-compilers=(libclang mobile forks lua)
+compilers=(other-hosts libclang mobile forks lua)
 named=()
 for argument; do
   case $argument in
     --lint) all+=(lua-lint clang-tidy) ;;
     --compilers) all+=("${compilers[@]}") compilers=() ;;
-    --full) all+=("${compilers[@]}" portability windows arm64 reproducible install benchmarks) compilers=() ;;
+    --full) all+=("${compilers[@]}" portability windows wine arm64 reproducible install benchmarks) compilers=() ;;
     *) if [[ -f ci/stages/$argument.sh ]]; then named+=("$argument"); else die "unknown stage or option: $argument"; fi ;;
   esac
 done
