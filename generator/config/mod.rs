@@ -58,7 +58,7 @@ pub fn from_yaml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
         let Some(at) = error.location() else { return anyhow!("{name}: {}", with_suggestion(&message)) };
         let message = message.replacen(&format!(" at line {} column {}", at.line(), at.column()), "", 1);
         let line = text.lines().nth(at.line().saturating_sub(1)).unwrap_or_default();
-        anyhow!("{name}:{}: {}{}", at.line(), with_suggestion(&message), likely_cause(line, &message))
+        anyhow!("{name}:{}: {}{}", at.line(), with_suggestion(&message), likely_cause(&text, line, &message))
     })?;
     ensure!(documents.next().is_none(), "{}: a second YAML document starts here", Lines::new(name, &text).document(1));
     Ok(value)
@@ -80,11 +80,13 @@ fn refuse_deep_nesting(name: &str, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn likely_cause(line: &str, message: &str) -> &'static str {
+fn likely_cause(text: &str, line: &str, message: &str) -> &'static str {
     if line.trim_start_matches(' ').starts_with('\t') {
         " (this line is indented with a tab, and YAML needs spaces)"
     } else if line.contains('\u{a0}') {
         " (this line has a no-break space, and YAML needs a plain one)"
+    } else if text.contains(":\u{a0}") {
+        " (a colon in this file has a no-break space after it, and YAML needs a plain one)"
     } else if ["an alias", "unknown anchor", "enum input", "scanning a tag"].iter().any(|it| message.contains(it)) {
         " (text that starts with `*`, `&` or `!` needs quotes)"
     } else if message.ends_with("expected a boolean") {
@@ -130,6 +132,7 @@ mod tests {
     fn tabs_no_break_spaces_and_deep_brackets_are_named() {
         assert!(error("target:\n\t- a").ends_with("indented with a tab, and YAML needs spaces)"));
         assert!(error("target:\u{a0}a").contains("has a no-break space"));
+        assert!(error("target:\u{a0}a\nvariant: b").contains("a no-break space"));
         let deep = format!("\ntarget: {}", "[".repeat(200_000));
         assert_eq!(error(&deep), "rows.yaml:2: brackets nest deeper than the limit of 256");
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cmake::{self, child, guard};
+use crate::cmake::{self, Config, child, guard};
 use crate::info::{BuildInfo, PackageInfo};
 use crate::pipeline::Layout;
 use crate::targets::{Target, Toolchain};
@@ -21,41 +21,37 @@ pub fn local_build(workspace: &Workspace, package: &PackageInfo) -> Option<Build
     BuildInfo::read(&folder, package.config).ok().filter(|build| build.platform == package.platform)
 }
 
-/// The error says why no consumer can run on this machine.
-pub fn toolchain(
-    workspace: &Workspace,
-    choices: &Choices,
-    package: &PackageInfo,
-    build: Option<&BuildInfo>,
-) -> Result<Toolchain> {
-    let (os, arch) = (&package.platform.os, &package.platform.arch);
-    let toolchain = Toolchain::resolve(choices, &Target::load(workspace, &package.target)?)?;
-    let is_emulated = || toolchain.emulator().is_some_and(|emulator| which::which(emulator).is_ok());
-    let runs_here = build.map_or_else(|| package.platform.is_host() || is_emulated(), BuildInfo::runs_here);
-    ensure!(runs_here, "this machine cannot run programs for {os} on {arch}");
-    Ok(toolchain)
-}
-
 pub struct Consumer<'a> {
-    pub package: &'a Path,
-    pub info: &'a PackageInfo,
-    pub toolchain: Toolchain,
+    workspace: &'a Locked<'a>,
+    package: &'a Path,
+    config: Config,
+    toolchain: Toolchain,
 }
 
-impl Consumer<'_> {
-    pub fn build_and_run(self, workspace: &Locked, scratch: &Path, step: &Task) -> Result<()> {
+impl<'a> Consumer<'a> {
+    /// The error says why no consumer can run on this machine.
+    pub fn new(workspace: &'a Locked, choices: &Choices, package: &'a Path, info: &PackageInfo) -> Result<Self> {
+        let toolchain = Toolchain::resolve(choices, &Target::load(workspace, &info.target)?)?;
+        let is_emulated = || toolchain.emulator().is_some_and(|emulator| which::which(emulator).is_ok());
+        let runs_here = local_build(workspace, info).map(|build| build.runs_here());
+        let runs_here = runs_here.unwrap_or_else(|| info.platform.is_host() || is_emulated());
+        ensure!(runs_here, "this machine cannot run programs for {} on {}", info.platform.os, info.platform.arch);
+        Ok(Self { workspace, package, config: info.config, toolchain })
+    }
+
+    pub fn build_and_run(&self, scratch: &Path, step: &Task) -> Result<()> {
         let (source, folder) = (scratch.join("consumer"), scratch.join("build"));
-        for (name, bytes) in assets::tree(workspace, "runtime/consumer")? {
+        for (name, bytes) in assets::tree(self.workspace, "runtime/consumer")? {
             files::write(&source.join(name), bytes)?;
         }
         let log = cmake::state(&folder, "run.log");
-        let ctest = self.build(workspace, source, folder, step).context("a consumer does not build")?;
-        child::run_logged(&ctest, &workspace.lock, &log, step).context("a consumer does not run")
+        let ctest = self.build(source, folder, step).context("a consumer does not build")?;
+        child::run_logged(&ctest, &self.workspace.lock, &log, step).context("a consumer does not run")
     }
 
     /// Builds the project in `source` against the package, and returns the command that runs its tests.
-    pub fn build(self, workspace: &Locked, source: PathBuf, folder: PathBuf, step: &Task) -> Result<duct::Expression> {
-        let config = self.info.config;
+    pub fn build(&self, source: PathBuf, folder: PathBuf, step: &Task) -> Result<duct::Expression> {
+        let Self { workspace, config, .. } = *self;
         let mut project = self.toolchain.project(workspace, source, folder, config)?;
         project.arguments.push(cmake::define_path("PACKAGE", self.package));
         project.configure(step)?;

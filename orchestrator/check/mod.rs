@@ -9,7 +9,7 @@ mod system;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use self::consumer::Consumer;
 pub use self::suite::run_tests;
@@ -57,18 +57,19 @@ pub fn check_all(workspace: &Locked, choices: &Choices, archives: &[PathBuf]) ->
 
 fn check(workspace: &Locked, choices: &Choices, archive: &Path, name: &str, scratch: &Path) -> Result<Checked> {
     let is_ours = |stem: &str| stem.starts_with(name::SOURCE_PREFIX) || stem.starts_with(name::EMBEDDED_PREFIX);
-    let Some((stem, _)) = Format::split(name).filter(|(stem, _)| is_ours(stem)) else {
-        return Err(
-            anyhow!("that is not the name of a LuaSF archive").hint("give it the name that `luasf pack` gave it")
-        );
-    };
+    let known = Format::split(name).filter(|(stem, _)| is_ours(stem));
+    let (stem, _) =
+        known.context("that is not the name of a LuaSF archive").hint("give it the name that `luasf pack` gave it")?;
     let step = Task::start("Checking", name);
     let root = scratch.join("files");
     extract::unpack(archive, &root)?;
-    let (checked, remark) = if stem.starts_with(name::SOURCE_PREFIX) {
-        (check_source(&root, stem)?, String::new())
-    } else {
-        check_embedded(workspace, choices, &root, stem, &step)?
+    let is_source = stem.starts_with(name::SOURCE_PREFIX);
+    let checked = if is_source { check_source(&root, stem) } else { check_embedded(workspace, &root, stem) }?;
+    let package = root.join(stem);
+    let remark = match checked.package.as_ref().map(|info| Consumer::new(workspace, choices, &package, info)) {
+        Some(Ok(consumer)) => consumer.build_and_run(scratch, &step).map(|()| " and ran a consumer".to_owned())?,
+        Some(Err(reason)) => format!(" without a consumer ({reason})"),
+        None => String::new(),
     };
     step.finish("Checked", format_args!("{name}{remark}"));
     Ok(checked)
@@ -86,13 +87,7 @@ fn check_source(root: &Path, stem: &str) -> Result<Checked> {
     Ok(Checked { origin, package: None, stub: fs_err::read_to_string(root.join("LuaSF/LuaSF.d.lua"))? })
 }
 
-fn check_embedded(
-    workspace: &Locked,
-    choices: &Choices,
-    extracted: &Path,
-    stem: &str,
-    step: &Task,
-) -> Result<(Checked, String)> {
+fn check_embedded(workspace: &Locked, extracted: &Path, stem: &str) -> Result<Checked> {
     let top = format!("{stem}/");
     if let Some(outside) = files::list(extracted)?.iter().find(|name| !name.starts_with(&top)) {
         bail!("{outside} is outside the one top folder, {top}");
@@ -101,22 +96,13 @@ fn check_embedded(
     let info = PackageInfo::read(root)?;
     require_name(stem, &name::of_package(&info))?;
 
-    let build = consumer::local_build(workspace, &info);
-    let sysroot = build.as_ref().and_then(|build| build.sysroot.clone());
+    let sysroot = consumer::local_build(workspace, &info).and_then(|build| build.sysroot);
     let mut problems = layout::of_embedded(root, &info)?;
     problems.extend(portability::Package { root, info: &info, sysroot }.problems()?);
     require_none(&problems)?;
 
-    let remark = match consumer::toolchain(workspace, choices, &info, build.as_ref()) {
-        Ok(toolchain) => {
-            let scratch = extracted.parent().context("the files have no folder")?;
-            Consumer { package: root, info: &info, toolchain }.build_and_run(workspace, scratch, step)?;
-            " and ran a consumer".to_owned()
-        }
-        Err(reason) => format!(" without a consumer ({reason})"),
-    };
     let stub = fs_err::read_to_string(root.join("stub/LuaSF.d.lua"))?;
-    Ok((Checked { origin: info.origin.clone(), package: Some(info), stub }, remark))
+    Ok(Checked { origin: info.origin.clone(), package: Some(info), stub })
 }
 
 fn require_name(stem: &str, by_contents: &str) -> Result<()> {

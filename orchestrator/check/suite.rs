@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::consumer::{self, Consumer};
+use super::consumer::Consumer;
 use crate::cmake::child;
 use crate::extract;
 use crate::info::PackageInfo;
@@ -21,11 +21,8 @@ pub fn run_tests(workspace: &Locked, choices: &Choices, archive: &Path, project:
     extract::unpack(archive, &scratch.join("files"))?;
 
     let package = &scratch.join("files").join(stem);
-    let info = &PackageInfo::read(package)?;
-    let toolchain = consumer::toolchain(workspace, choices, info, consumer::local_build(workspace, info).as_ref())?;
-    let ctest = Consumer { package, info, toolchain }
-        .build(workspace, project.to_owned(), scratch.join("build"), &step)
-        .context("the tests do not build")?;
+    let consumer = Consumer::new(workspace, choices, package, &PackageInfo::read(package)?)?;
+    let ctest = consumer.build(project.to_owned(), scratch.join("build"), &step).context("the tests do not build")?;
 
     let log = scratch.join("tests.log");
     let outcome = child::run_logged(&ctest, &workspace.lock, &log, &step);

@@ -113,6 +113,9 @@ fn embedded_stem(target: &Target, variant: Variant) -> Result<String> {
     let (Some(os), Some(arch), Some(compiler)) = (&target.os, &target.arch, &target.compiler) else {
         bail!("target `{}` does not state its os, arch and compiler, so its archives have no fixed name", target.name);
     };
+    for word in [os.to_string(), arch.to_string(), compiler.to_string()] {
+        ensure!(word.is_ascii() && !word.ends_with('.'), "target `{}` misspells `{word}`", target.name);
+    }
     Ok(name::embedded_stem(variant, os, arch, compiler, Config::Release))
 }
 

@@ -58,9 +58,9 @@ impl FromStr for Variant {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let name = text.trim().replace('_', "-");
-        Self::ALL.into_iter().find(|variant| name.is_empty() || variant.name().eq_ignore_ascii_case(&name)).ok_or_else(
-            || format!("unknown variant `{text}`, expected one of `{}`", Self::ALL.map(Self::name).join("`, `")),
-        )
+        let found = Self::ALL.into_iter().find(|variant| name.is_empty() || variant.name().eq_ignore_ascii_case(&name));
+        let known = Self::ALL.map(Self::name).join("`, `");
+        found.ok_or_else(|| format!("unknown variant `{text}`, expected one of `{known}`"))
     }
 }
 

@@ -66,6 +66,7 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
 
 /// The rules files of a variant, in order.
 pub fn sfml_rules(workspace: &Workspace, variant: Variant) -> Result<Vec<RulesFile>> {
+    assets::warn_of_unread_rules(workspace)?;
     let names = ["SFML", "SFML-callbacks", "SFML-safety", "SFML-signatures"].iter().chain(variant.forks());
     names.map(|name| assets::rules(workspace, &format!("{name}.yaml"))).collect()
 }

@@ -123,15 +123,13 @@ impl Target {
         Ok(Self { name: name.to_owned(), ..target })
     }
 
-    fn over(self, base: Self) -> Self {
-        fn merged<T>(mut base: BTreeMap<String, T>, own: BTreeMap<String, T>) -> BTreeMap<String, T> {
-            base.extend(own);
-            base
-        }
+    fn over(self, mut base: Self) -> Self {
+        base.programs.extend(self.programs);
+        base.cmake.extend(self.cmake);
+        base.cross.programs.extend(self.cross.programs);
+        base.cross.cmake.extend(self.cross.cmake);
         Self {
-            name: self.name,
             description: if self.description.is_empty() { base.description } else { self.description },
-            extends: base.extends,
             os: self.os.or(base.os),
             arch: self.arch.or(base.arch),
             compiler: self.compiler.or(base.compiler),
@@ -140,12 +138,7 @@ impl Target {
             generator: self.generator.or(base.generator),
             cmake_version: self.cmake_version.or(base.cmake_version),
             sdk: self.sdk.or(base.sdk),
-            programs: merged(base.programs, self.programs),
-            cmake: merged(base.cmake, self.cmake),
-            cross: Cross {
-                programs: merged(base.cross.programs, self.cross.programs),
-                cmake: merged(base.cross.cmake, self.cross.cmake),
-            },
+            ..base
         }
     }
 

@@ -9,6 +9,7 @@ use luasf::{RulesFile, config};
 
 use super::Workspace;
 use crate::files::{self, Tree};
+use crate::ui;
 
 pub const LICENSE: &str = include_str!("../../LICENSE");
 
@@ -50,6 +51,15 @@ pub fn rules(workspace: &Workspace, file: &str) -> Result<RulesFile> {
         versions.iter().filter_map(|it| embedded(&format!("variants/{it}")).map(config::normalize)).collect();
     let text = if workspace.root().join(&name).is_file() { text(workspace, &name)? } else { String::new() };
     Ok(RulesFile { name, text, built_in })
+}
+
+/// Warns of each YAML file in the workspace's variants/ that has no built-in file's name, and so is never read.
+pub fn warn_of_unread_rules(workspace: &Workspace) -> Result<()> {
+    let is_yaml = |name: &&String| !name.contains('/') && (name.ends_with(".yaml") || name.ends_with(".yml"));
+    for name in names(workspace, "variants")?.difference(&built_in_names("variants")).filter(is_yaml) {
+        ui::warning(format_args!("variants/{name} is not read; put its rules in variants/SFML.yaml"));
+    }
+    Ok(())
 }
 
 /// The files under a folder such as `runtime/LuaGlue` that `luasf` carries, relative to it.

@@ -74,6 +74,10 @@ fn two_targets_cannot_share_a_name_however_they_spell_it() {
     context.write("toolchains/mine.yaml", "os: LINUX\narch: x86_64\ncompiler: GNU\n");
     context.run(&["matrix"]).fails().says("matrix.yaml:3: two rows make LuaSF-embedded-ME-Linux-x64-gcc.zip");
 
+    for os in ["Linux.", "Ｌｉｎｕｘ"] {
+        context.write("toolchains/mine.yaml", format!("os: {os}\narch: x64\ncompiler: gcc\n"));
+        context.run(&["matrix"]).fails().says(&format!("matrix.yaml:3: target `mine` misspells `{os}`"));
+    }
     context.write("toolchains/mine.yaml", "os: FreeBSD\narch: arm64+x86_64\ncompiler: 19\nhosts: [FreeBSD]\n");
     assert!(context.run(&["matrix"]).succeeds().stdout.contains("LuaSF-embedded-ME-FreeBSD-arm64_x86_64-19.zip"));
 }

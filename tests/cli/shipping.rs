@@ -42,6 +42,7 @@ fn a_matrix_becomes_a_finished_draft_through_every_fault() {
 
     the_package_describes_itself(&tiny);
     another_folder_gives_the_same_bytes(&tiny);
+    other_builds_leave_the_assets_alone(&tiny);
     a_consumer_that_fails_fails_the_check(&tiny);
 }
 
@@ -68,6 +69,16 @@ fn another_folder_gives_the_same_bytes(tiny: &Tiny) {
     let (expected, rebuilt) = (tiny.contents("output/packages"), other.contents("output/packages"));
     assert_eq!(rebuilt.len(), 3);
     rebuilt.iter().for_each(|(name, bytes)| assert!(expected[name] == *bytes, "{} differs", name.display()));
+}
+
+fn other_builds_leave_the_assets_alone(tiny: &Tiny) {
+    let assets = || tiny.run(&["release", "v1", "--dry-run"]).succeeds().stdout;
+    let before = assets();
+    (tiny.run(&["all", "Debug", "--matrix", "--row", &format!("linux-{ARCH}-gcc-ME")]).succeeds())
+        .says(&format!("Checked LuaSF-embedded-ME-Linux-{ARCH}-gcc-Debug.tar.gz and ran a consumer"));
+    tiny.write("toolchains/twin.yaml", format!("extends: linux-{ARCH}-gcc"));
+    tiny.run(&["all", "ME", "--target", "twin"]).fails().says("would be replaced by twin");
+    assert_eq!(assets(), before);
 }
 
 fn a_consumer_that_fails_fails_the_check(tiny: &Tiny) {

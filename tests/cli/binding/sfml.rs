@@ -6,6 +6,7 @@ use fs_err as fs;
 use serde_json::Value;
 
 use crate::support::real::sysroot;
+use crate::support::tiny::Tiny;
 use crate::support::{Context, files_under, in_checkout, write};
 
 const SUFFIX: &str = "Renamed";
@@ -98,6 +99,18 @@ fn a_workspace_adds_rules_or_edits_released_copies_and_loses_no_other_check() {
     let count = |text| edited.iter().filter(|body| body.contains(text)).count();
     assert_eq!([edited.len(), count("4 + 8"), count("a real axis"), count("angleTo(")], [4, 2, 1, 1], "{edited:#?}");
     assert_eq!([count("an axis that is not zero"), count("a target that is not zero")], [0, 0]);
+}
+
+#[test]
+fn a_guard_that_would_do_nothing_is_reported_on_every_run() {
+    let tiny = Tiny::new();
+    tiny.run(&["init"]).succeeds();
+    let guard = "rules:\n  sf::scael: {requires: value > 0}";
+    tiny.write("variants/mine.yaml", guard);
+    (0..2).for_each(|_| drop(tiny.run(&["generate"]).succeeds().says("variants/mine.yaml is not read")));
+    tiny.write("variants/SFML-safety.yaml", guard);
+    let error = "variants/SFML-safety.yaml:2: `sf::scael` matches no declaration; did you mean `sf::scale`?";
+    (0..2).for_each(|_| drop(tiny.run(&["generate"]).fails().says(error)));
 }
 
 #[test]
