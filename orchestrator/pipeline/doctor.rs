@@ -50,6 +50,11 @@ pub fn examine(
     sfml_root: &Path,
     cmake_args: &[String],
 ) -> Result<Findings> {
+    // Other systems reach such a workspace through a link.
+    if workspace.root().to_string_lossy().contains(';') {
+        let refusal = anyhow!("CMake cannot work in {}: it splits the path at `;`", workspace.root().display());
+        return Err(refusal.hint("rename that folder, or pick another workspace with -C"));
+    }
     let step = Task::start("Checking", format_args!("the tools for {}", target.name));
     let builds_sfml = !sfml_root.exists() || sfml_root.join("src/SFML").is_dir();
     let mut findings = Findings::default();

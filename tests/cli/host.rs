@@ -158,6 +158,11 @@ mod windows {
     }
 
     #[test]
+    fn a_workspace_whose_path_cmake_would_split_is_refused() {
+        Context::named("a; b").run(&["doctor"]).fails().says("it splits the path at `;`");
+    }
+
+    #[test]
     fn new_gives_commands_that_powershell_and_cmd_take() {
         let mut fixture = Fixture::new(&WINDOWS, "upstream");
         fixture.info["target"] = "windows-x64-msvc".into();

@@ -114,5 +114,6 @@ fn assert_same(found: &Contents, expected: &Contents, what: &str) {
 
 /// Keeps times and hard links.
 fn copy(from: &Path, to: &Path) {
+    fs_err::create_dir_all(to).unwrap();
     run(Command::new("cp").arg("-a").arg(from.join(".")).arg(to)).succeeds();
 }

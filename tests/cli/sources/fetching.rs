@@ -1,7 +1,7 @@
 use std::process::Stdio;
 
 use super::fixture::{HEADER, Pinned, lua_archive};
-use super::servers::serve;
+use super::servers::{serve, serve_private_and_renamed};
 use crate::support::{Outcome, contents, remove, sha256, write};
 
 #[test]
@@ -26,6 +26,20 @@ fn init_makes_a_shallow_clone_and_unpacks_lua() {
         let objects = pinned.checkout().git(&["cat-file", "--batch-all-objects", "--batch-check=%(objecttype)"]);
         assert_eq!(objects.matches("commit").count(), 1);
     }
+}
+
+#[test]
+fn a_private_repository_takes_the_password_in_its_url_and_may_have_been_renamed() {
+    let pinned = Pinned::new();
+    let server = serve_private_and_renamed(pinned.outside("served"));
+    pinned.set("SFML_REPOSITORY", &format!("{}/SFML", server.url));
+    pinned.run(&["init"]).fails().says("there is no such repository, or it is private");
+
+    let private = server.url.replace("//", "//me:secret@");
+    pinned.set("SFML_REPOSITORY", &format!("{private}/SFML"));
+    pinned.run(&["init"]).succeeds();
+    pinned.set("SFML_ME_REPOSITORY", &format!("{private}/old"));
+    pinned.run(&["init", "ME"]).succeeds();
 }
 
 #[test]

@@ -26,6 +26,20 @@ pub fn serve(root: PathBuf) -> Server {
     serve_with(root, |_, _, _| {})
 }
 
+/// Serves `root` to the user `me` with the password `secret`, and redirects `/old/` to `/SFML/`.
+pub fn serve_private_and_renamed(root: PathBuf) -> Server {
+    Server::start(move |mut request| {
+        let is_known = request.headers().iter().any(|header| header.value == "Basic bWU6c2VjcmV0");
+        let (status, name, value, body) = match request.url().strip_prefix("/old/") {
+            Some(rest) => (301, "Location", format!("/SFML/{rest}"), Vec::new()),
+            None if !is_known => (401, "WWW-Authenticate", "Basic realm=\"git\"".to_owned(), Vec::new()),
+            None => answer(&root, &mut request).map(|(kind, body)| (200, "Content-Type", kind.into(), body)).unwrap(),
+        };
+        let header = Header::from_bytes(name, value).unwrap();
+        request.respond(Response::from_data(body).with_status_code(status).with_header(header)).ok();
+    })
+}
+
 /// A request that comes through a proxy has the host in its URL, which is dropped here.
 fn answer(root: &Path, request: &mut Request) -> Option<(&'static str, Vec<u8>)> {
     let url = request.url().trim_start_matches("http://").to_owned();
