@@ -102,7 +102,6 @@ pub struct Class {
     pub implicit_from: Vec<Argument>,
     pub native_size: Option<String>,
     pub is_exclusive: bool,
-    pub is_tracked: bool,
     /// If the bindings define the class themselves.
     pub implementation: Option<Implementation>,
 }

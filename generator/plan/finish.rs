@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::Planner;
 use super::overloads::{Clash, settle};
-use crate::model::{Class, Function, Module, Overload, Push, Shape, Status};
+use crate::model::{Class, Function, Module, Overload, Shape, Status};
 use crate::rules::{Reentry, Rules};
 
 /// Each source file parses all the headers again, so there are as few as keep a compiler's memory small.
@@ -17,7 +17,6 @@ impl Planner<'_> {
         module.standard_types = self.context.standard_types.take();
         module.scopes.retain(|scope| scope.size() > 0);
         guard_calls_that_run_lua(&mut module, self.context.rules);
-        track_unowned_results(&mut module);
         settle_overloads(&mut module);
         fill_units(&mut module);
         // Each platform declares these on a line of its own.
@@ -100,20 +99,6 @@ fn guard_calls_that_run_lua(module: &mut Module, rules: &Rules) {
         for_each_function(module, |function, is_value, _| {
             function.overloads.iter_mut().for_each(|overload| overload.is_guarded |= !is_value);
         });
-    }
-}
-
-/// A function with no receiver can return an object that Lua owns, and only its address then leads to the owner.
-fn track_unowned_results(module: &mut Module) {
-    let mut returned = std::collections::HashSet::new();
-    for_each_function(module, |function, _, _| {
-        let outputs =
-            function.overloads.iter().filter(|overload| !overload.is_method).flat_map(|overload| &overload.outputs);
-        returned
-            .extend(outputs.filter(|output| output.push == Push::Reference).filter_map(|output| output.shape.class()));
-    });
-    for (index, class) in module.classes.iter_mut().enumerate() {
-        class.is_tracked = !class.is_value && class.bases.iter().chain([&index]).any(|it| returned.contains(it));
     }
 }
 

@@ -94,7 +94,7 @@ impl Writer<'_> {
                 (row + 1 == rows.len(), "Last"),
                 (overload.is_simple(), "Simple"),
                 (overload.is_guarded, "Guarded"),
-                (overload.is_reentrant, "Reentrant"),
+                (overload.is_reentrant, "AllowsBusy"),
                 (overload.preserves, "Preserves"),
                 (path.ends_with(".__eq"), "Equality"),
             ];
@@ -226,7 +226,6 @@ impl Writer<'_> {
             ("size", Some(format!("sizeof({cpp})"))),
             ("isValue", set_if(class.is_value)),
             ("exclusive", set_if(class.is_exclusive)),
-            ("tracked", set_if(class.is_tracked)),
             ("nativeSize", class.native_size.as_ref().map(measure)),
             ("bases", Some(self.list("lua_glue::Base", &format!("{path} bases"), bases))),
             ("constructors", Some(self.members(path, "constructors", &class.constructor))),

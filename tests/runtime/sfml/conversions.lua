@@ -105,7 +105,7 @@ test("a returned reference chains", function()
 end)
 
 test("a const reference to a resource refuses changes", function()
-    local held = sf.Sprite.new(sf.Texture.new({ 2, 2 })):getTexture()
+    local held = sf.Sprite.new(sf.RenderTexture.new({ 2, 2 }):getTexture()):getTexture()
     collectgarbage()
     equal({ held:getSizeXY() }, { 2, 2 })
     raises("read-only", held.setSmooth, held, true)

@@ -65,7 +65,7 @@ struct Overload {
         Last = 1,        ///< Ends the function's array.
         Simple = 2,      ///< The body holds nothing that needs a destructor.
         Guarded = 4,     ///< May run Lua or leave the VM, so its arguments are busy meanwhile.
-        Reentrant = 8,   ///< Safe on an object that is busy.
+        AllowsBusy = 8,  ///< Safe on an object that is busy.
         Preserves = 16,  ///< Leaves references into its writable arguments valid.
         Equality = 32,   ///< Gives false when no overload fits.
     };
@@ -118,7 +118,6 @@ struct Class {
     std::size_t size = 0;
     bool isValue = false;
     bool exclusive = false;  ///< Refuses even const use while it is busy.
-    bool tracked = false;    ///< Found by address, because a function with no receiver returns pointers to it.
     std::size_t (*nativeSize)(const void* object) = nullptr;
     List<Base> bases = {};  ///< Direct and indirect, nearest first.
     List<Member> constructors = {};

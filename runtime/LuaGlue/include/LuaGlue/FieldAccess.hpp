@@ -54,6 +54,7 @@ private:
             if constexpr (storage == Storage::Bare) {
                 const Value& kept = static_cast<Userdata*>(self.object)->userValues()[Fields[I].cache - 1].value;
                 if (kept.tag == Tag::Userdata) [[likely]] {
+                    static_cast<AliasBlock*>(blockOf(kept))->isOverwritten = false;
                     pushCopy(state, kept);
                     return 1;
                 }

@@ -14,7 +14,7 @@ namespace lua_glue::detail {
 /// What a userdata's bytes are.
 enum class Storage : std::uint8_t {
     Bare,       ///< A trivial value itself.
-    Alias,      ///< A pointer into a bare value, which its first user value keeps alive, or to a static one.
+    Alias,      ///< An AliasBlock.
     Owner,      ///< A Handle.
     Reference,  ///< A Handle into an object that something else owns.
 };
@@ -41,6 +41,12 @@ LUAGLUE_INLINE Form& placeOf(const void* metatable) noexcept {
 struct ControlHead {
     std::uint32_t busy = 0;
     std::uint32_t flags = 0;
+};
+
+/// A pointer into a bare value, which the userdata's user value keeps alive, or to a static one.
+struct AliasBlock {
+    void* address;
+    bool isOverwritten = false;  ///< Its value has been assigned from another reference since the script last got it.
 };
 
 struct Handle {

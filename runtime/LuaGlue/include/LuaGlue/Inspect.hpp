@@ -41,7 +41,7 @@ std::vector<User*> usersOf(Call& call, const T& object) {
     return users;
 }
 
-/// Whether Lua decides when `object` is destroyed. It also finds objects of a class that is tracked by address.
+/// Whether Lua decides when `object` is destroyed. This one need not be an object of the call.
 LUAGLUE_API bool isOwnedByLua(Call& call, const void* object);
 
 }  // namespace lua_glue

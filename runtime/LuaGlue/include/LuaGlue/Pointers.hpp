@@ -19,7 +19,7 @@ LUAGLUE_API Match matchOwned(lua_State* state, int index, TypeId id, bool exact,
 /// Takes the object from Lua, whose handles are then closed.
 LUAGLUE_API void* takeOwned(lua_State* state, int index, TypeId id, bool exact);
 /// For the object on top of the stack, which Lua has just been given: keeps alive what it may point at.
-LUAGLUE_API void welcome(lua_State* state, const void* object);
+LUAGLUE_API void retainDependencies(lua_State* state, const void* object);
 
 /// The object at `index`, which stays busy until the running call returns.
 LUAGLUE_API void* borrow(lua_State* state, int index, TypeId id);
@@ -100,7 +100,7 @@ struct Codec<std::unique_ptr<T>> {
         if (!owned) return lua_pushnil(state);
         auto* object = const_cast<std::remove_const_t<T>*>(owned.release());
         detail::adopt(state, object);
-        detail::welcome(state, object);
+        detail::retainDependencies(state, object);
     }
 };
 

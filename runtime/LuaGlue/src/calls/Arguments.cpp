@@ -14,7 +14,7 @@ Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit,
     fit.controls[index - 1] = value.control;
     fit.flagged = fit.flagged || (value.control && value.control->flags != 0);
 
-    const Permit permit{(overload.flags & Overload::Reentrant) != 0, index > 1 ? fit.controls[0] : nullptr};
+    const Permit permit{(overload.flags & Overload::AllowsBusy) != 0, index > 1 ? fit.controls[0] : nullptr};
     slot.pointer = admit(value, parameter.id, parameter.writable, permit, why);
     if (slot.pointer || (parameter.nullable && lua_isnil(state, index))) return Match::Exact;
     if (value.fault || value.as(parameter.id)) return Match::None;

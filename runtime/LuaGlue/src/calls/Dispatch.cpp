@@ -66,14 +66,33 @@ const Overload* choose(lua_State* state, const Overload* function, int count, Fi
     return chosen;
 }
 
+/// Whether the call may free memory that its argument `index` manages, and that references point into.
+bool endsReferences(const Overload& overload, const Fit& fit, int index) noexcept {
+    const Control* control = fit.controls[index - 1];
+    const Parameter& parameter = overload.parameters[index - 1];
+    return control && (control->flags & Control::Volatile) != 0 && (overload.flags & Overload::Preserves) == 0 &&
+           parameter.writable && parameter.kind == Kind::Object;
+}
+
+/// An argument may be lent to an object that is garbage, or pinned by one. Collects garbage if the call would fail for
+/// such a reason. `overload` is null if none fits. Returns whether it has collected, which makes `fit` out of date.
+bool collectObstacles(lua_State* state, int count, const Overload* overload, const Fit& fit) {
+    for (int index = 1; index <= count; ++index) {
+        // A host's codec may have closed an argument since it was matched.
+        Control* control = resolve(state, index).control;
+        if (!control || (overload && control != fit.controls[index - 1])) continue;
+        if (overload ? control->pins == 0 || !endsReferences(*overload, fit, index) : !control->borrower) continue;
+        collectUntil(state, *control, [&](const Control& used) { return overload ? used.pins == 0 : !used.borrower; });
+        return true;
+    }
+    return false;
+}
+
 /// A call that may write to an object ends the references into memory that the object manages.
 void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
-    if ((overload.flags & Overload::Preserves) != 0) return;
     for (int index = 1; index <= overload.count; ++index) {
+        if (!endsReferences(overload, fit, index)) continue;
         Control* control = fit.controls[index - 1];
-        const Parameter& parameter = overload.parameters[index - 1];
-        if (!control || (control->flags & Control::Volatile) == 0) continue;
-        if (!parameter.writable || parameter.kind != Kind::Object) continue;
         // A second reference into the same owner ends too: it may be what the call deletes.
         if (index > 1 && control == fit.controls[0] && overload.parameters[0].writable) continue;
         if (control->pins != 0) {
@@ -106,7 +125,7 @@ int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool pro
 
 int runGuarded(lua_State* state, const Overload& overload, const Fit& fit) {
     Guard guard(state, overload.count);
-    if ((overload.flags & (Overload::Preserves | Overload::Reentrant)) == 0) {
+    if ((overload.flags & (Overload::Preserves | Overload::AllowsBusy)) == 0) {
         for (int i = 0; i < overload.count; ++i) {
             const Parameter& parameter = overload.parameters[i];
             if (fit.controls[i] && parameter.writable && parameter.kind == Kind::Object)
@@ -147,6 +166,9 @@ int run(lua_State* state, const Overload& overload, const Fit& fit) {
     if (guarded && fit.converts && !stillFits(state, overload, fit)) fail("an argument changed in use");
     if (fit.flagged) invalidate(state, overload, fit);
     if (guarded || (fit.flagged && hasCallbacks(overload, fit))) return runGuarded(state, overload, fit);
+    for (int i = 0; fit.flagged && i < overload.count; ++i) {
+        if (fit.controls[i]) BusyScope::allowShortcuts(*fit.controls[i]);
+    }
     return runBody(state, overload, fit, fit.converts || (overload.flags & Overload::Simple) == 0);
 }
 
@@ -161,9 +183,13 @@ int dispatch(lua_State* state, const Overload* function, int count) {
         detail::Fit fits[2];
         detail::Fit* best = &fits[0];
         detail::Fit* spare = &fits[1];
-        if (const Overload* overload = detail::choose(state, function, count, best, spare)) {
-            return detail::run(state, *overload, *best);
+        const Overload* overload = nullptr;
+        for (bool isFirstTry = true;; isFirstTry = false) {
+            overload = detail::choose(state, function, count, best, spare);
+            if (!isFirstTry || (overload && !best->flagged)) break;
+            if (!detail::collectObstacles(state, count, overload, *best)) break;
         }
+        if (overload) return detail::run(state, *overload, *best);
         if ((function->flags & Overload::Equality) != 0) {
             lua_pushboolean(state, 0);
             return 1;

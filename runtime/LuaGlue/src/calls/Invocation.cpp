@@ -3,9 +3,11 @@
 #include <LuaGlue/Callback.hpp>
 
 #include "calls/Guard.hpp"
-#include "objects/Handles.hpp"
+#include "objects/Links.hpp"
+#include "objects/References.hpp"
 
 #include <optional>
+#include <utility>
 
 namespace lua_glue {
 namespace {
@@ -15,15 +17,12 @@ using detail::Link;
 
 /// A link to whatever holds `address`: one of the `held` objects, or something that they link to.
 std::optional<Link> linkTo(const void* address, const std::vector<Control*>& held) {
-    using detail::Resolved;
     for (Control* used : held) {
-        if (used->type && Resolved::isWithin(address, used->object, used->type->size)) {
+        if (used->type && detail::isWithin(address, used->object, used->type->size)) {
             return Link{used, used->object, used->type->size};
         }
-        for (const auto& [key, link] : used->links) {
-            if (link.target && Resolved::isWithin(address, link.address, link.size)) {
-                return Link{link.target, link.address, link.size, link.pins};
-            }
+        if (const Link* link = used->linkAround(address); link && link->target) {
+            return Link{link->target, link->address, link->size, link->pins};
         }
     }
     return std::nullopt;
@@ -33,36 +32,41 @@ std::optional<Link> linkTo(const void* address, const std::vector<Control*>& hel
 
 Invocation::~Invocation() {
     if (!loans_) return;
-    loans_->flags |= Control::Closed;
-    // The borrowed objects may still use what the script gave them, so such links last as long as the state.
-    if (loans_->links.empty()) loans_->release();
+    // The block stays, with its links: the lent objects may still use what the script gave them. Lending the same
+    // object again finds those links, and so replaces them.
+    ++loans_->loan;
+    loans_->next = std::exchange(loans_->world->idleLoans, loans_);
 }
 
 void Invocation::lend(lua_State* state, TypeId id, void* object, bool readOnly) {
     lua_pushnil(state);
     if (!object) return;
     if (!loans_) {
-        loans_ = Control::create(detail::World::of(state), nullptr, nullptr, nullptr);
-        loans_->flags = Control::Scoped;
+        detail::World& world = detail::World::of(state);
+        loans_ = world.idleLoans ? std::exchange(world.idleLoans, world.idleLoans->next)
+                                 : Control::create(world, nullptr, nullptr, nullptr);
+        loans_->flags |= Control::Scoped;
     }
     detail::makeReference(state, id, readOnly, {{object, loans_}});
 }
 
 void Invocation::keepCallersArguments(lua_State* state) {
     if (!caller_) return;
-    Control& copy = *detail::resolve(state, -1).control;
+    if (!detail::BusyScope::followLinks(caller_->world())) throw std::bad_alloc();
+    std::vector<Link> links;
     for (Control* used : caller_->held()) {
         if ((used->flags & Control::Scoped) != 0) continue;
         const std::size_t size = used->type ? used->type->size : 0;
-        copy.setLink(slotFor(used->object), {used, used->object, size, (used->flags & Control::Volatile) != 0});
+        links.push_back({used, used->object, size, (used->flags & Control::Volatile) != 0});
     }
+    detail::keepLinks(state, links);
 }
 
 void Invocation::keepOwnerOf(lua_State* state, const void* pointee) {
     if (!caller_ || !pointee) return;
-    const std::optional<Link> link = linkTo(pointee, caller_->held());
-    if (!link) return keepCallersArguments(state);
-    detail::resolve(state, -1).control->setLink(slotFor(pointee), *link);
+    std::optional<Link> link = linkTo(pointee, caller_->held());
+    if (!link && detail::BusyScope::followLinks(caller_->world())) link = linkTo(pointee, caller_->held());
+    link ? detail::keepLinks(state, {*link}) : keepCallersArguments(state);
 }
 
 }  // namespace lua_glue

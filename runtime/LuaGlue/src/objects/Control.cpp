@@ -1,100 +1,79 @@
 #include "objects/Control.hpp"
 
+#include "objects/Busy.hpp"
 #include "objects/World.hpp"
 
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 namespace lua_glue::detail {
 namespace {
 
-void unlist(Control& control) noexcept {
-    (control.previous ? control.previous->next : control.world->controls) = control.next;
-    if (control.next) control.next->previous = control.previous;
-}
+/// Whether the link belongs in `linksByAddress`.
+bool isSearchable(const Link& link) noexcept { return !link.data && link.size != 0; }
 
-void letGo(const Control& holder, const Link& link) noexcept {
-    if (!link.target) return;
-    --link.target->holders;
-    if (link.pins) --link.target->pins;
-    if (link.lends && link.target->borrower == &holder) {
-        link.target->borrower = nullptr;
-        link.target->flags &= ~Control::Lent;
+/// Takes `stored` out of the lists and counts that mention it. The link that is returned still holds its use.
+Link detach(StoredLink& stored) noexcept {
+    Control& holder = *stored.holder;
+    if (isSearchable(stored)) {
+        auto [entry, end] = holder.linksByAddress.equal_range(numberOf(stored.address));
+        while (entry != end && entry->second != &stored) ++entry;
+        if (entry != end) holder.linksByAddress.erase(entry);
     }
-    link.target->release();
-}
-
-void destroyObject(Control& control) noexcept {
-    control.flags |= Control::Closed;
-    control.notes.clear();
-    control.world->nativeBytes -= std::exchange(control.bytes, 0);
-    void* object = std::exchange(control.object, nullptr);
-    if (control.type && control.type->tracked) control.world->tracked.erase(object);
-    if (control.destroy && object) control.destroy(object);
-    control.shared.reset();
-}
-
-void dropLinks(Control& control) noexcept {
-    for (const auto& [key, link] : std::exchange(control.links, {})) letGo(control, link);
-}
-
-/// Every block, before those that it links to. A cycle is broken at a block whose memory nothing points into, if it has
-/// one.
-std::vector<Control*> usersFirst(World& world) {
-    std::vector<Control*> starts;
-    for (Control* control = world.controls; control; control = control->next) starts.push_back(control);
-    std::reverse(starts.begin(), starts.end());
-    std::stable_partition(starts.begin(), starts.end(), [](const Control* control) { return control->pins == 0; });
-
-    const std::uint64_t walk = ++world.walks;
-    std::vector<Control*> finished;
-    std::vector<std::pair<Control*, decltype(Control::links)::iterator>> path;
-    const auto enter = [&](Control* control) {
-        if (control && std::exchange(control->visit, walk) != walk) path.emplace_back(control, control->links.begin());
-    };
-    for (Control* start : starts) {
-        enter(start);
-        while (!path.empty()) {
-            if (auto& [control, link] = path.back(); link != control->links.end()) {
-                enter(link++->second.target);
-            } else {
-                finished.push_back(control);
-                path.pop_back();
-            }
+    if (stored.data) holder.dataBytes -= stored.size;
+    if (Control* target = stored.target) {
+        target->incoming.remove(stored);
+        --target->holders;
+        if (stored.pins) --target->pins;
+        if (stored.lends && target->borrower == &holder) {
+            target->borrower = nullptr;
+            target->flags &= ~Control::Lent;
         }
     }
-    std::reverse(finished.begin(), finished.end());
-    return finished;
+    return std::exchange(static_cast<Link&>(stored), {});
+}
+
+/// The reverse of `detach`, for a link whose use is counted already.
+void attach(StoredLink& stored, const Link& link) noexcept {
+    Control& holder = *stored.holder;
+    static_cast<Link&>(stored) = link;
+    if (Control* target = link.target) {
+        target->incoming.add(stored);
+        ++target->holders;
+        target->pins += link.pins ? 1 : 0;
+        target->flags |= Control::Linked | (link.pins ? Control::Volatile : 0U) | (link.lends ? Control::Lent : 0U);
+        if (link.lends) target->borrower = &holder;
+        if ((target->flags & Control::Reentrant) != 0) holder.markReentrant();
+    }
+    if (link.data) holder.dataBytes += link.size;
 }
 
 }  // namespace
 
-Control closedControl = [] {
-    Control control;
-    control.flags = Control::Closed;
-    return control;
-}();
+Control closedControl(Control::Closed);
 
 Control* Control::create(World& world, const Class* type, void* object, void (*destroy)(void*)) {
     auto control = std::make_unique<Control>();
-    if (type && type->tracked) world.tracked[object] = control.get();
     control->world = &world;
     control->type = type;
     control->object = object;
     control->destroy = destroy;
     control->uses = 1;
-    control->next = std::exchange(world.controls, control.get());
-    if (control->next) control->next->previous = control.get();
+    world.controls.add(*control);
     control->measure();
     return control.release();
 }
 
 // A queue, not recursion: a script can make a chain of links as long as it likes.
 void Control::release() noexcept {
-    if (--uses != 0) return;
     World& home = *world;
-    unlist(*this);
+    if (--uses != 0) {
+        home.mayHaveCycles = home.mayHaveCycles || (uses == holders && !links.empty());
+        return;
+    }
+    home.controls.remove(*this);
+    home.shortcuts.remove(*this);
+    home.forgetAddress(*this);
     next = std::exchange(home.dying, this);
     destroyDying(home);
 }
@@ -103,81 +82,96 @@ void destroyDying(World& home) noexcept {
     if (std::exchange(home.destroying, true)) return;
     while (Control* control = home.dying) {
         home.dying = control->next;
-        destroyObject(*control);
-        dropLinks(*control);
+        control->destroyObject();
+        control->dropLinks();
         delete control;
     }
     home.destroying = false;
 }
 
+void Control::destroyObject() noexcept {
+    flags |= Closed;
+    notes.clear();
+    world->nativeBytes -= std::exchange(bytes, 0);
+    world->forgetAddress(*this);
+    void* doomed = std::exchange(object, nullptr);
+    if (destroy && doomed) destroy(doomed);
+    shared.reset();
+}
+
+void Control::dropLinks() noexcept {
+    linksByAddress.clear();
+    for (auto& [key, stored] : std::exchange(links, {})) {
+        if (const Link link = detach(stored); link.target) link.target->release();
+    }
+}
+
 void Control::setLink(std::string_view key, const Link& link) {
     if (link.target == this) return dropLink(key);
     // Counted first: if the map cannot grow, the target stays until the state closes and nothing dangles.
-    if (link.target) {
-        ++link.target->uses;
-        ++link.target->holders;
-        link.target->pins += link.pins ? 1 : 0;
-        link.target->flags |= link.pins ? Volatile : 0U;
-        if ((link.target->flags & Reentrant) != 0) markReentrant();
-    }
+    if (link.target) ++link.target->uses;
     auto place = links.find(key);
-    if (place == links.end()) place = links.emplace(key, Link{}).first;
-    const Link previousLink = std::exchange(place->second, link);
-    letGo(*this, previousLink);
-    if (link.target && link.lends) {
-        link.target->borrower = this;
-        link.target->flags |= Lent;
+    if (place == links.end()) {
+        place = links.try_emplace(std::string(key)).first;
+        place->second.holder = this;
+        place->second.key = place->first;
     }
-    if (link.data || previousLink.data) measure();
+    StoredLink& stored = place->second;
+    BusyScope::beforeRelinking(*this, stored.target);
+    const Link previous = detach(stored);
+    attach(stored, link);
+    if (link.data || previous.data) measure();
+    if (isSearchable(link)) {
+        widestLink = std::max(widestLink, link.size);
+        linksByAddress.emplace(numberOf(link.address), &stored);
+    }
+    if (previous.target) previous.target->release();
 }
 
 void Control::dropLink(std::string_view key) noexcept {
     const auto place = links.find(key);
     if (place == links.end()) return;
-    const Link link = std::move(place->second);
+    BusyScope::beforeRelinking(*this, place->second.target);
+    const Link link = detach(place->second);
     links.erase(place);
-    letGo(*this, link);
     if (link.data) measure();
+    if (link.target) link.target->release();
 }
 
 bool Control::linksTo(const Control& target) const noexcept {
-    return std::any_of(links.begin(), links.end(), [&](const auto& entry) { return entry.second.target == &target; });
+    const StoredLink* link = target.incoming.first();
+    while (link && link->holder != this) link = target.incoming.after(*link);
+    return link != nullptr;
+}
+
+const StoredLink* Control::linkAround(const void* address) const noexcept {
+    for (auto entry = linksByAddress.upper_bound(numberOf(address)); entry != linksByAddress.begin();) {
+        const StoredLink& link = *(--entry)->second;
+        if (isWithin(address, link.address, link.size)) return &link;
+        if (!isWithin(address, link.address, widestLink)) break;
+    }
+    return nullptr;
 }
 
 void Control::markReentrant() noexcept {
-    bool spreads = (flags & Reentrant) == 0 && holders != 0;
+    if ((flags & Reentrant) != 0) return;
     flags |= Reentrant;
-    const auto leadsToLua = [](const auto& entry) {
-        return entry.second.target && (entry.second.target->flags & Reentrant) != 0;
-    };
-    while (std::exchange(spreads, false)) {
-        for (Control* user = world->controls; user; user = user->next) {
-            if ((user->flags & Reentrant) != 0 || std::none_of(user->links.begin(), user->links.end(), leadsToLua)) {
-                continue;
-            }
-            user->flags |= Reentrant;
-            spreads = spreads || user->holders != 0;
+    for (Control* reached = this; reached;) {
+        const Control& control = *std::exchange(reached, std::exchange(reached->nextMarked, nullptr));
+        for (const StoredLink* link = control.incoming.first(); link; link = control.incoming.after(*link)) {
+            Control& holder = *link->holder;
+            if ((holder.flags & Reentrant) != 0) continue;
+            holder.flags |= Reentrant;
+            holder.nextMarked = std::exchange(reached, &holder);
         }
     }
 }
 
 void Control::measure() noexcept {
     if (!type || !object) return;
-    std::size_t now = sizeof(Control) + type->size + (type->nativeSize ? type->nativeSize(object) : 0);
-    for (const auto& [key, link] : links) now += link.data ? link.size : 0;
+    const std::size_t now =
+        sizeof(Control) + type->size + (type->nativeSize ? type->nativeSize(object) : 0) + dataBytes;
     world->nativeBytes += now - std::exchange(bytes, now);
-}
-
-void destroyAll(World& world) noexcept {
-    world.destroying = false;
-    destroyDying(world);
-    const std::vector<Control*> order = usersFirst(world);
-    // No handle or call will drop its use any more, so these are all that count.
-    for (Control* control : order) control->uses = 1 + control->holders;
-    for (Control* control : order) destroyObject(*control);
-    for (Control* control : order) dropLinks(*control);
-    for (Control* control : order) delete control;
-    world.controls = nullptr;
 }
 
 }  // namespace lua_glue::detail

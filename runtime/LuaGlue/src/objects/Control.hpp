@@ -1,8 +1,11 @@
 #pragma once
 
 // The lifetime of objects that are not bare values. Nothing here touches Lua, and all of it runs inside the VM.
+// docs/internals.md has the states and invariants.
 
 #include <LuaGlue/Call.hpp>
+
+#include "objects/IntrusiveList.hpp"
 
 #include <functional>
 #include <map>
@@ -13,6 +16,7 @@
 namespace lua_glue::detail {
 
 struct Control;
+struct Lease;
 struct World;
 
 /// One thing that an object keeps alive.
@@ -25,6 +29,13 @@ struct Link {
     std::shared_ptr<const void> data = nullptr;
 };
 
+/// A link in its holder's map, and in its target's list.
+struct StoredLink : Link {
+    Control* holder = nullptr;
+    std::string_view key;
+    ListHook<StoredLink> inTarget;
+};
+
 /// What rules remember about an object, or about a part of it.
 struct Note {
     const void* kind;
@@ -32,34 +43,62 @@ struct Note {
     std::shared_ptr<void> value;
 };
 
-/// Handles, links and running calls each hold a use. The object dies with the last use and before what it links to,
-/// in whatever order Lua finalizes the handles.
+/// A control block's std::shared_ptr to its object.
+struct SharedOwner {
+    std::shared_ptr<void> object;
+};
+
+/// Owners, leases, links and running calls each hold a use. The object dies with the last use and before what it links
+/// to, in whatever order Lua finalizes the handles.
 struct Control : ControlHead {
     enum Flags : std::uint32_t {
         Closed = 1,
         Reentrant = 2,  ///< Has callbacks, or links to something that has.
         Lent = 4,       ///< Another thread reads it for `borrower`.
         Volatile = 8,   ///< References depend on `generation`.
-        Scoped = 16,    ///< Lent to a callback while it runs.
+        Scoped = 16,    ///< Stands for the objects that are lent to a callback while it runs.
+        Linked = 32,    ///< May be busy through a holder, although `busy` is zero. See Busy.hpp.
+        Const = 64,     ///< Scripts have had the object only as const, so its owner is hidden from them.
     };
 
+    // The object.
     World* world = nullptr;
     const Class* type = nullptr;
     void* object = nullptr;
     void (*destroy)(void*) = nullptr;  ///< Null when the object is borrowed or shared.
-    std::shared_ptr<void> shared;
+    std::shared_ptr<SharedOwner> shared;
+    std::vector<Note> notes;
+    std::size_t bytes = 0;
+
+    // Its users.
     std::size_t uses = 0;
     std::size_t holders = 0;  ///< How many of the uses are links.
     std::size_t pins = 0;
-    std::size_t bytes = 0;
-    std::uint64_t generation = 0;
-    std::uint64_t visit = 0;  ///< The last walk over links that reached it.
+    IntrusiveList<StoredLink, &StoredLink::inTarget> incoming;
+    const Handle* owner = nullptr;  ///< The open owner, if there is one.
+    Lease* lease = nullptr;         ///< The open lease, if there is one.
     const Control* borrower = nullptr;
-    const void* changer = nullptr;  ///< The Guard of a running call that may free memory that the object manages.
-    std::map<std::string, Link, std::less<>> links;
-    std::vector<Note> notes;
-    Control* previous = nullptr;
-    Control* next = nullptr;
+    const void* changer = nullptr;  ///< The BusyScope of a running call that may free memory that the object manages.
+
+    // What ends references to it.
+    std::uint64_t generation = 0;
+    std::uint64_t loan = 0;  ///< How many callbacks a Scoped block has served.
+
+    // What it keeps alive.
+    std::map<std::string, StoredLink, std::less<>> links;
+    std::multimap<std::uintptr_t, const StoredLink*> linksByAddress;
+    std::size_t widestLink = 0;
+    std::size_t dataBytes = 0;
+
+    // Its place in the world's lists.
+    ListHook<Control> inWorld;
+    bool isIndexed = false;  ///< `World::findObject` has seen it.
+    ListHook<Control> inShortcuts;
+    Control* next = nullptr;        ///< In `World::dying` or `World::idleLoans`.
+    Control* nextMarked = nullptr;  ///< In the work list of `markReentrant`.
+    std::uint64_t visit = 0;        ///< The last walk over links that reached it.
+
+    explicit Control(std::uint32_t firstFlags = 0) { flags = firstFlags; }
 
     /// Makes a block with one use.
     static Control* create(World& world, const Class* type, void* object, void (*destroy)(void*));
@@ -72,12 +111,34 @@ struct Control : ControlHead {
     void dropLink(std::string_view key) noexcept;
 
     [[nodiscard]] bool linksTo(const Control& target) const noexcept;
+    /// The link to the object that `address` is in, or null.
+    [[nodiscard]] const StoredLink* linkAround(const void* address) const noexcept;
 
     /// Sets `Reentrant` on it, and on all that already keep it.
     void markReentrant() noexcept;
 
     /// Updates the world's count of native memory.
     void measure() noexcept;
+
+    /// The two steps of dying. Each may be repeated.
+    void destroyObject() noexcept;
+    void dropLinks() noexcept;
+};
+
+/// Keeps a control block while Lua may run a finalizer.
+class Use {
+public:
+    explicit Use(Control* control) noexcept : control_(control) {
+        if (control) ++control->uses;
+    }
+    Use(const Use&) = delete;
+    Use& operator=(const Use&) = delete;
+    ~Use() {
+        if (control_) control_->release();
+    }
+
+private:
+    Control* control_;
 };
 
 /// The control block of every handle that is closed.
@@ -86,18 +147,29 @@ extern Control closedControl;
 /// Destroys the objects that have lost their last use, unless `World::destroying` is set.
 void destroyDying(World& home) noexcept;
 
-/// Destroys whatever a closing state has left: cycles, and objects that Lua made too late to finalize.
-void destroyAll(World& world) noexcept;
-
 inline Control& controlOf(const Handle& handle) noexcept { return *static_cast<Control*>(handle.control); }
 
-/// A handle into an object that `control` owns.
+inline std::uintptr_t numberOf(const void* address) noexcept { return reinterpret_cast<std::uintptr_t>(address); }
+
+inline bool isWithin(const void* address, const void* start, std::size_t size) noexcept {
+    return numberOf(address) - numberOf(start) < size;
+}
+
+/// The one use that the references into an object share, so that they need no finalizers of their own.
+struct Lease : Handle {
+    std::size_t references = 0;  ///< Made and not closed; garbage ones still count.
+};
+
+/// A handle into an object that `control` owns. `control` may dangle once the lease is closed.
 struct Reference : Handle {
     bool isVolatile = false;
     std::uint64_t generation = 0;
     Locator locate = nullptr;  ///< For an element: `address` is then its container.
     lua_Integer index = 0;
     std::ptrdiff_t offset = 0;  ///< Of a member within the element.
+    Lease* lease = nullptr;     ///< Null if the block lasts as long as the state.
+    std::uint64_t loan = 0;
+    bool isOverwritten = false;  ///< As in AliasBlock.
 };
 
 }  // namespace lua_glue::detail

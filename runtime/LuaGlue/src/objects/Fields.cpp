@@ -2,7 +2,7 @@
 
 #include <LuaGlue/FieldAccess.hpp>
 
-#include "objects/Handles.hpp"
+#include "objects/References.hpp"
 
 #include <algorithm>
 
@@ -23,6 +23,68 @@ bool isElementKey(lua_State* state, const Class& type) { return type.getElement 
 
 const Class& upvalueClass(lua_State* state) {
     return *static_cast<const Class*>(lua_touserdata(state, lua_upvalueindex(2)));
+}
+
+// `v[0], v[1] = v[1], v[0]` gets two references and then assigns twice, so the second assignment would copy what the
+// first has just written. To refuse that, an assignment from a reference marks the reference to its destination, until
+// the script gets that reference again.
+
+/// The mark of the writable reference or alias at `index`, or null if the value is anything else.
+bool* overwrittenMarkOf(lua_State* state, int index) noexcept {
+    const Form* form = formOf(state, index);
+    if (!form || form->readOnly) return nullptr;
+    if (form->storage == Storage::Alias) return &static_cast<AliasBlock*>(lua_touserdata(state, index))->isOverwritten;
+    if (form->storage != Storage::Reference) return nullptr;
+    return &static_cast<Reference*>(lua_touserdata(state, index))->isOverwritten;
+}
+
+/// Runs `setter`, whose `count` arguments end in the source. `getter` takes the others, and gives the destination.
+int assign(lua_State* state, const Overload* setter, const Overload* getter, int count) {
+    const bool* sourceMark = overwrittenMarkOf(state, count);
+    const bool setsPointer = setter->parameters[count - 1].nullable;
+    if (!sourceMark || setsPointer) return dispatch(state, setter, count);
+    if (*sourceMark) {
+        const char* path = formOf(state, count)->type->path;
+        return luaL_error(state,
+                          "this %s is a reference to a value that has been overwritten since it was read; "
+                          "to swap values, copy one first with %s.new(value)",
+                          path, path);
+    }
+    dispatch(state, setter, count);
+    const void* source = resolve(state, count).object;
+    if (dispatch(state, getter, count - 1) != 1) return 0;
+    const Resolved destination = resolve(state, -1);
+    const bool isElement = destination.reference() && destination.reference()->locate;
+    // A smart pointer gives its new target, which has not been written.
+    if (destination.object == source || !(isElement || resolve(state, 1).contains(destination.object))) return 0;
+    if (bool* mark = overwrittenMarkOf(state, -1)) *mark = true;
+    return 0;
+}
+
+/// `assign` for a field, with the receiver and the source on the stack. A bare receiver may keep an alias of its own.
+int assignField(lua_State* state, const Field& field) {
+    const bool marks = overwrittenMarkOf(state, 2) != nullptr;
+    const void* source = lua_touserdata(state, 2);
+    assign(state, field.set, field.get, 2);
+    if (!marks || field.cache == 0 || formOf(state, 1)->storage != Storage::Bare) return 0;
+    lua_getiuservalue(state, 1, field.cache);
+    if (bool* mark = overwrittenMarkOf(state, -1); mark && lua_touserdata(state, -1) != source) *mark = true;
+    return 0;
+}
+
+/// Does the marking of `assignField` for the commonest sources, and returns false for the others.
+LUAGLUE_INLINE bool prepareShortcut(const Value* frame, const Field& field) noexcept {
+    const Form* source = placedForm(frame[2]);
+    if (!source || source->storage == Storage::Bare || source->readOnly) return source != nullptr;
+    const Form* receiver = placedForm(frame[1]);
+    if (source->storage != Storage::Alias || source->id != field.nested) return false;
+    if (!receiver || receiver->storage != Storage::Bare) return false;
+    if (static_cast<const AliasBlock*>(blockOf(frame[2]))->isOverwritten) return false;
+    const Value& kept = static_cast<Userdata*>(frame[1].object)->userValues()[field.cache - 1].value;
+    if (kept.tag == Tag::Userdata && kept.object != frame[2].object) {
+        static_cast<AliasBlock*>(blockOf(kept))->isOverwritten = true;
+    }
+    return true;
 }
 
 void setAccessor(lua_State* state, const Class& type, const char* event, lua_CFunction accessor) {
@@ -46,20 +108,23 @@ int setAnyField(lua_State* state) {
     const Class& type = upvalueClass(state);
     if (isElementKey(state, type)) {
         if (!type.setElement) return luaL_error(state, "the elements of %s are read-only", type.path);
-        return dispatch(state, type.setElement, 3);
+        return assign(state, type.setElement, type.getElement, 3);
     }
     const Field* field = findField(state, type);
     if (!field) return luaL_error(state, "%s has no field '%s'", type.path, luaL_tolstring(state, 2, nullptr));
     if (!field->set) return luaL_error(state, "%s.%s is read-only", type.path, lua_tostring(state, 2));
     lua_copy(state, 3, 2);
-    return dispatch(state, field->set, 2);
+    return assignField(state, *field);
 }
 
 int pushNested(lua_State* state, const Field& field, void* address, Storage parent) {
     return raisingExceptions(state, field.get->signature, [&] {
         lua_pushvalue(state, 1);
-        makeAlias(state, field.nested, false, address);
-        if (parent == Storage::Alias) return 1;
+        if (parent == Storage::Alias) {
+            makeAlias(state, field.nested, false, address);
+            return 1;
+        }
+        makeKeptAlias(state, field.nested, false, address);
         lua_pushvalue(state, -1);
         lua_setiuservalue(state, 1, field.cache);
         return 1;
@@ -68,6 +133,7 @@ int pushNested(lua_State* state, const Field& field, void* address, Storage pare
 
 int setNested(lua_State* state, const Field& field) {
     lua_copy(state, 3, 2);
+    if (LUAGLUE_RARELY(!prepareShortcut(frameOf(state), field))) return assignField(state, field);
     return exactInline<Kind::Value, Kind::Value>(state, field.set, *field.set);
 }
 

@@ -54,10 +54,12 @@ void fillMetatable(lua_State* state, const World& world, const Class& type, Stor
     lua_setfield(state, -2, "__metatable");
     setFieldAccess(state, type, storage, readOnly);
     if (storage == Storage::Owner || storage == Storage::Reference) {
-        for (const char* event : {"__gc", "__close"}) {
-            lua_pushcfunction(state, closeHandle);
-            lua_setfield(state, -2, event);
-        }
+        lua_pushcfunction(state, closeHandle);
+        lua_setfield(state, -2, "__close");
+    }
+    if (storage == Storage::Owner) {
+        lua_pushcfunction(state, closeHandle);
+        lua_setfield(state, -2, "__gc");
     }
     if (storage != Storage::Bare) {
         lua_pushcfunction(state, isSameObject);

@@ -1,10 +1,30 @@
 #include "objects/Handles.hpp"
 
+#include "objects/Busy.hpp"
+#include "objects/References.hpp"
+
 #include <cstring>
 #include <utility>
 
 namespace lua_glue::detail {
 namespace {
+
+/// Lua counts a finalized userdata, and all that it refers to, as live when it times its next collection. Left at that,
+/// each cycle would let more owners pile up than the one before, so the collector is charged this much for an owner.
+constexpr std::size_t ownerCharge = 512;
+
+/// Why the handle has no object any more, or null.
+const char* endOf(const Handle& handle, const Reference* reference) noexcept {
+    if (reference && reference->lease && reference->lease->control != handle.control) return "is closed";
+    const Control& control = controlOf(handle);
+    if ((control.flags & Control::Closed) != 0) return "is closed";
+    return reference && reference->loan != control.loan ? "was only lent to a callback, which has returned" : nullptr;
+}
+
+bool isBusy(const Control& control) noexcept {
+    if (control.busy != 0) return true;
+    return control.holders != 0 && (!BusyScope::followLinks(*control.world) || control.busy != 0);
+}
 
 void* follow(const Reference& reference, const char*& fault) noexcept {
     if (reference.isVolatile && reference.generation != controlOf(reference).generation) {
@@ -25,8 +45,8 @@ const char* conflictOver(const Resolved& value, bool writable, Permit permit) no
     if ((control->flags & Control::Lent) != 0 && control->borrower != permit.receiver) {
         return "is being read by the object that it was given to";
     }
-    const bool disturbs = (writable && !permit.reentrant) || (control->type && control->type->exclusive);
-    return control->busy != 0 && disturbs ? "is in use by a call that has not returned" : nullptr;
+    const bool disturbs = (writable && !permit.allowsBusy) || (control->type && control->type->exclusive);
+    return disturbs && isBusy(*control) ? "is in use by a call that has not returned" : nullptr;
 }
 
 }  // namespace
@@ -39,13 +59,14 @@ Resolved resolve(lua_State* state, int index) noexcept {
     if (value.form->storage == Storage::Bare) {
         value.object = value.block;
     } else if (value.form->storage == Storage::Alias) {
-        value.object = *static_cast<void**>(value.block);
-    } else if (const auto& handle = *static_cast<Handle*>(value.block); handle.control->flags & Control::Closed) {
-        const bool scoped = (handle.control->flags & Control::Scoped) != 0;
-        value.fault = scoped ? "was only lent to a callback, which has returned" : "is closed";
+        value.object = static_cast<AliasBlock*>(value.block)->address;
     } else {
+        const auto& handle = *static_cast<Handle*>(value.block);
+        const Reference* reference = value.reference();
+        value.fault = endOf(handle, reference);
+        if (value.fault) return value;
         value.control = &controlOf(handle);
-        value.object = value.reference() ? follow(*value.reference(), value.fault) : handle.address;
+        value.object = reference ? follow(*reference, value.fault) : handle.address;
     }
     return value;
 }
@@ -65,54 +86,34 @@ void* toObject(lua_State* state, int index, TypeId id, bool writable, Why* why) 
 
 void pushRoot(lua_State* state, int index) noexcept {
     const Form* form = formOf(state, index);
-    if (form && form->storage == Storage::Reference) {
-        lua_getiuservalue(state, index, 1);
-    } else {
-        lua_pushvalue(state, index);
-    }
-}
-
-void makeReference(lua_State* state, TypeId id, bool readOnly, const Reference& reference) {
-    Control& control = controlOf(reference);
-    ++control.uses;  // Before allocating: a finalizer may close every other handle.
-    if (reference.isVolatile) control.flags |= Control::Volatile;
-    try {
-        protect(state, 1, 1, [&](lua_State* inner) {
-            new (lua_newuserdatauv(inner, sizeof(Reference), 1)) Reference(reference);
-            lua_pushvalue(inner, 1);
-            lua_setiuservalue(inner, -2, 1);
-            pushMetatable(inner, id, Storage::Reference, readOnly);
-            lua_setmetatable(inner, -2);
-        });
-    } catch (...) {
-        control.release();
-        throw;
-    }
-}
-
-void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
-    *static_cast<void**>(lua_newuserdatauv(state, sizeof(void*), 1)) = address;
-    lua_insert(state, -2);
-    lua_setiuservalue(state, -2, 1);
-    pushMetatable(state, id, Storage::Alias, readOnly);
-    lua_setmetatable(state, -2);
+    if (!form || form->storage != Storage::Reference) return lua_pushvalue(state, index);
+    if (lua_getiuservalue(state, index, 1) == LUA_TNIL) return;
+    lua_getiuservalue(state, -1, 1);
+    lua_remove(state, -2);
 }
 
 Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id) {
     protect(state, 0, 1, [&](lua_State* inner) {
         world.collectIfDue(inner);
+        world.chargeCollector(inner, ownerCharge);
         new (lua_newuserdatauv(inner, sizeof(Handle), 1)) Handle{nullptr, &closedControl};
         pushMetatable(inner, id, Storage::Owner, false);
         lua_setmetatable(inner, -2);
+        rememberOwner(inner);
     });
     return *static_cast<Handle*>(lua_touserdata(state, -1));
+}
+
+void openOwner(Handle& owner, void* object, Control& control) noexcept {
+    owner = {object, &control};
+    control.owner = &owner;
 }
 
 void pushOwned(lua_State* state, TypeId id, void* object, void (*destroy)(void*)) {
     try {
         World& world = World::of(state);
         Handle& handle = pushEmptyOwner(state, world, id);
-        handle = {object, Control::create(world, &world.classOf(id), object, destroy)};
+        openOwner(handle, object, *Control::create(world, &world.classOf(id), object, destroy));
     } catch (...) {
         destroy(object);
         throw;
@@ -127,16 +128,30 @@ void pushBare(lua_State* state, TypeId id, const void* bytes, std::size_t size, 
 
 void close(Handle& handle) noexcept {
     Control& control = controlOf(handle);
-    // A constant is shared by every script, so only the closing state may end it.
-    if (&control == &closedControl || &control == control.world->statics) return;
+    if (&control == &closedControl) return;
     handle.isClosing = handle.calls != 0;
     if (handle.isClosing) return;
     handle.control = &closedControl;
+    if (control.owner == &handle) control.owner = nullptr;
+    if (control.lease == &handle) control.lease = nullptr;
     control.release();
 }
 
+void closeReference(Reference& reference) noexcept {
+    if (reference.control == &closedControl) return;
+    // A constant is shared by every script, so only the closing state may end it.
+    if (!reference.lease && (reference.control->flags & Control::Scoped) == 0) return;
+    reference.isClosing = reference.calls != 0;
+    if (reference.isClosing) return;
+    reference.control = &closedControl;
+    if (reference.lease && --reference.lease->references == 0) close(*reference.lease);
+}
+
 int closeHandle(lua_State* state) {
-    if (formOf(state, 1)) close(*static_cast<Handle*>(lua_touserdata(state, 1)));
+    const Form* form = formOf(state, 1);
+    if (!form) return 0;
+    auto& handle = *static_cast<Handle*>(lua_touserdata(state, 1));
+    form->storage == Storage::Reference ? closeReference(static_cast<Reference&>(handle)) : close(handle);
     return 0;
 }
 

@@ -27,10 +27,6 @@ struct Resolved {
     [[nodiscard]] bool contains(const void* address) const noexcept {
         return object && isWithin(address, object, form->type->size);
     }
-
-    static bool isWithin(const void* address, const void* start, std::size_t size) noexcept {
-        return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start) < size;
-    }
 };
 
 /// Never raises. `form` is null for a value that is not ours.
@@ -38,7 +34,7 @@ Resolved resolve(lua_State* state, int index) noexcept;
 
 /// What a call may do with an object that another call is using.
 struct Permit {
-    bool reentrant = false;
+    bool allowsBusy = false;
     const Control* receiver = nullptr;  ///< May take back what was lent to it.
 };
 
@@ -48,20 +44,18 @@ void* admit(const Resolved& value, TypeId id, bool writable, Permit permit, Why*
 /// Pushes the owner of the handle at `index`, which holds the Lua side of its links; nil if Lua has none.
 void pushRoot(lua_State* state, int index) noexcept;
 
-/// Replaces the root on top of the stack with a reference, which takes a use of its control block. Throws; never
-/// raises.
-void makeReference(lua_State* state, TypeId id, bool readOnly, const Reference& reference);
-
-/// Replaces the parent on top of the stack with an alias of a value inside it. May raise or throw.
-void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address);
-
 /// Pushes an owner that is closed until it is given an object. Throws; never raises.
 Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id);
 
-/// Drops the handle's use of its object, or leaves that to the running calls that have it as an argument.
-void close(Handle& handle) noexcept;
+/// Gives such an owner its object, and a use of `control` that the caller has counted.
+void openOwner(Handle& owner, void* object, Control& control) noexcept;
 
-/// `__gc` and `__close`.
+/// Drops the use that an owner or a lease holds, or leaves that to the running calls that have it as an argument.
+void close(Handle& handle) noexcept;
+/// The same for a reference. The lease closes with its last reference.
+void closeReference(Reference& reference) noexcept;
+
+/// `__close`, and `__gc` of owners.
 int closeHandle(lua_State* state);
 /// `__eq` of classes that have no operator==.
 int isSameObject(lua_State* state);

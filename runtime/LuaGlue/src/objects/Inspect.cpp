@@ -2,6 +2,8 @@
 
 #include "objects/Handles.hpp"
 
+#include <algorithm>
+
 namespace lua_glue {
 namespace detail {
 namespace {
@@ -32,14 +34,15 @@ void* castArgument(Call& call, const void* object, TypeId id) noexcept { return 
 std::vector<void*> findUsers(Call& call, const void* object, TypeId id) {
     std::vector<void*> users;
     const Control* target = valueOf(call, object).control;
-    if (!target || target->holders == 0) return users;
-    for (const Control* first : {target->world->controls, target->world->dying}) {
-        for (const Control* user = first; user; user = user->next) {
-            if (!user->object || !user->type || !user->linksTo(*target)) continue;
-            const Form form{.id = user->type->id, .type = user->type};
-            if (void* found = castTo(form, id, user->object)) users.push_back(found);
-        }
+    if (!target) return users;
+    for (const StoredLink* link = target->incoming.first(); link; link = target->incoming.after(*link)) {
+        const Control& user = *link->holder;
+        if (!user.object || !user.type) continue;
+        const Form form{.id = user.type->id, .type = user.type};
+        if (void* found = castTo(form, id, user.object)) users.push_back(found);
     }
+    std::sort(users.begin(), users.end(), std::less<>());
+    users.erase(std::unique(users.begin(), users.end()), users.end());
     return users;
 }
 
@@ -47,7 +50,8 @@ std::vector<void*> findUsers(Call& call, const void* object, TypeId id) {
 
 bool isOwnedByLua(Call& call, const void* object) {
     const detail::Control* control = detail::valueOf(call, object).control;
-    return control ? control->destroy || control->shared : detail::World::of(call.state()).tracked.contains(object);
+    if (!control) control = detail::World::of(call.state()).findObject(object);
+    return control && (control->destroy || control->shared);
 }
 
 }  // namespace lua_glue

@@ -1,5 +1,7 @@
 #include "objects/Links.hpp"
 
+#include "objects/References.hpp"
+
 #include <utility>
 #include <vector>
 
@@ -61,8 +63,10 @@ void link(lua_State* state, int holderIndex, std::string_view slot, int argument
 /// Drops the links of the holder whose root is on top.
 void dropAll(lua_State* state, const Holder& holder) {
     std::vector<std::string> keys;
-    for (const auto& [key, link] : holder.control.links) {
-        if (key.starts_with(holder.prefix)) keys.push_back(key);
+    const auto& links = holder.control.links;
+    for (auto link = links.lower_bound(holder.prefix); link != links.end(); ++link) {
+        if (!link->first.starts_with(holder.prefix)) break;
+        keys.push_back(link->first);
     }
     for (const std::string& key : keys) unlink(state, holder.control, key);
 }
@@ -142,6 +146,16 @@ void keepWhole(lua_State* state, int holder, int argument) {
     copyLinks(state, to, Holder::push(state, argument), false);
 }
 
+void keepLinks(lua_State* state, const std::vector<Link>& links) {
+    const Holder holder = Holder::push(state, -1);
+    for (const Link& link : links) holder.control.setLink(slotFor(link.address), link);
+    for (const Link& link : links) {
+        pushOwnerOf(state, *link.target);
+        setAnchor(state, holder.control, slotFor(link.address));
+    }
+    lua_pop(state, 1);
+}
+
 // It asks Lua for no memory, not even stack room: native code already holds the pointer that the link is to make safe.
 Holder Holder::push(lua_State* state, int index) {
     const Resolved value = index == theState ? Resolved{} : resolve(state, index);
@@ -175,13 +189,13 @@ void Call::requireRetainable(int argument) {
 
 void Call::requireLendable(int holder, int argument) {
     requireRetainable(argument);
-    const detail::Control* target = detail::resolve(state_, argument).control;
+    detail::Control* target = detail::resolve(state_, argument).control;
     if (!target) return;
     const detail::Control* receiver = holder == theState ? nullptr : detail::resolve(state_, holder).control;
     const std::size_t own = receiver && receiver->linksTo(*target) ? 1 : 0;
-    // The others may be garbage.
-    if (target->holders > own) lua_gc(state_, LUA_GCCOLLECT);
-    if (target->holders > own) fail("another thread will read argument %d, but another object still uses it", argument);
+    if (!detail::collectUntil(state_, *target, [own](const detail::Control& used) { return used.holders <= own; })) {
+        fail("another thread will read argument %d, but another object still uses it", argument);
+    }
 }
 
 void Call::retain(int holder, std::string_view slot, int argument) {

@@ -16,6 +16,9 @@ void makeAnchorsWeak(lua_State* state);
 /// Makes the object at `holder` keep the object at `argument` and all that it keeps. Throws; never raises.
 void keepWhole(lua_State* state, int holder, int argument);
 
+/// Gives `links`, whose targets the running call holds, to the new object on top of the stack. Throws; never raises.
+void keepLinks(lua_State* state, const std::vector<Link>& links);
+
 /// The object that holds a link, or the part of it that does.
 struct Holder {
     Control& control;

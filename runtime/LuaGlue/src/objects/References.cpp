@@ -1,132 +1,177 @@
-// Finds the true owner of what a function returns by pointer or reference.
+#include "objects/References.hpp"
 
-#include "calls/Guard.hpp"
-#include "objects/Links.hpp"
+#include <initializer_list>
 
-#include <algorithm>
-
-namespace lua_glue {
-namespace detail {
+namespace lua_glue::detail {
 namespace {
 
-void pushAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
-    protect(state, 1, 1, [&](lua_State* inner) { makeAlias(inner, id, readOnly, address); });
-}
+/// A table with weak values: owners and leases by the address of their bytes, references and aliases by a hash of what
+/// they stand for. Its keys and its own key are integers, which Lua finds much sooner than pointers.
+constexpr lua_Integer knownKey = -0x4c7561476c7565;
+RegistryKey leaseMetatableKey;
 
-/// A reference that lasts as long as `parent`, which has a control block.
-Reference referenceInto(const Resolved& parent, void* address) noexcept {
-    Reference reference = parent.reference() ? *parent.reference() : Reference{{nullptr, parent.control}};
-    reference.calls = 0;
-    reference.isClosing = false;
-    if (reference.locate) {
-        reference.offset += static_cast<char*>(address) - static_cast<char*>(parent.object);
-    } else {
-        reference.address = address;
+/// An entry of that table outlasts its value until the table is resized, which makes Lua wait longer for its next
+/// collection. The collector is charged this much to make up for that.
+constexpr std::size_t entryCharge = 64;
+
+/// Negative, so that it cannot meet an address.
+lua_Integer hashOf(std::initializer_list<std::uint64_t> parts) noexcept {
+    std::uint64_t hash = 0;
+    for (const std::uint64_t part : parts) {
+        hash = (hash ^ part) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32U;
     }
-    return reference;
+    return static_cast<lua_Integer>(hash | (std::uint64_t{1} << 63U));
 }
 
-Reference volatileReference(Control& control, void* address) noexcept {
-    return {{address, &control}, true, control.generation};
+lua_Integer keyOf(const void* block) noexcept { return static_cast<lua_Integer>(numberOf(block) >> 3U); }
+
+void pushKnownAt(lua_State* state, const void* block) noexcept {
+    lua_rawgeti(state, LUA_REGISTRYINDEX, knownKey);
+    lua_rawgeti(state, -1, keyOf(block));
+    lua_remove(state, -2);
 }
 
-bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
-    const Resolved parent = resolve(state, index);
-    if (!parent.contains(object)) return false;
-    if (readOnly == parent.form->readOnly && parent.as(id) == object) {
-        lua_pushvalue(state, index);
-    } else if (parent.control) {
-        pushRoot(state, index);
-        makeReference(state, id, readOnly, referenceInto(parent, object));
-    } else {
-        lua_pushvalue(state, index);
-        pushAlias(state, id, readOnly, object);
+/// If the entry under `key` has this form and `isSame` accepts its bytes, it replaces the top of the stack.
+template <class Block, class IsSame>
+bool recall(lua_State* state, lua_Integer key, TypeId id, Storage storage, bool readOnly, IsSame isSame) noexcept {
+    lua_rawgeti(state, LUA_REGISTRYINDEX, knownKey);
+    const Form* form = lua_rawgeti(state, -1, key) == LUA_TNIL ? nullptr : formOf(state, -1);
+    auto* block = form ? static_cast<Block*>(lua_touserdata(state, -1)) : nullptr;
+    const bool found =
+        form && form->id == id && form->storage == storage && form->readOnly == readOnly && isSame(*block);
+    if (found) {
+        block->isOverwritten = false;
+        lua_copy(state, -1, -3);
     }
-    return true;
+    lua_pop(state, 2);
+    return found;
 }
 
-bool pushLinkedBy(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
-    const Control* holder = resolve(state, index).control;
-    if (!holder) return false;
-    const auto holds = [&](const auto& entry) {
-        return !entry.second.data && Resolved::isWithin(object, entry.second.address, entry.second.size);
-    };
-    auto found = holder->links.find(slotFor(object));
-    if (found == holder->links.end()) found = std::find_if(holder->links.begin(), holder->links.end(), holds);
-    if (found == holder->links.end()) return false;
+/// Enters the userdata on top of the stack under `key`. May raise, and may run finalizers.
+void remember(lua_State* state, World& world, lua_Integer key) {
+    lua_rawgeti(state, LUA_REGISTRYINDEX, knownKey);
+    lua_pushvalue(state, -2);
+    lua_rawseti(state, -2, key);
+    lua_pop(state, 1);
+    world.chargeCollector(state, entryCharge);
+}
 
-    const std::string key = found->first;
-    const Link link = found->second;
-    // Held, because fetching the root allocates, and a finalizer could replace the link.
-    const auto release = [](Control* control) { control->release(); };
-    const std::unique_ptr<Control, decltype(release)> target(link.target);
-    if (target) ++target->uses;
-    const Reference reference = link.pins ? volatileReference(*target, object) : Reference{{object, target.get()}};
-    pushRoot(state, index);
-    protect(state, 1, 1, [&](lua_State* inner) {
-        pushAnchors(inner, 1, *holder);
-        lua_pushlstring(inner, key.data(), key.size());
-        lua_rawget(inner, -2);
-    });
-    if (target) {
-        makeReference(state, id, readOnly, reference);
-    } else {
-        pushAlias(state, id, readOnly, object);
+int finalizeLease(lua_State* state) {
+    if (World::find(state)) close(*static_cast<Lease*>(lua_touserdata(state, 1)));
+    return 0;
+}
+
+/// Pushes the lease of `control`, which keeps the root at index 1. No finalizer runs once it is open. May raise.
+Lease& pushLease(lua_State* state, Control& control) {
+    pushKnownAt(state, control.lease);
+    if (lua_isnil(state, -1) || control.lease->isClosing) {
+        lua_pop(state, 1);
+        Lease& lease = *new (lua_newuserdatauv(state, sizeof(Lease), 1)) Lease{{nullptr, &closedControl}};
+        lua_rawgetp(state, LUA_REGISTRYINDEX, &leaseMetatableKey);
+        lua_setmetatable(state, -2);
+        rememberOwner(state);
+        lease.control = &control;
+        control.lease = &lease;
+        ++control.uses;
     }
-    return true;
+    if (!lua_isnil(state, 1)) {
+        lua_pushvalue(state, 1);
+        lua_setiuservalue(state, -2, 1);
+    }
+    return *control.lease;
+}
+
+/// Whether the value on top of the stack can stand for the class `id` at `address`.
+bool standsFor(lua_State* state, TypeId id, bool readOnly, const void* address) noexcept {
+    const Resolved value = resolve(state, -1);
+    if (value.as(id) != address || (value.form->readOnly && !readOnly)) return false;
+    return !value.control || (value.control->flags & Control::Const) == 0;
+}
+
+bool isSameReference(const Reference& known, const Reference& wanted) noexcept {
+    return known.control == wanted.control && (!known.lease || known.lease->control == wanted.control) &&
+           !known.isClosing && known.address == wanted.address && known.locate == wanted.locate &&
+           known.index == wanted.index && known.offset == wanted.offset && known.loan == wanted.loan &&
+           known.isVolatile == wanted.isVolatile && known.generation == wanted.generation;
 }
 
 }  // namespace
-}  // namespace detail
 
-void Call::pushBytes(TypeId id, const void* bytes, std::size_t size, int nestedCount) {
-    if (mode_ != Mode::Protected) return detail::pushBare(state_, id, bytes, size, nestedCount);
-    protect(state_, 0, 1, [&](lua_State* inner) { detail::pushBare(inner, id, bytes, size, nestedCount); });
+void prepareReferences(lua_State* state) {
+    pushNewTable(state, "v");
+    lua_rawseti(state, LUA_REGISTRYINDEX, knownKey);
+    pushRegistryTable(state, &leaseMetatableKey);
+    lua_pushcfunction(state, finalizeLease);
+    lua_setfield(state, -2, "__gc");
+    lua_pop(state, 1);
 }
 
-void Call::pushReference(TypeId id, void* object, bool readOnly) {
-    if (!object) return lua_pushnil(state_);
-    reserveStack(state_, LUA_MINSTACK);
-    for (const auto find : {detail::pushPartOf, detail::pushLinkedBy}) {
-        for (int index = 1; index <= count_; ++index) {
-            if (find(state_, index, id, object, readOnly)) return;
+void rememberOwner(lua_State* state) {
+    lua_rawgeti(state, LUA_REGISTRYINDEX, knownKey);
+    lua_pushvalue(state, -2);
+    lua_rawseti(state, -2, keyOf(lua_touserdata(state, -1)));
+    lua_pop(state, 1);
+}
+
+void pushOwnerOf(lua_State* state, const Control& control) noexcept {
+    control.owner ? pushKnownAt(state, control.owner) : lua_pushnil(state);
+}
+
+void makeReference(lua_State* state, TypeId id, bool readOnly, Reference reference) {
+    Control& control = controlOf(reference);
+    if (!reference.locate && !reference.isVolatile) {
+        if (control.owner && lua_touserdata(state, -1) != control.owner) {
+            pushOwnerOf(state, control);
+            lua_isnil(state, -1) ? lua_pop(state, 1) : lua_replace(state, -2);
         }
+        if (standsFor(state, id, readOnly, reference.address)) return;
     }
-    detail::World& world = detail::World::of(state_);
-    if (const auto owned = world.tracked.find(object); owned != world.tracked.end()) {
-        lua_pushnil(state_);
-        return detail::makeReference(state_, id, readOnly, {{object, owned->second}});
-    }
-    // Memory that the first object among the arguments manages, and may free in a later call.
-    for (int index = 1; index <= count_; ++index) {
-        const detail::Resolved owner = detail::resolve(state_, index);
-        if (owner.fault) owner.reject(owner.fault);
-        if (!owner.control) continue;
-        if (owner.control->changer && owner.control->changer != detail::Guard::current()) {
-            owner.reject("is being changed by a call that has not returned");
+    if (reference.isVolatile) control.flags |= Control::Volatile;
+    reference.calls = 0;
+    reference.isClosing = false;
+    reference.isOverwritten = false;
+    reference.lease = nullptr;
+    reference.loan = control.loan;
+
+    const lua_Integer key = hashOf(
+        {numberOf(&control), numberOf(reference.address), static_cast<std::uint64_t>(reference.index),
+         static_cast<std::uint64_t>(reference.offset), id + (readOnly ? 1 : 0) + (reference.isVolatile ? 2 : 0)});
+    const auto isSame = [&](const Reference& known) { return isSameReference(known, reference); };
+    if (recall<Reference>(state, key, id, Storage::Reference, readOnly, isSame)) return;
+
+    const Use use(&control);
+    protect(state, 1, 1, [&](lua_State* inner) {
+        void* block = lua_newuserdatauv(inner, sizeof(Reference), 1);
+        pushMetatable(inner, id, Storage::Reference, readOnly);
+        if (&control != control.world->statics && (control.flags & Control::Scoped) == 0) {
+            reference.lease = &pushLease(inner, control);
+            ++reference.lease->references;
+            lua_setiuservalue(inner, 2, 1);
         }
-        detail::pushRoot(state_, index);
-        return detail::makeReference(state_, id, readOnly, detail::volatileReference(*owner.control, object));
-    }
-    lua_pushnil(state_);
-    if (world.classOf(id).isValue) return detail::pushAlias(state_, id, readOnly, object);
-    detail::makeReference(state_, id, readOnly, {{object, world.statics}});
+        new (block) Reference(reference);
+        lua_setmetatable(inner, 2);
+        remember(inner, *control.world, key);
+    });
 }
 
-void Call::pushMember(TypeId id, void* member) { pushReference(id, member, detail::formOf(state_, 1)->readOnly); }
-
-void Call::pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly) {
-    const detail::Resolved owner = detail::resolve(state_, 1);
-    void* container = slot(1).pointer;
-    // An element of an element, or of a bare value, is an ordinary part of it.
-    if (!owner.control || (owner.reference() && owner.reference()->locate)) {
-        return pushReference(id, locate(container, index), readOnly);
-    }
-    detail::Reference element = detail::referenceInto(owner, container);
-    element.locate = locate;
-    element.index = index;
-    detail::pushRoot(state_, 1);
-    detail::makeReference(state_, id, readOnly, element);
+void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
+    if (standsFor(state, id, readOnly, address)) return;
+    const lua_Integer key = hashOf({numberOf(address), id + (readOnly ? 1 : 0)});
+    const auto isSame = [&](const AliasBlock& known) { return known.address == address; };
+    if (recall<AliasBlock>(state, key, id, Storage::Alias, readOnly, isSame)) return;
+    protect(state, 1, 1, [&](lua_State* inner) {
+        makeKeptAlias(inner, id, readOnly, address);
+        remember(inner, World::of(inner), key);
+    });
 }
 
-}  // namespace lua_glue
+void makeKeptAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
+    new (lua_newuserdatauv(state, sizeof(AliasBlock), 1)) AliasBlock{address};
+    lua_insert(state, -2);
+    lua_setiuservalue(state, -2, 1);
+    pushMetatable(state, id, Storage::Alias, readOnly);
+    lua_setmetatable(state, -2);
+}
+
+}  // namespace lua_glue::detail

@@ -2,7 +2,9 @@
 
 #include <LuaGlue/Finalizers.hpp>
 
+#include "objects/Cycles.hpp"
 #include "objects/Forms.hpp"
+#include "objects/References.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -15,6 +17,22 @@ RegistryKey sentinelKey;
 
 /// Native memory that may pile up before it alone causes a collection.
 constexpr std::size_t allowance = std::size_t{32} << 20U;
+
+/// Charges are passed on to Lua in sums of this size.
+constexpr std::size_t chargeStep = 4096;
+
+/// One collection finalizes handles, the next lets go of what shared objects kept, and the third finalizes that.
+constexpr int collectionsToSettle = 3;
+
+/// Runs after each collection, as the finalizer of a table that it arms again. Allocates nothing in Lua.
+int afterCollection(lua_State* state) {
+    World* world = World::find(state);
+    if (!world) return 0;
+    lua_getmetatable(state, 1);
+    lua_setmetatable(state, 1);
+    collectCycles(*world);
+    return 0;
+}
 
 // Lua finalizes newest first, so this runs after every handle's finalizer.
 int closeWorld(lua_State* state) {
@@ -44,13 +62,18 @@ World& World::of(lua_State* state) {
 World& World::open(lua_State* state) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &sentinelKey) == LUA_TNIL) {
         if (isRunningFinalizer(state)) fail("the first module cannot be opened from a finalizer");
+        prepareReferences(state);
         auto** sentinel = static_cast<World**>(lua_newuserdatauv(state, sizeof(World*), 0));
         *sentinel = nullptr;
         setFinalizer(state, closeWorld);
+        lua_newtable(state);
+        setFinalizer(state, afterCollection);
+        lua_insert(state, -2);
         *sentinel = new World;
         (*sentinel)->collectAt = allowance;
         (*sentinel)->statics = Control::create(**sentinel, nullptr, nullptr, nullptr);
         lua_rawsetp(state, LUA_REGISTRYINDEX, &sentinelKey);
+        lua_pop(state, 1);
     }
     lua_pop(state, 1);
     return of(state);
@@ -75,24 +98,65 @@ void World::addClass(const Class& type) {
     }
 }
 
+Control* World::findObject(const void* address) {
+    // Marked afterwards, so that running out of memory leaves no unseen block behind one that counts as seen.
+    Control* seen = controls.first();
+    for (; seen && !seen->isIndexed; seen = controls.after(*seen)) {
+        if (seen->object) objects.emplace(numberOf(seen->object), seen);
+    }
+    for (Control* added = controls.first(); added != seen; added = controls.after(*added)) added->isIndexed = true;
+
+    const auto above = objects.upper_bound(numberOf(address));
+    if (above == objects.begin()) return nullptr;
+    Control* control = std::prev(above)->second;
+    return isWithin(address, control->object, control->type->size) ? control : nullptr;
+}
+
+void World::forgetAddress(const Control& control) noexcept {
+    const auto entry = objects.find(numberOf(control.object));
+    if (entry != objects.end() && entry->second == &control) objects.erase(entry);
+}
+
 void World::collectIfDue(lua_State* state) noexcept {
     if (nativeBytes < collectAt || lua_gc(state, LUA_GCISRUNNING) != 1) return;
     lua_gc(state, LUA_GCCOLLECT);
+    collectCycles(*this);
     // A collection costs time in proportion to Lua's heap, so that much native memory must pay for the next.
     const std::size_t heap = static_cast<std::size_t>(lua_gc(state, LUA_GCCOUNT)) * 1024;
     collectAt = 2 * nativeBytes + std::max(allowance, heap);
 }
 
+void World::chargeCollector(lua_State* state, std::size_t bytes) noexcept {
+    unpaidCharge += bytes;
+    if (unpaidCharge < chargeStep) return;
+    const std::size_t charge = std::exchange(unpaidCharge, 0);
+    if (lua_gc(state, LUA_GCISRUNNING) == 1) lua_gc(state, LUA_GCSTEP, charge);
+}
+
+bool collectUntil(lua_State* state, Control& control, const std::function<bool(const Control&)>& isClear) {
+    const Use use(&control);
+    World& world = *control.world;
+    // A real-time callback must not collect, and a destructor could not destroy anything.
+    for (int round = 0; round < collectionsToSettle && !world.destroying && !isClear(control); ++round) {
+        protect(state, 0, 0, [](lua_State* inner) { lua_gc(inner, LUA_GCCOLLECT); });
+        collectCycles(world);
+    }
+    return isClear(control);
+}
+
+void pushNewTable(lua_State* state, const char* mode) {
+    lua_newtable(state);
+    if (!mode) return;
+    lua_createtable(state, 0, 1);
+    lua_pushstring(state, mode);
+    lua_setfield(state, -2, "__mode");
+    lua_setmetatable(state, -2);
+}
+
 void pushRegistryTable(lua_State* state, RegistryKey* key, const char* mode) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, key) == LUA_TTABLE) return;
     lua_pop(state, 1);
-    lua_newtable(state);
-    if (mode) {
-        lua_createtable(state, 0, 1);
-        lua_pushstring(state, mode);
-        lua_setfield(state, -2, "__mode");
-        lua_setmetatable(state, -2);
-    }
+    pushNewTable(state, mode);
     lua_pushvalue(state, -1);
     lua_rawsetp(state, LUA_REGISTRYINDEX, key);
 }

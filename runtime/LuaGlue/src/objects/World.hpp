@@ -2,6 +2,7 @@
 
 // What LuaGlue keeps for one Lua state, shared by all modules in it.
 
+#include "objects/Busy.hpp"
 #include "objects/Control.hpp"
 
 #include <memory>
@@ -11,23 +12,31 @@
 namespace lua_glue::detail {
 
 struct CallbackBook;
-struct ShareBook;
+struct SharedObjects;
 
 struct World {
     std::unordered_map<TypeId, const Class*> classes;
-    std::unordered_map<const void*, Control*> tracked;
+    /// By where the object starts. Filled by `findObject`, so that making an object does not pay for it.
+    std::map<std::uintptr_t, Control*> objects;
     std::vector<Form*> places;  ///< This state's entries in `forms`.
     std::shared_ptr<CallbackBook> callbacks;
-    std::shared_ptr<ShareBook> shares;
+    std::shared_ptr<SharedObjects> shares;
 
-    Control* controls = nullptr;  ///< Newest first.
-    Control* statics = nullptr;   ///< Stands for the owner of static objects, and holds links that have no owner.
+    IntrusiveList<Control, &Control::inWorld> controls;
+    Control* statics = nullptr;  ///< Stands for the owner of static objects, and holds links that have no owner.
     Control* dying = nullptr;
+    Control* idleLoans = nullptr;  ///< The Scoped blocks that no callback is using.
     bool destroying = false;
+    bool mayHaveCycles = false;
     std::uint64_t walks = 0;
+
+    IntrusiveList<BusyScope, &BusyScope::inPending> pendingScopes;
+    /// The blocks that have holders and not `Control::Linked`. Empty while a scope is pending.
+    IntrusiveList<Control, &Control::inShortcuts> shortcuts;
 
     std::size_t nativeBytes = 0;
     std::size_t collectAt = 0;
+    std::size_t unpaidCharge = 0;
 
     /// Null before the first module opens and once the state is closing. Never raises.
     static World* find(lua_State* state) noexcept;
@@ -41,10 +50,25 @@ struct World {
     [[nodiscard]] const Class& classOf(TypeId id) const;
     void addClass(const Class& type);
 
+    /// The block of the object that Lua owns or shares and that `address` is in, or null.
+    [[nodiscard]] Control* findObject(const void* address);
+    /// To be called before a block loses its object or its last use.
+    void forgetAddress(const Control& control) noexcept;
+
     /// Runs a full collection once native memory has doubled, since Lua sees only the small handles. May run
     /// finalizers.
     void collectIfDue(lua_State* state) noexcept;
+
+    /// Paces Lua's collector as if `bytes` more had been allocated. May run finalizers.
+    void chargeCollector(lua_State* state, std::size_t bytes) noexcept;
 };
+
+/// For a call that garbage may stand in the way of: collects until `isClear(control)` holds or no garbage is left, and
+/// returns whether it holds. Runs finalizers, which may close any handle. Throws; never raises.
+bool collectUntil(lua_State* state, Control& control, const std::function<bool(const Control&)>& isClear);
+
+/// Pushes a table with the weak `mode`, which may be null. May raise.
+void pushNewTable(lua_State* state, const char* mode);
 
 /// Pushes the table that the registry holds under `key`, making it with the weak `mode` if it is new. May raise.
 void pushRegistryTable(lua_State* state, RegistryKey* key, const char* mode = nullptr);

@@ -5,8 +5,9 @@
 #include <LuaGlue/Pointers.hpp>
 
 #include "objects/Links.hpp"
+#include "objects/References.hpp"
 #include "pointers/Borrowing.hpp"
-#include "pointers/ShareBook.hpp"
+#include "pointers/SharedObjects.hpp"
 
 namespace lua_glue::detail {
 namespace {
@@ -23,8 +24,8 @@ int sweep(lua_State* state) {
     lua_setmetatable(state, 1);
     lua_rawgetp(state, LUA_REGISTRYINDEX, &anchorsKey);
     lua_rawgetp(state, LUA_REGISTRYINDEX, &rootsKey);
-    ShareBook::Shares gone;
-    ShareBook::Shares& shares = world->shares->shares;
+    SharedObjects::Shares gone;
+    SharedObjects::Shares& shares = world->shares->shares;
     for (auto next = shares.begin(); next != shares.end(); lua_settop(state, 3)) {
         const auto entry = next++;
         const Share& share = entry->second;
@@ -45,7 +46,7 @@ int sweep(lua_State* state) {
 }
 
 /// With the share's root on top of the stack. Throws; never raises.
-void enroll(lua_State* state, ShareBook& book, const Share& share, const Control& control) {
+void enroll(lua_State* state, SharedObjects& registry, const Share& share, const Control& control) {
     lua_pushvalue(state, -1);
     protect(state, 1, 0, [&](lua_State* inner) {
         pushRegistryTable(inner, &anchorsKey);
@@ -57,10 +58,10 @@ void enroll(lua_State* state, ShareBook& book, const Share& share, const Control
         }
         pushAnchors(inner, 1, control);
         lua_rawseti(inner, 2, share.id);
-        if (book.isSwept) return;
+        if (registry.isSwept) return;
         lua_newtable(inner);
         setFinalizer(inner, sweep);
-        book.isSwept = true;
+        registry.isSwept = true;
     });
 }
 
@@ -74,15 +75,18 @@ void pushRootOf(lua_State* state, World& world, Share& share, const std::shared_
     lua_pop(state, 1);
     Handle& handle = pushEmptyOwner(state, world, share.type->id);
     if (share.control) {
-        if (share.control->uses == 0) fail("this %s is being destroyed", share.type->path);
+        if (share.control->uses == 0 || (share.control->flags & Control::Closed) != 0) {
+            fail("this %s is being destroyed", share.type->path);
+        }
         ++share.control->uses;
-        handle = {share.object, share.control};
+        openOwner(handle, share.object, *share.control);
     } else {
         Control& control = *Control::create(world, share.type, share.object, nullptr);
         control.flags |= Control::Closed;  // Until it holds the object.
-        handle = {share.object, &control};
-        ShareBook::attach(control, share, object);
-        control.flags = (control.flags & ~Control::Closed) | (share.reentrant ? Control::Reentrant : 0U);
+        openOwner(handle, share.object, control);
+        SharedObjects::attach(control, share, object);
+        control.flags = (control.flags & ~Control::Closed) | (share.reentrant ? Control::Reentrant : 0U) |
+                        (share.isConst ? Control::Const : 0U);
     }
 }
 
@@ -124,24 +128,25 @@ void pushShared(lua_State* state, const std::shared_ptr<void>& object, Sharing s
     if (!object) return lua_pushnil(state);
     if (object.use_count() == 0) fail("a std::shared_ptr points at an object that it does not own");
     World& world = World::of(state);
-    ShareBook& book = ShareBook::of(world);
-    Share& share = book.entryOf(object, world.classOf(sharing.id));
+    SharedObjects& registry = SharedObjects::of(world);
+    const lua_Integer lastId = registry.lastId;
+    Share& share = registry.entryOf(object, world.classOf(sharing.id));
+    if (share.id > lastId) share.isConst = sharing.readOnly;
     share.sharesItself = share.sharesItself || sharing.sharesItself;
     pushRootOf(state, world, share, object);
-    enroll(state, book, share, *share.control);
+    enroll(state, registry, share, *share.control);
     sharing.isFresh ? keepReferredArguments(state) : rememberSources(state);
 
     const Resolved root = resolve(state, -1);
     if (!root.control) root.reject(root.fault);
-    if (sharing.readOnly || root.as(sharing.id) != object.get()) {
-        makeReference(state, sharing.id, sharing.readOnly, {{object.get(), root.control}});
-    }
+    if (!sharing.readOnly) root.control->flags &= ~Control::Const;
+    makeReference(state, sharing.id, sharing.readOnly, {{object.get(), root.control}});
 }
 
 Match matchShared(lua_State* state, int index, TypeId id, bool writable, Why* why) {
     // Sharing disturbs no call that is using the object.
     const Resolved value = resolve(state, index);
-    if (!admit(value, id, writable, {.reentrant = true}, nullptr)) return matchClass(state, index, id, true, why);
+    if (!admit(value, id, writable, {.allowsBusy = true}, nullptr)) return matchClass(state, index, id, true, why);
     if (canBeShared(value)) return Match::Exact;
     return refuse(why, "this %s belongs to native code that does not share it", value.form->type->path);
 }
@@ -151,10 +156,10 @@ std::shared_ptr<void> share(lua_State* state, int index, TypeId id) {
     const Resolved value = resolve(state, index);
     void* address = value.as(id);
     if (!address || !canBeShared(value)) fail("an object changed in use");
-    const std::shared_ptr<void> object = ShareBook::sharedObjectOf(*value.control);
-    ShareBook& book = ShareBook::of(*value.control->world);
+    const std::shared_ptr<void> object = SharedObjects::sharedObjectOf(*value.control);
+    SharedObjects& registry = SharedObjects::of(*value.control->world);
     pushRoot(state, index);
-    enroll(state, book, book.entryOf(object, *value.control->type), *value.control);
+    enroll(state, registry, registry.entryOf(object, *value.control->type), *value.control);
     lua_pop(state, 1);
     return {object, address};
 }

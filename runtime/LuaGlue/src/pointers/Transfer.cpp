@@ -65,6 +65,7 @@ void* takeOwned(lua_State* state, int index, TypeId id, bool exact) {
         if (!object || obstacleTo(value, id, exact)) fail("an object changed in use, or is given twice");
         return std::pair(value, object);
     };
+    collectUntil(state, *takeable().first.control, [](const Control& used) { return used.holders == 0; });
     const auto [value, object] = takeable();
     Control& control = *value.control;
     if (isInUse(state, index, control)) value.reject("cannot be given away while it is in use");
@@ -73,14 +74,14 @@ void* takeOwned(lua_State* state, int index, TypeId id, bool exact) {
         keepWhatItUses(state, index, control, object);
         takeable();  // A finalizer may have run.
     }
-    control.world->tracked.erase(control.object);
+    control.world->forgetAddress(control);
     control.object = nullptr;
     control.destroy = nullptr;
     control.flags |= Control::Closed;
     return object;
 }
 
-void welcome(lua_State* state, const void* object) {
+void retainDependencies(lua_State* state, const void* object) {
     Control& control = *resolve(state, -1).control;
     Control& statics = *control.world->statics;
     if (const auto taken = statics.links.find(takenSlot(object)); taken != statics.links.end()) {

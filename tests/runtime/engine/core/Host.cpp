@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "../../support/AllocationCount.hpp"
 #include "../../support/Check.hpp"
 #include "World.hpp"
 
@@ -56,6 +57,42 @@ TEST(another_thread_may_drop_the_last_pointer) {
     CHECK_EQ(core::liveObjects(), 0);
     lua_close(state);
 }
+
+/// How often C++ allocates during some calls on a tree whose nodes all link to each other.
+std::size_t allocationsInTreeOf(int children) {
+    lua_State* state = luaL_newstate();
+    luaL_openlibs(state);
+    luaL_requiref(state, "core", luaopen_core, 0);
+    lua_pushinteger(state, children);
+    lua_setglobal(state, "children");
+    CHECK(luaL_dostring(state, R"(
+        local root, child = core.Node.new()
+        for _ = 1, children do
+            child = core.Node.new()
+            root:addChild(child)
+            child:setParent(root)
+        end
+        collectgarbage("stop")
+        return function()
+            child:move(1)
+            root:move(1)
+            child:setParent(root)
+            root:removeChild(child)
+            root:addChild(child)
+            child:onClick(function() return child:parent():position() end)
+            child:click()
+        end)") == LUA_OK);
+    lua_pushvalue(state, -1);
+    CHECK(lua_pcall(state, 0, 0, 0) == LUA_OK);
+    const std::size_t before = check::allocationCount();
+    CHECK(lua_pcall(state, 0, 0, 0) == LUA_OK);
+    const std::size_t count = check::allocationCount() - before;
+    lua_close(state);
+    return count;
+}
+
+// A call that follows links has to list them, and a longer list takes more allocations.
+TEST(a_call_costs_the_same_however_much_is_linked) { CHECK_EQ(allocationsInTreeOf(3000), allocationsInTreeOf(3)); }
 
 }  // namespace
 

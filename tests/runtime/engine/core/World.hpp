@@ -70,11 +70,11 @@ public:
     std::vector<std::shared_ptr<Entity>> members;
 
     void join(std::shared_ptr<Entity> member) { members.push_back(std::move(member)); }
-    void follow(LUAGLUE_NULLABLE const std::shared_ptr<Entity>& leader) { leader_ = leader; }
+    void follow(LUAGLUE_NULLABLE const std::shared_ptr<const Entity>& leader) { leader_ = leader; }
     [[nodiscard]] std::shared_ptr<const Entity> leader() const { return leader_.lock(); }
 
 private:
-    std::weak_ptr<Entity> leader_;
+    std::weak_ptr<const Entity> leader_;
 };
 
 LUAGLUE_BIND inline std::shared_ptr<Entity> dressed(const Skin& skin) {
@@ -82,6 +82,8 @@ LUAGLUE_BIND inline std::shared_ptr<Entity> dressed(const Skin& skin) {
     entity->wear(skin);
     return entity;
 }
+
+LUAGLUE_BIND inline std::shared_ptr<const Entity> statue() { return std::make_shared<Entity>("statue"); }
 
 LUAGLUE_BIND inline void dress(Entity& entity, const Skin& skin) { entity.wear(skin); }
 

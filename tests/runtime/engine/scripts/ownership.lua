@@ -52,6 +52,10 @@ end
 function cases.constAndNullPointers()
     local party, entity = core.Party.new(), core.Entity.new("leader")
     party:follow(entity)
+    assert(rawequal(party:leader(), entity))
+    local statue = core.statue()
+    party:follow(statue)
+    assert(rawequal(party:leader(), statue))
     raises("read-only", function() party:leader().name = "x" end)
     party:follow(nil)
     same(party:leader(), nil)
@@ -88,11 +92,30 @@ function cases.anObjectInUseCannotBeGivenAway()
     raises("does not share it", party.join, party, level:entities()[1])
 end
 
+function cases.garbageDoesNotKeepAnObjectFromBeingGivenAway()
+    local level, entity = core.Level.new(), core.Entity.new("watched")
+    collectgarbage("stop")
+    core.Camera.new():add(entity)
+    level:adopt(entity)
+    collectgarbage("restart")
+end
+
+-- The entity must go first, since it looks at its skin as it goes. A second cycle leads into theirs at the level.
+function cases.aCycleIsBrokenAtAnObjectThatPointsIntoAnother()
+    local first, second = core.Node.new(), core.Node.new()
+    local level, wearer = core.Level.new(), core.Entity.new("in a cycle")
+    first:show(level)
+    level:remove(wearer)
+    wearer:wear(level:addSkin("a part of the level, and long enough for the heap"))
+    first:setParent(second)
+    second:setParent(first)
+end
+
 function cases.referencesEndWhenTheirObjectMayBeGone()
     local level = core.Level.new()
     level:adopt(core.Entity.new("doomed"))
     local listed, named = level:entities()[1], level:byName().doomed
-    assert(listed == named)
+    assert(rawequal(listed, named))
     level:clear()
     raises("has replaced", listed.colour, listed)
     raises("has replaced", named.colour, named)
@@ -126,7 +149,7 @@ end
 local entity = core.Entity.new("a name that is long enough for the heap")
 same(core.namesAfter({ entity }, function() local _ <close> = entity end), "a name that is long enough for the heap")
 
--- A cycle lasts until the state closes. The entity must go first then, since it looks at its skin as it goes.
+-- The same cycle, left for the closing state.
 local wearer, level = core.Entity.new("in a cycle"), core.Level.new()
 level:remove(wearer)
 wearer:wear(level:addSkin("a part of the level, and long enough for the heap"))

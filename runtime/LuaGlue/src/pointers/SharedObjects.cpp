@@ -1,4 +1,4 @@
-#include "pointers/ShareBook.hpp"
+#include "pointers/SharedObjects.hpp"
 
 #include <mutex>
 #include <utility>
@@ -6,24 +6,24 @@
 namespace lua_glue::detail {
 namespace {
 
-/// An object that Lua made.
-struct Made {
+/// Deletes an object that a script made and has since shared.
+struct ScriptObject {
     void* object = nullptr;
     void (*destroy)(void*) = nullptr;
 
-    ~Made() {
+    ~ScriptObject() {
         if (destroy) destroy(object);
     }
 };
 
-/// A block's part in its object. It goes just before the block's links do.
-struct Stake {
+/// A control block's ownership of a shared object. It ends just before the block's links are dropped.
+struct BlockOwner : SharedOwner {
     Control* control = nullptr;
     Share* share = nullptr;
-    std::shared_ptr<void> object;
 
-    ~Stake() {
+    ~BlockOwner() {
         share->control = nullptr;
+        share->isConst = (control->flags & Control::Const) != 0;
         share->reentrant = (control->flags & Control::Reentrant) != 0;
         // The destructor may run Lua, and so a sweep, which must not free what it uses.
         auto earlier = std::exchange(share->kept, {});
@@ -35,7 +35,7 @@ struct Stake {
         for (const auto& [key, link] : control->links) {
             try {
                 if (link.data) share->kept[key] = link.data;
-                if (link.target) share->kept[key] = ShareBook::sharedObjectOf(*link.target);
+                if (link.target) share->kept[key] = SharedObjects::sharedObjectOf(*link.target);
             } catch (const std::bad_alloc&) {
                 if (link.target) link.target->destroy = nullptr;  // Better lost than dangling.
             }
@@ -44,14 +44,14 @@ struct Stake {
 };
 
 /// Drops the entries of objects that are gone, and of those that only they kept.
-void dropExpired(ShareBook::Shares& shares) {
+void dropExpired(SharedObjects::Shares& shares) {
     while (std::erase_if(shares, [](const auto& entry) { return entry.first.expired(); }) != 0) {
     }
 }
 
 }  // namespace
 
-ShareBook::~ShareBook() {
+SharedObjects::~SharedObjects() {
     static std::mutex mutex;
     // Never destroyed: a static object may be among them.
     alignas(Shares) static std::byte storage[sizeof(Shares)];
@@ -74,12 +74,12 @@ ShareBook::~ShareBook() {
     merge(survivors, shares);
 }
 
-ShareBook& ShareBook::of(World& world) {
-    if (!world.shares) world.shares = std::make_shared<ShareBook>();
+SharedObjects& SharedObjects::of(World& world) {
+    if (!world.shares) world.shares = std::make_shared<SharedObjects>();
     return *world.shares;
 }
 
-Share& ShareBook::entryOf(const std::shared_ptr<void>& object, const Class& type) {
+Share& SharedObjects::entryOf(const std::shared_ptr<void>& object, const Class& type) {
     Share& share = shares[object];
     if (share.id == 0) {
         share.id = ++lastId;
@@ -89,24 +89,24 @@ Share& ShareBook::entryOf(const std::shared_ptr<void>& object, const Class& type
     return share;
 }
 
-void ShareBook::attach(Control& control, Share& share, std::shared_ptr<void> object) {
-    const auto stake = std::make_shared<Stake>();
-    stake->control = &control;
-    stake->share = &share;
-    stake->object = std::move(object);
-    control.shared = stake;
+void SharedObjects::attach(Control& control, Share& share, std::shared_ptr<void> object) {
+    const auto owner = std::make_shared<BlockOwner>();
+    owner->control = &control;
+    owner->share = &share;
+    owner->object = std::move(object);
+    control.shared = owner;
     share.control = &control;
 }
 
-std::shared_ptr<void> ShareBook::sharedObjectOf(Control& control) {
-    if (control.shared) return std::static_pointer_cast<Stake>(control.shared)->object;
+std::shared_ptr<void> SharedObjects::sharedObjectOf(Control& control) {
+    if (control.shared) return control.shared->object;
     if (!control.destroy || !control.object) return nullptr;
-    const auto made = std::make_shared<Made>();
-    std::shared_ptr<void> object(made, control.object);
+    const auto holder = std::make_shared<ScriptObject>();
+    std::shared_ptr<void> object(holder, control.object);
     attach(control, of(*control.world).entryOf(object, *control.type), object);
     // Last, so that the block still owns the object if anything above throws.
-    made->object = control.object;
-    made->destroy = std::exchange(control.destroy, nullptr);
+    holder->object = control.object;
+    holder->destroy = std::exchange(control.destroy, nullptr);
     return object;
 }
 

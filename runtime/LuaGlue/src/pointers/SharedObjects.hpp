@@ -16,20 +16,21 @@ struct Share {
     const Class* type = nullptr;
     void* object = nullptr;
     bool sharesItself = false;  ///< Native code can get a pointer that Lua did not give it.
+    bool isConst = false;
     bool reentrant = false;
     std::map<std::string, std::shared_ptr<const void>> kept;  ///< By slot, from blocks that are gone.
 };
 
-struct ShareBook {
+struct SharedObjects {
     using Shares = std::map<std::weak_ptr<void>, Share, std::owner_less<>>;
 
-    ShareBook() = default;
-    ShareBook(const ShareBook&) = delete;
-    ShareBook& operator=(const ShareBook&) = delete;
+    SharedObjects() = default;
+    SharedObjects(const SharedObjects&) = delete;
+    SharedObjects& operator=(const SharedObjects&) = delete;
     /// What surviving objects need passes to the process, and is looked at again whenever a state closes.
-    ~ShareBook();
+    ~SharedObjects();
 
-    static ShareBook& of(World& world);
+    static SharedObjects& of(World& world);
 
     /// The entry of the object's owner. A new one describes `object` as a `type`.
     Share& entryOf(const std::shared_ptr<void>& object, const Class& type);

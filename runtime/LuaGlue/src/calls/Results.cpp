@@ -1,0 +1,123 @@
+// Finds the true owner of what a function returns by pointer or reference.
+
+#include "calls/Guard.hpp"
+#include "objects/Links.hpp"
+#include "objects/References.hpp"
+
+namespace lua_glue {
+namespace detail {
+namespace {
+
+/// A reference that lasts as long as `parent`, which has a control block.
+Reference referenceInto(const Resolved& parent, void* address) noexcept {
+    Reference reference = parent.reference() ? *parent.reference() : Reference{{nullptr, parent.control}};
+    if (reference.locate) {
+        reference.offset += static_cast<char*>(address) - static_cast<char*>(parent.object);
+    } else {
+        reference.address = address;
+    }
+    return reference;
+}
+
+Reference volatileReference(Control& control, void* address) noexcept {
+    return {{address, &control}, true, control.generation};
+}
+
+bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
+    const Resolved parent = resolve(state, index);
+    if (!parent.contains(object)) return false;
+    if ((readOnly || !parent.form->readOnly) && parent.as(id) == object) {
+        lua_pushvalue(state, index);
+    } else if (parent.control) {
+        pushRoot(state, index);
+        makeReference(state, id, readOnly, referenceInto(parent, object));
+    } else {
+        lua_pushvalue(state, index);
+        makeAlias(state, id, readOnly, object);
+    }
+    return true;
+}
+
+bool pushLinkedBy(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
+    const Control* holder = resolve(state, index).control;
+    if (!holder) return false;
+    const StoredLink* found = holder->linkAround(object);
+    if (!found) return false;
+
+    Control* target = found->target;
+    const Use use(target);  // Fetching the root allocates, and a finalizer could replace the link.
+    const Reference reference = found->pins ? volatileReference(*target, object) : Reference{{object, target}};
+    target ? pushOwnerOf(state, *target) : lua_pushnil(state);
+    if (lua_isnil(state, -1)) {
+        const std::string key(found->key);
+        lua_pop(state, 1);
+        pushRoot(state, index);
+        protect(state, 1, 1, [&](lua_State* inner) {
+            pushAnchors(inner, 1, *holder);
+            lua_pushlstring(inner, key.data(), key.size());
+            lua_rawget(inner, -2);
+        });
+    }
+    if (target) {
+        makeReference(state, id, readOnly, reference);
+    } else {
+        makeAlias(state, id, readOnly, object);
+    }
+    return true;
+}
+
+}  // namespace
+}  // namespace detail
+
+void Call::pushBytes(TypeId id, const void* bytes, std::size_t size, int nestedCount) {
+    if (mode_ != Mode::Protected) return detail::pushBare(state_, id, bytes, size, nestedCount);
+    protect(state_, 0, 1, [&](lua_State* inner) { detail::pushBare(inner, id, bytes, size, nestedCount); });
+}
+
+void Call::pushReference(TypeId id, void* object, bool readOnly) {
+    if (!object) return lua_pushnil(state_);
+    reserveStack(state_, LUA_MINSTACK);
+    for (const auto find : {detail::pushPartOf, detail::pushLinkedBy}) {
+        for (int index = 1; index <= count_; ++index) {
+            if (find(state_, index, id, object, readOnly)) return;
+        }
+    }
+    detail::World& world = detail::World::of(state_);
+    if (detail::Control* owner = world.findObject(object)) {
+        lua_pushnil(state_);
+        return detail::makeReference(state_, id, readOnly, {{object, owner}});
+    }
+    // Memory that the first object among the arguments manages, and may free in a later call.
+    for (int index = 1; index <= count_; ++index) {
+        const detail::Resolved owner = detail::resolve(state_, index);
+        if (owner.fault) owner.reject(owner.fault);
+        if (!owner.control) continue;
+        if (owner.control->changer &&
+            owner.control->changer != static_cast<detail::BusyScope*>(detail::Guard::current())) {
+            owner.reject("is being changed by a call that has not returned");
+        }
+        detail::pushRoot(state_, index);
+        return detail::makeReference(state_, id, readOnly, detail::volatileReference(*owner.control, object));
+    }
+    lua_pushnil(state_);
+    if (world.classOf(id).isValue) return detail::makeAlias(state_, id, readOnly, object);
+    detail::makeReference(state_, id, readOnly, {{object, world.statics}});
+}
+
+void Call::pushMember(TypeId id, void* member) { pushReference(id, member, detail::formOf(state_, 1)->readOnly); }
+
+void Call::pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly) {
+    const detail::Resolved owner = detail::resolve(state_, 1);
+    void* container = slot(1).pointer;
+    // An element of an element, or of a bare value, is an ordinary part of it.
+    if (!owner.control || (owner.reference() && owner.reference()->locate)) {
+        return pushReference(id, locate(container, index), readOnly);
+    }
+    detail::Reference element = detail::referenceInto(owner, container);
+    element.locate = locate;
+    element.index = index;
+    detail::pushRoot(state_, 1);
+    detail::makeReference(state_, id, readOnly, element);
+}
+
+}  // namespace lua_glue

@@ -1,0 +1,131 @@
+#include "objects/Busy.hpp"
+
+#include "objects/Handles.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lua_glue::detail {
+
+BusyScope::BusyScope(lua_State* state, int count) : world_(World::of(state)) {
+    ++world_.walks;
+    try {
+        for (int index = 1; index <= count; ++index) {
+            const Resolved argument = resolve(state, index);
+            if (!argument.control) continue;
+            const Reference* reference = argument.reference();
+            handles_[handleCount_++] = {static_cast<Handle*>(argument.block), reference != nullptr};
+            ++static_cast<Handle*>(argument.block)->calls;
+            if (reference && reference->lease) ++reference->lease->calls;
+            hold(argument.control);
+        }
+    } catch (...) {
+        releaseAll();
+        throw;
+    }
+    argumentCount_ = held_.size();
+    if (std::any_of(held_.begin(), held_.end(), [](const Control* control) { return !control->links.empty(); })) {
+        deferLinks();
+    } else {
+        followedCount_ = held_.size();
+    }
+}
+
+void BusyScope::add(Control* control) {
+    ++world_.walks;
+    hold(control);
+    if (control && !control->links.empty()) deferLinks();
+}
+
+void BusyScope::hold(Control* control) {
+    if (!control || control == world_.statics || control->visit == world_.walks) return;
+    if (held_.empty()) held_.reserve(8);
+    held_.push_back(control);
+    control->visit = world_.walks;
+    ++control->uses;
+    ++control->busy;
+    ++busyCount_;
+}
+
+void BusyScope::deferLinks() noexcept {
+    if (inPending.isListed()) return;
+    world_.pendingScopes.add(*this);
+    while (Control* control = world_.shortcuts.first()) {
+        world_.shortcuts.remove(*control);
+        control->flags |= Control::Linked;
+    }
+}
+
+bool BusyScope::followOwnLinks() noexcept {
+    ++world_.walks;
+    for (Control* control : held_) control->visit = world_.walks;
+    try {
+        for (; followedCount_ < held_.size(); ++followedCount_) {
+            for (const auto& [key, link] : held_[followedCount_]->links) hold(link.target);
+        }
+    } catch (const std::bad_alloc&) {
+        return false;
+    }
+    world_.pendingScopes.remove(*this);
+    return true;
+}
+
+bool BusyScope::followLinks(World& world) noexcept {
+    while (BusyScope* scope = world.pendingScopes.first()) {
+        if (!scope->followOwnLinks()) return false;
+    }
+    return true;
+}
+
+void BusyScope::allowShortcuts(Control& control) noexcept {
+    World& world = *control.world;
+    if ((control.flags & Control::Linked) == 0 || world.pendingScopes.first()) return;
+    control.flags &= ~Control::Linked;
+    if (control.holders != 0 && !control.inShortcuts.isListed()) world.shortcuts.add(control);
+}
+
+void BusyScope::beforeRelinking(Control& holder, Control* dropped) noexcept {
+    if (holder.busy == 0 && holder.holders == 0) return;
+    World& world = *holder.world;
+    BusyScope* scope = world.pendingScopes.first();
+    bool isKept = true;
+    // The call that changes the link of its own argument needs only the old target, however much else is linked.
+    if (scope && holder.busy == 1 &&
+        std::find(scope->held_.begin(), scope->held_.end(), &holder) != scope->held_.end()) {
+        try {
+            scope->add(dropped);
+        } catch (const std::bad_alloc&) {
+            isKept = false;
+        }
+        scope = world.pendingScopes.after(*scope);
+    }
+    while (scope) isKept = std::exchange(scope, world.pendingScopes.after(*scope))->followOwnLinks() && isKept;
+    if (!isKept && dropped) ++dropped->uses;  // Better kept until the state closes than dangling.
+}
+
+void BusyScope::freeLinks() noexcept {
+    if (inPending.isListed() && !followOwnLinks()) return;
+    while (busyCount_ > argumentCount_) --held_[--busyCount_]->busy;
+}
+
+void BusyScope::releaseAll() noexcept {
+    world_.pendingScopes.remove(*this);
+    while (handleCount_ != 0) {
+        const auto [handle, isReference] = handles_[--handleCount_];
+        if (!isReference) {
+            if (--handle->calls == 0 && handle->isClosing) close(*handle);
+            continue;
+        }
+        auto& reference = static_cast<Reference&>(*handle);
+        Lease* lease = reference.lease;
+        if (--reference.calls == 0 && reference.isClosing) closeReference(reference);
+        if (lease && --lease->calls == 0 && lease->isClosing) close(*lease);
+    }
+    while (busyCount_ != 0) --held_[--busyCount_]->busy;
+    for (Control* control : std::exchange(held_, {})) {
+        if (control->changer == this) control->changer = nullptr;
+        control->release();
+    }
+}
+
+}  // namespace lua_glue::detail

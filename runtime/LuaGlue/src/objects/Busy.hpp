@@ -1,0 +1,74 @@
+#pragma once
+
+// The objects of a call that has not returned, and all that they link to, are busy.
+//
+// Most such calls end with nobody having asked about the linked objects, so a scope marks only its own objects at
+// first, and is then "pending". Its links are followed when the answer matters: when another call would change an
+// object that has holders, or would change links. Meanwhile `Control::Linked` keeps objects that have holders off the
+// shortcuts.
+
+#include "objects/Control.hpp"
+
+#include <vector>
+
+namespace lua_glue::detail {
+
+class BusyScope {
+public:
+    /// Holds the objects among the first `count` values on the stack, and keeps their handles open.
+    BusyScope(lua_State* state, int count);
+    BusyScope(const BusyScope&) = delete;
+    BusyScope& operator=(const BusyScope&) = delete;
+    ~BusyScope() { releaseAll(); }
+
+    [[nodiscard]] World& world() const noexcept { return world_; }
+    /// Without what those objects link to, unless `followLinks` has been called.
+    [[nodiscard]] const std::vector<Control*>& held() const noexcept { return held_; }
+
+    /// Treats an object inside an argument like the arguments themselves.
+    void add(Control* control);
+
+    /// Keeps what the arguments link to alive, but no longer busy.
+    void freeLinks() noexcept;
+
+    /// Says that the call may free what `control` manages, so that no other call hands out a reference into that.
+    void changes(Control& control) noexcept {
+        if (control.busy != 0 && !control.changer) control.changer = this;
+    }
+
+    /// Makes `Control::busy` exact for every object. Returns false if there was no memory for that.
+    static bool followLinks(World& world) noexcept;
+
+    /// Lets `control` take shortcuts until the next scope is pending.
+    static void allowShortcuts(Control& control) noexcept;
+
+    /// To be called before `holder` gains a link, or loses the one to `dropped`: a scope holds what its objects linked
+    /// to when it began.
+    static void beforeRelinking(Control& holder, Control* dropped) noexcept;
+
+    ListHook<BusyScope> inPending;
+
+protected:
+    /// May destroy objects.
+    void releaseAll() noexcept;
+
+private:
+    void hold(Control* control);
+    void deferLinks() noexcept;
+    bool followOwnLinks() noexcept;
+
+    World& world_;
+    /// Those of the arguments, which the call's stack keeps.
+    struct {
+        Handle* handle;
+        bool isReference;
+    } handles_[maxArguments];
+    std::size_t handleCount_ = 0;
+    std::vector<Control*> held_;
+    /// Each of these counts a run at the start of `held_`.
+    std::size_t argumentCount_ = 0;
+    std::size_t busyCount_ = 0;
+    std::size_t followedCount_ = 0;
+};
+
+}  // namespace lua_glue::detail
