@@ -39,8 +39,10 @@ impl<'a> Consumer<'a> {
         Ok(Self { workspace, package, config: info.config, toolchain })
     }
 
+    /// `scratch` holds the package and is the build folder too, so that Ninja names the libraries by relative paths.
+    /// Ninja writes a long link line to a file in UTF-8, which MSVC's linker reads in the system's code page.
     pub fn build_and_run(&self, scratch: &Path, step: &Task) -> Result<()> {
-        let (source, folder) = (scratch.join("consumer"), scratch.join("build"));
+        let (source, folder) = (scratch.join("source"), scratch.to_owned());
         for (name, bytes) in assets::tree(self.workspace, "runtime/consumer")? {
             files::write(&source.join(name), bytes)?;
         }

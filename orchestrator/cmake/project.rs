@@ -32,6 +32,7 @@ pub struct Project<'a> {
     pub toolchain_file: Option<PathBuf>,
     pub arguments: Vec<String>,
     /// Names the sources whose file times cannot be trusted to grow, such as a checkout. A change empties the folder.
+    /// A project in a scratch folder has none, and leaves what is there.
     pub identity: String,
 }
 
@@ -83,7 +84,7 @@ impl Project<'_> {
     /// Configures from an empty cache, so that an argument that is left out is forgotten. Object files stay.
     pub fn configure(&self, step: &Task) -> Result<()> {
         let (identity, identity_stamp) = (self.folder_identity(), self.state("identity"));
-        if !identity.matches(&identity_stamp) {
+        if !self.identity.is_empty() && !identity.matches(&identity_stamp) {
             files::remove(&identity_stamp)?;
             files::remove_files(&self.folder)?;
             identity.record(&identity_stamp)?;
