@@ -16,9 +16,9 @@ use clang_sys::*;
 /// Loads libclang on this thread, and returns its path.
 pub fn load() -> Result<PathBuf> {
     if !clang_sys::is_loaded() {
-        find_and_load().map_err(|cause| anyhow!(cause)).context(
-            "cannot load libclang; install LLVM 16 or later (libclang-dev on Debian), or set LIBCLANG_PATH to its folder",
-        )?;
+        find_and_load()
+            .map_err(|cause| anyhow!(cause))
+            .context("cannot load libclang; install LLVM 16 or later, or set LIBCLANG_PATH to its folder")?;
     }
     let path = clang_sys::get_library().context("libclang is not loaded")?.path().to_owned();
     ensure!(

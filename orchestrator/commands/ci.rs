@@ -18,7 +18,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
         let (checkout, mut stale) = (Checkout::of(workspace), Vec::new());
-        for workflow in workflows::render(&matrix::load(workspace)?, &checkout)? {
+        let rows = matrix::load(workspace)?;
+        if !rows.iter().any(|row| row.release) {
+            ui::warning("no row of matrix.yaml has `release: true`, so a tag will make no draft");
+        }
+        for workflow in workflows::render(&rows, &checkout)? {
             let present = workflow.present(workspace)?;
             if present != workflow.text {
                 stale.push((workflow, present));

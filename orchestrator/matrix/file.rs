@@ -86,6 +86,7 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
         // No runner's system has a name that is not a plain word.
         let platform = platform.filter(|(os, arch)| plain_word(os).is_ok() && plain_word(arch).is_ok());
         let uses_ccache = target.as_ref().is_some_and(Target::can_use_ccache);
+        let hosts = target.as_ref().map(|target| target.hosts.clone()).unwrap_or_default();
         let target = target.as_ref().map_or(SOURCE, |target| &target.name);
         Ok(Row {
             name: variant.fork().map_or_else(|| target.to_owned(), |fork| format!("{target}-{fork}")),
@@ -98,6 +99,7 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
             formats: formats.clone(),
             platform,
             uses_ccache,
+            hosts,
         })
     })
 }

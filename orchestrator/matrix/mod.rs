@@ -9,6 +9,7 @@ use serde::Serialize;
 pub use self::build::Builder;
 use crate::assets;
 use crate::pack::Format;
+use crate::platform::System;
 use crate::variant::Variant;
 use crate::workspace::Workspace;
 
@@ -30,6 +31,9 @@ pub struct Row {
     pub platform: Option<(String, String)>,
     #[serde(skip)]
     pub uses_ccache: bool,
+    /// The systems that can build the row. Empty means all.
+    #[serde(skip)]
+    pub hosts: Vec<System>,
 }
 
 impl Row {

@@ -4,19 +4,20 @@ mod template;
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use luasf::config;
 use serde_json::json;
 
 use self::template::Template;
 use crate::error::Hint;
 use crate::matrix::{self, Row};
+use crate::platform::System;
 use crate::variant::Variant;
 use crate::workspace::Workspace;
 
 const BANNER: &str = "# Written by `luasf ci` from matrix.yaml. Edit that file, and run the command again.\n";
-/// The runner of the release job, as templates/release.yml names it.
-const RELEASE_RUNNER: &str = "ubuntu-24.04";
+/// The system and architecture of the release job's runner, which templates/release.yml names.
+const RELEASE_PLATFORM: (&str, &str) = ("Linux", "x64");
 
 macro_rules! template {
     ($name:literal) => {
@@ -49,11 +50,7 @@ impl Checkout {
 }
 
 pub fn render(rows: &[Row], checkout: &Checkout) -> Result<[Workflow; 6]> {
-    if let Some(row) = rows.iter().find(|row| row.release && row.runner.is_none()) {
-        return Err(
-            anyhow!("{} is part of the release, but has no runner", row.name).hint("give it one in matrix.yaml")
-        );
-    }
+    rows.iter().try_for_each(require_fit_runner).hint("change its `runner` in matrix.yaml")?;
     let rows = matrix::jobs(rows);
     ensure!(!rows.is_empty(), "no row of matrix.yaml has a runner");
     let (assets, extras): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.release);
@@ -81,6 +78,22 @@ pub fn render(rows: &[Row], checkout: &Checkout) -> Result<[Workflow; 6]> {
         let text = template.lines("@SET_UP@", [set_up]).lines("@CHECK_OUT@", [template!("parts/check-out")]);
         Workflow { name, text: format!("{BANNER}{}\n", text.to_string().trim_end()) }
     }))
+}
+
+fn require_fit_runner(row: &Row) -> Result<()> {
+    let Some(runner) = &row.runner else {
+        ensure!(!row.release, "{} is part of the release, but has no runner", row.name);
+        return Ok(());
+    };
+    // GitHub's own runners name their system. The label of a self-hosted one says nothing.
+    let system = runner.split('-').next().map(|word| System::from(if word == "ubuntu" { "Linux" } else { word }));
+    let hosted = system.filter(|system| [System::Linux, System::Windows, System::MacOs].contains(system));
+    ensure!(
+        row.hosts.is_empty() || hosted.is_none_or(|system| row.hosts.contains(&system)),
+        "{} cannot be built on {runner}",
+        row.name
+    );
+    Ok(())
 }
 
 /// A variant that no asset is built from may be out of reach. Its rows then fail by themselves.
@@ -118,8 +131,9 @@ fn entry(row: &Row) -> [String; 7] {
 
 /// `luasf release` links a consumer to each asset that its runner can run, and so needs what those rows installed.
 fn consumer_packages(assets: &[&Row]) -> Option<Template> {
-    let same_runner = assets.iter().filter(|row| row.runner.as_deref() == Some(RELEASE_RUNNER));
-    let packages: BTreeSet<&str> = same_runner.flat_map(|row| &row.packages).map(String::as_str).collect();
+    let runs_there = |row: &&&Row| row.platform.as_ref().is_some_and(|(os, arch)| (&**os, &**arch) == RELEASE_PLATFORM);
+    let packages: BTreeSet<&str> =
+        assets.iter().filter(runs_there).flat_map(|row| &row.packages).map(String::as_str).collect();
     let names = Vec::from_iter(packages).join(" ");
     (!names.is_empty()).then(|| template!("parts/consumer-packages").word("@PACKAGES@", &names))
 }

@@ -154,6 +154,29 @@ fn ci_keeps_a_workflow_that_it_did_not_write_and_wants_a_runner_for_each_asset()
     context.run(&["ci"]).fails().says("source-ME is part of the release, but has no runner");
 }
 
+#[test]
+fn ci_refuses_a_runner_of_the_wrong_system_and_warns_of_a_plan_without_assets() {
+    let row =
+        |target, runner| format!("rows:\n- {{ target: {target}, variants: [ME], formats: [zip], runner: {runner} }}");
+    for (target, runner) in
+        [("macos-arm64", "ubuntu-24.04"), ("windows-x64-msvc", "macos-15"), ("linux-x64-gcc", "windows-2022")]
+    {
+        with_matrix(&row(target, runner))
+            .run(&["ci"])
+            .fails()
+            .says(&format!("{target}-ME cannot be built on {runner}"));
+    }
+    with_matrix(&row("macos-arm64", "office-mac")).run(&["ci"]).succeeds().says("a tag will make no draft");
+}
+
+#[test]
+fn the_release_job_installs_what_a_linux_asset_links_to() {
+    let row = "{ target: linux-x64-gcc, variants: [ME], formats: [zip], runner: ubuntu-26.04, packages: [libogg-dev], release: true }";
+    let context = with_matrix(&format!("rows:\n- {row}"));
+    context.run(&["ci"]).succeeds();
+    assert!(context.read(".github/workflows/release.yml").contains("apt-get install -y libogg-dev\n"));
+}
+
 fn committed_workflow(name: impl AsRef<std::path::Path>) -> Value {
     serde_yaml::from_str(&fs_err::read_to_string(in_checkout(".github/workflows").join(name)).unwrap()).unwrap()
 }
