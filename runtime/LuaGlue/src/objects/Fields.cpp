@@ -72,6 +72,13 @@ int assignField(lua_State* state, const Field& field) {
     return 0;
 }
 
+/// The object at index 1, if `field` is a nested value of it and index 2 is a bare value that needs no conversion.
+void* receiverOfExactValue(lua_State* state, const Field& field) noexcept {
+    const Form* source = field.direct == Direct::Nested ? formOf(state, 2) : nullptr;
+    if (!source || source->storage != Storage::Bare || source->id != field.nested) return nullptr;
+    return toObject(state, 1, field.set->parameters[0].id, true, nullptr);
+}
+
 /// Does the marking of `assignField` for the commonest sources, and returns false for the others.
 LUAGLUE_INLINE bool prepareShortcut(const Value* frame, const Field& field) noexcept {
     const Form* source = placedForm(frame[2]);
@@ -114,7 +121,13 @@ int setAnyField(lua_State* state) {
     if (!field) return luaL_error(state, "%s has no field '%s'", type.path, luaL_tolstring(state, 2, nullptr));
     if (!field->set) return luaL_error(state, "%s.%s is read-only", type.path, lua_tostring(state, 2));
     lua_copy(state, 3, 2);
-    return assignField(state, *field);
+    // `vertices[i].position = point` fills most frames of a game, so it is spared the choice of an overload.
+    void* receiver = receiverOfExactValue(state, *field);
+    if (!receiver) return assignField(state, *field);
+    Call call(state, 2, Call::Mode::Plain);
+    call.slot(1).pointer = receiver;
+    call.slot(2).pointer = lua_touserdata(state, 2);
+    return raisingExceptions(state, field->set->signature, [&] { return field->set->body(call); });
 }
 
 int pushNested(lua_State* state, const Field& field, void* address, Storage parent) {

@@ -53,9 +53,15 @@ const char* conflictOver(const Resolved& value, bool writable, Permit permit) no
 
 Resolved resolve(lua_State* state, int index) noexcept {
     Resolved value;
-    value.form = formOf(state, index);
-    if (!value.form) return value;
-    value.block = lua_touserdata(state, index);
+    const Value* slot = peek(state, index);
+    value.form = slot ? placedForm(*slot) : nullptr;
+    if (value.form) {
+        value.block = blockOf(*slot, static_cast<const Userdata*>(slot->object)->userValueCount);
+    } else {
+        value.form = formOf(state, index);
+        if (!value.form) return value;
+        value.block = lua_touserdata(state, index);
+    }
     if (value.form->storage == Storage::Bare) {
         value.object = value.block;
     } else if (value.form->storage == Storage::Alias) {
