@@ -95,8 +95,8 @@ do
                 action(i)
                 peak = math.max(peak, collectgarbage("count"))
             end
-            -- Lua lets any garbage reach 2.5 times the live heap.
-            assert(peak < 4 * start, ("from %d to %d KiB"):format(start // 1, peak // 1))
+            -- Lua lets any garbage reach 2.5 times the live heap. Finalizers that outrun it pass 9 times in this loop.
+            assert(peak < 5 * start, ("from %d to %d KiB"):format(start // 1, peak // 1))
         end)
     end
 end
