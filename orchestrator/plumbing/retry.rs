@@ -19,7 +19,7 @@ pub enum Failure {
     /// The host refused the connection, or did not answer in time.
     Unreachable(anyhow::Error),
     /// The transfer broke, or the server had a fault. A request may have taken effect all the same.
-    Passing(anyhow::Error),
+    Transient(anyhow::Error),
     /// A rate limit, with the pause that the server asks for.
     Limited(Option<Duration>, anyhow::Error),
     Refused(StatusCode, anyhow::Error),
@@ -37,7 +37,7 @@ impl Failure {
     fn pause(&self, earlier: u32) -> Option<Duration> {
         let doubled = |first: Duration| first.saturating_mul(2_u32.saturating_pow(earlier));
         match self {
-            Self::Unreachable(_) | Self::Passing(_) => Some(doubled(FIRST_PAUSE).min(LONGEST_PAUSE)),
+            Self::Unreachable(_) | Self::Transient(_) => Some(doubled(FIRST_PAUSE).min(LONGEST_PAUSE)),
             Self::Limited(asked, _) => {
                 Some(asked.unwrap_or(doubled(FIRST_LIMIT_PAUSE))).filter(|pause| *pause <= LONGEST_LIMIT_PAUSE)
             }
@@ -47,7 +47,7 @@ impl Failure {
 
     fn into_error(self) -> anyhow::Error {
         let (Self::Unreachable(error)
-        | Self::Passing(error)
+        | Self::Transient(error)
         | Self::Limited(_, error)
         | Self::Refused(_, error)
         | Self::Final(error)) = self;

@@ -144,9 +144,9 @@ impl Draft<'_> {
         ui::status("Uploading", &asset.name);
         match self.github.upload(&release, &asset.name, asset.format.media_type(), &asset.path) {
             Ok(remote) if self.is_whole(&remote, asset)? => Ok(()),
-            Ok(_) => Err(Failure::Passing(anyhow!("GitHub stored other bytes than those of {}", asset.name))),
+            Ok(_) => Err(Failure::Transient(anyhow!("GitHub stored other bytes than those of {}", asset.name))),
             // The name is taken by an upload that was not listed yet.
-            Err(Failure::Refused(StatusCode::UNPROCESSABLE_ENTITY, error)) => Err(Failure::Passing(error)),
+            Err(Failure::Refused(StatusCode::UNPROCESSABLE_ENTITY, error)) => Err(Failure::Transient(error)),
             Err(failure) => Err(failure),
         }
     }
@@ -157,7 +157,7 @@ impl Draft<'_> {
         for asset in self.assets {
             match remotes.iter().find(|remote| remote.name == asset.name) {
                 Some(remote) if self.is_whole(remote, asset)? => {}
-                _ => return Err(Failure::Passing(anyhow!("the draft lacks a whole {}", asset.name))),
+                _ => return Err(Failure::Transient(anyhow!("the draft lacks a whole {}", asset.name))),
             }
         }
         for remote in remotes.iter().filter(|remote| !self.plans(remote)) {

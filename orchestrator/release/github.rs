@@ -133,7 +133,7 @@ impl GitHub {
             Ok(request.header(ACCEPT, "application/octet-stream"))
         })?;
         hash::sha256_reader(response)
-            .map_err(|error| Failure::Passing(error.context(format!("cannot download {}", asset.name))))
+            .map_err(|error| Failure::Transient(error.context(format!("cannot download {}", asset.name))))
     }
 
     pub fn delete_asset(&self, asset: &RemoteAsset) -> Result<(), Failure> {

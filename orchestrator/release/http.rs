@@ -50,7 +50,7 @@ impl Http {
         let request = self.client.request(method, url.clone()).header(AUTHORIZATION, &self.authorization);
         let response = complete(request)?
             .send()
-            .map_err(|error| Failure::Passing(anyhow!(error.without_url()).context(format!("{what} failed"))))?;
+            .map_err(|error| Failure::Transient(anyhow!(error.without_url()).context(format!("{what} failed"))))?;
         let status = response.status();
         if status.is_success() {
             return Ok(response);
@@ -61,7 +61,7 @@ impl Http {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         Err(match rate_limit::find(status, &headers, &message, now) {
             Some(limit) => Failure::Limited(limit.pause, error.context("GitHub's rate limit is reached")),
-            None if status.is_server_error() => Failure::Passing(error),
+            None if status.is_server_error() => Failure::Transient(error),
             None => Failure::Refused(status, error),
         })
     }
@@ -106,7 +106,7 @@ impl Http {
 /// An answer that is cut short is a passing failure.
 pub fn json<T: DeserializeOwned>(response: Response) -> Result<T, Failure> {
     let what = format!("cannot read the answer from {}", response.url().path());
-    response.json().map_err(|error| Failure::Passing(anyhow!(error.without_url()).context(what)))
+    response.json().map_err(|error| Failure::Transient(anyhow!(error.without_url()).context(what)))
 }
 
 /// The token travels encrypted, or stays on this machine.

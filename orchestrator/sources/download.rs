@@ -41,7 +41,7 @@ pub fn fetch(network: &Network, title: &str, location: &Location, expected: Opti
         if let Some(expected) = expected.filter(|expected| *expected != actual) {
             let mismatch = anyhow!("its SHA-256 is wrong\n    expected {expected}\n    actual   {actual}");
             // Without a stated length, a cut looks like the end.
-            return Err(if length.is_some() { Failure::Final(mismatch) } else { Failure::Passing(mismatch) });
+            return Err(if length.is_some() { Failure::Final(mismatch) } else { Failure::Transient(mismatch) });
         }
         Ok(actual)
     })?;
@@ -66,7 +66,7 @@ fn transfer(network: &Network, location: &Location, into: &Path, step: &ui::Task
     let mut file = fs::File::create(into)?;
     let (mut buffer, mut done) = (vec![0; 1 << 16], 0);
     loop {
-        let broke = |error| Failure::Passing(anyhow::Error::new(error).context("the download broke off"));
+        let broke = |error| Failure::Transient(anyhow::Error::new(error).context("the download broke off"));
         let count = source.read(&mut buffer).map_err(broke)?;
         if count == 0 {
             return Ok(length);
@@ -85,8 +85,8 @@ fn request(network: &Network, url: &reqwest::Url) -> Result<reqwest::blocking::R
     let refusal = anyhow!("the server answered {status}");
     match status {
         _ if status.is_success() => Ok(response),
-        StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS => Err(Failure::Passing(refusal)),
-        _ if status.is_server_error() => Err(Failure::Passing(refusal)),
+        StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS => Err(Failure::Transient(refusal)),
+        _ if status.is_server_error() => Err(Failure::Transient(refusal)),
         _ => Err(Failure::Final(refusal)),
     }
 }

@@ -170,7 +170,7 @@ fn transfer(location: &Location, refspec: &str, commit: Oid, into: &Path, step: 
     let outcome = remote(&repository, url.as_str())?.download(&[refspec], Some(&mut options));
     drop(options);
     check_download_size(received)?;
-    outcome.map_err(|error| Failure::Passing(anyhow!("the fetch broke off: {}", error.message())))
+    outcome.map_err(|error| Failure::Transient(anyhow!("the fetch broke off: {}", error.message())))
 }
 
 /// libgit2's local transport cannot fetch shallowly, and would copy the whole history.
