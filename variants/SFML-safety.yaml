@@ -55,6 +55,13 @@ rules:
   sf::Time::operator/(_, std::int64_t): {requires: {"lua_sf::quotientFits(left, right)": *time}}
   sf::Time::operator%: {requires: {"lua_sf::quotientFits(left, right.asMicroseconds())": *time}}
 
+  # Whatever opens a file or a socket
+  sf::{Image,Texture,Font,Shader,SoundBuffer,Music,InputSoundFile,OutputSoundFile,FileInputStream}::*(std::filesystem::path, ...):
+    &opens {checks: lua_sf::reclaimDescriptors(call), reenters: true}
+  sf::{TcpSocket::connect,TcpListener::listen,TcpListener::accept,UdpSocket::bind,UdpSocket::UdpSocket}: *opens
+  sf::{Ftp::connect,Ftp::download,Ftp::upload,Ftp::getDirectoryListing,Sftp::connect,Http::sendRequest}: *opens
+  sf::SocketSelector::SocketSelector: {checks: lua_sf::requireDescriptors(call), reenters: true}
+
   # Whatever talks to the display or makes an OpenGL context
   sf::{Window::Window,RenderWindow::RenderWindow,WindowBase::create,Window::create}:
     {checks: &display lua_sf::requireDisplay()}
@@ -71,6 +78,12 @@ rules:
   sf::{Window::setActive,Window::display,Window::close,Window::setVerticalSyncEnabled,Context::setActive}: {checks: *display}
   sf::RenderTexture::{resize,display}: {checks: *display}
   sf::Texture::update(window, ...): {checks: *display}
+  sf::{Window::Window,RenderWindow::RenderWindow,Context::Context,Texture::Texture,RenderTexture::RenderTexture}:
+    &startsOpenGl {checks: lua_sf::requireOpenGlFiles(call), reenters: true}
+  sf::{Shader::Shader,VertexBuffer::VertexBuffer}: *startsOpenGl
+  sf::{Texture,Shader,VertexBuffer,RenderTexture,Context}::{bind,getMaximum*,is*Available}: &mayStartOpenGl
+    {checks: lua_sf::requireOpenGlFiles()}
+  sf::Font::{getGlyph,getGlyphById,getKerning,getTexture}: *mayStartOpenGl
 
   # Windows
   sf::*Window*::*(mode, title, ...): {checks: [lua_sf::requireVideoMode(mode), lua_sf::requireTitle(title)]}
@@ -143,8 +156,6 @@ rules:
     requires: {self.getPointCount() > 0: a shape that has points}
     fallback: lua_sf::FrozenShape(*this).getGeometricCenter
   sf::Shape::setMiterLimit: {requires: {miterLimit >= 1: a limit of at least 1}}
-  sf::Shader::setUniformArray(_, matrixArray, _):
-    call: "matrixArray.size() == 0 ? void() : self.setUniformArray(name, matrixArray.data(), matrixArray.size())"
 
   # Text
   sf::Font::openFrom*: {before: lua_sf::closeFont(self);}
@@ -195,9 +206,12 @@ rules:
   sf::Dns::*(hostname, ...): {checks: lua_sf::requireHostname(hostname)}
   sf::Packet::clear: {through: lua_sf::clearPacket}
 
-  sf::SocketSelector::{remove,clear}: {before: "lua_sf::markStale(call, self);"}
+  "{sf::SocketSelector::add,lua_sf::extensions::add}": {after: "if (result) lua_sf::noteAdded(call, self, socket);"}
+  sf::SocketSelector::remove: {call: "lua_sf::removeSocket(call, self, socket)"}
+  sf::SocketSelector::clear: {before: "lua_sf::markStale(call, self);"}
+  sf::SocketSelector::isReady: {through: lua_sf::isReady, passes: {socket: "call, socket"}}
   sf::SocketSelector::wait: {checks: "lua_sf::refresh(call, self)"}
-  sf::SocketSelector::{isReady,dispatchReadyCallbacks}: {checks: "lua_sf::refreshEvents(call, self)"}
+  sf::SocketSelector::dispatchReadyCallbacks: {checks: "lua_sf::refreshEvents(call, self)"}
 
   sf::TcpSocket::setupTls*(..., certificateChainSize, ...): {requires: {certificateChainData.size() > 0: a certificate}}
   sf::TcpSocket::setupTlsServer(..., privateKeySize, ...): {requires: {privateKeyData.size() > 0: a private key}}

@@ -46,7 +46,7 @@ code: |
   /// Writes a transform into a matrix.
   inline void copyMatrix(const sf::Transform& source, sf::Glsl::Mat4& dest) { dest = source; }
 
-  /// Sets a `vec4` to a colour's parts from 0 to 1, or an `ivec4` to them from 0 to 255.
+  /// Sets a `vec3` or `vec4` to a colour's parts from 0 to 1, or an `ivec3` or `ivec4` to them from 0 to 255.
   void setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, sf::Color color);
   /// Sets a `mat3` or a `mat4` to a transform.
   void setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, const sf::Transform& transform);
@@ -122,9 +122,9 @@ rules:
     {exclude: booleans have no arithmetic}
   sf::priv::Vector4<bool>::Vector4(color): {exclude: SFML defines it only for numbers}
 
-  sf::{FileInputStream,WindowBase,Context,Cursor,Font,Shader,SoundStream,SoundRecorder,InputSoundFile,OutputSoundFile}:
+  sf::{FileInputStream,WindowBase,Context,Cursor,Font,Shader,SoundRecorder,InputSoundFile,OutputSoundFile}:
     {size: &handle lua_sf::handleBytes(self)}
-  sf::{Socket,SocketSelector,Ftp,Sftp}: {size: *handle}
+  sf::{Socket,SocketSelector,Ftp,Sftp,Http}: {size: *handle}
 
   sf::InputStream::read: {fills: {data: size}, count: result.value_or(0)}
   sf::MemoryInputStream::MemoryInputStream(data, sizeInBytes): {buffers: {data: sizeInBytes}, retains: {data: source}}
@@ -163,10 +163,12 @@ rules:
   sf::Image: {size: lua_sf::pixelBytes(self.getSize())}
   sf::Image::{Image,resize}(size, pixels): {needs: {pixels: lua_sf::pixelBytes(size)}}
   sf::Image::getPixelsPtr: {count: lua_sf::pixelBytes(self.getSize())}
-  sf::{Texture,RenderTexture}: {size: lua_sf::pixelBytes(self.getSize())}
+  sf::Texture: {size: lua_sf::pixelBytes(self.getSize())}
+  sf::{RenderTexture,Window}: {size: lua_sf::targetBytes(self)}
   sf::Texture::update(pixels): {needs: {pixels: lua_sf::pixelBytes(self.getSize())}}
   sf::Texture::update(pixels, size, dest): {needs: {pixels: lua_sf::pixelBytes(size)}}
   sf::Texture::bind: {borrows: texture, nullable: texture}
+  sf::Font::getGlyph*: {after: "lua_glue::holdsAtLeast(call, &self, lua_sf::pixelBytes(self.getTexture(characterSize).getSize()));"}
   sf::Font::setSmooth: {invalidates: false}
   sf::Font::getKerning(char32_t, ...): {prefer: true}
 
@@ -196,6 +198,14 @@ rules:
   sf::Shader::setUniform(name, sf::Glsl::{Vec,Ivec}{2,3,4}): {call: "lua_sf::setUniform(call, self, name, vector)"}
   # A table of whole numbers goes as integers, which lose nothing on the way.
   sf::Shader::setUniform(name, sf::Glsl::Ivec{2,3,4}): {prefer: true}
+  sf::Shader::setUniform(name, bool): {checks: "lua_sf::requireUniform(call, self, name, lua_sf::uniformTypeOf(x))"}
+  sf::Shader::setUniform(name, sf::Glsl::Bvec{2,3,4}): {checks: "lua_sf::requireUniform(call, self, name, lua_sf::uniformTypeOf(vector))"}
+  sf::Shader::setUniform(name, matrix): {checks: "lua_sf::requireUniform(call, self, name, lua_sf::uniformTypeOf(matrix))"}
+  sf::Shader::setUniform(name, {texture,sf::Shader::CurrentTextureType}):
+    checks: lua_sf::requireUniform(call, self, name, {lua_sf::UniformType::Base::Texture, 1})
+  sf::Shader::setUniformArray(name, scalarArray, _): {call: "lua_sf::setUniformArray(call, self, name, scalarArray.data(), scalarArray.size())"}
+  sf::Shader::setUniformArray(name, vectorArray, _): {call: "lua_sf::setUniformArray(call, self, name, vectorArray.data(), vectorArray.size())"}
+  sf::Shader::setUniformArray(name, matrixArray, _): {call: "lua_sf::setUniformArray(call, self, name, matrixArray.data(), matrixArray.size())"}
   sf::Shader::setUniform(name, texture): {retains: {texture: "{name}"}}
   sf::Shader::setUniformArray(_, scalarArray, length): {buffers: {scalarArray: length}, as: [setUniformArray, setUniformFloatArray]}
   sf::Shader::setUniformArray(_, vectorArray, length): {buffers: {vectorArray: length}, as: setUniformArray}
@@ -210,6 +220,8 @@ rules:
   sf::{AudioResource,SoundFileFactory,SoundFileReader,SoundFileWriter}:
     {exclude: it serves file formats written in C++; scripts use InputSoundFile and OutputSoundFile}
   sf::SoundStream::Chunk: {exclude: it is a view of native samples}
+  sf::{Sound,SoundStream}: {size: lua_sf::sourceBytes(self)}
+  sf::SoundBufferRecorder: {size: lua_sf::handleBytes(self) + 2 * self.getBuffer().getSampleCount() * sizeof(std::int16_t)}
   sf::SoundBuffer: {size: self.getSampleCount() * sizeof(std::int16_t)}
   sf::SoundBuffer::*(samples, sampleCount, ...): {buffers: {samples: sampleCount}}
   sf::SoundBuffer::getSamples: {count: self.getSampleCount()}
@@ -240,7 +252,18 @@ rules:
   sf::SocketSelector::clear: {releases: "*"}
   sf::Sftp::{getAttributes,getDirectoryListing}: {after: lua_sf::correctTimes(*result);}
 
+  sf::Http::Request::Request(uri, method, body):
+    after: ["lua_glue::holdsAtLeast(call, result, uri.size());", "lua_glue::holdsAtLeast(call, result, body.size());"]
+  sf::Http::Request::setUri: {after: "lua_glue::holdsAtLeast(call, &self, uri.size());"}
+  sf::Http::Request::setBody: {after: "lua_glue::holdsAtLeast(call, &self, body.size());"}
+  sf::Http::Request::setField: {after: "lua_glue::holdsAtLeast(call, &self, field.size() + value.size());"}
+  sf::Http::Response: {size: self.getBody().size()}
+  sf::{Ftp::Response,Sftp::Result}: {size: self.getMessage().size()}
+  sf::Ftp::ListingResponse: {size: lua_sf::listingBytes(self.getListing())}
+  sf::Sftp::ListingResult: {size: self.getListing().size() * 2 * sizeof(sf::Sftp::Attributes)}
+
   sf::Packet: {size: self.getDataSize()}
+  sf::TcpSocket::receive(packet): {after: "lua_glue::holdsAtLeast(call, &self, packet.getDataSize());"}
   sf::Packet::append: {buffers: {data: sizeInBytes}}
   sf::Packet::getData: {count: self.getDataSize()}
   sf::Packet::operator bool: {as: isValid}

@@ -32,6 +32,8 @@ pub struct Override {
     pub name: String,
     pub doc: Doc,
     pub result: String,
+    /// The type as which the method's result is read.
+    pub checked_result: String,
     /// Types and names.
     pub parameters: Vec<(String, String)>,
     pub qualifiers: String,

@@ -62,6 +62,8 @@ pub struct Field {
     pub doc: Doc,
     pub cpp_name: String,
     pub cpp_type: String,
+    /// The type as which a value for it is read.
+    pub checked_type: String,
     pub shape: Shape,
     pub get: Overload,
     pub set: Option<Overload>,

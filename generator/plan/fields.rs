@@ -1,6 +1,6 @@
 //! Data members and variables, each as a getter and perhaps a setter.
 
-use super::shapes::{Flow, borrows_text, is_c_string};
+use super::shapes::{Flow, borrows_text, checked_type, is_c_string};
 use super::{Context, Unbound, doc_of};
 use crate::api::{Decl, Variable};
 use crate::model::{Argument, Callee, Field, Holder, Link, Output, Overload, Push, Shape};
@@ -41,6 +41,7 @@ impl Context<'_> {
             doc: doc_of(decl),
             cpp_name: decl.name.clone(),
             cpp_type: ty.value().to_string(),
+            checked_type: checked_type(&decl.name, ty.value()),
             is_direct: owner.is_some_and(|owner| self.is_value[owner])
                 && !variable.is_bit_field
                 && set.is_some()
@@ -73,7 +74,7 @@ impl Context<'_> {
                 let class =
                     self.catalog.class_of(ty).filter(|&class| self.definitions.may_hold_links(self.decl(class)));
                 let assign = |_| Link::Assign { argument, class: ty.key(), member: place.to_owned() };
-                (self.argument("value", ty).ok()?, class.map(assign))
+                (Argument { name: "value".into(), ..self.argument(&decl.name, ty).ok()? }, class.map(assign))
             }
         };
         Some(Overload {

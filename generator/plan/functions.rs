@@ -3,6 +3,7 @@
 use super::catalog::Placed;
 use super::definitions::class_of;
 use super::operators::{DerivedOperator, Operator};
+use super::shapes::SIZE_MARK;
 use super::signature::{Packing, Subject};
 use super::{Context, Home, Planner, Unbound};
 use crate::api::{Decl, DeclKind, Function, Role};
@@ -202,9 +203,11 @@ impl Planner<'_> {
             || overload.passed.first().is_some_and(|it| {
                 CASTS.iter().fold(&*it.expression, |text, cast| text.trim_start_matches(cast)).contains('(')
             });
+        let is_size = argument.cpp.contains(SIZE_MARK);
         let takes_one = function.required() <= 1 && overload.takes(1);
-        if is_plain && is_direct && !is_adapted && takes_one && !argument.cpp.starts_with("lua_glue::") {
-            let source = Argument { cpp: parameter.ty.to_string(), ..argument.clone() };
+        if is_plain && is_direct && !is_adapted && takes_one && (is_size || !argument.cpp.starts_with("lua_glue::")) {
+            let cpp = if is_size { argument.cpp.clone() } else { parameter.ty.to_string() };
+            let source = Argument { cpp, ..argument.clone() };
             self.module.classes[class].implicit_from.push(source);
         }
     }

@@ -138,11 +138,8 @@ impl Context<'_> {
             (_, Some(&index)) if self.enums[index].range().is_some() => Kind::Integer,
             _ => Kind::Custom,
         };
-        let cpp = if kind == Kind::Custom && ty.referent().is_some() {
-            format!("const {}&", ty.value())
-        } else {
-            ty.value().to_string()
-        };
+        let held = checked_type(name, ty.value());
+        let cpp = if kind == Kind::Custom && ty.referent().is_some() { format!("const {held}&") } else { held };
         Ok(Argument { name: name.to_owned(), cpp, shape, kind, is_writable: false, converts: false })
     }
 
@@ -183,6 +180,36 @@ pub fn check_spelling(ty: &Type) -> Result<(), Unbound> {
         return Err(format!("generated code cannot spell {ty}"));
     }
     Ok(())
+}
+
+/// What starts the type that `checked_type` gives to a size.
+pub const SIZE_MARK: &str = "lua_glue::Size<";
+
+/// The type as which the runtime reads a `ty` that is called `name`. A negative integer stands for the upper half of an
+/// unsigned 64-bit type, so sizes, counts and indices are marked to refuse one. `std::size_t` always is such a number;
+/// for the other types only the name tells.
+pub fn checked_type(name: &str, ty: &Type) -> String {
+    let snake_case: String = name
+        .chars()
+        .flat_map(|letter| [letter.is_uppercase().then_some('_'), Some(letter.to_ascii_lowercase())])
+        .flatten()
+        .collect();
+    let names_size = snake_case.split('_').any(|word| ["size", "count", "index", "offset", "length"].contains(&word));
+    if holds_only_sizes(&ty.canonical(), names_size) { format!("{SIZE_MARK}{ty}>") } else { ty.to_string() }
+}
+
+fn holds_only_sizes(ty: &Type, names_size: bool) -> bool {
+    const WIDE: [&str; 5] =
+        ["std::uint64_t", "std::uintmax_t", "std::uintptr_t", "unsigned long", "unsigned long long"];
+    const HOLDERS: [&str; 7] =
+        ["std::optional", "std::vector", "std::array", "std::deque", "std::list", "std::set", "std::unordered_set"];
+    match ty.plain() {
+        Type::Integer(name) => name == "std::size_t" || (names_size && WIDE.contains(&name.as_str())),
+        Type::Named { name, arguments } if HOLDERS.contains(&name.as_str()) => {
+            arguments.first().is_some_and(|element| holds_only_sizes(element, names_size))
+        }
+        _ => false,
+    }
 }
 
 pub fn is_c_string(ty: &Type) -> bool {

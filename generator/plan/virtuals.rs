@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::definitions::class_of;
-use super::shapes::Flow;
+use super::shapes::{Flow, checked_type};
 use super::signature::{NO_PLAIN_CALL, element_of, is_byte};
 use super::{Context, Unbound, doc_of};
 use crate::api::{Access, Decl, Function, Parameter, Role, Type, mentions};
@@ -217,6 +217,7 @@ fn override_of(member: &Decl, function: &Function, rule: &Rule, route: Route) ->
         name: member.name.clone(),
         doc: doc_of(member),
         result: function.result.to_string(),
+        checked_result: checked_type(&member.name, &function.result),
         parameters: function
             .parameters
             .iter()

@@ -14,23 +14,13 @@ void report(const char* message) {
     std::fflush(stderr);
 }
 
-ErrorReporter::ErrorReporter(lua_State* state) : state_(state), thread_([this] { watch(); }) {}
-
-ErrorReporter::~ErrorReporter() {
-    {
-        const std::lock_guard guard(mutex_);
-        stopping_ = true;
-    }
-    stopRequested_.notify_one();
-    thread_.join();
-    printQueued();
+ErrorReporter::ErrorReporter(lua_State* state) : state_(state) {
+    printing_.emplace(std::chrono::milliseconds(50), [this] { printQueued(); });
 }
 
-// It polls, because the audio thread may not take a lock to wake it.
-void ErrorReporter::watch() {
-    constexpr std::chrono::milliseconds period(50);
-    std::unique_lock guard(mutex_);
-    while (!stopRequested_.wait_for(guard, period, [this] { return stopping_; })) printQueued();
+ErrorReporter::~ErrorReporter() {
+    printing_.reset();
+    printQueued();
 }
 
 void ErrorReporter::printQueued() const {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <condition_variable>
-#include <mutex>
-#include <thread>
+#include <LuaSF/PeriodicTask.hpp>
+
+#include <optional>
 
 struct lua_State;
 
@@ -11,7 +11,7 @@ namespace runner {
 /// Writes one line to stderr, after whatever the script has printed.
 void report(const char* message);
 
-/// Prints a state's deferred callback errors from a thread of its own, so they show while the script is busy.
+/// Prints a state's deferred callback errors from another thread, so they show while the script is busy.
 class ErrorReporter {
 public:
     explicit ErrorReporter(lua_State* state);
@@ -23,14 +23,10 @@ public:
     ErrorReporter& operator=(const ErrorReporter&) = delete;
 
 private:
-    void watch();
     void printQueued() const;
 
     lua_State* state_;
-    std::mutex mutex_;
-    std::condition_variable stopRequested_;
-    bool stopping_ = false;
-    std::thread thread_;
+    std::optional<lua_sf::PeriodicTask> printing_;
 };
 
 }  // namespace runner

@@ -48,6 +48,10 @@ bool Vm::run(lua_CFunction body, void* context, std::string* error) {
     return succeeded;
 }
 
+void Vm::deliverPosted() noexcept {
+    if (LuaSF_enter_state(state_.get()) != 0) LuaSF_leave_state(state_.get());
+}
+
 void Vm::exitAtOnce(int status) noexcept {
     reporter_.reset();
     std::fflush(nullptr);

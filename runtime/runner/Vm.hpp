@@ -24,6 +24,9 @@ public:
     /// the message unless `error` takes it.
     bool run(lua_CFunction body, void* context, std::string* error = nullptr);
 
+    /// Enters the VM to run the work that other threads have left for it, such as destroying closed objects.
+    void deliverPosted() noexcept;
+
     /// Quiesces, prints the last deferred errors, shuts down and closes. It may be called from inside run() by a
     /// caller that never returns to Lua. Repeatable.
     void close() noexcept;

@@ -11,7 +11,7 @@ package_test(safety/finalizers NEEDS opengl font ARGS "${font}")
 
 # These draw, and read the pixels back. OpenGL 1.1 cannot draw off the screen.
 package_test(sfml/drawing sfml/images NEEDS shaders)
-package_test(safety/lifetimes safety/limits safety/references NEEDS shaders font ARGS "${font}")
+package_test(safety/coroutines safety/lifetimes safety/limits safety/memory safety/references NEEDS shaders font ARGS "${font}")
 package_test(callbacks/scripts/glyphs HOSTED NEEDS shaders dejavu ARGS "${font}")
 package_test(callbacks/scripts/drawables callbacks/scripts/streams HOSTED NEEDS shaders dejavu upstream ARGS "${font}")
 package_test(sfml/game NEEDS shaders font ARGS "${root}/examples/game" "${font}")
@@ -22,4 +22,4 @@ package_test(sfml/samples NEEDS shaders upstream DIRECTORY "${root}" ARGS docs/c
 package_test(sfml/events NEEDS shaders pointer)
 package_test(safety/windows NEEDS shaders x11-or-win32)
 
-package_test(safety/headless safety/recorder NEEDS set-up)
+package_test(safety/descriptors safety/headless safety/recorder NEEDS set-up)

@@ -55,10 +55,9 @@ fn statements(function: &Override, index: usize) -> Vec<String> {
     };
     let buffer = fills.iter().flat_map(|(pointer, capacity)| [pointer.as_str(), capacity.as_str()]);
     let passed: Vec<_> = buffer.chain(arguments.iter().map(|(.., expression)| expression.as_str())).collect();
-    let verb = if fills.is_some() { "fill" } else { "call" };
+    let (verb, result) = if fills.is_some() { ("fill", &function.result) } else { ("call", &function.checked_result) };
+    let unmark = if *result == function.result { "" } else { ".value" };
     let fallback =
         function.fallback.iter().map(|base| format!("if (!luaMethods_[{index}]) return {base}({forwarded});"));
-    fallback
-        .chain([format!("return luaMethods_[{index}].{verb}<{}>({});", function.result, passed.join(", "))])
-        .collect()
+    fallback.chain([format!("return luaMethods_[{index}].{verb}<{result}>({}){unmark};", passed.join(", "))]).collect()
 }

@@ -178,8 +178,8 @@ impl Writer<'_> {
             class.implicit_from.iter().map(|source| format!("implicitFrom<{cpp}, {}>", source.cpp)).collect();
         if let Some(table) = &class.plain_table {
             let field = |&(position, is_optional): &(usize, bool)| {
-                let Field { name, cpp_name, cpp_type, .. } = &class.fields[position];
-                format!("plainField<{cpp}, {cpp_type}, &{cpp}::{cpp_name}>({}, {is_optional})", literal(name))
+                let Field { name, cpp_name, checked_type, .. } = &class.fields[position];
+                format!("plainField<{cpp}, {checked_type}, &{cpp}::{cpp_name}>({}, {is_optional})", literal(name))
             };
             let fields =
                 self.list("lua_glue::PlainField", &format!("{path} plain"), table.fields.iter().map(field).collect());

@@ -56,9 +56,8 @@ TEST(aCallbackOutlivesTheCoroutineThatMadeIt) {
     Host host;
     std::function<int()> kept;
     host.define("keep", [&](lua_State* running) {
-        CHECK(!lua_glue::TryExecutionScope(running).active());
         kept = lua_glue::read<std::function<int()>>(running, 1);
-        CHECK(lua_glue::TryExecutionScope(running).active());
+        CHECK(!lua_glue::TryExecutionScope(running).active());
     });
     host.run(R"(
         maker = coroutine.create(function()

@@ -10,6 +10,7 @@ model.read(stub)
 local confine = require("confine")
 local values = require("values")
 local finalizers = require("finalizers")
+local coroutines = require("coroutines")
 
 local random, pick = math.random, values.pick
 
@@ -84,14 +85,7 @@ end
 local running = {}
 
 local function call(entry, receiver)
-    local arguments, count = {}, 0
-    for _, parameter in ipairs(entry.parameters) do
-        if parameter.optional and random(3) == 1 then
-            break
-        end
-        count = count + 1
-        arguments[count] = values.of(parameter.type, parameter.name, entry.path)
-    end
+    local arguments, count = values.argumentsFor(entry)
     if random(12) == 1 then
         local index = random(count + 1)
         arguments[index], count = values.wrong(), math.max(count, index)
@@ -185,6 +179,14 @@ for _, entry in ipairs(entries) do
 end
 local inUse = { "sf.Text", "sf.Font", "sf.RenderTarget", "sf.RenderTexture", "sf.Shape", "sf.SocketSelector", "sf.Sound" }
 
+-- The functions that run a callback at once, if they are given one.
+local callingBack = {}
+for _, entry in ipairs(entries) do
+    if entry.path:find("%.draw$") or entry.path:find("^sf.LuaShape") or entry.path:find("FromStream$") then
+        callingBack[#callingBack + 1] = entry
+    end
+end
+
 local turns = { callbacks = 0, finalizers = 0 }
 
 --- Closes an object that a running call was given, or calls one of its methods.
@@ -208,6 +210,7 @@ function values.disturb(arguments) nested(turnOnArgument, arguments, "finalizers
 
 function values.meddle(...)
     values.remember((select(random(3), ...)))
+    coroutines.watch(running, ...)
     local roll = random(40)
     if roll == 1 then
         error("a callback gives up")
@@ -220,6 +223,10 @@ function values.meddle(...)
         nested(step)
     elseif roll <= 20 then
         nested(turnOnArgument, running, "callbacks")
+    elseif roll <= 24 then
+        coroutines.exit()
+    elseif roll <= 28 then
+        coroutines.run(nested, call, pick(callingBack))
     end
 end
 
@@ -228,11 +235,15 @@ while calls < wanted do
     if calls > wanted / 2 and not finalizers.haveBegun then
         finalizers.begin()
     end
-    if random(500) == 1 then
-        coroutine.wrap(step)()
+    local roll = random(20)
+    if roll == 1 then
+        assert(coroutines.run(call, pick(callingBack)))
+    elseif roll <= 5 then
+        assert(coroutines.run(step))
     else
         step()
     end
+    coroutines.checkAtRest()
 end
 
 -- A fuzzer whose calls all bounce off the first check would pass whatever the bindings did.
@@ -247,6 +258,9 @@ for _, entry in ipairs(entries) do
 end
 print(("seed %d: %d calls, %d refused; %d of %d functions succeeded"):format(seed, calls, failures, reached, total))
 print(("callbacks turned on their call's arguments %d times, finalizers %d"):format(turns.callbacks, turns.finalizers))
+local counts = coroutines.counts
+print(("callbacks left their coroutine %d times; %d loans were seen to end"):format(counts.exits, counts.loans))
+assert(wanted < 20000 or math.min(counts.exits, counts.loans, counts.busy) >= 10, "too few callbacks ran in coroutines")
 assert(wanted < 20000 or turns.callbacks > 0, "too few callbacks ran")
 assert(wanted < 20000 or turns.finalizers > 100, "too few finalizers ran")
 assert(wanted < 20000 or reached > 0.85 * total, "too few functions were reached")

@@ -160,6 +160,19 @@ function values.of(type, name, path)
     return type:match('^"(.*)"$')
 end
 
+--- Arguments for a function of the model, and their count.
+function values.argumentsFor(entry)
+    local arguments, count = {}, 0
+    for _, parameter in ipairs(entry.parameters) do
+        if parameter.optional and random(3) == 1 then
+            break
+        end
+        count = count + 1
+        arguments[count] = values.of(parameter.type, parameter.name, entry.path)
+    end
+    return arguments, count
+end
+
 local wrongTypes = { "nil", "integer", "number", "boolean", "string", "integer[]", "string[]", "fun()" }
 
 --- A value that is probably of the wrong type.

@@ -4,16 +4,34 @@
 
 using namespace lua_glue;
 
-TEST(aCoroutineThatConvertsACallbackLivesUntilShutdown) {
+TEST(aCoroutineThatConvertsACallbackIsNotKept) {
+    BareVm vm;
+    std::shared_ptr<Session> session;
+    vm.define("convert", [&](lua_State* running) {
+        session = Session::of(running);
+        CHECK_EQ(EnterState(running), 0);
+    });
+    runLua(vm.state, R"(
+        local weak = setmetatable({ coroutine.create(convert) }, { __mode = "v" })
+        assert(coroutine.resume(weak[1]))
+        collectgarbage()
+        assert(weak[1] == nil)
+    )");
+    CHECK_EQ(session->mainState(), vm.state);
+    CHECK(Session::of(vm.state) == session);
+}
+
+TEST(aCoroutineThatTheHostInitializesLivesUntilShutdown) {
     BareVm vm;
     std::shared_ptr<Session> session;
     lua_State* coroutine = nullptr;
-    vm.define("convert", [&](lua_State* running) {
+    vm.define("initialize", [&](lua_State* running) {
+        CHECK_EQ(InitializeState(running), 0);
         session = Session::of(running);
         coroutine = running;
     });
     runLua(vm.state, R"(
-        weak = setmetatable({ coroutine.create(convert) }, { __mode = "v" })
+        weak = setmetatable({ coroutine.create(initialize) }, { __mode = "v" })
         assert(coroutine.resume(weak[1]))
         collectgarbage()
         assert(coroutine.status(weak[1]) == "dead")
@@ -54,11 +72,12 @@ TEST(aSuspendedCoroutineCanBeInitializedAndResumed) {
 TEST(thousandsOfCoroutinesAreFoundAndForgotten) {
     Vm vm;
     std::vector<lua_State*> coroutines;
-    vm.define("convert", [&](lua_State* running) {
+    vm.define("initialize", [&](lua_State* running) {
+        CHECK_EQ(InitializeState(running), 0);
         CHECK(Session::of(running) == vm.session);
         coroutines.push_back(running);
     });
-    runLua(vm.state, "for _ = 1, 10000 do coroutine.wrap(convert)() end");
+    runLua(vm.state, "for _ = 1, 10000 do coroutine.wrap(initialize)() end");
     for (lua_State* coroutine : coroutines) CHECK(TryExecutionScope(coroutine).active());
     vm.close();
     for (lua_State* coroutine : coroutines) CHECK_EQ(TryEnterState(coroutine), 0);

@@ -1,5 +1,5 @@
 # The promises of docs/safety.md. Most of these tests have their teeth under the sanitizers.
-foreach(script IN ITEMS extensions finalizers lifetimes limits references sounds sockets windows)
+foreach(script IN ITEMS coroutines extensions finalizers lifetimes limits memory references sounds sockets windows)
     luasf_lua_test(${script}.lua "${LUASF_TEST_FONT}")
 endforeach()
 luasf_test_program(exhaustion SOURCES Exhaustion.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared)
@@ -8,6 +8,8 @@ target_include_directories(exhaustion PRIVATE ../support)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     luasf_lua_test(headless.lua "${LUASF_TEST_FONT}")
     set_property(TEST safety/headless APPEND PROPERTY ENVIRONMENT DISPLAY=)
+    luasf_test(descriptors prlimit --nofile=128 ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:LuaSF_runner>
+        "${CMAKE_CURRENT_SOURCE_DIR}/descriptors.lua" "${LUASF_TEST_FONT}")
     # That folder hides the sound libraries.
     luasf_lua_test(recorder.lua)
     set_property(TEST safety/recorder APPEND PROPERTY ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/callbacks/silence")

@@ -7,13 +7,13 @@ check.test("<< writes an integer as an Int32 or not at all, and a float as a Dou
 end)
 
 --- The colour that a fragment shader gives, with `value` as its uniform `u`.
-local function shaded(declaration, color, value, name)
+local function shaded(declaration, color, value, name, method)
     local shader = sf.Shader.new()
     local source = ("uniform %s; void main() { gl_FragColor = %s; }"):format(declaration, color)
     assert(shader:loadFromMemory("uniform bool u; void main() { gl_FragColor = vec4(u); }", sf.Shader.Type.Fragment))
     shader:setUniform("u", 1)
     assert(shader:loadFromMemory(source, sf.Shader.Type.Fragment))
-    shader:setUniform(name or "u", value)
+    shader[method or "setUniform"](shader, name or "u", value)
     return check.render(1, 1, function(canvas) canvas:draw(sf.RectangleShape.new({ 1, 1 }), shader) end):getPixel({ 0, 0 })
 end
 
@@ -33,6 +33,37 @@ check.test("a value follows the uniform's declared type", function()
     check.equal(shaded("mat3 u", "vec4(u[2].xy, 0, 1)", shift), red)
     check.equal(shaded("mat4 u", "u[3]", shift), red)
     check.raises("holds integers, which 0.5 is not", shaded, "int u", "vec4(u)", 0.5)
+end)
+
+check.test("a colour sets a vec3, and numbers an array of integers", function()
+    local red = sf.Color.Red
+    check.equal(shaded("vec3 u", "vec4(u, 1)", red), red)
+    check.equal(shaded("ivec3 u", "vec4(vec3(u) / 255.0, 1)", sf.Color.new(10, 20, 30)), sf.Color.new(10, 20, 30))
+    check.equal(shaded("int u[1]", "vec4(u[0], 0, 0, 1)", { 1 }, "u", "setUniformArray"), red)
+    check.equal(shaded("int u[3]", "vec4(u[2] - u[1], u[0], 0, 1)", { 0, 4, 5, 6 }, "u", "setUniformArray"), red)
+    check.equal(shaded("int u[3]", "vec4(u[2] - u[1], u[0], 0, 1)", { 4, 5 }, "u[1]", "setUniformArray"), red)
+    check.equal(shaded("ivec2 u[2]", "vec4(u[1], u[0])", { { 0, 1 }, { 1, 0 } }, "u", "setUniformVec2Array"), red)
+    check.equal(shaded("bool u[2]", "vec4(u[1], u[0], 0, 1)", { 0, 1 }, "u", "setUniformArray"), red)
+end)
+
+check.test("a value that OpenGL would ignore raises", function()
+    for _, row in ipairs({
+        { "as vec2, but was given float", "vec2 u", "vec4(u, u)", 0.5 },
+        { "as float, but was given bool", "float u", "vec4(u)", true },
+        { "as vec2, but was given vec4", "vec2 u", "vec4(u, u)", sf.Color.Red },
+        { "as vec4, but was given ivec3", "vec4 u", "u", sf.Ivec3.new(1, 2, 3) },
+        { "as bvec3, but was given bvec2", "bvec3 u", "vec4(u, 1)", sf.Bvec2.new(true, true) },
+        { "as mat2, but was given mat4", "mat2 u", "vec4(u[0], u[1])", sf.Transform.Identity },
+        { "as mat4, but was given mat3", "mat4 u", "u[0]", sf.Mat3.new(sf.Transform.Identity) },
+        { "as float, but was given sampler2D", "float u", "vec4(u)", sf.Texture.new({ 1, 1 }) },
+        { "as float, but was given sampler2D", "float u", "vec4(u)", sf.Shader.CurrentTexture },
+        { "as vec2, but was given float", "vec2 u[2]", "vec4(u[0], u[1])", { 1, 2 }, "u", "setUniformArray" },
+        { "not an array", "float u", "vec4(u)", { 1, 2 }, "u", "setUniformArray" },
+        { "which 0.5 is not", "int u[2]", "vec4(u[1])", { 1, 0.5 }, "u", "setUniformArray" },
+        { "too large", "int u[2]", "vec4(u[1])", { 1, 16777217 }, "u", "setUniformArray" },
+    }) do
+        check.raises(row[1], shaded, table.unpack(row, 2))
+    end
 end)
 
 check.test("an empty table of matrices sets nothing", function()

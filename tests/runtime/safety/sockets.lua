@@ -43,6 +43,39 @@ check.test("a selector stays right while ready sockets leave it", function()
     check.equal(selector:isReady(servers[3]), false)
 end)
 
+check.test("a pass that removes sockets neither waits again nor builds the selector anew", function()
+    local selector, servers, clients = sf.SocketSelector.new(), {}, {}
+    for index = 1, 4 do
+        clients[index], servers[index] = connectedPair()
+        assert(selector:add(servers[index]))
+    end
+    clients[3]:send("x")
+    assert(selector:wait(sf.seconds(60)))
+    -- Any further wait would find this one too.
+    clients[4]:send("x")
+    local witness = sf.SocketSelector.new()
+    assert(witness:add(servers[4]) and witness:wait(sf.seconds(60)))
+
+    local function readiness()
+        local ready = {}
+        for index, server in ipairs(servers) do
+            ready[index] = selector:isReady(server)
+        end
+        return ready
+    end
+    assert(selector:remove(servers[1]))
+    check.equal(readiness(), { false, false, true, false })
+    servers[2]:disconnect()
+    assert(selector:remove(servers[2]))
+    check.equal(readiness(), { false, false, true, false })
+    assert(selector:wait(sf.seconds(60)))
+    check.equal(readiness(), { false, false, true, true })
+
+    selector = sf.SocketSelector.new(selector)
+    assert(selector:wait(sf.seconds(60)) and selector:remove(servers[3]))
+    check.equal(readiness(), { false, false, false, true })
+end)
+
 check.test("a packet that was half sent can be cleared and sent again", function()
     local client, server = connectedPair()
     local packet = sf.Packet.new()

@@ -20,6 +20,42 @@ check.test("reloading a buffer stops its sounds first, even if it then fails", f
     check.await("the end", function() return sound:getStatus() == Status.Stopped end)
 end)
 
+for name, make in pairs({
+    sound = function() return sf.Sound.new(sf.SoundBuffer.new("ten.wav")) end,
+    music = function() return sf.Music.new("ten.wav") end,
+}) do
+    check.test("a dropped " .. name .. " lives until it stops", function()
+        local weak = setmetatable({}, { __mode = "v" })
+        local function survives()
+            for _ = 1, 3 do
+                collectgarbage()
+            end
+            return weak[1] ~= nil
+        end
+        for _, ending in ipairs({
+            function(source) source:pause() end,
+            function(source) source:stop() end,
+            function(source) local _ <close> = source end,
+            function(source)
+                source:setPlayingOffset(sf.seconds(9.99))
+                source:setLooping(false)
+                check.await("the end", function() return source:getStatus() == Status.Stopped end)
+            end,
+        }) do
+            coroutine.wrap(function()
+                local source = make()
+                source:setLooping(true)
+                source:play()
+                weak[1] = source
+            end)()
+            assert(survives())
+            check.equal(weak[1]:getStatus(), Status.Playing)
+            coroutine.wrap(function() ending(weak[1]) end)()
+            assert(not survives())
+        end
+    end)
+end
+
 check.test("an offset outside a sound is clamped", function()
     local sound = sf.Sound.new(sf.SoundBuffer.new("ten.wav"))
     sound:setPlayingOffset(sf.seconds(-1))

@@ -42,6 +42,14 @@ test("a shifted enum picks its own overload", function()
     equal(sf.Keyboard.Scan.A, 0x10000)
 end)
 
+test("C++'s own number for a shifted enum is refused", function()
+    local event, buffer = sf.Event_KeyPressed.new(), sf.VertexBuffer.new()
+    check.raises("add 0x10000", sf.Keyboard.getDescription, sf.Keyboard.Scan.Enter - 0x10000)
+    check.raises("add 0x10000", function() event.scancode = 36 end)
+    check.raises("add 0x10000", buffer.setUsage, buffer, 1)
+    check.raises("add 0x10000", sf.Window.new, sf.VideoMode.new({ 1, 1 }), "", sf.Style.Default, 0)
+end)
+
 test("an alias is the same table", function()
     assert(rawequal(sf.Keyboard.Scancode, sf.Keyboard.Scan))
     for alias, name in ("Vec2 Vector2f Ivec2 Vector2i Bvec2 Vector2b Vec3 Vector3f Ivec3 Vector3i Bvec3 Vector3b "

@@ -59,11 +59,29 @@ test("a failed read shows", function()
     raises("'no such type' is not one of bool, ", function() return packet >> "no such type" end)
 end)
 
-test("an unsigned value beyond Lua's integers is a float", function()
+test("an unsigned value beyond Lua's integers keeps its bits", function()
+    local bytes = "\255\255\255\255\255\255\255\1"
     local packet = sf.Packet.new()
-    packet:append({ 128, 0, 0, 0, 0, 0, 0, 0 })
-    equal(packet:readUInt64(), 2.0 ^ 63)
-    equal(packet:writeUInt64(2.0 ^ 63) >> "uint64", 2.0 ^ 63)
+    packet:append(bytes)
+    local id = packet:readUInt64()
+    equal(id, (string.unpack(">I8", bytes)))
+    equal(sf.Packet.new():writeUInt64(id):getDataAsString(), bytes)
+    equal(packet:writeUInt64(id) >> "uint64", id)
+    equal(packet:writeUInt64(2.0 ^ 63) >> "uint64", math.mininteger)
+    check.raises("not an unsigned integer", packet.writeUInt64, packet, 2.0 ^ 64)
+end)
+
+test("sizes, counts and indices refuse negatives", function()
+    local stream, file, attributes = sf.MemoryInputStream.new("ab"), sf.InputSoundFile.new(), sf.Sftp.Attributes.new()
+    check.raises("out of range", stream.seek, stream, -1)
+    check.raises("out of range", file.seek, file, -1)
+    check.raises("out of range", file.read, file, -1)
+    check.raises("out of range", function() attributes.size = -1 end)
+    attributes.userId = -1
+    equal(attributes.userId, -1)
+    local function minusOne() return -1 end
+    local broken = sf.LuaInputStream.new({ read = minusOne, seek = minusOne, tell = minusOne, getSize = minusOne })
+    check.raises("out of range", broken.getSize, broken)
 end)
 
 check.finish()

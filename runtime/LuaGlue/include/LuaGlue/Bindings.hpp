@@ -52,14 +52,19 @@ constexpr Parameter describeParameter() {
     if constexpr (BoundClass<std::remove_cv_t<Target>>) {
         using Type = Bound<std::remove_cv_t<Target>>;
         constexpr bool indirect = std::is_pointer_v<Plain> || std::is_reference_v<T>;
-        return {Type::isValue ? Kind::Value : Kind::Object, indirect && !std::is_const_v<Target>,
-                std::is_pointer_v<Plain>, Type::nestedCount, Type::id};
+        return {Type::isValue ? Kind::Value : Kind::Object,
+                indirect && !std::is_const_v<Target>,
+                std::is_pointer_v<Plain>,
+                Type::nestedCount,
+                false,
+                Type::id};
     } else if constexpr (std::is_same_v<Plain, bool>) {
         return {Kind::Boolean};
     } else if constexpr (std::is_floating_point_v<Plain>) {
         return {Kind::Number};
     } else if constexpr (Ranged<Plain>) {
-        return {.kind = Kind::Integer, .low = Codec<Plain>::low, .high = Codec<Plain>::high};
+        return {
+            .kind = Kind::Integer, .wraps = Codec<Plain>::wraps, .low = Codec<Plain>::low, .high = Codec<Plain>::high};
     } else {
         return {.kind = Kind::Custom, .conversion = &codecConversion<Plain>};
     }
@@ -89,7 +94,7 @@ struct Implicit {
 
     static void construct(lua_State* state, int index, void* storage) {
         if constexpr (!BoundClass<Source>) {
-            new (storage) T(read<std::remove_cvref_t<From>>(state, index));
+            new (storage) T(readUnmarked<std::remove_cvref_t<From>>(state, index));
         } else if constexpr (std::is_pointer_v<From>) {
             new (storage) T(static_cast<From>(object(state, index)));
         } else {
@@ -116,10 +121,11 @@ inline constexpr Conversion implicitFrom =
 
 template <class T, class Type, auto Pointer>
 constexpr PlainField plainField(const char* name, bool optional) {
-    return {
-        name, check<Type>,
-        [](lua_State* state, int index, void* object) { static_cast<T*>(object)->*Pointer = read<Type>(state, index); },
-        optional};
+    return {name, check<Type>,
+            [](lua_State* state, int index, void* object) {
+                static_cast<T*>(object)->*Pointer = detail::readUnmarked<Type>(state, index);
+            },
+            optional};
 }
 
 /// Converts a table of `Fields` to a `T`, starting from a `T` whose constructor gets a zero of each of `Required`.

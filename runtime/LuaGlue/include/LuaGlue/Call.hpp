@@ -54,7 +54,11 @@ public:
     template <class T>
     LUAGLUE_INLINE decltype(auto) arg(int index) noexcept {
         using Plain = std::remove_cvref_t<T>;
-        if constexpr (std::is_floating_point_v<Plain>) {
+        if constexpr (detail::isSize<Plain> && detail::Ranged<Plain>) {
+            return arg<decltype(Plain::value)>(index);
+        } else if constexpr (detail::isSize<Plain>) {
+            return (static_cast<std::remove_reference_t<T>*>(slot(index).pointer)->value);
+        } else if constexpr (std::is_floating_point_v<Plain>) {
             return static_cast<Plain>(slot(index).number);
         } else if constexpr (std::is_same_v<Plain, bool> || detail::Ranged<Plain>) {
             return static_cast<Plain>(slot(index).integer);
@@ -81,14 +85,13 @@ public:
     template <class T>
     LUAGLUE_INLINE void push(T& value) {
         using Plain = std::remove_cv_t<T>;
-        constexpr bool fitsInteger =
-            detail::Ranged<Plain> && (std::is_signed_v<Plain> || sizeof(T) < sizeof(lua_Integer));
         if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
             if (mode_ == Mode::Shortcut) [[likely]] {
                 if constexpr (std::is_floating_point_v<T>)
                     return detail::pushFloat(state_, static_cast<lua_Number>(value));
                 if constexpr (std::is_same_v<Plain, bool>) return detail::pushBoolean(state_, value);
-                if constexpr (fitsInteger) return detail::pushInteger(state_, static_cast<lua_Integer>(value));
+                if constexpr (detail::Ranged<Plain>)
+                    return detail::pushInteger(state_, static_cast<lua_Integer>(value));
             }
             Codec<Plain>::push(state_, value);
         } else {

@@ -87,24 +87,25 @@ struct IntegerCodec {
     static constexpr lua_Integer low = Low;
     static constexpr lua_Integer high = High;
 
+    /// Whether it is an unsigned type as wide as Lua's integers, whose upper half Lua sees as negative.
+    static constexpr bool wraps = !std::is_signed_v<T> && !std::is_enum_v<T> && Low < 0;
+
     static Match check(lua_State* state, int index, Why* why) {
         lua_Integer value = 0;
-        return matchInteger(state, index, low, high, value, why);
+        return match(state, index, value, why);
     }
 
     static T read(lua_State* state, int index) {
         lua_Integer value = 0;
-        if (matchInteger(state, index, low, high, value, nullptr) == Match::None) fail("an integer changed in use");
+        if (match(state, index, value, nullptr) == Match::None) fail("an integer changed in use");
         return static_cast<T>(value);
     }
 
-    static void push(lua_State* state, T value) {
-        const auto integer = static_cast<lua_Integer>(value);
-        if (std::is_unsigned_v<T> && integer < 0) {
-            lua_pushnumber(state, static_cast<lua_Number>(static_cast<lua_Unsigned>(integer)));
-        } else {
-            lua_pushinteger(state, integer);
-        }
+    static void push(lua_State* state, T value) { lua_pushinteger(state, static_cast<lua_Integer>(value)); }
+
+private:
+    static Match match(lua_State* state, int index, lua_Integer& value, Why* why) {
+        return wraps ? matchUnsigned(state, index, value, why) : matchInteger(state, index, low, high, value, why);
     }
 };
 
@@ -113,7 +114,8 @@ namespace detail {
 // The range of a `T` among Lua's integers. These are variables because MSVC crashes on a `?:` in a base clause.
 
 template <class T>
-inline constexpr auto lowestInteger = static_cast<lua_Integer>((std::numeric_limits<T>::min)());
+inline constexpr lua_Integer lowestInteger =
+    sizeof(T) < sizeof(lua_Integer) ? static_cast<lua_Integer>((std::numeric_limits<T>::min)()) : LUA_MININTEGER;
 
 template <class T>
 inline constexpr lua_Integer highestInteger =
@@ -128,7 +130,48 @@ struct Codec<T> : IntegerCodec<T, detail::lowestInteger<T>, detail::highestInteg
 template <>
 struct Codec<std::byte> : IntegerCodec<std::byte, 0, 255> {};
 
+/// Marks a `T` whose integers are sizes, counts or indices, which a negative number does not wrap around to. C++ cannot
+/// tell std::size_t from std::uint64_t, so the generator does.
+template <class T>
+struct Size {
+    T value;
+};
+
+template <class T>
+struct Codec<Size<T>> {
+    static Match check(lua_State* state, int index, Why* why) {
+        const Match match = lua_glue::check<T>(state, index, why);
+        return match == Match::None || hasNoNegative(state, index, why) ? match : Match::None;
+    }
+
+    static Size<T> read(lua_State* state, int index) { return {lua_glue::read<T>(state, index)}; }
+};
+
+template <class T>
+    requires std::is_integral_v<T>
+struct Codec<Size<T>> : IntegerCodec<T, 0, detail::highestInteger<T>> {
+    static Size<T> read(lua_State* state, int index) {
+        return {IntegerCodec<T, 0, detail::highestInteger<T>>::read(state, index)};
+    }
+};
+
 namespace detail {
+
+template <class T>
+inline constexpr bool isSize = false;
+
+template <class T>
+inline constexpr bool isSize<Size<T>> = true;
+
+/// `read`, with a Size taken off the result.
+template <class T>
+auto readUnmarked(lua_State* state, int index) {
+    if constexpr (isSize<T>) {
+        return read<T>(state, index).value;
+    } else {
+        return read<T>(state, index);
+    }
+}
 
 /// What the runtime knows of an enum whose values have gaps or are shifted.
 struct Enumeration {

@@ -51,6 +51,7 @@ struct Parameter {
     bool writable = false;
     bool nullable = false;
     std::uint8_t nestedCount = 0;  ///< The user values of a bare value.
+    bool wraps = false;            ///< See IntegerCodec.
     TypeId id = 0;
     lua_Integer low = 0;
     lua_Integer high = 0;

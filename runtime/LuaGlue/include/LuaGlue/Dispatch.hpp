@@ -66,7 +66,7 @@ LUAGLUE_INLINE int exactInline(lua_State* state, const Overload* function, const
     } catch (...) {
         detail::pushException(state, overload.signature);
     }
-    return lua_error(state);
+    return detail::raise(state);
 }
 
 /// The same, compiled once for all functions with these kinds of arguments.

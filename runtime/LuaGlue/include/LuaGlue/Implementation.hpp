@@ -54,6 +54,8 @@ public:
         });
     }
 
+    [[nodiscard]] Session& session() const noexcept { return kit_->session(); }
+
     /// Queues an error as if the function had raised it on a native thread.
     void deferError(std::string_view message) const noexcept { kit_->session().deferError(kit_->label(), message); }
 

@@ -41,6 +41,10 @@ std::vector<User*> usersOf(Call& call, const T& object) {
     return users;
 }
 
+/// Tells the collector that `object` holds at least `bytes` of native memory, where its class's `size` rule cannot see
+/// them.
+LUAGLUE_API void holdsAtLeast(Call& call, const void* object, std::size_t bytes) noexcept;
+
 /// Whether Lua decides when `object` is destroyed. This one need not be an object of the call.
 LUAGLUE_API bool isOwnedByLua(Call& call, const void* object);
 

@@ -2,8 +2,8 @@
 
 // What a host calls to share a Lua state with native callbacks. No function here raises a Lua error.
 //
-// A `state` is a main state, or a coroutine that InitializeState or a callback conversion has seen. Either way the
-// call applies to the main state.
+// A `state` is a main state, or a coroutine that was given to InitializeState. Either way the call applies to the main
+// state.
 
 #include <LuaGlue/Export.hpp>
 
@@ -26,7 +26,8 @@ using StateOwnsExecutionHook = int (*)(lua_State*, void*) noexcept;
 /// How many entries one thread can hold at a time.
 inline constexpr std::size_t maxEntryDepth = 32;
 
-/// Makes `state` known. The caller must own the VM exclusively. Repeatable. Returns 0, or 1 on failure.
+/// Makes `state` known, and keeps a coroutine alive until shutdown. The caller must own the VM exclusively. Repeatable.
+/// Returns 0, or 1 on failure.
 LUAGLUE_API int InitializeState(lua_State* state) noexcept;
 
 /// InitializeState for a `luaopen_` function. A host that has not initialized the state will not enter it either, so

@@ -26,10 +26,16 @@ LUAGLUE_API Match expected(Why* why, const char* type, lua_State* state, int ind
 /// Puts a printf-style place, such as a field, before the recorded cause and returns Match::None.
 LUAGLUE_API Match within(Why* why, const char* format, ...) noexcept;
 
-/// Accepts an integer, or a float with an integral value, from `low` to `high`. The range 0..LUA_MAXINTEGER stands
-/// for all of std::uint64_t, whose upper half Lua holds as floats.
+/// Accepts an integer, or a float with an integral value, from `low` to `high`.
 LUAGLUE_API Match matchInteger(lua_State* state, int index, lua_Integer low, lua_Integer high, lua_Integer& value,
                                Why* why) noexcept;
+
+/// Accepts any integer as the bits of a std::uint64_t, and a whole float up to 2^64 as its value.
+LUAGLUE_API Match matchUnsigned(lua_State* state, int index, lua_Integer& value, Why* why) noexcept;
+
+/// Whether no number in a value, or in the tables inside it, is negative. The value must have passed a check of its
+/// type, which bounds its depth.
+LUAGLUE_API bool hasNoNegative(lua_State* state, int index, Why* why);
 
 LUAGLUE_API Match matchNumber(lua_State* state, int index, Why* why) noexcept;
 

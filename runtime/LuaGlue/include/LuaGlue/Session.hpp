@@ -17,8 +17,8 @@ namespace lua_glue {
 /// even if another state has the same address. Any thread may call any member unless it says otherwise.
 class LUAGLUE_API Session {
 public:
-    /// The session of the running Lua thread `state`, whose VM the caller holds. Initializes a state that is new, and
-    /// registers a coroutine and keeps it alive until shutdown. Null after shutdown, or when memory runs out.
+    /// The session of the running Lua thread `state`, whose VM the caller holds. Initializes a state that is new.
+    /// Null after shutdown, or when memory runs out.
     [[nodiscard]] static std::shared_ptr<Session> of(lua_State* state) noexcept;
 
     Session(const Session&) = delete;

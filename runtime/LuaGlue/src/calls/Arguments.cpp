@@ -36,6 +36,7 @@ Match fitArgument(lua_State* state, int index, const Overload& overload, Fit& fi
             slot.integer = lua_toboolean(state, index);
             return matchType(state, index, LUA_TBOOLEAN, why);
         case Kind::Integer:
+            if (parameter.wraps) return matchUnsigned(state, index, slot.integer, why);
             return matchInteger(state, index, parameter.low, parameter.high, slot.integer, why);
         case Kind::Number:
             slot.number = lua_tonumber(state, index);

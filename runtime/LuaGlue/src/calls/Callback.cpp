@@ -2,6 +2,7 @@
 
 #include "calls/CallbackBook.hpp"
 #include "calls/Guard.hpp"
+#include "calls/ProtectedCall.hpp"
 #include "calls/RealTime.hpp"
 #include "objects/Links.hpp"
 
@@ -51,7 +52,7 @@ int describeError(lua_State* state) {
 std::string_view errorText(lua_State* state) noexcept {
     lua_pushcfunction(state, describeError);
     lua_insert(state, -2);
-    lua_pcall(state, 1, 1, 0);
+    static_cast<void>(detail::protectedCall(state, 1, 1));
     return lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "an error that is not a string";
 }
 
@@ -69,13 +70,21 @@ void detail::CallbackBook::retire(lua_Integer id) noexcept {
 void detail::CallbackBook::sweep(lua_State* state) noexcept {
     if (!hasRetired_ || lua_checkstack(state, 3) == 0 || !pushTokens(state, *session)) return;
     const std::scoped_lock lock(mutex_);
+    // The weak table of functions keeps the entry of one that the script still holds, so it is cleared too.
+    lua_rawgetp(state, LUA_REGISTRYINDEX, &functionsKey);
     for (const lua_Integer id : retired_) {
-        lua_pushnil(state);
-        lua_rawseti(state, -2, id);
+        for (const int table : {-2, -3}) {
+            lua_pushnil(state);
+            if (lua_istable(state, table)) {
+                lua_rawseti(state, table, id);
+            } else {
+                lua_pop(state, 1);
+            }
+        }
     }
     retired_.clear();
     hasRetired_ = false;
-    lua_pop(state, 1);
+    lua_pop(state, 2);
 }
 
 Callback::Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackBook> book, const char* label)
@@ -97,7 +106,8 @@ std::shared_ptr<Callback> Callback::hold(lua_State* state, int index, const char
     std::shared_ptr<Callback> callback(new Callback(std::move(session), world.callbacks, label));
     lua_pushvalue(state, index);
     protect(state, 1, 0, [&](lua_State* inner) { enroll(inner, *callback->session_, callback->id_); });
-    if (Guard* guard = Guard::current(); guard && guard->state() == state) guard->newCallbacks.push_back(callback->id_);
+    if (Guard* guard = Guard::current(); guard && &guard->world() == &world)
+        guard->newCallbacks.push_back(callback->id_);
     return callback;
 }
 

@@ -198,7 +198,7 @@ int dispatch(lua_State* state, const Overload* function, int count) {
     } catch (...) {
         detail::pushException(state, function->signature);
     }
-    return lua_error(state);
+    return detail::raise(state);
 }
 
 }  // namespace lua_glue

@@ -36,8 +36,8 @@ void Guard::keepError(lua_State* state) noexcept {
     if (lua_pcall(state, 2, 0, 0) != LUA_OK) lua_pop(state, 1);
 }
 
-void Guard::pushError() noexcept {
-    if (lua_rawgetp(state_, LUA_REGISTRYINDEX, this) == LUA_TNIL) return;
+void Guard::pushError() {
+    if (lua_rawgetp(state_, LUA_REGISTRYINDEX, this) == LUA_TNIL) fail("a callback ran out of stack or memory");
     lua_pushnil(state_);
     lua_rawsetp(state_, LUA_REGISTRYINDEX, this);
 }

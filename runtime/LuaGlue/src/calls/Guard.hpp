@@ -25,8 +25,8 @@ public:
 
     /// Pops a callback's error and keeps it for the calling script.
     void keepError(lua_State* state) noexcept;
-    /// Pushes the error that was kept.
-    void pushError() noexcept;
+    /// Pushes the error that was kept, or throws if there was no room to keep it.
+    void pushError();
 
     /// The callbacks made during this call that no object has taken yet.
     std::vector<lua_Integer> newCallbacks;

@@ -1,5 +1,8 @@
 #include <LuaGlue/Protect.hpp>
 
+#include "calls/ProtectedCall.hpp"
+
+#include <algorithm>
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
@@ -12,6 +15,7 @@ namespace {
 struct Job {
     void (*work)(lua_State*, void*);
     void* data;
+    int results;
 };
 
 int runJob(lua_State* state) {
@@ -19,18 +23,24 @@ int runJob(lua_State* state) {
     lua_pop(state, 1);
     return detail::raisingExceptions(state, nullptr, [&] {
         job.work(state, job.data);
-        return lua_gettop(state);
+        return std::min(lua_gettop(state), job.results);  // The results are the top of what the work left.
     });
 }
 
 struct Failure {
     const char* signature;
     const char* cause;
+    lua_State* thread;  ///< Where the call failed.
 };
 
 int formatFailure(lua_State* state) {
     const Failure& failure = *static_cast<const Failure*>(lua_touserdata(state, 1));
-    luaL_where(state, 2);
+    // The script is one level above the call that failed, and this function is one more if it runs on the same thread.
+    lua_Debug frame;
+    if (lua_getstack(failure.thread, failure.thread == state ? 2 : 1, &frame) != 0 &&
+        lua_getinfo(failure.thread, "Sl", &frame) != 0 && frame.currentline > 0) {
+        lua_pushfstring(state, "%s:%d: ", frame.short_src, frame.currentline);
+    }
     if (failure.signature) {
         lua_pushlstring(state, failure.signature, std::strcspn(failure.signature, "("));
         lua_pushliteral(state, ": ");
@@ -40,29 +50,29 @@ int formatFailure(lua_State* state) {
     return 1;
 }
 
-void pushFailure(lua_State* state, Failure failure) noexcept {
+void pushFailure(lua_State* state, const char* signature, const char* cause) noexcept {
+    Failure failure{signature, cause, state};
     // The frame is given up, so its top can make room.
-    if (lua_checkstack(state, 2) == 0) lua_pop(state, 2);
+    constexpr int slots = 2 + detail::protectedCallSlots;
+    if (lua_checkstack(state, slots) == 0) lua_pop(state, slots);
     lua_pushcfunction(state, formatFailure);
     lua_pushlightuserdata(state, &failure);
-    lua_pcall(state, 1, 1, 0);  // Either way it leaves a message.
+    static_cast<void>(detail::protectedCall(state, 1, 1));  // Either way it leaves a message.
 }
 
 }  // namespace
 
 void protect(lua_State* state, void (*work)(lua_State*, void*), void* data, int arguments, int results) {
-    reserveStack(state, 2 + results);
-    Job job{work, data};
-    const int base = lua_gettop(state) - arguments;
+    reserveStack(state, 2 + detail::protectedCallSlots + results);
+    Job job{work, data, results};
     lua_pushcfunction(state, runJob);
-    if (arguments != 0) lua_insert(state, base + 1);
+    if (arguments != 0) lua_insert(state, -arguments - 1);
     lua_pushlightuserdata(state, &job);
-    if (lua_pcall(state, arguments + 1, LUA_MULTRET, 0) != LUA_OK) throw LuaError{};
-    // The results are the top of what the work left.
-    if (const int extra = lua_gettop(state) - base - results; extra > 0 && results != 0) {
-        lua_rotate(state, base + 1, results);
-    }
-    lua_settop(state, base + results);
+    if (!detail::protectedCall(state, arguments + 1, results)) throw LuaError{};
+}
+
+void collectGarbage(lua_State* state) {
+    protect(state, 0, 0, [](lua_State* inner) { lua_gc(inner, LUA_GCCOLLECT); });
 }
 
 void pushText(lua_State* state, std::string_view text) {
@@ -88,11 +98,11 @@ void detail::pushException(lua_State* state, const char* signature) noexcept {
     } catch (const LuaError&) {
         return;
     } catch (const std::bad_alloc&) {
-        pushFailure(state, {signature, "not enough memory"});
+        pushFailure(state, signature, "not enough memory");
     } catch (const std::exception& exception) {
-        pushFailure(state, {signature, exception.what()});
+        pushFailure(state, signature, exception.what());
     } catch (...) {
-        pushFailure(state, {signature, "a C++ exception that is not a std::exception"});
+        pushFailure(state, signature, "a C++ exception that is not a std::exception");
     }
 }
 

@@ -11,7 +11,8 @@ namespace lua_glue::lifecycle {
 /// Whether a state that was shut down gets a new session.
 enum class Restart : bool { No, Yes };
 
-/// Finds or starts the session of `thread`, and lists that thread. Null on failure. The caller holds the VM.
+/// Finds or starts the session of `thread`, and lists and anchors that thread. Null on failure. The caller holds the
+/// VM.
 [[nodiscard]] std::shared_ptr<LiveSession> attach(lua_State* thread, Restart restart) noexcept;
 
 void pushAnchorTable(lua_State* state) noexcept;

@@ -27,12 +27,13 @@ entries::Id enterAsHost(lua_State* state, Blocking blocking, EndedBy endedBy) no
 int InitializeState(lua_State* state) noexcept { return status(attach(state, Restart::Yes) != nullptr); }
 
 int AdoptState(lua_State* state) noexcept {
-    const bool hostKnowsUs = directory::find(mainStateOf(state)) != nullptr;
-    const auto session = attach(state, Restart::Yes);
+    lua_State* mainState = mainStateOf(state);
+    const bool hostKnowsUs = directory::find(mainState) != nullptr;
+    const auto session = attach(mainState, Restart::Yes);
     if (!session || hostKnowsUs) return status(session != nullptr);
 
     // Nobody keeps this entry's Id, so it lasts until the state closes.
-    if (entries::enter(*session, state, Blocking::Yes, EndedBy::Owner) == 0) {
+    if (entries::enter(*session, mainState, Blocking::Yes, EndedBy::Owner) == 0) {
         session->shutDown();
         return status(false);
     }

@@ -10,7 +10,10 @@ namespace lua_glue {
 
 using namespace lifecycle;
 
-std::shared_ptr<Session> Session::of(lua_State* state) noexcept { return attach(state, Restart::No); }
+std::shared_ptr<Session> Session::of(lua_State* state) noexcept {
+    if (auto listed = directory::find(state)) return listed;
+    return attach(state != nullptr ? mainStateOf(state) : nullptr, Restart::No);
+}
 
 bool Session::isShutDown() const noexcept { return static_cast<const LiveSession*>(this)->shutDown_; }
 

@@ -169,9 +169,12 @@ void Control::markReentrant() noexcept {
 
 void Control::measure() noexcept {
     if (!type || !object) return;
-    const std::size_t now =
-        sizeof(Control) + type->size + (type->nativeSize ? type->nativeSize(object) : 0) + dataBytes;
-    world->nativeBytes += now - std::exchange(bytes, now);
+    countAtLeast(sizeof(Control) + type->size + (type->nativeSize ? type->nativeSize(object) : 0) + dataBytes);
+}
+
+// The count never falls, because a container that shrinks keeps its capacity.
+void Control::countAtLeast(std::size_t least) noexcept {
+    if (least > bytes) world->nativeBytes += least - std::exchange(bytes, least);
 }
 
 }  // namespace lua_glue::detail

@@ -119,6 +119,7 @@ struct Control : ControlHead {
 
     /// Updates the world's count of native memory.
     void measure() noexcept;
+    void countAtLeast(std::size_t least) noexcept;
 
     /// The two steps of dying. Each may be repeated.
     void destroyObject() noexcept;

@@ -48,6 +48,10 @@ std::vector<void*> findUsers(Call& call, const void* object, TypeId id) {
 
 }  // namespace detail
 
+void holdsAtLeast(Call& call, const void* object, std::size_t bytes) noexcept {
+    if (detail::Control* control = detail::valueOf(call, object).control) control->countAtLeast(bytes);
+}
+
 bool isOwnedByLua(Call& call, const void* object) {
     const detail::Control* control = detail::valueOf(call, object).control;
     if (!control) control = detail::World::of(call.state()).findObject(object);

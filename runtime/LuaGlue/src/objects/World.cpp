@@ -138,7 +138,7 @@ bool collectUntil(lua_State* state, Control& control, const std::function<bool(c
     World& world = *control.world;
     // A real-time callback must not collect, and a destructor could not destroy anything.
     for (int round = 0; round < collectionsToSettle && !world.destroying && !isClear(control); ++round) {
-        protect(state, 0, 0, [](lua_State* inner) { lua_gc(inner, LUA_GCCOLLECT); });
+        collectGarbage(state);
         collectCycles(world);
     }
     return isClear(control);

@@ -4,6 +4,7 @@
 #include "calls/Arguments.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
@@ -63,14 +64,36 @@ Match matchInteger(lua_State* state, int index, lua_Integer low, lua_Integer hig
         return expected(why, "integer", state, index);
     }
     if (integral == 0) {
-        const lua_Number number = lua_tonumber(state, index);
-        if (low != 0 || high != LUA_MAXINTEGER || !(number >= 0x1p63 && number < 0x1p64)) {
-            return refuse(why, "%.14g is not an integer from %lld to %lld", number, low, high);
-        }
-        value = static_cast<lua_Integer>(static_cast<lua_Unsigned>(number));
-        return match;
+        return refuse(why, "%.14g is not an integer from %lld to %lld", lua_tonumber(state, index), low, high);
     }
     return value >= low && value <= high ? match : refuse(why, "%lld is out of range, %lld to %lld", value, low, high);
+}
+
+Match matchUnsigned(lua_State* state, int index, lua_Integer& value, Why* why) noexcept {
+    const bool isFloat = lua_type(state, index) == LUA_TNUMBER && lua_isinteger(state, index) == 0;
+    if (!isFloat) return matchInteger(state, index, LUA_MININTEGER, LUA_MAXINTEGER, value, why);
+    const lua_Number number = lua_tonumber(state, index);
+    if (!(number >= 0 && number < 0x1p64) || number != std::trunc(number)) {
+        return refuse(why, "%.14g is not an unsigned integer of 64 bits", number);
+    }
+    value = static_cast<lua_Integer>(static_cast<lua_Unsigned>(number));
+    return Match::Numeric;
+}
+
+bool hasNoNegative(lua_State* state, int index, Why* why) {
+    if (lua_type(state, index) == LUA_TNUMBER && lua_tonumber(state, index) < 0) {
+        refuse(why, "%.14g is out of range: a size is not negative", lua_tonumber(state, index));
+        return false;
+    }
+    if (!lua_istable(state, index)) return true;
+    index = lua_absindex(state, index);
+    reserveStack(state, 2);
+    for (lua_pushnil(state); lua_next(state, index) != 0; lua_pop(state, 1)) {
+        if (hasNoNegative(state, -2, why) && hasNoNegative(state, -1, why)) continue;
+        lua_pop(state, 2);
+        return false;
+    }
+    return true;
 }
 
 Match matchNumber(lua_State* state, int index, Why* why) noexcept {
@@ -126,8 +149,11 @@ Match detail::matchEnumerator(lua_State* state, int index, const Enumeration& ty
         return type.flags && (candidate & ~bits) == 0;
     };
     if (given >= LUA_MININTEGER + type.offset && isValid(given - type.offset)) return match;
-    // C++'s own number still does where no other overload wants it.
-    if (type.offset != 0 && isValid(given)) return Match::Loose;
+    if (type.offset != 0 && isValid(given)) {
+        return refuse(
+            why, "%lld is not a value of %s, which is shifted in Lua: use its names, or add 0x%llX to C++'s number",
+            given, type.path, static_cast<lua_Unsigned>(type.offset));
+    }
     return refuse(why, "%lld is not a value of %s", given, type.path);
 }
 

@@ -4,18 +4,21 @@
 
 #include <LuaGlue/Implementation.hpp>
 #include <LuaSF.hpp>
+#include <LuaSF/PeriodicTask.hpp>
 
 #include <SFML/Audio/SoundRecorder.hpp>
 #include <SFML/Audio/SoundStream.hpp>
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
 namespace lua_sf {
 
-/// Plays silence while the VM is taken. An error ends the stream for good.
+/// Asks the script for samples ahead of time, whenever the VM is free, so that the audio thread only reads a queue. An
+/// error ends the stream for good.
 class LUASF_API StreamPolicy {
 public:
     StreamPolicy(sf::SoundStream& stream, const lua_glue::Implementation& methods);
@@ -23,26 +26,19 @@ public:
     StreamPolicy& operator=(const StreamPolicy&) = delete;
     ~StreamPolicy();
 
+    /// Gives silence if the queue is empty.
     bool onGetData(sf::SoundStream::Chunk& chunk);
     /// SFML seeks on any thread, so the script hears of it just before its next onGetData.
     void onSeek(sf::Time offset) noexcept;
-    /// Gives the answer that the script gave right after its last chunk, while the VM was at hand.
+    /// Gives the answer that the script gave right after its last chunk.
     std::optional<std::uint64_t> onLoop();
 
 private:
-    lua_glue::Outcome deliverSeek();
-    lua_glue::Outcome fetch(unsigned int channels, bool& continues);
-    void askForLoop();
+    class Feeder;
 
     sf::SoundStream& stream_;
-    lua_glue::Method getData_;
-    lua_glue::Method seek_;
-    lua_glue::Method loop_;
-    std::atomic<std::int64_t> pendingSeek_;
-    std::vector<std::int16_t> samples_;
-    bool hasFailed_ = false;
-    bool hasAskedForLoop_ = false;
-    std::optional<std::uint64_t> loopStart_;
+    std::shared_ptr<Feeder> feeder_;
+    PeriodicTask feeding_;
 };
 
 /// Queues samples while the VM is taken.

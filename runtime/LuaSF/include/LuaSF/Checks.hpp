@@ -4,6 +4,7 @@
 
 #include <LuaSF/Checks/Arithmetic.hpp>
 #include <LuaSF/Checks/Audio.hpp>
+#include <LuaSF/Checks/Descriptors.hpp>
 #include <LuaSF/Checks/Graphics.hpp>
 #include <LuaSF/Checks/Network.hpp>
 #include <LuaSF/Checks/Sizes.hpp>

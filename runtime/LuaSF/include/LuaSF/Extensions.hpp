@@ -24,6 +24,41 @@ void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& nam
 void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& name, sf::Glsl::Ivec3 value);
 void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& name, sf::Glsl::Ivec4 value);
 
+// The same for `Shader::setUniformArray`.
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const float* values,
+                     std::size_t count);
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Vec2* values,
+                     std::size_t count);
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Vec3* values,
+                     std::size_t count);
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Vec4* values,
+                     std::size_t count);
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Mat3* values,
+                     std::size_t count);
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Mat4* values,
+                     std::size_t count);
+
+/// A type of GLSL.
+struct UniformType {
+    enum class Base : std::uint8_t { Float, Int, Bool, Matrix, Texture, Other };
+
+    Base base;
+    unsigned int width;  ///< The length of a vector, or the side of a matrix.
+};
+
+/// The type of a matrix, a boolean or a vector of booleans.
+template <class T>
+constexpr UniformType uniformTypeOf(const T& /*value*/) {
+    if constexpr (std::is_same_v<T, sf::Glsl::Mat3> || std::is_same_v<T, sf::Glsl::Mat4>) {
+        return {UniformType::Base::Matrix, std::is_same_v<T, sf::Glsl::Mat3> ? 3U : 4U};
+    } else {
+        return {UniformType::Base::Bool, sizeof(T) / sizeof(bool)};
+    }
+}
+
+/// Throws if OpenGL would ignore a value of type `given` for that uniform.
+void requireUniform(lua_glue::Call& call, const sf::Shader& shader, const std::string& name, UniformType given);
+
 /// After a shader has been loaded again: forgets its uniforms' types, and lets go of its textures.
 void forgetUniforms(lua_glue::Call& call, const sf::Shader& shader);
 

@@ -1,10 +1,12 @@
 #include <LuaSF/AudioPolicies.hpp>
 
+#include <algorithm>
 #include <array>
-#include <limits>
+#include <mutex>
 #include <utility>
 
 #include "bindings/Types.hpp"
+#include "callbacks/ChunkQueue.hpp"
 
 namespace lua_sf {
 namespace {
@@ -12,73 +14,150 @@ namespace {
 using lua_glue::checkedRead;
 using lua_glue::Outcome;
 
-constexpr std::int64_t noSeek = (std::numeric_limits<std::int64_t>::min)();
-/// Short, so that the script is asked again soon, but at least a frame of the most channels that SFML mixes.
+/// Short, so that the queue is read again soon, but at least a frame of the most channels that SFML mixes.
 constexpr std::array<std::int16_t, 256> silence{};
+
+/// Covers a frame of 50 ms, the blocks that a sound device takes at once, and a late thread.
+constexpr float secondsAhead = 0.125F;
+constexpr std::chrono::milliseconds feedingPeriod(5);
 
 }  // namespace
 
+/// Fills the queue. Work that is posted to the session may outlive the stream, and so shares this.
+class StreamPolicy::Feeder : public std::enable_shared_from_this<Feeder> {
+public:
+    Feeder(sf::SoundStream& stream, const lua_glue::Implementation& methods)
+        : stream_(&stream),
+          getData_(methods.named("onGetData")),
+          seek_(methods.named("onSeek")),
+          loop_(methods.named("onLoop")) {}
+
+    /// Fills the queue now if the VM is free, and otherwise when its holder next waits or leaves, however briefly.
+    void feed() noexcept {
+        try {
+            if (queue.shortfall(targetSamples_) == 0 || tryToFill() || isPosted_.exchange(true)) return;
+            getData_.session().post([weak = weak_from_this()] {
+                if (const auto self = weak.lock()) {
+                    self->isPosted_ = false;
+                    self->tryToFill();
+                }
+            });
+        } catch (const std::bad_alloc&) {
+            isPosted_ = false;
+        }
+    }
+
+    void forgetStream() noexcept {
+        const std::scoped_lock lock(streamMutex_);
+        stream_ = nullptr;
+    }
+
+    ChunkQueue queue;
+
+private:
+    bool tryToFill() {
+        const lua_glue::TryCallbackScope scope(getData_.session());
+        if (!scope.active()) return false;
+        const std::scoped_lock lock(streamMutex_);
+        if (!stream_) return true;
+        const float samplesPerSecond = static_cast<float>(stream_->getSampleRate() * stream_->getChannelCount()) *
+                                       (std::max)(1.F, stream_->getPitch());
+        targetSamples_ = static_cast<std::size_t>(secondsAhead * samplesPerSecond) + 1;
+        // Only what is missing now: a script that is slower than the sound would otherwise keep the VM for good.
+        std::size_t missing = queue.shortfall(targetSamples_);
+        for (bool wasEmpty = false; missing != 0 && queue.shortfall(targetSamples_) != 0;) {
+            std::size_t fetched = 0;
+            const Outcome outcome = fetch(fetched);
+            if (outcome == Outcome::Failed) queue.fail();
+            // One empty result may only be the end of a loop.
+            if (outcome != Outcome::Done || (std::exchange(wasEmpty, fetched == 0) && fetched == 0)) break;
+            missing -= (std::min)(missing, fetched);
+        }
+        return true;
+    }
+
+    Outcome fetch(std::size_t& fetched) {
+        const ChunkQueue::Position position = queue.beginFetch();
+        if (position.seek) {
+            const Outcome outcome = seek_.callInRealTime(0, [](lua_State*) {}, sf::microseconds(*position.seek));
+            if (outcome != Outcome::Done) return outcome;
+            queue.acknowledgeSeek(position);
+            hasSamplesSinceSeek_ = false;
+        }
+        QueuedChunk chunk;
+        const Outcome outcome = getData_.callInRealTime(2, [&](lua_State* state) { readChunk(state, chunk); });
+        fetched = chunk.samples.size();
+        if (outcome != Outcome::Done || (fetched == 0 && !chunk.isLast)) return outcome;
+
+        hasSamplesSinceSeek_ = hasSamplesSinceSeek_ || fetched != 0;
+        // A loop with nothing in it would never fill the queue.
+        const bool loops = chunk.isLast && hasSamplesSinceSeek_ && stream_->isLooping();
+        const bool rewinds = loops && (fetched == 0 || !loop_);
+        if (rewinds) {
+            chunk.loopStart = 0;
+        } else if (loops) {
+            loop_.callInRealTime(1, [&](lua_State* state) {
+                using Start = lua_glue::Size<std::optional<std::uint64_t>>;
+                chunk.loopStart = checkedRead<Start>(state, -1, "bad result from onLoop").value;
+            });
+        }
+        queue.push(position, std::move(chunk), rewinds);
+        return outcome;
+    }
+
+    /// From the two results of onGetData, on top of the stack.
+    void readChunk(lua_State* state, QueuedChunk& chunk) const {
+        chunk.isLast = lua_isnil(state, -2) ||
+                       !checkedRead<std::optional<bool>>(state, -1, "bad second result from onGetData").value_or(true);
+        if (lua_isnil(state, -2)) return;
+        const auto samples = checkedRead<lua_glue::Buffer<std::int16_t>>(state, -2, "bad samples from onGetData");
+        const unsigned int channels = stream_->getChannelCount();
+        if (samples.size() % channels != 0) {
+            lua_glue::fail("onGetData must return whole frames of %u samples", channels);
+        }
+        chunk.samples.assign(samples.data(), samples.data() + samples.size());
+    }
+
+    /// Recursive, because os.exit in a method closes the state, and so destroys the stream.
+    std::recursive_mutex streamMutex_;
+    sf::SoundStream* stream_;
+    lua_glue::Method getData_;
+    lua_glue::Method seek_;
+    lua_glue::Method loop_;
+    std::atomic<std::size_t> targetSamples_{1};
+    std::atomic<bool> isPosted_{false};
+    bool hasSamplesSinceSeek_ = false;
+};
+
 StreamPolicy::StreamPolicy(sf::SoundStream& stream, const lua_glue::Implementation& methods)
     : stream_(stream),
-      getData_(methods.named("onGetData")),
-      seek_(methods.named("onSeek")),
-      loop_(methods.named("onLoop")),
-      pendingSeek_(noSeek) {}
+      feeder_(std::make_shared<Feeder>(stream, methods)),
+      feeding_(feedingPeriod, [feeder = feeder_.get()] { feeder->feed(); }) {}
 
-StreamPolicy::~StreamPolicy() { stream_.stop(); }
+StreamPolicy::~StreamPolicy() {
+    feeder_->forgetStream();
+    stream_.stop();
+}
 
 bool StreamPolicy::onGetData(sf::SoundStream::Chunk& chunk) {
     // SFML would divide by the channel count of a stream that was never initialized.
     const unsigned int channels = stream_.getChannelCount();
-    if (channels == 0 || hasFailed_) return false;
-
-    bool continues = true;
-    samples_.clear();
-    Outcome outcome = deliverSeek();
-    if (outcome == Outcome::Done) outcome = fetch(channels, continues);
-    hasFailed_ = outcome == Outcome::Failed;
-    if (hasFailed_) return false;
-
-    chunk = {samples_.data(), samples_.size()};
-    // SFML takes an empty chunk for the end.
-    if (continues && samples_.empty()) chunk = {silence.data(), silence.size() / channels * channels};
-    return continues;
+    if (channels == 0) return false;
+    const QueuedChunk* next = feeder_->queue.pop(stream_.isLooping());
+    if (!next) {
+        // SFML takes an empty chunk for the end.
+        chunk = {silence.data(), silence.size() / channels * channels};
+        return true;
+    }
+    chunk = {next->samples.data(), next->samples.size()};
+    return !next->isLast;
 }
 
-Outcome StreamPolicy::deliverSeek() {
-    const std::int64_t offset = pendingSeek_.exchange(noSeek);
-    if (offset == noSeek) return Outcome::Done;
-    const Outcome outcome = seek_.callInRealTime(0, [](lua_State*) {}, sf::microseconds(offset));
-    // A newer seek has the better claim.
-    if (std::int64_t none = noSeek; outcome == Outcome::Skipped) pendingSeek_.compare_exchange_strong(none, offset);
-    return outcome;
-}
-
-Outcome StreamPolicy::fetch(unsigned int channels, bool& continues) {
-    return getData_.callInRealTime(2, [&](lua_State* state) {
-        continues = !lua_isnil(state, -2);
-        if (!continues) return;
-        continues = checkedRead<std::optional<bool>>(state, -1, "bad second result from onGetData").value_or(true);
-        const auto samples = checkedRead<lua_glue::Buffer<std::int16_t>>(state, -2, "bad samples from onGetData");
-        if (samples.size() % channels != 0)
-            lua_glue::fail("onGetData must return whole frames of %u samples", channels);
-        samples_.assign(samples.data(), samples.data() + samples.size());
-        hasAskedForLoop_ = !continues && !samples_.empty() && loop_ && stream_.isLooping();
-        if (hasAskedForLoop_) askForLoop();
-    });
-}
-
-void StreamPolicy::askForLoop() {
-    loopStart_.reset();
-    loop_.callInRealTime(1, [&](lua_State* state) {
-        loopStart_ = checkedRead<std::optional<std::uint64_t>>(state, -1, "bad result from onLoop");
-    });
-}
-
-void StreamPolicy::onSeek(sf::Time offset) noexcept { pendingSeek_ = offset.asMicroseconds(); }
+void StreamPolicy::onSeek(sf::Time offset) noexcept { feeder_->queue.seek(offset.asMicroseconds()); }
 
 std::optional<std::uint64_t> StreamPolicy::onLoop() {
-    if (std::exchange(hasAskedForLoop_, false)) return loopStart_;
+    if (const std::optional<std::uint64_t> start = feeder_->queue.loopStart()) return start;
+    // The stream was not looping yet when its last chunk was fetched, or the script named no start.
     onSeek(sf::Time::Zero);
     return 0;
 }

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "bindings/Types.hpp"
+#include "callbacks/PlayingSources.hpp"
 
 namespace lua_sf {
 namespace {
@@ -98,11 +99,15 @@ void play(lua_glue::Call& call, sf::SoundSource& source) {
     if (auto* stream = lua_glue::knownAs<sf::SoundStream>(call, source)) {
         if (stream->getChannelCount() == 0) return;
         if (lua_glue::isOwnedByLua(call, stream)) lua_glue::noteOn<StreamNote>(call, *stream).stream = stream;
-        if (stream->getStatus() == Status::Playing) return setPlayingOffset(*stream, sf::Time::Zero);
+        if (stream->getStatus() == Status::Playing) {
+            setPlayingOffset(*stream, sf::Time::Zero);
+            return keepWhilePlaying(call.state(), 1);
+        }
     } else if (const auto* sound = lua_glue::knownAs<sf::Sound>(call, source)) {
         if (sound->getBuffer().getSampleCount() == 0) return;
     }
     source.play();
+    keepWhilePlaying(call.state(), 1);
 }
 
 void stop(lua_glue::Call& call, sf::SoundSource& source) {

@@ -11,6 +11,8 @@ using lua_glue::fail;
 
 constexpr unsigned int maxCharacterSize = 4096;
 constexpr float maxOutline = 1024;
+/// How many different glyphs even a long text has.
+constexpr std::size_t typicalGlyphCount = 32;
 
 /// Times the largest target, twice, it still fits in an `int`.
 constexpr float maxViewport = 16384;
@@ -165,10 +167,14 @@ void requireLayout(lua_glue::Call& call, const sf::Text& text) {
     if (now.font == 0) fail("the text's font is not open");
     auto& passed = lua_glue::noteOn<LayoutNote>(call, text);
     if (passed.font == now.font && passed.characterSize == now.characterSize) return;
+    requireOpenGlFiles();
     if (font.getLineSpacing(now.characterSize) == 0 && font.getAscent(now.characterSize) == 0) {
         fail("the text's font has no size %u", now.characterSize);
     }
     passed = now;
+    // The glyphs go into the font's textures. They count for the text, which keeps the font.
+    const std::size_t glyphs = std::min(text.getString().getSize(), typicalGlyphCount);
+    lua_glue::holdsAtLeast(call, &text, glyphs * pixelBytes({now.characterSize / 2, now.characterSize}));
 }
 
 // SFML takes a glyph's index for a character's, though one character can make several glyphs.

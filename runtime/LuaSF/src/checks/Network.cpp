@@ -6,23 +6,9 @@ namespace {
 
 constexpr std::size_t maxLabelLength = 63;
 
-struct SelectorNote {
-    bool isStale = false;
-};
-
 struct SocketNote {
     bool isShakingHands = false;
 };
-
-/// Null if the selector needed nothing.
-sf::SocketSelector* rebuilt(lua_glue::Call& call, const sf::SocketSelector& selector) {
-    auto& note = lua_glue::noteOn<SelectorNote>(call, selector);
-    if (!note.isStale) return nullptr;
-    auto& writable = const_cast<sf::SocketSelector&>(selector);  // Only a writable one gets stale.
-    writable = sf::SocketSelector(selector);
-    note.isStale = false;
-    return &writable;
-}
 
 sf::Sftp::Attributes withCorrectTimes(sf::Sftp::Attributes attributes) {
     for (auto* time : {&attributes.accessTime, &attributes.modificationTime}) {
@@ -32,16 +18,6 @@ sf::Sftp::Attributes withCorrectTimes(sf::Sftp::Attributes attributes) {
 }
 
 }  // namespace
-
-void markStale(lua_glue::Call& call, const sf::SocketSelector& selector) {
-    lua_glue::noteOn<SelectorNote>(call, selector).isStale = true;
-}
-
-void refresh(lua_glue::Call& call, const sf::SocketSelector& selector) { rebuilt(call, selector); }
-
-void refreshEvents(lua_glue::Call& call, const sf::SocketSelector& selector) {
-    if (auto* fresh = rebuilt(call, selector)) static_cast<void>(fresh->wait(sf::microseconds(1)));
-}
 
 bool& isShakingHands(lua_glue::Call& call, const sf::TcpSocket& socket) {
     return lua_glue::noteOn<SocketNote>(call, socket).isShakingHands;

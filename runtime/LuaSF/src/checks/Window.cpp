@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <variant>
 
@@ -117,18 +118,38 @@ std::optional<std::weak_ptr<Guests>> guestsOf(sf::WindowHandle handle) {
     return found->second;
 }
 
+#ifdef LUASF_MAY_USE_X11
+/// Makes SFML connect to the display, and keep that connection. SFML otherwise connects again whenever it has no
+/// window, and aborts if that fails. Returns false if it could not connect now.
+bool holdDisplay() {
+    const auto open = reinterpret_cast<void* (*)(const char*)>(dlsym(RTLD_DEFAULT, "XOpenDisplay"));
+    const auto close = reinterpret_cast<int (*)(void*)>(dlsym(RTLD_DEFAULT, "XCloseDisplay"));
+    if (!open || !close) return true;  // SFML is built for DRM.
+
+    // A server that loses its last client resets, and meanwhile refuses the next. So the first connection stays while
+    // the second shows that SFML can have one too.
+    using Connection = std::unique_ptr<void, int (*)(void*)>;
+    const Connection first(open(nullptr), close);
+    if (!first || !Connection(open(nullptr), close)) return false;
+    // Any cursor shares SFML's connection. Volatile, so that the optimizer keeps the pointer for a leak checker to
+    // find.
+    [[maybe_unused]] static const void* const volatile holder =
+        new auto(sf::Cursor::createFromSystem(sf::Cursor::Type::Arrow));
+    return true;
+}
+#endif
+
 }  // namespace
 
 void requireDisplay() {
     // A context that is active on one thread cannot be taken by another.
     if (lua_glue::inRealTimeCallback()) fail("a callback on the audio thread cannot use windows or graphics");
 #ifdef LUASF_MAY_USE_X11
-    // The connection stays open: a server that loses its last client resets, and meanwhile refuses SFML's next.
-    static std::atomic<void*> display;
-    static void* const open = dlsym(RTLD_DEFAULT, "XOpenDisplay");  // Null where SFML is built for DRM.
-    if (!open || display) return;
-    display = reinterpret_cast<void* (*)(const char*)>(open)(nullptr);
-    if (!display) fail("cannot open the X11 display; set DISPLAY, or run under xvfb-run");
+    static std::atomic<bool> isConnected;
+    if (isConnected) return;
+    if (!holdDisplay())
+        fail("cannot open the X11 display; set DISPLAY or run under xvfb-run, and leave two descriptors free");
+    isConnected = true;
 #endif
 }
 

@@ -1,7 +1,11 @@
 // OpenGL ignores a value whose type is not the uniform's, and Lua's numbers and tables do not say which is meant.
 
+#include <array>
+#include <bit>
 #include <cmath>
+#include <cstdlib>
 #include <map>
+#include <vector>
 
 #include "bindings/Types.hpp"
 
@@ -19,15 +23,66 @@ enum : unsigned int {
     glInt = 0x1404,
     glFloat = 0x1406,
     glFloatVec2 = 0x8B50,
-    glFloatVec4 = 0x8B52,
     glIntVec2 = 0x8B53,
-    glIntVec4 = 0x8B55,
-    glFloatMat3 = 0x8B5B,
+    glBool = 0x8B56,
+    glFloatMat2 = 0x8B5A,
+    glFloatMat4 = 0x8B5C,
+    glSampler1D = 0x8B5D,
+    glSampler2D = 0x8B5E,
+    glSampler2DShadow = 0x8B62,
+    glSampler2DRectShadow = 0x8B64,
+    glSampler1DArray = 0x8DC0,
+    glUnsignedVec2 = 0x8DC6,
+    glUnsignedVec4 = 0x8DC8,
+    glUnsignedSamplerBuffer = 0x8DD8,
+    glSamplerCubeMapArray = 0x900C,
     glActiveUniforms = 0x8B86,
     glActiveUniformMaxLength = 0x8B87,
 };
 
-using UniformTypes = std::map<std::string, unsigned int, std::less<>>;
+using Base = UniformType::Base;
+
+UniformType decode(unsigned int type) {
+    const auto isIn = [type](unsigned int first, unsigned int last) { return type >= first && type <= last; };
+    if (type == glFloat) return {Base::Float, 1};
+    if (type == glInt) return {Base::Int, 1};
+    if (isIn(glFloatVec2, glFloatVec2 + 2)) return {Base::Float, type - glFloatVec2 + 2};
+    if (isIn(glIntVec2, glIntVec2 + 2)) return {Base::Int, type - glIntVec2 + 2};
+    if (isIn(glBool, glBool + 3)) return {Base::Bool, type - glBool + 1};
+    if (isIn(glFloatMat2, glFloatMat4)) return {Base::Matrix, type - glFloatMat2 + 2};
+    if (type == glSampler2D || type == glSampler2DShadow) return {Base::Texture, 1};
+    const bool isSampler = isIn(glSampler1D, glSampler2DRectShadow) || type >= glSamplerCubeMapArray ||
+                           (isIn(glSampler1DArray, glUnsignedSamplerBuffer) && !isIn(glUnsignedVec2, glUnsignedVec4));
+    // Any sampler takes the number of a texture unit.
+    return {isSampler ? Base::Int : Base::Other, 1};
+}
+
+std::string glslName(UniformType type) {
+    const std::string width = std::to_string(type.width);
+    switch (type.base) {
+        case Base::Float:
+            return type.width == 1 ? "float" : "vec" + width;
+        case Base::Int:
+            return type.width == 1 ? "int" : "ivec" + width;
+        case Base::Bool:
+            return type.width == 1 ? "bool" : "bvec" + width;
+        case Base::Matrix:
+            return "mat" + width;
+        case Base::Texture:
+            return "sampler2D";
+        default:
+            return "a type that SFML cannot set";
+    }
+}
+
+struct Uniform {
+    UniformType type;
+    std::size_t length;  ///< Of an array, as far as the shader uses it. Zero for anything else.
+
+    [[nodiscard]] bool holdsIntegers() const { return type.base == Base::Int || type.base == Base::Texture; }
+};
+
+using UniformTypes = std::map<std::string, Uniform, std::less<>>;
 
 struct ShaderNote {
     std::optional<UniformTypes> types;
@@ -58,22 +113,49 @@ struct Program : sf::GlResource {
             int elements = 0;
             unsigned int type = 0;
             getUniform(program, index, longest, &length, &elements, &type, name.data());
-            types.emplace(withoutIndex({name.data(), static_cast<std::size_t>(length)}), type);
+            const std::string_view found(name.data(), static_cast<std::size_t>(length));
+            const bool isArray = elements > 1 || found.ends_with(']');
+            types.emplace(withoutIndex(found), Uniform{decode(type), isArray ? static_cast<std::size_t>(elements) : 0});
         }
         return types;
     }
 };
 
-/// Zero if the shader has no such uniform.
-unsigned int typeOf(lua_glue::Call& call, const sf::Shader& shader, std::string_view name) {
+/// Nothing if the shader has no such uniform, which SFML reports.
+std::optional<Uniform> findUniform(lua_glue::Call& call, const sf::Shader& shader, std::string_view name) {
     auto& types = lua_glue::noteOn<ShaderNote>(call, shader).types;
     if (!types) types = Program::uniformTypes(shader.getNativeHandle());
     const auto found = types->find(withoutIndex(name));
-    return found == types->end() ? 0 : found->second;
+    if (found == types->end()) return std::nullopt;
+    return found->second;
 }
 
-bool holdsFloats(unsigned int type) { return type == glFloat || (type >= glFloatVec2 && type <= glFloatVec4); }
-bool holdsIntegers(unsigned int type) { return type == glInt || (type >= glIntVec2 && type <= glIntVec4); }
+/// Whether a value of type `given` sets a uniform, after any conversion between floats and integers.
+bool canSet(UniformType given, UniformType uniform) {
+    if (given.width != uniform.width) return false;
+    if (given.base == Base::Bool) return uniform.base == Base::Bool || uniform.base == Base::Int;
+    if (given.base != Base::Float && given.base != Base::Int) return given.base == uniform.base;
+    return uniform.base != Base::Matrix && uniform.base != Base::Other;
+}
+
+/// Throws unless `count` values of type `given` set the uniform. One that the shader lacks counts as being of that
+/// type.
+Uniform matchUniform(lua_glue::Call& call, const sf::Shader& shader, const std::string& name, UniformType given,
+                     std::size_t count = 1) {
+    const Uniform uniform = findUniform(call, shader, name).value_or(Uniform{given, count});
+    if (!canSet(given, uniform.type)) {
+        lua_glue::fail("the uniform '%.60s' is declared as %s, but was given %s", name.c_str(),
+                       glslName(uniform.type).c_str(), glslName(given).c_str());
+    }
+    if (count > 1 && uniform.length == 0) {
+        lua_glue::fail("the uniform '%.60s' is not an array, but was given %zu values", name.c_str(), count);
+    }
+    return uniform;
+}
+
+/// How many numbers, of four bytes each, a scalar or a vector has.
+template <class T>
+constexpr unsigned int widthOf = sizeof(T) / 4;
 
 int toIntegers(float value) {
     if (value != std::trunc(value) || std::abs(value) >= 0x1p31F) {
@@ -91,14 +173,52 @@ sf::Glsl::Ivec4 toIntegers(sf::Glsl::Vec4 v) {
 
 template <class Floats>
 void setFloats(lua_glue::Call& call, sf::Shader& shader, const std::string& name, Floats value) {
-    if (holdsIntegers(typeOf(call, shader, name))) return shader.setUniform(name, toIntegers(value));
-    shader.setUniform(name, value);
+    const Uniform uniform = matchUniform(call, shader, name, {Base::Float, widthOf<Floats>});
+    uniform.holdsIntegers() ? shader.setUniform(name, toIntegers(value)) : shader.setUniform(name, value);
 }
 
 template <class Floats, class Integers>
 void setIntegers(lua_glue::Call& call, sf::Shader& shader, const std::string& name, Integers value) {
-    if (holdsFloats(typeOf(call, shader, name))) return shader.setUniform(name, static_cast<Floats>(value));
-    shader.setUniform(name, value);
+    const Uniform uniform = matchUniform(call, shader, name, {Base::Int, widthOf<Floats>});
+    uniform.type.base == Base::Float ? shader.setUniform(name, static_cast<Floats>(value))
+                                     : shader.setUniform(name, value);
+}
+
+/// An array's numbers arrive as floats, which may have rounded one of 2^24 or more.
+template <class Floats>
+void requireExact(const Floats& value) {
+    for (const float part : std::bit_cast<std::array<float, widthOf<Floats>>>(value)) {
+        if (std::abs(part) >= 0x1p24F) lua_glue::fail("%g is too large for an array; set that element by itself", part);
+    }
+}
+
+template <class Floats>
+void setFloatArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const Floats* values,
+                   std::size_t count) {
+    if (count == 0) return;
+    const Uniform uniform = matchUniform(call, shader, name, {Base::Float, widthOf<Floats>}, count);
+    if (!uniform.holdsIntegers()) return shader.setUniformArray(name, values, count);
+
+    // SFML sets no arrays of integers, so each element is set by its own name.
+    std::vector<decltype(toIntegers(*values))> integers;
+    for (std::size_t index = 0; index < count; ++index) {
+        requireExact(values[index]);
+        integers.push_back(toIntegers(values[index]));
+    }
+    shader.setUniform(name, integers[0]);
+    const std::string array(withoutIndex(name));
+    const std::size_t first = array == name ? 0 : std::strtoul(&name[array.size() + 1], nullptr, 10);
+    for (std::size_t index = 1; index < count && first < uniform.length && first + index < uniform.length; ++index) {
+        shader.setUniform(array + "[" + std::to_string(first + index) + "]", integers[index]);
+    }
+}
+
+template <class Matrix>
+void setMatrixArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const Matrix* values,
+                    std::size_t count) {
+    if (count == 0) return;
+    matchUniform(call, shader, name, uniformTypeOf(*values), count);
+    shader.setUniformArray(name, values, count);
 }
 
 }  // namespace
@@ -135,20 +255,60 @@ void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& nam
     setIntegers<sf::Glsl::Vec4>(call, shader, name, value);
 }
 
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const float* values,
+                     std::size_t count) {
+    setFloatArray(call, shader, name, values, count);
+}
+
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Vec2* values,
+                     std::size_t count) {
+    setFloatArray(call, shader, name, values, count);
+}
+
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Vec3* values,
+                     std::size_t count) {
+    setFloatArray(call, shader, name, values, count);
+}
+
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Vec4* values,
+                     std::size_t count) {
+    setFloatArray(call, shader, name, values, count);
+}
+
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Mat3* values,
+                     std::size_t count) {
+    setMatrixArray(call, shader, name, values, count);
+}
+
+void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Mat4* values,
+                     std::size_t count) {
+    setMatrixArray(call, shader, name, values, count);
+}
+
+void requireUniform(lua_glue::Call& call, const sf::Shader& shader, const std::string& name, UniformType given) {
+    matchUniform(call, shader, name, given);
+}
+
 void forgetUniforms(lua_glue::Call& call, const sf::Shader& shader) {
     lua_glue::noteOn<ShaderNote>(call, shader).types.reset();
     call.releaseAll(1);
 }
 
 void extensions::setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, sf::Color color) {
-    if (holdsIntegers(typeOf(call, self, name))) return self.setUniform(name, sf::Glsl::Ivec4(color));
-    self.setUniform(name, sf::Glsl::Vec4(color));
+    const std::optional<Uniform> uniform = findUniform(call, self, name);
+    const sf::Glsl::Vec4 parts =
+        uniform && uniform->holdsIntegers() ? sf::Glsl::Vec4(sf::Glsl::Ivec4(color)) : sf::Glsl::Vec4(color);
+    if (uniform && uniform->type.width == 3)
+        return setFloats(call, self, name, sf::Glsl::Vec3(parts.x, parts.y, parts.z));
+    setFloats(call, self, name, parts);
 }
 
 void extensions::setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name,
                             const sf::Transform& transform) {
-    if (typeOf(call, self, name) == glFloatMat3) return self.setUniform(name, sf::Glsl::Mat3(transform));
-    self.setUniform(name, sf::Glsl::Mat4(transform));
+    const std::optional<Uniform> uniform = findUniform(call, self, name);
+    const bool isMat3 = uniform && uniform->type.width == 3;
+    matchUniform(call, self, name, {Base::Matrix, isMat3 ? 3U : 4U});
+    isMat3 ? self.setUniform(name, sf::Glsl::Mat3(transform)) : self.setUniform(name, sf::Glsl::Mat4(transform));
 }
 
 }  // namespace lua_sf

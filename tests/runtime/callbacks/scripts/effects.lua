@@ -55,6 +55,7 @@ test("an effect that captures its own sound is collected with it", function()
         local sound, volume = support.playingSound(), nil
         sound:setEffectProcessor(watching(function() volume = sound:getVolume() end))
         await(function() return volume end)
+        sound:stop()
         return sound
     end))
 end)

@@ -25,6 +25,28 @@ test("it can be called like any effect", function()
     assert(result.outputFrameCount == 1 and result.outputFrames[2] == 2)
 end)
 
+test("what a block closes or drops is destroyed while the effect goes on", function()
+    for _, ending in ipairs({ "close", "drop" }) do
+        local sound <close>, socket = support.playingSound(), sf.UdpSocket.new()
+        sound:setEffectProcessor(loadEffect(path, report, ending))
+        local port = tonumber(support.readFile(report))
+        support.await(function()
+            sf.sleep(sf.milliseconds(50))
+            return socket:bind(port, sf.IpAddress.LocalHost) == sf.Socket.Status.Done
+        end)
+    end
+end)
+
+test("replaced effects are closed without waiting for the collector", function()
+    assert(io.open(report, "w")):close()
+    local sound <close> = support.playingSound()
+    for loaded = 1, 20 do
+        sound:setEffectProcessor(loadEffect(path, report, "count"))
+        assert(loaded - #support.readFile(report) <= 5, loaded)
+    end
+    sound:setEffectProcessor(nil)
+end)
+
 test("a file that gives no effect raises", function()
     raises("cannot open", loadEffect, path .. ".absent")
     raises("isolated_effect.lua:4: broken", loadEffect, path, report, "raise")

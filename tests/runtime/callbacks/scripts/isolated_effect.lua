@@ -5,6 +5,22 @@ if ending == "raise" then error("broken") end
 if ending == "number" then return 1 end
 if ending == "pass" then return require("support").watching(type) end
 
+if ending == "count" then
+    -- Finalized when the VM closes.
+    witness = setmetatable({}, { __gc = function() assert(io.open(report, "a")):write("x"):close() end })
+    return require("support").watching(type)
+end
+
+if ending == "close" or ending == "drop" then
+    local socket = sf.UdpSocket.new()
+    assert(socket:bind(0, sf.IpAddress.LocalHost) == sf.Socket.Status.Done)
+    assert(io.open(report, "w")):write(socket:getLocalPort()):close()
+    return require("support").watching(function()
+        local _ <close> = ending == "close" and socket or nil
+        socket = nil
+    end)
+end
+
 local blocks, mostKilobytes = 0, 0
 return function(input, count)
     blocks = blocks + 1

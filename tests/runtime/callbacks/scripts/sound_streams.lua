@@ -27,7 +27,61 @@ test("samples from a string or a table are heard, until nil", function()
     end
 end)
 
-test("it plays silence while the VM is taken, and goes on afterwards", function()
+test("one wait, however short, fetches more than a frame of 50 ms ahead", function()
+    for _, pitch in ipairs({ 1, 3 }) do
+        local fetched = 0
+        local stream <close> = playing({
+            onGetData = function()
+                fetched = fetched + 80
+                return chunk
+            end,
+        })
+        stream:setPitch(pitch)
+        for _ = 1, 2 do
+            -- The mixer plays silence after what is queued, and the offset counts that too.
+            local drained = stream:getPlayingOffset() + sf.seconds(0.4 * pitch)
+            support.holdVm(function() return stream:getPlayingOffset() > drained end)
+            fetched = 0
+            sf.sleep(sf.Time.Zero)
+            assert(fetched >= 0.1 * 8000 * pitch, fetched)
+        end
+    end
+end)
+
+test("a loop has no gap, however it ends", function()
+    for _, isMarked in ipairs({ true, false }) do
+        local methods, fetched = {}, 0
+        function methods:onSeek() self.isOver = false end
+        function methods:onGetData()
+            if self.isOver then return nil end
+            self.isOver, fetched = true, fetched + 80
+            return chunk, not isMarked
+        end
+        local stream <close> = playing(methods, true)
+        support.holdVm(function() return stream:getPlayingOffset():asSeconds() > 0.3 end)
+        sf.sleep(sf.Time.Zero)
+        assert(fetched > 5 * 80, fetched)
+        await(function() return fetched > 4000 end)
+        assert(stream:getStatus() == sf.SoundSource.Status.Playing)
+    end
+end)
+
+test("a stream that is not playing is not asked", function()
+    local calls = 0
+    local stream <close> = playing({
+        onGetData = function()
+            calls = calls + 1
+            return chunk
+        end,
+    })
+    await(function() return calls > 0 end)
+    stream:stop()
+    calls = 0
+    sf.sleep(sf.milliseconds(50))
+    assert(calls == 0)
+end)
+
+test("it plays silence when it has nothing, and goes on afterwards", function()
     local calls = 0
     local stream <close> = playing({
         onGetData = function()
@@ -99,7 +153,7 @@ test("a format that SFML cannot play is refused", function()
     support.contains(await(takeError), "whole frames")
 end)
 
-test("a stream may close itself, and a playing one is collected", function()
+test("a stream may close itself, and a playing one is kept", function()
     local methods = {}
     function methods:onGetData()
         local _ <close> = self.stream
@@ -108,5 +162,13 @@ test("a stream may close itself, and a playing one is collected", function()
     end
     methods.stream = playing(methods)
     await(function() return methods.ran end)
-    assert(support.isCollected(function() return playing({ onGetData = function() return chunk end }) end))
+    local weak = setmetatable({}, { __mode = "v" })
+    assert(not support.isCollected(function()
+        weak[1] = playing({ onGetData = function() return chunk end })
+        return weak[1]
+    end))
+    assert(support.isCollected(function()
+        weak[1]:stop()
+        return weak[1]
+    end))
 end)

@@ -5,6 +5,7 @@
 #include <LuaGlue/Annotations.hpp>
 
 #include <array>
+#include <cstdint>
 #include <deque>
 #include <list>
 #include <map>
@@ -67,6 +68,20 @@ LUAGLUE_BIND inline void countTo(int last, LUAGLUE_OUT std::vector<int>& numbers
 }
 LUAGLUE_BIND inline std::string kindOf(const std::vector<int>& /*list*/) { return "list"; }
 LUAGLUE_BIND inline std::string kindOf(const std::map<std::string, int>& /*map*/) { return "map"; }
+
+struct LUAGLUE_BIND Asset {
+    std::uint64_t id = ~std::uint64_t{0} - 254;
+    std::uint64_t byteCount = 0;
+    std::size_t parts = 0;
+};
+
+LUAGLUE_BIND inline std::vector<std::uint64_t> idsOf(Asset asset, std::vector<std::uint64_t> others) {
+    others.push_back(asset.id);
+    return others;
+}
+LUAGLUE_BIND inline std::size_t total(const std::vector<std::size_t>& parts) {
+    return std::accumulate(parts.begin(), parts.end(), std::size_t{0});
+}
 
 class LUAGLUE_BIND Label {
 public:

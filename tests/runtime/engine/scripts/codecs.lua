@@ -26,6 +26,14 @@ same(path.landmarks, { home = one })
 same(path.goal, one)
 raises("bad result from a callback", path.transform, path, function() return 1 end)
 
+-- A metamethod that a codec runs closes its coroutine, while the call holds converted arguments and a busy object.
+local closing = coroutine.create(function()
+    path.landmarks = { home = one, away = setmetatable({ x = 1 }, { __index = function() coroutine.close() end }) }
+    error("it went on")
+end)
+same({ coroutine.resume(closing) }, { true })
+path.landmarks = {}
+
 -- The codec runs this script's own code, which closes the object that is being written.
 local treacherous = setmetatable({}, {
     __index = function()

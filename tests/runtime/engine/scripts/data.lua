@@ -58,3 +58,14 @@ check.collect()
 same(label:text(), ("a"):rep(100) .. ("b"):rep(100))
 raises("expected core.Label", core.copyOf, "a conversion would point into this string")
 same(core.copyOf(core.Label.new { 1 }):text(), "some")
+
+-- An unsigned 64-bit value keeps its bits, but a size is never negative.
+local asset = core.Asset.new()
+same(asset.id, -255)
+asset.id = asset.id - 1
+same(core.idsOf(asset, { -1 }), { -1, -256 })
+same(core.idsOf({ id = -2 }, {}), { -2 })
+same(core.total { 1, 2 }, 3)
+raises("out of range", core.total, { 1, -2 })
+raises("out of range", core.idsOf, { parts = -1 }, {})
+raises("out of range", function() asset.byteCount = -1 end)

@@ -8,11 +8,18 @@ namespace lua_sf {
 
 // A selector's last events, and the system's record of a socket that was closed first, point at what `remove` frees.
 
-/// After a socket has left the selector.
+void noteAdded(lua_glue::Call& call, const sf::SocketSelector& selector, const sf::Socket& socket);
+/// `remove`, which first saves what the last wait found.
+bool removeSocket(lua_glue::Call& call, sf::SocketSelector& selector, const sf::Socket& socket);
+/// `isReady`, which answers from what was saved if a socket has left since the last wait.
+bool isReady(const sf::SocketSelector& selector, lua_glue::Call& call, const sf::Socket& socket,
+             sf::SocketSelector::ReadinessType wanted = sf::SocketSelector::Receive);
+
+/// Before any sockets leave the selector in another way.
 void markStale(lua_glue::Call& call, const sf::SocketSelector& selector);
 /// Before a wait: builds a stale selector anew.
 void refresh(lua_glue::Call& call, const sf::SocketSelector& selector);
-/// Before its events are read: the same, and finds again which sockets are ready.
+/// Before its events are read: the same, and finds again which sockets are ready if any has left.
 void refreshEvents(lua_glue::Call& call, const sf::SocketSelector& selector);
 
 /// Whether the socket has begun a TLS handshake and not finished it, which the class does not say.

@@ -29,6 +29,30 @@ constexpr std::size_t handleBytes(const T& /*object*/) noexcept {
     return std::size_t{256} << 10U;
 }
 
+/// A render target's pixels, with those of its depth and stencil buffer, and its OpenGL context.
+template <class Target>
+std::size_t targetBytes(const Target& target) noexcept {
+    return handleBytes(target) + 2 * static_cast<std::size_t>(pixelBytes(target.getSize()));
+}
+
+/// The mixer's node for a source. A stream also has its file, and a second of samples that SFML copies once more.
+template <class Source>
+std::size_t sourceBytes(const Source& source) noexcept {
+    if constexpr (requires { source.getSampleRate(); }) {
+        return handleBytes(source) + 2 * sizeof(std::int16_t) * source.getSampleRate() * source.getChannelCount();
+    } else {
+        return std::size_t{16} << 10U;
+    }
+}
+
+/// The strings of a listing.
+template <class Names>
+std::size_t listingBytes(const Names& names) noexcept {
+    std::size_t bytes = 0;
+    for (const auto& name : names) bytes += sizeof name + name.size();
+    return bytes;
+}
+
 inline void requireImageSize(sf::Vector2u size) {
     if (pixelBytes(size) > maxBytes) lua_glue::fail("an image of %ux%u pixels takes 2 GiB or more", size.x, size.y);
 }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <LuaGlue/Lua.hpp>
+
+namespace lua_glue::detail {
+
+/// lua_pcall for a caller that has C++ frames to unwind. Returns whether the call succeeded; if not, the error is on
+/// top of the stack. Needs `protectedCallSlots` free slots besides those of the results.
+///
+/// A coroutine that closes itself jumps past every lua_pcall, straight to its lua_resume. So when `state` is a
+/// coroutine, the function runs on a spare coroutine that is resumed here. If a script closes that one, the call fails
+/// with an error that `raise` turns into closing `state`.
+[[nodiscard]] bool protectedCall(lua_State* state, int arguments, int results) noexcept;
+
+inline constexpr int protectedCallSlots = 2;
+
+}  // namespace lua_glue::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+// Files and sockets that a script has dropped stay open until they are collected.
+
+#include <LuaGlue/Call.hpp>
+
+namespace lua_sf {
+
+/// Before a call that opens a file or a socket: collects garbage if the process can hardly open any more. That runs
+/// finalizers, so the call's rule must have `reenters` or `waits`.
+void reclaimDescriptors(lua_glue::Call& call);
+
+/// The same for a call that cannot report its failure. Throws if the collection did not help.
+void requireDescriptors(lua_glue::Call& call);
+
+/// Before a call that may start OpenGL. SFML calls null pointers if it cannot open the driver's files.
+void requireOpenGlFiles();
+/// The same, but it collects garbage first, like `reclaimDescriptors`.
+void requireOpenGlFiles(lua_glue::Call& call);
+
+}  // namespace lua_sf

@@ -1,0 +1,93 @@
+// The registry anchors the handles of playing sources, and lets go of the stopped ones at each collection. A handle
+// holds its object only until it is closed, so `<close>` and closing the state still end a sound.
+
+#include "callbacks/PlayingSources.hpp"
+
+#include <LuaGlue/Finalizers.hpp>
+
+#include <new>
+
+#include "bindings/Types.hpp"
+
+namespace lua_sf {
+namespace {
+
+lua_glue::detail::RegistryKey playingKey;
+
+/// A userdata whose user value is a table with the handles as keys.
+struct PlayingSources {
+    std::size_t keptAtLastSweep = 0;
+    std::size_t addedSinceSweep = 0;
+    bool isSweepScheduled = false;
+};
+
+/// Pushes the table of handles.
+PlayingSources& pushPlaying(lua_State* state) {
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &playingKey) == LUA_TNIL) {
+        new (lua_newuserdatauv(state, sizeof(PlayingSources), 1)) PlayingSources;
+        lua_newtable(state);
+        lua_setiuservalue(state, -2, 1);
+        // Those allocations may have run a finalizer that played a sound.
+        if (lua_rawgetp(state, LUA_REGISTRYINDEX, &playingKey) == LUA_TNIL) {
+            lua_copy(state, -2, -1);
+            lua_pushvalue(state, -1);
+            lua_rawsetp(state, LUA_REGISTRYINDEX, &playingKey);
+        }
+    }
+    auto& playing = *static_cast<PlayingSources*>(lua_touserdata(state, -1));
+    lua_getiuservalue(state, -1, 1);
+    return playing;
+}
+
+/// With the table of handles on top of the stack.
+void dropStopped(lua_State* state, PlayingSources& playing) {
+    playing.keptAtLastSweep = playing.addedSinceSweep = 0;
+    for (lua_pushnil(state); lua_next(state, -2) != 0;) {
+        lua_pop(state, 1);
+        const auto* source = static_cast<const sf::SoundSource*>(
+            lua_glue::detail::toObject(state, lua_gettop(state), lua_glue::Bound<sf::SoundSource>::id, false, nullptr));
+        if (source && source->getStatus() == sf::SoundSource::Status::Playing) {
+            ++playing.keptAtLastSweep;
+            continue;
+        }
+        lua_pushvalue(state, -1);
+        lua_pushnil(state);
+        lua_rawset(state, -4);
+    }
+}
+
+int sweepAtCollection(lua_State* state);
+
+void scheduleSweep(lua_State* state, PlayingSources& playing) {
+    if (playing.isSweepScheduled) return;
+    lua_newuserdatauv(state, 0, 0);
+    lua_glue::detail::setFinalizer(state, sweepAtCollection);
+    lua_pop(state, 1);
+    playing.isSweepScheduled = true;
+}
+
+int sweepAtCollection(lua_State* state) {
+    PlayingSources& playing = pushPlaying(state);
+    playing.isSweepScheduled = false;
+    dropStopped(state, playing);
+    if (playing.keptAtLastSweep != 0) scheduleSweep(state, playing);
+    return 0;
+}
+
+}  // namespace
+
+void keepWhilePlaying(lua_State* state, int index) {
+    lua_pushvalue(state, index);
+    lua_glue::protect(state, 1, 0, [](lua_State* inner) {
+        PlayingSources& playing = pushPlaying(inner);
+        // Sources that waited for a collection would survive it, and so delay the next one more each time.
+        if (playing.addedSinceSweep >= playing.keptAtLastSweep) dropStopped(inner, playing);
+        lua_pushvalue(inner, 1);
+        lua_pushboolean(inner, 1);
+        lua_rawset(inner, -3);
+        ++playing.addedSinceSweep;
+        scheduleSweep(inner, playing);
+    });
+}
+
+}  // namespace lua_sf

@@ -1,0 +1,51 @@
+-- Native memory paces the collector, although Lua sees only small handles.
+local check = require("check")
+
+local megabytes = 4
+local blob = ("x"):rep(megabytes << 20)
+
+-- Each makes an object that holds at least that many megabytes.
+local makers = {
+    ["a packet that was cleared"] = function()
+        local packet = sf.Packet.new()
+        packet:append(blob)
+        packet:clear()
+        return packet
+    end,
+    ["a vertex array that was cleared"] = function()
+        local array = sf.VertexArray.new(sf.PrimitiveType.Points, #blob // 20)
+        array:clear()
+        return array
+    end,
+    ["a request's body"] = function() return sf.Http.Request.new("/", sf.Http.Request.Method.Post, blob) end,
+    ["a request's field"] = function()
+        local request = sf.Http.Request.new()
+        request:setField("name", blob)
+        return request
+    end,
+    ["a response's message"] = function() return sf.Ftp.Response.new(sf.Ftp.Response.Status.Ok, blob) end,
+    ["a font's glyphs"] = function()
+        local font = sf.Font.new(arg[1])
+        font:getGlyph(("W"):byte(), 800, false)
+        return font
+    end,
+}
+
+for name, make in pairs(makers) do
+    check.test(name, function()
+        collectgarbage()
+        collectgarbage()
+        local alive, most = setmetatable({}, { __mode = "v" }), 0
+        for index = 1, 30 do
+            alive[index] = make()
+            local count = 0
+            for _ in pairs(alive) do
+                count = count + 1
+            end
+            most = math.max(most, count)
+        end
+        assert(most * megabytes <= 64, most .. " were alive at once")
+    end)
+end
+
+check.finish()
