@@ -22,7 +22,9 @@ echo "| Input | \`tar czf\` | \`luasf pack\` | Faster by | Size against tar's | 
 echo "|---|---|---|---|---|---|"
 for copies in 1 10; do
   rm -rf "${work:?}"/*
-  mkdir -p "$work/output/result"
+  mkdir -p "$work/output/result" "$work/.luasf"
+  # Records that name no input, since these files were not built here.
+  echo '{}' | tee "$work"/.luasf/{published,collected}.json >/dev/null
   cp -a "$output/LuaSF" "$output/LuaGlue" "$work/output"
   cp -a "$output/result/embedded" "$work/output/result"
   multiply "$work/output" "$copies" LuaSF/copies LuaSF/manifest.txt LuaSF LuaGlue

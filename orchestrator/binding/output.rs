@@ -20,7 +20,8 @@ pub fn lock(folder: &Path) -> Result<Lock> {
 /// Only the sources are swapped whole, since the folder may be the current one. Unchanged files keep their times.
 pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
     let (ledger, names) = (folder.join(LEDGER), Names::from_iter(tree.keys().cloned()));
-    let ours = read_ledger(&ledger);
+    let mut ours = swap::listed(folder, LEDGER);
+    ours.remove(LEDGER);
     for name in names.difference(&ours) {
         swap::require_no_loss(&folder.join(name), &tree[name]).hint("move it, or give --out a folder of its own")?;
     }
@@ -39,11 +40,6 @@ pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
     let mut stale = ours.difference(&names).map(|name| folder.join(name)).filter(|path| path.is_file());
     stale.try_for_each(|path| files::remove(&path))?;
     write_ledger(&ledger, &names)
-}
-
-fn read_ledger(path: &Path) -> Names {
-    let is_inside = |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    fs_err::read_to_string(path).unwrap_or_default().lines().filter(is_inside).map(str::to_owned).collect()
 }
 
 fn write_ledger(path: &Path, names: &Names) -> Result<()> {

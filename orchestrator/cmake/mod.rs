@@ -3,6 +3,7 @@
 pub mod child;
 mod diagnosis;
 pub mod guard;
+mod inputs;
 mod project;
 mod version;
 
@@ -10,7 +11,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub use self::project::{Project, install, state};
+pub use self::inputs::Inputs;
+pub use self::project::{Project, environment, install, state};
 pub use self::version::Version;
 use crate::{files, host};
 
@@ -43,6 +45,7 @@ impl std::fmt::Display for Config {
 }
 
 pub fn version(cmake: &Path) -> Result<Version> {
+    crate::ui::command(cmake, ["--version"]);
     let shell = xshell::Shell::new()?;
     let banner = xshell::cmd!(shell, "{cmake} --version").quiet().read()?;
     let version = banner.split_whitespace().find_map(|word| word.parse().ok());

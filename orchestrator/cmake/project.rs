@@ -1,26 +1,25 @@
-//! One CMake build folder, which is configured again only when its arguments change.
+//! One CMake build folder.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Config, child, guard};
+use super::{Config, Inputs, child, guard};
 use crate::files::{self, Lock};
-use crate::hash::Fingerprint;
 use crate::ui::Task;
 
-/// CMake reads these on the first configure only.
-const ENVIRONMENT: [&str; 9] = [
-    "CC",
-    "CXX",
-    "CFLAGS",
-    "CXXFLAGS",
-    "LDFLAGS",
-    "CMAKE_TOOLCHAIN_FILE",
-    "CMAKE_C_COMPILER_LAUNCHER",
-    "CMAKE_CXX_COMPILER_LAUNCHER",
-    "MACOSX_DEPLOYMENT_TARGET",
-];
+/// What CMake, compilers and linkers take from the environment, beside the variables that start with `CMAKE_`.
+const ENVIRONMENT: &str = "CC CXX CFLAGS CXXFLAGS LDFLAGS CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH \
+                           PKG_CONFIG_PATH MACOSX_DEPLOYMENT_TARGET SDKROOT DEVELOPER_DIR INCLUDE LIB CL _CL_ LINK";
+
+/// The variables that are set, and that bear on what is built.
+pub fn environment() -> impl Iterator<Item = (String, String)> {
+    let all = std::env::vars_os().map(|(name, value)| (name.display().to_string(), value.display().to_string()));
+    all.filter(|(name, _)| match name.strip_prefix("CMAKE_") {
+        Some(rest) => rest != "BUILD_PARALLEL_LEVEL",
+        None => ENVIRONMENT.split(' ').any(|known| known == name),
+    })
+}
 
 pub struct Project<'a> {
     pub lock: &'a Lock,
@@ -29,68 +28,21 @@ pub struct Project<'a> {
     pub folder: PathBuf,
     pub config: Config,
     pub generator: Option<String>,
-    pub toolchain_file: Option<PathBuf>,
     pub arguments: Vec<String>,
-    /// Names the sources whose file times cannot be trusted to grow, such as a checkout. A change empties the folder.
-    /// A project in a scratch folder has none, and leaves what is there.
-    pub identity: String,
 }
 
 impl Project<'_> {
-    fn state(&self, name: &str) -> PathBuf {
-        state(&self.folder, name)
-    }
-
-    fn configure_arguments(&self) -> Vec<String> {
-        let mut arguments = vec![
+    /// Configures from an empty cache, so that an argument that is left out is forgotten. Object files stay.
+    pub fn configure(&self, step: &Task) -> Result<()> {
+        files::remove(&self.folder.join("CMakeCache.txt"))?;
+        Inputs::ask(&self.folder)?;
+        let ours = [
             format!("-S{}", files::slashed(&self.source)),
             format!("-B{}", files::slashed(&self.folder)),
             format!("-DCMAKE_BUILD_TYPE={}", self.config),
             "--no-warn-unused-cli".to_owned(),
         ];
-        arguments.extend(self.arguments.iter().cloned());
-        arguments
-    }
-
-    fn settings(&self) -> Fingerprint {
-        let mut settings = self.folder_identity();
-        settings.file(&self.cmake).bytes(self.configure_arguments().join("\0"));
-        if let Some(file) = &self.toolchain_file {
-            settings.file(file);
-        }
-        for name in ENVIRONMENT {
-            settings.bytes(format!("{:?}", std::env::var_os(name)));
-        }
-        settings
-    }
-
-    fn folder_identity(&self) -> Fingerprint {
-        let mut identity = Fingerprint::default();
-        identity.bytes(format!("{:?}", (&self.identity, &self.source, &self.folder, &self.generator)));
-        identity
-    }
-
-    pub fn is_configured(&self) -> bool {
-        self.settings().matches(&self.state("configured")) && self.folder.join("CMakeCache.txt").exists()
-    }
-
-    /// Says whether the folder is configured, and counts it as not until `build` has succeeded: the build tool may run
-    /// CMake again, and leave its files half-written.
-    pub fn take_configuration(&self) -> Result<bool> {
-        let was_configured = self.is_configured();
-        files::remove(&self.state("configured")).map(|()| was_configured)
-    }
-
-    /// Configures from an empty cache, so that an argument that is left out is forgotten. Object files stay.
-    pub fn configure(&self, step: &Task) -> Result<()> {
-        let (identity, identity_stamp) = (self.folder_identity(), self.state("identity"));
-        if !self.identity.is_empty() && !identity.matches(&identity_stamp) {
-            files::remove(&identity_stamp)?;
-            files::remove_files(&self.folder)?;
-            identity.record(&identity_stamp)?;
-        }
-        files::remove(&self.folder.join("CMakeCache.txt"))?;
-        self.run(self.configure_arguments(), "configure.log", step)
+        run(&self.cmake, self.lock, &self.folder, [&ours, &self.arguments[..]].concat(), "configure.log", step)
     }
 
     pub fn build(&self, jobs: Option<usize>, step: &Task) -> Result<()> {
@@ -103,18 +55,14 @@ impl Project<'_> {
         }
 
         // Only Ninja can tell a finished object file from one that a kill cut short.
-        let unfinished = self.state("building");
+        let unfinished = state(&self.folder, "building");
         if !ninja && unfinished.exists() {
             arguments.push("--clean-first".to_owned());
         }
         files::write(&unfinished, "")?;
-        let outcome = self.run(arguments, "build.log", step);
+        let outcome = run(&self.cmake, self.lock, &self.folder, arguments, "build.log", step);
         files::clean_up(&unfinished);
-        outcome.and_then(|()| self.settings().record(&self.state("configured")))
-    }
-
-    fn run(&self, arguments: Vec<String>, log: &str, step: &Task) -> Result<()> {
-        run(&self.cmake, self.lock, &self.folder, arguments, log, step)
+        outcome
     }
 }
 
@@ -140,7 +88,10 @@ fn tool_arguments(mode: &str, folder: &Path, config: Config) -> Vec<String> {
 fn run(cmake: &Path, lock: &Lock, folder: &Path, arguments: Vec<String>, log: &str, step: &Task) -> Result<()> {
     let command = ["DESTDIR", "CMAKE_INSTALL_MODE", "NINJA_STATUS", "CLICOLOR_FORCE"]
         .iter()
-        .fold(guard::command(cmake, arguments)?, |command, name| command.env_remove(name));
+        .fold(guard::command(cmake, &arguments)?, |command, name| command.env_remove(name));
+    // By default, ccache knows a compiler by its size and date.
+    let command =
+        command.env("CCACHE_COMPILERCHECK", std::env::var_os("CCACHE_COMPILERCHECK").unwrap_or("content".into()));
     child::run_logged(&command, lock, &state(folder, log), step)
 }
 

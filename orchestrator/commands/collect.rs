@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use super::choices::ChoiceArgs;
 use crate::cmake::Config;
-use crate::pipeline::{self, Build, Summary};
+use crate::pipeline::{self, Build, Layout, Summary};
 use crate::sources;
 use crate::workspace::{Fetching, Workspace};
 
@@ -21,8 +21,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
         let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
-        let build = Build::finished(workspace, &settings.choices, Some(self.config))?;
-        let sources = sources::verify(workspace, settings, build.variant)?;
+        let sources = sources::verify(workspace, settings, Layout::current(workspace)?.variant)?;
+        // The build read this script, which is restored if it was lost.
+        sources.offer_dependencies(workspace)?;
+        let build = Build::to_ship(workspace, &settings.choices, self.config)?;
         let mut summary = Summary::default();
         summary.record(|| pipeline::collect(workspace, &sources, &build).map(Some))?;
         summary.print(workspace)

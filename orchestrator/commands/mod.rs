@@ -24,6 +24,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::ui;
 use crate::workspace::{Fetching, Workspace};
 
 /// Generates, builds and packages Lua 5.5 bindings for SFML
@@ -36,6 +37,10 @@ pub struct Cli {
     /// Use DIR as the workspace, in place of the current folder
     #[arg(short = 'C', value_name = "DIR", value_hint = clap::ValueHint::DirPath, global = true, help_heading = "Global options")]
     directory: Option<PathBuf>,
+
+    /// Say why each step runs, and show the commands that it starts
+    #[arg(short, long, global = true, help_heading = "Global options")]
+    verbose: bool,
 
     #[command(flatten)]
     fetching: Fetching,
@@ -63,6 +68,7 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> Result<()> {
+        ui::set_verbose(self.verbose);
         let (workspace, fetching) = (&Workspace::open(self.directory.as_deref())?, self.fetching);
         match self.command {
             Command::Init(args) => args.run(workspace, fetching),

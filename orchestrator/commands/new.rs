@@ -4,12 +4,12 @@ use anyhow::Result;
 
 use super::choices::ChoiceArgs;
 use crate::pipeline::Options;
-use crate::workspace::{Choices, Fetching, Workspace};
+use crate::workspace::{Fetching, Workspace};
 use crate::{game, ui};
 
 /// Make a game that builds and runs: a CMake project, a host, a bound C++ class and a script
 ///
-/// The game gets a copy of the workspace's package, which is built first if there is none. In a folder that an earlier
+/// The game gets a copy of the workspace's package, which is built first if it is missing or out of date. In a folder that an earlier
 /// `luasf new` made, only what is missing is written.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  luasf new asteroids")]
@@ -27,11 +27,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
-        let earlier = Choices::remembered(workspace).ok();
         let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
         game::write_project(workspace, &self.folder)?;
-        let is_outdated = earlier.as_ref() != Some(&settings.choices) || !self.options.cmake_args.is_empty();
-        game::add_package(workspace, settings, &self.folder, &self.options, is_outdated)?;
+        game::add_package(workspace, settings, &self.folder, &self.options)?;
         ui::status("Created", self.folder.display());
         ui::line(format_args!(
             "In that folder, run:{}",

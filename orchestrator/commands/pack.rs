@@ -1,9 +1,10 @@
 use anyhow::Result;
 
+use crate::error::Hint;
 use crate::pack::{self, Format, Request, Selection};
-use crate::pipeline::Summary;
+use crate::pipeline::{self, Layout, Summary};
 use crate::ui;
-use crate::workspace::{Locked, Workspace};
+use crate::workspace::{Choices, Locked, Workspace};
 
 /// Write the source and embedded archives to output/packages
 #[derive(clap::Args)]
@@ -25,6 +26,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
         let workspace = &Locked::new(workspace)?;
+        let choices = &Choices::remembered(workspace)?;
+        if !self.source_only && Layout::current(workspace).is_ok() {
+            pipeline::require_collected(workspace, choices).hint("--source-only needs no build")?;
+        }
+        pipeline::require_generated(workspace, choices)?;
         let selection = if self.source_only { Selection::Source } else { Selection::Usual };
         let archives = pack::pack(
             workspace,

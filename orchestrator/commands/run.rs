@@ -28,7 +28,7 @@ impl Args {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
         let script = Path::new(&self.words[0]);
         let command = run::command(
-            &Build::finished(workspace, &Choices::remembered(workspace)?, self.config)?,
+            &Build::to_run(workspace, &Choices::remembered(workspace)?, self.config)?,
             script,
             &self.words[1..],
         )?;

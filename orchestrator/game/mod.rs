@@ -6,22 +6,30 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::cmake::{self, Config};
 use crate::error::Hint;
-use crate::files::{self, Stage};
+use crate::files::{self, Stage, swap};
 use crate::info::PackageInfo;
 use crate::pipeline::{self, Layout, Options, Summary};
+use crate::provenance::manifest::MANIFEST;
 use crate::targets::{Target, Toolchain};
 use crate::variant::Variant;
 use crate::workspace::{Choices, Locked, Settings, Workspace};
 use crate::{assets, ui};
 
-/// The settings for this machine, which only our projects mention.
+/// The settings for this machine.
 const SETTINGS: &str = "local.cmake";
+/// A game is ours while one of these files has its line.
+const MARKS: [(&str, &str); 2] = [
+    ("CMakeLists.txt", "# This machine's compiler and luasf, as `luasf new` found them."),
+    (SETTINGS, "# Written by `luasf new` for this machine."),
+];
 
 pub fn write_project(workspace: &Workspace, folder: &Path) -> Result<()> {
     let is_visible = |entry: std::io::Result<fs_err::DirEntry>| {
         entry.is_ok_and(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
     };
-    let is_ours = fs_err::read_to_string(folder.join("CMakeLists.txt")).is_ok_and(|text| text.contains(SETTINGS));
+    let is_ours = MARKS
+        .iter()
+        .any(|(name, line)| fs_err::read_to_string(folder.join(name)).is_ok_and(|text| text.contains(line)));
     if !is_ours && folder.exists() && fs_err::read_dir(folder)?.any(is_visible) {
         return Err(anyhow!("{} is not empty", folder.display()).hint("name a new folder"));
     }
@@ -36,30 +44,19 @@ pub fn write_project(workspace: &Workspace, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn add_package(
-    workspace: &Locked,
-    settings: &Settings,
-    folder: &Path,
-    options: &Options,
-    is_outdated: bool,
-) -> Result<()> {
+pub fn add_package(workspace: &Locked, settings: &Settings, folder: &Path, options: &Options) -> Result<()> {
     let (package, copy) = (Layout::package(workspace), folder.join("LuaSF"));
     if !copy.exists() {
-        if is_outdated || PackageInfo::read(&package).is_err() {
+        if !options.cmake_args.is_empty() || pipeline::require_collected(workspace, &settings.choices).is_err() {
+            let earlier = PackageInfo::read(&package);
+            let variant = earlier.map_or(Variant::Upstream, |package| package.origin.variant);
             ui::status("Building", "LuaSF in the workspace, where later games will find it");
-            pipeline::make_package(
-                workspace,
-                settings,
-                Variant::Upstream,
-                Config::Release,
-                options,
-                &mut Summary::default(),
-            )
-            .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
-            .hint("once that is mended, run this command again")?;
+            pipeline::make_package(workspace, settings, variant, Config::Release, options, &mut Summary::default())
+                .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
+                .hint("once that is mended, run this command again")?;
         }
         let stage = Stage::beside(&copy)?;
-        for name in files::list(&package)? {
+        for name in swap::listed(&package, MANIFEST) {
             copy_entry(&package.join(&name), &stage.path().join(&name))?;
         }
         stage.commit()?;
@@ -114,7 +111,7 @@ fn local_settings(workspace: &Workspace, choices: &Choices, package: &PackageInf
     let config = package.config.to_string();
     let ours = [("CMAKE_BUILD_TYPE", config.as_str()), ("LUASF_EXECUTABLE_HINT", &tools)];
 
-    let mut text = String::from("# Written by `luasf new` for this machine.\n");
+    let mut text = format!("{}\n", MARKS[1].1);
     for (name, value) in definitions.chain(ours) {
         let name = cmake::literal(name.split(':').next().unwrap_or(name));
         text += &format!("set({name} {} CACHE STRING \"\")\n", cmake::literal(value));

@@ -121,7 +121,6 @@ pub struct BuildInfo {
     /// The compiler's own DLLs that go into the package.
     pub compiler_runtime: Vec<PathBuf>,
     pub sfml_root: PathBuf,
-    pub lua_root: PathBuf,
     /// The sources of the projects that were compiled into SFML.
     pub dependency_dirs: Vec<PathBuf>,
 }

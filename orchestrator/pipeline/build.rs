@@ -1,18 +1,17 @@
 //! Plans a build, and compiles the generated project.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 
-use super::{Layout, Summary, doctor};
-use crate::cmake::{self, Config, Project};
+use super::step::{Role, Step};
+use super::{Layout, Summary, compile, doctor};
+use crate::cmake::{self, Config};
 use crate::error::Hint;
 use crate::files;
-use crate::hash::Fingerprint;
 use crate::info::BuildInfo;
 use crate::sources::Sources;
 use crate::targets::{self, Target, Toolchain};
-use crate::ui::Task;
 use crate::variant::Variant;
 use crate::workspace::{Choices, Locked, Workspace};
 
@@ -57,70 +56,49 @@ impl<'a> Plan<'a> {
 
     /// Checks the machine, generates and compiles.
     pub fn execute(&self, sources: &Sources, summary: &mut Summary) -> Result<Build> {
-        let project = self.library(sources)?;
-        if !project.is_configured() {
-            let arguments = &self.options.cmake_args;
-            doctor::examine(self.workspace, self.choices, &self.target, &sources.sfml.root, arguments)?
-                .require_no_gaps()?;
-        }
-        summary.record(|| super::generate(self.workspace, sources))?;
+        let Self { workspace, choices, layout, target, options, .. } = self;
+        let (build, jobs) = (Build::new(layout, &target.name, self.config), options.jobs.map(usize::from));
+        let (sfml, lua) = (&sources.sfml, &sources.lua.root);
+        let lua_root = cmake::define_path("LUASF_LUA_ROOT", lua);
+        let source = layout.generated().join("LuaSF");
 
-        let build = Build::new(&self.layout, &self.target.name, self.config);
+        let mut project = self.toolchain.project(workspace, source.clone(), build.folder.clone(), self.config)?;
+        project.arguments.extend([cmake::define_path("LUASF_SFML_ROOT", &sfml.root), lua_root.clone()]);
+        project.arguments.extend(sources.offer_dependencies(workspace)?);
+        project.arguments.extend_from_slice(&options.cmake_args);
+        let step = compile::declare(build.step(workspace, choices), &project)
+            .reads(Role::Setting, ["versions.conf", "toolchains"].map(|name| workspace.root().join(name)))
+            // The CMake project reads versions from these headers.
+            .reads(Role::Setting, [sfml.include_dir.join("SFML/Config.hpp"), lua.join("src/lua.h")])
+            .reads(Role::Source, [layout.generated(), sfml.include_dir.join("SFML"), lua.join("src")])
+            .reads(Role::Source, sfml.root.join("CMakeLists.txt").exists().then(|| sfml.root.join("src")));
+        if !step.has_run() {
+            doctor::examine(workspace, choices, target, &sfml.root, &options.cmake_args)?.require_no_gaps()?;
+        }
+        summary.record(|| super::generate(workspace, sources))?;
+
         summary.record(|| {
-            let title = format!("LuaSF ({}, {})", self.target.name, self.config);
-            self.configure(&project, &title)?;
-            self.require_platform(&build.info()?)?;
-            self.compile(&project, &title)?;
+            let title = format!("LuaSF ({}, {})", target.name, self.config);
+            compile::run(workspace, step.after(layout.generated_record())?, &project, &title, jobs, || {
+                let info = build.info().with_context(|| format!("CMake was not set up for {}", self.config));
+                let info =
+                    info.hint("name the configuration as in `luasf build Debug`, and set no CMAKE_BUILD_TYPE")?;
+                self.require_platform(&info)?;
+                Ok([info.artifacts, info.compiler_runtime, Vec::from_iter(info.runner)].concat())
+            })?;
             let info = build.info()?;
-            require_artifacts(&info)?;
             if info.cross {
-                let luac = self.host_luac(sources)?;
-                self.configure(&luac, "the host's luac")?;
-                self.compile(&luac, "the host's luac")?;
+                let (source, folder) = (source.join("cmake/luac"), layout.host_luac());
+                let mut luac = Toolchain::host().project(workspace, source, folder, Config::Release)?;
+                luac.arguments.push(lua_root);
+                let step = compile::declare(luac_step(workspace, &luac.folder), &luac);
+                let step = step.value("--lua-root", &choices.lua_root).reads(Role::Source, [lua.join("src")]);
+                compile::run(workspace, step, &luac, "the host's luac", jobs, || Ok(Vec::new()))?;
             }
-            build.fingerprint()?.record(&build.stamp())?;
-            files::write(&self.layout.last_config(&build.target), self.config.to_string())?;
+            files::write(&layout.last_config(&build.target), self.config.to_string())?;
             Ok(info.artifacts.into_iter().take(1).chain(info.runner))
         })?;
         Ok(build)
-    }
-
-    fn library(&self, sources: &Sources) -> Result<Project<'a>> {
-        let mut arguments = vec![
-            cmake::define_path("LUASF_SFML_ROOT", &sources.sfml.root),
-            cmake::define_path("LUASF_LUA_ROOT", &sources.lua.root),
-        ];
-        arguments.extend(sources.cmake_args.iter().chain(&self.options.cmake_args).cloned());
-        let commit = sources.sfml.revision.as_ref().map(|revision| &revision.commit);
-        let pins: Vec<_> = sources.dependencies.iter().map(|dependency| &dependency.pin).collect();
-        let (source, folder) =
-            (self.layout.generated().join("LuaSF"), self.layout.build(&self.target.name, self.config));
-        let mut project = self.toolchain.project(self.workspace, source, folder, self.config)?;
-        project.arguments.extend(arguments);
-        Ok(Project { identity: format!("{:?}", (commit, pins, &sources.lua)), ..project })
-    }
-
-    fn host_luac(&self, sources: &Sources) -> Result<Project<'a>> {
-        let source = self.layout.generated().join("LuaSF/cmake/luac");
-        let mut project =
-            Toolchain::host().project(self.workspace, source, self.layout.host_luac(), Config::Release)?;
-        project.arguments.push(cmake::define_path("LUASF_LUA_ROOT", &sources.lua.root));
-        Ok(Project { identity: format!("{:?}", sources.lua), ..project })
-    }
-
-    fn configure(&self, project: &Project, title: &str) -> Result<()> {
-        if project.take_configuration()? {
-            return Ok(());
-        }
-        project.configure(&Task::start("Configuring", title)).with_context(|| format!("cannot configure {title}"))
-    }
-
-    fn compile(&self, project: &Project, title: &str) -> Result<()> {
-        let jobs = self.options.jobs.map(usize::from);
-        let step = Task::start("Building", title);
-        project.build(jobs, &step).with_context(|| format!("cannot build {title}"))?;
-        step.finish("Built", title);
-        Ok(())
     }
 
     fn require_platform(&self, info: &BuildInfo) -> Result<()> {
@@ -133,13 +111,15 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// A build tool may report success for a link that wrote nothing, and a virus scanner may take a new program away.
-fn require_artifacts(info: &BuildInfo) -> Result<()> {
-    match info.artifacts.iter().chain(&info.runner).find(|path| !path.is_file()) {
-        Some(path) => Err(anyhow!("the build reported no error, but {} is missing", path.display())
-            .hint("read luasf/build.log in the build folder, and see whether a virus scanner has removed the file")),
-        None => Ok(()),
-    }
+fn luac_step<'a>(workspace: &'a Workspace, folder: &Path) -> Step<'a> {
+    Step::new(workspace, compile::record(folder), "build of luac for this machine")
+}
+
+/// Declares all the choices. `require` compares each with those records that have it.
+pub(super) fn with_choices<'a>(step: Step<'a>, choices: &Choices) -> Step<'a> {
+    let Choices { target, toolchain_file, sfml_prefix, lua_root } = choices;
+    let step = step.value("--target", target.as_deref().unwrap_or(targets::HOST));
+    step.value("--toolchain-file", toolchain_file).value("--sfml-prefix", sfml_prefix).value("--lua-root", lua_root)
 }
 
 /// A build folder that was compiled to the end.
@@ -148,17 +128,29 @@ pub struct Build {
     pub target: String,
     pub config: Config,
     pub folder: PathBuf,
-    generated: PathBuf,
 }
 
 impl Build {
     fn new(layout: &Layout, target: &str, config: Config) -> Self {
-        let (folder, generated) = (layout.build(target, config), layout.generated());
-        Self { variant: layout.variant, target: target.to_owned(), config, folder, generated }
+        Self { variant: layout.variant, target: target.to_owned(), config, folder: layout.build(target, config) }
     }
 
-    /// The build of the current variant for the chosen target. Without `config`, the one that was built last.
-    pub fn finished(workspace: &Workspace, choices: &Choices, config: Option<Config>) -> Result<Self> {
+    /// The build of the current variant for the chosen target, if it is up to date.
+    pub fn to_ship(workspace: &Workspace, choices: &Choices, config: Config) -> Result<Self> {
+        let build = Self::chosen(workspace, choices, Some(config), None)?;
+        if build.info()?.cross {
+            let step = luac_step(workspace, &Layout::new(workspace, build.variant).host_luac());
+            with_choices(step, choices).require(None).hint(build.hint())?;
+        }
+        Ok(build)
+    }
+
+    /// The same, whatever has become of the tools. Without `config`, the configuration that was built last.
+    pub fn to_run(workspace: &Workspace, choices: &Choices, config: Option<Config>) -> Result<Self> {
+        Self::chosen(workspace, choices, config, Some(Role::Tool))
+    }
+
+    fn chosen(workspace: &Workspace, choices: &Choices, config: Option<Config>, ignored: Option<Role>) -> Result<Self> {
         let layout = Layout::current(workspace)?;
         let target = choices.target.as_deref().unwrap_or(targets::HOST);
         let last = || {
@@ -166,33 +158,20 @@ impl Build {
             clap::ValueEnum::from_str(&name, true).ok()
         };
         let build = Self::new(&layout, target, config.or_else(last).unwrap_or_default());
-        build.require_fresh().hint(format!("run `{}`", layout.variant.command(&format!("build {}", build.config))))?;
+        build.step(workspace, choices).require(ignored).hint(build.hint())?;
         Ok(build)
     }
 
-    fn require_fresh(&self) -> Result<()> {
-        let what = format!("{} build of {} SFML for {}", self.config, self.variant, self.target);
-        ensure!(self.stamp().exists(), "there is no {what}");
-        ensure!(self.fingerprint()?.matches(&self.stamp()), "the {what} is out of date");
-        Ok(())
+    fn step<'a>(&self, workspace: &'a Workspace, choices: &Choices) -> Step<'a> {
+        let title = format!("{} build of {} SFML for {}", self.config, self.variant, self.target);
+        with_choices(Step::new(workspace, compile::record(&self.folder), title), choices)
+    }
+
+    fn hint(&self) -> String {
+        format!("run `{}`", self.variant.command(&format!("build {}", self.config)))
     }
 
     pub fn info(&self) -> Result<BuildInfo> {
         BuildInfo::read(&self.folder, self.config)
-    }
-
-    /// Stands for what was compiled and what came of it.
-    pub fn fingerprint(&self) -> Result<Fingerprint> {
-        let info = self.info()?;
-        let mut fingerprint = Fingerprint::default();
-        fingerprint.bytes(format!("{info:?}")).tree(&self.generated)?;
-        for path in info.artifacts.iter().chain(&info.runner) {
-            fingerprint.file(path);
-        }
-        Ok(fingerprint)
-    }
-
-    fn stamp(&self) -> PathBuf {
-        cmake::state(&self.folder, "built")
     }
 }

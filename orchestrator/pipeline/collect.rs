@@ -1,73 +1,71 @@
 //! Gathers a finished build into the embedded package.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
-use super::{Build, Layout};
+use super::build::with_choices;
+use super::step::{Role, Step};
+use super::{Build, Layout, compile};
 use crate::cmake::{self, Config};
 use crate::error::Hint;
 use crate::files::{self, Stage, swap};
-use crate::hash::Fingerprint;
-use crate::info::{self, BuildInfo, Origin, PackageInfo};
+use crate::info::{self, Origin, PackageInfo};
 use crate::provenance;
-use crate::provenance::manifest::{MANIFEST, Manifest};
+use crate::provenance::manifest::MANIFEST;
 use crate::sources::Sources;
 use crate::ui::Task;
-use crate::workspace::Locked;
+use crate::workspace::{Choices, Locked, Workspace};
 
 /// The install component of runtime/LuaSF/cmake/Package.cmake.
 const COMPONENT: &str = "LuaSF";
 
-/// Returns the package's folder.
-pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<PathBuf> {
-    let layout = Layout::new(workspace, build.variant);
-    let (destination, built) = (Layout::package(workspace), build.info()?);
-    let package = package_info(&layout, sources, build, &built)?;
-
-    let mut inputs = Fingerprint::of_this_program()?;
-    inputs.bytes(build.fingerprint()?.hex()).bytes(info::to_json(&package)?);
-    inputs.bytes(format!("{:?}", std::env::var_os("SOURCE_DATE_EPOCH")));
-    let stamp = workspace.state("collected");
-    if inputs.clone().tree(&destination)?.matches(&stamp) {
-        return Ok(destination);
-    }
-
-    let step = Task::start("Collecting", workspace.show(&destination));
-    let stage = Stage::beside(&destination)?;
-    let install = |folder: &Path, config| {
-        cmake::install(&workspace.tool("cmake")?, &workspace.lock, folder, config, COMPONENT, stage.path(), &step)
-            .context("cannot collect the package")
-    };
-    install(&build.folder, build.config)?;
-    if built.cross {
-        install(&layout.host_luac(), Config::Release)?;
-    }
-    let package = PackageInfo { needs: provenance::runtimes::needed_by(stage.path())?, ..package };
-    files::write(&stage.path().join(PackageInfo::FILE), info::to_json(&package)?)?;
-    provenance::describe(workspace, stage.path(), &package, &built, &sources.dependencies)?;
-
-    swap::put_stage(stage, &Manifest::names_in(&destination, MANIFEST))?;
-    inputs.tree(&destination)?.record(&stamp)?;
-    Ok(destination)
+fn collecting(workspace: &Workspace) -> Step<'_> {
+    Step::new(workspace, workspace.state("collected.json"), "collected package")
 }
 
-fn package_info(layout: &Layout, sources: &Sources, build: &Build, built: &BuildInfo) -> Result<PackageInfo> {
-    let origin = Origin::read(&layout.generated().join("LuaSF"))?;
-    let same_roots = built.sfml_root == sources.sfml.root && built.lua_root == sources.lua.root;
-    if origin != Origin::of(sources) || !same_roots {
-        let command = build.variant.command(&format!("build {}", build.config));
-        return Err(anyhow!("SFML or Lua is not the one that was built").hint(format!("run `{command}`")));
-    }
-    Ok(PackageInfo {
-        origin,
-        sfml_version: built.sfml_version.clone(),
-        lua_version: sources.lua.version.clone(),
-        lua_sha256: sources.lua.sha256.clone(),
-        target: build.target.clone(),
-        config: build.config,
-        platform: built.platform.clone(),
-        cmake_version: built.cmake_version.clone(),
-        needs: Default::default(),
-    })
+/// Fails unless output/result/embedded is what `build` and `collect` would make now.
+pub fn require_collected(workspace: &Workspace, choices: &Choices) -> Result<()> {
+    let package = PackageInfo::read(&Layout::package(workspace));
+    let config = package.map_or(Config::default().to_string(), |package| package.config.to_string());
+    let build = Layout::current(workspace)?.variant.command(&format!("build {config}"));
+    let hint = format!("run `{build}`, then `luasf collect {config}`");
+    with_choices(collecting(workspace), choices).require(None).hint(hint)
+}
+
+/// Returns the package's folder.
+pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<PathBuf> {
+    let (destination, built) = (Layout::package(workspace), build.info()?);
+    let mut folders = vec![(build.folder.clone(), build.config)];
+    folders.extend(built.cross.then(|| (Layout::new(workspace, build.variant).host_luac(), Config::Release)));
+
+    let step = collecting(workspace)
+        .value("SOURCE_DATE_EPOCH", std::env::var_os("SOURCE_DATE_EPOCH"))
+        .reads(Role::Source, provenance::licence_sources(&built)?);
+    let step = folders.iter().try_fold(step, |step, (folder, _)| step.after(compile::record(folder)))?;
+    step.run(workspace, |report| {
+        let task = Task::start("Collecting", workspace.show(&destination));
+        let (stage, cmake) = (Stage::beside(&destination)?, workspace.tool("cmake")?);
+        for (folder, config) in &folders {
+            cmake::install(&cmake, &workspace.lock, folder, *config, COMPONENT, stage.path(), &task)
+                .context("cannot collect the package")?;
+        }
+        let package = PackageInfo {
+            origin: Origin::of(sources),
+            sfml_version: built.sfml_version.clone(),
+            lua_version: sources.lua.version.clone(),
+            lua_sha256: sources.lua.sha256.clone(),
+            target: build.target.clone(),
+            config: build.config,
+            platform: built.platform.clone(),
+            cmake_version: built.cmake_version.clone(),
+            needs: provenance::runtimes::needed_by(stage.path())?,
+        };
+        files::write(&stage.path().join(PackageInfo::FILE), info::to_json(&package)?)?;
+        provenance::describe(workspace, stage.path(), &package, &built, &sources.dependencies)?;
+
+        report.paths.add(Role::Output, files::list(stage.path())?.iter().map(|name| destination.join(name)));
+        swap::put_stage(stage, &swap::listed(&destination, MANIFEST))
+    })?;
+    Ok(destination)
 }

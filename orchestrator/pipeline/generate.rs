@@ -6,62 +6,73 @@ use anyhow::Result;
 use luasf::{Job, RulesFile};
 
 use super::Layout;
+use super::build::with_choices;
+use super::step::{LUASF, Role, Step};
 use crate::assets;
+use crate::error::Hint;
 use crate::files::{self, Tree, swap};
-use crate::hash::Fingerprint;
 use crate::info::{self, Origin};
 use crate::provenance;
-use crate::provenance::manifest::{Manifest, SOURCE_MANIFEST};
+use crate::provenance::manifest::SOURCE_MANIFEST;
 use crate::sources::{self, Sources};
-use crate::ui::{self, Task};
+use crate::ui::Task;
 use crate::variant::Variant;
-use crate::workspace::{Locked, Workspace};
+use crate::workspace::{Choices, Locked, Workspace};
 
+const PARSER_ENVIRONMENT: [&str; 5] = ["LIBCLANG_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "INCLUDE"];
+/// The folders of runtime/ that go into the projects, each with its place.
+const RUNTIME: [(&str, &str); 3] = [("LuaSF", "LuaSF"), ("runner", "LuaSF/runner"), ("LuaGlue", "LuaGlue")];
 const PROJECTS: [&str; 2] = ["LuaSF", "LuaGlue"];
 
 /// Returns the two projects' folders.
 pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
     let layout = Layout::new(workspace, sources.variant);
-    let job = job(workspace, sources, &layout)?;
-    let runtime = runtime(workspace, sources)?;
-
-    let mut settings = Fingerprint::of_this_program()?;
-    settings.bytes(format!("{:?}", (&job.include_dirs, job.strict, std::env::var_os("LIBCLANG_PATH"))));
-    for rules in &job.rules {
-        settings.bytes(&rules.text);
-    }
-    for (name, bytes) in &runtime {
-        settings.bytes(name).bytes(bytes);
-    }
-    let (stamp, inputs_file) = (layout.state("generated"), layout.state("headers.json"));
-    let fingerprint = |headers: &[PathBuf]| -> Result<Fingerprint> {
-        let mut fingerprint = settings.clone();
-        headers
-            .iter()
-            .fold(&mut fingerprint, |fingerprint, header| fingerprint.file(header))
-            .tree(&layout.generated())?;
-        Ok(fingerprint)
-    };
-
-    let headers: Vec<PathBuf> = info::read_json(&inputs_file).unwrap_or_default();
-    if !fingerprint(&headers)?.matches(&stamp) {
-        let step = Task::start("Generating", format_args!("bindings for {} SFML", sources.variant));
-        let generated = luasf::generate(&job)?;
-        generated.warnings.iter().for_each(ui::warning);
-        let mut tree = runtime;
+    let prefix = sources.sfml.revision.is_none().then_some(&sources.sfml.root);
+    let headers = sources.sfml.include_dir.join("SFML");
+    let step = Step::new(workspace, layout.generated_record(), format!("set of bindings for {} SFML", sources.variant));
+    let step = PARSER_ENVIRONMENT.iter().fold(step, |step, name| step.value(name, std::env::var_os(name)));
+    let step = step
+        .value("--sfml-prefix", prefix)
+        .reads(Role::Tool, [LUASF])
+        .reads(Role::Setting, ["versions.conf", "variants"].map(|name| workspace.root().join(name)))
+        .reads(Role::Setting, RUNTIME.map(|(folder, _)| workspace.root().join("runtime").join(folder)))
+        .reads(Role::Source, [&headers]);
+    step.run(workspace, |report| {
+        let task = Task::start("Generating", format_args!("bindings for {} SFML", sources.variant));
+        // A prefix may hold another system's C library too, which must not hide this machine's from the parser.
+        let copy = layout.state("include");
+        if prefix.is_some() {
+            swap::mirror(&copy.join("SFML"), &read_tree(&headers)?)?;
+        }
+        let generated = luasf::generate(&Job {
+            module: "LuaSF".to_owned(),
+            include_dirs: vec![if prefix.is_some() { &copy } else { &sources.sfml.include_dir }.clone()],
+            rules: sfml_rules(workspace, sources.variant)?,
+            strict: sources.sfml.revision.as_ref().is_some_and(|revision| sources::is_shipped_pin(&revision.commit)),
+            ..Job::default()
+        })?;
+        let mut tree = runtime(workspace, sources)?;
         tree.extend(generated.files.into_iter().map(|(name, text)| (format!("LuaSF/{name}"), text.into_bytes())));
         provenance::describe_sources(&Origin::of(sources), &mut tree)?;
-        files::remove(&stamp)?;
         swap::mirror(&layout.generated(), &tree)?;
-        files::write(&inputs_file, info::to_json(&generated.inputs)?)?;
-        fingerprint(&generated.inputs)?.record(&stamp)?;
-        step.finish("Generated", format_args!("{} files", tree.len()));
-    }
 
-    // LuaSF says which variant is current and which files of both are ours, so it is restored first and replaced last.
-    files::recover(&workspace.output().join("LuaSF"))?;
-    PROJECTS.iter().rev().try_for_each(|project| publish(workspace, &layout, project))?;
+        // The other headers that the parser read belong to the compiler.
+        let real_copy = dunce::canonicalize(&copy).unwrap_or_else(|_| copy.clone());
+        let is_outside = |path: &&PathBuf| [&copy, &real_copy, &headers].iter().all(|ours| !path.starts_with(ours));
+        report.paths.add(Role::Tool, generated.inputs.iter().filter(is_outside));
+        report.paths.add(Role::Output, [layout.generated()]);
+        report.warnings = generated.warnings;
+        task.finish("Generated", format_args!("{} files", tree.len()));
+        Ok(())
+    })?;
+    publish(workspace, &layout)?;
     Ok(PROJECTS.map(|project| workspace.output().join(project)))
+}
+
+/// Fails unless output/LuaSF and output/LuaGlue are what `generate` would write now.
+pub fn require_generated(workspace: &Workspace, choices: &Choices) -> Result<()> {
+    let variant = Layout::current(workspace).map(|layout| layout.variant).unwrap_or_default();
+    with_choices(publishing(workspace), choices).require(None).hint(format!("run `{}`", variant.command("generate")))
 }
 
 /// The rules files of a variant, in order.
@@ -71,28 +82,10 @@ pub fn sfml_rules(workspace: &Workspace, variant: Variant) -> Result<Vec<RulesFi
     names.map(|name| assets::rules(workspace, &format!("{name}.yaml"))).collect()
 }
 
-fn job(workspace: &Workspace, sources: &Sources, layout: &Layout) -> Result<Job> {
-    let mut include_dir = sources.sfml.include_dir.clone();
-    if sources.sfml.revision.is_none() {
-        // A prefix may hold another system's C library too, which must not hide this machine's from the parser.
-        let alone = layout.state("include");
-        swap::mirror(&alone.join("SFML"), &read_tree(&include_dir.join("SFML"))?)?;
-        include_dir = alone;
-    }
-
-    Ok(Job {
-        module: "LuaSF".to_owned(),
-        include_dirs: vec![include_dir],
-        rules: sfml_rules(workspace, sources.variant)?,
-        strict: sources.sfml.revision.as_ref().is_some_and(|revision| sources::is_shipped_pin(&revision.commit)),
-        ..Job::default()
-    })
-}
-
 /// The two projects, less what the generator adds.
 fn runtime(workspace: &Workspace, sources: &Sources) -> Result<Tree> {
     let mut tree = Tree::new();
-    for (folder, place) in [("LuaSF", "LuaSF"), ("runner", "LuaSF/runner"), ("LuaGlue", "LuaGlue")] {
+    for (folder, place) in RUNTIME {
         let files = assets::tree(workspace, &format!("runtime/{folder}"))?;
         tree.extend(files.into_iter().map(|(name, bytes)| (format!("{place}/{name}"), bytes)));
     }
@@ -101,19 +94,27 @@ fn runtime(workspace: &Workspace, sources: &Sources) -> Result<Tree> {
     Ok(tree)
 }
 
-fn publish(workspace: &Workspace, layout: &Layout, project: &str) -> Result<()> {
-    let (from, to) = (layout.generated().join(project), workspace.output().join(project));
-    let stamp = workspace.state(format!("{project}.published"));
-    let fingerprint = || Ok::<_, anyhow::Error>(Fingerprint::default().tree(&from)?.tree(&to)?.clone());
-    if !fingerprint()?.matches(&stamp) {
-        let (listed, prefix) = (Manifest::names_in(&workspace.output(), SOURCE_MANIFEST), format!("{project}/"));
-        let ours = listed.iter().filter_map(|name| name.strip_prefix(&prefix)).map(str::to_owned).collect();
-        swap::put_tree(&to, &read_tree(&from)?, &ours)?;
-        fingerprint()?.record(&stamp)?;
-    }
-    Ok(())
+fn publishing(workspace: &Workspace) -> Step<'_> {
+    Step::new(workspace, workspace.state("published.json"), "generated source in output/")
+}
+
+/// Copies a variant's projects to output/.
+fn publish(workspace: &Locked, layout: &Layout) -> Result<()> {
+    publishing(workspace).after(layout.generated_record())?.run(workspace, |report| {
+        let output = workspace.output();
+        // LuaSF says which variant is current and which files of both are ours, so it is restored first and replaced last.
+        files::recover(&output.join("LuaSF"))?;
+        let listed = swap::listed(&output, SOURCE_MANIFEST);
+        for project in PROJECTS.iter().rev() {
+            let ours = listed.iter().filter_map(|name| name.strip_prefix(&format!("{project}/"))).map(String::from);
+            swap::put_tree(&output.join(project), &read_tree(&layout.generated().join(project))?, &ours.collect())?;
+        }
+        report.paths.add(Role::Output, swap::listed(&output, SOURCE_MANIFEST).iter().map(|name| output.join(name)));
+        Ok(())
+    })
 }
 
 fn read_tree(folder: &Path) -> Result<Tree> {
-    files::list(folder)?.into_iter().map(|name| Ok((name.clone(), fs_err::read(folder.join(name))?))).collect()
+    let names = files::list(folder)?.into_iter().filter(|name| !name.split('/').any(files::is_stray));
+    names.map(|name| Ok((name.clone(), fs_err::read(folder.join(name))?))).collect()
 }

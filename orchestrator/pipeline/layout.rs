@@ -42,6 +42,10 @@ impl Layout {
         self.root.join("generated")
     }
 
+    pub fn generated_record(&self) -> PathBuf {
+        self.state("generated.json")
+    }
+
     pub fn build(&self, target: &str, config: Config) -> PathBuf {
         self.root.join(format!("{target}-{config}"))
     }

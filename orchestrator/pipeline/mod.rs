@@ -2,17 +2,19 @@
 
 mod build;
 mod collect;
+mod compile;
 pub mod doctor;
 mod generate;
 mod layout;
 pub mod run;
+mod step;
 mod summary;
 
 use anyhow::Result;
 
 pub use self::build::{Build, Options, Plan};
-pub use self::collect::collect;
-pub use self::generate::{generate, sfml_rules};
+pub use self::collect::{collect, require_collected};
+pub use self::generate::{generate, require_generated, sfml_rules};
 pub use self::layout::Layout;
 pub use self::summary::Summary;
 use crate::cmake::Config;

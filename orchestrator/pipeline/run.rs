@@ -1,16 +1,15 @@
 //! Starts a Lua script on a finished build.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Build;
 use crate::error::Hint;
-use crate::hash::Fingerprint;
-use crate::ui;
+use crate::{files, ui};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 const WATCH_DEPTH: usize = 8;
@@ -28,6 +27,7 @@ pub fn command(build: &Build, script: &Path, arguments: &[OsString]) -> Result<C
     let mut words = info.emulator.iter().map(Path::new).chain([runner.as_path()]);
     let mut command = Command::new(words.next().unwrap_or(runner));
     command.args(words).arg(script).args(arguments);
+    ui::command(command.get_program(), command.get_args());
     Ok(command)
 }
 
@@ -88,17 +88,13 @@ pub fn watch(mut command: Command, script: &Path) -> Result<()> {
 }
 
 /// The state of the watched files, and how long to pause so that a large folder does not keep a core busy.
-fn lua_files(script: &Path) -> (String, Duration) {
+fn lua_files(script: &Path) -> (Vec<(Option<SystemTime>, u64, PathBuf)>, Duration) {
     let started = Instant::now();
     let walk = walkdir::WalkDir::new(script.parent().unwrap_or(script)).max_depth(WATCH_DEPTH).sort_by_file_name();
     let visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-    let mut state = Fingerprint::default();
-    state.file(script);
-    for entry in walk.into_iter().filter_entry(visible).flatten() {
-        if entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua")) {
-            state.file(entry.path());
-        }
-    }
-    (state.hex(), POLL_INTERVAL.max(started.elapsed() * 10))
+    let is_lua = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"));
+    let paths = walk.into_iter().filter_entry(visible).flatten().map(walkdir::DirEntry::into_path).filter(is_lua);
+    let state = |path: PathBuf| (files::modified(&path), path.metadata().map_or(0, |it| it.len()), path);
+    (Vec::from_iter(paths.chain([script.to_owned()]).map(state)), POLL_INTERVAL.max(started.elapsed() * 10))
 }

@@ -1,7 +1,9 @@
 //! All that `luasf` prints. Data goes to stdout; progress goes to stderr, as bars on a terminal and lines elsewhere.
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
@@ -12,6 +14,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 /// How often a long step says where it is, when there is no terminal to draw a bar on.
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 
+static VERBOSE: AtomicBool = AtomicBool::new(false);
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 static COLOURED: LazyLock<bool> = LazyLock::new(|| {
     std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
@@ -33,6 +36,27 @@ pub fn line(text: impl Display) {
 /// Prints "Verb subject".
 pub fn status(verb: &str, subject: impl Display) {
     labelled(verb, AnsiColor::Green, subject);
+}
+
+pub fn set_verbose(verbose: bool) {
+    VERBOSE.store(verbose, Ordering::Relaxed);
+}
+
+/// Like `status`, with `-v` only.
+pub fn detail(verb: &str, subject: impl Display) {
+    if VERBOSE.load(Ordering::Relaxed) {
+        labelled(verb, AnsiColor::Blue, subject);
+    }
+}
+
+/// With `-v`, shows a command that is about to start.
+pub fn command(program: impl AsRef<OsStr>, arguments: impl IntoIterator<Item: AsRef<OsStr>>) {
+    let quoted = |word: &OsStr| match word.to_string_lossy() {
+        word if word.chars().all(|it| it.is_alphanumeric() || "-_=+./:".contains(it)) => word.into_owned(),
+        word => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    let arguments = String::from_iter(arguments.into_iter().map(|word| format!(" {}", quoted(word.as_ref()))));
+    detail("$", quoted(program.as_ref()) + &arguments);
 }
 
 pub fn warning(message: impl Display) {

@@ -121,6 +121,13 @@ pub fn third_party(
     Ok(components)
 }
 
+/// The files and folders of SFML that `third_party` takes licences from.
+pub fn licence_sources(build: &BuildInfo) -> Result<Vec<PathBuf>> {
+    let at_top = licences::files_in(&build.sfml_root)?.into_keys();
+    let folders = SFML_LICENCE_FOLDERS[1..].iter().chain(&["extlibs/headers"]).map(ToString::to_string);
+    Ok(at_top.chain(folders).map(|name| build.sfml_root.join(name)).collect())
+}
+
 /// Whether SFML uses a folder of its extlibs/headers on the platform. A folder that a fork adds counts as used.
 fn is_compiled_for(platform: &Platform, folder: &str) -> bool {
     match folder {
@@ -205,7 +212,7 @@ mod tests {
             "origin": { "variant": "ME", "sfml_repository": "fork/SFML", "sfml_commit": "abc", "sfml_pinned": true },
             "platform": { "os": "Windows", "arch": "x64", "compiler": "gcc", "compiler_version": "12", "linkage": "shared" },
             "sfml_version": "3.1.0", "lua_version": "5.5.0", "target": "host", "config": "Release", "cmake_version": "3",
-            "cross": true, "emulator": [], "artifacts": [], "sfml_root": at("sfml"), "lua_root": at("lua"),
+            "cross": true, "emulator": [], "artifacts": [], "sfml_root": at("sfml"),
             "dependency_dirs": [at("deps/bare-src"), at("deps/freetype-src")],
             "compiler_runtime": [at("mingw/bin/libstdc++-6.dll")],
         });

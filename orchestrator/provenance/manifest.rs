@@ -1,6 +1,6 @@
 //! manifest.txt: facts about a package, and the SHA-256 of each file. `sha256sum -c` can read it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -64,12 +64,6 @@ impl Manifest {
 
     pub fn read(path: &Path) -> Result<Self> {
         Self::parse(&fs_err::read_to_string(path)?).with_context(|| format!("{MANIFEST} is damaged"))
-    }
-
-    /// The files that the manifest `name` in `root` accounts for, itself too. A missing or damaged one has none.
-    pub fn names_in(root: &Path, name: &str) -> BTreeSet<String> {
-        let listed = Self::read(&root.join(name)).map(|manifest| manifest.items.into_keys().chain([name.to_owned()]));
-        listed.into_iter().flatten().collect()
     }
 
     fn parse(text: &str) -> Result<Self> {

@@ -10,6 +10,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+pub use self::components::licence_sources;
 use self::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::files::{self, Tree};
 use crate::hash;

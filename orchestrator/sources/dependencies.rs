@@ -14,7 +14,7 @@ use super::{Dependency, Pin};
 use crate::cmake::literal;
 use crate::error::Hint;
 use crate::variant::Variant;
-use crate::workspace::{Fetching, Locked, Workspace};
+use crate::workspace::{Fetching, Workspace};
 use crate::{files, hash, ui};
 
 const PROVIDER: &str = include_str!("provider.cmake");
@@ -38,9 +38,8 @@ impl Stored {
 
     /// Spares hashing an archive that is older than its digest. CMake hashes it anyway, and deletes a damaged one.
     fn is_whole(&self) -> bool {
-        let written = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
         self.sha256().is_some_and(|recorded| {
-            written(&self.archive) <= written(&self.digest)
+            files::modified(&self.archive) <= files::modified(&self.digest)
                 || hash::sha256_file(&self.archive).is_ok_and(|actual| actual == recorded)
         })
     }
@@ -118,15 +117,15 @@ fn fetch_one(fetcher: &Fetcher, declaration: &Declaration, pin: Option<String>) 
     Ok(archive.sha256)
 }
 
-/// The dependencies that `init` stored, and the arguments that hand them to CMake, which checks their hashes.
+/// The dependencies that `init` stored, and the script that hands them to CMake, which checks their hashes.
 pub fn route(
-    workspace: &Locked,
+    workspace: &Workspace,
     fetching: Fetching,
     pins: &Pins,
     variant: Variant,
     declarations: &[Declaration],
     sfml_commit: &str,
-) -> Result<(Vec<Dependency>, Vec<String>)> {
+) -> Result<(Vec<Dependency>, Option<String>)> {
     let init = variant.command("init");
     let mut script = format!("{PROVIDER}\nset_property(GLOBAL PROPERTY LUASF_INIT_COMMAND {})\n", literal(&init));
     writeln!(script, "set_property(GLOBAL PROPERTY LUASF_SFML_COMMIT {})", literal(sfml_commit))?;
@@ -152,11 +151,7 @@ pub fn route(
         dependencies.push(Dependency { name: name.clone(), version: declaration.version(), url, pin });
     }
 
-    // One a variant, so that switching does not make CMake configure again.
-    let path = workspace.state("dependencies").join(format!("{variant}.cmake"));
-    files::write(&path, script)?;
-    let include = format!("-DCMAKE_PROJECT_TOP_LEVEL_INCLUDES={}", files::slashed(&path));
-    Ok((dependencies, vec![include, "-DFETCHCONTENT_FULLY_DISCONNECTED=ON".into()]))
+    Ok((dependencies, Some(script)))
 }
 
 fn file_name(path: &Path) -> Result<&str> {

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::download::Archive;
 use super::pins::LuaPin;
-use super::seal::{Seal, refuse_edits};
+use super::seal::{Edit, Seal, refuse_edits};
 use super::{Lua, defined};
 use crate::error::Hint;
 use crate::extract;
 use crate::files::{self, Stage};
-use crate::workspace::Workspace;
+use crate::workspace::{Locked, Workspace};
 
 #[derive(Serialize, Deserialize)]
 struct Release {
@@ -31,16 +31,11 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.third_party().join("Lua")
 }
 
-/// Whether `init` can keep the folder. Fails where replacing it would lose edits. `init` is that command's line.
-pub fn is_current(workspace: &Workspace, pin: &LuaPin, force: bool, init: &str) -> Result<bool> {
-    let root = folder(workspace);
-    files::recover(&root)?;
-    let Some(mut seal) = Seal::<Release>::read(&root)? else { return Ok(false) };
+/// The edits that `init` would lose by replacing the folder, or `None` if the folder can stay.
+pub fn replacement(workspace: &Workspace, pin: &LuaPin) -> Result<Option<Vec<Edit>>> {
+    let Some(mut seal) = Seal::<Release>::read(&folder(workspace))? else { return Ok(Some(Vec::new())) };
     let edits = seal.edits(true)?;
-    if !force {
-        refuse_edits(&workspace.show(&root), &edits, init)?;
-    }
-    Ok(edits.is_empty() && pin.sha256.is_some() && seal.source.is(pin))
+    Ok((!edits.is_empty() || pin.sha256.is_none() || !seal.source.is(pin)).then_some(edits))
 }
 
 /// Unpacks the archive beside `destination`, and checks that it is this version of Lua.
@@ -64,7 +59,7 @@ pub fn stage(destination: &Path, pin: &LuaPin, archive: &Archive) -> Result<Stag
 }
 
 /// Proves that the folder is the pinned release, unedited.
-pub fn verify(workspace: &Workspace, pin: &LuaPin, init: &str) -> Result<Lua> {
+pub fn verify(workspace: &Locked, pin: &LuaPin, init: &str) -> Result<Lua> {
     let root = folder(workspace);
     let shown = workspace.show(&root);
     let seal = Seal::<Release>::read(&root)?;
@@ -73,6 +68,7 @@ pub fn verify(workspace: &Workspace, pin: &LuaPin, init: &str) -> Result<Lua> {
         return Err(anyhow!("{shown} is not what versions.conf pins").hint(format!("run `{init}`")));
     }
     refuse_edits(&shown, &seal.edits(true)?, init)?;
+    seal.refresh(workspace);
     Ok(Lua { root, version: seal.source.version, sha256: pin.sha256.clone() })
 }
 

@@ -21,11 +21,15 @@ mod steps;
 
 use std::path::PathBuf;
 
+use anyhow::Result;
+
 pub use self::location::repository_url;
 pub use self::pins::{Pins, is_shipped_pin};
 pub use self::sfml::installed as installed_sfml;
 pub use self::steps::{init, pin, verify};
 use crate::variant::Variant;
+use crate::workspace::Locked;
+use crate::{cmake, files};
 
 /// Verified sources, ready to build.
 #[derive(Clone, Debug)]
@@ -35,8 +39,20 @@ pub struct Sources {
     pub lua: Lua,
     /// All that SFML's CMake project may fetch. Which of them it uses depends on the target.
     pub dependencies: Vec<Dependency>,
-    /// Arguments for the configure step that make FetchContent use `dependencies`, and never the network.
-    pub cmake_args: Vec<String>,
+    /// The CMake script that serves `dependencies` to FetchContent.
+    provider: Option<String>,
+}
+
+impl Sources {
+    /// Returns the arguments that make CMake use `dependencies`, and never the network.
+    pub fn offer_dependencies(&self, workspace: &Locked) -> Result<Vec<String>> {
+        let Some(script) = &self.provider else { return Ok(Vec::new()) };
+        // One a variant, so that switching does not make CMake configure again.
+        let path = workspace.state("dependencies").join(format!("{}.cmake", self.variant));
+        files::write(&path, script)?;
+        let include = cmake::define_path("CMAKE_PROJECT_TOP_LEVEL_INCLUDES", &path);
+        Ok(vec![include, "-DFETCHCONTENT_FULLY_DISCONNECTED=ON".into()])
+    }
 }
 
 #[derive(Clone, Debug)]

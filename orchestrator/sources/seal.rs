@@ -1,6 +1,6 @@
 //! A record, inside a folder of third_party/, of what `luasf` put there. It shows edits without reading the files.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -9,7 +9,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Hint;
-use crate::{files, hash};
+use crate::files::{self, Inventory, Seen};
+use crate::ui;
+use crate::workspace::Locked;
 
 const FILE: &str = ".luasf-seal.json";
 const HEAD: &str = ".git/HEAD";
@@ -19,16 +21,9 @@ const EDITS_SHOWN: usize = 10;
 #[derive(Serialize, Deserialize)]
 pub struct Seal<S> {
     pub source: S,
-    files: BTreeMap<String, Recorded>,
+    files: Inventory,
     #[serde(skip)]
     folder: PathBuf,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Recorded {
-    sha256: String,
-    /// While this is unchanged, the file is not hashed again.
-    stat: String,
 }
 
 /// One way in which a folder differs from its record.
@@ -54,16 +49,18 @@ impl std::fmt::Display for Edit {
 
 impl<S: Serialize + DeserializeOwned> Seal<S> {
     pub fn create(folder: &Path, source: S) -> Result<()> {
-        let record = |(name, stat): (String, String)| {
-            let sha256 = digest(&folder.join(&name))?;
-            Ok((name, Recorded { sha256, stat }))
-        };
+        let record = |name: String| Ok((name.clone(), Seen::read(&folder.join(name), None)?));
         let files = survey(folder)?.into_iter().map(record).collect::<Result<_>>()?;
         Self { source, files, folder: folder.to_owned() }.save()
     }
 
     fn save(&self) -> Result<()> {
         files::write(&self.folder.join(FILE), serde_json::to_vec(self)?)
+    }
+
+    /// Keeps the dates that `edits` saw. That only saves time later, so a read-only folder is no failure.
+    pub fn refresh(&self, _: &Locked) {
+        self.save().ok();
     }
 
     /// `None` where the folder is missing or empty. A folder that someone else made is an error.
@@ -85,14 +82,10 @@ impl<S: Serialize + DeserializeOwned> Seal<S> {
     /// How the folder differs from the record. Added files that git ignores count if `with_ignored`.
     pub fn edits(&mut self, with_ignored: bool) -> Result<Vec<Edit>> {
         let mut present = survey(&self.folder)?;
-        let (mut edits, mut touched) = (Vec::new(), false);
+        let mut edits = Vec::new();
         for (name, recorded) in &mut self.files {
-            match present.remove(name) {
-                Some(stat) if stat == recorded.stat => {}
-                Some(stat) if digest(&self.folder.join(name))? == recorded.sha256 => {
-                    recorded.stat = stat;
-                    touched = true;
-                }
+            match present.remove(name).then(|| Seen::read(&self.folder.join(name), Some(recorded))).transpose()? {
+                Some(seen) if seen.sha256 == recorded.sha256 => *recorded = seen,
                 _ if name == HEAD => edits.push(Edit::HeadMoved),
                 Some(_) => edits.push(Edit::Changed(name.clone())),
                 None => edits.push(Edit::Deleted(name.clone())),
@@ -101,11 +94,7 @@ impl<S: Serialize + DeserializeOwned> Seal<S> {
         if !present.is_empty() {
             let git = git2::Repository::open(&self.folder).ok().filter(|_| !with_ignored);
             let ignored = |name: &str| git.as_ref().is_some_and(|git| git.is_path_ignored(name).unwrap_or(false));
-            edits.extend(present.into_keys().filter(|name| !ignored(name)).map(Edit::Added));
-        }
-        if touched && edits.is_empty() {
-            // Only saves time later, so a read-only folder is no failure.
-            self.save().ok();
+            edits.extend(present.into_iter().filter(|name| !ignored(name)).map(Edit::Added));
         }
         Ok(edits)
     }
@@ -124,9 +113,14 @@ pub fn refuse_edits(folder: &str, edits: &[Edit], init: &str) -> Result<()> {
         .hint(format!("undo them or move them elsewhere; `{init} --force` discards them")))
 }
 
-/// Each file's `stat`, by name. Of git's own files only HEAD counts.
-fn survey(folder: &Path) -> Result<BTreeMap<String, String>> {
-    let mut found = BTreeMap::new();
+/// Says what is about to be lost from `folder`.
+pub fn announce_discard(folder: &str, edits: &[Edit]) {
+    edits.iter().for_each(|edit| ui::status("Discarding", format_args!("from {folder}: {edit}")));
+}
+
+/// The names of the files. Of git's own files only HEAD counts.
+fn survey(folder: &Path) -> Result<BTreeSet<String>> {
+    let mut found = BTreeSet::from_iter(folder.join(HEAD).exists().then(|| HEAD.to_owned()));
     let is_content = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         name != ".DS_Store" && !(entry.depth() == 1 && (name == ".git" || name.contains(FILE)))
@@ -134,27 +128,8 @@ fn survey(folder: &Path) -> Result<BTreeMap<String, String>> {
     for entry in walkdir::WalkDir::new(folder).into_iter().filter_entry(is_content) {
         let entry = entry?;
         if !entry.file_type().is_dir() {
-            found
-                .insert(files::slashed(entry.path().strip_prefix(folder)?), stat(&fs::symlink_metadata(entry.path())?));
+            found.insert(files::slashed(entry.path().strip_prefix(folder)?));
         }
     }
-    found.extend(folder.join(HEAD).metadata().ok().map(|metadata| (HEAD.to_owned(), stat(&metadata))));
     Ok(found)
-}
-
-fn digest(path: &Path) -> Result<String> {
-    if path.is_symlink() { Ok(hash::sha256(files::slashed(&fs::read_link(path)?))) } else { hash::sha256_file(path) }
-}
-
-/// The time of the last status change, unlike that of the last write, cannot be set back.
-#[cfg(unix)]
-fn stat(metadata: &std::fs::Metadata) -> String {
-    use std::os::unix::fs::MetadataExt;
-    format!("{} {}.{}", metadata.len(), metadata.ctime(), metadata.ctime_nsec())
-}
-
-#[cfg(windows)]
-fn stat(metadata: &std::fs::Metadata) -> String {
-    use std::os::windows::fs::MetadataExt;
-    format!("{} {}", metadata.len(), metadata.last_write_time())
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::declarations::{self, Declaration};
 use super::location::without_password;
 use super::pins::{self, SfmlPin};
-use super::seal::{Edit, Seal, refuse_edits};
+use super::seal::{Edit, Seal, announce_discard, refuse_edits};
 use super::snapshot::{self, Snapshot};
 use super::{Revision, Sfml};
 use crate::error::Hint;
@@ -52,33 +52,47 @@ fn parking(workspace: &Workspace, variant: Variant) -> PathBuf {
     workspace.third_party().join(".parked").join(variant.name())
 }
 
-/// What `init` will do to third_party/SFML. Making the plan proves that it loses no edit, or with `force` undoes them.
+/// The places that a checkout of the variant may be in.
+pub fn places(workspace: &Workspace, variant: Variant) -> [PathBuf; 2] {
+    [folder(workspace), parking(workspace, variant)]
+}
+
+/// What `init` will do to third_party/SFML. Without `force`, making the plan proves that it loses no edit.
 pub struct Plan {
     variant: Variant,
-    /// A clean checkout of the pinned commit, in place or parked, and what it declares.
+    /// A checkout of the pinned commit, in place or parked, and what it declares.
     pub reusable: Option<(PathBuf, Vec<Declaration>)>,
     /// The other variant that is in place now, if it is to be kept.
     park: Option<Variant>,
+    /// What each checkout will lose, with the seal of one that stays.
+    losses: Vec<(PathBuf, Vec<Edit>, Option<Seal<Checkout>>)>,
 }
 
 impl Plan {
     pub fn new(workspace: &Workspace, variant: Variant, pin: &SfmlPin, force: bool) -> Result<Self> {
-        let mut plan = Self { variant, reusable: None, park: None };
-        for place in [folder(workspace), parking(workspace, variant)] {
-            files::recover(&place)?;
+        let mut plan = Self { variant, reusable: None, park: None, losses: Vec::new() };
+        for place in places(workspace, variant) {
             let Some(mut seal) = Seal::<Checkout>::read(&place)? else { continue };
-            let (other, wanted) = (seal.source.variant != variant, seal.source.is(variant, pin));
-            if force && (other || wanted) {
-                discard_edits(&place, &mut seal)?;
+            let (other, commit) = (seal.source.variant != variant, git2::Oid::from_str(&seal.source.commit)?);
+            let mut edits = seal.edits(false)?;
+            let can_be_clean = edits.is_empty() || !force || snapshot::check(&place.join(".git"), commit).is_ok();
+            let stays = can_be_clean && (other || seal.source.is(variant, pin));
+            if !stays {
+                edits = all_work(&place, &mut seal)?;
             }
-            let edits = if other || wanted { seal.edits(false)? } else { all_work(&place, &mut seal)? };
             if !force {
                 refuse_edits(&workspace.show(&place), &edits, &variant.command("init"))?;
             }
-            if edits.is_empty() && other {
+            if stays && other {
                 plan.park = Some(seal.source.variant);
-            } else if edits.is_empty() && wanted {
+            } else if stays && edits.is_empty() {
                 plan.reusable = Some((place.clone(), declared(&place, &seal)?));
+            } else if stays {
+                let scripts = snapshot::read(&git2::Repository::open(&place)?, commit, declarations::is_script)?;
+                plan.reusable = Some((place.clone(), declarations::scan(&scripts)));
+            }
+            plan.losses.extend((!edits.is_empty()).then(|| (place, edits, stays.then_some(seal))));
+            if plan.reusable.is_some() {
                 break;
             }
         }
@@ -95,9 +109,13 @@ impl Plan {
         Ok(stage)
     }
 
-    /// Puts the fresh checkout, or else the reusable one, in place.
+    /// Discards the edits, and puts the fresh checkout, or else the reusable one, in place.
     pub fn install(self, workspace: &Locked, fresh: Option<Stage>) -> Result<()> {
         let (place, parked) = (folder(workspace), parking(workspace, self.variant));
+        for (checkout, edits, seal) in self.losses {
+            announce_discard(&workspace.show(&checkout), &edits);
+            seal.map(|seal| undo_edits(workspace, &checkout, seal, edits)).transpose()?;
+        }
         if let Some(other) = self.park {
             let spot = parking(workspace, other);
             files::discard(&spot)?;
@@ -116,28 +134,24 @@ impl Plan {
     }
 }
 
-/// Undoes the edits in place, so that branches, stashes and ignored files stay. Without its commit, it undoes none.
-fn discard_edits(place: &Path, seal: &mut Seal<Checkout>) -> Result<()> {
-    let commit = git2::Oid::from_str(&seal.source.commit)?;
-    let Some(clone) = git2::Repository::open(place).ok().filter(|clone| clone.find_commit(commit).is_ok()) else {
-        return Ok(());
+/// Undoes the edits in place, so that branches, stashes and ignored files stay.
+fn undo_edits(workspace: &Locked, place: &Path, mut seal: Seal<Checkout>, edits: Vec<Edit>) -> Result<()> {
+    let remove = |edits: Vec<Edit>| {
+        edits.into_iter().try_for_each(|edit| match edit {
+            Edit::Changed(name) | Edit::Added(name) => files::remove(&place.join(name)),
+            _ => Ok(()),
+        })
     };
-    // An edited .gitignore may hide added files from the first pass.
-    for _ in 0..2 {
-        let edits = seal.edits(false)?;
-        if edits.is_empty() {
-            break;
-        }
-        for edit in edits {
-            if let Edit::Changed(name) | Edit::Added(name) = edit {
-                files::remove(&place.join(name))?;
-            }
-        }
-        snapshot::force_checkout(&clone, commit)?;
-        clone.reset(&clone.find_object(commit, None)?, git2::ResetType::Mixed, None)?;
-        seal.source.write_markers(place)?;
-    }
-    Ok(())
+    remove(edits)?;
+    let (clone, commit) = (git2::Repository::open(place)?, git2::Oid::from_str(&seal.source.commit)?);
+    snapshot::force_checkout(&clone, commit)?;
+    clone.reset(&clone.find_object(commit, None)?, git2::ResetType::Mixed, None)?;
+    seal.source.write_markers(place)?;
+
+    // An edited .gitignore may have hidden added files.
+    let hidden = seal.edits(false)?;
+    announce_discard(&workspace.show(place), &hidden);
+    remove(hidden)
 }
 
 /// All that deleting the checkout would lose: ignored files, branches and stashes too.
@@ -160,7 +174,7 @@ fn declared(place: &Path, seal: &Seal<Checkout>) -> Result<Vec<Declaration>> {
 }
 
 /// Proves that the checkout is the variant's pinned commit, unedited.
-pub fn verify(workspace: &Workspace, variant: Variant, pin: &SfmlPin) -> Result<(Sfml, Vec<Declaration>)> {
+pub fn verify(workspace: &Locked, variant: Variant, pin: &SfmlPin) -> Result<(Sfml, Vec<Declaration>)> {
     let root = folder(workspace);
     let (shown, init) = (workspace.show(&root), variant.command("init"));
     let seal = Seal::<Checkout>::read(&root)?;
@@ -179,6 +193,7 @@ pub fn verify(workspace: &Workspace, variant: Variant, pin: &SfmlPin) -> Result<
     }
     let revision = Revision { repository: without_password(&pin.repository), tag: tag.clone(), commit: commit.clone() };
     refuse_edits(&shown, &seal.edits(false)?, &init)?;
+    seal.refresh(workspace);
     check_folder_version(&shown, &root)?;
     let declarations = declared(&root, &seal)?;
     let include_dir = root.join("include");

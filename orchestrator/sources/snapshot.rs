@@ -69,6 +69,12 @@ fn list(repository: &Repository, commit: Oid) -> Result<Vec<File>> {
     Ok(found)
 }
 
+/// The contents of the commit's files whose paths are `wanted`.
+pub fn read(repository: &Repository, commit: Oid, wanted: impl Fn(&str) -> bool) -> Result<files::Tree> {
+    let chosen = list(repository, commit)?.into_iter().filter(|file| wanted(&file.path));
+    chosen.map(|file| Ok((file.path, repository.find_blob(file.blob)?.content().to_vec()))).collect()
+}
+
 impl Snapshot {
     /// `folder` has passed `check`, and `lock` guards it.
     pub fn open(folder: &Path, commit: Oid, lock: Lock) -> Result<Self> {
@@ -79,10 +85,8 @@ impl Snapshot {
         self.commit.to_string()
     }
 
-    /// The contents of the files whose paths are `wanted`.
     pub fn read(&self, wanted: impl Fn(&str) -> bool) -> Result<files::Tree> {
-        let chosen = list(&self.repository, self.commit)?.into_iter().filter(|file| wanted(&file.path));
-        chosen.map(|file| Ok((file.path, self.repository.find_blob(file.blob)?.content().to_vec()))).collect()
+        read(&self.repository, self.commit, wanted)
     }
 
     /// Makes `folder` a shallow clone that needs nothing of the cache, with the files exactly as committed.

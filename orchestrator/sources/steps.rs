@@ -5,12 +5,13 @@ use anyhow::Result;
 use super::declarations::{self, Declaration};
 use super::fetcher::Fetcher;
 use super::pins::{self, LuaPin, Pins, SfmlPin};
+use super::seal::{announce_discard, refuse_edits};
 use super::snapshot::Snapshot;
 use super::{Sources, dependencies, lua, sfml};
 use crate::error::Hint;
-use crate::ui;
 use crate::variant::Variant;
 use crate::workspace::{Fetching, Locked, Settings, Workspace};
+use crate::{files, ui};
 
 const CHOSEN_HINT: &str = "give the flag again with another folder, or use --reset to go back to the pinned sources";
 
@@ -36,20 +37,22 @@ fn declared(snapshot: &Snapshot) -> Result<Vec<Declaration>> {
 pub fn init(workspace: &Locked, settings: &Settings, variant: Variant, force: bool) -> Result<Sources> {
     let mut pins = Pins::load(workspace)?;
     settings.choices.sfml_prefix.as_deref().map(sfml::installed).transpose().hint(CHOSEN_HINT)?;
-    let mut lua_pin =
+    let lua_folder = lua::folder(workspace);
+    sfml::places(workspace, variant).iter().chain([&lua_folder]).try_for_each(|place| files::recover(place))?;
+
+    let lua_pin =
         settings.choices.lua_root.is_none().then(|| lua_pin(settings.fetching, &pins, variant)).transpose()?;
-    if let Some(pin) = &lua_pin
-        && lua::is_current(workspace, pin, force, &variant.command("init"))?
-    {
-        lua_pin = None;
+    let lua_edits = lua_pin.as_ref().map(|pin| lua::replacement(workspace, pin)).transpose()?.flatten();
+    if let Some(edits) = lua_edits.as_ref().filter(|_| !force) {
+        refuse_edits(&workspace.show(&lua_folder), edits, &variant.command("init"))?;
     }
     let fetcher = Fetcher::new(workspace, settings.fetching, variant, &pins)?;
     let sfml = settings.choices.sfml_prefix.is_none().then(|| fetch_sfml(&fetcher, &mut pins, force)).transpose()?;
 
     let mut lua_stage = None;
-    if let Some(pin) = &lua_pin {
+    if let Some(pin) = &lua_pin.filter(|_| lua_edits.is_some()) {
         let archive = fetcher.lua(pin)?;
-        lua_stage = Some(lua::stage(&lua::folder(workspace), pin, &archive)?);
+        lua_stage = Some(lua::stage(&lua_folder, pin, &archive)?);
         pins.set(pins::LUA_SHA256, &archive.sha256)?;
     }
     if let Some((plan, snapshot)) = sfml {
@@ -59,9 +62,11 @@ pub fn init(workspace: &Locked, settings: &Settings, variant: Variant, force: bo
         plan.install(workspace, fresh)?;
     }
     pins.save(workspace)?;
+    announce_discard(&workspace.show(&lua_folder), &lua_edits.unwrap_or_default());
     lua_stage.map(|stage| stage.commit()).transpose()?;
 
     let sources = verify(workspace, settings, variant)?;
+    sources.offer_dependencies(workspace)?;
     report(workspace, &sources);
     Ok(sources)
 }
@@ -114,13 +119,13 @@ pub fn verify(workspace: &Locked, settings: &Settings, variant: Variant) -> Resu
         Some(root) => lua::local(root).hint(CHOSEN_HINT)?,
         None => lua::verify(workspace, &lua_pin(settings.fetching, &pins, variant)?, &variant.command("init"))?,
     };
-    let (dependencies, cmake_args) = match &sfml.revision {
+    let (dependencies, provider) = match &sfml.revision {
         Some(revision) => {
             dependencies::route(workspace, settings.fetching, &pins, variant, &declarations, &revision.commit)?
         }
         None => Default::default(),
     };
-    Ok(Sources { variant, sfml, lua, dependencies, cmake_args })
+    Ok(Sources { variant, sfml, lua, dependencies, provider })
 }
 
 /// Pins the variant's tag and its dependencies' tags to what they are now, and Lua if its hash is empty.

@@ -97,18 +97,7 @@ impl Toolchain {
         config: Config,
     ) -> Result<Project<'a>> {
         let (cmake, generator, arguments) = (workspace.tool("cmake")?, self.generator.clone(), self.cmake_args());
-        let (toolchain_file, identity) = (self.file.clone(), String::new());
-        Ok(Project {
-            lock: &workspace.lock,
-            cmake,
-            source,
-            folder,
-            config,
-            generator,
-            toolchain_file,
-            arguments,
-            identity,
-        })
+        Ok(Project { lock: &workspace.lock, cmake, source, folder, config, generator, arguments })
     }
 
     /// The arguments that configure any CMake project for the target.

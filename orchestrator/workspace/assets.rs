@@ -70,10 +70,10 @@ pub fn built_in_names(folder: &str) -> BTreeSet<String> {
     all.iter().filter_map(|name| name.strip_prefix(&prefix)).map(str::to_owned).collect()
 }
 
-/// Those and the workspace's own. Hidden files are left out.
+/// Those and the workspace's own. Stray files are left out.
 pub fn names(workspace: &Workspace, folder: &str) -> Result<BTreeSet<String>> {
     let all = built_in_names(folder).into_iter().chain(files::list(&workspace.root().join(folder))?);
-    Ok(all.filter(|name| !name.split('/').any(|part| part.starts_with('.'))).collect())
+    Ok(all.filter(|name| !name.split('/').any(files::is_stray)).collect())
 }
 
 /// The contents of all that `names` lists.

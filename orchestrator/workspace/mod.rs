@@ -32,7 +32,11 @@ impl Workspace {
     pub fn open(folder: Option<&Path>) -> Result<Self> {
         let folder = folder.unwrap_or(Path::new("."));
         ensure!(!folder.is_file(), "the workspace {} is a file, not a folder", folder.display());
-        Ok(Self { root: plain_path(dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder))?)? })
+        // The path must be spelled the same before and after the folder is created.
+        let folder = std::path::absolute(folder)?;
+        let real = |known: &Path| Some(dunce::canonicalize(known).ok()?.join(folder.strip_prefix(known).ok()?));
+        let root = folder.ancestors().find_map(real).unwrap_or_else(|| folder.clone());
+        Ok(Self { root: plain_path(root.components().collect())? })
     }
 
     pub fn root(&self) -> &Path {

@@ -190,7 +190,7 @@ fn a_sysroot_is_the_system_and_only_an_unpinned_package_may_point_into_it() {
 
     let build = json!({
         "platform": fixture.info["platform"], "sysroot": sysroot, "cross": true, "cmake_version": "", "sfml_version": "",
-        "emulator": [], "artifacts": [], "compiler_runtime": [], "dependency_dirs": [], "sfml_root": "", "lua_root": "",
+        "emulator": [], "artifacts": [], "compiler_runtime": [], "dependency_dirs": [], "sfml_root": "",
     });
     fixture.context.write("output/build/ME-OH/host-Release/build-info-Release.json", build.to_string());
     assert!(!fixture.check().fails().says("has the rpath").stderr.contains("needs libextra"));

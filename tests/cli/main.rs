@@ -7,6 +7,8 @@ mod binding;
 mod callbacks;
 mod check;
 mod faults;
+#[cfg(target_os = "linux")]
+mod freshness;
 mod host;
 mod manual;
 mod matrix;

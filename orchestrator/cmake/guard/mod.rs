@@ -7,4 +7,13 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 pub use self::system::*;
+
+/// A tool's command line, for `Guard::start`.
+pub fn command(program: &Path, arguments: &[impl AsRef<OsStr>]) -> anyhow::Result<duct::Expression> {
+    crate::ui::command(program, arguments);
+    system::wrap(program, arguments.iter().map(AsRef::as_ref))
+}

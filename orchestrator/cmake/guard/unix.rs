@@ -13,8 +13,7 @@ use anyhow::Result;
 /// held until it has.
 const SCRIPT: &str = "trap '' TERM; read -r _; kill -s TERM 0; while read -r _; do :; done <&2";
 
-/// A tool's command line, for `Guard::start`.
-pub fn command(program: &Path, arguments: impl IntoIterator<Item: Into<OsString>>) -> Result<duct::Expression> {
+pub(super) fn wrap(program: &Path, arguments: impl IntoIterator<Item: Into<OsString>>) -> Result<duct::Expression> {
     Ok(duct::cmd(program, arguments))
 }
 

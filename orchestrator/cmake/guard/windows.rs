@@ -26,8 +26,7 @@ use crate::ui;
 const GUARD_FLAG: &str = "--guard";
 const UTF_8: u32 = 65001;
 
-/// A tool's command line, for `Guard::start`.
-pub fn command(program: &Path, arguments: impl IntoIterator<Item: Into<OsString>>) -> Result<duct::Expression> {
+pub(super) fn wrap(program: &Path, arguments: impl IntoIterator<Item: Into<OsString>>) -> Result<duct::Expression> {
     let words = [GUARD_FLAG.into(), program.into()].into_iter().chain(arguments.into_iter().map(Into::into));
     Ok(duct::cmd(std::env::current_exe()?, words))
 }

@@ -3,6 +3,7 @@
 //! Temporary names are fixed, so the next run clears what a killed one left. Hence writers must hold a `Lock`.
 //! Everything that `luasf` renames or removes goes through this module, which waits for files that Windows holds.
 
+mod inventory;
 mod lock;
 mod retry;
 mod scratch;
@@ -13,10 +14,12 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::Result;
 use fs_err as fs;
 
+pub use self::inventory::{Inventory, Seen};
 pub use self::lock::Lock;
 pub use self::retry::{clean_up, remove, remove_files, rename};
 pub use self::scratch::scratch;
@@ -51,6 +54,13 @@ pub fn list(folder: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
+/// Whether a file's name is one that editors, file managers and merge tools leave behind.
+pub fn is_stray(name: &str) -> bool {
+    name.starts_with(['.', '#'])
+        || ["~", ".bak", ".orig", ".rej", ".swp", ".tmp"].iter().any(|end| name.ends_with(end))
+        || ["Thumbs.db", "desktop.ini"].contains(&name)
+}
+
 /// A path with `/` separators on every host, as CMake, git and archives want it.
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
@@ -77,7 +87,16 @@ impl Pending {
     pub fn write(destination: &Path, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<Self> {
         create_parent(destination)?;
         let pending = Self { path: scratch(&beside(destination, "new")), destination: destination.to_owned() };
-        fill(&mut fs::File::create(&pending.path)?)?;
+        let mut file = fs::File::create(&pending.path)?;
+        // The mode comes first, because a private file may hold a password.
+        #[cfg(unix)]
+        if let Ok(earlier) = destination.metadata()
+            && earlier.permissions() != file.metadata()?.permissions()
+            && earlier.is_file()
+        {
+            file.set_permissions(earlier.permissions())?;
+        }
+        fill(&mut file)?;
         Ok(pending)
     }
 
@@ -109,6 +128,10 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> Result<()>) -
 /// Replaces a file in one step. A file that already has these bytes is left alone, and so keeps its time.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     Pending::if_changed(path, bytes.as_ref())?.map_or(Ok(()), Pending::commit)
+}
+
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {

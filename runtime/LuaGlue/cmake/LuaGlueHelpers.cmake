@@ -14,6 +14,13 @@ function(luaglue_glob result dir)
     string(REGEX REPLACE "([][*?])" "[\\1]" literal "${dir}")
     list(TRANSFORM ARGN PREPEND "${literal}/")
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+    # Editors and file managers leave hidden files such as .#A.cpp and ._A.cpp, and hidden folders.
+    foreach(file IN LISTS files)
+        file(RELATIVE_PATH name "${dir}" "${file}")
+        if(name MATCHES "(^|/)[.#]")
+            list(REMOVE_ITEM files "${file}")
+        endif()
+    endforeach()
     set(${result} "${files}" PARENT_SCOPE)
 endfunction()
 

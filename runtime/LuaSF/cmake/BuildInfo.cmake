@@ -44,7 +44,16 @@ list(TRANSFORM artifacts REPLACE ".+" "$<TARGET_FILE:\\0>")
 set(dependency_dirs "")
 if(FETCHCONTENT_BASE_DIR)
     string(REGEX REPLACE "([][*?])" "[\\1]" base "${FETCHCONTENT_BASE_DIR}")
-    file(GLOB dependency_dirs "${base}/*-src")
+    file(GLOB names RELATIVE "${FETCHCONTENT_BASE_DIR}" "${base}/*-src")
+    include(FetchContent)
+    # An earlier configuration may have left sources that this one does not use.
+    foreach(folder IN LISTS names)
+        string(REGEX REPLACE "-src$" "" name "${folder}")
+        FetchContent_GetProperties(${name} POPULATED is_used)
+        if(is_used)
+            list(APPEND dependency_dirs "${FETCHCONTENT_BASE_DIR}/${folder}")
+        endif()
+    endforeach()
 endif()
 
 luasf_json_array(artifacts ${artifacts})
@@ -53,7 +62,6 @@ luasf_json_array(dependency_dirs ${dependency_dirs})
 luasf_json_array(emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
 luasf_json_string(sysroot "${CMAKE_SYSROOT}")
 luasf_json_string(sfml_root "${LUASF_SFML_ROOT}")
-luasf_json_string(lua_root "${LUASF_LUA_ROOT}")
 
 file(GENERATE OUTPUT "build-info-$<CONFIG>.json" CONTENT "{
   \"platform\": {
@@ -72,7 +80,6 @@ file(GENERATE OUTPUT "build-info-$<CONFIG>.json" CONTENT "{
   \"artifacts\": ${artifacts},
   \"compiler_runtime\": $<${luasf_ships_compiler_runtime}:${compiler_runtime}>$<$<NOT:${luasf_ships_compiler_runtime}>:[]>,
   \"sfml_root\": ${sfml_root},
-  \"lua_root\": ${lua_root},
   \"dependency_dirs\": ${dependency_dirs}
 }
 ")

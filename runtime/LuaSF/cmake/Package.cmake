@@ -135,8 +135,10 @@ file(GENERATE OUTPUT "${libraries_file}" CONTENT "# The libraries in this packag
 
 install(FILES cmake/package/CMakeLists.txt cmake/package/README.md callback_codecs.json sfml_api.json DESTINATION .)
 install(FILES cmake/package/LuaSFTargets.cmake cmake/CopyRuntime.cmake "${libraries_file}" DESTINATION cmake)
-install(DIRECTORY "${LUASF_GLUE_ROOT}/cmake" "${LUASF_GLUE_ROOT}/include" include DESTINATION .)
-install(DIRECTORY "${LUASF_SFML_ROOT}/include/SFML" DESTINATION include)
+set(luasf_without_strays REGEX "/([.#][^/]*|[^/]*(~|[.](bak|orig|rej|swp|tmp))|Thumbs[.]db|desktop[.]ini)$" EXCLUDE)
+install(DIRECTORY "${LUASF_GLUE_ROOT}/cmake" "${LUASF_GLUE_ROOT}/include" include DESTINATION . ${luasf_without_strays})
+install(DIRECTORY "${LUASF_SFML_ROOT}/include/SFML" DESTINATION include
+    FILES_MATCHING REGEX "[.](h|hpp|inl)$" ${luasf_without_strays})
 if(CMAKE_SYSTEM_NAME STREQUAL "OHOS")
     # An app starts from this header, which the ME-OH fork keeps among its sources.
     install(FILES "${LUASF_SFML_ROOT}/src/SFML/Main/MainHarmony.hpp" DESTINATION include/SFML/Main OPTIONAL)

@@ -73,7 +73,6 @@ fn neither_half_an_object_file_nor_a_daemon_nor_a_damaged_cmake_file_holds_up_a_
 
     for file in ["build-info-Release.json", "CMakeFiles/VerifyGlobs.cmake"] {
         tiny.write(&format!("output/build/upstream/host-Release/{file}"), "half(");
-        run(&mut build).fails();
         run(&mut build).succeeds();
     }
     tiny.lua("assert(sf.scale(4) == 8)").succeeds();

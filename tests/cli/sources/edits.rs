@@ -21,9 +21,34 @@ fn every_command_refuses_edits_and_only_force_discards_them() {
             pinned.run(command).fails().says(report).says("--force` discards them");
             assert_eq!(pinned.third_party(), edited);
         }
-        pinned.run(&["init", "--force"]).succeeds();
+        pinned.run(&["init", "--force"]).succeeds().says("Discarding from third_party/").says(report);
         assert_eq!(pinned.third_party(), clean);
     }
+}
+
+#[test]
+fn force_discards_nothing_when_a_fetch_fails() {
+    let pinned = Pinned::initialized();
+    pinned.write(HEADER, "// mine\n");
+    pinned.write("third_party/Lua/src/lapi.c", "mine");
+    let edited = pinned.third_party();
+    pinned.delete("served");
+    pinned.delete("cache");
+    for variant in ["upstream", "ME"] {
+        let outcome = pinned.run(&["init", variant, "--force"]).fails().says("cannot fetch");
+        assert!(!outcome.stderr.contains("Discarding") && pinned.third_party() == edited);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn pin_keeps_the_mode_of_versions_conf() {
+    use std::os::unix::fs::PermissionsExt;
+    let pinned = Pinned::new();
+    pinned.set("SFML_COMMIT", "");
+    fs::set_permissions(pinned.path("versions.conf"), PermissionsExt::from_mode(0o600)).unwrap();
+    pinned.run(&["pin"]).succeeds().says("Pinned");
+    assert_eq!(fs::metadata(pinned.path("versions.conf")).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[cfg(unix)]

@@ -141,6 +141,8 @@ impl Fixture {
 
     /// Makes the manifests agree with the files as they are now.
     pub fn seal(&self) {
+        // Records that name no input, and so are always true.
+        [".luasf/published.json", ".luasf/collected.json"].iter().for_each(|name| self.context.write(name, "{}"));
         self.put("build-info.json", self.info.to_string());
         self.put_source("LuaSF/origin.json", self.info["origin"].to_string());
         self.put("manifest.txt", manifest(&self.path(""), &[""]));

@@ -1,0 +1,102 @@
+//! What a finished build has read, as CMake and the build tool tell it.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use fs_err as fs;
+use serde_json::Value;
+
+use super::Project;
+use crate::{files, ui};
+
+const FILE_API: &str = ".cmake/api/v1";
+const SCRIPTS: &str = "cmakeFiles-v1";
+const COMPILERS: &str = "toolchains-v1";
+
+/// Files outside the build folder.
+pub struct Inputs {
+    /// CMake's own files, the project's, the toolchain file, and all that those include.
+    pub scripts: Vec<PathBuf>,
+    /// The compilers, and the programs and libraries that CMake found.
+    pub tools: Vec<PathBuf>,
+    pub compilers: Vec<PathBuf>,
+    /// Sources, headers and linked libraries. Visual Studio's generator tells only the last.
+    pub sources: Vec<PathBuf>,
+}
+
+impl Inputs {
+    /// Has the next configure step answer through CMake's file API.
+    pub(super) fn ask(folder: &Path) -> Result<()> {
+        // CMake would keep a damaged reply, since it knows each by its name.
+        files::remove(&folder.join(FILE_API).join("reply"))?;
+        [SCRIPTS, COMPILERS, "codemodel-v2"]
+            .iter()
+            .try_for_each(|kind| files::write(&folder.join(FILE_API).join("query").join(kind), ""))
+    }
+
+    pub fn of(Project { source, folder, .. }: &Project) -> Result<Self> {
+        let (real_folder, cache) = (dunce::canonicalize(folder)?, fs::read(folder.join("CMakeCache.txt"))?);
+        let outside = |base: &Path, names: Vec<String>| {
+            let paths = BTreeSet::from_iter(names).into_iter().filter_map(|name| resolve(base, &name));
+            Vec::from_iter(paths.filter(|path| !path.starts_with(folder) && !path.starts_with(&real_folder)))
+        };
+        let cache = String::from_utf8_lossy(&cache);
+        let found = Vec::from_iter(cache.lines().filter_map(|line| line.split_once(":FILEPATH=")));
+        let compilers = reply(folder, COMPILERS, "/toolchains", "/compiler/path")?;
+        let tools = found.iter().map(|(_, path)| path.to_string()).chain(compilers.clone()).collect();
+
+        let make = cache.lines().find_map(|line| Some(line.strip_prefix("CMAKE_MAKE_PROGRAM:")?.split_once('=')?.1));
+        let mut sources = match make.filter(|_| cache.contains("\nCMAKE_GENERATOR:INTERNAL=Ninja")) {
+            Some(ninja) => ninja_dependencies(ninja, folder)?,
+            None => depfile_dependencies(folder)?,
+        };
+        sources.extend(reply(folder, "target-", "/link/commandFragments", "/fragment")?);
+        Ok(Self {
+            scripts: outside(source, reply(folder, SCRIPTS, "/inputs", "/path")?),
+            tools: outside(folder, tools),
+            compilers: outside(folder, compilers),
+            sources: outside(folder, sources),
+        })
+    }
+}
+
+/// The file that `name` is. A link stays one, unless `..` has to be taken out of the path.
+fn resolve(base: &Path, name: &str) -> Option<PathBuf> {
+    let path = Some(base.join(name)).filter(|path| path.is_file())?;
+    if path.components().any(|part| part == Component::ParentDir) { dunce::canonicalize(path).ok() } else { Some(path) }
+}
+
+/// One field of each item of a list, in the file API's replies whose names start with `kind`.
+fn reply(folder: &Path, kind: &str, list: &str, field: &str) -> Result<Vec<String>> {
+    let (replies, mut found) = (folder.join(FILE_API).join("reply"), Vec::new());
+    let names = Vec::from_iter(files::list(&replies)?.into_iter().filter(|name| name.starts_with(kind)));
+    ensure!(!names.is_empty(), "CMake left no {kind} in {}", replies.display());
+    for name in names {
+        let reply: Value = serde_json::from_str(&String::from_utf8_lossy(&fs::read(replies.join(name))?))?;
+        let items = reply.pointer(list).and_then(Value::as_array).into_iter().flatten();
+        found.extend(items.filter_map(|item| Some(item.pointer(field)?.as_str()?.trim_matches('"').to_owned())));
+    }
+    Ok(found)
+}
+
+fn ninja_dependencies(ninja: &str, folder: &Path) -> Result<Vec<String>> {
+    let arguments = ["-C", &files::slashed(folder), "-t", "deps"];
+    ui::command(ninja, arguments);
+    let listing = duct::cmd(ninja, arguments).stdout_capture().run()?.stdout;
+    Ok(String::from_utf8_lossy(&listing)
+        .lines()
+        .filter_map(|line| line.strip_prefix("    "))
+        .map(String::from)
+        .collect())
+}
+
+/// The words of the Makefile rules that the compiler wrote beside the object files.
+fn depfile_dependencies(folder: &Path) -> Result<Vec<String>> {
+    let mut words = Vec::new();
+    for name in files::list(folder)?.iter().filter(|name| name.ends_with(".d")) {
+        let rule = String::from_utf8_lossy(&fs::read(folder.join(name))?).replace("\\ ", "\0");
+        words.extend(rule.split_whitespace().map(|word| word.replace('\0', " ")));
+    }
+    Ok(words)
+}
