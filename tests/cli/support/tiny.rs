@@ -79,8 +79,9 @@ impl Tiny {
 
         context.write("variants/SFML.yaml", fs::read(fixture("tiny-rules.yaml")).unwrap());
         context.write("runtime/consumer/check.lua", fs::read(fixture("tiny.lua")).unwrap());
-        // The hand-written conversions are for the real SFML. The runner needs the effect codec, which uses none of it.
-        for file in files_under(&in_checkout("runtime/LuaSF/src")).iter().filter(|file| !file.starts_with("effect")) {
+        // The hand-written conversions are for the real SFML. The runner needs these, which use none of it.
+        let is_needed = |file: &Path| file.starts_with("effect") || file.ends_with("PeriodicTask.cpp");
+        for file in files_under(&in_checkout("runtime/LuaSF/src")).iter().filter(|file| !is_needed(file)) {
             write(&context.path("runtime/LuaSF/src").join(file), "");
         }
         Self { context, repository }
