@@ -84,13 +84,13 @@ end
 -- The arguments of the innermost call that has not returned.
 local running = {}
 
-local function call(entry, receiver)
+local function call(entry, receiver, argument)
     local arguments, count = values.argumentsFor(entry)
     if random(12) == 1 then
         local index = random(count + 1)
         arguments[index], count = values.wrong(), math.max(count, index)
     end
-    arguments[1] = receiver or arguments[1]
+    arguments[1], arguments[2] = receiver or arguments[1], argument or arguments[2]
     local outer = running
     local _ <close> = setmetatable({}, { __close = function() running = outer end })
     running = arguments
@@ -179,12 +179,21 @@ for _, entry in ipairs(entries) do
 end
 local inUse = { "sf.Text", "sf.Font", "sf.RenderTarget", "sf.RenderTexture", "sf.Shape", "sf.SocketSelector", "sf.Sound" }
 
--- The functions that run a callback at once, if they are given one.
-local callingBack = {}
+local callingBack, draw = {}, nil
 for _, entry in ipairs(entries) do
-    if entry.path:find("%.draw$") or entry.path:find("^sf.LuaShape") or entry.path:find("FromStream$") then
+    if entry.path:find("^sf.LuaShape") or entry.path:find("FromStream$") or entry.path:find("^sf.Text.get%a+Bounds$") then
         callingBack[#callingBack + 1] = entry
+    elseif entry.path == "sf.RenderTarget.draw" and entry.parameters[2].name == "drawable" then
+        draw = entry
     end
+end
+
+--- Makes a call that is likely to run a callback at once.
+local function callBack()
+    if random(2) == 1 then
+        return call(pick(callingBack))
+    end
+    return call(draw, nil, sf.LuaDrawable.new(values.meddle))
 end
 
 local turns = { callbacks = 0, finalizers = 0 }
@@ -226,7 +235,9 @@ function values.meddle(...)
     elseif roll <= 24 then
         coroutines.exit()
     elseif roll <= 28 then
-        coroutines.run(nested, call, pick(callingBack))
+        coroutines.run(nested, callBack)
+    elseif roll <= 32 then
+        nested(callBack)
     end
 end
 
@@ -237,7 +248,7 @@ while calls < wanted do
     end
     local roll = random(20)
     if roll == 1 then
-        assert(coroutines.run(call, pick(callingBack)))
+        assert(coroutines.run(callBack))
     elseif roll <= 5 then
         assert(coroutines.run(step))
     else
