@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the fuzzer in a temporary folder, on a display of its own. All paths are absolute.
 #   run.sh STUB FONT CALLS SEED RUNNER...
-# FUZZ_TRACE=1 prints each call before it is made.
+# FUZZ_TRACE=1 prints each call before it is made. FUZZ_SCRIPT=growth.lua runs the test for growth in its place.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -17,7 +17,7 @@ export GALLIUM_DRIVER=softpipe DRAW_USE_LLVM=0
 export LSAN_OPTIONS="suppressions='$here/leaks.supp'"
 
 # Most of stderr is SFML complaining of bad arguments. Only a report, or else the end, is shown.
-xvfb-run -a "${@:5}" "$here/fuzz.lua" "$1" "$3" "$4" 2>errors.log || {
+xvfb-run -a "${@:5}" "$here/${FUZZ_SCRIPT:-fuzz.lua}" "$1" "$3" "$4" 2>errors.log || {
   grep -a -m1 -A150 -E "^==[0-9]+==ERROR|runtime error|Assertion|rss limit|^X Error" errors.log >&2 || tail -n 40 errors.log >&2
   exit 1
 }

@@ -34,6 +34,10 @@ function values.remember(value)
     end
 end
 
+function values.forgetAll()
+    pools, everything = {}, {}
+end
+
 function values.anyObject()
     return pick(everything)
 end
