@@ -25,6 +25,9 @@ local makingWindows = { "Window%.new$", "Window%.create$", "WindowBase%.new$", "
 -- It is the job of these to add to their receiver, so each loop gets a new one.
 local accumulating = { "^sf.Packet.write", "^sf.Packet.append$", "^sf.VertexArray.append$", "^sf.OutputSoundFile.write$" }
 
+-- SFML leaves the last events of a closed window in Xlib's queue, in C++ programs too; see docs/safety.md.
+local eventBytesPerWindow = 5000
+
 local function matches(path, patterns)
     for _, pattern in ipairs(patterns) do
         if path:find(pattern) then
@@ -144,7 +147,8 @@ local function findGrowth(cases, stride)
         end
         grown = nil
         for index in ipairs(measures) do
-            if after[index] - before[index] > (index <= 2 and 4 * calls or 0) then
+            local perCall = index == 2 and cases[1].makesWindows and eventBytesPerWindow or index <= 2 and 4 or 0
+            if after[index] - before[index] > perCall * calls then
                 grown, added = index, after[index] - before[index]
             end
         end
