@@ -85,6 +85,7 @@ pub fn generate(job: &Job) -> Result<Generated> {
         }
         _ => None,
     }));
+    warnings.extend(module.warnings);
     ensure!(!job.strict || warnings.is_empty(), "the rules do not fit the headers:\n{}", warnings.join("\n"));
     ensure!(
         !module.coverage.is_empty(),

@@ -2,7 +2,7 @@
 # headers, and leave changed functions unbound. This is the list `guarded` of output/LuaSF/coverage.json.
 
 expects:
-  - lua_sf::extensions::add(sf::SocketSelector& self, const sf::Socket& socket, std::function<void(sf::SocketSelector::ReadinessType)> readyCallback)
+  - lua_sf::extensions::add(sf::SocketSelector& self, const sf::Socket& socket, std::function<void(sf::SocketSelector::ReadinessType)> readyCallback) -> bool
   - lua_sf::extensions::copyMatrix(const sf::Transform& source, sf::Glsl::Mat3& dest)
   - lua_sf::extensions::copyMatrix(const sf::Transform& source, sf::Glsl::Mat4& dest)
   - lua_sf::extensions::setColors(sf::VertexArray& self, const std::uint8_t* numbers, std::size_t count, std::size_t first)
@@ -13,7 +13,7 @@ expects:
   - sf::Angle::operator/(sf::Angle left, sf::Angle right)
   - sf::Angle::wrapSigned()
   - sf::Angle::wrapUnsigned()
-  - sf::CircleShape::CircleShape(float radius, std::size_t pointCount)
+  - sf::CircleShape::CircleShape(float radius, std::size_t pointCount = ...)
   - sf::CircleShape::setPointCount(std::size_t count)
   - sf::Clipboard::getString()
   - sf::Clipboard::setString(const sf::String& text)
@@ -21,10 +21,10 @@ expects:
   - sf::Context::Context(const sf::Context& arg1)
   - sf::Context::Context(const sf::ContextSettings& settings, sf::Vector2u size)
   - sf::Context::Context(sf::Context&& context)
-  - sf::Context::getActiveContext()
+  - sf::Context::getActiveContext() -> const sf::Context*
   - sf::Context::isExtensionAvailable(std::string_view name)
   - sf::Context::setActive(bool active)
-  - sf::ConvexShape::ConvexShape(std::size_t pointCount)
+  - sf::ConvexShape::ConvexShape(std::size_t pointCount = ...)
   - sf::ConvexShape::setPoint(std::size_t index, sf::Vector2f point)
   - sf::ConvexShape::setPointCount(std::size_t count)
   - sf::Cursor::Cursor(const sf::Cursor& arg1)
@@ -49,8 +49,8 @@ expects:
   - sf::Font::Font(sf::InputStream& stream)
   - sf::Font::getAscent(unsigned int characterSize)
   - sf::Font::getDescent(unsigned int characterSize)
-  - sf::Font::getGlyph(char32_t codePoint, unsigned int characterSize, bool bold, float outlineThickness)
-  - sf::Font::getGlyphById(std::uint32_t id, unsigned int characterSize, bool bold, float outlineThickness)
+  - sf::Font::getGlyph(char32_t codePoint, unsigned int characterSize, bool bold, float outlineThickness = ...)
+  - sf::Font::getGlyphById(std::uint32_t id, unsigned int characterSize, bool bold, float outlineThickness = ...)
   - sf::Font::getKerning(char32_t first, char32_t second, unsigned int characterSize, bool bold)
   - sf::Font::getKerning(std::uint32_t first, std::uint32_t second, unsigned int characterSize, bool bold)
   - sf::Font::getLineSpacing(unsigned int characterSize)
@@ -67,7 +67,7 @@ expects:
   - sf::Http::Http()
   - sf::Http::Http(const sf::Http& arg1)
   - sf::Http::Http(const std::string& host, unsigned short port, std::optional<sf::IpAddress::Type> addressType)
-  - sf::Http::Request::Request(const std::string& uri, sf::Http::Request::Method method, const std::string& body)
+  - sf::Http::Request::Request(const std::string& uri = ..., sf::Http::Request::Method method, const std::string& body = ...)
   - sf::Http::Request::setBody(const std::string& body)
   - sf::Http::Request::setField(const std::string& field, const std::string& value)
   - sf::Http::Request::setUri(const std::string& uri)
@@ -78,9 +78,9 @@ expects:
   - sf::Image::Image(sf::InputStream& stream)
   - sf::Image::Image(sf::Vector2u size, const std::uint8_t* pixels)
   - sf::Image::Image(sf::Vector2u size, sf::Color color)
-  - sf::Image::copy(const sf::Image& source, sf::Vector2u dest, const sf::IntRect& sourceRect, bool applyAlpha)
+  - sf::Image::copy(const sf::Image& source, sf::Vector2u dest, const sf::IntRect& sourceRect = ..., bool applyAlpha = ...) -> bool
   - sf::Image::getPixel(sf::Vector2u coords)
-  - sf::Image::getPixelsPtr()
+  - sf::Image::getPixelsPtr() -> const std::uint8_t*
   - sf::Image::loadFromFile(const std::filesystem::path& filename)
   - sf::Image::loadFromMemory(const void* data, std::size_t size)
   - sf::Image::loadFromStream(sf::InputStream& stream)
@@ -95,10 +95,10 @@ expects:
   - sf::InputSoundFile::openFromFile(const std::filesystem::path& filename)
   - sf::InputSoundFile::openFromMemory(const void* data, std::size_t sizeInBytes)
   - sf::InputSoundFile::openFromStream(sf::InputStream& stream)
-  - sf::InputSoundFile::read(std::int16_t* samples, std::uint64_t maxCount)
-  - sf::InputSoundFile::seek(sf::Time timeOffset)
+  - sf::InputSoundFile::read(std::int16_t* samples, std::uint64_t maxCount) -> std::uint64_t
+  - sf::InputSoundFile::seek(sf::Time timeOffset) -> void
   - sf::InputSoundFile::seek(std::uint64_t sampleOffset)
-  - sf::InputStream::read(void* data, std::size_t size)
+  - sf::InputStream::read(void* data, std::size_t size) -> std::optional<std::size_t>
   - sf::IpAddress::operator<<(std::ostream& stream, sf::IpAddress address)
   - sf::IpAddress::toBytes()
   - sf::IpAddress::toInteger()
@@ -110,12 +110,12 @@ expects:
   - sf::Joystick::isConnected(unsigned int joystick)
   - sf::Keyboard::delocalize(sf::Keyboard::Key key)
   - sf::Keyboard::getDescription(sf::Keyboard::Scancode code)
-  - sf::Keyboard::isKeyPressed(sf::Keyboard::Key key)
+  - sf::Keyboard::isKeyPressed(sf::Keyboard::Key key) -> bool
   - sf::Keyboard::isKeyPressed(sf::Keyboard::Scancode code)
   - sf::Keyboard::localize(sf::Keyboard::Scancode code)
   - sf::Keyboard::setVirtualKeyboardVisible(bool visible)
   - sf::Listener::setPosition(const sf::Vector3f& position)
-  - sf::Listener::setVelocity(const sf::Vector3f& velocity)
+  - sf::Listener::setVelocity(const sf::Vector3f& velocity) -> void
   - sf::MemoryInputStream::MemoryInputStream(const void* data, std::size_t sizeInBytes)
   - sf::Mouse::getPosition()
   - sf::Mouse::getPosition(const sf::WindowBase& relativeTo)
@@ -130,15 +130,15 @@ expects:
   - sf::Music::openFromFile(const std::filesystem::path& filename)
   - sf::Music::openFromMemory(const void* data, std::size_t sizeInBytes)
   - sf::Music::openFromStream(sf::InputStream& stream)
-  - sf::Music::setLoopPoints(sf::Music::TimeSpan timePoints)
+  - sf::Music::setLoopPoints(sf::Music::TimeSpan timePoints) -> void
   - sf::OutputSoundFile::OutputSoundFile()
   - sf::OutputSoundFile::OutputSoundFile(const std::filesystem::path& filename, unsigned int sampleRate, unsigned int channelCount, const std::vector<sf::SoundChannel>& channelMap)
   - sf::OutputSoundFile::close()
-  - sf::OutputSoundFile::openFromFile(const std::filesystem::path& filename, unsigned int sampleRate, unsigned int channelCount, const std::vector<sf::SoundChannel>& channelMap)
+  - sf::OutputSoundFile::openFromFile(const std::filesystem::path& filename, unsigned int sampleRate, unsigned int channelCount, const std::vector<sf::SoundChannel>& channelMap) -> bool
   - sf::OutputSoundFile::write(const std::int16_t* samples, std::uint64_t count)
   - sf::Packet::append(const void* data, std::size_t sizeInBytes)
-  - sf::Packet::clear()
-  - sf::Packet::getData()
+  - sf::Packet::clear() -> void
+  - sf::Packet::getData() -> const void*
   - sf::Packet::operator<<(bool data)
   - sf::Packet::operator<<(const char* data)
   - sf::Packet::operator<<(const sf::String& data)
@@ -192,33 +192,33 @@ expects:
   - sf::RenderTarget::draw(const sf::VertexBuffer& vertexBuffer, const sf::RenderStates& states)
   - sf::RenderTarget::draw(const sf::VertexBuffer& vertexBuffer, std::size_t firstVertex, std::size_t vertexCount, const sf::RenderStates& states)
   - sf::RenderTarget::isSrgb()
-  - sf::RenderTarget::mapCoordsToPixel(sf::Vector2f point)
-  - sf::RenderTarget::mapCoordsToPixel(sf::Vector2f point, const sf::View& view)
+  - sf::RenderTarget::mapCoordsToPixel(sf::Vector2f point) -> sf::Vector2i
+  - sf::RenderTarget::mapCoordsToPixel(sf::Vector2f point, const sf::View& view) -> sf::Vector2i
   - sf::RenderTarget::mapPixelToCoords(sf::Vector2i point)
   - sf::RenderTarget::mapPixelToCoords(sf::Vector2i point, const sf::View& view)
-  - sf::RenderTarget::popGLStates()
+  - sf::RenderTarget::popGLStates() -> void
   - sf::RenderTarget::pushGLStates()
   - sf::RenderTarget::resetGLStates()
   - sf::RenderTarget::setActive(bool active)
   - sf::RenderTexture::RenderTexture()
   - sf::RenderTexture::RenderTexture(const sf::RenderTexture& arg1)
   - sf::RenderTexture::RenderTexture(sf::RenderTexture&& arg1)
-  - sf::RenderTexture::RenderTexture(sf::Vector2u size, const sf::ContextSettings& settings)
+  - sf::RenderTexture::RenderTexture(sf::Vector2u size, const sf::ContextSettings& settings = ...)
   - sf::RenderTexture::display()
   - sf::RenderTexture::getMaximumAntiAliasingLevel()
-  - sf::RenderTexture::resize(sf::Vector2u size, const sf::ContextSettings& settings)
+  - sf::RenderTexture::resize(sf::Vector2u size, const sf::ContextSettings& settings = ...) -> bool
   - sf::RenderWindow::RenderWindow()
-  - sf::RenderWindow::RenderWindow(sf::VideoMode mode, const sf::String& title, sf::State state, const sf::ContextSettings& settings)
-  - sf::RenderWindow::RenderWindow(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state, const sf::ContextSettings& settings)
-  - sf::RenderWindow::RenderWindow(sf::WindowHandle handle, const sf::ContextSettings& settings)
+  - sf::RenderWindow::RenderWindow(sf::VideoMode mode, const sf::String& title, sf::State state, const sf::ContextSettings& settings = ...)
+  - sf::RenderWindow::RenderWindow(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state = ..., const sf::ContextSettings& settings = ...)
+  - sf::RenderWindow::RenderWindow(sf::WindowHandle handle, const sf::ContextSettings& settings = ...)
   - sf::RenderWindow::setIcon(const sf::Image& icon)
   - sf::Sftp::connect(sf::IpAddress server, unsigned short port, const sf::TimeoutWithPredicate& timeout)
   - sf::Sftp::createDirectory(const std::filesystem::path& path, std::filesystem::perms permissions, const sf::TimeoutWithPredicate& timeout)
   - sf::Sftp::deleteDirectory(const std::filesystem::path& path, const sf::TimeoutWithPredicate& timeout)
   - sf::Sftp::deleteFile(const std::filesystem::path& path, const sf::TimeoutWithPredicate& timeout)
   - sf::Sftp::download(const std::filesystem::path& remotePath, const std::function<bool(const void*, std::size_t)>& callback, std::uint64_t offset, const sf::TimeoutWithPredicate& timeout)
-  - sf::Sftp::getAttributes(const std::filesystem::path& path, bool followLinks, const sf::TimeoutWithPredicate& timeout)
-  - sf::Sftp::getDirectoryListing(const std::filesystem::path& path, const sf::TimeoutWithPredicate& timeout)
+  - sf::Sftp::getAttributes(const std::filesystem::path& path, bool followLinks, const sf::TimeoutWithPredicate& timeout) -> sf::Sftp::AttributesResult
+  - sf::Sftp::getDirectoryListing(const std::filesystem::path& path, const sf::TimeoutWithPredicate& timeout) -> sf::Sftp::ListingResult
   - sf::Sftp::getWorkingDirectory(const sf::TimeoutWithPredicate& timeout)
   - sf::Sftp::login(std::string_view name, const char* publicKeyData, std::size_t publicKeyLength, const char* privateKeyData, std::size_t privateKeyLength, const char* privateKeyPassphrase, const sf::TimeoutWithPredicate& timeout)
   - sf::Sftp::login(std::string_view name, std::string_view password, const sf::TimeoutWithPredicate& timeout)
@@ -241,38 +241,38 @@ expects:
   - sf::Shader::bind(const sf::Shader* shader)
   - sf::Shader::isAvailable()
   - sf::Shader::isGeometryAvailable()
-  - sf::Shader::loadFromFile(const std::filesystem::path& filename, sf::Shader::Type type)
-  - sf::Shader::loadFromFile(const std::filesystem::path& vertexShaderFilename, const std::filesystem::path& fragmentShaderFilename)
-  - sf::Shader::loadFromFile(const std::filesystem::path& vertexShaderFilename, const std::filesystem::path& geometryShaderFilename, const std::filesystem::path& fragmentShaderFilename)
-  - sf::Shader::loadFromMemory(std::string_view shader, sf::Shader::Type type)
-  - sf::Shader::loadFromMemory(std::string_view vertexShader, std::string_view fragmentShader)
-  - sf::Shader::loadFromMemory(std::string_view vertexShader, std::string_view geometryShader, std::string_view fragmentShader)
-  - sf::Shader::loadFromStream(sf::InputStream& stream, sf::Shader::Type type)
-  - sf::Shader::loadFromStream(sf::InputStream& vertexShaderStream, sf::InputStream& fragmentShaderStream)
-  - sf::Shader::loadFromStream(sf::InputStream& vertexShaderStream, sf::InputStream& geometryShaderStream, sf::InputStream& fragmentShaderStream)
+  - sf::Shader::loadFromFile(const std::filesystem::path& filename, sf::Shader::Type type) -> bool
+  - sf::Shader::loadFromFile(const std::filesystem::path& vertexShaderFilename, const std::filesystem::path& fragmentShaderFilename) -> bool
+  - sf::Shader::loadFromFile(const std::filesystem::path& vertexShaderFilename, const std::filesystem::path& geometryShaderFilename, const std::filesystem::path& fragmentShaderFilename) -> bool
+  - sf::Shader::loadFromMemory(std::string_view shader, sf::Shader::Type type) -> bool
+  - sf::Shader::loadFromMemory(std::string_view vertexShader, std::string_view fragmentShader) -> bool
+  - sf::Shader::loadFromMemory(std::string_view vertexShader, std::string_view geometryShader, std::string_view fragmentShader) -> bool
+  - sf::Shader::loadFromStream(sf::InputStream& stream, sf::Shader::Type type) -> bool
+  - sf::Shader::loadFromStream(sf::InputStream& vertexShaderStream, sf::InputStream& fragmentShaderStream) -> bool
+  - sf::Shader::loadFromStream(sf::InputStream& vertexShaderStream, sf::InputStream& geometryShaderStream, sf::InputStream& fragmentShaderStream) -> bool
   - sf::Shader::setUniform(const std::string& name, bool x)
   - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Bvec3& vector)
   - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Bvec4& vector)
-  - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Ivec3& vector)
-  - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Ivec4& vector)
+  - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Ivec3& vector) -> void
+  - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Ivec4& vector) -> void
   - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Mat3& matrix)
   - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Mat4& matrix)
-  - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Vec3& vector)
-  - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Vec4& vector)
+  - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Vec3& vector) -> void
+  - sf::Shader::setUniform(const std::string& name, const sf::Glsl::Vec4& vector) -> void
   - sf::Shader::setUniform(const std::string& name, const sf::Texture& texture)
   - sf::Shader::setUniform(const std::string& name, const sf::Texture&& texture)
-  - sf::Shader::setUniform(const std::string& name, float x)
-  - sf::Shader::setUniform(const std::string& name, int x)
+  - sf::Shader::setUniform(const std::string& name, float x) -> void
+  - sf::Shader::setUniform(const std::string& name, int x) -> void
   - sf::Shader::setUniform(const std::string& name, sf::Glsl::Bvec2 vector)
-  - sf::Shader::setUniform(const std::string& name, sf::Glsl::Ivec2 vector)
-  - sf::Shader::setUniform(const std::string& name, sf::Glsl::Vec2 vector)
+  - sf::Shader::setUniform(const std::string& name, sf::Glsl::Ivec2 vector) -> void
+  - sf::Shader::setUniform(const std::string& name, sf::Glsl::Vec2 vector) -> void
   - sf::Shader::setUniform(const std::string& name, sf::Shader::CurrentTextureType arg2)
-  - sf::Shader::setUniformArray(const std::string& name, const float* scalarArray, std::size_t length)
-  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Mat3* matrixArray, std::size_t length)
-  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Mat4* matrixArray, std::size_t length)
-  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Vec2* vectorArray, std::size_t length)
-  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Vec3* vectorArray, std::size_t length)
-  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Vec4* vectorArray, std::size_t length)
+  - sf::Shader::setUniformArray(const std::string& name, const float* scalarArray, std::size_t length) -> void
+  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Mat3* matrixArray, std::size_t length) -> void
+  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Mat4* matrixArray, std::size_t length) -> void
+  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Vec2* vectorArray, std::size_t length) -> void
+  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Vec3* vectorArray, std::size_t length) -> void
+  - sf::Shader::setUniformArray(const std::string& name, const sf::Glsl::Vec4* vectorArray, std::size_t length) -> void
   - sf::Shape::getGeometricCenter()
   - sf::Shape::getPoint(std::size_t index)
   - sf::Shape::setMiterLimit(float miterLimit)
@@ -280,15 +280,15 @@ expects:
   - sf::SocketSelector::SocketSelector()
   - sf::SocketSelector::SocketSelector(const sf::SocketSelector& copy)
   - sf::SocketSelector::SocketSelector(sf::SocketSelector&& arg1)
-  - sf::SocketSelector::add(const sf::Socket& socket, sf::SocketSelector::ReadinessType readinessType, std::function<void(sf::SocketSelector::ReadinessType)> readyCallback)
+  - sf::SocketSelector::add(const sf::Socket& socket, sf::SocketSelector::ReadinessType readinessType, std::function<void(sf::SocketSelector::ReadinessType)> readyCallback) -> bool
   - sf::SocketSelector::clear()
   - sf::SocketSelector::dispatchReadyCallbacks()
-  - sf::SocketSelector::isReady(const sf::Socket& socket, sf::SocketSelector::ReadinessType readinessType)
-  - sf::SocketSelector::remove(const sf::Socket& socket)
+  - sf::SocketSelector::isReady(const sf::Socket& socket, sf::SocketSelector::ReadinessType readinessType = ...) -> bool
+  - sf::SocketSelector::remove(const sf::Socket& socket) -> bool
   - sf::SocketSelector::wait(sf::Time timeout)
   - sf::Sound::setBuffer(const sf::SoundBuffer& buffer)
   - sf::Sound::setBuffer(const sf::SoundBuffer&& buffer)
-  - sf::Sound::setPlayingOffset(sf::Time timeOffset)
+  - sf::Sound::setPlayingOffset(sf::Time timeOffset) -> void
   - sf::Sound::stop()
   - sf::SoundBuffer::SoundBuffer()
   - sf::SoundBuffer::SoundBuffer(const sf::SoundBuffer& copy)
@@ -296,7 +296,7 @@ expects:
   - sf::SoundBuffer::SoundBuffer(const std::int16_t* samples, std::uint64_t sampleCount, unsigned int channelCount, unsigned int sampleRate, const std::vector<sf::SoundChannel>& channelMap)
   - sf::SoundBuffer::SoundBuffer(const void* data, std::size_t sizeInBytes)
   - sf::SoundBuffer::SoundBuffer(sf::InputStream& stream)
-  - sf::SoundBuffer::getSamples()
+  - sf::SoundBuffer::getSamples() -> const std::int16_t*
   - sf::SoundBuffer::loadFromFile(const std::filesystem::path& filename)
   - sf::SoundBuffer::loadFromMemory(const void* data, std::size_t sizeInBytes)
   - sf::SoundBuffer::loadFromSamples(const std::int16_t* samples, std::uint64_t sampleCount, unsigned int channelCount, unsigned int sampleRate, const std::vector<sf::SoundChannel>& channelMap)
@@ -304,18 +304,18 @@ expects:
   - sf::SoundBuffer::saveToFile(const std::filesystem::path& filename)
   - sf::SoundRecorder::setChannelCount(unsigned int channelCount)
   - sf::SoundRecorder::setDevice(const std::string& name)
-  - sf::SoundRecorder::start(unsigned int sampleRate)
+  - sf::SoundRecorder::start(unsigned int sampleRate = ...)
   - sf::SoundRecorder::stop()
-  - sf::SoundSource::getDopplerFactor()
-  - sf::SoundSource::play()
-  - sf::SoundSource::setDopplerFactor(float factor)
-  - sf::SoundSource::setEffectProcessor(sf::SoundSource::EffectProcessor effectProcessor)
+  - sf::SoundSource::getDopplerFactor() -> float
+  - sf::SoundSource::play() -> void
+  - sf::SoundSource::setDopplerFactor(float factor) -> void
+  - sf::SoundSource::setEffectProcessor(sf::SoundSource::EffectProcessor effectProcessor) -> void
   - sf::SoundSource::setPitch(float pitch)
   - sf::SoundSource::setPosition(const sf::Vector3f& position)
-  - sf::SoundSource::setVelocity(const sf::Vector3f& velocity)
-  - sf::SoundSource::stop()
+  - sf::SoundSource::setVelocity(const sf::Vector3f& velocity) -> void
+  - sf::SoundSource::stop() -> void
   - sf::SoundStream::initialize(unsigned int channelCount, unsigned int sampleRate, const std::vector<sf::SoundChannel>& channelMap)
-  - sf::SoundStream::setPlayingOffset(sf::Time timeOffset)
+  - sf::SoundStream::setPlayingOffset(sf::Time timeOffset) -> void
   - sf::SoundStream::stop()
   - sf::StencilValue::StencilValue(T arg1)
   - sf::StencilValue::StencilValue(int theValue)
@@ -325,18 +325,18 @@ expects:
   - sf::TcpSocket::connect(sf::IpAddress remoteAddress, unsigned short remotePort, sf::Time timeout)
   - sf::TcpSocket::disconnect()
   - sf::TcpSocket::receive(sf::Packet& packet)
-  - sf::TcpSocket::receive(void* data, std::size_t size, std::size_t& received)
+  - sf::TcpSocket::receive(void* data, std::size_t size, std::size_t& received) -> sf::Socket::Status
   - sf::TcpSocket::send(const void* data, std::size_t size)
   - sf::TcpSocket::send(const void* data, std::size_t size, std::size_t& sent)
   - sf::TcpSocket::send(sf::Packet& packet)
-  - sf::TcpSocket::setupTlsClient(const sf::String& hostname, bool verifyPeer)
-  - sf::TcpSocket::setupTlsClient(const sf::String& hostname, const char* certificateChainData)
-  - sf::TcpSocket::setupTlsClient(const sf::String& hostname, const std::byte* certificateChainData, std::size_t certificateChainSize)
-  - sf::TcpSocket::setupTlsClient(const sf::String& hostname, std::string_view certificateChainData)
-  - sf::TcpSocket::setupTlsServer(const std::byte* certificateChainData, std::size_t certificateChainSize, const std::byte* privateKeyData, std::size_t privateKeySize, const std::byte* privateKeyPasswordData, std::size_t privateKeyPasswordSize)
-  - sf::TcpSocket::setupTlsServer(std::string_view certificateChainData, std::string_view privateKeyData, std::string_view privateKeyPasswordData)
-  - sf::Text::Text(const sf::Font& font, sf::String string, unsigned int characterSize)
-  - sf::Text::Text(const sf::Font&& font, sf::String string, unsigned int characterSize)
+  - sf::TcpSocket::setupTlsClient(const sf::String& hostname, bool verifyPeer) -> sf::TcpSocket::TlsStatus
+  - sf::TcpSocket::setupTlsClient(const sf::String& hostname, const char* certificateChainData) -> sf::TcpSocket::TlsStatus
+  - sf::TcpSocket::setupTlsClient(const sf::String& hostname, const std::byte* certificateChainData, std::size_t certificateChainSize) -> sf::TcpSocket::TlsStatus
+  - sf::TcpSocket::setupTlsClient(const sf::String& hostname, std::string_view certificateChainData) -> sf::TcpSocket::TlsStatus
+  - sf::TcpSocket::setupTlsServer(const std::byte* certificateChainData, std::size_t certificateChainSize, const std::byte* privateKeyData, std::size_t privateKeySize, const std::byte* privateKeyPasswordData, std::size_t privateKeyPasswordSize) -> sf::TcpSocket::TlsStatus
+  - sf::TcpSocket::setupTlsServer(std::string_view certificateChainData, std::string_view privateKeyData, std::string_view privateKeyPasswordData) -> sf::TcpSocket::TlsStatus
+  - sf::Text::Text(const sf::Font& font, sf::String string, unsigned int characterSize = ...)
+  - sf::Text::Text(const sf::Font&& font, sf::String string, unsigned int characterSize = ...)
   - sf::Text::findCharacterPos(std::size_t index)
   - sf::Text::getGlobalBounds()
   - sf::Text::getLocalBounds()
@@ -358,10 +358,10 @@ expects:
   - sf::Texture::bind(const sf::Texture* texture, sf::CoordinateType coordinateType)
   - sf::Texture::copyToImage()
   - sf::Texture::getMaximumSize()
-  - sf::Texture::loadFromFile(const std::filesystem::path& filename, bool sRgb, const sf::IntRect& area)
-  - sf::Texture::loadFromImage(const sf::Image& image, bool sRgb, const sf::IntRect& area)
-  - sf::Texture::loadFromMemory(const void* data, std::size_t size, bool sRgb, const sf::IntRect& area)
-  - sf::Texture::loadFromStream(sf::InputStream& stream, bool sRgb, const sf::IntRect& area)
+  - sf::Texture::loadFromFile(const std::filesystem::path& filename, bool sRgb = ..., const sf::IntRect& area = ...) -> bool
+  - sf::Texture::loadFromImage(const sf::Image& image, bool sRgb = ..., const sf::IntRect& area = ...) -> bool
+  - sf::Texture::loadFromMemory(const void* data, std::size_t size, bool sRgb = ..., const sf::IntRect& area = ...) -> bool
+  - sf::Texture::loadFromStream(sf::InputStream& stream, bool sRgb = ..., const sf::IntRect& area = ...) -> bool
   - sf::Texture::update(const sf::Image& image)
   - sf::Texture::update(const sf::Image& image, sf::Vector2u dest)
   - sf::Texture::update(const sf::Texture& texture)
@@ -385,13 +385,13 @@ expects:
   - sf::Time::operator/(sf::Time left, std::int64_t right)
   - sf::Time::operator std::chrono::duration<Rep, Period>()
   - sf::Time::toDuration()
-  - sf::Transform::getMatrix()
+  - sf::Transform::getMatrix() -> const float*
   - sf::Transformable::rotate(sf::Angle angle)
   - sf::Transformable::setRotation(sf::Angle angle)
   - sf::UdpSocket::UdpSocket()
   - sf::UdpSocket::bind(unsigned short port, sf::IpAddress address)
   - sf::UdpSocket::receive(sf::Packet& packet, std::optional<sf::IpAddress>& remoteAddress, unsigned short& remotePort)
-  - sf::UdpSocket::receive(void* data, std::size_t size, std::size_t& received, std::optional<sf::IpAddress>& remoteAddress, unsigned short& remotePort)
+  - sf::UdpSocket::receive(void* data, std::size_t size, std::size_t& received, std::optional<sf::IpAddress>& remoteAddress, unsigned short& remotePort) -> sf::Socket::Status
   - sf::UdpSocket::send(const void* data, std::size_t size, sf::IpAddress remoteAddress, unsigned short remotePort)
   - sf::UdpSocket::send(sf::Packet& packet, sf::IpAddress remoteAddress, unsigned short remotePort)
   - sf::Vector2<bool>::Vector2()
@@ -440,15 +440,16 @@ expects:
   - sf::Vector3<unsigned int>::componentWiseDiv(const sf::Vector3<unsigned int>& rhs)
   - sf::Vector3<unsigned int>::operator/(const sf::Vector3<unsigned int>& left, unsigned int right)
   - sf::VertexArray::VertexArray()
-  - sf::VertexArray::VertexArray(sf::PrimitiveType type, std::size_t vertexCount)
-  - sf::VertexArray::operator[](std::size_t index)
+  - sf::VertexArray::VertexArray(sf::PrimitiveType type, std::size_t vertexCount = ...)
+  - sf::VertexArray::operator[](std::size_t index) -> const sf::Vertex&
+  - sf::VertexArray::operator[](std::size_t index) -> sf::Vertex&
   - sf::VertexArray::resize(std::size_t vertexCount)
   - sf::VertexBuffer::VertexBuffer()
   - sf::VertexBuffer::VertexBuffer(const sf::VertexBuffer& copy)
   - sf::VertexBuffer::VertexBuffer(sf::PrimitiveType type)
   - sf::VertexBuffer::VertexBuffer(sf::PrimitiveType type, sf::VertexBuffer::Usage usage)
   - sf::VertexBuffer::VertexBuffer(sf::VertexBuffer::Usage usage)
-  - sf::VertexBuffer::bind(const sf::VertexBuffer* vertexBuffer)
+  - sf::VertexBuffer::bind(const sf::VertexBuffer* vertexBuffer) -> void
   - sf::VertexBuffer::create(std::size_t vertexCount)
   - sf::VertexBuffer::isAvailable()
   - sf::VertexBuffer::update(const sf::Vertex* vertices)
@@ -463,33 +464,33 @@ expects:
   - sf::View::setViewport(const sf::FloatRect& viewport)
   - sf::Window::Window()
   - sf::Window::Window(const sf::Window& arg1)
-  - sf::Window::Window(sf::VideoMode mode, const sf::String& title, sf::State state, const sf::ContextSettings& settings)
-  - sf::Window::Window(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state, const sf::ContextSettings& settings)
+  - sf::Window::Window(sf::VideoMode mode, const sf::String& title, sf::State state, const sf::ContextSettings& settings = ...)
+  - sf::Window::Window(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state = ..., const sf::ContextSettings& settings = ...)
   - sf::Window::Window(sf::Window&& arg1)
-  - sf::Window::Window(sf::WindowHandle handle, const sf::ContextSettings& settings)
+  - sf::Window::Window(sf::WindowHandle handle, const sf::ContextSettings& settings = ...)
   - sf::Window::close()
-  - sf::Window::create(sf::VideoMode mode, const sf::String& title, sf::State state)
-  - sf::Window::create(sf::VideoMode mode, const sf::String& title, sf::State state, const sf::ContextSettings& settings)
-  - sf::Window::create(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state)
-  - sf::Window::create(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state, const sf::ContextSettings& settings)
-  - sf::Window::create(sf::WindowHandle handle)
-  - sf::Window::create(sf::WindowHandle handle, const sf::ContextSettings& settings)
+  - sf::Window::create(sf::VideoMode mode, const sf::String& title, sf::State state) -> void
+  - sf::Window::create(sf::VideoMode mode, const sf::String& title, sf::State state, const sf::ContextSettings& settings) -> void
+  - sf::Window::create(sf::VideoMode mode, const sf::String& title, std::uint32_t style = ..., sf::State state = ...) -> void
+  - sf::Window::create(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state, const sf::ContextSettings& settings) -> void
+  - sf::Window::create(sf::WindowHandle handle) -> void
+  - sf::Window::create(sf::WindowHandle handle, const sf::ContextSettings& settings) -> void
   - sf::Window::display()
   - sf::Window::setActive(bool active)
   - sf::Window::setVerticalSyncEnabled(bool enabled)
   - sf::WindowBase::WindowBase()
   - sf::WindowBase::WindowBase(const sf::WindowBase& arg1)
   - sf::WindowBase::WindowBase(sf::VideoMode mode, const sf::String& title, sf::State state)
-  - sf::WindowBase::WindowBase(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state)
+  - sf::WindowBase::WindowBase(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state = ...)
   - sf::WindowBase::WindowBase(sf::WindowBase&& arg1)
   - sf::WindowBase::WindowBase(sf::WindowHandle handle)
   - sf::WindowBase::close()
-  - sf::WindowBase::create(sf::VideoMode mode, const sf::String& title, sf::State state)
-  - sf::WindowBase::create(sf::VideoMode mode, const sf::String& title, sf::State state, const sf::ContextSettings& settings)
-  - sf::WindowBase::create(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state)
-  - sf::WindowBase::create(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state, const sf::ContextSettings& settings)
-  - sf::WindowBase::create(sf::WindowHandle handle)
-  - sf::WindowBase::create(sf::WindowHandle handle, const sf::ContextSettings& settings)
+  - sf::WindowBase::create(sf::VideoMode mode, const sf::String& title, sf::State state) -> void
+  - sf::WindowBase::create(sf::VideoMode mode, const sf::String& title, sf::State state, const sf::ContextSettings& settings) -> void
+  - sf::WindowBase::create(sf::VideoMode mode, const sf::String& title, std::uint32_t style = ..., sf::State state = ...) -> void
+  - sf::WindowBase::create(sf::VideoMode mode, const sf::String& title, std::uint32_t style, sf::State state, const sf::ContextSettings& settings) -> void
+  - sf::WindowBase::create(sf::WindowHandle handle) -> void
+  - sf::WindowBase::create(sf::WindowHandle handle, const sf::ContextSettings& settings) -> void
   - sf::WindowBase::getNativeHandle()
   - sf::WindowBase::setIcon(sf::Vector2u size, const std::uint8_t* pixels)
   - sf::WindowBase::setMaximumSize(const std::optional<sf::Vector2u>& maximumSize)
@@ -497,7 +498,7 @@ expects:
   - sf::WindowBase::setMouseCursor(const sf::Cursor& cursor)
   - sf::WindowBase::setSize(sf::Vector2u size)
   - sf::WindowBase::setTitle(const sf::String& title)
-  - sf::WindowBase::waitEvent(sf::Time timeout)
+  - sf::WindowBase::waitEvent(sf::Time timeout = ...)
   - sf::operator!=(const sf::String& left, const sf::String& right)
   - sf::operator+(const sf::String& left, const sf::String& right)
   - sf::operator<(const sf::String& left, const sf::String& right)

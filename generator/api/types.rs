@@ -226,7 +226,7 @@ impl fmt::Display for Type {
 pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     text.split(move |letter| {
-        depth += i32::from(matches!(letter, '<' | '(')) - i32::from(matches!(letter, '>' | ')'));
+        depth += i32::from(matches!(letter, '<' | '(' | '{')) - i32::from(matches!(letter, '>' | ')' | '}'));
         letter == ',' && depth == 0
     })
 }

@@ -36,6 +36,8 @@ pub struct Module {
     pub coverage: Vec<Covered>,
     /// The functions on whose signatures the rules depend, as `expects` lists them.
     pub guarded: Vec<String>,
+    /// About functions that are bound. `coverage` has the reasons for those that are not.
+    pub warnings: Vec<String>,
     pub callback_codecs: Vec<CallbackCodec>,
 }
 

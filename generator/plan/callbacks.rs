@@ -101,10 +101,8 @@ fn is_named_by_alias(rule: &CallbackRule, ty: &Type) -> bool {
 }
 
 fn selects(rules: &Rules, rule: &CallbackRule, decl: &Decl, parameter: &Parameter) -> bool {
-    let all = decl.function().map_or(&[][..], |function| &function.parameters);
-    let is_named = |name: &String| {
-        *name == parameter.name || *name == rules.entries.expected_name(&decl.qualified_name, all, &parameter.name)
-    };
+    let is_named =
+        |name: &String| *name == parameter.name || *name == rules.entries.expected_name(decl, &parameter.name);
     let is_site =
         rule.function.iter().any(|it| is_same(it, &decl.qualified_name)) && rule.parameter.iter().any(is_named);
     is_named_by_alias(rule, &parameter.ty) || (is_site && has_signature(rule, &parameter.ty))

@@ -5,7 +5,7 @@ use super::definitions::class_of;
 use super::operators::{DerivedOperator, Operator};
 use super::shapes::SIZE_MARK;
 use super::signature::{Packing, Subject};
-use super::{Context, Home, Planner, Unbound};
+use super::{Home, Planner, Unbound};
 use crate::api::{Decl, DeclKind, Function, Role};
 use crate::model::{Argument, Callee, Overload, Status};
 use crate::rules::Rule;
@@ -51,6 +51,9 @@ impl Planner<'_> {
             None => self.bind(subject, home).into(),
         };
         if !imported {
+            if matches!(status, Status::Bound { .. }) {
+                self.module.warnings.extend(self.context.guard_warnings(subject));
+            }
             self.cover(decl, status);
         }
     }
@@ -65,11 +68,11 @@ impl Planner<'_> {
                 if let Some(nearest) = virtuals.max_by_key(|it| it.has_parameters_of(function)) {
                     let declared = if nearest.has_parameters_of(function) { nearest } else { function };
                     let name = format!("{}::{}", self.context.decl(base).qualified_name, decl.name);
-                    rule.add(&self.context.rules.of_overridden(&name, &declared.parameters, &function.parameters));
+                    rule.add(&self.context.rules.of_overridden(&name, declared, function));
                 }
             }
         }
-        rule.add(&self.context.rules.of(&decl.qualified_name, Some(&function.parameters)));
+        rule.add(&self.context.rules.of(&decl.qualified_name, Some(function)));
         // One wildcard can reach both a function and what it overrides.
         for statements in [&mut rule.before, &mut rule.after, &mut rule.names] {
             let mut seen = std::collections::HashSet::new();
@@ -99,36 +102,11 @@ impl Planner<'_> {
         Some(reason.to_owned())
     }
 
-    /// Fails if the function may lack a guard that the rules meant it to have.
-    fn check_guards(&self, Subject { decl, function, rule, owner, .. }: Subject) -> Result<(), Unbound> {
-        let Context { rules, stale_guards, bases, .. } = self.context;
-        let name = &decl.qualified_name;
-        if let Some(misfit) = &rule.misfit {
-            return Err(misfit.clone());
-        }
-        if let Some(place) = stale_guards.place_for(name, rule.guards()) {
-            return Err(format!("the safety rule at {place} no longer matches it"));
-        }
-        // An overrider has the rules of its base.
-        if function.is_virtual && rule.code().next().is_some() {
-            return Ok(());
-        }
-        let in_base = |base: &usize| format!("{}::{}", self.context.decl(*base).qualified_name, decl.name);
-        let hidden = owner.iter().flat_map(|&class| &bases[class]).map(in_base);
-        let mut replaced = hidden.filter(|hidden| !function.is_virtual && rules.entries.guards_expected(hidden));
-        match replaced.next().as_deref().or(stale_guards.moved_to(name, &function.parameters)) {
-            Some(guarded) if !rules.entries.knows(name, &function.parameters) => {
-                Err(format!("it takes the place of {guarded}, whose rules do not reach it"))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// Returns the Lua names.
     pub fn bind(&mut self, subject: Subject, home: Home) -> Result<String, Unbound> {
         let Subject { decl, function, rule, owner, .. } = subject;
         let context = self.context;
-        self.check_guards(subject)?;
+        context.check_guards(subject)?;
         if !decl.template.is_empty() {
             let variant = owner.and_then(|owner| context.catalog.classes[owner].rule.variant.as_ref());
             let is_expanded = variant.is_some_and(|variant| {

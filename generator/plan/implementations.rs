@@ -124,7 +124,7 @@ impl Planner<'_> {
             self.add_constructor(subclass, &[], &Rule::default());
         }
         for (member, function) in constructors {
-            let rule = context.rules.of(&member.qualified_name, Some(&function.parameters));
+            let rule = context.rules.of(&member.qualified_name, Some(function));
             let is_callable = member.access != Access::Private && !function.is_deleted && member.template.is_empty();
             if function.role != Role::Constructor || !is_callable || rule.exclude.is_some() {
                 continue;

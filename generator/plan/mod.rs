@@ -13,6 +13,7 @@ mod derived;
 mod fields;
 mod finish;
 mod functions;
+mod guards;
 mod implementations;
 mod inheritance;
 mod links;
@@ -82,6 +83,7 @@ fn plan_with(job: &Job, api: &Api, rules: &Rules, stale_guards: StaleGuards) -> 
         scopes: context.catalog.tables.iter().map(scope).collect(),
         aliases: Vec::new(),
         guarded: Vec::new(),
+        warnings: Vec::new(),
         callback_codecs: callbacks::select(api, rules)?,
         coverage: context.catalog.coverage.clone(),
     };

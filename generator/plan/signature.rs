@@ -1,6 +1,7 @@
 //! Turns one C++ function into one overload: its arguments in Lua, the C++ call, and its results.
 
 use super::abilities::copies_explicitly;
+use super::guards::require_guarded_arguments;
 use super::shapes::{Flow, is_c_string};
 use super::{Context, Unbound, doc_of};
 use crate::api::{Decl, Function, Parameter, Type};
@@ -74,6 +75,7 @@ impl Context<'_> {
         if overload.arguments.len() > MAX_ARGUMENTS {
             return Err(format!("it takes more than {MAX_ARGUMENTS} arguments"));
         }
+        require_guarded_arguments(subject, &mut overload);
         self.drop_ambiguous_counts(subject, &mut overload)?;
         if overload.valid.is_some() {
             overload.outputs.iter_mut().for_each(|output| output.shape = output.shape.clone().optional());

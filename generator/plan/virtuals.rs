@@ -41,7 +41,7 @@ impl Context<'_> {
             }
             let mut rule = Rule::default();
             for (decl, declared, _) in virtuals.iter().rev().filter(|(other, ..)| same_function(other, member)) {
-                rule.add(&self.rules.of_overridden(&decl.qualified_name, &declared.parameters, &function.parameters));
+                rule.add(&self.rules.of_overridden(&decl.qualified_name, declared, function));
             }
             let can_fall_back = is_accessible && member.access != Access::Private && !function.is_deleted;
             let route = match rule.by_policy.clone() {

@@ -1,6 +1,7 @@
 //! Selectors with their rules, and a record of what they have matched.
 
 use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result};
@@ -9,7 +10,7 @@ use super::Rule;
 use super::expected::{Expected, Renames, signature};
 use super::file::{File, WrittenRule};
 use super::selector::{Selector, squeeze};
-use crate::api::Parameter;
+use crate::api::{Decl, Function, Parameter};
 
 #[derive(Debug)]
 pub(super) struct Entry {
@@ -22,6 +23,8 @@ pub(super) struct Entry {
     pub is_own: bool,
     /// Whether it names a declaration that its own file, or a later one, expects.
     pub is_for_expected: bool,
+    /// The functions that it was written for, as positions in `Expected::all`. The first layer that names it lists them.
+    pub intended: Vec<usize>,
     /// The parameters of what it has matched; `None` until it matches.
     pub matched: RefCell<Option<BTreeSet<String>>>,
 }
@@ -58,49 +61,72 @@ impl Entries {
                 }
                 None => self.with_wildcards.push(position),
             }
-            let matched = RefCell::default();
-            self.all.push(Entry { text, selector, rule, place, imported, is_own, is_for_expected: false, matched });
+            let (is_for_expected, intended, matched) = Default::default();
+            self.all.push(Entry { text, selector, rule, place, imported, is_own, is_for_expected, intended, matched });
         }
         Ok(())
     }
 
     /// Adds the declarations that the entries so far were written for. A built-in file does not speak for the user's.
     pub(super) fn expect(&mut self, file: &File, imported: bool) -> Result<()> {
-        for text in &file.expects {
-            let added = self.expected.add(&file.name, text, imported);
-            let name = added.with_context(|| format!("{}: bad `expects`: {text}", file.name))?;
-            for position in self.positions(&name) {
+        for index in self.expected.add(file, imported)? {
+            let expected = &self.expected.all[index];
+            for position in self.positions(&expected.name) {
                 let entry = &mut self.all[position];
-                entry.is_for_expected =
-                    entry.is_for_expected || ((file.is_own || !entry.is_own) && entry.selector.matches_name(&name));
+                if (entry.is_own && !file.is_own) || !entry.selector.matches_name(&expected.name) {
+                    continue;
+                }
+                entry.is_for_expected = true;
+                if expected.parameters.is_some() {
+                    match entry.intended.first().map(|&first| expected.layer.cmp(&self.expected.all[first].layer)) {
+                        Some(Ordering::Greater) => {}
+                        Some(Ordering::Equal) => entry.intended.push(index),
+                        _ => entry.intended = vec![index],
+                    }
+                }
             }
         }
         Ok(())
     }
 
     /// Adds each rule that matches a declaration to `rule`.
-    pub(super) fn apply(&self, spelled: &str, parameters: Option<&[Parameter]>, rule: &mut Rule) {
+    pub(super) fn apply(&self, spelled: &str, function: Option<&Function>, rule: &mut Rule) {
         let name = squeeze(spelled);
-        let renames = self.expected.find(&name, parameters).unwrap_or_default();
-        let as_expected = parameters.filter(|_| !renames.is_empty()).map(|all| with_expected_names(all, &renames));
-        let is_selected = |entry: &&Entry| {
-            entry.selector.matches(&name, parameters)
-                || (as_expected.is_some() && entry.selector.matches(&name, as_expected.as_deref()))
-        };
-        let selected: Vec<_> = self.candidates(&name).filter(is_selected).collect();
+        let (selected, renames) = self.select(&name, function);
         for entry in &selected {
-            let names = parameters.unwrap_or_default().iter().map(|parameter| &parameter.name).chain(renames.keys());
+            let names = function.iter().flat_map(|it| &it.parameters).map(|it| &it.name).chain(renames.keys());
             entry.matched.borrow_mut().get_or_insert_default().extend(names.cloned());
-            rule.add(&entry.rule.renamed(&renames));
         }
-        let Some(parameters) = parameters else {
+        let Some(function) = function else {
+            selected.iter().for_each(|entry| rule.add(&entry.rule));
             return self.others.borrow_mut().extend(rule.exclude.is_none().then_some(name));
         };
-        rule.misfit = rule.misfit.take().or_else(|| self.misfit(&name, parameters, &selected));
+        let mut own = Rule::default();
+        for entry in self.usable(&name, function, &selected) {
+            let mut renamed = entry.rule.renamed(&renames);
+            renamed.mandatory = self.mandatory(entry, &renamed, &name, function);
+            rule.add(&renamed);
+            if !entry.imported {
+                own.add(&renamed);
+            }
+        }
+        rule.misfit = rule.misfit.take().or_else(|| self.misfit(&name, function, &selected));
         let mut functions = self.functions.borrow_mut();
         let overloads = functions.entry(name).or_default();
         overloads.is_guarded |= selected.iter().any(|entry| !entry.imported && entry.depends_on_signature());
-        overloads.signatures.insert(signature(spelled, parameters));
+        overloads.signatures.insert(signature(spelled, function, &own));
+    }
+
+    /// The entries that match a declaration, by its parameters' own names or by the expected ones.
+    pub(super) fn select(&self, name: &str, function: Option<&Function>) -> (Vec<&Entry>, Renames) {
+        let parameters = function.map(|function| function.parameters.as_slice());
+        let renames = self.expected.find(name, function).unwrap_or_default();
+        let as_expected = parameters.filter(|_| !renames.is_empty()).map(|all| with_expected_names(all, &renames));
+        let is_selected = |entry: &&Entry| {
+            entry.selector.matches(name, parameters)
+                || (as_expected.is_some() && entry.selector.matches(name, as_expected.as_deref()))
+        };
+        (self.candidates(name).filter(is_selected).collect(), renames)
     }
 
     /// The entries that may match `name`, in order.
@@ -120,8 +146,8 @@ impl Entries {
     }
 
     /// What the rules call a function's parameter.
-    pub fn expected_name(&self, function: &str, parameters: &[Parameter], name: &str) -> String {
-        expected_name(name, &self.expected.find(&squeeze(function), Some(parameters)).unwrap_or_default())
+    pub fn expected_name(&self, decl: &Decl, name: &str) -> String {
+        expected_name(name, &self.expected.find(&squeeze(&decl.qualified_name), decl.function()).unwrap_or_default())
     }
 
     /// What `expects` should list for these rules and headers.

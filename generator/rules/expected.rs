@@ -2,16 +2,25 @@
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use anyhow::{Context, Result};
 
 use super::Rule;
+use super::file::File;
 use super::selector::{Selector, split_function, squeeze};
-use crate::api::{Parameter, mentions, split_list, unrooted};
+use crate::api::{Function, Parameter, Type, split_list, unrooted};
 use crate::names::local_name;
 
 /// The header's name of each parameter that the rules call otherwise, by the rules' name.
 pub type Renames = BTreeMap<String, String>;
+
+/// Orders the files that have `expects`: the built-in ones, then the user's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Layer {
+    is_own: bool,
+    position: usize,
+}
 
 /// One item of `expects`.
 #[derive(Debug)]
@@ -19,10 +28,13 @@ pub struct Declaration {
     pub text: String,
     /// The rules file.
     pub file: String,
+    pub layer: Layer,
     /// As `squeeze` spells it.
     pub name: String,
-    /// The type, as `squeeze` spells it, and the name of each. `None` for anything but a function.
-    pub parameters: Option<Vec<(String, String)>>,
+    /// `None` for anything but a function.
+    pub parameters: Option<Vec<Parameter>>,
+    /// As `squeeze` spells it. `None` fits any result.
+    result: Option<String>,
     pub imported: bool,
     pub is_found: Cell<bool>,
 }
@@ -33,41 +45,69 @@ pub struct Expected {
     by_name: HashMap<String, Vec<usize>>,
 }
 
-/// A function as `expects` lists it.
-pub fn signature(name: &str, parameters: &[Parameter]) -> String {
-    let parameters: Vec<_> = parameters.iter().map(|it| format!("{} {}", it.ty, it.name)).collect();
-    unrooted(&format!("{name}({})", parameters.join(", "))).into_owned()
+/// A function as `expects` lists it. Its result and its defaults are given only where `rule` depends on them.
+pub fn signature(name: &str, function: &Function, rule: &Rule) -> String {
+    let parameter = |it: &Parameter| {
+        let default = if it.default.is_some() && rule.reads(&it.name) { " = ..." } else { "" };
+        format!("{} {}{default}", it.ty, it.name)
+    };
+    let mut text = format!("{name}({})", Vec::from_iter(function.parameters.iter().map(parameter)).join(", "));
+    if rule.depends_on_result() && !function.is_constructor() {
+        text += &format!(" -> {}", function.result);
+    }
+    unrooted(&text).into_owned()
+}
+
+/// Takes the type apart only as far as selectors look into it.
+fn parse_parameter(text: &str) -> Result<Parameter> {
+    let (text, default) = text.split_once(" = ").map_or((text, None), |(text, value)| (text, Some(value.to_owned())));
+    let (ty, name) = text.trim().rsplit_once(' ').context("each parameter needs a type, a space and a name")?;
+    let value = |text: &str| match text.strip_prefix("const ").filter(|rest| !rest.ends_with('*')) {
+        Some(rest) => Type::named(rest).constant(),
+        None => Type::named(text),
+    };
+    let ty = match (ty.strip_suffix("&&"), ty.strip_suffix('&')) {
+        (Some(target), _) => Type::RvalueReference(value(target).into()),
+        (_, Some(target)) => Type::Reference(value(target).into()),
+        _ => value(ty),
+    };
+    Ok(Parameter { name: name.to_owned(), ty, default, marks: Vec::new(), line: 0 })
 }
 
 impl Expected {
-    /// Returns the declaration's name.
-    pub fn add(&mut self, file: &str, text: &str, imported: bool) -> Result<String> {
-        let parameter = |text: &str| {
-            let (ty, name) = text.trim().rsplit_once(' ').context("each parameter needs a type, a space and a name")?;
-            Ok((squeeze(ty), name.to_owned()))
-        };
-        let list = |inside| split_list(inside).filter(|it| !it.trim().is_empty()).map(parameter).collect::<Result<_>>();
-        let (name, inside) = split_function(text.trim_end().trim_end_matches(" const"))?;
-        let (name, parameters) = (squeeze(name), inside.map(list).transpose()?);
-        self.by_name.entry(name.clone()).or_default().push(self.all.len());
-        let (text, file, is_found) = (text.into(), file.into(), false.into());
-        self.all.push(Declaration { text, file, name: name.clone(), parameters, imported, is_found });
-        Ok(name)
+    /// Adds the `expects` of a file, and returns their positions in `all`.
+    pub fn add(&mut self, file: &File, imported: bool) -> Result<Range<usize>> {
+        let layer = Layer { is_own: file.is_own, position: self.all.len() };
+        for text in &file.expects {
+            let parsed = Declaration::parse(text, &file.name, layer, imported);
+            let declaration = parsed.with_context(|| format!("{}: bad `expects`: {text}", file.name))?;
+            self.by_name.entry(declaration.name.clone()).or_default().push(self.all.len());
+            self.all.push(declaration);
+        }
+        Ok(layer.position..self.all.len())
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Declaration> + use<'_> {
+        self.by_name.get(name).into_iter().flatten().map(|&position| &self.all[position])
     }
 
     pub fn has_name(&self, name: &str) -> bool {
         self.by_name.contains_key(name)
     }
 
+    /// The items that a function of the headers fits.
+    pub fn fitting(&self, name: &str, function: &Function) -> Vec<&Declaration> {
+        self.named(name).filter(|expected| expected.renames(Some(function)).is_some()).collect()
+    }
+
     /// If a declaration is expected, notes that the headers have it, and tells how they have renamed its parameters.
-    pub fn find(&self, name: &str, parameters: Option<&[Parameter]>) -> Option<Renames> {
-        let namesakes = self.by_name.get(name)?.iter().map(|&position| &self.all[position]);
-        let fitting = namesakes.filter_map(|expected| {
-            let renames = expected.renames(parameters)?;
+    pub fn find(&self, name: &str, function: Option<&Function>) -> Option<Renames> {
+        let fitting = self.named(name).filter_map(|expected| {
+            let renames = expected.renames(function)?;
             expected.is_found.set(true);
-            Some(renames)
+            Some((expected.layer, renames))
         });
-        fitting.min_by_key(Renames::len)
+        fitting.min_by_key(|(layer, renames)| (*layer, renames.len())).map(|(_, renames)| renames)
     }
 
     /// Whether a rule that was written for the expected functions that `selector` names can serve a new function too.
@@ -75,33 +115,50 @@ impl Expected {
     pub fn suits_new_function(&self, selector: &Selector, rule: &Rule, parameters: &[Parameter]) -> bool {
         let intended = self.all.iter().filter(|expected| selector.matches_name(&expected.name));
         let intended: Vec<_> = intended.filter_map(|expected| expected.parameters.as_ref()).collect();
-        let uses = |name: &str| rule.code().any(|code| mentions(code, name));
+        let uses = |name: &str| rule.mentions(name);
         let is_there = |name: &String| {
             let given = parameters.iter().find(|parameter| parameter.name == *name);
-            given.is_some_and(|it| intended.iter().any(|list| list.contains(&(type_of(it), name.clone()))))
+            let mut listed = intended.iter().copied().flatten();
+            given.is_some_and(|given| listed.any(|it| it.name == *name && type_of(it) == type_of(given)))
         };
-        let mut used = intended.iter().copied().flatten().map(|(_, name)| name).filter(|name| uses(name));
+        let mut used = intended.iter().copied().flatten().map(|it| &it.name).filter(|name| uses(name));
         let needs_more = rule.through.is_some() || rule.call.is_some() || uses("self") || uses("result");
         !needs_more && used.all(is_there)
     }
 }
 
 impl Declaration {
-    pub fn has_types_of(&self, parameters: &[Parameter]) -> bool {
-        let types =
-            |own: &Vec<(String, String)>| own.iter().map(|(ty, _)| ty.clone()).eq(parameters.iter().map(type_of));
-        self.parameters.as_ref().is_some_and(types)
+    fn parse(text: &str, file: &str, layer: Layer, imported: bool) -> Result<Declaration> {
+        let (head, result) = text.rsplit_once(" -> ").map_or((text, None), |(head, ty)| (head, Some(squeeze(ty))));
+        let (name, inside) = split_function(head.trim_end().trim_end_matches(" const"))?;
+        let list = |inside| split_list(inside).filter(|it| !it.trim().is_empty()).map(parse_parameter).collect();
+        let (name, parameters) = (squeeze(name), inside.map(list).transpose()?);
+        let (text, file, is_found) = (text.into(), file.into(), false.into());
+        Ok(Declaration { text, file, layer, name, parameters, result, imported, is_found })
     }
 
-    fn renames(&self, parameters: Option<&[Parameter]>) -> Option<Renames> {
-        let (Some(own), Some(actual)) = (&self.parameters, parameters) else {
-            return (self.parameters.is_none() && parameters.is_none()).then(Renames::new);
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        self.parameters.iter().flatten().find(|parameter| parameter.name == name)
+    }
+
+    pub fn has_types_of(&self, parameters: &[Parameter]) -> bool {
+        self.parameters.as_ref().is_some_and(|own| own.iter().map(type_of).eq(parameters.iter().map(type_of)))
+    }
+
+    pub fn has_result_of(&self, function: &Function) -> bool {
+        self.result.as_ref().is_none_or(|result| *result == squeeze(&function.result.to_string()))
+    }
+
+    fn renames(&self, function: Option<&Function>) -> Option<Renames> {
+        let (Some(own), Some(function)) = (&self.parameters, function) else {
+            return (self.parameters.is_none() && function.is_none()).then(Renames::new);
         };
-        let pairs = own.iter().zip(actual).map(|((_, old), new)| (old.clone(), new.name.clone()));
+        let actual = &function.parameters;
+        let pairs = own.iter().zip(actual).map(|(old, new)| (old.name.clone(), new.name.clone()));
         let renames: Renames = pairs.filter(|(old, new)| old != new).collect();
         // A name that has gone to another position may have taken its meaning along.
         let is_plain = |new: &String| !renames.contains_key(new) && local_name(new) == *new;
-        (self.has_types_of(actual) && renames.values().all(is_plain)).then_some(renames)
+        (self.has_types_of(actual) && self.has_result_of(function) && renames.values().all(is_plain)).then_some(renames)
     }
 }
 

@@ -21,8 +21,7 @@ pub fn read(sources: &[RulesFile]) -> Result<Vec<File>> {
     let mut files = Vec::new();
     for (source, mut own) in sources.iter().zip(own) {
         if let Some(current) = source.built_in.first() {
-            let name = if source.text.is_empty() { source.name.clone() } else { format!("built-in {}", source.name) };
-            let mut built_in = File::read(&name, current, false)?;
+            let mut built_in = File::read(&format!("built-in {}", source.name), current, false)?;
             if !source.text.is_empty() {
                 carry_over(&original_of(&own, source)?, &mut own, &mut built_in);
             }

@@ -1,6 +1,7 @@
 //! Rules files: what to bind, and what the headers cannot say.
 
 mod callback;
+mod changed;
 mod codecs;
 mod entries;
 mod expected;
@@ -17,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::api::{Api, Decl, Parameter, unrooted};
+use crate::api::{Api, Decl, Function, unrooted};
 use crate::{Job, names};
 pub use callback::{CallbackRule, Datum};
 pub use file::Reentry;
@@ -153,17 +154,21 @@ impl Rules {
         Ok(())
     }
 
-    /// All that the rules say of a declaration. `parameters` is `None` for anything but a function.
-    pub fn of(&self, name: &str, parameters: Option<&[Parameter]>) -> Rule {
+    /// All that the rules say of a declaration.
+    pub fn of(&self, name: &str, function: Option<&Function>) -> Rule {
         let mut combined = Rule::default();
-        self.marks.apply(name, parameters, &mut combined);
-        self.entries.apply(name, parameters, &mut combined);
+        self.marks.apply(name, function.map(|function| function.parameters.as_slice()), &mut combined);
+        self.entries.apply(name, function, &mut combined);
         combined
     }
 
     /// The same for a virtual function, in the words of an overrider, which may name the parameters otherwise.
-    pub fn of_overridden(&self, name: &str, declared: &[Parameter], overriding: &[Parameter]) -> Rule {
-        let pairs = declared.iter().zip(overriding).map(|(old, new)| (old.name.clone(), new.name.clone()));
+    pub fn of_overridden(&self, name: &str, declared: &Function, overriding: &Function) -> Rule {
+        let pairs = declared
+            .parameters
+            .iter()
+            .zip(&overriding.parameters)
+            .map(|(old, new)| (old.name.clone(), new.name.clone()));
         self.of(name, Some(declared)).renamed(&pairs.filter(|(old, new)| old != new).collect())
     }
 

@@ -97,6 +97,12 @@ rule! {
     by_policy: Option<String>,
     /// A function to call in its place, with the receiver and the same arguments.
     through: Option<String>,
+    /// Why a changed function needs none of the guards that no longer reach it.
+    #[serde(deserialize_with = "text")]
+    unguarded: Option<String>,
+    /// Parameters that its C++ reads, and that had no default in the expected headers. No file can say it.
+    #[serde(skip)]
+    mandatory: Vec<String>,
     /// Why the rules cannot be trusted with this function, which then is not bound. No file can say it.
     #[serde(skip)]
     misfit: Option<String>,
@@ -160,6 +166,7 @@ impl Rule {
         }
         let is_no_reason = |reason: &String| ["", "false", "no"].contains(&reason.to_lowercase().as_str());
         ensure!(!self.exclude.iter().any(is_no_reason), "`exclude` takes the reason; to bind it, leave the key out");
+        ensure!(!self.unguarded.iter().any(is_no_reason), "`unguarded` takes the reason why no guard is needed");
         for (key, code) in [("count", &self.count), ("valid", &self.valid), ("call", &self.call)] {
             ensure!(code.as_deref() != Some(""), "`{key}` is empty; C++ that starts with `!` or `&` needs quotes");
         }
@@ -188,6 +195,20 @@ impl Rule {
             .chain([&self.count, &self.valid, &self.call, &self.through].into_iter().flatten())
     }
 
+    pub fn mentions(&self, variable: &str) -> bool {
+        self.code().any(|code| mentions(code, variable))
+    }
+
+    /// Whether its C++ gets a parameter's value.
+    pub fn reads(&self, parameter: &str) -> bool {
+        self.through.is_some() || self.mentions(parameter)
+    }
+
+    /// Whether its C++ reads, measures or makes the function's result.
+    pub fn depends_on_result(&self) -> bool {
+        self.count.is_some() || self.call.is_some() || self.through.is_some() || self.mentions("result")
+    }
+
     /// The same rule for a function whose parameters have other names.
     pub fn renamed(&self, renames: &Renames) -> Rule {
         let mut rule = self.clone();
@@ -198,8 +219,8 @@ impl Rule {
         for Requirement::Holds { condition: code, .. } | Requirement::Checked(code) in &mut rule.requires {
             rename(code);
         }
-        let Rule { checks, before, after, borrows, nullable, out, count, valid, call, .. } = &mut rule;
-        [checks, before, after, borrows, nullable, out].into_iter().flatten().for_each(rename);
+        let Rule { checks, before, after, borrows, nullable, out, mandatory, count, valid, call, .. } = &mut rule;
+        [checks, before, after, borrows, nullable, out, mandatory].into_iter().flatten().for_each(rename);
         [count, valid, call].into_iter().flatten().for_each(rename);
         let Rule { retains, lends, releases, buffers, needs, fills, passes, .. } = &mut rule;
         // Any other slot is a name of its own.
@@ -211,7 +232,7 @@ impl Rule {
             *by_parameter = entries.map(|(name, value)| (renames.get(&name).cloned().unwrap_or(name), value)).collect();
         }
 
-        let uses = |name: &str| self.code().any(|code| mentions(code, name));
+        let uses = |name: &str| self.mentions(name);
         let taken = renames.iter().find(|(old, new)| uses(old) && uses(new) && !renames.contains_key(*new));
         if let Some((_, new)) = taken {
             rule.misfit = Some(format!("a rule's C++ uses `{new}`, its parameter's name, for something else"));

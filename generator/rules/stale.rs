@@ -8,14 +8,15 @@ use anyhow::{Result, ensure};
 use super::entries::{Entries, Entry};
 use super::expected::Declaration;
 use super::selector::squeeze;
-use crate::api::{Api, Parameter};
+use crate::api::{Api, Decl, Function, Parameter};
 use crate::config;
 
 /// The safety rules that match nothing and the guarded functions that are missing, as a test of which functions have
 /// probably taken their place.
 #[derive(Default)]
 pub struct StaleGuards<'a> {
-    entries: Vec<&'a Entry>,
+    /// Each with whether a missing function accounts for its being stale.
+    entries: Vec<(&'a Entry, bool)>,
     missing: Vec<&'a Declaration>,
 }
 
@@ -30,22 +31,52 @@ impl Entries {
         let describe = |entry: &Entry| format!("{}: `{}` {}", entry.place, entry.text, entry.fault(&declared));
         let idle = Vec::from_iter(self.all.iter().filter(|entry| entry.is_idle_guard()).map(describe));
         ensure!(idle.is_empty(), "a guard protects nothing:\n{}", idle.join("\n"));
-        let missing = self.missing().map(|it| format!("{}: the headers no longer declare {}", it.file, it.text));
+        let missing = self
+            .missing()
+            .map(|it| format!("{}: the headers no longer declare {}{}", it.file, it.text, self.new_names(it, api)));
         Ok(self.all.iter().filter(|entry| entry.is_stale()).map(describe).chain(missing).collect())
     }
 
     pub fn stale_guards(&self) -> StaleGuards<'_> {
-        let entries = self.all.iter().filter(|entry| entry.rule.guards() && entry.is_stale()).collect();
+        let stale = self.all.iter().filter(|entry| entry.rule.guards() && entry.is_stale());
+        let entries = stale.map(|entry| (entry, self.targets(entry).any(|it| !it.is_found.get()))).collect();
         StaleGuards { entries, missing: self.missing().collect() }
     }
 
+    /// Names the functions that a missing one may have been renamed to. `expects` lists only guarded functions, so
+    /// which of the others are new can only be guessed, from their parameters and names.
+    fn new_names(&self, missing: &Declaration, api: &Api) -> String {
+        let Some(parameters) = &missing.parameters else { return String::new() };
+        if self.functions.borrow().contains_key(&missing.name) {
+            return String::new();
+        }
+        let (scope, old) = split_member(&missing.name);
+        let is_alike = |decl: &&Decl| {
+            let name = squeeze(&decl.qualified_name);
+            let function = decl.function().filter(|it| decl.is_public() && !it.is_constructor());
+            let has_types = |it: &Function| !parameters.is_empty() && missing.has_types_of(&it.parameters);
+            split_member(&name).0 == scope
+                && !self.expected.has_name(&name)
+                && function.is_some_and(|it| has_types(it) || decl.name.contains(old) || old.contains(&decl.name))
+        };
+        let names = BTreeSet::from_iter(api.all().into_iter().filter(is_alike).map(|it| format!("`{}`", it.name)));
+        if names.is_empty() {
+            return String::new();
+        }
+        format!("; if it is now {}, its rules have not followed", Vec::from_iter(names).join(" or "))
+    }
+
     /// Why the rules cannot be trusted with a function, which the entries `selected` match.
-    pub(super) fn misfit(&self, name: &str, parameters: &[Parameter], selected: &[&Entry]) -> Option<String> {
-        if self.knows(name, parameters) {
+    pub(super) fn misfit(&self, name: &str, function: &Function, selected: &[&Entry]) -> Option<String> {
+        if self.knows(name, function) {
             return None;
         }
+        let parameters = &function.parameters;
         if self.guards_expected(name) {
-            return Some("the rules for functions of this name were written for other parameters".into());
+            let is_result =
+                self.expected.named(name).any(|it| it.has_types_of(parameters) && !it.has_result_of(function));
+            let other = if is_result { "another result" } else { "other parameters" };
+            return Some(format!("the rules for functions of this name were written for {other}"));
         }
         let mut wide = selected.iter().filter(|entry| entry.is_for_expected && entry.selector.exact_names().is_none());
         let unsuited = wide.find(|entry| !self.expected.suits_new_function(&entry.selector, &entry.rule, parameters));
@@ -53,15 +84,15 @@ impl Entries {
     }
 
     /// Whether a function is expected, or a later rule has been written for it, with its name and a parameter list.
-    pub fn knows(&self, name: &str, parameters: &[Parameter]) -> bool {
+    pub fn knows(&self, name: &str, function: &Function) -> bool {
         let name = squeeze(name);
         let is_for_it = |Entry { selector, is_for_expected, .. }: &Entry| {
             !is_for_expected
                 && selector.lists_parameters()
-                && selector.matches(&name, Some(parameters))
+                && selector.matches(&name, Some(&function.parameters))
                 && selector.exact_names().is_some()
         };
-        self.expected.find(&name, Some(parameters)).is_some() || self.candidates(&name).any(is_for_it)
+        self.expected.find(&name, Some(function)).is_some() || self.candidates(&name).any(is_for_it)
     }
 
     /// Whether functions of this name are expected, and a rule depends on their signatures.
@@ -125,16 +156,23 @@ impl StaleGuards<'_> {
         self.entries.is_empty() && self.missing.is_empty()
     }
 
-    /// The place of a stale rule that speaks of a function of this name. If another rule guards the function, one that
-    /// matches nothing was meant for some other overload.
-    pub fn place_for(&self, name: &str, is_guarded: bool) -> Option<&str> {
-        let mut relevant = self.entries.iter().filter(|entry| !is_guarded || entry.matched.borrow().is_some());
+    pub(super) fn is_missing(&self, expected: &Declaration) -> bool {
+        self.missing.iter().any(|missing| std::ptr::eq(*missing, expected))
+    }
+
+    /// The place of a stale rule that speaks of a function of this name. A rule that matches nothing was meant for some
+    /// other overload if another rule guards the function, or if the function is known and `expects` shows which.
+    pub fn place_for(&self, name: &str, is_guarded: bool, is_known: bool) -> Option<&str> {
+        let mut relevant = self.entries.iter().filter_map(|(entry, is_accounted_for)| {
+            let is_for_another = (is_guarded && entry.matched.borrow().is_none()) || (is_known && *is_accounted_for);
+            (!is_for_another).then_some(entry)
+        });
         relevant.find(|entry| entry.selector.matches_name(&squeeze(name))).map(|entry| entry.place.as_str())
     }
 
     /// A missing function that has the same last name and the same types, and so may have moved to this one's scope.
-    pub fn moved_to(&self, name: &str, parameters: &[Parameter]) -> Option<&str> {
+    pub fn moved_to(&self, name: &str, parameters: &[Parameter]) -> Option<&Declaration> {
         let has_name = |missing: &Declaration| split_member(&missing.name).1 == split_member(name).1;
-        self.missing.iter().find(|it| has_name(it) && it.has_types_of(parameters)).map(|it| it.text.as_str())
+        self.missing.iter().find(|it| has_name(it) && it.has_types_of(parameters)).copied()
     }
 }

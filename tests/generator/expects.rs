@@ -10,7 +10,7 @@ rules:
   demo::Font::read: {before: 'const int source = offset;'}
 expects:
   - demo::Font::glyph(int code, int size)
-  - demo::Font::loadFile(int file)
+  - demo::Font::loadFile(int file) -> void
   - demo::Font::read(int offset)
   - demo::Text::Text(int size)
   - demo::Text::set(int name, const demo::Font* font)
@@ -29,13 +29,7 @@ type Changes<'a> = &'a [(&'a str, &'a str)];
 
 fn bind_changed(changes: Changes, later_rules: &str) -> Bindings {
     let header = changes.iter().fold(HEADER.to_owned(), |header, (old, new)| header.replacen(old, new, 1));
-    let mut fixture = Fixture::of_files(header, RULES);
-    fixture.job.rules.push(luasf::RulesFile {
-        name: "later.yaml".into(),
-        text: later_rules.into(),
-        built_in: Vec::new(),
-    });
-    fixture.bind()
+    Fixture::of_files(header, RULES).with_later_rules(later_rules).bind()
 }
 
 #[test]
@@ -95,7 +89,8 @@ fn a_new_function_is_bound_with_the_guards_that_suit_it() {
 #[test]
 fn a_later_file_can_take_charge_of_a_new_overload() {
     let overload = [("int width;", "int width; Text(int a, int b);")];
-    for later in ["rules:\n  demo::Text::Text(a, b): {requires: a < b}", "expects: demo::Text::Text(int a, int b)"] {
+    let listed = "rules:\n  demo::Text::Text: {unguarded: any size will do}\nexpects: demo::Text::Text(int a, int b)";
+    for later in ["rules:\n  demo::Text::Text(a, b): {requires: a < b}", listed] {
         let bindings = bind_changed(&overload, later);
         assert!(bindings.0.warnings.is_empty() && bindings.coverage("bound").contains("(int a, int b)"), "{later}");
     }

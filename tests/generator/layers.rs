@@ -87,7 +87,9 @@ fn a_stale_guard_is_an_error_only_if_the_user_wrote_it() {
     assert!(error.contains("demo.yaml:7: `demo::bb` matches no declaration"), "{error}");
 
     let mut on_other_headers = Fixture::of_files(HEADER.replace("void b(int n);", ""), "");
-    on_other_headers.job.rules = fixture(RELEASED).job.rules;
-    let warnings = on_other_headers.bind().0.warnings;
-    assert!(warnings[0].starts_with("built-in demo.yaml:8: `demo::b` matches no declaration"), "{warnings:?}");
+    for own in [RELEASED, ""] {
+        on_other_headers.job.rules = fixture(own).job.rules;
+        let warnings = on_other_headers.bind().0.warnings;
+        assert!(warnings[0].starts_with("built-in demo.yaml:8: `demo::b` matches no declaration"), "{warnings:?}");
+    }
 }

@@ -2,6 +2,7 @@
 //! snapshots, for review with `git diff`.
 
 mod callbacks;
+mod changed;
 mod classes;
 mod documentation;
 mod expects;

@@ -43,6 +43,11 @@ impl Fixture {
         Fixture { folder, job }
     }
 
+    pub fn with_later_rules(mut self, text: &str) -> Fixture {
+        self.job.rules.push(RulesFile { name: "later.yaml".into(), text: text.into(), built_in: Vec::new() });
+        self
+    }
+
     pub fn bind(&self) -> Bindings {
         Bindings(luasf::generate(&self.job).unwrap())
     }

@@ -1,0 +1,119 @@
+//! What becomes of a rule on a function that differs from those that the rule was written for.
+
+use std::collections::HashSet;
+
+use super::entries::{Entries, Entry};
+use super::expected::Declaration;
+use super::selector::squeeze;
+use super::{Rule, StaleGuards};
+use crate::api::Function;
+use crate::names::is_identifier;
+
+impl Entries {
+    /// The expected functions that an entry matches.
+    pub(super) fn targets<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Declaration> {
+        let named = entry.intended.iter().map(|&position| &self.expected.all[position]);
+        named.filter(|it| entry.selector.matches(&it.name, it.parameters.as_deref()))
+    }
+
+    /// Whether an entry was written for headers that did not have this function.
+    fn predates(&self, entry: &Entry, name: &str, function: &Function) -> bool {
+        let layer = entry.intended.first().map(|&first| self.expected.all[first].layer);
+        layer.is_some_and(|layer| self.expected.fitting(name, function).iter().all(|it| it.layer > layer))
+    }
+
+    /// The entries of `selected`, less those whose C++ needs something that a changed function lacks.
+    pub(super) fn usable<'a>(&self, name: &str, function: &Function, selected: &[&'a Entry]) -> Vec<&'a Entry> {
+        let has_inputs = |entry: &Entry, others: &[&Entry]| {
+            let Entry { rule, .. } = entry;
+            let is_declared = |variable: &str| {
+                function.parameters.iter().any(|parameter| parameter.name == variable)
+                    || others.iter().flat_map(|other| locals(&other.rule)).any(|local| local == variable)
+            };
+            let parameters = self.targets(entry).flat_map(|it| it.parameters.iter().flatten()).map(|it| &*it.name);
+            let variables = parameters.chain(self.candidates(name).flat_map(|other| locals(&other.rule)));
+            let replaces_call = rule.through.is_some() || rule.call.is_some();
+            variables.filter(|variable| rule.mentions(variable)).all(is_declared)
+                && (!replaces_call || self.targets(entry).any(|it| it.has_types_of(&function.parameters)))
+                && (!rule.depends_on_result() || self.targets(entry).any(|it| it.has_result_of(function)))
+        };
+        let mut usable = selected.to_vec();
+        // An entry that is left out takes its locals along, which another entry may need.
+        while let Some(position) =
+            usable.iter().position(|entry| self.predates(entry, name, function) && !has_inputs(entry, &usable))
+        {
+            usable.remove(position);
+        }
+        usable
+    }
+
+    /// The parameters that `rule`, the entry's rule in the function's own words, reads and expects no default for.
+    pub(super) fn mandatory(&self, entry: &Entry, rule: &Rule, name: &str, function: &Function) -> Vec<String> {
+        if entry.intended.is_empty() {
+            return Vec::new();
+        }
+        let fitting = self.expected.fitting(name, function);
+        let is_optional = |position: usize, parameter: &str| {
+            let listed = fitting.iter().filter_map(|it| it.parameters.as_ref()?.get(position));
+            let namesakes = self.targets(entry).filter(|_| fitting.is_empty()).filter_map(|it| it.parameter(parameter));
+            listed.chain(namesakes).any(|it| it.default.is_some())
+        };
+        let read = function.parameters.iter().enumerate().filter(|(_, parameter)| rule.reads(&parameter.name));
+        read.filter(|(position, it)| !is_optional(*position, &it.name)).map(|(_, it)| it.name.clone()).collect()
+    }
+
+    /// Describes each guard that a changed function has lost, unless its own rule has taken over.
+    /// `replaced` has the names of the functions that it hides, or has moved from.
+    pub fn lost_guards(
+        &self,
+        name: &str,
+        function: &Function,
+        replaced: &[String],
+        stale: &StaleGuards,
+    ) -> Vec<String> {
+        let name = squeeze(name);
+        let (selected, _) = self.select(&name, Some(function));
+        let usable = self.usable(&name, function, &selected);
+        let has = |entries: &[&Entry], entry: &Entry| entries.iter().any(|other| std::ptr::eq(*other, entry));
+
+        // A function that replaces none of its name is an added overload, which may need the guards of any other.
+        let names = Vec::from_iter(replaced.iter().map(|name| squeeze(name)).chain([name.clone()]));
+        let has_successor = |name: &str| self.expected.named(name).any(|it| stale.is_missing(it));
+        let is_predecessor =
+            |it: &&Declaration| names.contains(&it.name) && (stale.is_missing(it) || !has_successor(&it.name));
+        let is_lost = |entry: &&Entry| {
+            let lacks = |named: &String| function.parameters.iter().all(|parameter| parameter.name != *named);
+            let misses = |old: &Declaration| {
+                !has(&usable, entry) || entry.rule.parameters().any(|it| old.parameter(it).is_some() && lacks(it))
+            };
+            (entry.rule.guards() || entry.rule.code().next().is_some())
+                && self.predates(entry, &name, function)
+                && (has(&selected, entry) != has(&usable, entry)
+                    || self.targets(entry).filter(is_predecessor).any(misses))
+        };
+        let is_taken_over = |lost: &Entry| {
+            let is_own = |it: &&&Entry| it.selector.exact_names().is_some() && !self.predates(it, &name, function);
+            usable.iter().filter(is_own).any(|Entry { rule, .. }| {
+                rule.unguarded.is_some() || rule.guards() || (!lost.rule.guards() && rule.code().next().is_some())
+            })
+        };
+        let mut seen = HashSet::new();
+        let lost = names.iter().flat_map(|name| self.candidates(name)).filter(is_lost).filter(|it| !is_taken_over(it));
+        lost.map(describe).filter(|text| seen.insert(text.clone())).collect()
+    }
+}
+
+fn describe(Entry { rule, place, .. }: &Entry) -> String {
+    let kept = rule.retains.keys().chain(rule.lends.keys()).map(|parameter| format!("keeping `{parameter}` alive"));
+    let parts = Vec::from_iter(rule.code().map(|code| format!("`{code}`")).chain(kept));
+    format!("{} ({place})", parts.join(", "))
+}
+
+/// The variables that a rule's `before` declares, as in `const Type name(...);`.
+fn locals(rule: &Rule) -> impl Iterator<Item = &str> {
+    rule.before.iter().filter_map(|statement| {
+        let head = statement.split(['(', '{', '=', ';']).next()?.trim();
+        let (_, name) = head.rsplit_once([' ', '&', '*'])?;
+        is_identifier(name).then_some(name)
+    })
+}
