@@ -12,8 +12,8 @@ mkdir -p "$workspace/runtime/consumer" "$workspace/variants"
 pin_folder "$repository" "$workspace"
 
 # The hand-written conversions are for the real SFML, so empty files take their place. The runner needs the effect
-# codec, which uses nothing of SFML's.
-(cd "$root" && find runtime/LuaSF/src -type f ! -path '*/effect/*' \
+# codec and the timer, which use nothing of SFML's.
+(cd "$root" && find runtime/LuaSF/src -type f ! -path '*/effect/*' ! -name PeriodicTask.cpp \
   -exec cp --parents --attributes-only -t "$workspace" {} +)
 cp "$root/tests/fixtures/tiny-rules.yaml" "$workspace/variants/SFML.yaml"
 cp "$root/tests/fixtures/tiny.lua" "$workspace/runtime/consumer/check.lua"
