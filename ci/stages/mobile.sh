@@ -5,6 +5,9 @@ source "$(dirname "$0")/../stage.sh"
 
 install_mobile_compilers
 generate_bindings
+# When CMake asks for preprocessed text on standard output, the NDK's stand-in writes a file named - in this folder.
+mkdir -p "$work/mobile"
+cd "$work/mobile"
 
 # compile_for SDK CMAKE_ARG... builds the static libraries. The first argument for CMake names the processor.
 compile_for() {
