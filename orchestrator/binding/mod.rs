@@ -96,6 +96,7 @@ fn job(workspace: &Workspace, request: &Request) -> Result<Job> {
         imports.extend(exports.hint("--import takes the folder that was another module's --out")?);
     }
     if !request.without_luasf {
+        assets::warn_of_unread_rules(workspace)?;
         imports.push(Import {
             module: "LuaSF".into(),
             rules: pipeline::sfml_rules(workspace, Variant::Upstream)?,

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use fs_err as fs;
 use serde_json::Value;
 
-use super::Project;
+use super::{Project, flags, trace};
 use crate::{files, ui};
 
 const FILE_API: &str = ".cmake/api/v1";
@@ -16,9 +16,11 @@ const COMPILERS: &str = "toolchains-v1";
 
 /// Files outside the build folder.
 pub struct Inputs {
-    /// CMake's own files, the project's, the toolchain file, and all that those include.
+    /// CMake's own files, the project's, the toolchain file, and all that those include or read.
     pub scripts: Vec<PathBuf>,
-    /// The compilers, and the programs and libraries that CMake found.
+    /// The environment variables that the scripts name, apart from CMake's own scripts.
+    pub variables: BTreeSet<String>,
+    /// The compilers, the programs and libraries that CMake found, and the files that flags name.
     pub tools: Vec<PathBuf>,
     pub compilers: Vec<PathBuf>,
     /// Sources, headers and linked libraries. Visual Studio's generator tells only the last.
@@ -35,11 +37,12 @@ impl Inputs {
             .try_for_each(|kind| files::write(&folder.join(FILE_API).join("query").join(kind), ""))
     }
 
-    pub fn of(Project { source, folder, .. }: &Project) -> Result<Self> {
+    pub fn of(Project { source, folder, arguments, .. }: &Project) -> Result<Self> {
         let (real_folder, cache) = (dunce::canonicalize(folder)?, fs::read(folder.join("CMakeCache.txt"))?);
+        let is_outside = |path: &PathBuf| !path.starts_with(folder) && !path.starts_with(&real_folder);
         let outside = |base: &Path, names: Vec<String>| {
             let paths = BTreeSet::from_iter(names).into_iter().filter_map(|name| resolve(base, &name));
-            Vec::from_iter(paths.filter(|path| !path.starts_with(folder) && !path.starts_with(&real_folder)))
+            Vec::from_iter(paths.filter(is_outside))
         };
         let cache = String::from_utf8_lossy(&cache);
         let found = Vec::from_iter(cache.lines().filter_map(|line| line.split_once(":FILEPATH=")));
@@ -52,9 +55,22 @@ impl Inputs {
             None => depfile_dependencies(folder)?,
         };
         sources.extend(reply(folder, "target-", "/link/commandFragments", "/fragment")?);
+        let mut tools = outside(folder, tools);
+        let mut all_flags = BTreeSet::new();
+        replies(folder, "target-")?.iter().for_each(|target| add_flags(target, &mut all_flags));
+        tools.extend(flags::files_named(&all_flags, folder).into_iter().filter(is_outside));
+
+        let mut scripts =
+            outside(source, [reply(folder, SCRIPTS, "/inputs", "/path")?, trace::files_read(folder)].concat());
+        // A `-C` script that has no command yet is in no trace.
+        let preloaded = arguments.iter().map(|argument| argument.trim_start_matches("-C").to_owned());
+        scripts.extend(outside(&std::env::current_dir()?, preloaded.collect()));
+        let cmake_root = cache.lines().find_map(|line| line.strip_prefix("CMAKE_ROOT:INTERNAL="));
+        let foreign = scripts.iter().filter(|script| !cmake_root.is_some_and(|root| script.starts_with(root)));
         Ok(Self {
-            scripts: outside(source, reply(folder, SCRIPTS, "/inputs", "/path")?),
-            tools: outside(folder, tools),
+            variables: foreign.flat_map(|script| variables_in(script)).collect(),
+            scripts,
+            tools,
             compilers: outside(folder, compilers),
             sources: outside(folder, sources),
         })
@@ -67,13 +83,40 @@ fn resolve(base: &Path, name: &str) -> Option<PathBuf> {
     if path.components().any(|part| part == Component::ParentDir) { dunce::canonicalize(path).ok() } else { Some(path) }
 }
 
-/// One field of each item of a list, in the file API's replies whose names start with `kind`.
-fn reply(folder: &Path, kind: &str, list: &str, field: &str) -> Result<Vec<String>> {
-    let (replies, mut found) = (folder.join(FILE_API).join("reply"), Vec::new());
+/// The NAME of each `ENV{NAME}`.
+fn variables_in(script: &Path) -> Vec<String> {
+    let text = String::from_utf8_lossy(&fs::read(script).unwrap_or_default()).into_owned();
+    text.split("ENV{").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.to_owned())).collect()
+}
+
+/// The parts of a target's commands, less the paths of the libraries that the build tool knows.
+fn add_flags(value: &Value, flags: &mut BTreeSet<String>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| add_flags(item, flags)),
+        Value::Object(fields) => {
+            let is_known = |text: &str| value["role"] == "libraries" && Path::new(text.trim_matches('"')).is_file();
+            flags.extend(value["fragment"].as_str().filter(|text| !is_known(text)).map(String::from));
+            fields.values().for_each(|field| add_flags(field, flags));
+        }
+        _ => {}
+    }
+}
+
+/// The file API's replies whose names start with `kind`.
+fn replies(folder: &Path, kind: &str) -> Result<Vec<Value>> {
+    let replies = folder.join(FILE_API).join("reply");
     let names = Vec::from_iter(files::list(&replies)?.into_iter().filter(|name| name.starts_with(kind)));
     ensure!(!names.is_empty(), "CMake left no {kind} in {}", replies.display());
-    for name in names {
-        let reply: Value = serde_json::from_str(&String::from_utf8_lossy(&fs::read(replies.join(name))?))?;
+    names
+        .iter()
+        .map(|name| Ok(serde_json::from_str(&String::from_utf8_lossy(&fs::read(replies.join(name))?))?))
+        .collect()
+}
+
+/// One field of each item of a list in those replies.
+fn reply(folder: &Path, kind: &str, list: &str, field: &str) -> Result<Vec<String>> {
+    let mut found = Vec::new();
+    for reply in replies(folder, kind)? {
         let items = reply.pointer(list).and_then(Value::as_array).into_iter().flatten();
         found.extend(items.filter_map(|item| Some(item.pointer(field)?.as_str()?.trim_matches('"').to_owned())));
     }

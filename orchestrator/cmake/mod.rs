@@ -2,9 +2,11 @@
 
 pub mod child;
 mod diagnosis;
+mod flags;
 pub mod guard;
 mod inputs;
 mod project;
+mod trace;
 mod version;
 
 use std::path::Path;

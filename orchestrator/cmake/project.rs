@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Config, Inputs, child, guard};
+use super::{Config, Inputs, child, guard, trace};
 use crate::files::{self, Lock};
 use crate::ui::Task;
 
@@ -42,7 +42,9 @@ impl Project<'_> {
             format!("-DCMAKE_BUILD_TYPE={}", self.config),
             "--no-warn-unused-cli".to_owned(),
         ];
-        run(&self.cmake, self.lock, &self.folder, [&ours, &self.arguments[..]].concat(), "configure.log", step)
+        trace::record(&self.folder, [&ours, &self.arguments[..]].concat(), |arguments| {
+            run(&self.cmake, self.lock, &self.folder, arguments, "configure.log", step)
+        })
     }
 
     pub fn build(&self, jobs: Option<usize>, step: &Task) -> Result<()> {

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "matrix")]
     row: Vec<String>,
 
-    /// Replace an archive of the same name that holds another target
+    /// Replace an archive of the same name that holds another target, or that luasf did not write
     #[arg(long)]
     replace: bool,
 

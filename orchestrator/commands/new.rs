@@ -29,8 +29,9 @@ impl Args {
     pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
         let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
         game::write_project(workspace, &self.folder)?;
-        game::add_package(workspace, settings, &self.folder, &self.options)?;
-        ui::status("Created", self.folder.display());
+        if game::add_package(workspace, settings, &self.folder, &self.options)? {
+            ui::status("Created", self.folder.display());
+        }
         ui::line(format_args!(
             "In that folder, run:{}",
             game::first_commands(workspace, &settings.choices, &self.folder)?

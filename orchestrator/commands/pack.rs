@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     format: Vec<Format>,
 
-    /// Replace an archive of the same name that holds another target
+    /// Replace an archive of the same name that holds another target, or that luasf did not write
     #[arg(long)]
     replace: bool,
 }

@@ -44,9 +44,11 @@ pub fn write_project(workspace: &Workspace, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn add_package(workspace: &Locked, settings: &Settings, folder: &Path, options: &Options) -> Result<()> {
+/// Returns whether the game had no package yet.
+pub fn add_package(workspace: &Locked, settings: &Settings, folder: &Path, options: &Options) -> Result<bool> {
     let (package, copy) = (Layout::package(workspace), folder.join("LuaSF"));
-    if !copy.exists() {
+    let is_new = !copy.exists();
+    if is_new {
         if !options.cmake_args.is_empty() || pipeline::require_collected(workspace, &settings.choices).is_err() {
             let earlier = PackageInfo::read(&package);
             let variant = earlier.map_or(Variant::Upstream, |package| package.origin.variant);
@@ -60,13 +62,18 @@ pub fn add_package(workspace: &Locked, settings: &Settings, folder: &Path, optio
             copy_entry(&package.join(&name), &stage.path().join(&name))?;
         }
         stage.commit()?;
+    } else {
+        ui::status(
+            "Kept",
+            format_args!("the files in {}, also LuaSF/, which may be old or incomplete", folder.display()),
+        );
+        ui::hint(format_args!("to refresh {}, delete it and run this command again", copy.display()));
     }
     let file = folder.join(SETTINGS);
-    if file.exists() {
-        Ok(())
-    } else {
-        files::write(&file, local_settings(workspace, &settings.choices, &PackageInfo::read(&copy)?)?)
+    if !file.exists() {
+        files::write(&file, local_settings(workspace, &settings.choices, &PackageInfo::read(&copy)?)?)?;
     }
+    Ok(is_new)
 }
 
 /// The commands that build and start the game in `folder`, for this machine's shell.

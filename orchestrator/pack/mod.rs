@@ -7,6 +7,7 @@ mod jobs;
 pub mod name;
 mod writer;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -15,7 +16,7 @@ use time::OffsetDateTime;
 pub use self::name::Format;
 use self::writer::{Contents, Entry};
 use crate::error::Hint;
-use crate::files::Pending;
+use crate::files::{self, Pending};
 use crate::info::{Origin, PackageInfo};
 use crate::pipeline::{Layout, Summary};
 use crate::platform::System;
@@ -42,7 +43,7 @@ pub struct Request {
     pub selection: Selection,
     /// Empty picks the platform's usual one.
     pub formats: Vec<Format>,
-    /// Whether another target's archive of the same name may be replaced.
+    /// Whether another target's archive of the same name, or a file that is not ours, may be replaced.
     pub replace: bool,
 }
 
@@ -70,6 +71,12 @@ pub fn pack(workspace: &Locked, request: &Request, summary: &mut Summary) -> Res
         for &format in &formats {
             let name = format.file_name(stem);
             let path = folder(workspace).join(&name);
+            let manifest = if target.is_some() { format!("{stem}/{MANIFEST}") } else { SOURCE_MANIFEST.to_owned() };
+            let is_ours = || mark(workspace, &path).exists() || member(&path, &manifest, format).is_some();
+            if !request.replace && path.symlink_metadata().is_ok() && !is_ours() {
+                return Err(anyhow!("{} is not an archive that luasf wrote", workspace.show(&path)))
+                    .hint("move that file away, or give --replace");
+            }
             if let Some(target) = target.as_ref().filter(|_| !request.replace)
                 && let Some(other) = target_of(&path, stem, format).filter(|other| other != target)
             {
@@ -88,7 +95,13 @@ pub fn pack(workspace: &Locked, request: &Request, summary: &mut Summary) -> Res
         }
     }
     written.into_iter().try_for_each(Pending::commit)?;
+    paths.iter().try_for_each(|path| files::write(&mark(workspace, path), ""))?;
     Ok(paths)
+}
+
+/// The file that says that an archive is ours, however damaged the archive is.
+fn mark(workspace: &Workspace, archive: &Path) -> PathBuf {
+    workspace.state("packed").join(archive.file_name().unwrap_or_default())
 }
 
 /// The archives to write, and whether they are for Windows.
@@ -128,15 +141,21 @@ fn plan(workspace: &Workspace, selection: Selection) -> Result<(Vec<Archive>, bo
 
 /// The target that an earlier embedded archive was built for. A missing or damaged archive has none.
 fn target_of(archive: &Path, stem: &str, format: Format) -> Option<String> {
-    let (file, name) = (fs_err::File::open(archive).ok()?, format!("{stem}/{}", PackageInfo::FILE));
-    let info: serde_json::Result<PackageInfo> = match format {
-        Format::Zip => serde_json::from_reader(zip::ZipArchive::new(file).ok()?.by_name(&name).ok()?),
+    let info = member(archive, &format!("{stem}/{}", PackageInfo::FILE), format)?;
+    Some(serde_json::from_slice::<PackageInfo>(&info).ok()?.target)
+}
+
+/// The bytes of one file in an archive.
+fn member(archive: &Path, name: &str, format: Format) -> Option<Vec<u8>> {
+    let (file, mut bytes) = (fs_err::File::open(archive).ok()?, Vec::new());
+    let read = match format {
+        Format::Zip => zip::ZipArchive::new(file).ok()?.by_name(name).ok()?.read_to_end(&mut bytes),
         Format::TarGz => {
             let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(file));
-            serde_json::from_reader(tar.entries().ok()?.flatten().find(|it| it.path_bytes() == name.as_bytes())?)
+            tar.entries().ok()?.flatten().find(|it| it.path_bytes() == name.as_bytes())?.read_to_end(&mut bytes)
         }
     };
-    Some(info.ok()?.target)
+    read.ok().map(|_| bytes)
 }
 
 fn listed_contents(root: &Path, manifest_name: &str, top: &str) -> Result<Contents> {

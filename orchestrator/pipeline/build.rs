@@ -15,6 +15,8 @@ use crate::targets::{self, Target, Toolchain};
 use crate::variant::Variant;
 use crate::workspace::{Choices, Locked, Workspace};
 
+const NAME_THE_CONFIG: &str = "name the configuration as in `luasf build Debug`, and set no CMAKE_BUILD_TYPE";
+
 /// What a command passes through to CMake.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -26,6 +28,19 @@ pub struct Options {
     /// More arguments for CMake's configure step, such as -DSFML_USE_SYSTEM_DEPS=OFF
     #[arg(last = true, value_name = "CMAKE_ARG", value_hint = clap::ValueHint::Other)]
     pub cmake_args: Vec<String>,
+}
+
+impl Options {
+    fn require_config(&self, config: Config) -> Result<()> {
+        // `-D` may be a word of its own, and the variable's name may have a type.
+        let definitions = self.cmake_args.iter().filter_map(|it| it.trim_start_matches("-D").split_once('='));
+        match definitions.rev().find(|(name, _)| name.split(':').next() == Some("CMAKE_BUILD_TYPE")) {
+            Some((_, other)) if other != config.to_string() => {
+                Err(anyhow!("CMAKE_BUILD_TYPE is `{other}`, but this is a {config} build").hint(NAME_THE_CONFIG))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// All that is decided before anything is fetched or compiled. It is for the workspace's chosen target.
@@ -47,6 +62,7 @@ impl<'a> Plan<'a> {
         config: Config,
         options: &'a Options,
     ) -> Result<Self> {
+        options.require_config(config)?;
         let target = Target::chosen(workspace, choices)?;
         target.require_variant(variant)?;
         let toolchain = Toolchain::resolve(choices, &target)?;
@@ -81,8 +97,7 @@ impl<'a> Plan<'a> {
             let title = format!("LuaSF ({}, {})", target.name, self.config);
             compile::run(workspace, step.after(layout.generated_record())?, &project, &title, jobs, || {
                 let info = build.info().with_context(|| format!("CMake was not set up for {}", self.config));
-                let info =
-                    info.hint("name the configuration as in `luasf build Debug`, and set no CMAKE_BUILD_TYPE")?;
+                let info = info.hint(NAME_THE_CONFIG)?;
                 self.require_platform(&info)?;
                 Ok([info.artifacts, info.compiler_runtime, Vec::from_iter(info.runner)].concat())
             })?;

@@ -55,6 +55,7 @@ pub fn run(
                 let built = project.build(jobs, &task).with_context(|| format!("cannot build {title}"));
                 let inputs = Inputs::of(project).map(|inputs| {
                     report.paths.add(Role::Setting, inputs.scripts);
+                    report.variables = inputs.variables;
                     report.paths.add(Role::Source, inputs.sources);
                     report.paths.add(Role::Tool, inputs.tools);
                     report.paths.add(Role::Tool, inputs.compilers.iter().filter_map(|path| path.file_name()));

@@ -37,6 +37,7 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
         .reads(Role::Setting, ["versions.conf", "variants"].map(|name| workspace.root().join(name)))
         .reads(Role::Setting, RUNTIME.map(|(folder, _)| workspace.root().join("runtime").join(folder)))
         .reads(Role::Source, [&headers]);
+    assets::warn_of_unread_rules(workspace)?;
     step.run(workspace, |report| {
         let task = Task::start("Generating", format_args!("bindings for {} SFML", sources.variant));
         // A prefix may hold another system's C library too, which must not hide this machine's from the parser.
@@ -77,7 +78,6 @@ pub fn require_generated(workspace: &Workspace, choices: &Choices) -> Result<()>
 
 /// The rules files of a variant, in order.
 pub fn sfml_rules(workspace: &Workspace, variant: Variant) -> Result<Vec<RulesFile>> {
-    assets::warn_of_unread_rules(workspace)?;
     let names = ["SFML", "SFML-callbacks", "SFML-safety", "SFML-signatures"].iter().chain(variant.forks());
     names.map(|name| assets::rules(workspace, &format!("{name}.yaml"))).collect()
 }

@@ -182,7 +182,7 @@ pub fn verify(workspace: &Locked, variant: Variant, pin: &SfmlPin) -> Result<(Sf
     let Checkout { variant: present, tag, commit } = &seal.source;
     if *present != variant {
         return Err(anyhow!("{shown} holds the {present} variant, not {variant}")
-            .hint(format!("run `{init}` to switch, or add {present} to this command")));
+            .hint(format!("run `{init}` to switch, or `{}` to keep it", present.command("build"))));
     }
     if !seal.source.is(variant, pin) {
         let pinned = format!("{} {}", pin.tag, pin.commit.as_deref().unwrap_or(""));

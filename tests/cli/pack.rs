@@ -8,7 +8,7 @@ use fs_err as fs;
 
 use crate::support::binaries::{run, tar};
 use crate::support::package::{Fixture, LINUX, MACOS, WINDOWS};
-use crate::support::{Context, Outcome, contents, native, noise, sha256};
+use crate::support::{Context, Outcome, contents, native, noise, remove, sha256};
 
 const BOTH: [&str; 3] = ["pack", "--format", "tar.gz,zip"];
 
@@ -98,6 +98,27 @@ fn another_targets_archive_is_replaced_only_on_request() {
         context.run(&["pack", "--format", format, "--replace"]).succeeds();
         assert!(packages(context).iter().all(|(name, sha256)| earlier[name] != *sha256));
         context.run(&["pack", "--format", format]).succeeds();
+    }
+}
+
+#[test]
+fn a_file_that_is_not_ours_stops_the_run_and_a_damaged_archive_does_not() {
+    let context = Fixture::new(&LINUX, "upstream").context;
+    context.run(&BOTH).succeeds();
+    let whole = packages(&context);
+    for name in whole.keys() {
+        let (path, forget) = (format!("output/packages/{name}"), || remove(&context.path(".luasf/packed")));
+        context.write(&path, "damaged");
+        context.run(&BOTH).succeeds();
+        assert_eq!(packages(&context), whole);
+
+        forget();
+        context.write(&path, "mine");
+        context.run(&BOTH).fails().says(&format!("{name} is not an archive that luasf wrote")).says("--replace");
+        assert_eq!(context.read(&path), "mine");
+        context.run(&["pack", "--format", "tar.gz,zip", "--replace"]).succeeds();
+        forget();
+        context.run(&BOTH).succeeds();
     }
 }
 
@@ -192,7 +213,7 @@ fn the_bytes_do_not_depend_on_folder_time_umask_cores_or_stray_files() {
     if !cfg!(target_os = "linux") {
         return;
     }
-    crate::support::remove(&odd.context.path("output/packages"));
+    remove(&odd.context.path("output/packages"));
     let prelude = "chmod -R go= output; chmod +x output/LuaSF/LICENSE; find output -exec touch -d 2011-02-03 {} +; \
                    umask 077; TZ=Asia/Tokyo LC_ALL=C taskset -c \"$(awk '/Cpus_allowed_list/ {print $2 + 0}' /proc/self/status)\"";
     pack_after(&odd.context, prelude).succeeds();

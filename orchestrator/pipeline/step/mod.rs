@@ -3,6 +3,7 @@
 
 mod record;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -10,7 +11,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 pub use self::record::{Change, LUASF, Role, Verb};
-use self::record::{Paths, Record, observe};
+use self::record::{Paths, Record, observe, observe_variables};
 use crate::workspace::{Locked, Workspace};
 use crate::{files, hash, info, ui};
 
@@ -18,6 +19,8 @@ use crate::{files, hash, info, ui};
 #[derive(Default)]
 pub struct Report {
     pub paths: Paths,
+    /// Names of environment variables.
+    pub variables: BTreeSet<String>,
     /// They are shown again whenever the step is skipped.
     pub warnings: Vec<String>,
 }
@@ -76,6 +79,7 @@ impl<'a> Step<'a> {
         let save = |record: &Record| files::write(&self.place, serde_json::to_vec(record)?);
         let mut now = Record { paths: self.declared.paths.clone().with(&earlier.paths), ..self.declared.clone() };
         now.files = observe(&now.paths, earlier);
+        now.variables = observe_variables(earlier.variables.keys());
 
         let changes = if self.earlier.is_some() { earlier.changes_to(&now) } else { vec![Change::NoRecord] };
         if changes.is_empty() {
@@ -100,6 +104,8 @@ impl<'a> Step<'a> {
         report.warnings.iter().for_each(ui::warning);
         let known = if outcome.is_ok() { &self.declared.paths } else { &now.paths };
         now.paths = report.paths.with(known);
+        now.variables.retain(|_, _| outcome.is_err());
+        now.variables.extend(observe_variables(&report.variables));
         now.files.insert(Role::Output, outputs);
         now.files = now.as_read_since(started);
         (now.unfinished, now.warnings) = (outcome.is_err(), report.warnings);
@@ -132,6 +138,7 @@ impl<'a> Step<'a> {
         }
         record.values.retain(|name, _| self.declared.values.contains_key(name));
         now.values.extend(record.values.keys().map(|name| (name.clone(), self.declared.values[name].clone())));
+        record.variables.clear();
         record.paths.0.retain(|role, _| Some(*role) != ignored);
         now.files = observe(&record.paths, &record);
         record.changes_to(&now)

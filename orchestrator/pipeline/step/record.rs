@@ -61,6 +61,8 @@ pub struct Record {
     pub unfinished: bool,
     /// Digests, by the name that a message gives the value.
     pub values: BTreeMap<String, String>,
+    /// The same for the environment variables that the step's tools turned out to read.
+    pub variables: BTreeMap<String, String>,
     /// The digests of earlier steps, by the path of the record.
     pub after: BTreeMap<PathBuf, String>,
     pub paths: Paths,
@@ -73,7 +75,9 @@ pub struct Record {
 impl Record {
     pub fn changes_to(&self, now: &Self) -> Vec<Change> {
         let mut changes = Vec::from_iter(self.unfinished.then_some(Change::Unfinished));
-        changes.extend(differences(&self.values, &now.values, String::eq).map(|(name, _)| Change::Value(name.clone())));
+        for (before, after) in [(&self.values, &now.values), (&self.variables, &now.variables)] {
+            changes.extend(differences(before, after, String::eq).map(|(name, _)| Change::Value(name.clone())));
+        }
         for (&role, files) in &now.files {
             let is_same = |a: &Seen, b: &Seen| (&a.sha256, a.executable) == (&b.sha256, b.executable);
             let found = differences(self.files.get(&role).unwrap_or(NO_FILES), files, is_same);
@@ -102,7 +106,7 @@ impl Record {
 
     pub fn digest(&self) -> Result<String> {
         let files = self.files.values().flatten().map(|(name, seen)| (name, &seen.sha256, seen.executable));
-        Ok(hash::sha256(serde_json::to_vec(&(&self.values, &self.after, Vec::from_iter(files)))?))
+        Ok(hash::sha256(serde_json::to_vec(&(&self.values, &self.variables, &self.after, Vec::from_iter(files)))?))
     }
 }
 
@@ -118,6 +122,12 @@ fn differences<'a, K: Ord, V>(
         None => Some((key, Verb::Removed)),
     });
     earlier.chain(after.keys().filter(|key| !before.contains_key(key)).map(|key| (key, Verb::Added)))
+}
+
+/// Digests of what the environment variables hold now. An unset one has an empty digest.
+pub fn observe_variables<'a>(names: impl IntoIterator<Item = &'a String>) -> BTreeMap<String, String> {
+    let digest = |name| std::env::var_os(name).map(|value| hash::sha256(value.as_encoded_bytes()));
+    names.into_iter().map(|name| (name.clone(), digest(name).unwrap_or_default())).collect()
 }
 
 /// What `paths` hold now, without stray files. A file that cannot be read counts as missing.

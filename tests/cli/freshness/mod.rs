@@ -1,6 +1,7 @@
 //! A command leaves what a clean run would make from the present inputs, or fails and names the step to run.
 
 mod model;
+mod outside;
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -64,6 +65,10 @@ fn an_edited_rule_stops_every_later_step_until_the_earlier_ones_have_run() {
     assert!(again.lines().all(|line| line.starts_with("Fresh") || line.starts_with("Finished")), "{again}");
 
     tiny.run(&["build", "--", "-DCMAKE_BUILD_TYPE=Debug"]).fails().says("`luasf build Debug`");
+    tiny.run(&["build", "--", "-D", "CMAKE_BUILD_TYPE:STRING=Debug"]).fails().says("this is a Release build");
+    tiny.run(&["collect"]).succeeds();
+    tiny.write("debug.cmake", "set(CMAKE_BUILD_TYPE Debug CACHE STRING \"\" FORCE)");
+    tiny.run(&["build", "--", "-Cdebug.cmake"]).fails().says("`luasf build Debug`");
     tiny.run(&["collect"]).fails().says("did not finish");
 }
 
@@ -151,6 +156,27 @@ fn a_warning_shows_again_while_its_step_is_skipped() {
     assert!(!tiny.run(&["generate"]).succeeds().says("sf::nowhere").stderr.contains("Generating"));
     tiny.write("variants/SFML.yaml", rules(false));
     assert!(!tiny.run(&["generate"]).succeeds().stderr.contains("warning"));
+    tiny.write("variants/my.yaml", "");
+    tiny.run(&["generate"]).succeeds().says("variants/my.yaml is not read");
+    tiny.run(&["generate", "-v"]).succeeds().says("Fresh set of bindings").says("variants/my.yaml is not read");
+}
+
+#[test]
+fn collect_after_a_switch_of_variant_names_commands_that_exist() {
+    let tiny = built();
+    tiny.run(&["init", "ME"]).succeeds();
+    tiny.run(&["collect"]).fails().says("`luasf build ME`");
+}
+
+#[test]
+fn new_says_that_it_keeps_a_games_package() {
+    let context = Context::new();
+    context.write("game/local.cmake", "# Written by `luasf new` for this machine.");
+    context.write("game/LuaSF/half", "");
+    let outcome = context.run(&["--offline", "new", "game"]).succeeds();
+    assert!(
+        !outcome.says("Kept the files in game").says("to refresh game/LuaSF, delete it").stderr.contains("Created")
+    );
 }
 
 #[test]

@@ -1,0 +1,67 @@
+//! Inputs that neither CMake's file API nor the build tool tells of.
+
+use super::*;
+
+/// Whether the built library holds `text`.
+fn has(tiny: &Tiny, text: &str) -> bool {
+    memchr::memmem::find(&fs::read(tiny.path(BIN).join("LuaSF.so")).unwrap(), text.as_bytes()).is_some()
+}
+
+#[test]
+fn what_a_script_reads_from_a_file_or_the_environment_is_built_with() {
+    let tiny = Tiny::new();
+    let toolchain = "file(READ ${CMAKE_CURRENT_LIST_DIR}/mark.txt mark)\n\
+                     set(CMAKE_SHARED_LINKER_FLAGS_INIT -Wl,-rpath,/${mark}-$ENV{MARK}-${PRELOADED})";
+    tiny.write("toolchain.cmake", toolchain);
+    tiny.write("mark.txt", "file1");
+    tiny.write("cache.cmake", "");
+    tiny.run(&["init", "--toolchain-file", "toolchain.cmake"]).succeeds();
+    let build = |mark: &str, says: &str, expected: &str| {
+        let mut command = tiny.command(&["build", "-v", "--", "-C", "cache.cmake"]);
+        Outcome::from(command.env("MARK", mark).output().unwrap()).succeeds().says(says);
+        assert!(has(&tiny, expected), "{expected}");
+    };
+    build("env1", "Configuring", "/file1-env1-");
+    build("env1", "Fresh Release build", "/file1-env1-");
+    tiny.lua("").succeeds();
+    build("env2", "MARK changed", "/file1-env2-");
+    write_old(&tiny.path("mark.txt"), "file2");
+    build("env2", "mark.txt changed", "/file2-env2-");
+    tiny.write("cache.cmake", "include(${CMAKE_CURRENT_LIST_DIR}/more.cmake)");
+    for (mark, says) in [("cache1", "cache.cmake changed"), ("cache2", "more.cmake changed")] {
+        tiny.write("more.cmake", format!("set(PRELOADED {mark} CACHE STRING \"\")"));
+        build("env2", says, &format!("/file2-env2-{mark}"));
+    }
+}
+
+#[test]
+fn a_library_or_response_file_that_flags_name_is_built_with() {
+    let tiny = Tiny::new();
+    let folder = tiny.outside("my libraries");
+    let install = |name: &str, mark: u8| {
+        write(&folder.join("mark.c"), format!("const char {name}[] = \"{name}-mark{mark}\";"));
+        let script = format!("cc -fPIC -c mark.c && ar rcD lib{name}.a mark.o");
+        Outcome::from(Command::new("sh").args(["-c", &script]).current_dir(&folder).output().unwrap()).succeeds();
+    };
+    let place = folder.display();
+    let search = format!("-L\"{place}\" -lsearched \"-Wl,-Map={place}/written.map\"");
+    let respond = |mark: u8| write(&folder.join("f.rsp"), format!("{search} -Wl,-rpath,/rsp{mark}"));
+    let flags = format!("-DCMAKE_SHARED_LINKER_FLAGS=-usearched -unamed \"@{place}/f.rsp\" \"{place}/libnamed.a\"");
+    let build = |says: &str, expected: &str| {
+        tiny.run(&["build", "-v", "--", &flags]).succeeds().says(says);
+        assert!(has(&tiny, expected), "{expected}");
+    };
+    install("searched", 1);
+    install("named", 1);
+    respond(1);
+    tiny.run(&["init"]).succeeds();
+    build("Configuring", "searched-mark1");
+    build("Fresh Release build", "named-mark1");
+    for name in ["searched", "named"] {
+        install(name, 2);
+        tiny.run(&["collect"]).fails().says(&format!("lib{name}.a changed"));
+        build("Building", &format!("{name}-mark2"));
+    }
+    respond(2);
+    build("f.rsp changed", "/rsp2");
+}
