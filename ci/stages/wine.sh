@@ -44,5 +44,6 @@ trap 'wineserver -k || true' EXIT
   wineserver -w && wineserver -p && wineboot
 } >"$work/wine-host/setup.log" 2>&1
 
-export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+# With randomized addresses, Wine 8 now and then fails to start a process, with error 1359.
+export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER='setarch -R wine'
 mingw_cargo test --no-fail-fast --bin luasf --test cli -- "${needs_libclang[@]/#/--skip=}" "$@"
