@@ -43,6 +43,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 if(MSVC)
     # For SFML's dependencies too: CMake writes their unity files in UTF-8, with the full path of each source.
     add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:/utf-8>")
+    # CMake's scanner of resource files reports their headers in a legacy code page. In a folder with other than ASCII
+    # letters, Ninja would then fail every build after the first.
+    set(CMAKE_NINJA_CMCLDEPS_RC OFF)
 endif()
 
 # The architecture that the compiler really targets, as archive names spell it.
