@@ -44,7 +44,7 @@ pip_install() {
 
 # crate_install NAME VERSION unpacks a crate into $tools/NAME-VERSION.
 crate_install() {
-  local dir=$tools/$1-$2${3:+-$3}
+  local dir=$tools/$1-$2
   [[ ! -d $dir ]] || return 0
   say "Installing $1 $2"
   mkdir -p "$dir.partial/src"

@@ -174,16 +174,8 @@ check.test("a closed or finalized object raises", function()
 end)
 
 check.test("a loop of large objects stays bounded", function()
-    local alive, most = setmetatable({}, { __mode = "v" }), 0
     local pixels = ("\0"):rep(4 << 20)
-    for round = 1, 100 do
-        alive[round] = sf.Image.new({ 1024, 1024 }, pixels)
-        local count = 0
-        for _ in pairs(alive) do
-            count = count + 1
-        end
-        most = math.max(most, count)
-    end
+    local most = check.mostAlive(100, function() return sf.Image.new({ 1024, 1024 }, pixels) end)
     assert(most <= 20, most)
 end)
 

@@ -35,15 +35,7 @@ for name, make in pairs(makers) do
     check.test(name, function()
         collectgarbage()
         collectgarbage()
-        local alive, most = setmetatable({}, { __mode = "v" }), 0
-        for index = 1, 30 do
-            alive[index] = make()
-            local count = 0
-            for _ in pairs(alive) do
-                count = count + 1
-            end
-            most = math.max(most, count)
-        end
+        local most = check.mostAlive(30, make)
         assert(most * megabytes <= 64, most .. " were alive at once")
     end)
 end

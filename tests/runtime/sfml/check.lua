@@ -98,6 +98,20 @@ function check.readFile(path)
     return file:read("a")
 end
 
+--- Calls `make` that many times and drops each result. Returns the most results that were uncollected at once.
+function check.mostAlive(rounds, make)
+    local alive, most = setmetatable({}, { __mode = "v" }), 0
+    for round = 1, rounds do
+        alive[round] = make()
+        local count = 0
+        for _ in pairs(alive) do
+            count = count + 1
+        end
+        most = math.max(most, count)
+    end
+    return most
+end
+
 check.isWindows = package.config:sub(1, 1) == "\\"
 
 return check

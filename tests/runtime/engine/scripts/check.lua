@@ -12,4 +12,14 @@ function check.collect()
     for _ = 1, 5 do collectgarbage() end
 end
 
+--- Runs each named case, after which every engine object that the case made must have been destroyed.
+function check.runLeavingNoObjects(cases)
+    local live = core.liveObjects()
+    for name, case in pairs(cases) do
+        case()
+        check.collect()
+        assert(core.liveObjects() == live, name .. " leaves objects alive")
+    end
+end
+
 return check

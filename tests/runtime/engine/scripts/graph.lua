@@ -111,9 +111,4 @@ function cases.lendingAgainReplacesWhatTheLentObjectKept()
     same(core.liveObjects(), live)
 end
 
-local live = core.liveObjects()
-for name, case in pairs(cases) do
-    case()
-    check.collect()
-    assert(core.liveObjects() == live, name .. " leaves objects alive")
-end
+check.runLeavingNoObjects(cases)

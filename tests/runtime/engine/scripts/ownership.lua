@@ -139,12 +139,7 @@ function cases.listsOfPointersKeepTheirObjects()
     raises("element 2: expected core.Entity", camera.watch, camera, { dressed("one"), 2 })
 end
 
-local live = core.liveObjects()
-for name, case in pairs(cases) do
-    case()
-    check.collect()
-    assert(core.liveObjects() == live, name .. " leaves objects alive")
-end
+check.runLeavingNoObjects(cases)
 
 local entity = core.Entity.new("a name that is long enough for the heap")
 same(core.namesAfter({ entity }, function() local _ <close> = entity end), "a name that is long enough for the heap")
