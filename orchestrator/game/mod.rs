@@ -1,127 +1,13 @@
-//! Makes a new game from runtime/game and the workspace's package. It never replaces a file.
+//! A game is a folder with a main.lua. This module makes, reads, builds and runs such folders.
 
-use std::path::Path;
+#![allow(dead_code, unused_imports, reason = "`run` and `ship` are about to use these")]
 
-use anyhow::{Context, Result, anyhow};
+mod build;
+mod contents;
+mod folder;
+mod package;
+mod template;
 
-use crate::cmake::{self, Config};
-use crate::error::Hint;
-use crate::files::{self, Stage, swap};
-use crate::info::PackageInfo;
-use crate::pipeline::{self, Layout, Options, Summary};
-use crate::provenance::manifest::MANIFEST;
-use crate::targets::{Target, Toolchain};
-use crate::variant::Variant;
-use crate::workspace::{Choices, Locked, Settings, Workspace};
-use crate::{assets, ui};
-
-/// The settings for this machine.
-const SETTINGS: &str = "local.cmake";
-/// A game is ours while one of these files has its line.
-const MARKS: [(&str, &str); 2] = [
-    ("CMakeLists.txt", "# This machine's compiler and luasf, as `luasf new` found them."),
-    (SETTINGS, "# Written by `luasf new` for this machine."),
-];
-
-pub fn write_project(workspace: &Workspace, folder: &Path) -> Result<()> {
-    let is_visible = |entry: std::io::Result<fs_err::DirEntry>| {
-        entry.is_ok_and(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-    };
-    let is_ours = MARKS
-        .iter()
-        .any(|(name, line)| fs_err::read_to_string(folder.join(name)).is_ok_and(|text| text.contains(line)));
-    if !is_ours && folder.exists() && fs_err::read_dir(folder)?.any(is_visible) {
-        return Err(anyhow!("{} is not empty", folder.display()).hint("name a new folder"));
-    }
-    // CMakeLists.txt comes first, so that a run that is cut short can be repeated.
-    for (name, bytes) in assets::tree(workspace, "runtime/game")? {
-        // Hidden files would not be embedded.
-        let path = folder.join(name.strip_prefix("dot").unwrap_or(&name));
-        if !path.exists() {
-            files::write(&path, bytes)?;
-        }
-    }
-    Ok(())
-}
-
-/// Returns whether the game had no package yet.
-pub fn add_package(workspace: &Locked, settings: &Settings, folder: &Path, options: &Options) -> Result<bool> {
-    let (package, copy) = (Layout::package(workspace), folder.join("LuaSF"));
-    let is_new = !copy.exists();
-    if is_new {
-        if !options.cmake_args.is_empty() || pipeline::require_collected(workspace, &settings.choices).is_err() {
-            let earlier = PackageInfo::read(&package);
-            let variant = earlier.map_or(Variant::Upstream, |package| package.origin.variant);
-            ui::status("Building", "LuaSF in the workspace, where later games will find it");
-            pipeline::make_package(workspace, settings, variant, Config::Release, options, &mut Summary::default())
-                .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
-                .hint("once that is mended, run this command again")?;
-        }
-        let stage = Stage::beside(&copy)?;
-        for name in swap::listed(&package, MANIFEST) {
-            copy_entry(&package.join(&name), &stage.path().join(&name))?;
-        }
-        stage.commit()?;
-    } else {
-        ui::status(
-            "Kept",
-            format_args!("the files in {}, also LuaSF/, which may be old or incomplete", folder.display()),
-        );
-        ui::hint(format_args!("to refresh {}, delete it and run this command again", copy.display()));
-    }
-    let file = folder.join(SETTINGS);
-    if !file.exists() {
-        files::write(&file, local_settings(workspace, &settings.choices, &PackageInfo::read(&copy)?)?)?;
-    }
-    Ok(is_new)
-}
-
-/// The commands that build and start the game in `folder`, for this machine's shell.
-pub fn first_commands(workspace: &Workspace, choices: &Choices, folder: &Path) -> Result<String> {
-    if !cfg!(windows) {
-        return Ok(" cmake -S . -B build && cmake --build build --config Release && build/game".to_owned());
-    }
-    // CMake's default here is Visual Studio, which would ignore the compiler of any other target.
-    let package = PackageInfo::read(&folder.join("LuaSF"))?;
-    let generator = toolchain_of(workspace, choices, &package)?.generator;
-    let has_config_folders =
-        generator.as_ref().is_none_or(|name| name.starts_with("Visual Studio") || name.ends_with("Multi-Config"));
-    let flag = generator.map(|name| format!(" -G \"{name}\"")).unwrap_or_default();
-    let config = package.config;
-    let subfolder = if has_config_folders { format!("{config}\\") } else { String::new() };
-    // Windows PowerShell has no `&&`.
-    Ok(format!(
-        "\n  cmake -S . -B build{flag}\n  cmake --build build --config {config}\n  .\\build\\{subfolder}game.exe"
-    ))
-}
-
-fn toolchain_of(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<Toolchain> {
-    Toolchain::resolve(choices, &Target::load(workspace, &package.target)?)
-}
-
-/// A shared library's other names stay links.
-fn copy_entry(from: &Path, to: &Path) -> Result<()> {
-    files::create_parent(to)?;
-    #[cfg(unix)]
-    if from.is_symlink() {
-        return Ok(fs_err::os::unix::fs::symlink(fs_err::read_link(from)?, to)?);
-    }
-    Ok(fs_err::copy(from, to).map(drop)?)
-}
-
-/// CMake code that gives the game the toolchain of its package, unless the command line says otherwise.
-fn local_settings(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<String> {
-    let arguments = toolchain_of(workspace, choices, package)?.cmake_args();
-    let program = std::env::current_exe()?;
-    let tools = files::slashed(program.parent().unwrap_or(&program));
-    let definitions = arguments.iter().filter_map(|argument| argument.strip_prefix("-D")?.split_once('='));
-    let config = package.config.to_string();
-    let ours = [("CMAKE_BUILD_TYPE", config.as_str()), ("LUASF_EXECUTABLE_HINT", &tools)];
-
-    let mut text = format!("{}\n", MARKS[1].1);
-    for (name, value) in definitions.chain(ours) {
-        let name = cmake::literal(name.split(':').next().unwrap_or(name));
-        text += &format!("set({name} {} CACHE STRING \"\")\n", cmake::literal(value));
-    }
-    Ok(text)
-}
+pub use self::folder::{Game, LINK, SHIPPED_FOLDER, why_windows_refuses};
+pub use self::package::Package;
+pub use self::template::{add_package, first_commands, write_project};

@@ -67,5 +67,6 @@ pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<P
         report.paths.add(Role::Output, files::list(stage.path())?.iter().map(|name| destination.join(name)));
         swap::put_stage(stage, &swap::listed(&destination, MANIFEST))
     })?;
+    super::latest::remember(workspace, &destination);
     Ok(destination)
 }

@@ -5,6 +5,7 @@ mod collect;
 mod compile;
 pub mod doctor;
 mod generate;
+pub mod latest;
 mod layout;
 pub mod run;
 mod step;

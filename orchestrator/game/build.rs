@@ -1,0 +1,100 @@
+//! Compiles a game that has C++. The build folders are in the game's .luasf/game/, apart from the user's own.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::package::OWN;
+use super::template::LOCAL_SETTINGS;
+use super::{Game, Package};
+use crate::cmake::{self, Project};
+use crate::error::Hint;
+use crate::files::{self, Lock};
+use crate::hash;
+use crate::platform::System;
+use crate::provenance::manifest::MANIFEST;
+use crate::targets::{Target, Toolchain};
+use crate::ui::Task;
+use crate::workspace::{Choices, Workspace};
+
+impl Game {
+    /// Returns the program, which looks for shared libraries only beside itself.
+    pub fn build_to_ship(
+        &self,
+        workspace: &Workspace,
+        choices: &Choices,
+        package: &Package,
+        jobs: Option<usize>,
+    ) -> Result<PathBuf> {
+        let toolchain = package.toolchain(workspace, choices)?;
+        let beside = if package.info.platform.os == System::MacOs { "@loader_path" } else { "$ORIGIN" };
+        let mut arguments = arguments_for(package, &toolchain);
+        arguments.extend(["-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON".to_owned(), format!("-DCMAKE_INSTALL_RPATH={beside}")]);
+        self.build(workspace, package, "ship", toolchain.generator, arguments, jobs)
+    }
+
+    /// Returns the program.
+    pub(super) fn build_to_run(&self, workspace: &Workspace, package: &Package) -> Result<PathBuf> {
+        let builder = package.workspace.as_deref().map(|root| Workspace::open(Some(root))).transpose()?;
+        let workspace = builder.as_ref().unwrap_or(workspace);
+        let toolchain = package.toolchain(workspace, &Choices::remembered(workspace)?);
+        if package.root == self.folder.join(OWN) && self.folder.join(LOCAL_SETTINGS).exists() {
+            // That file has all of the toolchain but the generator, also of a target that only its workspace knows.
+            let generator = toolchain.ok().and_then(|toolchain| toolchain.generator);
+            let arguments = Vec::from_iter(generator.iter().map(|generator| format!("-G{generator}")));
+            return self.build(workspace, package, "run", generator, arguments, None);
+        }
+        let toolchain = toolchain?;
+        let arguments = arguments_for(package, &toolchain);
+        self.build(workspace, package, "run", toolchain.generator, arguments, None)
+    }
+
+    fn build(
+        &self,
+        workspace: &Workspace,
+        package: &Package,
+        purpose: &str,
+        generator: Option<String>,
+        mut arguments: Vec<String>,
+        jobs: Option<usize>,
+    ) -> Result<PathBuf> {
+        let (builds, config) = (self.folder.join(".luasf/game"), package.info.config);
+        let lock = &Lock::acquire(&builds.join("lock"), "this game")?;
+        let folder = builds.join(format!("{purpose}-{}", package.info.target));
+        arguments.push(cmake::define_path("LUASF_EXECUTABLE", &std::env::current_exe()?));
+
+        // Build tools go by dates, which say nothing of a moved game or of another package in the same place.
+        let (contents, environment) = (hash::sha256_file(&package.root.join(MANIFEST))?, cmake::environment());
+        let setup = hash::sha256(format!("{:?}", (&self.folder, contents, &arguments, Vec::from_iter(environment))));
+        let stamp = cmake::state(&folder, "setup");
+        let (cmake, source) = (workspace.tool("cmake")?, self.folder.clone());
+        let project = Project { lock, cmake, source, folder, config, generator, arguments };
+
+        let task = Task::start("Compiling", format_args!("{} for {}", self.name, package.info.target));
+        if !files::holds(&stamp, setup.as_bytes()) {
+            files::discard(&project.folder)?;
+            project.configure(&task)?;
+            files::write(&stamp, setup)?;
+        }
+        project.build(jobs, &task)?;
+        program_of(&project.folder.join(format!("luasf-program-{config}.txt")))
+    }
+}
+
+impl Package {
+    /// The toolchain that built the package, as this machine has it.
+    pub(super) fn toolchain(&self, workspace: &Workspace, choices: &Choices) -> Result<Toolchain> {
+        Toolchain::resolve(choices, &Target::load(workspace, &self.info.target)?)
+    }
+}
+
+fn arguments_for(package: &Package, toolchain: &Toolchain) -> Vec<String> {
+    [toolchain.cmake_args(), vec![cmake::define_path("LUASF_PACKAGE", &package.root)]].concat()
+}
+
+/// Reads the note that `luasf_add_game` leaves.
+fn program_of(note: &Path) -> Result<PathBuf> {
+    let path =
+        std::fs::read_to_string(note).ok().context("the game's CMakeLists.txt does not say which program is the game");
+    Ok(path.hint("call luasf_add_game(TARGET) there, as a game from `luasf new` does")?.into())
+}

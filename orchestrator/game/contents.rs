@@ -1,0 +1,142 @@
+//! Which files of a game's folder are part of the game.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use walkdir::WalkDir;
+
+use super::folder::{Game, MAIN, SETTINGS};
+use crate::error::Hint;
+use crate::files;
+use crate::info::PackageInfo;
+
+/// The extensions of what a game's program is compiled from.
+pub(super) const SOURCES: [&str; 12] = ["c", "cc", "cpp", "cxx", "m", "mm", "h", "hh", "hpp", "hxx", "inl", "cmake"];
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Whether a file or folder is hidden, or was made by an editor, CMake or `luasf`.
+pub(super) fn is_by_product(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_of_workspace = || match &*name {
+        "output" => path.join("build").is_dir() || path.join("LuaSF").is_dir(),
+        "third_party" => path.join("SFML/include").is_dir() || path.join("Lua/src").is_dir(),
+        _ => false,
+    };
+    let is_package = || path.join(PackageInfo::FILE).exists() && path.join("include/LuaSF.hpp").exists();
+    files::is_stray(&name) || path.join("CMakeCache.txt").exists() || is_package() || is_of_workspace()
+}
+
+impl Game {
+    /// The files that a player gets, as sorted names with `/`. Links are followed. `out` is a folder to leave out.
+    pub fn files(&self, out: Option<&Path>) -> Result<Vec<String>> {
+        let (out, has_cpp) = (out.and_then(|out| dunce::canonicalize(out).ok()), self.has_cpp());
+        let is_left_out = |path: &Path| {
+            is_by_product(path)
+                || self.excluded.matched(path, path.is_dir()).is_ignore()
+                || (has_cpp && has_extension(path, &SOURCES) && !self.excluded.matched(path, false).is_whitelist())
+                || path == self.folder.join(SETTINGS)
+                || out.as_deref() == Some(path)
+        };
+        let name_of = |path: &Path| files::slashed(path.strip_prefix(&self.folder).unwrap_or(path));
+        let (mut names, mut problems, mut spellings) = (Vec::new(), Vec::new(), BTreeMap::new());
+
+        let mut walk = WalkDir::new(&self.folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    match error.path() {
+                        Some(path) if is_left_out(path) => {}
+                        Some(path) if path.is_symlink() => {
+                            problems.push(format!("{} is a link that leads nowhere, or in a circle", name_of(path)));
+                        }
+                        _ => return Err(error.into()),
+                    }
+                    continue;
+                }
+            };
+            let (path, name, kind) = (entry.path(), name_of(entry.path()), entry.file_type());
+            let target = entry.path_is_symlink().then(|| dunce::canonicalize(path)).transpose()?;
+            if is_left_out(path) {
+            } else if let Some(target) = target.filter(|target| !target.starts_with(&self.folder)) {
+                problems.push(format!("{name} is a link that leads out of the game, to {}", target.display()));
+            } else if entry.file_name().to_str().is_none() {
+                problems.push(format!("{name} has a name that is not Unicode"));
+            } else if !kind.is_dir() && !kind.is_file() {
+                problems.push(format!("{name} is neither a file nor a folder"));
+            } else if let Some(other) = spellings.insert(name.to_lowercase(), name.clone()) {
+                problems.push(format!("{other} and {name} differ only in case, so are one name on Windows and macOS"));
+            } else {
+                names.extend(kind.is_file().then_some(name));
+                continue;
+            }
+            if kind.is_dir() {
+                walk.skip_current_dir();
+            }
+        }
+        if !problems.is_empty() {
+            let hint = format!("mend each, or list it under `exclude` in {SETTINGS}");
+            return Err(anyhow!("{}", problems.join("\n       ")).hint(hint));
+        }
+        anyhow::ensure!(names.iter().any(|name| name == MAIN), "{MAIN} is excluded, or is spelled in another case");
+        names.sort();
+        Ok(names)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::folder::tests::open_with;
+
+    fn write_all(folder: &Path, names: &str) -> Result<()> {
+        names.split_whitespace().try_for_each(|name| files::write(&folder.join(name), ""))
+    }
+
+    #[test]
+    fn only_what_the_game_needs_is_listed() -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let folder = scratch.path().join("game");
+        write_all(
+            &folder,
+            "a.lua~ .git/HEAD art/.x art/a.png art/a.xcf art/keep.xcf build/a dist/a lib/build/a.lua notes/a out/a \
+             shaders/a.h cmake-debug/CMakeCache.txt cmake-debug/a LuaSF/build-info.json LuaSF/include/LuaSF.hpp \
+             output/build/a third_party/json.lua stubs/a.d.lua",
+        )?;
+        let settings = "exclude: ['*.xcf', '!keep.xcf', notes/]";
+        let files = || open_with(&folder, settings)?.files(Some(&folder.join("out"))).map(|names| names.join(" "));
+        let expected = "art/a.png art/keep.xcf lib/build/a.lua main.lua shaders/a.h third_party/json.lua";
+        assert_eq!(files()?, expected);
+        write_all(&folder, "CMakeLists.txt local.cmake src/main.cpp")?;
+        assert_eq!(files()?, expected.replace(" shaders/a.h", ""));
+        Ok(())
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn links_are_followed_inside_and_every_unportable_name_is_named() -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let folder = scratch.path().join("game");
+        let link = |target, name| std::os::unix::fs::symlink(target, folder.join(name));
+        write_all(&folder, "art/a.png ../outside/secret")?;
+        link("art", "same")?;
+        link("nothing", ".#main.lua")?;
+        let game = open_with(&folder, "")?;
+        assert_eq!(game.files(None)?, ["art/a.png", "main.lua", "same/a.png"]);
+
+        write_all(&folder, "Art/b.png")?;
+        link("../outside", "away")?;
+        link("nothing", "dangling")?;
+        link(".", "circle")?;
+        let message = game.files(None).unwrap_err().to_string();
+        for part in ["Art and art differ", "away is a link that leads out", "dangling is a link", "circle is a link"] {
+            assert!(message.contains(part), "{part}: {message}");
+        }
+        assert!(!message.contains("secret"), "{message}");
+        Ok(())
+    }
+}

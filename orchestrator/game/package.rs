@@ -1,0 +1,100 @@
+//! Finds and opens the embedded package that a game runs on.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::Game;
+use crate::error::Hint;
+use crate::files::{self, Lock, Stage};
+use crate::info::PackageInfo;
+use crate::pipeline::latest;
+use crate::platform::System;
+use crate::{extract, hash, ui};
+
+/// A game's own package, in the game's folder.
+pub(super) const OWN: &str = "LuaSF";
+const RUNNER: &str = "luasf-run";
+
+pub struct Package {
+    pub root: PathBuf,
+    pub info: PackageInfo,
+    /// The workspace that built the package, where that is known. It has the toolchain's choices.
+    pub(super) workspace: Option<PathBuf>,
+}
+
+impl Package {
+    pub fn open(archive_or_folder: &Path) -> Result<Self> {
+        let open = || -> Result<Self> {
+            let path = dunce::canonicalize(archive_or_folder)?;
+            let folder = if path.is_dir() { path } else { unpacked(&path)? };
+            // An archive has one top folder, and some programs unpack it into yet another.
+            let inner = Vec::from_iter(fs_err::read_dir(&folder)?.flatten().map(|entry| entry.path()));
+            let root = if let [only] = &inner[..] { only } else { &folder };
+            ensure!(root.join(PackageInfo::FILE).is_file(), "it has no {}", PackageInfo::FILE);
+            Ok(Self { info: PackageInfo::read(root)?, root: root.clone(), workspace: None })
+        };
+        open()
+            .with_context(|| format!("cannot use {} as a package", archive_or_folder.display()))
+            .hint("a package is a LuaSF-embedded archive, its top folder, or a workspace's output/result/embedded")
+    }
+
+    /// The package that is given, or else the game's own, or else the one that was built last. Says which it is.
+    pub fn find(game: &Game, given: Option<&Path>) -> Result<Self> {
+        let (package, which) = Self::at_hand(&game.folder, given)?.context("found no LuaSF package").hint(
+            "build one with `luasf -C DIR all`, where DIR is a new folder; \
+             or download a release's LuaSF-embedded archive, and give it with --package",
+        )?;
+        let PackageInfo { platform, config, .. } = &package.info;
+        ui::status("Using", format_args!("{which} ({} {}, {config})", platform.os, platform.arch));
+        Ok(package)
+    }
+
+    /// What `find` takes for the game in `folder`, and how to call it.
+    pub(super) fn at_hand(folder: &Path, given: Option<&Path>) -> Result<Option<(Self, String)>> {
+        let own = folder.join(OWN);
+        Ok(if let Some(given) = given {
+            Some((Self::open(given)?, format!("the package {}", given.display())))
+        } else if own.exists() {
+            Some((Self::open(&own)?, format!("the game's own package, {}", own.display())))
+        } else if let Some(latest) = latest::find()? {
+            let which = format!("the package that was built last, in {}", latest.workspace.display());
+            Some((Self { workspace: Some(latest.workspace), ..Self::open(&latest.copy)? }, which))
+        } else {
+            None
+        })
+    }
+
+    pub fn runner(&self) -> Result<PathBuf> {
+        let suffix = if self.info.platform.os == System::Windows { ".exe" } else { "" };
+        let name = format!("bin/{RUNNER}{suffix}");
+        if !self.root.join(&name).is_file() {
+            return Err(anyhow!("the package {} has no {name}", self.root.display())
+                .hint("mobile packages and those of LuaSF 0.1.0 have none; use a newer desktop package"));
+        }
+        Ok(self.root.join(name))
+    }
+
+    /// The files of bin/ that a program needs beside it.
+    pub fn libraries(&self) -> Result<Vec<String>> {
+        let mut names = files::list(&self.root.join("bin"))?;
+        names.retain(|name| !name.starts_with(RUNNER) && !name.ends_with(".pdb") && !files::is_stray(name));
+        Ok(names)
+    }
+}
+
+/// Unpacks an archive into the cache, unless it is there already.
+fn unpacked(archive: &Path) -> Result<PathBuf> {
+    let cache = latest::packages_dir()?;
+    // Part of the digest, since Windows limits the length of paths.
+    let folder = cache.join(&hash::sha256_file(archive)?[..32]);
+    if !folder.exists() {
+        let _lock = Lock::acquire(&cache.join("lock"), "the cache")?;
+        if !folder.exists() {
+            let stage = Stage::beside(&folder)?;
+            extract::unpack(archive, stage.path())?;
+            stage.commit()?;
+        }
+    }
+    Ok(folder)
+}
