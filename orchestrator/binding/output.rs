@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::Result;
 
 use crate::error::Hint;
-use crate::files::swap::{self, Names};
-use crate::files::{self, Lock, Pending, Tree};
+use crate::files::manifest::{self, Names};
+use crate::files::{self, Lock, Pending, Tree, swap};
 
 /// Lists the files that `luasf bind` wrote, which alone it may replace or delete.
 const LEDGER: &str = ".luasf/bound";
@@ -20,14 +20,13 @@ pub fn lock(folder: &Path) -> Result<Lock> {
 /// Only the sources are swapped whole, since the folder may be the current one. Unchanged files keep their times.
 pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
     let (ledger, names) = (folder.join(LEDGER), Names::from_iter(tree.keys().cloned()));
-    let mut ours = swap::listed(folder, LEDGER);
-    ours.remove(LEDGER);
+    let ours = manifest::names(&ledger);
     for name in names.difference(&ours) {
         swap::require_no_loss(&folder.join(name), &tree[name]).hint("move it, or give --out a folder of its own")?;
     }
 
     // If this is cut short, the files of both runs are listed.
-    write_ledger(&ledger, &(&ours | &names))?;
+    manifest::write_names(&ledger, &(&ours | &names))?;
     let others = tree.iter().filter(|(name, _)| !name.starts_with(SOURCES));
     let others = others.map(|(name, bytes)| Pending::if_changed(&folder.join(name), bytes));
     let others = others.collect::<Result<Vec<_>>>()?;
@@ -39,11 +38,7 @@ pub fn write(folder: &Path, tree: &Tree) -> Result<()> {
 
     let mut stale = ours.difference(&names).map(|name| folder.join(name)).filter(|path| path.is_file());
     stale.try_for_each(|path| files::remove(&path))?;
-    write_ledger(&ledger, &names)
-}
-
-fn write_ledger(path: &Path, names: &Names) -> Result<()> {
-    files::write(path, Vec::from_iter(names.iter().map(String::as_str)).join("\n"))
+    manifest::write_names(&ledger, &names)
 }
 
 /// The file is its own rule's target and is always written, so a build can use it as the stamp of a finished run.

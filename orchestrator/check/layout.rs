@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::files;
+use crate::files::manifest::{MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::info::Linkage::{Shared, Static};
 use crate::info::PackageInfo;
 use crate::platform::{Compiler, ObjectFormat};
-use crate::provenance::manifest::{MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::provenance::{LICENCES, sbom};
 
 const SOURCE_FILES: [&str; 8] = [

@@ -7,26 +7,40 @@ use std::path::{Path, PathBuf};
 const LIBRARIES: [&str; 7] = ["lib{}.so", "lib{}.a", "lib{}.dylib", "lib{}.tbd", "lib{}.dll.a", "{}.lib", "{}"];
 /// The word after one of these is a file that the tool writes.
 const WRITING: [&str; 7] = ["-Map", "--Map", "-map", "-MF", "--dependency-file", "--out-implib", "--output-def"];
+/// A larger file is no response file or linker script.
+const LARGEST_TEXT: u64 = 64 << 10;
 
-/// The files that `flags` name, and each place in their search folders where one of their libraries may appear.
-/// `folder` is where the tools start.
+/// The files that `flags` name, directly or through a response file or a linker script, and each place in their search
+/// folders where one of their libraries may appear. `folder` is where the tools start.
 pub fn files_named(flags: &BTreeSet<String>, folder: &Path) -> BTreeSet<PathBuf> {
     let (mut words, mut found) = (Vec::from_iter(flags.iter().flat_map(|flag| split(flag))), BTreeSet::new());
-    let mut next = 0;
-    while let Some(word) = words.get(next) {
-        let (path, is_response_file) = (folder.join(word.trim_start_matches('@')), word.starts_with('@'));
-        if path.is_file() && found.insert(path.clone()) && is_response_file {
-            words.extend(split(&String::from_utf8_lossy(&fs_err::read(path).unwrap_or_default())));
+    loop {
+        let new = &candidates(&words, folder) - &found;
+        if new.is_empty() {
+            return found;
         }
-        next += if WRITING.contains(&words[next].as_str()) { 2 } else { 1 };
+        let small = new.iter().filter(|path| path.metadata().is_ok_and(|it| it.len() <= LARGEST_TEXT));
+        let texts = small.filter_map(|path| fs_err::read_to_string(path).ok()).filter(|text| !text.contains('\0'));
+        words.extend(texts.flat_map(|text| split(&text)));
+        found.extend(new);
     }
+}
+
+fn candidates(words: &[String], folder: &Path) -> BTreeSet<PathBuf> {
+    let read = (0..words.len()).filter(|&at| at == 0 || !WRITING.contains(&words[at - 1].as_str()));
+    // `FILE`, `@FILE`, `-TFILE`, and a linker script's `INPUT(FILE)`.
+    let spellings = read.map(|at| &words[at]).flat_map(|word| {
+        let in_brackets = word.trim_end_matches(')').rsplit('(').next();
+        [Some(word.trim_start_matches('@')), word.strip_prefix('-').and_then(|rest| rest.get(1..)), in_brackets]
+    });
+    let mut found = BTreeSet::from_iter(spellings.flatten().map(|name| folder.join(name)).filter(|it| it.is_file()));
 
     let values = |option: &'static str| {
         let value = |(at, word): (usize, &'_ String)| match word.strip_prefix(option)? {
             "" => words.get(at + 1).cloned(),
             value => Some(value.to_owned()),
         };
-        Vec::from_iter(words.iter().enumerate().filter_map(value))
+        BTreeSet::from_iter(words.iter().enumerate().filter_map(value))
     };
     let mut libraries = values("-l");
     libraries.extend(words.iter().filter_map(|word| word.strip_suffix(".lib")).map(String::from));

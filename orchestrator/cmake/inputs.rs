@@ -18,8 +18,12 @@ const COMPILERS: &str = "toolchains-v1";
 pub struct Inputs {
     /// CMake's own files, the project's, the toolchain file, and all that those include or read.
     pub scripts: Vec<PathBuf>,
-    /// The environment variables that the scripts name, apart from CMake's own scripts.
+    /// The environment variables that the scripts name. Like the next two, it leaves CMake's own scripts out.
     pub variables: BTreeSet<String>,
+    /// Glob patterns for the files that the scripts looked for.
+    pub lookups: Vec<String>,
+    /// The scripts that may have learnt more than is listed here, such as from a program.
+    pub opaque: Vec<PathBuf>,
     /// The compilers, the programs and libraries that CMake found, and the files that flags name.
     pub tools: Vec<PathBuf>,
     pub compilers: Vec<PathBuf>,
@@ -57,18 +61,33 @@ impl Inputs {
         sources.extend(reply(folder, "target-", "/link/commandFragments", "/fragment")?);
         let mut tools = outside(folder, tools);
         let mut all_flags = BTreeSet::new();
+        for (option, list) in [("-L", "linkDirectories"), ("-l", "linkLibraries")] {
+            let implicit = reply(folder, COMPILERS, "/toolchains", &format!("/compiler/implicit/{list}"))?;
+            all_flags.extend(implicit.iter().map(|name| format!("{option} \"{name}\"")));
+        }
         replies(folder, "target-")?.iter().for_each(|target| add_flags(target, &mut all_flags));
         tools.extend(flags::files_named(&all_flags, folder).into_iter().filter(is_outside));
 
-        let mut scripts =
-            outside(source, [reply(folder, SCRIPTS, "/inputs", "/path")?, trace::files_read(folder)].concat());
+        let traced = trace::scripts(folder);
+        let read = traced.iter().flat_map(|(path, it)| it.reads.iter().cloned().chain([path.display().to_string()]));
+        let mut scripts = outside(source, read.chain(reply(folder, SCRIPTS, "/inputs", "/path")?).collect());
         // A `-C` script that has no command yet is in no trace.
         let preloaded = arguments.iter().map(|argument| argument.trim_start_matches("-C").to_owned());
         scripts.extend(outside(&std::env::current_dir()?, preloaded.collect()));
+
         let cmake_root = cache.lines().find_map(|line| line.strip_prefix("CMAKE_ROOT:INTERNAL="));
-        let foreign = scripts.iter().filter(|script| !cmake_root.is_some_and(|root| script.starts_with(root)));
+        let is_foreign = |script: &&PathBuf| !cmake_root.is_some_and(|root| script.starts_with(root));
+        let is_opaque = |script: &&PathBuf| {
+            trace::is_taken(arguments) || variables_in(script).iter().any(|name| name.contains('$'))
+        };
+        let traced = traced.iter().filter(|(path, _)| is_foreign(path) && is_outside(path));
+        let starting = traced.clone().filter(|(_, script)| script.starts_programs).map(|(path, _)| path);
+        let lookups = traced.flat_map(|(_, script)| &script.lookups).map(PathBuf::from);
+        let foreign = scripts.iter().filter(is_foreign);
         Ok(Self {
-            variables: foreign.flat_map(|script| variables_in(script)).collect(),
+            variables: foreign.clone().flat_map(|script| variables_in(script)).collect(),
+            lookups: lookups.filter(|it| it.is_absolute() && is_outside(it)).map(|it| files::slashed(&it)).collect(),
+            opaque: foreign.filter(is_opaque).chain(starting).cloned().collect(),
             scripts,
             tools,
             compilers: outside(folder, compilers),
@@ -113,12 +132,14 @@ fn replies(folder: &Path, kind: &str) -> Result<Vec<Value>> {
         .collect()
 }
 
-/// One field of each item of a list in those replies.
+/// One field, a text or a list of texts, of each item of a list in those replies.
 fn reply(folder: &Path, kind: &str, list: &str, field: &str) -> Result<Vec<String>> {
     let mut found = Vec::new();
     for reply in replies(folder, kind)? {
         let items = reply.pointer(list).and_then(Value::as_array).into_iter().flatten();
-        found.extend(items.filter_map(|item| Some(item.pointer(field)?.as_str()?.trim_matches('"').to_owned())));
+        let values = items.filter_map(|item| item.pointer(field));
+        let texts = values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+        found.extend(texts.filter_map(|text| Some(text.as_str()?.trim_matches('"').to_owned())));
     }
     Ok(found)
 }

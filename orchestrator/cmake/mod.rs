@@ -12,6 +12,8 @@ mod version;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use derive_more::Display;
+use serde::{Deserialize, Serialize};
 
 pub use self::inputs::Inputs;
 pub use self::project::{Project, environment, install, state};
@@ -24,7 +26,7 @@ pub const INSTALL_HINT: &str = host::pick(
     "install a current CMake from cmake.org, or with `winget install Kitware.CMake`",
 );
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Display, Serialize, Deserialize)]
 #[value(rename_all = "verbatim")]
 pub enum Config {
     Debug,
@@ -37,12 +39,6 @@ pub enum Config {
 impl Config {
     pub fn has_debug_information(self) -> bool {
         matches!(self, Self::Debug | Self::RelWithDebInfo)
-    }
-}
-
-impl std::fmt::Display for Config {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{self:?}")
     }
 }
 

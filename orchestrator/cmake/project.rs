@@ -42,9 +42,11 @@ impl Project<'_> {
             format!("-DCMAKE_BUILD_TYPE={}", self.config),
             "--no-warn-unused-cli".to_owned(),
         ];
-        trace::record(&self.folder, [&ours, &self.arguments[..]].concat(), |arguments| {
+        let configure = |tracing: &[String]| {
+            let arguments = [tracing, &ours, &self.arguments].concat();
             run(&self.cmake, self.lock, &self.folder, arguments, "configure.log", step)
-        })
+        };
+        if trace::is_taken(&self.arguments) { configure(&[]) } else { trace::record(&self.folder, configure) }
     }
 
     pub fn build(&self, jobs: Option<usize>, step: &Task) -> Result<()> {

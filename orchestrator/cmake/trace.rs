@@ -1,59 +1,78 @@
-//! The files that a configure step reads and CMake's file API leaves out: `-C` scripts, and those of `file(READ)`.
+//! What a configure step looks at and CMake's file API leaves out, from a trace of the commands that it ran.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fs_err as fs;
+use glob::Pattern;
+use serde::{Deserialize, Serialize};
 
 use crate::files;
 
 const TRACE: &str = ".cmake/trace.json";
 /// Outlives the trace, for the builds that configure nothing.
-const LIST: &str = ".cmake/files-read.txt";
+const SUMMARY: &str = ".cmake/trace-summary.json";
 
-#[derive(serde::Deserialize)]
+/// What one script did.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Script {
+    pub reads: BTreeSet<String>,
+    /// Glob patterns for what `if(EXISTS)` and `file(GLOB)` looked for.
+    pub lookups: BTreeSet<String>,
+    pub starts_programs: bool,
+}
+
+#[derive(Deserialize)]
 struct Call {
-    file: String,
+    file: PathBuf,
     cmd: String,
     args: Vec<String>,
 }
 
-/// Gives `configure` its arguments, with those for a trace.
-/// The trace is large and may hold secrets, so only its file names stay.
-pub fn record(
-    folder: &Path,
-    mut arguments: Vec<String>,
-    configure: impl FnOnce(Vec<String>) -> Result<()>,
-) -> Result<()> {
-    // CMake writes one trace, and the user's comes first.
-    if arguments.iter().any(|argument| argument.starts_with("--trace")) {
-        return configure(arguments);
-    }
+/// CMake writes one trace, and the user's comes first.
+pub fn is_taken(arguments: &[String]) -> bool {
+    arguments.iter().any(|argument| argument.starts_with("--trace"))
+}
+
+/// Gives `configure` the arguments for a trace. The trace is large and may hold secrets, so only its file names stay.
+pub fn record(folder: &Path, configure: impl FnOnce(&[String]) -> Result<()>) -> Result<()> {
     let trace = folder.join(TRACE);
     let redirect = format!("--trace-redirect={}", files::slashed(&trace));
-    arguments.splice(..0, ["--trace-expand".to_owned(), "--trace-format=json-v1".to_owned(), redirect]);
-    let names = configure(arguments).and_then(|()| names_in(&trace));
+    let configured = configure(&["--trace-expand".into(), "--trace-format=json-v1".into(), redirect]);
+    let scripts = configured.and_then(|()| summarize(&trace));
     files::clean_up(&trace);
-    files::write(&folder.join(LIST), Vec::from_iter(names?).join("\n"))
+    files::write(&folder.join(SUMMARY), serde_json::to_vec(&scripts?)?)
 }
 
 /// What the last `record` found.
-pub fn files_read(folder: &Path) -> Vec<String> {
-    fs::read_to_string(folder.join(LIST)).unwrap_or_default().lines().map(String::from).collect()
+pub fn scripts(folder: &Path) -> BTreeMap<PathBuf, Script> {
+    serde_json::from_slice(&fs_err::read(folder.join(SUMMARY)).unwrap_or_default()).unwrap_or_default()
 }
 
-fn names_in(trace: &Path) -> Result<BTreeSet<String>> {
-    let reads = |mode: &String| ["READ", "STRINGS", "SIZE", "MD5", "SHA"].iter().any(|start| mode.starts_with(start));
-    let mut names = BTreeSet::new();
-    for line in BufReader::new(fs::File::open(trace)?).split(b'\n') {
+fn summarize(trace: &Path) -> Result<BTreeMap<PathBuf, Script>> {
+    let reads = |mode: &str| ["READ", "STRINGS", "SIZE", "MD5", "SHA"].iter().any(|start| mode.starts_with(start));
+    let mut scripts = BTreeMap::<PathBuf, Script>::new();
+    for line in BufReader::new(fs_err::File::open(trace)?).split(b'\n') {
         // The first line is no call.
         let Ok(Call { file, cmd, args }) = serde_json::from_slice(&line?) else { continue };
-        if cmd.eq_ignore_ascii_case("file") && args.first().is_some_and(reads) {
-            names.extend(args.into_iter().nth(1));
+        let (beside, script) = (file.with_file_name(""), scripts.entry(file).or_default());
+        match (cmd.to_lowercase().as_str(), &args[..]) {
+            ("file", [mode, name, ..]) if reads(mode) => drop(script.reads.insert(name.clone())),
+            ("file", [mode, _, words @ ..]) if mode.starts_with("GLOB") => {
+                let here = PathBuf::from(Pattern::escape(&files::slashed(&beside)));
+                for pattern in words.iter().filter(|word| word.contains(['*', '?'])).map(|word| here.join(word)) {
+                    let below = pattern.with_file_name("**").join(pattern.file_name().unwrap_or_default());
+                    script.lookups.insert(files::slashed(if mode == "GLOB" { &pattern } else { &below }));
+                }
+            }
+            ("if" | "elseif", words) => {
+                let tests = words.windows(2).filter(|pair| ["EXISTS", "IS_DIRECTORY"].contains(&pair[0].as_str()));
+                script.lookups.extend(tests.map(|pair| Pattern::escape(&pair[1])));
+            }
+            ("execute_process" | "exec_program", _) => script.starts_programs = true,
+            _ => {}
         }
-        names.insert(file);
     }
-    Ok(names)
+    Ok(scripts)
 }

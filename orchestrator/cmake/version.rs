@@ -1,11 +1,11 @@
 //! Dotted version numbers, which compare part by part.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::Deserialize;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, derive_more::Display)]
+#[display("{}", Vec::from_iter(_0.iter().map(u64::to_string)).join("."))]
 #[serde(try_from = "String")]
 pub struct Version(Vec<u64>);
 
@@ -31,12 +31,6 @@ impl TryFrom<String> for Version {
 
     fn try_from(text: String) -> Result<Self, String> {
         text.parse()
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0.iter().map(u64::to_string).collect::<Vec<_>>().join("."))
     }
 }
 

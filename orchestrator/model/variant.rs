@@ -1,11 +1,13 @@
 //! Which SFML is bound. A new variant is a case here, with its pins in versions.conf and its rules in variants/.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, derive_more::Display,
+)]
+#[display("{}", self.name())]
 #[serde(try_from = "String", into = "String")]
 pub enum Variant {
     #[default]
@@ -44,12 +46,6 @@ impl Variant {
     /// The command line that runs `command` on this variant, such as `luasf init ME`.
     pub fn command(self, command: &str) -> String {
         ["luasf", command].into_iter().chain(self.fork()).collect::<Vec<_>>().join(" ")
-    }
-}
-
-impl fmt::Display for Variant {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(self.name())
     }
 }
 

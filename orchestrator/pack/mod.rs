@@ -10,17 +10,17 @@ mod writer;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use time::OffsetDateTime;
 
 pub use self::name::Format;
 use self::writer::{Contents, Entry};
 use crate::error::Hint;
-use crate::files::{self, Pending};
+use crate::files::Pending;
+use crate::files::manifest::{self, Item, MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::info::{Origin, PackageInfo};
 use crate::pipeline::{Layout, Summary};
 use crate::platform::System;
-use crate::provenance::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::ui::{self, Task};
 use crate::workspace::{Locked, Workspace};
 
@@ -65,51 +65,50 @@ pub fn pack(workspace: &Locked, request: &Request, summary: &mut Summary) -> Res
     let usual = if for_windows { Format::Zip } else { Format::TarGz };
     let formats = if request.formats.is_empty() { vec![usual] } else { Format::distinct(&request.formats) };
 
+    let list = workspace.state("packed.txt");
+    let mut ours = manifest::names(&list);
     // None replaces an earlier one until all are written, so that a full disk leaves a matching set.
     let (mut written, mut paths) = (Vec::new(), Vec::new());
-    for Archive { stem, target, contents } in &archives {
+    for archive in &archives {
         for &format in &formats {
-            let name = format.file_name(stem);
-            let path = folder(workspace).join(&name);
-            let manifest = if target.is_some() { format!("{stem}/{MANIFEST}") } else { SOURCE_MANIFEST.to_owned() };
-            let is_ours = || mark(workspace, &path).exists() || member(&path, &manifest, format).is_some();
-            if !request.replace && path.symlink_metadata().is_ok() && !is_ours() {
-                return Err(anyhow!("{} is not an archive that luasf wrote", workspace.show(&path)))
-                    .hint("move that file away, or give --replace");
-            }
-            if let Some(target) = target.as_ref().filter(|_| !request.replace)
-                && let Some(other) = target_of(&path, stem, format).filter(|other| other != target)
-            {
-                return Err(anyhow!("{name} holds the target {other}, and would be replaced by {target}"))
-                    .hint("move that archive away, or give --replace");
+            let name = format.file_name(&archive.stem);
+            let (path, is_listed) = (folder(workspace).join(&name), !ours.insert(name.clone()));
+            if !request.replace && path.symlink_metadata().is_ok() {
+                archive.may_replace(&path, format, is_listed).hint("move that file away, or give --replace")?;
             }
             summary.record(|| {
                 let step = Task::start("Packing", &name);
-                let archive = Pending::write(&path, |file| contents.write(file, format, time))
+                let pending = Pending::write(&path, |file| archive.contents.write(file, format, time))
                     .with_context(|| format!("cannot write {name}"))?;
-                step.finish("Packed", format_args!("{name} ({})", ui::size(archive.size()?)));
-                written.push(archive);
+                step.finish("Packed", format_args!("{name} ({})", ui::size(pending.size()?)));
+                written.push(pending);
                 Ok([path.clone()])
             })?;
             paths.push(path);
         }
     }
     written.into_iter().try_for_each(Pending::commit)?;
-    paths.iter().try_for_each(|path| files::write(&mark(workspace, path), ""))?;
-    Ok(paths)
+    manifest::write_names(&list, &ours).map(|()| paths)
 }
 
-/// The file that says that an archive is ours, however damaged the archive is.
-fn mark(workspace: &Workspace, archive: &Path) -> PathBuf {
-    workspace.state("packed").join(archive.file_name().unwrap_or_default())
+impl Archive {
+    /// An earlier archive is known by its contents, or, however damaged it is, by the workspace's list.
+    fn may_replace(&self, earlier: &Path, format: Format, is_listed: bool) -> Result<()> {
+        let name = format.file_name(&self.stem);
+        let landmark = self.target.as_ref().map(|_| format!("{}/{}", self.stem, PackageInfo::FILE));
+        let found = member(earlier, landmark.as_deref().unwrap_or(SOURCE_MANIFEST), format);
+        ensure!(is_listed || found.is_some(), "{name} is not an archive that luasf wrote");
+        let info = found.and_then(|bytes| serde_json::from_slice::<PackageInfo>(&bytes).ok());
+        if let Some((PackageInfo { target: other, .. }, target)) = info.zip(self.target.as_ref()) {
+            ensure!(other == *target, "{name} holds the target {other}, and would be replaced by {target}");
+        }
+        Ok(())
+    }
 }
 
 /// The archives to write, and whether they are for Windows.
 fn plan(workspace: &Workspace, selection: Selection) -> Result<(Vec<Archive>, bool)> {
     let output = &workspace.output();
-    if !output.join(SOURCE_MANIFEST).exists() {
-        return Err(anyhow!("there are no generated sources to pack").hint("run `luasf generate`, or `luasf all`"));
-    }
     let origin = Origin::read(&output.join("LuaSF"))?;
     let source = || -> Result<Archive> {
         let contents = listed_contents(output, SOURCE_MANIFEST, "")
@@ -137,12 +136,6 @@ fn plan(workspace: &Workspace, selection: Selection) -> Result<(Vec<Archive>, bo
     let source = with_source.then(source).transpose()?;
     let embedded = Archive { stem, target: Some(info.target), contents };
     Ok((source.into_iter().chain([embedded]).collect(), info.platform.os == System::Windows))
-}
-
-/// The target that an earlier embedded archive was built for. A missing or damaged archive has none.
-fn target_of(archive: &Path, stem: &str, format: Format) -> Option<String> {
-    let info = member(archive, &format!("{stem}/{}", PackageInfo::FILE), format)?;
-    Some(serde_json::from_slice::<PackageInfo>(&info).ok()?.target)
 }
 
 /// The bytes of one file in an archive.
@@ -177,8 +170,8 @@ fn listed_contents(root: &Path, manifest_name: &str, top: &str) -> Result<Conten
 }
 
 fn timestamp() -> Result<OffsetDateTime> {
-    let given = std::env::var("SOURCE_DATE_EPOCH").unwrap_or_default();
-    let seconds = if given.trim().is_empty() { Ok(DEFAULT_EPOCH) } else { given.trim().parse::<u32>().map(i64::from) };
+    let given = crate::host::variable("SOURCE_DATE_EPOCH").unwrap_or_default();
+    let seconds = if given.is_empty() { Ok(DEFAULT_EPOCH) } else { given.parse::<u32>().map(i64::from) };
     let seconds = seconds.map_err(|_| anyhow!("SOURCE_DATE_EPOCH is `{given}`, not a count of seconds since 1970"))?;
     Ok(OffsetDateTime::from_unix_timestamp(seconds)?)
 }

@@ -10,30 +10,23 @@ use crate::variant::Variant;
 pub const SOURCE_PREFIX: &str = "LuaSF-source";
 pub const EMBEDDED_PREFIX: &str = "LuaSF-embedded";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, derive_more::Display)]
 pub enum Format {
     #[value(name = "tar.gz")]
+    #[display("tar.gz")]
     TarGz,
+    #[display("zip")]
     Zip,
 }
 
 impl Format {
-    fn extension(self) -> &'static str {
-        match self {
-            Self::TarGz => ".tar.gz",
-            Self::Zip => ".zip",
-        }
-    }
-
     pub fn file_name(self, stem: &str) -> String {
-        format!("{stem}{}", self.extension())
+        format!("{stem}.{self}")
     }
 
     /// An archive's name without its extension, and its format.
     pub fn split(file_name: &str) -> Option<(&str, Self)> {
-        [Self::TarGz, Self::Zip]
-            .into_iter()
-            .find_map(|format| Some((file_name.strip_suffix(format.extension())?, format)))
+        Self::value_variants().iter().find_map(|format| Some((file_name.strip_suffix(&format.file_name(""))?, *format)))
     }
 
     /// Each format once, in the order given.

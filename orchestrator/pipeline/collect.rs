@@ -9,10 +9,10 @@ use super::step::{Role, Step};
 use super::{Build, Layout, compile};
 use crate::cmake::{self, Config};
 use crate::error::Hint;
+use crate::files::manifest::{self, MANIFEST};
 use crate::files::{self, Stage, swap};
 use crate::info::{self, Origin, PackageInfo};
 use crate::provenance;
-use crate::provenance::manifest::MANIFEST;
 use crate::sources::Sources;
 use crate::ui::Task;
 use crate::workspace::{Choices, Locked, Workspace};
@@ -65,7 +65,7 @@ pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<P
         provenance::describe(workspace, stage.path(), &package, &built, &sources.dependencies)?;
 
         report.paths.add(Role::Output, files::list(stage.path())?.iter().map(|name| destination.join(name)));
-        swap::put_stage(stage, &swap::listed(&destination, MANIFEST))
+        swap::put_stage(stage, &manifest::listed(&destination, MANIFEST))
     })?;
     super::latest::remember(workspace, &destination);
     Ok(destination)

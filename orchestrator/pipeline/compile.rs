@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::step::{Change, Role, Step, Verb};
+use super::step::{Change, Role, Step};
 use crate::cmake::{self, Inputs, Project};
 use crate::error::Hint;
-use crate::files;
+use crate::files::{self, Verb};
 use crate::ui::{self, Task};
 use crate::workspace::Locked;
 
@@ -55,7 +55,12 @@ pub fn run(
                 let built = project.build(jobs, &task).with_context(|| format!("cannot build {title}"));
                 let inputs = Inputs::of(project).map(|inputs| {
                     report.paths.add(Role::Setting, inputs.scripts);
+                    report.paths.add(Role::Lookup, inputs.lookups);
                     report.variables = inputs.variables;
+                    // What luasf writes or has verified starts programs only to unpack and patch.
+                    let ours = [workspace.state(""), workspace.output(), workspace.third_party()];
+                    let theirs = inputs.opaque.iter().find(|script| !ours.iter().any(|it| script.starts_with(it)));
+                    report.unknowable = theirs.map(|it| format!("luasf cannot tell all that {} reads", it.display()));
                     report.paths.add(Role::Source, inputs.sources);
                     report.paths.add(Role::Tool, inputs.tools);
                     report.paths.add(Role::Tool, inputs.compilers.iter().filter_map(|path| path.file_name()));
@@ -104,12 +109,13 @@ fn remove_stale(folder: &Path, changes: &[Change]) -> Result<bool> {
         match change {
             Change::Unfinished => (must_configure, must_link) = (true, true),
             Change::Value(name) if name == ARGUMENTS => must_configure = true,
+            Change::Unknowable(_) => must_configure = true,
             Change::NoRecord | Change::Value(_) => must_empty = true,
             Change::EarlierStep(_) => {}
             Change::File { role, name, verb } => {
                 let path = Path::new(name);
                 match role {
-                    Role::Setting => must_configure = true,
+                    Role::Setting | Role::Lookup => must_configure = true,
                     Role::Source if *verb == Verb::Removed => {}
                     // A new header may hide another, and a file with an old date passes for compiled.
                     Role::Source => {

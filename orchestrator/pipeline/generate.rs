@@ -10,10 +10,10 @@ use super::build::with_choices;
 use super::step::{LUASF, Role, Step};
 use crate::assets;
 use crate::error::Hint;
+use crate::files::manifest::{self, SOURCE_MANIFEST};
 use crate::files::{self, Tree, swap};
 use crate::info::{self, Origin};
 use crate::provenance;
-use crate::provenance::manifest::SOURCE_MANIFEST;
 use crate::sources::{self, Sources};
 use crate::ui::Task;
 use crate::variant::Variant;
@@ -104,12 +104,12 @@ fn publish(workspace: &Locked, layout: &Layout) -> Result<()> {
         let output = workspace.output();
         // LuaSF says which variant is current and which files of both are ours, so it is restored first and replaced last.
         files::recover(&output.join("LuaSF"))?;
-        let listed = swap::listed(&output, SOURCE_MANIFEST);
+        let listed = manifest::listed(&output, SOURCE_MANIFEST);
         for project in PROJECTS.iter().rev() {
             let ours = listed.iter().filter_map(|name| name.strip_prefix(&format!("{project}/"))).map(String::from);
             swap::put_tree(&output.join(project), &read_tree(&layout.generated().join(project))?, &ours.collect())?;
         }
-        report.paths.add(Role::Output, swap::listed(&output, SOURCE_MANIFEST).iter().map(|name| output.join(name)));
+        report.paths.add(Role::Output, manifest::listed(&output, SOURCE_MANIFEST).iter().map(|name| output.join(name)));
         Ok(())
     })
 }

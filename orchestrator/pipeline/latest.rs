@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::files::{self, Lock, Stage, swap};
+use crate::files::manifest::{self, MANIFEST};
+use crate::files::{self, Lock, Stage};
 use crate::info::PackageInfo;
-use crate::provenance::manifest::MANIFEST;
 use crate::ui;
 use crate::workspace::{Workspace, cache_dir};
 
@@ -58,7 +58,7 @@ pub fn remember(workspace: &Workspace, package: &Path) {
 
 /// Copies what the package's manifest lists. A shared library's other names stay links.
 pub fn copy_package(package: &Path, copy: &Path) -> Result<()> {
-    for name in swap::listed(package, MANIFEST) {
+    for name in manifest::listed(package, MANIFEST) {
         let (from, to) = (package.join(&name), copy.join(&name));
         files::create_parent(&to)?;
         #[cfg(unix)]

@@ -1,7 +1,6 @@
 //! How a failure reads: the chain of its causes, then the next step.
 
 use std::error::Error;
-use std::fmt;
 
 use crate::ui;
 
@@ -26,16 +25,11 @@ impl<T, E: Into<anyhow::Error>> Hint for Result<T, E> {
 }
 
 /// Stands in the chain in the place of the error that it wraps.
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display)]
+#[display("{error}")]
 struct Hinted {
     error: anyhow::Error,
     hint: String,
-}
-
-impl fmt::Display for Hinted {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}", self.error)
-    }
 }
 
 impl Error for Hinted {

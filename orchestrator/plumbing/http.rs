@@ -17,8 +17,7 @@ pub struct Timeouts {
 impl Timeouts {
     /// LUASF_TIMEOUT takes the place of both defaults.
     pub fn chosen(connect_seconds: u64, stall_seconds: u64) -> Result<Self> {
-        let text = std::env::var_os("LUASF_TIMEOUT").filter(|text| !text.is_empty());
-        let chosen = text.map(|text| seconds(&text.to_string_lossy())).transpose()?;
+        let chosen = crate::host::variable("LUASF_TIMEOUT").map(|text| seconds(&text)).transpose()?;
         let or_default = |seconds| chosen.unwrap_or(Duration::from_secs(seconds));
         Ok(Self { connect: or_default(connect_seconds), stall: or_default(stall_seconds) })
     }
@@ -31,7 +30,7 @@ impl Timeouts {
 }
 
 fn seconds(text: &str) -> Result<Duration> {
-    let seconds = text.trim().parse().ok().filter(|seconds| *seconds >= 0.001);
+    let seconds = text.parse().ok().filter(|seconds| *seconds >= 0.001);
     seconds
         .map(|seconds| Duration::from_secs_f64(f64::min(seconds, LONGEST_SECONDS)))
         .with_context(|| format!("LUASF_TIMEOUT must be a number of seconds above 0, not `{text}`"))

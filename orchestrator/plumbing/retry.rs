@@ -63,11 +63,8 @@ pub struct Retry {
 impl Retry {
     /// LUASF_ATTEMPTS takes the place of the default number of attempts.
     pub fn chosen(default: u32) -> Result<Self> {
-        let text = std::env::var_os("LUASF_ATTEMPTS").filter(|text| !text.is_empty());
-        let Some(text) = text.as_ref().map(|text| text.to_string_lossy()) else {
-            return Ok(Self { attempts: default });
-        };
-        let attempts = text.trim().parse().ok().filter(|attempts| *attempts > 0);
+        let Some(text) = crate::host::variable("LUASF_ATTEMPTS") else { return Ok(Self { attempts: default }) };
+        let attempts = text.parse().ok().filter(|attempts| *attempts > 0);
         Ok(Self { attempts: attempts.with_context(|| format!("LUASF_ATTEMPTS must be 1 or more, not `{text}`"))? })
     }
 

@@ -2,13 +2,13 @@
 
 use std::ffi::OsStr;
 use std::fmt::Display;
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use clap::builder::styling::{AnsiColor, Style};
+use clap::builder::styling::AnsiColor;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 /// How often a long step says where it is, when there is no terminal to draw a bar on.
@@ -16,9 +16,6 @@ const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 
 static VERBOSE: AtomicBool = AtomicBool::new(false);
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
-static COLOURED: LazyLock<bool> = LazyLock::new(|| {
-    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-});
 
 /// Prints a line of data. A reader that has gone, as `head` does, is no failure.
 pub fn data(text: impl Display) -> Result<()> {
@@ -30,7 +27,7 @@ pub fn data(text: impl Display) -> Result<()> {
 
 /// Prints a line of progress as it is.
 pub fn line(text: impl Display) {
-    BARS.suspend(|| writeln!(std::io::stderr(), "{text}")).ok();
+    BARS.suspend(|| writeln!(anstream::stderr(), "{text}")).ok();
 }
 
 /// Prints "Verb subject".
@@ -76,7 +73,7 @@ pub fn hint(message: impl Display) {
 }
 
 fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
-    let style = if *COLOURED { colour.on_default().bold() } else { Style::new() };
+    let style = colour.on_default().bold();
     line(format_args!("{style}{label}{style:#} {message}"));
 }
 

@@ -2,7 +2,6 @@
 
 mod components;
 mod licences;
-pub mod manifest;
 pub mod runtimes;
 pub mod sbom;
 
@@ -11,9 +10,8 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use self::components::licence_sources;
-use self::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
+use crate::files::manifest::{MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::files::{self, Tree};
-use crate::hash;
 use crate::info::{BuildInfo, Origin, PackageInfo, Platform};
 use crate::sources::Dependency;
 use crate::workspace::Workspace;
@@ -38,15 +36,12 @@ pub fn describe(
     }
     let facts = package_facts(info);
     files::write(&stage.join(sbom::SBOM), sbom::render(&own, &third_party, &facts))?;
-    files::write(&stage.join(MANIFEST), Manifest::of_folder(stage, facts)?.to_string())
+    files::write(&stage.join(MANIFEST), Manifest::of_files(stage, &files::list(stage)?, facts)?.to_string())
 }
 
 /// Adds its manifest to the tree of both generated projects.
 pub fn describe_sources(origin: &Origin, tree: &mut Tree) -> Result<()> {
-    let mut manifest = Manifest { facts: origin_facts(origin), ..Manifest::default() };
-    for (name, bytes) in &*tree {
-        manifest.add(name, Item::File { sha256: hash::sha256(bytes) })?;
-    }
+    let manifest = Manifest::of_tree(tree, origin_facts(origin))?;
     tree.insert(SOURCE_MANIFEST.to_owned(), manifest.to_string().into_bytes());
     Ok(())
 }

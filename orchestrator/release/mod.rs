@@ -14,6 +14,7 @@ use anyhow::{Result, anyhow, ensure};
 use self::draft::Draft;
 use self::github::GitHub;
 use crate::error::Hint;
+use crate::host::variable;
 use crate::retry::Retry;
 use crate::ui;
 use crate::workspace::{Locked, Settings, Workspace};
@@ -54,10 +55,6 @@ pub fn release(workspace: &Locked, settings: &Settings, tag: &str, folder: &Path
     let release = draft.finish()?;
     ui::status("Drafted", format_args!("{tag} with {} verified assets; review it, then publish it", assets.len()));
     ui::data(release.html_url)
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
 fn connect() -> Result<GitHub> {

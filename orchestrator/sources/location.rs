@@ -1,14 +1,15 @@
 //! Where a source is fetched from.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use reqwest::Url;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, derive_more::Display)]
 pub enum Location {
+    #[display("{}", without_password(_0.as_str()))]
     Remote(Url),
+    #[display("{}", _0.display())]
     Local(PathBuf),
 }
 
@@ -27,15 +28,6 @@ impl Location {
             "https" | "http" | "git" => Ok(Self::Remote(url)),
             "file" => url.to_file_path().map(Self::Local).map_err(|()| anyhow!("{url} is not an absolute path")),
             _ => bail!("cannot use {}: the URL must be https, http, git or file", without_password(text)),
-        }
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Remote(url) => formatter.write_str(&without_password(url.as_str())),
-            Self::Local(path) => write!(formatter, "{}", path.display()),
         }
     }
 }

@@ -34,8 +34,8 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 /// The edits that `init` would lose by replacing the folder, or `None` if the folder can stay.
 pub fn replacement(workspace: &Workspace, pin: &LuaPin) -> Result<Option<Vec<Edit>>> {
     let Some(mut seal) = Seal::<Release>::read(&folder(workspace))? else { return Ok(Some(Vec::new())) };
-    let edits = seal.edits(true)?;
-    Ok((!edits.is_empty() || pin.sha256.is_none() || !seal.source.is(pin)).then_some(edits))
+    let can_stay = pin.sha256.is_some() && seal.source.is(pin) && seal.edits(false)?.is_empty();
+    (!can_stay).then(|| seal.edits(true)).transpose()
 }
 
 /// Unpacks the archive beside `destination`, and checks that it is this version of Lua.
@@ -67,7 +67,7 @@ pub fn verify(workspace: &Locked, pin: &LuaPin, init: &str) -> Result<Lua> {
     if !seal.source.is(pin) {
         return Err(anyhow!("{shown} is not what versions.conf pins").hint(format!("run `{init}`")));
     }
-    refuse_edits(&shown, &seal.edits(true)?, init)?;
+    refuse_edits(&shown, &seal.edits(false)?, init)?;
     seal.refresh(workspace);
     Ok(Lua { root, version: seal.source.version, sha256: pin.sha256.clone() })
 }

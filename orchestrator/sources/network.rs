@@ -24,14 +24,8 @@ pub struct Network {
 }
 
 /// Marks an error that says nothing against the source: it just cannot be had now.
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display)]
 pub struct Unavailable(String);
-
-impl std::fmt::Display for Unavailable {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
 
 pub fn check_download_size(bytes: u64) -> Result<()> {
     ensure!(bytes <= MAX_DOWNLOAD_BYTES, "it is larger than the limit of {} GiB", MAX_DOWNLOAD_BYTES >> 30);

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Hint;
-use crate::files::{self, Inventory, Seen};
+use crate::files::{self, Inventory, Seen, Verb};
 use crate::ui;
 use crate::workspace::Locked;
 
@@ -27,24 +27,14 @@ pub struct Seal<S> {
 }
 
 /// One way in which a folder differs from its record.
+#[derive(derive_more::Display)]
 pub enum Edit {
-    Changed(String),
-    Deleted(String),
-    Added(String),
+    #[display("{} {_1}", ["added", "changed", "deleted"][*_0 as usize])]
+    File(Verb, String),
+    #[display("HEAD is no longer the pinned commit")]
     HeadMoved,
+    #[display("commits on {_0}")]
     CommitsOn(String),
-}
-
-impl std::fmt::Display for Edit {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Changed(name) => write!(out, "changed {name}"),
-            Self::Deleted(name) => write!(out, "deleted {name}"),
-            Self::Added(name) => write!(out, "added {name}"),
-            Self::HeadMoved => write!(out, "HEAD is no longer the pinned commit"),
-            Self::CommitsOn(reference) => write!(out, "commits on {reference}"),
-        }
-    }
 }
 
 impl<S: Serialize + DeserializeOwned> Seal<S> {
@@ -79,7 +69,7 @@ impl<S: Serialize + DeserializeOwned> Seal<S> {
         self.files.keys().map(String::as_str)
     }
 
-    /// How the folder differs from the record. Added files that git ignores count if `with_ignored`.
+    /// How the folder differs from the record. Added files that are strays or that git ignores count if `with_ignored`.
     pub fn edits(&mut self, with_ignored: bool) -> Result<Vec<Edit>> {
         let mut present = survey(&self.folder)?;
         let mut edits = Vec::new();
@@ -87,14 +77,15 @@ impl<S: Serialize + DeserializeOwned> Seal<S> {
             match present.remove(name).then(|| Seen::read(&self.folder.join(name), Some(recorded))).transpose()? {
                 Some(seen) if seen.sha256 == recorded.sha256 => *recorded = seen,
                 _ if name == HEAD => edits.push(Edit::HeadMoved),
-                Some(_) => edits.push(Edit::Changed(name.clone())),
-                None => edits.push(Edit::Deleted(name.clone())),
+                Some(_) => edits.push(Edit::File(Verb::Changed, name.clone())),
+                None => edits.push(Edit::File(Verb::Removed, name.clone())),
             }
         }
         if !present.is_empty() {
-            let git = git2::Repository::open(&self.folder).ok().filter(|_| !with_ignored);
-            let ignored = |name: &str| git.as_ref().is_some_and(|git| git.is_path_ignored(name).unwrap_or(false));
-            edits.extend(present.into_iter().filter(|name| !ignored(name)).map(Edit::Added));
+            let git = git2::Repository::open(&self.folder).ok();
+            let git_ignores = |name: &str| git.as_ref().is_some_and(|git| git.is_path_ignored(name).unwrap_or(false));
+            present.retain(|name| with_ignored || !(name.split('/').any(files::is_stray) || git_ignores(name)));
+            edits.extend(present.into_iter().map(|name| Edit::File(Verb::Added, name)));
         }
         Ok(edits)
     }

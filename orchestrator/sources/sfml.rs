@@ -13,7 +13,7 @@ use super::seal::{Edit, Seal, announce_discard, refuse_edits};
 use super::snapshot::{self, Snapshot};
 use super::{Revision, Sfml};
 use crate::error::Hint;
-use crate::files::{self, Stage};
+use crate::files::{self, Stage, Verb};
 use crate::ui;
 use crate::variant::Variant;
 use crate::workspace::{Locked, Workspace};
@@ -138,7 +138,7 @@ impl Plan {
 fn undo_edits(workspace: &Locked, place: &Path, mut seal: Seal<Checkout>, edits: Vec<Edit>) -> Result<()> {
     let remove = |edits: Vec<Edit>| {
         edits.into_iter().try_for_each(|edit| match edit {
-            Edit::Changed(name) | Edit::Added(name) => files::remove(&place.join(name)),
+            Edit::File(Verb::Changed | Verb::Added, name) => files::remove(&place.join(name)),
             _ => Ok(()),
         })
     };

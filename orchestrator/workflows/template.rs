@@ -1,9 +1,10 @@
 //! YAML text with `@MARKERS@` to fill in.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use luasf::config;
 
+#[derive(derive_more::Display)]
 pub struct Template(String);
 
 impl Template {
@@ -30,11 +31,5 @@ impl Template {
             }
         }
         Self(text)
-    }
-}
-
-impl Display for Template {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
     }
 }

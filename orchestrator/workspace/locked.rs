@@ -1,7 +1,6 @@
 //! The right to write in a workspace.
 
 use std::io::{self, ErrorKind};
-use std::ops::Deref;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -10,7 +9,9 @@ use super::{Workspace, cache_dir};
 use crate::files::{self, Lock};
 
 /// Keeps other `luasf` processes out until it is dropped and the tools that share its lock have ended.
+#[derive(derive_more::Deref)]
 pub struct Locked<'a> {
+    #[deref(forward)]
     workspace: &'a Workspace,
     pub lock: Lock,
     scratch: PathBuf,
@@ -43,13 +44,5 @@ impl<'a> Locked<'a> {
     /// A free path for temporary files. They stay until the next run asks for the same name.
     pub fn scratch(&self, name: &str) -> PathBuf {
         files::scratch(&self.scratch.join(name))
-    }
-}
-
-impl Deref for Locked<'_> {
-    type Target = Workspace;
-
-    fn deref(&self) -> &Workspace {
-        self.workspace
     }
 }

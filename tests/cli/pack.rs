@@ -107,7 +107,7 @@ fn a_file_that_is_not_ours_stops_the_run_and_a_damaged_archive_does_not() {
     context.run(&BOTH).succeeds();
     let whole = packages(&context);
     for name in whole.keys() {
-        let (path, forget) = (format!("output/packages/{name}"), || remove(&context.path(".luasf/packed")));
+        let (path, forget) = (format!("output/packages/{name}"), || remove(&context.path(".luasf/packed.txt")));
         context.write(&path, "damaged");
         context.run(&BOTH).succeeds();
         assert_eq!(packages(&context), whole);

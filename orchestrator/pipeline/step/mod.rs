@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-pub use self::record::{Change, LUASF, Role, Verb};
+pub use self::record::{Change, LUASF, Role};
 use self::record::{Paths, Record, observe, observe_variables};
 use crate::workspace::{Locked, Workspace};
 use crate::{files, hash, info, ui};
@@ -23,6 +23,8 @@ pub struct Report {
     pub variables: BTreeSet<String>,
     /// They are shown again whenever the step is skipped.
     pub warnings: Vec<String>,
+    /// Why the step must run again even if nothing is seen to change. Later steps take its results as they are.
+    pub unknowable: Option<String>,
 }
 
 pub struct Step<'a> {
@@ -81,7 +83,8 @@ impl<'a> Step<'a> {
         now.files = observe(&now.paths, earlier);
         now.variables = observe_variables(earlier.variables.keys());
 
-        let changes = if self.earlier.is_some() { earlier.changes_to(&now) } else { vec![Change::NoRecord] };
+        let mut changes = if self.earlier.is_some() { earlier.changes_to(&now) } else { vec![Change::NoRecord] };
+        changes.extend(earlier.unknowable.clone().map(Change::Unknowable));
         if changes.is_empty() {
             ui::detail("Fresh", title);
             earlier.warnings.iter().for_each(ui::warning);
@@ -108,7 +111,7 @@ impl<'a> Step<'a> {
         now.variables.extend(observe_variables(&report.variables));
         now.files.insert(Role::Output, outputs);
         now.files = now.as_read_since(started);
-        (now.unfinished, now.warnings) = (outcome.is_err(), report.warnings);
+        (now.unfinished, now.warnings, now.unknowable) = (outcome.is_err(), report.warnings, report.unknowable);
         now.digest = now.digest()?;
         let saved = save(&now);
         outcome.and(saved)
@@ -149,6 +152,7 @@ impl<'a> Step<'a> {
             Change::NoRecord => "there is no record of an earlier run".to_owned(),
             Change::Unfinished => "the last run did not finish".to_owned(),
             Change::Value(name) => format!("{name} changed"),
+            Change::Unknowable(reason) => reason.clone(),
             Change::EarlierStep(title) => format!("the {title} changed"),
             Change::File { name, verb, .. } => {
                 let verb = ["is new", "changed", "is gone"][*verb as usize];

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::files::{self, Inventory, Seen};
+use crate::files::{self, Inventory, Seen, Verb};
 use crate::{hash, info};
 
 /// As a tool, this name stands for the running program, with the files that it embeds.
@@ -17,6 +17,8 @@ pub const LUASF: &str = "luasf";
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Role {
     Setting,
+    /// A glob pattern, of whose matches only the names count.
+    Lookup,
     Source,
     Tool,
     Output,
@@ -27,15 +29,14 @@ pub enum Change {
     NoRecord,
     Unfinished,
     Value(String),
+    /// An input that no record can hold, with the reason.
+    Unknowable(String),
     EarlierStep(String),
-    File { role: Role, name: String, verb: Verb },
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Verb {
-    Added,
-    Changed,
-    Removed,
+    File {
+        role: Role,
+        name: String,
+        verb: Verb,
+    },
 }
 
 /// The files and folders of a step. A bare name is a program on PATH.
@@ -68,6 +69,8 @@ pub struct Record {
     pub paths: Paths,
     pub files: BTreeMap<Role, Inventory>,
     pub warnings: Vec<String>,
+    /// Why the step must run each time that it is asked for.
+    pub unknowable: Option<String>,
     /// Stands for all of the above but the files' dates.
     pub digest: String,
 }
@@ -132,7 +135,13 @@ pub fn observe_variables<'a>(names: impl IntoIterator<Item = &'a String>) -> BTr
 
 /// What `paths` hold now, without stray files. A file that cannot be read counts as missing.
 pub fn observe(paths: &Paths, earlier: &Record) -> BTreeMap<Role, Inventory> {
-    let inventory = |role, names: &BTreeSet<String>| {
+    let inventory = |role: &Role, names: &BTreeSet<String>| {
+        if *role == Role::Lookup {
+            let matches = names.iter().flat_map(|pattern| glob::glob(pattern)).flatten().flatten();
+            let wanted =
+                matches.filter(|path| !files::is_stray(&path.file_name().unwrap_or_default().to_string_lossy()));
+            return wanted.map(|path| (path.display().to_string(), Seen::default())).collect();
+        }
         let (earlier, mut found) = (earlier.files.get(role).unwrap_or(NO_FILES), Inventory::new());
         for (name, path) in names.iter().flat_map(|name| files_of(name)) {
             if !found.contains_key(&name) {

@@ -17,6 +17,14 @@ const CLOCK_TICK: Duration = Duration::from_secs(2);
 /// By file name.
 pub type Inventory = BTreeMap<String, Seen>;
 
+/// What has become of a file since it was recorded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verb {
+    Added,
+    Changed,
+    Removed,
+}
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seen {
     /// Of a file's bytes, or of the path in a link.
@@ -30,7 +38,7 @@ pub struct Seen {
 impl Seen {
     pub fn read(path: &Path, earlier: Option<&Self>) -> Result<Self> {
         let metadata = fs::symlink_metadata(path)?;
-        let (stat, changed) = stat(&metadata);
+        let (stat, changed) = stat(path, &metadata)?;
         if let Some(earlier) = earlier.filter(|earlier| earlier.stat.as_ref() == Some(&stat)) {
             return Ok(earlier.clone());
         }
@@ -45,18 +53,50 @@ impl Seen {
     }
 }
 
-/// The time of the last status change, unlike that of the last write, cannot be set back.
+/// The time of the last status change, unlike that of the last write, is not set back by a copy or an installer.
 #[cfg(unix)]
-fn stat(metadata: &Metadata) -> (String, SystemTime) {
+fn stat(_: &Path, metadata: &Metadata) -> Result<(String, SystemTime)> {
     use std::os::unix::fs::MetadataExt;
     let (seconds, nanoseconds) = (metadata.ctime(), metadata.ctime_nsec());
     let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds.unsigned_abs(), nanoseconds as u32);
-    (format!("{} {seconds}.{nanoseconds} {}", metadata.len(), metadata.ino()), changed)
+    Ok((format!("{} {seconds}.{nanoseconds} {}", metadata.len(), metadata.ino()), changed))
 }
 
 #[cfg(windows)]
-fn stat(metadata: &Metadata) -> (String, SystemTime) {
-    use std::os::windows::fs::MetadataExt;
-    let stat = format!("{} {} {}", metadata.len(), metadata.last_write_time(), metadata.creation_time());
-    (stat, metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH))
+fn stat(path: &Path, metadata: &Metadata) -> Result<(String, SystemTime)> {
+    use std::os::windows::fs::OpenOptionsExt;
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Storage::FileSystem::{
+        FILE_BASIC_INFO, FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_OPEN_REPARSE_POINT, FILE_READ_ATTRIBUTES, FileBasicInfo,
+        GetFileInformationByHandleEx,
+    };
+
+    let flags = FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT;
+    let file = std::fs::File::options().access_mode(FILE_READ_ATTRIBUTES).custom_flags(flags).open(path)?;
+    let (mut times, size) = (FILE_BASIC_INFO::default(), size_of::<FILE_BASIC_INFO>() as u32);
+    // SAFETY: the handle is open, and the pointer and the size are those of the structure that the class names.
+    crate::job::checked(unsafe {
+        GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, (&raw mut times).cast(), size)
+    })?;
+    // These times count steps of 100 ns. FAT keeps no time of change, and gives 0.
+    let since_write = Duration::from_micros((times.ChangeTime - times.LastWriteTime).max(0).unsigned_abs() / 10);
+    let stat = format!("{} {} {}", metadata.len(), times.LastWriteTime, times.ChangeTime);
+    Ok((stat, metadata.modified()? + since_write))
+}
+
+#[test]
+fn an_edit_that_keeps_the_size_and_the_date_is_hashed() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let path = scratch.path().join("file");
+    let save = |text: &str| {
+        fs::write(&path, text)?;
+        std::fs::File::options().write(true).open(&path)?.set_modified(SystemTime::UNIX_EPOCH + CLOCK_TICK)
+    };
+    save("old")?;
+    std::thread::sleep(CLOCK_TICK);
+    let earlier = Seen::read(&path, None)?;
+    save("new")?;
+    assert_eq!(Seen::read(&path, Some(&earlier))?.sha256, hash::sha256("new"));
+    Ok(())
 }

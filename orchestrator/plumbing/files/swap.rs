@@ -1,28 +1,14 @@
 //! Replaces our files in a folder that may hold the user's too, in one step. Theirs are never replaced or deleted.
 
-use std::collections::BTreeSet;
-use std::path::{Component, Path};
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use fs_err as fs;
 use walkdir::WalkDir;
 
 use crate::error::Hint;
+use crate::files::manifest::Names;
 use crate::files::{self, Stage, Tree};
-
-/// Relative paths with `/` separators.
-pub type Names = BTreeSet<String>;
-
-/// Which files under `root` are ours: `list`, and the file that each of its lines names, alone or as a manifest does.
-pub fn listed(root: &Path, list: &str) -> Names {
-    let Ok(text) = fs::read_to_string(root.join(list)) else { return Names::new() };
-    let names = text.lines().filter(|line| !line.is_empty() && !line.starts_with("# ")).map(|line| {
-        let link = line.strip_prefix("#\t").and_then(|link| Some(link.split_once('\t')?.0));
-        link.or(line.get(64..).and_then(|rest| rest.strip_prefix("  "))).unwrap_or(line)
-    });
-    let is_inside = |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    names.filter(is_inside).chain([list]).map(str::to_owned).collect()
-}
 
 /// Makes a folder that is ours alone hold `tree`.
 pub fn mirror(folder: &Path, tree: &Tree) -> Result<()> {

@@ -188,7 +188,11 @@ fn stray_files_are_neither_compiled_nor_shipped() {
             tiny.write(&format!("{folder}/{name}"), b"\xff");
         }
     }
-    tiny.write("third_party/SFML/include/SFML/.DS_Store", "");
+    for name in ["SFML/include/SFML/.DS_Store", "SFML/include/SFML/.#stray.hpp", "SFML/Thumbs.db", "Lua/src/._stray.c"]
+    {
+        tiny.write(&format!("third_party/{name}"), b"\xff");
+    }
+    tiny.run(&["init"]).succeeds();
     tiny.run(&["build", "--", "-DLUASF_GENERATE_LUA_STUB=OFF"]).succeeds().says("Configuring");
     tiny.run(&["collect"]).succeeds();
     let shipped = ["output/result", "output/LuaSF", "output/LuaGlue"].map(|it| files_under(&tiny.path(it)));

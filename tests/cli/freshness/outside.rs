@@ -7,6 +7,13 @@ fn has(tiny: &Tiny, text: &str) -> bool {
     memchr::memmem::find(&fs::read(tiny.path(BIN).join("LuaSF.so")).unwrap(), text.as_bytes()).is_some()
 }
 
+/// Makes libNAME.a, whose symbol NAME holds the text `NAME-markN`.
+fn install_library(folder: &Path, name: &str, mark: u8) {
+    write(&folder.join("mark.c"), format!("const char {name}[] = \"{name}-mark{mark}\";"));
+    let script = format!("cc -fPIC -c mark.c && ar rcD lib{name}.a mark.o");
+    Outcome::from(Command::new("sh").args(["-c", &script]).current_dir(folder).output().unwrap()).succeeds();
+}
+
 #[test]
 fn what_a_script_reads_from_a_file_or_the_environment_is_built_with() {
     let tiny = Tiny::new();
@@ -38,11 +45,7 @@ fn what_a_script_reads_from_a_file_or_the_environment_is_built_with() {
 fn a_library_or_response_file_that_flags_name_is_built_with() {
     let tiny = Tiny::new();
     let folder = tiny.outside("my libraries");
-    let install = |name: &str, mark: u8| {
-        write(&folder.join("mark.c"), format!("const char {name}[] = \"{name}-mark{mark}\";"));
-        let script = format!("cc -fPIC -c mark.c && ar rcD lib{name}.a mark.o");
-        Outcome::from(Command::new("sh").args(["-c", &script]).current_dir(&folder).output().unwrap()).succeeds();
-    };
+    let install = |name: &str, mark: u8| install_library(&folder, name, mark);
     let place = folder.display();
     let search = format!("-L\"{place}\" -lsearched \"-Wl,-Map={place}/written.map\"");
     let respond = |mark: u8| write(&folder.join("f.rsp"), format!("{search} -Wl,-rpath,/rsp{mark}"));
@@ -64,4 +67,53 @@ fn a_library_or_response_file_that_flags_name_is_built_with() {
     }
     respond(2);
     build("f.rsp changed", "/rsp2");
+}
+
+#[test]
+fn what_a_script_finds_or_learns_from_a_program_is_built_with() {
+    let tiny = Tiny::new();
+    let toolchain = "file(GLOB_RECURSE found RELATIVE ${CMAKE_CURRENT_LIST_DIR}/marks ${CMAKE_CURRENT_LIST_DIR}/marks/*.mark)\n\
+                     if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/told.txt)\n\
+                     execute_process(COMMAND cat ${CMAKE_CURRENT_LIST_DIR}/told.txt OUTPUT_VARIABLE told)\n\
+                     endif()\n\
+                     set(CMAKE_SHARED_LINKER_FLAGS_INIT -Wl,-rpath,/found-${found}-${told}-)";
+    tiny.write("toolchain.cmake", toolchain);
+    tiny.run(&["init", "--toolchain-file", "toolchain.cmake"]).succeeds();
+    let build = |says: &str, expected: &str| {
+        tiny.run(&["build", "-v"]).succeeds().says(says);
+        assert!(has(&tiny, expected), "{expected}");
+    };
+    build("Configuring", "/found---");
+    build("Fresh Release build", "/found---");
+    for (file, expected) in [("marks/deep/one.mark", "/found-deep/one.mark--"), ("told.txt", "one.mark-first-")] {
+        tiny.write(file, "first");
+        tiny.run(&["collect"]).fails().says(&format!("{file} is new"));
+        build("Configuring", expected);
+    }
+    tiny.write("told.txt", "second");
+    build("cannot tell all that", "one.mark-second-");
+    tiny.run(&["collect"]).succeeds();
+}
+
+#[test]
+fn a_library_that_the_linker_finds_by_itself_or_through_a_script_is_built_with() {
+    let tiny = Tiny::new();
+    let folder = tiny.outside("libraries");
+    let install = |name: &str, mark: u8| install_library(&folder, name, mark);
+    install("implicit", 1);
+    install("scripted", 1);
+    write(&folder.join("libindirect.so"), format!("INPUT({}/libscripted.a)", folder.display()));
+    let build = |says: &str, expected: &str| {
+        let flags = "-DCMAKE_SHARED_LINKER_FLAGS=-uimplicit -uscripted -limplicit -lindirect";
+        let mut command = tiny.command(&["build", "-v", "--", flags]);
+        Outcome::from(command.env("LIBRARY_PATH", &folder).output().unwrap()).succeeds().says(says);
+        assert!(has(&tiny, expected), "{expected}");
+    };
+    tiny.run(&["init"]).succeeds();
+    build("Configuring", "implicit-mark1");
+    build("Fresh Release build", "scripted-mark1");
+    for name in ["implicit", "scripted"] {
+        install(name, 2);
+        build(&format!("lib{name}.a changed"), &format!("{name}-mark2"));
+    }
 }

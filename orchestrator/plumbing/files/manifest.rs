@@ -1,16 +1,20 @@
-//! manifest.txt: facts about a package, and the SHA-256 of each file. `sha256sum -c` can read it.
+//! The record of which files in a folder are ours, with the SHA-256 of each. `sha256sum -c` can read it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::{files, hash};
+use crate::files::{self, Tree};
+use crate::hash;
 
 pub const MANIFEST: &str = "manifest.txt";
 /// Lists both source projects, from the folder that holds them.
 pub const SOURCE_MANIFEST: &str = "LuaSF/manifest.txt";
+
+/// Relative paths with `/` separators.
+pub type Names = BTreeSet<String>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Item {
@@ -27,6 +31,25 @@ impl Item {
     }
 }
 
+/// The files that the manifest at `path` names. A line may be a name alone, as `write_names` writes it.
+pub fn names(path: &Path) -> Names {
+    let mut manifest = Manifest::default();
+    for line in fs_err::read_to_string(path).unwrap_or_default().lines() {
+        manifest.parse_line(line).or_else(|_| manifest.add(line, Item::File { sha256: String::new() })).ok();
+    }
+    manifest.items.into_keys().collect()
+}
+
+/// Which files under `root` are ours: the manifest, and the files that it names.
+pub fn listed(root: &Path, manifest_name: &str) -> Names {
+    names(&root.join(manifest_name)).into_iter().chain([manifest_name.to_owned()]).collect()
+}
+
+/// Writes a manifest without hashes, for files that stay ours whatever has become of them.
+pub fn write_names(path: &Path, names: &Names) -> Result<()> {
+    files::write(path, Vec::from_iter(names.iter().map(String::as_str)).join("\n"))
+}
+
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Manifest {
     /// For people. Programs read build-info.json or origin.json, which are listed like any other file.
@@ -35,16 +58,20 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// Lists all that is in a folder.
-    pub fn of_folder(root: &Path, facts: Vec<(String, String)>) -> Result<Self> {
+    /// Lists the files that `names` has in a folder.
+    pub fn of_files(root: &Path, names: &[String], facts: Vec<(String, String)>) -> Result<Self> {
         let mut manifest = Self { facts, items: BTreeMap::new() };
-        for name in files::list(root)? {
-            manifest.add(&name, Item::read(&root.join(&name))?)?;
-        }
+        names.iter().try_for_each(|name| manifest.add(name, Item::read(&root.join(name))?))?;
         Ok(manifest)
     }
 
-    pub fn add(&mut self, name: &str, item: Item) -> Result<()> {
+    pub fn of_tree(tree: &Tree, facts: Vec<(String, String)>) -> Result<Self> {
+        let mut manifest = Self { facts, items: BTreeMap::new() };
+        tree.iter().try_for_each(|(name, bytes)| manifest.add(name, Item::File { sha256: hash::sha256(bytes) }))?;
+        Ok(manifest)
+    }
+
+    fn add(&mut self, name: &str, item: Item) -> Result<()> {
         let is_plain = |part: &str| {
             !matches!(part, "" | "." | "..") && !part.contains(|c: char| c.is_control() || matches!(c, '\\' | ':'))
         };
