@@ -35,11 +35,15 @@ pub fn source(module: &Module, unit: usize, docstrings: &[String]) -> String {
     }
     let aliases = module.aliases.iter().filter(|alias| alias.unit == unit);
     let aliases = aliases.map(|alias| format!("{{{}, {}}}", literal(&alias.path), literal(&alias.target))).collect();
+    let types = module.classes.iter().map(|class| (class.unit, &class.cpp));
+    let types = types.chain(module.enums.iter().map(|bound| (bound.unit, &bound.cpp)));
+    let types = types.filter(|(home, _)| *home == Some(unit)).map(|(_, cpp)| format!("namedType<{cpp}>()")).collect();
     let lists = [
-        writer.list("const lua_glue::Class*", "unit_classes", classes),
+        writer.list("const lua_glue::detail::Class*", "unit_classes", classes),
         writer.list("lua_glue::Scope", "unit_scopes", scopes),
         writer.list("lua_glue::Alias", "unit_aliases", aliases),
         writer.list("const char*", "unit_docstrings", docstrings.iter().flat_map(|text| literals(text)).collect()),
+        writer.list("lua_glue::NamedType", "unit_types", types),
     ];
     let symbol = unit_symbol(module, unit);
     format!(
@@ -237,7 +241,7 @@ impl Writer<'_> {
             ("setElement", elements[1].take()),
             ("access", access),
         ];
-        put!(self.out, "\nconstexpr lua_glue::Class {symbol}{{");
+        put!(self.out, "\nconstexpr lua_glue::detail::Class {symbol}{{");
         for (member, value) in members {
             value.filter(|value| value != "{}").inspect(|value| put!(self.out, "    .{member} = {value},"));
         }

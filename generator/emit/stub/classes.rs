@@ -44,6 +44,14 @@ pub fn declaration(index: usize, module: &Module) -> String {
     out + &conversions(class, module)
 }
 
+/// The other names that LuaGlue gives to the `deepcopy` of a value.
+pub fn copy_protocol(class: &Class) -> Vec<Function> {
+    let copies = class.methods.iter().filter(|method| class.is_value && method.name == "deepcopy");
+    copies
+        .flat_map(|copy| ["__copy", "__deepcopy"].map(|name| Function { name: name.into(), ..copy.clone() }))
+        .collect()
+}
+
 fn summary(field: &Field) -> String {
     let read_only = field.set.is_none().then(|| "(read-only)".to_owned());
     documentation(&field.doc).blocks.into_iter().chain(read_only).collect::<Vec<_>>().join(" ")

@@ -20,7 +20,8 @@ pub fn by_unit(module: &Module) -> Vec<Vec<String>> {
         let mut entries: Vec<_> = preamble.take().into_iter().collect();
         for (index, class) in module.classes.iter().enumerate().filter(|(_, class)| is_here(&class.unit)) {
             entries.push(classes::declaration(index, module));
-            let functions = class.constructor.iter().chain(&class.methods);
+            let protocol = classes::copy_protocol(class);
+            let functions = class.constructor.iter().chain(&class.methods).chain(&protocol);
             entries.extend(functions.map(|function| functions::definitions(&class.path, function, module)));
         }
         entries.extend(module.enums.iter().filter(|bound| is_here(&bound.unit)).map(enumeration));

@@ -92,7 +92,7 @@ fn declare(name: &str, default: &str, text: &[u8]) -> Vec<u8> {
 
 /// The paths in the stub of what `declare` declares.
 fn paths(name: &str) -> Vec<String> {
-    let members = "#,#.new,#.copy,#.deepcopy,#.call,Kind,Kind.#,inner,inner.#,Holder,Holder.new,Holder.keep";
+    let members = "#,#.new,#.copy,#.deepcopy,#.__copy,#.__deepcopy,#.call,Kind,Kind.#,inner,inner.#,Holder,Holder.new,Holder.keep";
     let members = members.split(',').map(|member| format!("game.{name}.{}", member.replace('#', name)));
     members.chain([format!("game.{name}")]).collect()
 }

@@ -99,6 +99,11 @@ test("values have copy and deepcopy, and resources have only a copy constructor"
     for _, value in ipairs(values) do
         assert(value:copy() == value and value:deepcopy() == value and not rawequal(value:copy(), value))
     end
+    for _, name in ipairs({ "__copy", "__deepcopy" }) do
+        local point = sf.Vector2f.new(1, 2)
+        local twin = rawget(sf.Vector2f, name)(point)
+        assert(twin == point and not rawequal(twin, point) and sf.CircleShape[name] == nil)
+    end
     local vertex = sf.Vertex.new()
     local copy = vertex:deepcopy()
     copy.position.x = 5

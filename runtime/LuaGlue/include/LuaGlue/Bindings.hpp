@@ -6,6 +6,7 @@
 #include <LuaGlue/Dispatch.hpp>
 #include <LuaGlue/FieldAccess.hpp>
 #include <LuaGlue/Module.hpp>
+#include <LuaGlue/TypeName.hpp>
 
 #include <initializer_list>
 
@@ -14,7 +15,7 @@ namespace lua_glue {
 /// One field of a class that a plain table converts to.
 struct PlainField {
     const char* name;
-    Check check;
+    Matcher check;
     void (*assign)(lua_State* state, int index, void* object);
     bool optional;
 };
@@ -29,7 +30,7 @@ LUAGLUE_API Match matchPlain(lua_State* state, int index, List<PlainField> field
 LUAGLUE_API void readPlain(lua_State* state, int index, List<PlainField> fields, void* object);
 
 template <class T>
-constexpr Conversion conversionTo(Check check, void (*construct)(lua_State*, int, void*)) {
+constexpr Conversion conversionTo(Matcher check, void (*construct)(lua_State*, int, void*)) {
     if constexpr (std::is_trivially_destructible_v<T>) {
         return {check, construct, nullptr, sizeof(T), alignof(T)};
     } else {
@@ -135,6 +136,18 @@ inline constexpr Conversion fromPlainTable = detail::conversionTo<T>(
     [](lua_State* state, int index, void* storage) {
         detail::readPlain(state, index, Fields, new (storage) T(Required{}...));
     });
+
+template <class T>
+constexpr NamedType namedType() {
+    constexpr TypeId key = detail::keyOfName(TypeName<T>());
+    if constexpr (BoundClass<T>) {
+        return {key, Bound<T>::id};
+    } else if constexpr (detail::Ranged<T>) {
+        return {key, 0, Codec<T>::check};
+    } else {
+        return {key, 0, Codec<T>::check, Codec<T>::offset};
+    }
+}
 
 template <class T>
 constexpr Direct directAccess() {

@@ -44,7 +44,11 @@ public:
         Protected,  ///< Something with a destructor is alive.
     };
 
-    Call(lua_State* state, int count, Mode mode) noexcept : state_(state), count_(count), mode_(mode) {}
+    Call(lua_State* state, int count, Mode mode, const Overload* overload = nullptr) noexcept
+        : state_(state), count_(count), mode_(mode), overload_(overload) {}
+
+    /// The overload that `dispatch` chose. Shortcuts of generated code leave it null.
+    [[nodiscard]] const Overload* overload() const noexcept { return overload_; }
 
     [[nodiscard]] lua_State* state() const noexcept { return state_; }
     [[nodiscard]] int count() const noexcept { return count_; }
@@ -187,6 +191,7 @@ private:
     lua_State* state_;
     int count_;
     Mode mode_;
+    const Overload* overload_;
     detail::Slot slots_[maxArguments];
 };
 

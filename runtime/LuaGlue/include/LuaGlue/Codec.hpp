@@ -14,7 +14,7 @@ namespace lua_glue {
 
 /// Gives `T` its Lua form wherever it appears: arguments, results, containers, fields and callbacks.
 ///
-///     static constexpr const char* luaType = "...";          // what the stub shows
+///     static constexpr const char* luaType = "...";          // what the stub and errors show
 ///     static bool check(lua_State*, int index);              // does the value fit?
 ///     static T read(lua_State*, int index);                  // only after check
 ///     static void push(lua_State*, const T&);
@@ -36,7 +36,9 @@ Match check(lua_State* state, int index, Why* why = nullptr) {
         bool fits = false;
         lua_pushvalue(state, index);
         protect(state, 1, 0, [&](lua_State* inner) { fits = Codec<T>::check(inner, 1); });
-        return fits ? Match::Exact : expected(why, Codec<T>::luaType, state, index);
+        if (fits) return Match::Exact;
+        if constexpr (requires { Codec<T>::luaType; }) return expected(why, Codec<T>::luaType, state, index);
+        return expected(why, "a value that the type's codec accepts", state, index);
     }
 }
 
@@ -189,6 +191,8 @@ LUAGLUE_API Match matchEnumerator(lua_State* state, int index, const Enumeration
 /// The codec of an enum that is more than a range. Lua sees its values shifted by `Type.offset`.
 template <class T, const detail::Enumeration& Type>
 struct EnumCodec {
+    static constexpr lua_Integer offset = Type.offset;
+
     static Match check(lua_State* state, int index, Why* why) {
         lua_Integer value = 0;
         return detail::matchEnumerator(state, index, Type, value, why);

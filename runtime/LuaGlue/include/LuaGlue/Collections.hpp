@@ -13,10 +13,10 @@ namespace lua_glue {
 namespace detail {
 
 /// Accepts a table whose keys and values pass, and ranks it as its worst one.
-LUAGLUE_API Match matchMap(lua_State* state, int index, Check key, Check value, Why* why);
+LUAGLUE_API Match matchMap(lua_State* state, int index, Matcher key, Matcher value, Why* why);
 
 /// Accepts a table with one element for each check, of which any may be nil if its check allows.
-LUAGLUE_API Match matchTuple(lua_State* state, int index, List<Check> elements, Why* why);
+LUAGLUE_API Match matchTuple(lua_State* state, int index, List<Matcher> elements, Why* why);
 
 template <class T>
 concept MapLike = !BoundClass<T> && requires { typename T::mapped_type; };
@@ -39,7 +39,7 @@ constexpr decltype(auto) forwardPart(Part& part) noexcept {
 template <class Tuple, class... Elements>
 struct TupleCodec {
     static Match check(lua_State* state, int index, Why* why) {
-        static constexpr Check checks[] = {lua_glue::check<Elements>...};
+        static constexpr Matcher checks[] = {lua_glue::check<Elements>...};
         return matchTuple(state, index, checks, why);
     }
 

@@ -15,8 +15,7 @@ class Call;
 /// A hash of a class's qualified name: the same in every shared library, with no RTTI. Registration rejects clashes.
 using TypeId = std::uint64_t;
 
-constexpr TypeId typeIdOf(std::string_view qualifiedName) noexcept {
-    TypeId hash = 0xcbf29ce484222325U;
+constexpr TypeId typeIdOf(std::string_view qualifiedName, TypeId hash = 0xcbf29ce484222325U) noexcept {
     for (const char letter : qualifiedName) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3U;
     return hash;
 }
@@ -37,7 +36,7 @@ struct List {
 
 /// Makes a temporary C++ object from a Lua value.
 struct Conversion {
-    Check check;
+    Matcher check;
     void (*construct)(lua_State* state, int index, void* storage);
     void (*destruct)(void* object);  ///< Null when trivial.
     std::uint32_t size;
@@ -69,6 +68,7 @@ struct Overload {
         AllowsBusy = 8,  ///< Safe on an object that is busy.
         Preserves = 16,  ///< Leaves references into its writable arguments valid.
         Equality = 32,   ///< Gives false when no overload fits.
+        Variadic = 64,   ///< Also takes more than `count` arguments, which stay on the stack.
     };
 
     int (*body)(Call& call);
@@ -112,6 +112,8 @@ struct ValueAccess {
     lua_CFunction setAlias = nullptr;
 };
 
+namespace detail {
+
 struct Class {
     TypeId id = 0;
     const char* name = nullptr;  ///< Qualified, as C++ spells it.
@@ -131,6 +133,8 @@ struct Class {
     ValueAccess access = {};
 };
 
+}  // namespace detail
+
 /// What a Lua table holds besides a class's functions. Namespaces, enums and static members are scopes.
 struct Scope {
     const char* path = nullptr;
@@ -147,12 +151,21 @@ struct Alias {
     const char* target;
 };
 
+/// A class or an enum by the compiler's name for it, for hosts, which do not see a module's generated code.
+struct NamedType {
+    TypeId key;
+    TypeId id = 0;            ///< Of a class.
+    Matcher check = nullptr;  ///< Of an enum.
+    lua_Integer offset = 0;
+};
+
 /// What one generated source file binds.
 struct Unit {
-    List<const Class*> classes = {};
+    List<const detail::Class*> classes = {};
     List<Scope> scopes = {};
     List<Alias> aliases = {};
     List<const char*> docstrings = {};  ///< This unit's part of the editor stub.
+    List<NamedType> types = {};
 };
 
 }  // namespace lua_glue

@@ -42,11 +42,11 @@ LUAGLUE_API Match matchNumber(lua_State* state, int index, Why* why) noexcept;
 /// Accepts values of one Lua type, such as LUA_TSTRING.
 LUAGLUE_API Match matchType(lua_State* state, int index, int type, Why* why) noexcept;
 
-using Check = Match (*)(lua_State* state, int index, Why* why);
+using Matcher = Match (*)(lua_State* state, int index, Why* why);
 
 inline constexpr lua_Unsigned anyLength = ~lua_Unsigned{0};
 
 /// Accepts a dense, 1-based table whose elements pass `element`, and ranks it as its worst element.
-LUAGLUE_API Match matchSequence(lua_State* state, int index, Check element, lua_Unsigned length, Why* why);
+LUAGLUE_API Match matchSequence(lua_State* state, int index, Matcher element, lua_Unsigned length, Why* why);
 
 }  // namespace lua_glue

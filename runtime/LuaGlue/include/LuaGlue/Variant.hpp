@@ -10,7 +10,7 @@ namespace lua_glue {
 namespace detail {
 
 /// Finds the check that the value fits best, and of equals the first.
-LUAGLUE_API Match matchAlternative(lua_State* state, int index, List<Check> checks, std::size_t& chosen, Why* why);
+LUAGLUE_API Match matchAlternative(lua_State* state, int index, List<Matcher> checks, std::size_t& chosen, Why* why);
 
 }  // namespace detail
 
@@ -25,7 +25,7 @@ template <class... Alternatives>
 struct Codec<std::variant<Alternatives...>> {
     using Variant = std::variant<Alternatives...>;
 
-    static constexpr Check checks[] = {lua_glue::check<Alternatives>...};
+    static constexpr Matcher checks[] = {lua_glue::check<Alternatives>...};
 
     static Match check(lua_State* state, int index, Why* why) {
         std::size_t chosen = 0;

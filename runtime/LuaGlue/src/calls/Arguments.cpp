@@ -7,6 +7,9 @@
 namespace lua_glue::detail {
 namespace {
 
+/// More than any overload with a fixed number of arguments can cost.
+constexpr int variadicCost = maxArguments * static_cast<int>(Match::None);
+
 Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit, Why* why) {
     const Parameter& parameter = overload.parameters[index - 1];
     Slot& slot = fit.slots[index - 1];
@@ -59,7 +62,7 @@ std::string locationOfCaller(lua_State* state) {
 }  // namespace
 
 int fitArguments(lua_State* state, const Overload& overload, Fit& fit, Why* why) {
-    fit.cost = 0;
+    fit.cost = (overload.flags & Overload::Variadic) != 0 ? variadicCost : 0;
     fit.converts = false;
     fit.flagged = false;
     for (int index = 1; index <= overload.count; ++index) {
@@ -120,7 +123,7 @@ void pushMismatch(lua_State* state, const Overload* function, int count) {
             for (const Overload* twin = overload;; ++twin) {
                 Fit fit;
                 Why why;
-                const int index = isTwin(*twin) && twin->count == count ? fitArguments(state, *twin, fit, &why) : 0;
+                const int index = isTwin(*twin) && takes(*twin, count) ? fitArguments(state, *twin, fit, &why) : 0;
                 if (index != 0) message.append("\n    argument " + std::to_string(index) + ": ").append(why.text);
                 if (index != 0 || (twin->flags & Overload::Last) != 0) break;
             }

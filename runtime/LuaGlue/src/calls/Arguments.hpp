@@ -16,6 +16,10 @@ struct Fit {
     Control* controls[maxArguments];
 };
 
+inline bool takes(const Overload& overload, int count) noexcept {
+    return count == overload.count || (count > overload.count && (overload.flags & Overload::Variadic) != 0);
+}
+
 /// Returns 0 if every argument fits, or else the number of the first that does not. Never raises; may throw.
 int fitArguments(lua_State* state, const Overload& overload, Fit& fit, Why* why);
 

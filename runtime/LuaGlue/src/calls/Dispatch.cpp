@@ -55,7 +55,7 @@ private:
 const Overload* choose(lua_State* state, const Overload* function, int count, Fit*& best, Fit*& spare) {
     const Overload* chosen = nullptr;
     for (const Overload* overload = function;; ++overload) {
-        if (overload->count == count && fitArguments(state, *overload, *spare, nullptr) == 0 &&
+        if (takes(*overload, count) && fitArguments(state, *overload, *spare, nullptr) == 0 &&
             (!chosen || spare->cost < best->cost)) {
             chosen = overload;
             std::swap(best, spare);
@@ -111,7 +111,7 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
 }
 
 int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool protects) {
-    Call call(state, overload.count, protects ? Call::Mode::Protected : Call::Mode::Plain);
+    Call call(state, overload.count, protects ? Call::Mode::Protected : Call::Mode::Plain, &overload);
     for (int index = 1; index <= overload.count; ++index) call.slot(index) = fit.slots[index - 1];
     if (!fit.converts) return overload.body(call);
     Temporaries temporaries;

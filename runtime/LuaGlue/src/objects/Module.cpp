@@ -63,12 +63,22 @@ void makeClassTable(lua_State* state, const World& world, const Class& type) {
     lua_pop(state, 1);
 }
 
+/// Gives the value class whose table is on top the names by which engines copy a value of any class.
+void addCopyProtocol(lua_State* state) {
+    for (const char* name : {"__copy", "__deepcopy"}) {
+        lua_pushliteral(state, "deepcopy");
+        lua_rawget(state, -2);
+        setRaw(state, -2, name);
+    }
+}
+
 // Flat: an inherited method costs one look-up, like the class's own.
 void fillClassTable(lua_State* state, const World& world, const Class& type) {
     pushClassTable(state, type.id);
     for (std::size_t i = type.bases.size; i-- > 0;) setMembers(state, world.classOf(type.bases.items[i].id).methods);
     setMembers(state, type.methods);
     setMembers(state, type.constructors);
+    if (type.isValue) addCopyProtocol(state);
     lua_pop(state, 1);
 }
 
@@ -195,6 +205,7 @@ void fill(lua_State* state, const Module& module) {
     pushTable(state, module.table, tables);
     lua_pop(state, 1);
     forEachClass([&](const Class& type) { world.addClass(type); });
+    world.units.insert(world.units.end(), module.units.begin(), module.units.end());
     forEachClass([&](const Class& type) { makeClassTable(state, world, type); });
     forEachClass([&](const Class& type) { fillClassTable(state, world, type); });
     for (const Unit* unit : module.units) {

@@ -12,6 +12,8 @@
 namespace lua_glue::detail {
 
 struct CallbackBook;
+struct HostTypes;
+struct LentObjects;
 struct SharedObjects;
 
 struct World {
@@ -21,6 +23,9 @@ struct World {
     std::vector<Form*> places;  ///< This state's entries in `forms`.
     std::shared_ptr<CallbackBook> callbacks;
     std::shared_ptr<SharedObjects> shares;
+    std::vector<const Unit*> units;  ///< Of the open modules.
+    std::shared_ptr<HostTypes> hostTypes;
+    std::shared_ptr<LentObjects> lent;
 
     IntrusiveList<Control, &Control::inWorld> controls;
     Control* statics = nullptr;  ///< Stands for the owner of static objects, and holds links that have no owner.

@@ -14,7 +14,7 @@ Match withinEntry(lua_State* state, Why* why) {
 
 }  // namespace
 
-Match detail::matchMap(lua_State* state, int index, Check key, Check value, Why* why) {
+Match detail::matchMap(lua_State* state, int index, Matcher key, Matcher value, Why* why) {
     if (matchType(state, index, LUA_TTABLE, why) == Match::None) return Match::None;
     // A list is also a map from integers, but an overload that takes a list should win.
     Match worst = Match::Numeric;
@@ -32,14 +32,14 @@ Match detail::matchMap(lua_State* state, int index, Check key, Check value, Why*
     return worst;
 }
 
-Match detail::matchTuple(lua_State* state, int index, List<Check> elements, Why* why) {
+Match detail::matchTuple(lua_State* state, int index, List<Matcher> elements, Why* why) {
     if (matchType(state, index, LUA_TTABLE, why) == Match::None) return Match::None;
     index = lua_absindex(state, index);
     const std::size_t size = beginSequence(state, index);
     if (size > elements.size) return refuse(why, "expected %zu elements, got %zu", elements.size, size);
     Match worst = Match::Exact;
     lua_Integer position = 0;
-    for (const Check element : elements) {
+    for (const Matcher element : elements) {
         lua_rawgeti(state, index, ++position);
         worst = std::max(worst, element(state, -1, why));
         lua_pop(state, 1);
@@ -48,7 +48,7 @@ Match detail::matchTuple(lua_State* state, int index, List<Check> elements, Why*
     return worst;
 }
 
-Match detail::matchAlternative(lua_State* state, int index, List<Check> checks, std::size_t& chosen, Why* why) {
+Match detail::matchAlternative(lua_State* state, int index, List<Matcher> checks, std::size_t& chosen, Why* why) {
     Match best = Match::None;
     for (std::size_t i = 0; i < checks.size && best != Match::Exact; ++i) {
         if (const Match match = checks.items[i](state, index, nullptr); match < best) {

@@ -111,7 +111,7 @@ Match matchTerminated(lua_State* state, int index, Why* why) noexcept {
     return whole ? Match::Exact : refuse(why, "the string holds a NUL byte");
 }
 
-Match matchSequence(lua_State* state, int index, Check element, lua_Unsigned length, Why* why) {
+Match matchSequence(lua_State* state, int index, Matcher element, lua_Unsigned length, Why* why) {
     if (matchType(state, index, LUA_TTABLE, why) == Match::None) return Match::None;
     index = lua_absindex(state, index);
     const lua_Unsigned size = detail::beginSequence(state, index);
