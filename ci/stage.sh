@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 work=$root/target/ci
 export LUASF=$root/target/debug/luasf LUASF_CACHE_DIR=$work/cache LUASF_TEST_SYSROOT=$sysroot
-export CCACHE_DIR=$work/ccache CMAKE_GENERATOR=Ninja
+export CCACHE_DIR=$work/ccache CMAKE_GENERATOR=Ninja XDG_DATA_HOME=$work/saves
 
 # empty DIR makes DIR an empty folder.
 empty() {

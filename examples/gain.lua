@@ -3,7 +3,7 @@ local gain = assert(tonumber((...)), "the gain must be a number")
 local result = {}
 
 ---@type sf.SoundSource.EffectProcessor
-return function(input, inputCount, output, outputCount, channels)
+local function process(input, inputCount, output, outputCount, channels)
     local frames = math.min(inputCount, outputCount)
     if input then
         for i = 1, frames * channels do output[i] = gain * input[i] end
@@ -11,3 +11,9 @@ return function(input, inputCount, output, outputCount, channels)
     result.inputFrameCount, result.outputFrameCount = frames, frames
     return result
 end
+
+-- The second function gets what the script sends while the effect plays.
+---@param newGain number
+local function receive(newGain) gain = newGain end
+
+return process, receive

@@ -25,19 +25,55 @@ builds_nothing "$game/build"
 cd "$game"
 FRAMES=3 expect "Drew 3 frames" run_sample runtime/game/README.md 'build/game'
 
+say "The game's host runs an effect while the script sleeps, and prints its error"
+cat >main.lua <<'END'
+sf.PlaybackDevice.setDeviceToNull()
+local sound <close> = sf.Sound.new(sf.SoundBuffer.new({ 1, 2, 3, 4 }, 1, 8000, { sf.SoundChannel.Mono }))
+local hasRun
+sound:setEffectProcessor(function() hasRun = true error("heard") end)
+sound:setLooping(true)
+sound:play()
+for _ = 1, 1000 do sf.sleep(sf.milliseconds(hasRun and 0 or 10)) end
+END
+expect "main.lua:4: heard" sh -c 'build/game 2>&1'
+
+say "A new game without C++, which is watched while it saves a picture"
+cd ..
+export XDG_DATA_HOME=$PWD/saves
+FRAMES=3 expect "Drew 3 frames" run_sample docs/commands.md 'luasf new comet --lua'
+[[ -s saves/comet/position.txt ]] || die "the new game saved nothing"
+cat >comet/main.lua <<'END'
+assert(sf.Image.new({ 1, 1 }, sf.Color.Red):saveToFile("shot.png"))
+sf.sleep(sf.seconds(1))
+os.execute("kill " .. os.getenv("WATCHER"))
+END
+# shellcheck disable=SC2016 # for the inner shell
+output=$(timeout 60 sh -c 'WATCHER=$$ exec "$@"' sh "$LUASF" -C "$workspace" run --watch comet 2>&1)
+[[ -s comet/shot.png && $output != *Restarting* ]] || die "the game's own picture restarted it: $output"
+
+say "A shipped game's error is shown in a window, until Escape"
+apt_install xdotool
+cp -a "$game/LuaSF/bin" shipped
+printf 'name=Broken\nfolder=.\nshipped=yes\n' >shipped/luasf-game.txt
+echo 'error("broken")' >shipped/main.lua
+shipped/luasf-run 2>/dev/null && die "a broken game succeeded"
+dialog=$(timeout 60 xdotool search --sync --onlyvisible --name '^Broken$')
+xdotool mousemove --window "$dialog" 5 5 key Escape
+timeout 60 sh -c "while xdotool search --name '^Broken$'; do sleep 0.1; done" >/dev/null 2>&1
+
 say "A new method, and then an edit to a header that is only included"
-echo 'print(game.Player.new({ 0, 0 }):score(), game.Player.new({ 0, 0 }).lives)' >"$game/scripts/score.lua"
+echo 'print(game.Player.new({ 0, 0 }):score(), game.Player.new({ 0, 0 }).lives)' >"$game/main.lua"
 echo '#define MORE_MEMBERS' >"$game/src/More.hpp"
 sed -i 's|^#pragma once|&\n#include "More.hpp"|
   s|^public:|&\n    /// Counts the points.\n    int score(int bonus = 2) const { return 40 + bonus; }\n    MORE_MEMBERS|' \
   "$game/src/Player.hpp"
 cmake --build "$game/build"
-expect $'42\tnil' "$game/build/game" "$game/scripts/score.lua"
+expect $'42\tnil' "$game/build/game"
 expect "Counts the points." cat "$game/stubs/game.d.lua"
 expect "Player:score(bonus)" cat "$game/stubs/game.d.lua"
 echo '#define MORE_MEMBERS int lives = 3;' >"$game/src/More.hpp"
 cmake --build "$game/build"
-expect $'42\t3' "$game/build/game" "$game/scripts/score.lua"
+expect $'42\t3' "$game/build/game"
 builds_nothing "$game/build"
 
 say "The tutorial's module, which luasf run finds beside its script"

@@ -14,7 +14,7 @@ project=$work/lua-lint
 # check FILE... runs the server on a project of the stub and those files.
 check() {
   empty "$project"
-  cp -r "$stub" "$root/examples/.luarc.json" "$@" "$project"
+  cp -r "$stub" "$generated/LuaSF/runner/stub" "$root/examples/.luarc.json" "$@" "$project"
   lua-language-server --check "$project" --checklevel=Warning --logpath "$work/lua-log" --metapath "$work/lua-meta"
 }
 
@@ -22,7 +22,7 @@ samples=$work/lua-samples
 empty "$samples"
 awk -v to="$samples/sample" '/^```/ { file = $0 == "```lua" ? to (++count) ".lua" : ""; next } file { print >file }' \
   "$root"/docs/{lua,migrating}.md
-check "$root/examples" "$root/runtime/consumer/check.lua" "$samples"
+check "$root/examples" "$root/runtime/consumer/check.lua" "$root/runtime/lua-game" "$samples"
 
 # Each line that ends in a diagnostic's name must get it, and no other line may get any.
 mistakes=$root/tests/fixtures/mistakes.lua

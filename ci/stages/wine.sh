@@ -8,6 +8,7 @@ cd "$root"
 
 # These parse headers. None of the registries that the tests use has a libclang for Windows.
 needs_libclang=(
+  games::a_game_runs
   binding:: callbacks:: faults::bind pipeline:: running:: spec::a_real_archive spec::a_windows_style_checkout
   targets::a_toolchain_file
 )

@@ -13,19 +13,21 @@ local stepSeconds = 1 / 120
 ---@field sounds Sounds
 ---@field held table<sf.Keyboard.Key, boolean>
 ---@field backlog number # seconds that have passed but are not yet played
+---@field best integer # the highest score so far
 ---@field player? fun(app: App) # presses keys in place of a person
 local App = {}
 App.__index = App
 
----@param font sf.Font
+---@param font? sf.Font
+---@param best? integer
 ---@return App
-function App.new(font)
+function App.new(font, best)
     local mode = sf.VideoMode.new({ rules.width, rules.height })
     local window = sf.RenderWindow.new(mode, "Bricks", sf.Style.Titlebar | sf.Style.Close)
     window:setFramerateLimit(60)
     window:setKeyRepeatEnabled(false)
     local app = { window = window, game = rules.newGame(), scene = Scene.new(font), sounds = Sounds.new() }
-    app.held, app.backlog = {}, 0
+    app.held, app.backlog, app.best = {}, 0, best or 0
     return setmetatable(app, App)
 end
 
@@ -67,6 +69,7 @@ function App:advance(seconds)
         end
         local steering = (self.held[Key.Right] and 1 or 0) - (self.held[Key.Left] and 1 or 0)
         rules.step(self.game, stepSeconds, steering, notify)
+        self.best = math.max(self.best, self.game.score)
         self.scene:animate(self.game, stepSeconds)
     end
 end
@@ -74,7 +77,7 @@ end
 ---@param seconds number # since the last frame
 function App:frame(seconds)
     self:advance(seconds)
-    self.scene:draw(self.window, self.game)
+    self.scene:draw(self.window, self.game, self.best)
     self.window:display()
     for event in function() return self.window:pollEvent() end do
         self:handle(event)
@@ -85,7 +88,7 @@ end
 ---@return sf.Image
 function App:screenshot()
     local canvas <close> = sf.RenderTexture.new({ rules.width, rules.height })
-    self.scene:draw(canvas, self.game)
+    self.scene:draw(canvas, self.game, self.best)
     canvas:display()
     return canvas:getTexture():copyToImage()
 end

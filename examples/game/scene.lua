@@ -20,7 +20,7 @@ local sparkSeconds, trailLength = 0.6, 12
 ---@field age number
 
 ---@class Scene
----@field text sf.Text
+---@field text? sf.Text
 ---@field box sf.RectangleShape
 ---@field disc sf.CircleShape
 ---@field sparks Spark[]
@@ -28,12 +28,12 @@ local sparkSeconds, trailLength = 0.6, 12
 local Scene = {}
 Scene.__index = Scene
 
----@param font sf.Font
+---@param font? sf.Font
 ---@return Scene
 function Scene.new(font)
     local disc = sf.CircleShape.new(rules.ballRadius)
     disc:setOrigin(rules.ballRadius, rules.ballRadius)
-    local text = sf.Text.new(font, "", 22)
+    local text = font and sf.Text.new(font, "", 22)
     return setmetatable({ text = text, box = sf.RectangleShape.new(), disc = disc, sparks = {}, trail = {} }, Scene)
 end
 
@@ -80,6 +80,9 @@ end
 ---@param anchor number # 0 for the left edge, 1 for the right
 ---@param y number
 function Scene:write(target, words, anchor, y)
+    if not self.text then
+        return
+    end
     self.text:setString(words)
     local margin = 16
     local room = rules.width - 2 * margin - self.text:getLocalBounds().size.x
@@ -89,11 +92,12 @@ end
 
 ---@param target sf.RenderTarget
 ---@param game Game
-function Scene:draw(target, game)
+---@param best integer
+function Scene:draw(target, game, best)
     target:clear(background)
     self:fill(target, { 0, 0 }, { rules.width, rules.top }, { 34, 38, 62 })
     self:write(target, "Score " .. game.score, 0, 14)
-    self:write(target, "B R I C K S", 0.5, 14)
+    self:write(target, best > 0 and "Best " .. best or "B R I C K S", 0.5, 14)
     self:write(target, "Lives " .. game.lives, 1, 14)
 
     for _, brick in ipairs(game.bricks) do

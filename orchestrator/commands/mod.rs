@@ -11,6 +11,7 @@ mod completions;
 mod doctor;
 mod generate;
 mod init;
+mod link_game;
 mod matrix;
 mod new;
 mod pack;
@@ -58,6 +59,7 @@ enum Command {
     Run(run::Args),
     Bind(bind::Args),
     New(new::Args),
+    LinkGame(link_game::Args),
     Doctor(doctor::Args),
     Pin(pin::Args),
     Matrix(matrix::Args),
@@ -78,9 +80,10 @@ impl Cli {
             Command::Pack(args) => args.run(workspace),
             Command::Check(args) => args.run(workspace),
             Command::All(args) => args.run(workspace, fetching),
-            Command::Run(args) => args.run(workspace),
+            Command::Run(args) => args.run(workspace, self.directory.is_some()),
             Command::Bind(args) => args.run(workspace),
             Command::New(args) => args.run(workspace, fetching),
+            Command::LinkGame(args) => args.run(),
             Command::Doctor(args) => args.run(workspace),
             Command::Pin(args) => args.run(workspace, fetching),
             Command::Matrix(args) => args.run(workspace),

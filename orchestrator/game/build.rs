@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::local::LOCAL_SETTINGS;
 use super::package::OWN;
-use super::template::LOCAL_SETTINGS;
 use super::{Game, Package};
 use crate::cmake::{self, Project};
 use crate::error::Hint;
@@ -17,8 +17,14 @@ use crate::targets::{Target, Toolchain};
 use crate::ui::Task;
 use crate::workspace::{Choices, Workspace};
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Purpose {
+    Run,
+    Ship,
+}
+
 impl Game {
-    /// Returns the program, which looks for shared libraries only beside itself.
+    /// Builds from clean, and returns the program, which looks for shared libraries only beside itself.
     pub fn build_to_ship(
         &self,
         workspace: &Workspace,
@@ -30,7 +36,7 @@ impl Game {
         let beside = if package.info.platform.os == System::MacOs { "@loader_path" } else { "$ORIGIN" };
         let mut arguments = arguments_for(package, &toolchain);
         arguments.extend(["-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON".to_owned(), format!("-DCMAKE_INSTALL_RPATH={beside}")]);
-        self.build(workspace, package, "ship", toolchain.generator, arguments, jobs)
+        self.build(workspace, package, Purpose::Ship, toolchain.generator, arguments, jobs)
     }
 
     /// Returns the program.
@@ -42,25 +48,25 @@ impl Game {
             // That file has all of the toolchain but the generator, also of a target that only its workspace knows.
             let generator = toolchain.ok().and_then(|toolchain| toolchain.generator);
             let arguments = Vec::from_iter(generator.iter().map(|generator| format!("-G{generator}")));
-            return self.build(workspace, package, "run", generator, arguments, None);
+            return self.build(workspace, package, Purpose::Run, generator, arguments, None);
         }
         let toolchain = toolchain?;
         let arguments = arguments_for(package, &toolchain);
-        self.build(workspace, package, "run", toolchain.generator, arguments, None)
+        self.build(workspace, package, Purpose::Run, toolchain.generator, arguments, None)
     }
 
     fn build(
         &self,
         workspace: &Workspace,
         package: &Package,
-        purpose: &str,
+        purpose: Purpose,
         generator: Option<String>,
         mut arguments: Vec<String>,
         jobs: Option<usize>,
     ) -> Result<PathBuf> {
         let (builds, config) = (self.folder.join(".luasf/game"), package.info.config);
         let lock = &Lock::acquire(&builds.join("lock"), "this game")?;
-        let folder = builds.join(format!("{purpose}-{}", package.info.target));
+        let folder = builds.join(format!("{purpose:?}-{}", package.info.target));
         arguments.push(cmake::define_path("LUASF_EXECUTABLE", &std::env::current_exe()?));
 
         // Build tools go by dates, which say nothing of a moved game or of another package in the same place.
@@ -71,7 +77,7 @@ impl Game {
         let project = Project { lock, cmake, source, folder, config, generator, arguments };
 
         let task = Task::start("Compiling", format_args!("{} for {}", self.name, package.info.target));
-        if !files::holds(&stamp, setup.as_bytes()) {
+        if purpose == Purpose::Ship || !files::holds(&stamp, setup.as_bytes()) {
             files::discard(&project.folder)?;
             project.configure(&task)?;
             files::write(&stamp, setup)?;

@@ -8,6 +8,7 @@ use luasf::config::{self, Lines};
 use serde::Deserialize;
 
 use crate::error::Hint;
+use crate::files;
 
 pub const MAIN: &str = "main.lua";
 pub const SETTINGS: &str = "game.yaml";
@@ -79,6 +80,16 @@ impl Game {
         has_cpp(&self.folder)
     }
 
+    /// Writes `LINK` for a program that runs the game where it is. Inside the game, the two can move together.
+    pub fn write_link(&self, program_folder: &Path) -> Result<()> {
+        fs_err::create_dir_all(program_folder)?;
+        let way = match dunce::canonicalize(program_folder)?.strip_prefix(&self.folder) {
+            Ok(below) => format!(".{}", "/..".repeat(below.iter().count())),
+            Err(_) => files::slashed(&self.folder),
+        };
+        files::write(&program_folder.join(LINK), format!("name={}\nfolder={way}\n", self.name))
+    }
+
     /// The text of `LINK` in a shipped game.
     pub fn shipped_link(&self) -> String {
         format!("name={}\nfolder={SHIPPED_FOLDER}\nshipped=yes\n", self.name)
@@ -135,7 +146,6 @@ fn numbers_of(version: &str) -> Result<[u16; 4]> {
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
-    use crate::files;
 
     pub fn open_with(folder: &Path, settings: &str) -> Result<Game> {
         files::write(&folder.join(MAIN), "")?;

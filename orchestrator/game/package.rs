@@ -8,8 +8,9 @@ use super::Game;
 use crate::error::Hint;
 use crate::files::{self, Lock, Stage};
 use crate::info::PackageInfo;
-use crate::pipeline::latest;
+use crate::pipeline::{Layout, latest};
 use crate::platform::System;
+use crate::workspace::Workspace;
 use crate::{extract, hash, ui};
 
 /// A game's own package, in the game's folder.
@@ -39,9 +40,10 @@ impl Package {
             .hint("a package is a LuaSF-embedded archive, its top folder, or a workspace's output/result/embedded")
     }
 
-    /// The package that is given, or else the game's own, or else the one that was built last. Says which it is.
-    pub fn find(game: &Game, given: Option<&Path>) -> Result<Self> {
-        let (package, which) = Self::at_hand(&game.folder, given)?.context("found no LuaSF package").hint(
+    /// The package that is given, or else the game's own, or else that of the workspace `named` with -C, or else the
+    /// one that was built last. Says which it is.
+    pub fn find(game: &Game, given: Option<&Path>, named: Option<&Workspace>) -> Result<Self> {
+        let (package, which) = Self::at_hand(&game.folder, given, named)?.context("found no LuaSF package").hint(
             "build one with `luasf -C DIR all`, where DIR is a new folder; \
              or download a release's LuaSF-embedded archive, and give it with --package",
         )?;
@@ -51,12 +53,21 @@ impl Package {
     }
 
     /// What `find` takes for the game in `folder`, and how to call it.
-    pub(super) fn at_hand(folder: &Path, given: Option<&Path>) -> Result<Option<(Self, String)>> {
+    pub(super) fn at_hand(
+        folder: &Path,
+        given: Option<&Path>,
+        named: Option<&Workspace>,
+    ) -> Result<Option<(Self, String)>> {
         let own = folder.join(OWN);
         Ok(if let Some(given) = given {
             Some((Self::open(given)?, format!("the package {}", given.display())))
         } else if own.exists() {
             Some((Self::open(&own)?, format!("the game's own package, {}", own.display())))
+        } else if let Some(package) = named.and_then(|workspace| Self::open(&Layout::package(workspace)).ok())
+            && package.info.platform.is_host()
+        {
+            let which = format!("the workspace's package, {}", package.root.display());
+            Some((package, which))
         } else if let Some(latest) = latest::find()? {
             let which = format!("the package that was built last, in {}", latest.workspace.display());
             Some((Self { workspace: Some(latest.workspace), ..Self::open(&latest.copy)? }, which))

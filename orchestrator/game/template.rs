@@ -1,114 +1,94 @@
-//! Makes a new game from runtime/game and the workspace's package. It never replaces a file.
+//! Writes the files of a new game. It never replaces a file.
 
+use std::io::Cursor;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
+use image::{ImageFormat, Rgba, RgbaImage};
 
-use crate::cmake::{self, Config};
+use super::folder::{SETTINGS, name_of_folder};
+use super::local::{LOCAL_MARK, LOCAL_SETTINGS};
+use super::{Package, refresh_stubs};
 use crate::error::Hint;
-use crate::files::{self, Stage};
-use crate::info::PackageInfo;
-use crate::pipeline::{self, Layout, Options, Summary};
-use crate::targets::{Target, Toolchain};
-use crate::variant::Variant;
-use crate::workspace::{Choices, Locked, Settings, Workspace};
-use crate::{assets, ui};
+use crate::workspace::Workspace;
+use crate::{assets, files};
 
-/// The settings for this machine.
-pub(super) const LOCAL_SETTINGS: &str = "local.cmake";
+const ICON: &str = "assets/icon.png";
+const SETTINGS_MARK: &str = "# What `luasf run` and `luasf ship` know of this game.";
 /// A game is ours while one of these files has its line.
-const MARKS: [(&str, &str); 2] = [
+const MARKS: [(&str, &str); 3] = [
+    (SETTINGS, SETTINGS_MARK),
     ("CMakeLists.txt", "# This machine's compiler and luasf, as `luasf new` found them."),
-    (LOCAL_SETTINGS, "# Written by `luasf new` for this machine."),
+    (LOCAL_SETTINGS, LOCAL_MARK),
 ];
 
-pub fn write_project(workspace: &Workspace, folder: &Path) -> Result<()> {
-    let is_visible = |entry: std::io::Result<fs_err::DirEntry>| {
-        entry.is_ok_and(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-    };
-    let is_ours = MARKS
-        .iter()
-        .any(|(name, line)| fs_err::read_to_string(folder.join(name)).is_ok_and(|text| text.contains(line)));
-    if !is_ours && folder.exists() && fs_err::read_dir(folder)?.any(is_visible) {
-        return Err(anyhow!("{} is not empty", folder.display()).hint("name a new folder"));
-    }
-    // CMakeLists.txt comes first, so that a run that is cut short can be repeated.
-    for (name, bytes) in assets::tree(workspace, "runtime/game")? {
-        // Hidden files would not be embedded.
-        let path = folder.join(name.strip_prefix("dot").unwrap_or(&name));
-        if !path.exists() {
-            files::write(&path, bytes)?;
-        }
-    }
-    Ok(())
+#[derive(Clone, Copy)]
+pub enum Template {
+    Lua,
+    Cpp,
 }
 
-/// Returns whether the game had no package yet.
-pub fn add_package(workspace: &Locked, settings: &Settings, folder: &Path, options: &Options) -> Result<bool> {
-    let (package, copy) = (Layout::package(workspace), folder.join("LuaSF"));
-    let is_new = !copy.exists();
-    if is_new {
-        if !options.cmake_args.is_empty() || pipeline::require_collected(workspace, &settings.choices).is_err() {
-            let earlier = PackageInfo::read(&package);
-            let variant = earlier.map_or(Variant::Upstream, |package| package.origin.variant);
-            ui::status("Building", "LuaSF in the workspace, where later games will find it");
-            pipeline::make_package(workspace, settings, variant, Config::Release, options, &mut Summary::default())
-                .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
-                .hint("once that is mended, run this command again")?;
+impl Template {
+    /// Returns whether the folder was not a game yet.
+    pub fn write(self, workspace: &Workspace, folder: &Path) -> Result<bool> {
+        let is_visible = |entry: std::io::Result<fs_err::DirEntry>| {
+            entry.is_ok_and(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+        };
+        let is_ours = MARKS
+            .iter()
+            .any(|(name, line)| fs_err::read_to_string(folder.join(name)).is_ok_and(|text| text.contains(line)));
+        if !is_ours && folder.exists() && fs_err::read_dir(folder)?.any(is_visible) {
+            return Err(anyhow!("{} is not empty", folder.display()).hint("name a new folder"));
         }
-        let stage = Stage::beside(&copy)?;
-        pipeline::latest::copy_package(&package, stage.path())?;
-        stage.commit()?;
-    } else {
-        ui::status(
-            "Kept",
-            format_args!("the files in {}, also LuaSF/, which may be old or incomplete", folder.display()),
-        );
-        ui::hint(format_args!("to refresh {}, delete it and run this command again", copy.display()));
+        fs_err::create_dir_all(folder)?;
+        let sources = match self {
+            Self::Lua => "runtime/lua-game",
+            Self::Cpp => "runtime/game",
+        };
+        // game.yaml comes first, so that a run that is cut short can be repeated.
+        let made = [(SETTINGS.to_owned(), settings(folder)?.into_bytes()), (ICON.to_owned(), icon()?)];
+        for (name, bytes) in made.into_iter().chain(assets::tree(workspace, sources)?) {
+            // Hidden files would not be embedded.
+            let path = folder.join(name.strip_prefix("dot").unwrap_or(&name));
+            if !path.exists() {
+                files::write(&path, bytes)?;
+            }
+        }
+        Ok(!is_ours)
     }
-    let file = folder.join(LOCAL_SETTINGS);
-    if !file.exists() {
-        files::write(&file, local_settings(workspace, &settings.choices, &PackageInfo::read(&copy)?)?)?;
-    }
-    Ok(is_new)
 }
 
-/// The commands that build and start the game in `folder`, for this machine's shell.
-pub fn first_commands(workspace: &Workspace, choices: &Choices, folder: &Path) -> Result<String> {
-    if !cfg!(windows) {
-        return Ok(" cmake -S . -B build && cmake --build build --config Release && build/game".to_owned());
+/// Gives the editor its stubs at once, if this machine has a package. Otherwise the first run does.
+pub fn add_stubs(folder: &Path) {
+    if let Ok(Some((package, _))) = Package::at_hand(folder, None, None) {
+        refresh_stubs(folder, &package);
     }
-    // CMake's default here is Visual Studio, which would ignore the compiler of any other target.
-    let package = PackageInfo::read(&folder.join("LuaSF"))?;
-    let generator = toolchain_of(workspace, choices, &package)?.generator;
-    let has_config_folders =
-        generator.as_ref().is_none_or(|name| name.starts_with("Visual Studio") || name.ends_with("Multi-Config"));
-    let flag = generator.map(|name| format!(" -G \"{name}\"")).unwrap_or_default();
-    let config = package.config;
-    let subfolder = if has_config_folders { format!("{config}\\") } else { String::new() };
-    // Windows PowerShell has no `&&`.
+}
+
+fn settings(folder: &Path) -> Result<String> {
+    let name = name_of_folder(&dunce::canonicalize(folder)?).unwrap_or_else(|_| "Game".to_owned());
     Ok(format!(
-        "\n  cmake -S . -B build{flag}\n  cmake --build build --config {config}\n  .\\build\\{subfolder}game.exe"
+        "{SETTINGS_MARK}\n\
+         # The name is also that of the program and of the save folder.\n\
+         name: {}\
+         version: 0.1.0\n\
+         icon: {ICON}\n\
+         # Files that players do not get, written as in .gitignore.\n\
+         exclude:\n  - \"*.xcf\"\n  - \"*.psd\"\n",
+        serde_yaml::to_string(&name)?
     ))
 }
 
-fn toolchain_of(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<Toolchain> {
-    Toolchain::resolve(choices, &Target::load(workspace, &package.target)?)
-}
-
-/// CMake code that gives the game the toolchain of its package, unless the command line says otherwise.
-fn local_settings(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<String> {
-    let arguments = toolchain_of(workspace, choices, package)?.cmake_args();
-    let program = std::env::current_exe()?;
-    let tools = files::slashed(program.parent().unwrap_or(&program));
-    let definitions = arguments.iter().filter_map(|argument| argument.strip_prefix("-D")?.split_once('='));
-    let config = package.config.to_string();
-    let ours = [("CMAKE_BUILD_TYPE", config.as_str()), ("LUASF_EXECUTABLE_HINT", &tools)];
-
-    let mut text = format!("{}\n", MARKS[1].1);
-    for (name, value) in definitions.chain(ours) {
-        let name = cmake::literal(name.split(':').next().unwrap_or(name));
-        text += &format!("set({name} {} CACHE STRING \"\")\n", cmake::literal(value));
-    }
-    Ok(text)
+/// A yellow face. It is drawn here because `luasf` carries only text files.
+fn icon() -> Result<Vec<u8>> {
+    let image = RgbaImage::from_fn(256, 256, |x, y| {
+        let disc = |centre_x: f32, centre_y: f32, radius: f32| {
+            (radius + 0.5 - (x as f32 - centre_x).hypot(y as f32 - centre_y)).clamp(0.0, 1.0)
+        };
+        let skin = 1.0 - disc(88.0, 104.0, 18.0) - disc(167.0, 104.0, 18.0);
+        Rgba([250.0 * skin, 204.0 * skin, 60.0 * skin, 255.0 * disc(127.5, 127.5, 120.0)].map(|value| value as u8))
+    });
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, ImageFormat::Png)?;
+    Ok(png.into_inner())
 }

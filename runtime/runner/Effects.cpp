@@ -1,6 +1,7 @@
 #include "Effects.hpp"
 
 #include <LuaGlue/Callback.hpp>
+#include <LuaGlue/Finalizers.hpp>
 #include <LuaSF/EffectCodec.hpp>
 #include <LuaSF/PeriodicTask.hpp>
 
@@ -13,12 +14,15 @@
 #include <stdexcept>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "Game.hpp"
+#include "Parameters.hpp"
 #include "Script.hpp"
 #include "Vm.hpp"
 
-namespace runner {
+namespace lua_sf::runner {
 namespace {
 
 using Codec = lua_sf::callback::InterleavedFloatTransformCodec;
@@ -33,10 +37,13 @@ std::size_t heapBytes(lua_State* state) {
            static_cast<std::size_t>(lua_gc(state, LUA_GCCOUNTB));
 }
 
+lua_glue::detail::RegistryKey receiverKey;
+
 class IsolatedEffect {
 public:
-    /// The file, and then its arguments.
-    explicit IsolatedEffect(std::span<char* const> words) : words_(words), folder_(folderOf(words[0])) {
+    /// `words` are the file, and then its arguments.
+    IsolatedEffect(const Game& game, std::span<char* const> words)
+        : game_(game), words_(words), folder_(toUtf8(absolute(fromUtf8(words[0])).parent_path())) {
         if (std::string error; !vm_.run(load, this, &error)) throw std::runtime_error(error);
         cleaning_.emplace(std::chrono::milliseconds(50), [this] { destroyClosedObjects(); });
     }
@@ -51,13 +58,24 @@ public:
         user_ = User::Nobody;
     }
 
-private:
-    enum class User : std::uint8_t { Nobody, Block, Cleaner };
+    /// Calls the file's receiver with copies of the values from index 2 of `sender`. Throws its error.
+    void send(lua_State* sender) {
+        if (!takeTurn(User::Sender, std::chrono::seconds(5))) throw std::runtime_error("the effect does not respond");
+        std::string error;
+        const int top = lua_gettop(sender);
+        const bool succeeded = vm_.run(receive, sender, &error);
+        user_ = User::Nobody;
+        lua_settop(sender, top);
+        if (!succeeded) throw std::runtime_error(error);
+    }
 
-    /// A block waits for the cleaner, which takes microseconds. The wait is limited, because the destructor of a sound
-    /// in turn waits for the audio thread. A block never waits for another block.
-    bool takeTurn(User user) noexcept {
-        const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(20);
+private:
+    enum class User : std::uint8_t { Nobody, Block, Cleaner, Sender };
+
+    /// A block waits for the cleaner and a sender, which take microseconds. The wait is limited, because the destructor
+    /// of a sound in turn waits for the audio thread. A block never waits for another block.
+    bool takeTurn(User user, std::chrono::milliseconds patience = std::chrono::milliseconds(20)) noexcept {
+        const auto deadline = std::chrono::steady_clock::now() + patience;
         for (User other = User::Nobody; !user_.compare_exchange_strong(other, user); other = User::Nobody) {
             if (other == user || std::chrono::steady_clock::now() > deadline) return false;
             std::this_thread::yield();
@@ -75,8 +93,11 @@ private:
     static int load(lua_State* state) {
         auto& self = *static_cast<IsolatedEffect*>(lua_touserdata(state, 1));
         setExit(state, exitAtOnce, &self.vm_);
+        joinGame(state, self.game_);
+        if (!self.game_.isLooseScript) searchModulesIn(state, ".");
         searchModulesIn(state, self.folder_.c_str());
         runFile(state, self.words_[0], self.words_.subspan(1));
+        lua_rawsetp(state, LUA_REGISTRYINDEX, &receiverKey);
         if (!lua_isfunction(state, -1)) return luaL_error(state, "%s must return a function", self.words_[0]);
         return raisingExceptions(state, nullptr, [&] {
             self.effect_ = Codec::read(state, -1);
@@ -85,6 +106,17 @@ private:
             self.bytes_ = heapBytes(state);
             return 0;
         });
+    }
+
+    static int receive(lua_State* state) {
+        auto* sender = static_cast<lua_State*>(lua_touserdata(state, 1));
+        if (lua_rawgetp(state, LUA_REGISTRYINDEX, &receiverKey) != LUA_TFUNCTION) {
+            return luaL_error(state, "the effect's file must return a second function, which receives what is sent");
+        }
+        const int top = lua_gettop(sender);
+        for (int index = 2; index <= top; ++index) copyParameter(sender, index, state);
+        lua_call(state, top - 1, 0);
+        return 0;
     }
 
     // Another thread that did this would take the VM from a block. So it follows each block, in steps that keep up with
@@ -99,6 +131,7 @@ private:
         bytes_ = heapBytes(state);
     }
 
+    const Game& game_;
     std::span<char* const> words_;  ///< Valid only in the constructor.
     std::string folder_;
     Vm vm_;
@@ -124,7 +157,60 @@ void collectReplacedEffects(lua_State* state, std::size_t newBytes) {
     if (isDue) lua_gc(state, LUA_GCCOLLECT);
 }
 
+/// A table with weak keys, from each effect's function to a userdata that holds an EffectReference*.
+lua_glue::detail::RegistryKey loadedEffectsKey;
+using EffectReference = std::weak_ptr<IsolatedEffect>;
+
+EffectReference*& referenceAt(lua_State* state, int index) {
+    return *static_cast<EffectReference**>(lua_touserdata(state, index));
+}
+
+int destroyReference(lua_State* state) {
+    delete std::exchange(referenceAt(state, 1), nullptr);
+    return 0;
+}
+
+void pushLoadedEffects(lua_State* state) {
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &loadedEffectsKey) == LUA_TTABLE) return;
+    lua_pop(state, 1);
+    lua_newtable(state);
+    lua_createtable(state, 0, 1);
+    lua_pushliteral(state, "k");
+    lua_setfield(state, -2, "__mode");
+    lua_setmetatable(state, -2);
+    lua_pushvalue(state, -1);
+    lua_rawsetp(state, LUA_REGISTRYINDEX, &loadedEffectsKey);
+}
+
+/// Notes that the function on top of the stack stands for `effect`. Throws; never raises.
+void noteLoaded(lua_State* state, const std::shared_ptr<IsolatedEffect>& effect) {
+    lua_pushvalue(state, -1);
+    lua_glue::protect(state, 1, 0, [&](lua_State* inner) {
+        pushLoadedEffects(inner);
+        lua_pushvalue(inner, 1);
+        *static_cast<EffectReference**>(lua_newuserdatauv(inner, sizeof(EffectReference*), 0)) = nullptr;
+        lua_glue::detail::setFinalizer(inner, destroyReference);
+        referenceAt(inner, -1) = new EffectReference(effect);
+        lua_rawset(inner, -3);
+    });
+}
+
 }  // namespace
+
+int sendToEffect(lua_State* state) {
+    luaL_checkany(state, 1);
+    pushLoadedEffects(state);
+    lua_pushvalue(state, 1);
+    luaL_argexpected(state, lua_rawget(state, -2) == LUA_TUSERDATA, 1, "effect from loadEffect");
+    const EffectReference* reference = referenceAt(state, -1);
+    lua_pop(state, 2);
+    return raisingExceptions(state, nullptr, [&] {
+        const auto effect = reference != nullptr ? reference->lock() : nullptr;
+        if (!effect) throw std::runtime_error("the effect has been collected");
+        effect->send(state);
+        return 0;
+    });
+}
 
 int loadEffect(lua_State* state) {
     const int count = (std::max)(lua_gettop(state), 1);
@@ -133,13 +219,14 @@ int loadEffect(lua_State* state) {
     raisingExceptions(state, nullptr, [&] {
         std::vector<char*> words;
         for (int index = 1; index <= count; ++index) words.push_back(const_cast<char*>(lua_tostring(state, index)));
-        const auto effect = std::make_shared<IsolatedEffect>(words);
+        const auto effect = std::make_shared<IsolatedEffect>(gameOf(state), words);
         bytes = effect->bytes();
         Codec::push(state, [effect](auto&&... block) { effect->process(block...); });
+        noteLoaded(state, effect);
         return 1;
     });
     collectReplacedEffects(state, bytes);
     return 1;
 }
 
-}  // namespace runner
+}  // namespace lua_sf::runner

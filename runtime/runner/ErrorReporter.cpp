@@ -5,13 +5,60 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
+#include <ctime>
+#include <fstream>
+#include <mutex>
 
-namespace runner {
+#include "Game.hpp"
 
-void report(const char* message) {
+namespace lua_sf::runner {
+namespace {
+
+struct Log {
+    std::mutex mutex;
+    std::optional<Game> game;
+    std::string writtenTo;
+    int room = 100;
+};
+
+/// Never destroyed, since an effect may fail while the process exits.
+Log& theLog() {
+    static auto* const instance = new Log;
+    return *instance;
+}
+
+void appendToLog(const char* message, Logging logging) {
+    Log& log = theLog();
+    const std::lock_guard lock(log.mutex);
+    if (!log.game || (logging == Logging::WhileFew && log.room == 0)) return;
+    log.room -= logging == Logging::WhileFew ? 1 : 0;
+    log.writtenTo.clear();
+    try {
+        const Path path = log.game->saveFolder() / "error.log";
+        std::array<char, 32> date{};
+        const std::time_t now = std::time(nullptr);
+        std::strftime(date.data(), date.size(), "%Y-%m-%d %H:%M:%S UTC", std::gmtime(&now));
+        std::ofstream file(path, std::ios::app);
+        if (file << date.data() << '\n' << message << "\n\n" << std::flush) log.writtenTo = toUtf8(path);
+    } catch (const std::exception&) {
+        // Without a save folder, stderr and the dialog still have the error.
+    }
+}
+
+}  // namespace
+
+void logErrorsOf(const Game& game) { theLog().game = game; }
+
+std::string errorLog() {
+    const std::lock_guard lock(theLog().mutex);
+    return theLog().writtenTo;
+}
+
+void report(const char* message, Logging logging) {
     std::fflush(stdout);
     std::fprintf(stderr, "luasf: %s\n", message);
     std::fflush(stderr);
+    appendToLog(message, logging);
 }
 
 ErrorReporter::ErrorReporter(lua_State* state) : state_(state) {
@@ -28,4 +75,4 @@ void ErrorReporter::printQueued() const {
     while (LuaSF_take_deferred_callback_error(state_, message.data(), message.size()) != 0) report(message.data());
 }
 
-}  // namespace runner
+}  // namespace lua_sf::runner

@@ -2,14 +2,27 @@
 
 #include <LuaSF/PeriodicTask.hpp>
 
+#include <cstdint>
 #include <optional>
+#include <string>
 
 struct lua_State;
 
-namespace runner {
+namespace lua_sf::runner {
 
-/// Writes one line to stderr, after whatever the script has printed.
-void report(const char* message);
+struct Game;
+
+/// A callback can fail in every frame, so only the first such errors of a run are logged.
+enum class Logging : std::uint8_t { WhileFew, Always };
+
+/// Writes one line to stderr, after whatever the script has printed, and to the log if there is one.
+void report(const char* message, Logging logging = Logging::WhileFew);
+
+/// From now on, `report` also appends to error.log in the game's save folder. Call it before any VM exists.
+void logErrorsOf(const Game& game);
+
+/// The log's path if the last error was written to it, or else nothing.
+std::string errorLog();
 
 /// Prints a state's deferred callback errors from another thread, so they show while the script is busy.
 class ErrorReporter {
@@ -29,4 +42,4 @@ private:
     std::optional<lua_sf::PeriodicTask> printing_;
 };
 
-}  // namespace runner
+}  // namespace lua_sf::runner

@@ -4,11 +4,10 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
 
 #include "ErrorReporter.hpp"
 
-namespace runner {
+namespace lua_sf::runner {
 namespace {
 
 // In each search path, @ stands for the folder.
@@ -37,10 +36,11 @@ int addTraceback(lua_State* state) {
 
 }  // namespace
 
-// Through char8_t, because a path takes plain chars to be in the C locale's encoding on Windows.
-std::string folderOf(std::string_view file) {
-    const auto folder = std::filesystem::absolute(std::u8string(file.begin(), file.end())).parent_path().u8string();
-    return {folder.begin(), folder.end()};
+void preload(lua_State* state, const char* name, int (*open)(lua_State*)) {
+    luaL_getsubtable(state, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    lua_pushcfunction(state, open);
+    lua_setfield(state, -2, name);
+    lua_pop(state, 1);
 }
 
 int exitStatus(lua_State* state) {
@@ -84,8 +84,8 @@ void runFile(lua_State* state, const char* path, std::span<char* const> argument
     const int handler = lua_gettop(state);
     if (luaL_loadfile(state, path) != LUA_OK) lua_error(state);
     for (const char* argument : arguments) lua_pushstring(state, argument);
-    if (lua_pcall(state, count, 1, handler) != LUA_OK) lua_error(state);
+    if (lua_pcall(state, count, 2, handler) != LUA_OK) lua_error(state);
     lua_remove(state, handler);
 }
 
-}  // namespace runner
+}  // namespace lua_sf::runner

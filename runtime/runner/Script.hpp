@@ -3,15 +3,13 @@
 // The functions that take a state raise Lua errors: call them from the body given to Vm::run.
 
 #include <span>
-#include <string>
-#include <string_view>
 
 struct lua_State;
 
-namespace runner {
+namespace lua_sf::runner {
 
-/// The absolute folder that holds `file`.
-std::string folderOf(std::string_view file);
+/// Makes `require(name)` call `open`.
+void preload(lua_State* state, const char* name, int (*open)(lua_State*));
 
 /// The status that the arguments of os.exit ask for.
 int exitStatus(lua_State* state);
@@ -25,7 +23,7 @@ void searchModulesIn(lua_State* state, const char* folder);
 /// Sets the global `arg` from a command line whose second word is the script.
 void setArguments(lua_State* state, std::span<char* const> commandLine);
 
-/// Runs a file with `arguments` as its `...` and leaves its first result. Errors are strings with a traceback.
+/// Runs a file with `arguments` as its `...` and leaves two results. Errors are strings with a traceback.
 void runFile(lua_State* state, const char* path, std::span<char* const> arguments);
 
-}  // namespace runner
+}  // namespace lua_sf::runner

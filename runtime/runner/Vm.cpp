@@ -6,15 +6,15 @@
 #include <cstdlib>
 #include <stdexcept>
 
-namespace runner {
+#include "Script.hpp"
+
+namespace lua_sf::runner {
 namespace {
 
 int openLibraries(lua_State* state) {
     luaL_openlibs(state);
     // So that a script written for a stock interpreter runs unchanged.
-    luaL_getsubtable(state, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-    lua_pushcfunction(state, luaopen_LuaSF);
-    lua_setfield(state, -2, "LuaSF");
+    preload(state, "LuaSF", luaopen_LuaSF);
     return 0;
 }
 
@@ -22,7 +22,7 @@ int openLibraries(lua_State* state) {
 
 Vm::Vm() : state_(luaL_newstate(), lua_close) {
     lua_State* state = state_.get();
-    if (LuaSF_register(state) != 0 || !run(openLibraries, nullptr)) {
+    if (LuaSF_initialize_state(state) != 0 || !run(openLibraries, nullptr) || LuaSF_register(state) != 0) {
         throw std::runtime_error("cannot set up the Lua state");
     }
     LuaSF_set_state_leaves_during_waits(state, 1);
@@ -72,4 +72,4 @@ void Vm::close() noexcept {
     lua_close(state);
 }
 
-}  // namespace runner
+}  // namespace lua_sf::runner

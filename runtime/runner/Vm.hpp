@@ -8,7 +8,7 @@
 
 #include "ErrorReporter.hpp"
 
-namespace runner {
+namespace lua_sf::runner {
 
 /// A Lua state with the standard libraries and `sf`, whose errors go to stderr. Any number can exist at once.
 class Vm {
@@ -40,4 +40,4 @@ private:
     std::optional<ErrorReporter> reporter_;
 };
 
-}  // namespace runner
+}  // namespace lua_sf::runner

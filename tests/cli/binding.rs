@@ -174,10 +174,10 @@ fn new_replaces_nothing_and_can_be_repeated() {
     assert_eq!(files_under(&context.path("used")).len(), 1);
 
     context.run(&["--offline", "new", "game"]).fails().says("has its sources, but not LuaSF yet");
-    context.write("game/scripts/main.lua", "edited");
+    context.write("game/main.lua", "edited");
     fs::remove_file(context.path("game/.luarc.json")).unwrap();
     context.run(&["--offline", "new", "game"]).fails().says("run this command again");
-    assert_eq!(context.read("game/scripts/main.lua"), "edited");
+    assert_eq!(context.read("game/main.lua"), "edited");
     assert!(context.read("game/.luarc.json").contains(r#"["LuaSF/stub", "stubs"]"#));
 }
 

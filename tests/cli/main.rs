@@ -9,6 +9,7 @@ mod check;
 mod faults;
 #[cfg(target_os = "linux")]
 mod freshness;
+mod games;
 mod host;
 mod manual;
 mod matrix;

@@ -13,7 +13,7 @@ use crate::support::{Context, Outcome, bash, files_under, in_checkout, in_place_
 type ShellSample = (&'static str, &'static str);
 
 const BUILD: ShellSample = ("docs/commands.md", "luasf build");
-const RUN: ShellSample = ("docs/commands.md", "luasf run");
+const RUN: ShellSample = ("docs/commands.md", "luasf run game.lua");
 const COMPLETIONS: ShellSample = ("docs/commands.md", "luasf completions bash");
 const TAG: ShellSample = ("docs/releasing.md", "git tag");
 pub const MOBILE: ShellSample = ("docs/targets.md", "luasf all");

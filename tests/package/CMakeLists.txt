@@ -7,11 +7,9 @@ project(PackageTests LANGUAGES CXX)
 cmake_path(SET root NORMALIZE "${PROJECT_SOURCE_DIR}/../..")
 add_subdirectory("${PACKAGE}" LuaSF)
 
-# A package holds no program that runs scripts, so luasf's own is built against it.
-find_package(Threads REQUIRED)
-luaglue_glob(runner_sources "${root}" "runtime/runner/*.cpp")
-add_executable(runner ${runner_sources})
-target_link_libraries(runner PRIVATE LuaSF::LuaSF Threads::Threads)
+# The runner is linked anew, which also tests the package's host library as a game with C++ uses it.
+add_executable(runner "${root}/runtime/runner/main.cpp")
+target_link_libraries(runner PRIVATE LuaSF::Host)
 luaglue_tune_target(runner)
 luasf_use_utf8(runner)
 luasf_copy_runtime_files(runner)

@@ -45,6 +45,14 @@ function(luaglue_parser_arguments target result)
     set(${result} "${arguments}" PARENT_SCOPE)
 endfunction()
 
+# Sets LUASF_EXECUTABLE, or stops and says that `caller` needs it.
+function(luaglue_require_luasf caller)
+    find_program(LUASF_EXECUTABLE luasf HINTS ${LUASF_EXECUTABLE_HINT} DOC "The luasf program" NO_CMAKE_FIND_ROOT_PATH)
+    if(NOT LUASF_EXECUTABLE)
+        message(FATAL_ERROR "${caller} needs the luasf program. Put it on PATH, or set LUASF_EXECUTABLE.")
+    endif()
+endfunction()
+
 # luasf_add_bindings(target MODULE name [HEADERS file...] [NAMESPACES name...] [RULES file...] [IMPORTS module...]
 #                    [STUB_DIR dir] [PARTS count] [STRICT] [CLANG_ARGS argument...])
 #
@@ -62,10 +70,7 @@ function(luasf_add_bindings target)
     if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR)
         message(FATAL_ERROR "Call luasf_add_bindings in the folder that makes the target ${target}.")
     endif()
-    find_program(LUASF_EXECUTABLE luasf HINTS ${LUASF_EXECUTABLE_HINT} DOC "The luasf program" NO_CMAKE_FIND_ROOT_PATH)
-    if(NOT LUASF_EXECUTABLE)
-        message(FATAL_ERROR "luasf_add_bindings needs the luasf program. Put it on PATH, or set LUASF_EXECUTABLE.")
-    endif()
+    luaglue_require_luasf(luasf_add_bindings)
 
     set(out "${CMAKE_CURRENT_BINARY_DIR}/luasf/${target}/${arg_MODULE}")
     set_property(GLOBAL PROPERTY LUASF_MODULE_${arg_MODULE} "${target};${out}")

@@ -20,7 +20,7 @@ luasf_option(LUASF_SFML_ROOT PATH "" "SFML's source project, or the prefix of an
 luasf_option(LUASF_LUA_ROOT PATH "" "Lua 5.5's source tree, which holds src/lua.h")
 luasf_option(LUASF_BUILD_STATIC BOOL OFF "Build everything as static libraries, as on mobile platforms")
 luasf_option(LUASF_BUILD_SHARED_SFML BOOL ON "Build SFML as shared libraries")
-luasf_option(LUASF_BUILD_RUNNER BOOL "${PROJECT_IS_TOP_LEVEL}" "Build luasf-run, which runs a script")
+luasf_option(LUASF_BUILD_RUNNER BOOL "${PROJECT_IS_TOP_LEVEL}" "Build the host library and luasf-run, which runs a script")
 luasf_option(LUASF_KEEP_SYMBOLS BOOL OFF "Keep private symbols in a Clang Release build, for profilers")
 luasf_option(LUASF_GENERATE_LUA_STUB BOOL ON "Copy the editor stub to LUASF_LUA_STUB_OUTPUT")
 luasf_option(LUASF_LUA_STUB_OUTPUT FILEPATH "${CMAKE_CURRENT_BINARY_DIR}/LuaSF.d.lua" "Where the editor stub goes")

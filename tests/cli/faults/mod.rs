@@ -95,7 +95,7 @@ fn generate_build_collect_check_and_new() {
     Step::new(&tiny, &|| tiny.command(&["check"]), &[]).survives_every_fault();
 
     tiny.write("game/.git/HEAD", "mine");
-    let results = ["game/CMakeLists.txt", "game/scripts/main.lua", "game/local.cmake", "game/LuaSF"];
+    let results = ["game/CMakeLists.txt", "game/main.lua", "game/local.cmake", "game/LuaSF"];
     Step::new(&tiny, &|| tiny.command(&["new", "game"]), &results).survives_every_fault();
 }
 

@@ -66,7 +66,13 @@ test("the program runs until Escape", function()
             press(app, sf.Keyboard.Key.Escape)
         end
     end
+    -- This script is not in the game's folder, and must leave the user's saves alone.
+    local game = require("LuaSF.game")
+    game.folder = function() return folder end
+    game.saveFolder = function() return "." end
+    assert(io.open("best.txt", "w")):write("123456\n"):close()
     assert(loadfile(folder .. "/main.lua"))("--autoplay", "--font", fontPath)
+    equal(require("saves").readBest(), 123456)
     equal({ frames, phase }, { 10, "playing" })
 end)
 

@@ -1,5 +1,5 @@
 local support = require("support")
-local loadEffect = require("LuaSF.runner").loadEffect
+local loadEffect, send = require("LuaSF.runner").loadEffect, require("LuaSF.runner").send
 local test, raises = support.test, support.raises
 
 local path, report = ..., os.tmpname()
@@ -23,6 +23,32 @@ end)
 test("it can be called like any effect", function()
     local result = loadEffect(path, report)({ 1, 2 }, 1, { 0, 0 }, 1, 2)
     assert(result.outputFrameCount == 1 and result.outputFrames[2] == 2)
+end)
+
+test("it gets what is sent while it plays", function()
+    local sound <close>, effect = support.playingSound(), loadEffect(path, report, "receive")
+    sound:setEffectProcessor(effect)
+    for count = 1, 3 do
+        send(effect, count, nil, { word = "a\0b", levels = { 0.5, true } })
+        support.await(function()
+            sf.sleep(sf.milliseconds(5))
+            return support.readFile(report) == count .. " nil a\0b 0.5 true"
+        end)
+    end
+end)
+
+test("what cannot be sent raises, and leaves the effect as it was", function()
+    local effect, circle = loadEffect(path, report, "receive"), {}
+    circle.self = circle
+    raises("cannot send a function", send, effect, { print })
+    raises("cannot send a userdata", send, effect, sf.Color.Red)
+    raises("holds itself", send, effect, circle)
+    raises("attempt to index a nil value", send, effect, 1)
+    raises("must return a second function", send, loadEffect(path, report, "pass"), 1)
+    raises("effect from loadEffect expected", send, print)
+    send(effect, 4, false, { word = "w", levels = { 1, 2 } })
+    effect({ 1, 2 }, 1, { 0, 0 }, 1, 2)
+    assert(support.readFile(report) == "4 false w 1 2")
 end)
 
 test("what a block closes or drops is destroyed while the effect goes on", function()

@@ -5,6 +5,18 @@ if ending == "raise" then error("broken") end
 if ending == "number" then return 1 end
 if ending == "pass" then return require("support").watching(type) end
 
+if ending == "receive" then
+    -- A block writes what was received last.
+    local received
+    local function writeReceived()
+        if received then assert(io.open(report, "w")):write(received):close() end
+        received = nil
+    end
+    return require("support").watching(writeReceived), function(count, gap, more)
+        received = ("%s %s %s %s %s"):format(count, gap, more.word, more.levels[1], more.levels[2])
+    end
+end
+
 if ending == "count" then
     -- Finalized when the VM closes.
     witness = setmetatable({}, { __gc = function() assert(io.open(report, "a")):write("x"):close() end })

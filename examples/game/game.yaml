@@ -1,0 +1,3 @@
+name: Bricks
+version: 1.0.0
+icon: icon.png

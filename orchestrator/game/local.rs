@@ -1,0 +1,90 @@
+//! What a game with C++ has only on this machine: a copy of the workspace's package, and local.cmake.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::package::OWN;
+use crate::cmake::{self, Config};
+use crate::error::Hint;
+use crate::files::{self, Stage};
+use crate::info::PackageInfo;
+use crate::pipeline::{self, Layout, Options, Summary};
+use crate::targets::{Target, Toolchain};
+use crate::ui;
+use crate::variant::Variant;
+use crate::workspace::{Choices, Locked, Settings, Workspace};
+
+/// The settings for this machine.
+pub(super) const LOCAL_SETTINGS: &str = "local.cmake";
+pub(super) const LOCAL_MARK: &str = "# Written by `luasf new` for this machine.";
+
+/// Returns whether the game had no package yet.
+pub fn add_package(workspace: &Locked, settings: &Settings, folder: &Path, options: &Options) -> Result<bool> {
+    let (package, copy) = (Layout::package(workspace), folder.join(OWN));
+    let is_new = !copy.exists();
+    if is_new {
+        if !options.cmake_args.is_empty() || pipeline::require_collected(workspace, &settings.choices).is_err() {
+            let earlier = PackageInfo::read(&package);
+            let variant = earlier.map_or(Variant::Upstream, |package| package.origin.variant);
+            ui::status("Building", "LuaSF in the workspace, where later games will find it");
+            pipeline::make_package(workspace, settings, variant, Config::Release, options, &mut Summary::default())
+                .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
+                .hint("once that is mended, run this command again")?;
+        }
+        let stage = Stage::beside(&copy)?;
+        pipeline::latest::copy_package(&package, stage.path())?;
+        stage.commit()?;
+    } else {
+        ui::status(
+            "Kept",
+            format_args!("the files in {}, also LuaSF/, which may be old or incomplete", folder.display()),
+        );
+        ui::hint(format_args!("to refresh {}, delete it and run this command again", copy.display()));
+    }
+    let file = folder.join(LOCAL_SETTINGS);
+    if !file.exists() {
+        files::write(&file, local_settings(workspace, &settings.choices, &PackageInfo::read(&copy)?)?)?;
+    }
+    Ok(is_new)
+}
+
+/// The commands that build and start the game in `folder`, for this machine's shell.
+pub fn first_commands(workspace: &Workspace, choices: &Choices, folder: &Path) -> Result<String> {
+    if !cfg!(windows) {
+        return Ok(" cmake -S . -B build && cmake --build build --config Release && build/game".to_owned());
+    }
+    // CMake's default here is Visual Studio, which would ignore the compiler of any other target.
+    let package = PackageInfo::read(&folder.join(OWN))?;
+    let generator = toolchain_of(workspace, choices, &package)?.generator;
+    let has_config_folders =
+        generator.as_ref().is_none_or(|name| name.starts_with("Visual Studio") || name.ends_with("Multi-Config"));
+    let flag = generator.map(|name| format!(" -G \"{name}\"")).unwrap_or_default();
+    let config = package.config;
+    let subfolder = if has_config_folders { format!("{config}\\") } else { String::new() };
+    // Windows PowerShell has no `&&`.
+    Ok(format!(
+        "\n  cmake -S . -B build{flag}\n  cmake --build build --config {config}\n  .\\build\\{subfolder}game.exe"
+    ))
+}
+
+fn toolchain_of(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<Toolchain> {
+    Toolchain::resolve(choices, &Target::load(workspace, &package.target)?)
+}
+
+/// CMake code that gives the game the toolchain of its package, unless the command line says otherwise.
+fn local_settings(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<String> {
+    let arguments = toolchain_of(workspace, choices, package)?.cmake_args();
+    let program = std::env::current_exe()?;
+    let tools = files::slashed(program.parent().unwrap_or(&program));
+    let definitions = arguments.iter().filter_map(|argument| argument.strip_prefix("-D")?.split_once('='));
+    let config = package.config.to_string();
+    let ours = [("CMAKE_BUILD_TYPE", config.as_str()), ("LUASF_EXECUTABLE_HINT", &tools)];
+
+    let mut text = format!("{LOCAL_MARK}\n");
+    for (name, value) in definitions.chain(ours) {
+        let name = cmake::literal(name.split(':').next().unwrap_or(name));
+        text += &format!("set({name} {} CACHE STRING \"\")\n", cmake::literal(value));
+    }
+    Ok(text)
+}

@@ -1,0 +1,73 @@
+//! Starts a game, or a script, on a package.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, anyhow};
+
+use super::folder::{MAIN, SETTINGS};
+use super::{Game, Package, Scope};
+use crate::error::Hint;
+use crate::workspace::Workspace;
+use crate::{files, ui};
+
+/// Where the .luarc.json of a game without C++ looks for the stubs.
+const STUBS: &str = ".luasf/stub";
+/// Tells the runner the name of the save folder.
+const NAME_VARIABLE: &str = "LUASF_GAME_NAME";
+
+impl Package {
+    pub fn require_host(&self) -> Result<()> {
+        let platform = &self.info.platform;
+        if platform.is_host() {
+            return Ok(());
+        }
+        Err(anyhow!("the package is for {} on {}, and cannot run on this machine", platform.os, platform.arch)
+            .hint("give --package one for this machine"))
+    }
+}
+
+impl Game {
+    /// The command that starts the game. A game with C++ is compiled first.
+    pub fn command(&self, workspace: &Workspace, package: &Package, arguments: &[OsString]) -> Result<Command> {
+        let mut command = if self.has_cpp() {
+            Command::new(self.build_to_run(workspace, package)?)
+        } else {
+            let mut runner = Command::new(package.runner()?);
+            runner.arg(&self.folder).env(NAME_VARIABLE, &self.name);
+            runner
+        };
+        command.args(arguments);
+        ui::command(command.get_program(), command.get_args());
+        Ok(command)
+    }
+
+    pub fn scope(&self) -> Scope {
+        Scope { folder: self.folder.clone(), script: self.folder.join(MAIN), has_cpp: self.has_cpp() }
+    }
+}
+
+/// Gives a script that lies in a game's folder that game's save folder.
+pub fn name_game_of(script: &Path, runner: &mut Command) -> Result<()> {
+    let settings = std::path::absolute(script)?.with_file_name(SETTINGS);
+    // A script may have a game.yaml of its own kind, which is not for us to judge.
+    match settings.parent().filter(|_| settings.exists()).map(Game::open) {
+        Some(Ok(game)) => runner.env(NAME_VARIABLE, game.name),
+        _ => runner.env_remove(NAME_VARIABLE),
+    };
+    Ok(())
+}
+
+/// Keeps the editor's stubs those of the package in use, if the game in `folder` asks for them.
+pub fn refresh_stubs(folder: &Path, package: &Package) {
+    let copy = || -> Result<()> {
+        let stubs = package.root.join("stub");
+        let copy_one = |name: &String| files::write(&folder.join(STUBS).join(name), fs_err::read(stubs.join(name))?);
+        files::list(&stubs)?.iter().try_for_each(copy_one)
+    };
+    let is_wanted = fs_err::read_to_string(folder.join(".luarc.json")).is_ok_and(|text| text.contains(STUBS));
+    if is_wanted && let Err(error) = copy() {
+        ui::warning(format_args!("the editor's stubs are not up to date: {error:#}"));
+    }
+}
