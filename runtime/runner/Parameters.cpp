@@ -2,6 +2,8 @@
 
 #include <LuaGlue/Lua.hpp>
 
+#include <cstddef>
+
 namespace lua_sf::runner {
 namespace {
 
