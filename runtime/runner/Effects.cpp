@@ -113,9 +113,7 @@ private:
         if (lua_rawgetp(state, LUA_REGISTRYINDEX, &receiverKey) != LUA_TFUNCTION) {
             return luaL_error(state, "the effect's file must return a second function, which receives what is sent");
         }
-        const int top = lua_gettop(sender);
-        for (int index = 2; index <= top; ++index) copyParameter(sender, index, state);
-        lua_call(state, top - 1, 0);
+        lua_call(state, copyParameters(sender, 2, state), 0);
         return 0;
     }
 

@@ -9,7 +9,8 @@ namespace {
 
 constexpr int deepestTable = 16;
 
-void copyValue(lua_State* source, int index, lua_State* target, int depth) {
+/// `copies` is the index in `target` of a table from the address of each original table to its copy.
+void copyValue(lua_State* source, int index, lua_State* target, int copies, int depth) {
     luaL_checkstack(target, 3, "too many parameters");
     std::size_t size = 0;
     switch (lua_type(source, index)) {
@@ -31,19 +32,32 @@ void copyValue(lua_State* source, int index, lua_State* target, int depth) {
             luaL_error(target, "cannot send a %s: only booleans, numbers, strings and tables of them are copied",
                        luaL_typename(source, index));
     }
+    // A table that is reached twice is copied once, so the work is bounded by the size of the data.
+    const void* original = lua_topointer(source, index);
+    if (lua_rawgetp(target, copies, original) == LUA_TTABLE) return;
+    lua_pop(target, 1);
     if (depth == deepestTable || lua_checkstack(source, 2) == 0) {
-        luaL_error(target, "cannot send a table that holds itself, or nests deeper than %d", deepestTable);
+        luaL_error(target, "cannot send tables that nest deeper than %d", deepestTable);
     }
     lua_newtable(target);
+    lua_pushvalue(target, -1);
+    lua_rawsetp(target, copies, original);
     for (lua_pushnil(source); lua_next(source, index) != 0; lua_pop(source, 1)) {
-        copyValue(source, lua_gettop(source) - 1, target, depth + 1);
-        copyValue(source, lua_gettop(source), target, depth + 1);
+        copyValue(source, lua_gettop(source) - 1, target, copies, depth + 1);
+        copyValue(source, lua_gettop(source), target, copies, depth + 1);
         lua_rawset(target, -3);
     }
 }
 
 }  // namespace
 
-void copyParameter(lua_State* source, int index, lua_State* target) { copyValue(source, index, target, 0); }
+int copyParameters(lua_State* source, int first, lua_State* target) {
+    lua_newtable(target);
+    const int copies = lua_gettop(target);
+    const int last = lua_gettop(source);
+    for (int index = first; index <= last; ++index) copyValue(source, index, target, copies, 0);
+    lua_remove(target, copies);
+    return last - first + 1;
+}
 
 }  // namespace lua_sf::runner

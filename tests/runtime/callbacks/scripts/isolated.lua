@@ -38,15 +38,18 @@ test("it gets what is sent while it plays", function()
 end)
 
 test("what cannot be sent raises, and leaves the effect as it was", function()
-    local effect, circle = loadEffect(path, report, "receive"), {}
-    circle.self = circle
+    local effect, deep = loadEffect(path, report, "receive"), {}
+    for _ = 1, 14 do deep = { deep, deep, deep, deep, deep, deep } end
     raises("cannot send a function", send, effect, { print })
     raises("cannot send a userdata", send, effect, sf.Color.Red)
-    raises("holds itself", send, effect, circle)
+    raises("deeper than 16", send, effect, { { deep } })
     raises("attempt to index a nil value", send, effect, 1)
     raises("must return a second function", send, loadEffect(path, report, "pass"), 1)
     raises("effect from loadEffect expected", send, print)
-    send(effect, 4, false, { word = "w", levels = { 1, 2 } })
+    -- A table that is shared, or that holds itself, is copied once.
+    local more = { word = "w", levels = { 1, 2 }, deep = deep }
+    more.self = more
+    send(effect, 4, false, more)
     effect({ 1, 2 }, 1, { 0, 0 }, 1, 2)
     assert(support.readFile(report) == "4 false w 1 2")
 end)
