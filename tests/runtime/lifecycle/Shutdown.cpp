@@ -55,7 +55,7 @@ TEST(shutdownQuiescesDropsAnchorsAndRefusesEntry) {
     const Vm vm;
     bool quiesced = false;
     vm.session->onQuiesce(&vm, [&] { quiesced = true; });
-    CHECK(vm.session->pushAnchors(vm.state));
+    CHECK(vm.session->pushSessionTable(vm.state));
     runLua(vm.state, "return setmetatable({}, { __gc = function() dropped = true end })");
     luaL_ref(vm.state, -2);
     lua_pop(vm.state, 1);
@@ -67,7 +67,7 @@ TEST(shutdownQuiescesDropsAnchorsAndRefusesEntry) {
     CHECK_EQ(EnterState(vm.state), 0);
     CHECK(!CallbackScope(*vm.session).active());
     CHECK(!TryCallbackScope(*vm.session).active());
-    CHECK(!vm.session->pushAnchors(vm.state));
+    CHECK(!vm.session->pushSessionTable(vm.state));
     CHECK(Session::of(vm.state) == nullptr);
     CHECK_EQ(lua_gettop(vm.state), 0);
 }

@@ -12,7 +12,7 @@
 namespace lua_glue {
 
 namespace detail {
-struct CallbackBook;
+struct CallbackRegistry;
 struct Control;
 class Guard;
 /// Defined in Functions.hpp.
@@ -151,14 +151,14 @@ private:
         (*static_cast<Work*>(work))(state, invocation);
     }
 
-    Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackBook> book, const char* label);
+    Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackRegistry> registry, const char* label);
     Outcome run(Mode mode, ErasedWork work, void* data) const noexcept;
     Outcome runEntered(Mode mode, ErasedWork work, void* data) const noexcept;
     /// Pushes the held value, or returns false if it is gone. Never raises or allocates.
     bool push(lua_State* state) const noexcept;
 
     std::shared_ptr<Session> session_;
-    std::shared_ptr<detail::CallbackBook> book_;
+    std::shared_ptr<detail::CallbackRegistry> registry_;
     const char* label_;
     lua_Integer id_;
 };

@@ -31,7 +31,7 @@ public:
 
     /// Pushes the table whose contents live until shutdown; luaL_ref may be used on it. The caller holds the VM and
     /// has one free stack slot. After shutdown it pushes nothing and returns false.
-    [[nodiscard]] bool pushAnchors(lua_State* state) const noexcept;
+    [[nodiscard]] bool pushSessionTable(lua_State* state) const noexcept;
 
     /// Queues "label: message" for TakeDeferredCallbackError. Never blocks or allocates.
     void deferError(std::string_view label, std::string_view message) noexcept;

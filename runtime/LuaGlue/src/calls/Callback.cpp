@@ -1,6 +1,6 @@
 #include <LuaGlue/Callback.hpp>
 
-#include "calls/CallbackBook.hpp"
+#include "calls/CallbackRegistry.hpp"
 #include "calls/Guard.hpp"
 #include "calls/ProtectedCall.hpp"
 #include "calls/RealTime.hpp"
@@ -19,7 +19,7 @@ detail::RegistryKey functionsKey;
 
 /// Pushes the table of tokens by id, or returns false. Never raises.
 bool pushTokens(lua_State* state, const Session& session) noexcept {
-    if (!session.pushAnchors(state)) return false;
+    if (!session.pushSessionTable(state)) return false;
     lua_rawgetp(state, -1, &tokensKey);
     lua_remove(state, -2);
     if (lua_istable(state, -1)) return true;
@@ -29,7 +29,7 @@ bool pushTokens(lua_State* state, const Session& session) noexcept {
 
 void enroll(lua_State* state, const Session& session, lua_Integer id) {
     if (!pushTokens(state, session)) {
-        if (!session.pushAnchors(state)) fail("the Lua state has been shut down");
+        if (!session.pushSessionTable(state)) fail("the Lua state has been shut down");
         lua_newtable(state);
         lua_pushvalue(state, -1);
         lua_rawsetp(state, -3, &tokensKey);
@@ -58,7 +58,7 @@ std::string_view errorText(lua_State* state) noexcept {
 
 }  // namespace
 
-void detail::CallbackBook::retire(lua_Integer id) noexcept {
+void detail::CallbackRegistry::retire(lua_Integer id) noexcept {
     try {
         const std::scoped_lock lock(mutex_);
         retired_.push_back(id);
@@ -67,7 +67,7 @@ void detail::CallbackBook::retire(lua_Integer id) noexcept {
     }
 }
 
-void detail::CallbackBook::sweep(lua_State* state) noexcept {
+void detail::CallbackRegistry::sweep(lua_State* state) noexcept {
     if (!hasRetired_ || lua_checkstack(state, 3) == 0 || !pushTokens(state, *session)) return;
     const std::scoped_lock lock(mutex_);
     // The weak table of functions keeps the entry of one that the script still holds, so it is cleared too.
@@ -87,10 +87,10 @@ void detail::CallbackBook::sweep(lua_State* state) noexcept {
     lua_pop(state, 2);
 }
 
-Callback::Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackBook> book, const char* label)
-    : session_(std::move(session)), book_(std::move(book)), label_(label), id_(++book_->lastId) {}
+Callback::Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackRegistry> registry, const char* label)
+    : session_(std::move(session)), registry_(std::move(registry)), label_(label), id_(++registry_->lastId) {}
 
-Callback::~Callback() { book_->retire(id_); }
+Callback::~Callback() { registry_->retire(id_); }
 
 std::shared_ptr<Callback> Callback::hold(lua_State* state, int index, const char* label) {
     index = lua_absindex(state, index);
@@ -98,7 +98,7 @@ std::shared_ptr<Callback> Callback::hold(lua_State* state, int index, const char
     std::shared_ptr<Session> session = Session::of(state);
     if (!session) fail("the Lua state has been shut down");
     detail::World& world = detail::World::open(state);
-    if (!world.callbacks) world.callbacks = std::make_shared<detail::CallbackBook>();
+    if (!world.callbacks) world.callbacks = std::make_shared<detail::CallbackRegistry>();
     world.callbacks->session = session;
     world.callbacks->world = &world;
     world.callbacks->sweep(state);
@@ -135,7 +135,7 @@ Outcome Callback::run(Mode mode, ErasedWork work, void* data) const noexcept {
 
 Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexcept {
     Guard* const outer = Guard::current();
-    Guard* const caller = mode == Mode::Synchronous && outer && &outer->world() == book_->world ? outer : nullptr;
+    Guard* const caller = mode == Mode::Synchronous && outer && &outer->world() == registry_->world ? outer : nullptr;
     if (caller && caller->failed()) return Outcome::Skipped;
     // With no caller the main stack is free to use: whoever is parked on it cannot go on while we hold the VM.
     lua_State* state = caller ? caller->state() : session_->mainState();
@@ -170,7 +170,7 @@ Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexc
 
 bool runsLua(lua_State* state, int index) noexcept {
     const Control* control = detail::resolve(state, index).control;
-    return control && (control->flags & Control::Reentrant) != 0;
+    return control && (control->flags & Control::RunsLua) != 0;
 }
 
 void leaveLinksUsable() noexcept {
@@ -184,10 +184,10 @@ void Call::anchorCallbacks(int holder) {
     if (holder != theState && detail::resolve(state_, holder).fault) return;
     const std::vector<lua_Integer> ids = std::exchange(guard->newCallbacks, {});
     const detail::Holder owner = detail::Holder::push(state_, holder);
-    owner.control.markReentrant();
+    owner.control.markRunsLua();
     const Session& session = *guard->world().callbacks->session;
     protect(state_, 1, 0, [&](lua_State* inner) {
-        detail::pushAnchors(inner, 1, owner.control);
+        detail::pushAnchorTable(inner, 1, owner.control);
         detail::makeAnchorsWeak(inner);
         if (!pushTokens(inner, session)) return;
         for (std::size_t i = 0; i < ids.size(); ++i) {

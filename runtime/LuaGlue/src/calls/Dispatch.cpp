@@ -146,7 +146,7 @@ int runGuarded(lua_State* state, const Overload& overload, const Fit& fit) {
 
 bool hasCallbacks(const Overload& overload, const Fit& fit) noexcept {
     for (int i = 0; i < overload.count; ++i) {
-        if (fit.controls[i] && (fit.controls[i]->flags & Control::Reentrant) != 0) return true;
+        if (fit.controls[i] && (fit.controls[i]->flags & Control::RunsLua) != 0) return true;
     }
     return false;
 }

@@ -1,6 +1,6 @@
 #include "calls/Guard.hpp"
 
-#include "calls/CallbackBook.hpp"
+#include "calls/CallbackRegistry.hpp"
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 
 #include <LuaGlue/Callback.hpp>
 
-#include "calls/CallbackBook.hpp"
+#include "calls/CallbackRegistry.hpp"
 
 #include <utility>
 

@@ -53,7 +53,7 @@ bool pushLinkedBy(lua_State* state, int index, TypeId id, void* object, bool rea
         lua_pop(state, 1);
         pushRoot(state, index);
         protect(state, 1, 1, [&](lua_State* inner) {
-            pushAnchors(inner, 1, *holder);
+            pushAnchorTable(inner, 1, *holder);
             lua_pushlstring(inner, key.data(), key.size());
             lua_rawget(inner, -2);
         });

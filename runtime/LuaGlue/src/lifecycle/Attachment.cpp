@@ -10,7 +10,7 @@ namespace lua_glue::lifecycle {
 namespace {
 
 detail::RegistryKey sentinelKey;
-detail::RegistryKey anchorsKey;
+detail::RegistryKey sessionTableKey;
 
 /// A userdata that stays in the registry, so Lua finalizes it only in lua_close, after everything created later.
 struct Sentinel {
@@ -50,9 +50,9 @@ int prepareState(lua_State* state) {
         if (sentinel->session && lua_toboolean(state, 2) == 0) return 0;
         lua_newtable(state);
         // That allocation may have run a finalizer that started the session.
-        if (!sentinel->isRunning()) lua_rawsetp(state, LUA_REGISTRYINDEX, &anchorsKey);
+        if (!sentinel->isRunning()) lua_rawsetp(state, LUA_REGISTRYINDEX, &sessionTableKey);
     }
-    pushAnchorTable(state);
+    pushSessionTable(state);
     lua_pushvalue(state, 1);
     lua_pushboolean(state, 1);
     lua_rawset(state, -3);
@@ -94,12 +94,12 @@ std::shared_ptr<LiveSession> attach(lua_State* thread, Restart restart) noexcept
     }
 }
 
-void pushAnchorTable(lua_State* state) noexcept { lua_rawgetp(state, LUA_REGISTRYINDEX, &anchorsKey); }
+void pushSessionTable(lua_State* state) noexcept { lua_rawgetp(state, LUA_REGISTRYINDEX, &sessionTableKey); }
 
-void dropAnchorTable(lua_State* state) noexcept {
+void dropSessionTable(lua_State* state) noexcept {
     if (lua_checkstack(state, 1) == 0) return;
     lua_pushnil(state);
-    lua_rawsetp(state, LUA_REGISTRYINDEX, &anchorsKey);
+    lua_rawsetp(state, LUA_REGISTRYINDEX, &sessionTableKey);
 }
 
 lua_State* mainStateOf(lua_State* thread) noexcept {

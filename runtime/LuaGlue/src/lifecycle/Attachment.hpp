@@ -1,6 +1,6 @@
 #pragma once
 
-// What a session keeps inside its Lua state: the sentinel that notices lua_close, and the table of anchors.
+// What a session keeps inside its Lua state: the sentinel that notices lua_close, and the session table.
 
 #include <memory>
 
@@ -15,8 +15,8 @@ enum class Restart : bool { No, Yes };
 /// VM.
 [[nodiscard]] std::shared_ptr<LiveSession> attach(lua_State* thread, Restart restart) noexcept;
 
-void pushAnchorTable(lua_State* state) noexcept;
-void dropAnchorTable(lua_State* state) noexcept;
+void pushSessionTable(lua_State* state) noexcept;
+void dropSessionTable(lua_State* state) noexcept;
 
 /// Null if the stack cannot grow.
 [[nodiscard]] lua_State* mainStateOf(lua_State* thread) noexcept;

@@ -17,9 +17,9 @@ std::shared_ptr<Session> Session::of(lua_State* state) noexcept {
 
 bool Session::isShutDown() const noexcept { return static_cast<const LiveSession*>(this)->shutDown_; }
 
-bool Session::pushAnchors(lua_State* state) const noexcept {
+bool Session::pushSessionTable(lua_State* state) const noexcept {
     if (isShutDown()) return false;
-    pushAnchorTable(state);
+    lifecycle::pushSessionTable(state);
     return true;
 }
 
@@ -100,7 +100,7 @@ void LiveSession::shutDown() noexcept {
     {
         const VmGuard guard(lock);
         const bool wasRunning = !shutDown_.exchange(true);
-        if (wasRunning && guard.held()) dropAnchorTable(mainState());
+        if (wasRunning && guard.held()) dropSessionTable(mainState());
         directory::remove(*this);
     }
     // Undelivered work may own this session.

@@ -43,7 +43,7 @@ void attach(StoredLink& stored, const Link& link) noexcept {
         target->pins += link.pins ? 1 : 0;
         target->flags |= Control::Linked | (link.pins ? Control::Volatile : 0U) | (link.lends ? Control::Lent : 0U);
         if (link.lends) target->borrower = &holder;
-        if ((target->flags & Control::Reentrant) != 0) holder.markReentrant();
+        if ((target->flags & Control::RunsLua) != 0) holder.markRunsLua();
     }
     if (link.data) holder.dataBytes += link.size;
 }
@@ -153,15 +153,15 @@ const StoredLink* Control::linkAround(const void* address) const noexcept {
     return nullptr;
 }
 
-void Control::markReentrant() noexcept {
-    if ((flags & Reentrant) != 0) return;
-    flags |= Reentrant;
+void Control::markRunsLua() noexcept {
+    if ((flags & RunsLua) != 0) return;
+    flags |= RunsLua;
     for (Control* reached = this; reached;) {
         const Control& control = *std::exchange(reached, std::exchange(reached->nextMarked, nullptr));
         for (const StoredLink* link = control.incoming.first(); link; link = control.incoming.after(*link)) {
             Control& holder = *link->holder;
-            if ((holder.flags & Reentrant) != 0) continue;
-            holder.flags |= Reentrant;
+            if ((holder.flags & RunsLua) != 0) continue;
+            holder.flags |= RunsLua;
             holder.nextMarked = std::exchange(reached, &holder);
         }
     }

@@ -53,7 +53,7 @@ struct SharedOwner {
 struct Control : ControlHead {
     enum Flags : std::uint32_t {
         Closed = 1,
-        Reentrant = 2,  ///< Has callbacks, or links to something that has.
+        RunsLua = 2,  ///< Has callbacks, or links to something that has.
         Lent = 4,       ///< Another thread reads it for `borrower`.
         Volatile = 8,   ///< References depend on `generation`.
         Scoped = 16,    ///< Stands for the objects that are lent to a callback while it runs.
@@ -95,7 +95,7 @@ struct Control : ControlHead {
     bool isIndexed = false;  ///< `World::findObject` has seen it.
     ListHook<Control> inShortcuts;
     Control* next = nullptr;        ///< In `World::dying` or `World::idleLoans`.
-    Control* nextMarked = nullptr;  ///< In the work list of `markReentrant`.
+    Control* nextMarked = nullptr;  ///< In the work list of `markRunsLua`.
     std::uint64_t visit = 0;        ///< The last walk over links that reached it.
 
     explicit Control(std::uint32_t firstFlags = 0) { flags = firstFlags; }
@@ -114,8 +114,8 @@ struct Control : ControlHead {
     /// The link to the object that `address` is in, or null.
     [[nodiscard]] const StoredLink* linkAround(const void* address) const noexcept;
 
-    /// Sets `Reentrant` on it, and on all that already keep it.
-    void markReentrant() noexcept;
+    /// Sets `RunsLua` on it, and on all that already keep it.
+    void markRunsLua() noexcept;
 
     /// Updates the world's count of native memory.
     void measure() noexcept;

@@ -24,7 +24,7 @@ std::string memberPrefix(TypeId type, const void* address) { return tagged('.', 
 void setAnchor(lua_State* state, const Control& control, std::string_view key) {
     lua_pushvalue(state, -2);
     protect(state, 2, 0, [&](lua_State* inner) {
-        pushAnchors(inner, 2, control);
+        pushAnchorTable(inner, 2, control);
         lua_pushlstring(inner, key.data(), key.size());
         lua_pushvalue(inner, 1);
         lua_rawset(inner, -3);
@@ -73,7 +73,7 @@ void dropAll(lua_State* state, const Holder& holder) {
 
 /// With the roots of `to` and `from` on top of the stack, which it pops.
 void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keepsSlots) {
-    const bool hasCallbacks = (from.control.flags & Control::Reentrant) != 0;
+    const bool hasCallbacks = (from.control.flags & Control::RunsLua) != 0;
     if (from.control.links.empty() && !hasCallbacks) return lua_pop(state, 2);
     // A link of some other part of the source's owner goes under its target's address, where it replaces nothing.
     std::vector<std::pair<std::string, std::string>> keys;
@@ -84,11 +84,11 @@ void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keep
         links.push_back(link);
     }
     for (std::size_t i = 0; i < links.size(); ++i) to.control.setLink(keys[i].second, links[i]);
-    if (hasCallbacks) to.control.markReentrant();
+    if (hasCallbacks) to.control.markRunsLua();
 
     protect(state, 2, 0, [&](lua_State* inner) {
-        pushAnchors(inner, 1, to.control);
-        pushAnchors(inner, 2, from.control);
+        pushAnchorTable(inner, 1, to.control);
+        pushAnchorTable(inner, 2, from.control);
         for (std::size_t i = 0; i < keys.size(); ++i) {
             lua_pushlstring(inner, keys[i].second.data(), keys[i].second.size());
             lua_pushlstring(inner, keys[i].first.data(), keys[i].first.size());
@@ -109,7 +109,7 @@ void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keep
 
 }  // namespace
 
-void pushAnchors(lua_State* state, int root, const Control& control) {
+void pushAnchorTable(lua_State* state, int root, const Control& control) {
     const Form* form = formOf(state, root);
     const bool rooted = form && form->storage == Storage::Owner;
     if (rooted) {

@@ -8,7 +8,7 @@
 namespace lua_glue::detail {
 
 /// Pushes the anchor table of `control`, whose root is at the absolute index `root`. May raise.
-void pushAnchors(lua_State* state, int root, const Control& control);
+void pushAnchorTable(lua_State* state, int root, const Control& control);
 
 /// Lets the anchor table on top of the stack hold callbacks only as long as native code does. May raise.
 void makeAnchorsWeak(lua_State* state);

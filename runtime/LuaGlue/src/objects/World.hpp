@@ -11,9 +11,9 @@
 
 namespace lua_glue::detail {
 
-struct CallbackBook;
 struct HostTypes;
 struct LentObjects;
+struct CallbackRegistry;
 struct SharedObjects;
 
 struct World {
@@ -21,7 +21,7 @@ struct World {
     /// By where the object starts. Filled by `findObject`, so that making an object does not pay for it.
     std::map<std::uintptr_t, Control*> objects;
     std::vector<Form*> places;  ///< This state's entries in `forms`.
-    std::shared_ptr<CallbackBook> callbacks;
+    std::shared_ptr<CallbackRegistry> callbacks;
     std::shared_ptr<SharedObjects> shares;
     std::vector<const Unit*> units;  ///< Of the open modules.
     std::shared_ptr<HostTypes> hostTypes;

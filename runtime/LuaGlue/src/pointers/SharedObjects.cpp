@@ -24,7 +24,7 @@ struct BlockOwner : SharedOwner {
     ~BlockOwner() {
         share->control = nullptr;
         share->isConst = (control->flags & Control::Const) != 0;
-        share->reentrant = (control->flags & Control::Reentrant) != 0;
+        share->runsLua = (control->flags & Control::RunsLua) != 0;
         // The destructor may run Lua, and so a sweep, which must not free what it uses.
         auto earlier = std::exchange(share->kept, {});
         const std::weak_ptr<void> watch = object;

@@ -17,7 +17,7 @@ struct Share {
     void* object = nullptr;
     bool sharesItself = false;  ///< Native code can get a pointer that Lua did not give it.
     bool isConst = false;
-    bool reentrant = false;
+    bool runsLua = false;
     std::map<std::string, std::shared_ptr<const void>> kept;  ///< By slot, from blocks that are gone.
 };
 

@@ -56,7 +56,7 @@ void enroll(lua_State* state, SharedObjects& registry, const Share& share, const
             lua_rawseti(inner, 3, share.id);
             if (lua_rawgeti(inner, 2, share.id) == LUA_TTABLE) lua_setiuservalue(inner, 1, 1);
         }
-        pushAnchors(inner, 1, control);
+        pushAnchorTable(inner, 1, control);
         lua_rawseti(inner, 2, share.id);
         if (registry.isSwept) return;
         lua_newtable(inner);
@@ -85,7 +85,7 @@ void pushRootOf(lua_State* state, World& world, Share& share, const std::shared_
         control.flags |= Control::Closed;  // Until it holds the object.
         openOwner(handle, share.object, control);
         SharedObjects::attach(control, share, object);
-        control.flags = (control.flags & ~Control::Closed) | (share.reentrant ? Control::Reentrant : 0U) |
+        control.flags = (control.flags & ~Control::Closed) | (share.runsLua ? Control::RunsLua : 0U) |
                         (share.isConst ? Control::Const : 0U);
     }
 }

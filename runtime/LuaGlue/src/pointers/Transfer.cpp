@@ -38,7 +38,7 @@ void keepWhatItUses(lua_State* state, int index, Control& control, const void* o
     lua_pushvalue(state, index);
     protect(state, 1, 0, [&](lua_State* inner) {
         pushRegistryTable(inner, &takenAnchorsKey);
-        pushAnchors(inner, 1, control);
+        pushAnchorTable(inner, 1, control);
         lua_rawsetp(inner, -2, object);
     });
     const std::string slot = takenSlot(object);
@@ -69,7 +69,7 @@ void* takeOwned(lua_State* state, int index, TypeId id, bool exact) {
     const auto [value, object] = takeable();
     Control& control = *value.control;
     if (isInUse(state, index, control)) value.reject("cannot be given away while it is in use");
-    if (!control.links.empty() || (control.flags & Control::Reentrant) != 0) {
+    if (!control.links.empty() || (control.flags & Control::RunsLua) != 0) {
         if (Guard* guard = Guard::current()) guard->add(&control);
         keepWhatItUses(state, index, control, object);
         takeable();  // A finalizer may have run.
@@ -87,7 +87,7 @@ void retainDependencies(lua_State* state, const void* object) {
     if (const auto taken = statics.links.find(takenSlot(object)); taken != statics.links.end()) {
         const Control& former = *taken->second.target;
         for (const auto& [key, link] : former.links) control.setLink(key, link);
-        if ((former.flags & Control::Reentrant) != 0) control.markReentrant();
+        if ((former.flags & Control::RunsLua) != 0) control.markRunsLua();
         lua_pushvalue(state, -1);
         protect(state, 1, 0, [&](lua_State* inner) {
             pushRegistryTable(inner, &takenAnchorsKey);

@@ -15,8 +15,8 @@ namespace lua_sf {
 namespace effect {
 namespace {
 
-/// The stack during a block. The kit is the held value: a table with the next three under their stack indices.
-enum Place : std::uint8_t { Kit = 1, Processor, Input, Output, Result, Consumed, Produced, Replacement };
+/// The stack during a block. The held value is a table with the next three under their stack indices.
+enum Place : std::uint8_t { Held = 1, Processor, Input, Output, Result, Consumed, Produced, Replacement };
 
 struct Block {
     const float* input;
@@ -53,13 +53,13 @@ void spreadResult(lua_State* state) {
 /// What the copies of one effect share.
 class LuaEffect {
 public:
-    explicit LuaEffect(std::shared_ptr<lua_glue::Callback> kit) : kit_(std::move(kit)) {}
+    explicit LuaEffect(std::shared_ptr<lua_glue::Callback> callback) : callback_(std::move(callback)) {}
 
     /// Returns false if the block must bypass the effect.
     bool process(Block& block) noexcept {
         // A second caller would find the VM taken, unless it is the effect itself, whose tables are in use.
         if (isClaimed_.exchange(true, std::memory_order_acquire)) return false;
-        const auto outcome = kit_->runInRealTime([&](lua_State* state, lua_glue::Invocation&) { run(state, block); });
+        const auto outcome = callback_->runInRealTime([&](lua_State* state, lua_glue::Invocation&) { run(state, block); });
         // An error keeps the claim for good.
         if (outcome != lua_glue::Outcome::Failed) isClaimed_.store(false, std::memory_order_release);
         return outcome == lua_glue::Outcome::Done;
@@ -67,7 +67,7 @@ public:
 
 private:
     void run(lua_State* state, Block& block) {
-        for (const Place place : {Processor, Input, Output}) lua_rawgeti(state, Kit, place);
+        for (const Place place : {Processor, Input, Output}) lua_rawgeti(state, Held, place);
         const std::size_t inputSize = sampleCount(state, block.inputCount, block.channels);
         const std::size_t outputSize = sampleCount(state, block.outputCount, block.channels);
         if (block.input) fillTable(state, Input, block.input, inputSize, std::exchange(inputSize_, inputSize));
@@ -90,7 +90,7 @@ private:
                   sampleCount(state, block.outputCount, block.channels), outputSize);
     }
 
-    std::shared_ptr<lua_glue::Callback> kit_;
+    std::shared_ptr<lua_glue::Callback> callback_;
     std::atomic<bool> isClaimed_{false};
     std::size_t inputSize_ = 0;
     std::size_t outputSize_ = 0;
@@ -100,16 +100,16 @@ std::shared_ptr<lua_glue::Callback> holdKit(lua_State* state, int index) {
     lua_pushvalue(state, index);
     lua_glue::protect(state, 1, 1, [](lua_State* inner) {
         lua_createtable(inner, Output, 0);
-        lua_insert(inner, Kit);
-        lua_rawseti(inner, Kit, Processor);
+        lua_insert(inner, Held);
+        lua_rawseti(inner, Held, Processor);
         for (const Place place : {Input, Output}) {
             lua_newtable(inner);
-            lua_rawseti(inner, Kit, place);
+            lua_rawseti(inner, Held, place);
         }
     });
-    auto kit = lua_glue::Callback::hold(state, -1, "sf.SoundSource.EffectProcessor");
+    auto callback = lua_glue::Callback::hold(state, -1, "sf.SoundSource.EffectProcessor");
     lua_pop(state, 1);
-    return kit;
+    return callback;
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ struct World;
 
 /// The callbacks of one state. Each has a token, a table that the session anchors until native code drops the callback.
 /// The token holds the function while it has no owner; an owner's anchors map the token to the function instead.
-struct CallbackBook {
+struct CallbackRegistry {
     std::shared_ptr<Session> session;
     const World* world = nullptr;
     lua_Integer lastId = 0;
