@@ -207,6 +207,7 @@ rules:
   sf::Packet::clear: {through: lua_sf::clearPacket}
 
   "{sf::SocketSelector::add,lua_sf::extensions::add}": {after: "if (result) lua_sf::noteAdded(call, self, socket);"}
+  sf::SocketSelector::SocketSelector(copy): {after: "lua_sf::noteCopied(call, *result, copy);"}
   sf::SocketSelector::remove: {call: "lua_sf::removeSocket(call, self, socket)"}
   sf::SocketSelector::clear: {before: "lua_sf::markStale(call, self);"}
   sf::SocketSelector::isReady: {through: lua_sf::isReady, passes: {socket: "call, socket"}}

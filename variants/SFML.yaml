@@ -168,7 +168,8 @@ rules:
   sf::Texture::update(pixels): {needs: {pixels: lua_sf::pixelBytes(self.getSize())}}
   sf::Texture::update(pixels, size, dest): {needs: {pixels: lua_sf::pixelBytes(size)}}
   sf::Texture::bind: {borrows: texture, nullable: texture}
-  sf::Font::getGlyph*: {after: "lua_glue::holdsAtLeast(call, &self, lua_sf::pixelBytes(self.getTexture(characterSize).getSize()));"}
+  sf::Font::getGlyph*:
+    {after: "lua_glue::holdsAtLeast(call, &self, lua_glue::slotFor(characterSize), lua_sf::pixelBytes(self.getTexture(characterSize).getSize()));"}
   sf::Font::setSmooth: {invalidates: false}
   sf::Font::getKerning(char32_t, ...): {prefer: true}
 
@@ -253,10 +254,12 @@ rules:
   sf::Sftp::{getAttributes,getDirectoryListing}: {after: lua_sf::correctTimes(*result);}
 
   sf::Http::Request::Request(uri, method, body):
-    after: ["lua_glue::holdsAtLeast(call, result, uri.size());", "lua_glue::holdsAtLeast(call, result, body.size());"]
-  sf::Http::Request::setUri: {after: "lua_glue::holdsAtLeast(call, &self, uri.size());"}
-  sf::Http::Request::setBody: {after: "lua_glue::holdsAtLeast(call, &self, body.size());"}
-  sf::Http::Request::setField: {after: "lua_glue::holdsAtLeast(call, &self, field.size() + value.size());"}
+    after:
+      - lua_glue::holdsAtLeast(call, result, ":uri", uri.size());
+      - lua_glue::holdsAtLeast(call, result, ":body", body.size());
+  sf::Http::Request::setUri: {after: 'lua_glue::holdsAtLeast(call, &self, ":uri", uri.size());'}
+  sf::Http::Request::setBody: {after: 'lua_glue::holdsAtLeast(call, &self, ":body", body.size());'}
+  sf::Http::Request::setField: {after: "lua_glue::holdsAtLeast(call, &self, field, field.size() + value.size());"}
   sf::Http::Response: {size: self.getBody().size()}
   sf::{Ftp::Response,Sftp::Result}: {size: self.getMessage().size()}
   sf::Ftp::ListingResponse: {size: lua_sf::listingBytes(self.getListing())}

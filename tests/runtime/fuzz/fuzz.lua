@@ -28,22 +28,16 @@ local slow = {
     ["^sf.Keyboard%."] = 3,
 }
 
-local entries, makers = {}, {}
-for _, entry in ipairs(model.functions) do
-    entry.confine, entry.call, entry.rarity = confine.ruleFor(entry), model.find(entry.path), 1
+local entries, makers = {}, model.makers
+for _, entry in ipairs(model.callable(confine.ruleFor)) do
+    entry.rarity = 1
     for pattern, rarity in pairs(slow) do
         entry.rarity = entry.path:find(pattern) and rarity or entry.rarity
     end
-    if entry.confine then
-        -- Objects have more states than values, and drawing meets the most of them.
-        local isValue = model.classes[entry.owner] and model.find(entry.owner).deepcopy
-        for _ = 1, (entry.path:find("%.draw$") or entry.path:find("%.play$")) and 24 or isValue and 1 or 3 do
-            entries[#entries + 1] = entry
-        end
-        model.lineage(entry.results[1] or "", function(class)
-            makers[class] = makers[class] or {}
-            table.insert(makers[class], entry)
-        end)
+    -- Objects have more states than values, and drawing meets the most of them.
+    local isCentral = entry.path:find("%.draw$") or entry.path:find("%.play$")
+    for _ = 1, isCentral and 24 or model.isValue(entry.owner) and 1 or 3 do
+        entries[#entries + 1] = entry
     end
 end
 

@@ -1,5 +1,6 @@
 -- Calls each function, field and element of the stub in a loop, and drops the results. Lua's heap, native memory,
--- descriptors and threads must level off. See run.sh, whose CALLS is the length of the first loop.
+-- descriptors and threads must level off, and garbage must not outrun the collector.
+-- See run.sh, whose CALLS is the length of the first loop.
 local stub, firstCalls, seed = arg[1], math.tointeger(arg[2]), math.tointeger(arg[3])
 
 math.randomseed(seed)
@@ -25,8 +26,11 @@ local makingWindows = { "Window%.new$", "Window%.create$", "WindowBase%.new$", "
 -- It is the job of these to add to their receiver, so each loop gets a new one.
 local accumulating = { "^sf.Packet.write", "^sf.Packet.append$", "^sf.VertexArray.append$", "^sf.OutputSoundFile.write$" }
 
--- SFML leaves the last events of a closed window in Xlib's queue, in C++ programs too; see docs/safety.md.
-local eventBytesPerWindow = 5000
+-- Xlib never frees one block that it allocates when SFML makes a window.
+local xlibBytesPerWindow = 48
+
+-- Twice what LuaGlue lets pile up before it collects.
+local nativeLimit = 64 << 20
 
 local function matches(path, patterns)
     for _, pattern in ipairs(patterns) do
@@ -39,7 +43,7 @@ end
 local function get(object, key) return object[key] end
 local function set(object, key, value) object[key] = value end
 
-local owners, byOwner, makers = {}, {}, {}
+local owners, byOwner, makers = {}, {}, model.makers
 local function add(entry)
     if not byOwner[entry.owner] then
         owners[#owners + 1], byOwner[entry.owner] = entry.owner, {}
@@ -47,15 +51,8 @@ local function add(entry)
     table.insert(byOwner[entry.owner], entry)
 end
 
-for _, entry in ipairs(model.functions) do
-    entry.confine, entry.call = confine.ruleFor(entry), model.find(entry.path)
-    if entry.confine then
-        add(entry)
-        model.lineage(entry.results[1] or "", function(class)
-            makers[class] = makers[class] or {}
-            table.insert(makers[class], entry)
-        end)
-    end
+for _, entry in ipairs(model.callable(confine.ruleFor)) do
+    add(entry)
 end
 for _, owner in ipairs(table.move(owners, 1, #owners, 1, {})) do
     for _, field in ipairs(makers[owner] and model.classes[owner] and model.classes[owner].fields or {}) do
@@ -115,6 +112,7 @@ local function loop(case, calls)
         while isWindow and receiver:pollEvent() do end
         if case.makesWindows then
             collectgarbage()
+            meter.discardEvents()
         end
     end
 end
@@ -125,7 +123,7 @@ local function measure()
     -- The first collection runs finalizers, and the second frees their objects.
     collectgarbage()
     collectgarbage()
-    local heap, bytes, descriptors, threads = collectgarbage("count") * 1024 // 1, meter()
+    local heap, bytes, descriptors, threads = collectgarbage("count") * 1024 // 1, meter.bytes(), meter.resources()
     return { heap, bytes - heap, descriptors, threads }
 end
 
@@ -147,7 +145,7 @@ local function findGrowth(cases, stride)
         end
         grown = nil
         for index in ipairs(measures) do
-            local perCall = index == 2 and cases[1].makesWindows and eventBytesPerWindow or index <= 2 and 4 or 0
+            local perCall = (index <= 2 and 4 or 0) + (index == 2 and cases[1].makesWindows and xlibBytesPerWindow or 0)
             if after[index] - before[index] > perCall * calls then
                 grown, added = index, after[index] - before[index]
             end
@@ -160,6 +158,32 @@ local function findGrowth(cases, stride)
     return ("%d calls added %d %s"):format(calls, added, measures[grown])
 end
 
+--- Nil if Lua's default collector keeps up with a loop. Garbage that outlasts one cycle, as all with a finalizer does,
+--- counts as live when Lua times the next, so each cycle can end higher than the one before.
+local function findPileUp(case)
+    local level = measure()
+    -- A cycle starts at `pause` percent of the live heap, and a little more is allocated before it ends.
+    local heapLimit = level[1] * (collectgarbage("param", "pause") / 100 + 1)
+    local watch, cycles, calls, heap = setmetatable({ {} }, { __mode = "v" }), 0, 0, level[1]
+    while cycles < 3 do
+        loop(case, 16)
+        calls = calls + 16
+        local before = heap
+        heap = collectgarbage("count") * 1024 // 1
+        local native = meter.bytes() - heap - level[2]
+        if heap > heapLimit or native > nativeLimit then
+            return ("%d calls piled up %d bytes of Lua's heap and %d of native memory"):format(calls, heap - level[1], native)
+        elseif not watch[1] then
+            watch[1], cycles = {}, cycles + 1
+        elseif heap == before then
+            break -- The loop makes no garbage.
+        end
+    end
+    if os.getenv("FUZZ_TRACE") then
+        print(("%s: %d cycles in %d calls"):format(case.entry.path, cycles, calls))
+    end
+end
+
 local function caseOf(path, call) return { entry = { path = path, call = call }, arguments = { n = 0 } } end
 
 -- The test must see each kind of growth.
@@ -167,6 +191,8 @@ do
     local kept, packet = {}, sf.Packet.new()
     assert(findGrowth({ caseOf("", function() kept[#kept + 1] = 1 end) }, 4):find("Lua's heap"))
     assert(findGrowth({ caseOf("", function() packet:writeDouble(1) end) }, firstCalls):find("native memory"))
+    local finalized = { __gc = type }
+    assert(findPileUp(caseOf("", function() setmetatable({}, finalized) end)))
     local before = measure()
     local file <close> = io.open("/dev/null")
     local stream <close> = sf.LuaSoundStream.new({ onGetData = get, onSeek = get })
@@ -175,6 +201,28 @@ do
 end
 
 local failures, total, succeeded = {}, 0, 0
+
+local function checkPileUp(case)
+    local pileUp = findPileUp(case)
+    failures[#failures + 1] = pileUp and ("%s: %s"):format(case.entry.path, pileUp)
+end
+
+local kindsOfGarbage = {}
+
+--- Whether the case is the first of its class to give an object of some class. Bare values have no finalizer
+--- and no entry in any table, so they cannot pile up.
+local function isNewKindOfGarbage(case)
+    local entry, arguments = case.entry, case.arguments
+    if matches(entry.path, { "%.connect$", "%.sendRequest$" }) then
+        return false -- Their results have constructors, whose loops open no connections.
+    end
+    local result = select(2, pcall(entry.call, table.unpack(arguments, 1, arguments.n)))
+    local class = type(result) == "userdata" and getmetatable(result)
+    local kind = class and not model.isValue(class) and entry.owner .. class
+    local isNew = kind and not kindsOfGarbage[kind]
+    kindsOfGarbage[kind or false] = true
+    return isNew
+end
 
 --- Loops over the functions of one class together, since a measurement costs more than a loop.
 local function check(entries, calls)
@@ -190,6 +238,11 @@ local function check(entries, calls)
         total, succeeded = total + 1, succeeded + (works and 1 or 0)
     end
     values.forgetAll()
+    for _, case in ipairs(calls == firstCalls and cases or {}) do
+        if isNewKindOfGarbage(case) then
+            checkPileUp(case)
+        end
+    end
     local growth = #cases > 0 and findGrowth(cases, calls)
     if not growth then
         return
@@ -203,6 +256,10 @@ end
 
 -- Keeps OpenGL running, which takes long to start.
 local _ <close> = sf.Texture.new()
+do
+    local _ <close> = sf.Context.new()
+    meter.findDisplay()
+end
 
 for _, entry in ipairs(model.functions) do
     if matches(entry.path, makingWindows) then
@@ -224,6 +281,18 @@ for _, owner in ipairs(owners) do
         print(("%s: %.2f s"):format(owner, os.clock() - start))
         io.stdout:flush()
     end
+end
+
+-- The stub does not say which calls lend an object, or give another one for each index.
+do
+    local canvas, drawable = sf.RenderTexture.new({ 1, 1 }), sf.LuaDrawable.new(function() end)
+    local vertices, index = sf.VertexArray.new(sf.PrimitiveType.Points, 1 << 16), 0
+    local function nextVertex()
+        index = (index + 1) & 0xffff
+        return vertices[index].position
+    end
+    checkPileUp(caseOf("a loan", function() canvas:draw(drawable) end))
+    checkPileUp(caseOf("an element", nextVertex))
 end
 
 print(("%d loops, of which %d had arguments that work"):format(total, succeeded))

@@ -1,5 +1,5 @@
 -- The API, as the generated stub describes it.
-local model = { classes = {}, aliases = {}, enums = {}, functions = {}, constants = {}, operators = {} }
+local model = { classes = {}, aliases = {}, enums = {}, functions = {}, constants = {}, operators = {}, makers = {} }
 
 --- The live value at a dotted path.
 function model.find(path)
@@ -83,5 +83,24 @@ function model.lineage(name, visit)
         model.lineage(base, visit)
     end
 end
+
+--- Gives each function its `call`, and its `confine` rule from `ruleFor`. Returns the functions that have such a rule,
+--- and fills `model.makers` with those of them that give each class, or a class derived from it.
+function model.callable(ruleFor)
+    local entries = {}
+    for _, entry in ipairs(model.functions) do
+        entry.confine, entry.call = ruleFor(entry), model.find(entry.path)
+        if entry.confine then
+            entries[#entries + 1] = entry
+            model.lineage(entry.results[1] or "", function(class)
+                model.makers[class] = model.makers[class] or {}
+                table.insert(model.makers[class], entry)
+            end)
+        end
+    end
+    return entries
+end
+
+function model.isValue(class) return model.classes[class] ~= nil and model.find(class).deepcopy ~= nil end
 
 return model

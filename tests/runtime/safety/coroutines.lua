@@ -114,16 +114,22 @@ test("a coroutine that makes a callback is collected, and the callback goes on w
     equal({ weak[1] == nil, draws }, { true, 1 })
 end)
 
--- Last, because Lua's own collector never runs again after this.
-test("in a finalizer, it leaves nothing lent or busy", function()
-    local kept
-    local drawable = sf.LuaDrawable.new(function(target)
-        kept = target
-        setmetatable({}, { __gc = close })
+test("in a finalizer, it raises, and the collector goes on", function()
+    local outcomes = {}
+    local function finalize(action)
+        setmetatable({}, { __gc = function() outcomes[#outcomes + 1] = select(2, pcall(action)) end })
         collectgarbage()
-    end)
-    raises("was closed inside a native call", coroutine.wrap(canvas.draw), canvas, drawable)
-    raises("only lent", kept.clear, kept)
+    end
+    coroutine.wrap(finalize)(close)
+    coroutine.wrap(finalize)(function() coroutine.close((coroutine.running())) end)
+    coroutine.wrap(finalize)(function() canvas:draw(sf.LuaDrawable.new(close)) end)
+    coroutine.wrap(canvas.draw)(canvas, sf.LuaDrawable.new(function() finalize(close) end))
+    equal(#outcomes, 4)
+    for _, message in ipairs(outcomes) do
+        assert(message:find("a finalizer cannot close the running coroutine"), message)
+    end
+    finalize(function() return coroutine.resume(coroutine.create(close)) end)
+    equal({ outcomes[5], collectgarbage("isrunning") }, { true, true })
     assert(canvas:resize({ 8, 8 }))
 end)
 

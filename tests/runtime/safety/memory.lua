@@ -31,6 +31,21 @@ local makers = {
     end,
 }
 
+local piece = blob:sub(1, #blob // 16)
+makers["a request's many fields"] = function()
+    local request = sf.Http.Request.new()
+    for index = 1, 16 do
+        request:setField("field" .. index, piece)
+    end
+    return request
+end
+
+for _, name in ipairs({ "a request's body", "a font's glyphs" }) do
+    local original = makers[name]()
+    local class = getmetatable(original) == "sf.Font" and sf.Font or sf.Http.Request
+    makers["a copy of " .. name] = function() return class.new(original) end
+end
+
 for name, make in pairs(makers) do
     check.test(name, function()
         collectgarbage()

@@ -111,6 +111,15 @@ check.test("a swap through references raises, and one through a copy works", fun
         function() a.position, b.position = b.position, a.position end,
         function() glyph.bounds.position, glyph.bounds.size = glyph.bounds.size, glyph.bounds.position end,
         function() first.transform, second.transform = second.transform, first.transform end,
+        function() v[0], v[1] = v[1], a end,
+        function() v[0], v[1] = v[1], { position = { 1, 2 } } end,
+        function() v[0].position, v[1] = v[1].position, a end,
+        function() v[0].position, v[1].position = v[1].position, sf.Vector2f.new() end,
+        function() a.position, b.position = b.position, sf.Vector2f.new() end,
+        function() a.position, b.position = b.position, { 1, 2 } end,
+        function() a.position, glyph.bounds = glyph.bounds.size, sf.FloatRect.new() end,
+        function() a.position, glyph.bounds.size = glyph.bounds.size, sf.Vector2f.new() end,
+        function() first.transform, second.transform = second.transform, sf.Transform.new() end,
         function()
             local kept = v[0]
             v[0] = v[1]
@@ -135,6 +144,12 @@ check.test("other assignments between references work", function()
     a.position = v[1].position
     b.position = a.position
     check.equal({ v[1].position.x, b.position.x, position.x }, { 1.0, 1.0, 1.0 })
+
+    local glyph = sf.Glyph.new()
+    local bounds = glyph.bounds
+    glyph.bounds = sf.FloatRect.new({ 1, 2 }, { 3, 4 })
+    a.position = bounds.size
+    check.equal(a.position.x, 3.0)
 
     local left, right = sf.RenderStates.new(sf.Texture.new({ 1, 1 })), sf.RenderStates.new(sf.Texture.new({ 2, 2 }))
     left.texture, right.texture = right.texture, left.texture

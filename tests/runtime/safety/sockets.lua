@@ -74,6 +74,15 @@ check.test("a pass that removes sockets neither waits again nor builds the selec
     selector = sf.SocketSelector.new(selector)
     assert(selector:wait(sf.seconds(60)) and selector:remove(servers[3]))
     check.equal(readiness(), { false, false, false, true })
+
+    -- A copy must not wait again either.
+    assert(selector:add(servers[3]) and selector:add(servers[1]))
+    selector = sf.SocketSelector.new(selector)
+    assert(selector:wait(sf.seconds(60)))
+    clients[1]:send("x")
+    assert(witness:remove(servers[4]) and witness:add(servers[1]) and witness:wait(sf.seconds(60)))
+    assert(selector:remove(servers[3]))
+    check.equal(readiness(), { false, false, false, true })
 end)
 
 check.test("a packet that was half sent can be cleared and sent again", function()

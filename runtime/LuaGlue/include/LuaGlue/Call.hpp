@@ -135,6 +135,7 @@ public:
     template <class T>
     void pushNew(T* object) {
         detail::adopt(state_, object);
+        if (count_ == 1) measureCopy();
     }
 
     /// Pushes a live reference, or nil, that keeps the object's true owner alive.
@@ -184,6 +185,8 @@ private:
         lua_glue::push(state, std::move(*static_cast<T*>(value)));
     }
 
+    /// Counts the result as at least as large as the argument, if both have the same class.
+    void measureCopy() noexcept;
     void pushBytes(TypeId id, const void* bytes, std::size_t size, int nestedCount);
     void pushMember(TypeId id, void* member);
     void pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly);

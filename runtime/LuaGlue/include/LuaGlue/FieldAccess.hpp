@@ -16,7 +16,7 @@ LUAGLUE_API int getAnyField(lua_State* state);
 LUAGLUE_API int setAnyField(lua_State* state);
 /// Pushes an alias of a member, which a bare parent keeps for the next time.
 LUAGLUE_API int pushNested(lua_State* state, const Field& field, void* address, Storage parent);
-/// A setter whose arguments are two values, such as `vertex.position = point`.
+/// Sets a nested value of a bare one, as in `vertex.position = point`.
 LUAGLUE_API int setNested(lua_State* state, const Field& field);
 
 /// The C++ type of a field that is one scalar.
@@ -66,9 +66,9 @@ private:
     template <std::size_t I>
     LUAGLUE_INLINE static int setOne(lua_State* state, const Value* frame) {
         constexpr Direct direct = Fields[I].direct;
-        if constexpr (direct == Direct::Nested) {
+        if constexpr (direct == Direct::Nested && storage == Storage::Bare) {
             return setNested(state, Fields[I]);
-        } else if constexpr (direct == Direct::No) {
+        } else if constexpr (direct == Direct::No || direct == Direct::Nested) {
             return setAnyField(state);
         } else {
             constexpr Parameter value = Fields[I].set->parameters[1];

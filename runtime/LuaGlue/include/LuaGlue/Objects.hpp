@@ -59,7 +59,6 @@ void destroy(void* object) {
 struct Sharing {
     TypeId id;
     bool readOnly;
-    bool sharesItself;
     bool isFresh;  ///< Lua is to be its only owner.
 };
 
@@ -73,7 +72,7 @@ concept SharesItself = requires(T* object) { object->weak_from_this(); };
 template <class T>
 void adopt(lua_State* state, T* object) {
     if constexpr (SharesItself<T>) {
-        pushShared(state, std::shared_ptr<T>(object, destroy<T>), {Bound<T>::id, false, true, true});
+        pushShared(state, std::shared_ptr<T>(object, destroy<T>), {Bound<T>::id, false, true});
     } else {
         pushOwned(state, Bound<T>::id, object, destroy<T>);
     }

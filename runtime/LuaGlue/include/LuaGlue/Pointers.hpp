@@ -75,8 +75,7 @@ struct Codec<std::shared_ptr<T>> {
     }
 
     static void push(lua_State* state, const std::shared_ptr<T>& object) {
-        const detail::Sharing sharing{detail::idOf<T>, std::is_const_v<T>, detail::SharesItself<T>,
-                                      object.use_count() == 1};
+        const detail::Sharing sharing{detail::idOf<T>, std::is_const_v<T>, object.use_count() == 1};
         detail::pushShared(state, std::const_pointer_cast<std::remove_const_t<T>>(object), sharing);
     }
 };

@@ -17,6 +17,10 @@ using detail::Guard;
 detail::RegistryKey tokensKey;
 detail::RegistryKey functionsKey;
 
+/// A callback's token and tables outlast the collection that finalizes its owner, so Lua times the next as if they were
+/// live. The collector is charged this much to make up for that.
+constexpr std::size_t callbackCharge = 1024;
+
 /// Pushes the table of tokens by id, or returns false. Never raises.
 bool pushTokens(lua_State* state, const Session& session) noexcept {
     if (!session.pushSessionTable(state)) return false;
@@ -87,7 +91,8 @@ void detail::CallbackRegistry::sweep(lua_State* state) noexcept {
     lua_pop(state, 2);
 }
 
-Callback::Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackRegistry> registry, const char* label)
+Callback::Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackRegistry> registry,
+                   const char* label)
     : session_(std::move(session)), registry_(std::move(registry)), label_(label), id_(++registry_->lastId) {}
 
 Callback::~Callback() { registry_->retire(id_); }
@@ -105,7 +110,10 @@ std::shared_ptr<Callback> Callback::hold(lua_State* state, int index, const char
 
     std::shared_ptr<Callback> callback(new Callback(std::move(session), world.callbacks, label));
     lua_pushvalue(state, index);
-    protect(state, 1, 0, [&](lua_State* inner) { enroll(inner, *callback->session_, callback->id_); });
+    protect(state, 1, 0, [&](lua_State* inner) {
+        world.chargeCollector(inner, callbackCharge);
+        enroll(inner, *callback->session_, callback->id_);
+    });
     if (Guard* guard = Guard::current(); guard && &guard->world() == &world)
         guard->newCallbacks.push_back(callback->id_);
     return callback;

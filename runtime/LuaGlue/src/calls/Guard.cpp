@@ -1,6 +1,7 @@
 #include "calls/Guard.hpp"
 
 #include "calls/CallbackRegistry.hpp"
+#include "pointers/SharedObjects.hpp"
 
 #include <utility>
 
@@ -24,6 +25,9 @@ Guard::Guard(lua_State* state, int count)
 
 Guard::~Guard() {
     current() = outer_;
+    for (const Control* control : held()) {
+        if (control->shared) anchorIfShared(state_, *control);
+    }
     releaseAll();
     if (world().callbacks) world().callbacks->sweep(state_);
 }

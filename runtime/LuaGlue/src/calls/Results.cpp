@@ -8,17 +8,6 @@ namespace lua_glue {
 namespace detail {
 namespace {
 
-/// A reference that lasts as long as `parent`, which has a control block.
-Reference referenceInto(const Resolved& parent, void* address) noexcept {
-    Reference reference = parent.reference() ? *parent.reference() : Reference{{nullptr, parent.control}};
-    if (reference.locate) {
-        reference.offset += static_cast<char*>(address) - static_cast<char*>(parent.object);
-    } else {
-        reference.address = address;
-    }
-    return reference;
-}
-
 Reference volatileReference(Control& control, void* address) noexcept {
     return {{address, &control}, true, control.generation};
 }
@@ -84,7 +73,7 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
     }
     detail::World& world = detail::World::of(state_);
     if (detail::Control* owner = world.findObject(object)) {
-        lua_pushnil(state_);
+        detail::pushRootOf(state_, *owner);
         return detail::makeReference(state_, id, readOnly, {{object, owner}});
     }
     // Memory that the first object among the arguments manages, and may free in a later call.

@@ -46,6 +46,7 @@ struct Note {
 /// A control block's std::shared_ptr to its object.
 struct SharedOwner {
     std::shared_ptr<void> object;
+    bool isAnchored = false;  ///< The registry keeps the object's anchor table for native code.
 };
 
 /// Owners, leases, links and running calls each hold a use. The object dies with the last use and before what it links
@@ -53,12 +54,12 @@ struct SharedOwner {
 struct Control : ControlHead {
     enum Flags : std::uint32_t {
         Closed = 1,
-        RunsLua = 2,  ///< Has callbacks, or links to something that has.
-        Lent = 4,       ///< Another thread reads it for `borrower`.
-        Volatile = 8,   ///< References depend on `generation`.
-        Scoped = 16,    ///< Stands for the objects that are lent to a callback while it runs.
-        Linked = 32,    ///< May be busy through a holder, although `busy` is zero. See Busy.hpp.
-        Const = 64,     ///< Scripts have had the object only as const, so its owner is hidden from them.
+        RunsLua = 2,   ///< Has callbacks, or links to something that has.
+        Lent = 4,      ///< Another thread reads it for `borrower`.
+        Volatile = 8,  ///< References depend on `generation`.
+        Scoped = 16,   ///< Stands for the objects that are lent to a callback while it runs.
+        Linked = 32,   ///< May be busy through a holder, although `busy` is zero. See Busy.hpp.
+        Const = 64,    ///< Scripts have had the object only as const, so its owner is hidden from them.
     };
 
     // The object.
@@ -75,8 +76,9 @@ struct Control : ControlHead {
     std::size_t holders = 0;  ///< How many of the uses are links.
     std::size_t pins = 0;
     IntrusiveList<StoredLink, &StoredLink::inTarget> incoming;
-    const Handle* owner = nullptr;  ///< The open owner, if there is one.
-    Lease* lease = nullptr;         ///< The open lease, if there is one.
+    const Handle* owner = nullptr;      ///< The open owner, if there is one.
+    const Handle* lastOwner = nullptr;  ///< Stays when that closes, and may dangle.
+    Lease* lease = nullptr;             ///< The open lease, if there is one.
     const Control* borrower = nullptr;
     const void* changer = nullptr;  ///< The BusyScope of a running call that may free memory that the object manages.
 

@@ -2,6 +2,7 @@
 
 #include <LuaGlue/FieldAccess.hpp>
 
+#include "objects/Overwrites.hpp"
 #include "objects/References.hpp"
 
 #include <algorithm>
@@ -25,25 +26,13 @@ const Class& upvalueClass(lua_State* state) {
     return *static_cast<const Class*>(lua_touserdata(state, lua_upvalueindex(2)));
 }
 
-// `v[0], v[1] = v[1], v[0]` gets two references and then assigns twice, so the second assignment would copy what the
-// first has just written. To refuse that, an assignment from a reference marks the reference to its destination, until
-// the script gets that reference again.
-
-/// The mark of the writable reference or alias at `index`, or null if the value is anything else.
-bool* overwrittenMarkOf(lua_State* state, int index) noexcept {
-    const Form* form = formOf(state, index);
-    if (!form || form->readOnly) return nullptr;
-    if (form->storage == Storage::Alias) return &static_cast<AliasBlock*>(lua_touserdata(state, index))->isOverwritten;
-    if (form->storage != Storage::Reference) return nullptr;
-    return &static_cast<Reference*>(lua_touserdata(state, index))->isOverwritten;
-}
-
 /// Runs `setter`, whose `count` arguments end in the source. `getter` takes the others, and gives the destination.
 int assign(lua_State* state, const Overload* setter, const Overload* getter, int count) {
-    const bool* sourceMark = overwrittenMarkOf(state, count);
-    const bool setsPointer = setter->parameters[count - 1].nullable;
-    if (!sourceMark || setsPointer) return dispatch(state, setter, count);
-    if (*sourceMark) {
+    const Parameter& value = setter->parameters[count - 1];
+    if (value.nullable || (value.kind != Kind::Value && value.kind != Kind::Object)) {
+        return dispatch(state, setter, count);
+    }
+    if (const bool* mark = overwrittenMarkOf(state, count); mark && *mark) {
         const char* path = formOf(state, count)->type->path;
         return luaL_error(state,
                           "this %s is a reference to a value that has been overwritten since it was read; "
@@ -51,47 +40,51 @@ int assign(lua_State* state, const Overload* setter, const Overload* getter, int
                           path, path);
     }
     dispatch(state, setter, count);
+    const Control* control = resolve(state, 1).control;
+    const bool hasNoReferences = control && control->type && !control->lease;
     const void* source = resolve(state, count).object;
-    if (dispatch(state, getter, count - 1) != 1) return 0;
-    const Resolved destination = resolve(state, -1);
-    const bool isElement = destination.reference() && destination.reference()->locate;
-    // A smart pointer gives its new target, which has not been written.
-    if (destination.object == source || !(isElement || resolve(state, 1).contains(destination.object))) return 0;
-    if (bool* mark = overwrittenMarkOf(state, -1)) *mark = true;
+    if (hasNoReferences || dispatch(state, getter, count - 1) != 1) return 0;
+    if (resolve(state, -1).object != source) markOverwritten(state);
     return 0;
 }
 
 /// `assign` for a field, with the receiver and the source on the stack. A bare receiver may keep an alias of its own.
 int assignField(lua_State* state, const Field& field) {
-    const bool marks = overwrittenMarkOf(state, 2) != nullptr;
     const void* source = lua_touserdata(state, 2);
     assign(state, field.set, field.get, 2);
-    if (!marks || field.cache == 0 || formOf(state, 1)->storage != Storage::Bare) return 0;
+    if (field.cache == 0 || formOf(state, 1)->storage != Storage::Bare) return 0;
     lua_getiuservalue(state, 1, field.cache);
-    if (bool* mark = overwrittenMarkOf(state, -1); mark && lua_touserdata(state, -1) != source) *mark = true;
+    if (lua_touserdata(state, -1) != source) markOverwritten(state);
     return 0;
 }
 
-/// The object at index 1, if `field` is a nested value of it and index 2 is a bare value that needs no conversion.
-void* receiverOfExactValue(lua_State* state, const Field& field) noexcept {
+/// `assignField` without the choice of an overload, for a bare source and a receiver that is not bare, as in
+/// `vertices[i].position = point`, which fills most frames of a game. Returns false for any other assignment.
+bool assignBareValue(lua_State* state, const Field& field) {
     const Form* source = field.direct == Direct::Nested ? formOf(state, 2) : nullptr;
-    if (!source || source->storage != Storage::Bare || source->id != field.nested) return nullptr;
-    return toObject(state, 1, field.set->parameters[0].id, true, nullptr);
+    if (!source || source->storage != Storage::Bare || source->id != field.nested) return false;
+    const Resolved receiver = resolve(state, 1);
+    void* object = admit(receiver, field.set->parameters[0].id, true, {}, nullptr);
+    if (!object || receiver.form->storage == Storage::Bare) return false;
+    markOverwritten(state, receiver, *source->type, static_cast<char*>(object) + field.offset);
+    Call call(state, 2, Call::Mode::Plain);
+    call.slot(1).pointer = object;
+    call.slot(2).pointer = lua_touserdata(state, 2);
+    raisingExceptions(state, field.set->signature, [&] { return field.set->body(call); });
+    return true;
 }
 
-/// Does the marking of `assignField` for the commonest sources, and returns false for the others.
+/// Does the marking of `assignField` for a bare receiver and the commonest sources, and returns false for the others.
 LUAGLUE_INLINE bool prepareShortcut(const Value* frame, const Field& field) noexcept {
     const Form* source = placedForm(frame[2]);
-    if (!source || source->storage == Storage::Bare || source->readOnly) return source != nullptr;
-    const Form* receiver = placedForm(frame[1]);
-    if (source->storage != Storage::Alias || source->id != field.nested) return false;
-    if (!receiver || receiver->storage != Storage::Bare) return false;
-    if (static_cast<const AliasBlock*>(blockOf(frame[2]))->isOverwritten) return false;
-    const Value& kept = static_cast<Userdata*>(frame[1].object)->userValues()[field.cache - 1].value;
-    if (kept.tag == Tag::Userdata && kept.object != frame[2].object) {
-        static_cast<AliasBlock*>(blockOf(kept))->isOverwritten = true;
+    if (!source || source->storage == Storage::Reference) return false;
+    if (source->storage == Storage::Alias && static_cast<const AliasBlock*>(blockOf(frame[2]))->isOverwritten) {
+        return false;
     }
-    return true;
+    const Value& kept = static_cast<Userdata*>(frame[1].object)->userValues()[field.cache - 1].value;
+    if (kept.tag != Tag::Userdata || kept.object == frame[2].object) return true;
+    static_cast<AliasBlock*>(blockOf(kept))->isOverwritten = true;
+    return field.set->parameters[1].nestedCount == 0;
 }
 
 void setAccessor(lua_State* state, const Class& type, const char* event, lua_CFunction accessor) {
@@ -121,13 +114,7 @@ int setAnyField(lua_State* state) {
     if (!field) return luaL_error(state, "%s has no field '%s'", type.path, luaL_tolstring(state, 2, nullptr));
     if (!field->set) return luaL_error(state, "%s.%s is read-only", type.path, lua_tostring(state, 2));
     lua_copy(state, 3, 2);
-    // `vertices[i].position = point` fills most frames of a game, so it is spared the choice of an overload.
-    void* receiver = receiverOfExactValue(state, *field);
-    if (!receiver) return assignField(state, *field);
-    Call call(state, 2, Call::Mode::Plain);
-    call.slot(1).pointer = receiver;
-    call.slot(2).pointer = lua_touserdata(state, 2);
-    return raisingExceptions(state, field->set->signature, [&] { return field->set->body(call); });
+    return assignBareValue(state, *field) ? 0 : assignField(state, *field);
 }
 
 int pushNested(lua_State* state, const Field& field, void* address, Storage parent) {

@@ -112,7 +112,7 @@ Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id) {
 
 void openOwner(Handle& owner, void* object, Control& control) noexcept {
     owner = {object, &control};
-    control.owner = &owner;
+    control.owner = control.lastOwner = &owner;
 }
 
 void pushOwned(lua_State* state, TypeId id, void* object, void (*destroy)(void*)) {

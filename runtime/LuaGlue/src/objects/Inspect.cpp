@@ -3,6 +3,7 @@
 #include "objects/Handles.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lua_glue {
 namespace detail {
@@ -50,6 +51,17 @@ std::vector<void*> findUsers(Call& call, const void* object, TypeId id) {
 
 void holdsAtLeast(Call& call, const void* object, std::size_t bytes) noexcept {
     if (detail::Control* control = detail::valueOf(call, object).control) control->countAtLeast(bytes);
+}
+
+void holdsAtLeast(Call& call, const void* object, std::string_view part, std::size_t bytes) {
+    struct Parts {
+        std::map<std::string, std::size_t, std::less<>> sizes;
+        std::size_t total = 0;
+    };
+    Parts& parts = noteOn<Parts>(call, *static_cast<const char*>(object));
+    std::size_t& known = parts.sizes[std::string(part)];
+    if (bytes > known) parts.total += bytes - std::exchange(known, bytes);
+    holdsAtLeast(call, object, parts.total);
 }
 
 bool isOwnedByLua(Call& call, const void* object) {

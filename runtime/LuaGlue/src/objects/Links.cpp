@@ -150,7 +150,7 @@ void keepLinks(lua_State* state, const std::vector<Link>& links) {
     const Holder holder = Holder::push(state, -1);
     for (const Link& link : links) holder.control.setLink(slotFor(link.address), link);
     for (const Link& link : links) {
-        pushOwnerOf(state, *link.target);
+        pushRootOf(state, *link.target);
         setAnchor(state, holder.control, slotFor(link.address));
     }
     lua_pop(state, 1);
@@ -247,6 +247,13 @@ void Call::inherit(int holder, TypeId memberType, const void* member, int source
     }
     lua_pop(state_, 1);
     detail::keepWhole(state_, holder, source);
+}
+
+// A class's `size` rule may not see all that its original was found to hold.
+void Call::measureCopy() noexcept {
+    const detail::Control* original = detail::resolve(state_, 1).control;
+    detail::Control* copy = original ? detail::resolve(state_, theResult).control : nullptr;
+    if (copy && copy->type == original->type) copy->countAtLeast(original->bytes);
 }
 
 void Call::measure(int argument) noexcept {

@@ -2,6 +2,7 @@
 #include <LuaGlue/Lifecycle.hpp>
 #include <LuaGlue/Module.hpp>
 
+#include "objects/CoroutineClose.hpp"
 #include "objects/Forms.hpp"
 
 #include <cstring>
@@ -220,6 +221,7 @@ void fill(lua_State* state, const Module& module) {
 void openModule(lua_State* state, const Module& module) {
     luaL_checkversion(state);
     luaL_checkstack(state, LUA_MINSTACK, nullptr);
+    detail::guardCoroutineClose(state);
     detail::pushRegistryTable(state, &detail::openedKey);
     if (lua_rawgetp(state, -1, &module) == LUA_TNIL) {
         lua_pop(state, 1);

@@ -32,20 +32,53 @@ void pushKnownAt(lua_State* state, const void* block) noexcept {
     lua_remove(state, -2);
 }
 
-/// If the entry under `key` has this form and `isSame` accepts its bytes, it replaces the top of the stack.
-template <class Block, class IsSame>
-bool recall(lua_State* state, lua_Integer key, TypeId id, Storage storage, bool readOnly, IsSame isSame) noexcept {
+lua_Integer keyOf(const Reference& reference, TypeId id, bool readOnly) noexcept {
+    return hashOf({numberOf(reference.control), numberOf(reference.address),
+                   static_cast<std::uint64_t>(reference.index), static_cast<std::uint64_t>(reference.offset),
+                   id + (readOnly ? 1 : 0) + (reference.isVolatile ? 2 : 0)});
+}
+
+lua_Integer keyOf(const AliasBlock& alias, TypeId id, bool readOnly) noexcept {
+    return hashOf({numberOf(alias.address), id + (readOnly ? 1 : 0)});
+}
+
+bool isSame(const Reference& known, const Reference& wanted) noexcept {
+    return known.control == wanted.control && (!known.lease || known.lease->control == wanted.control) &&
+           !known.isClosing && known.address == wanted.address && known.locate == wanted.locate &&
+           known.index == wanted.index && known.offset == wanted.offset && known.loan == wanted.loan &&
+           known.isVolatile == wanted.isVolatile && known.generation == wanted.generation;
+}
+
+bool isSame(const AliasBlock& known, const AliasBlock& wanted) noexcept { return known.address == wanted.address; }
+
+/// Pushes two values. Unless the result is null, the upper one is Lua's userdata for `wanted`.
+template <class Block>
+Block* lookUp(lua_State* state, const Block& wanted, TypeId id, bool readOnly) noexcept {
+    constexpr Storage storage = std::is_same_v<Block, Reference> ? Storage::Reference : Storage::Alias;
     lua_rawgeti(state, LUA_REGISTRYINDEX, knownKey);
-    const Form* form = lua_rawgeti(state, -1, key) == LUA_TNIL ? nullptr : formOf(state, -1);
-    auto* block = form ? static_cast<Block*>(lua_touserdata(state, -1)) : nullptr;
-    const bool found =
-        form && form->id == id && form->storage == storage && form->readOnly == readOnly && isSame(*block);
-    if (found) {
-        block->isOverwritten = false;
+    const Form* form = lua_rawgeti(state, -1, keyOf(wanted, id, readOnly)) == LUA_TNIL ? nullptr : formOf(state, -1);
+    if (!form || form->id != id || form->storage != storage || form->readOnly != readOnly) return nullptr;
+    auto* known = static_cast<Block*>(lua_touserdata(state, -1));
+    return isSame(*known, wanted) ? known : nullptr;
+}
+
+/// If Lua has a userdata for `wanted`, that replaces the top of the stack.
+template <class Block>
+bool recall(lua_State* state, const Block& wanted, TypeId id, bool readOnly) noexcept {
+    Block* known = lookUp(state, wanted, id, readOnly);
+    if (known) {
+        known->isOverwritten = false;
         lua_copy(state, -1, -3);
     }
     lua_pop(state, 2);
-    return found;
+    return known != nullptr;
+}
+
+template <class Block>
+bool* markOfKnown(lua_State* state, const Block& wanted, TypeId id) noexcept {
+    Block* known = lookUp(state, wanted, id, false);
+    lua_pop(state, 2);
+    return known ? &known->isOverwritten : nullptr;
 }
 
 /// Enters the userdata on top of the stack under `key`. May raise, and may run finalizers.
@@ -89,13 +122,6 @@ bool standsFor(lua_State* state, TypeId id, bool readOnly, const void* address) 
     return !value.control || (value.control->flags & Control::Const) == 0;
 }
 
-bool isSameReference(const Reference& known, const Reference& wanted) noexcept {
-    return known.control == wanted.control && (!known.lease || known.lease->control == wanted.control) &&
-           !known.isClosing && known.address == wanted.address && known.locate == wanted.locate &&
-           known.index == wanted.index && known.offset == wanted.offset && known.loan == wanted.loan &&
-           known.isVolatile == wanted.isVolatile && known.generation == wanted.generation;
-}
-
 }  // namespace
 
 void prepareReferences(lua_State* state) {
@@ -118,6 +144,31 @@ void pushOwnerOf(lua_State* state, const Control& control) noexcept {
     control.owner ? pushKnownAt(state, control.owner) : lua_pushnil(state);
 }
 
+void pushRootOf(lua_State* state, const Control& control) noexcept {
+    pushKnownAt(state, control.lastOwner);
+    // Lua may have freed that userdata, and put another in its place.
+    const Form* form = formOf(state, -1);
+    const auto* root = static_cast<const Handle*>(lua_touserdata(state, -1));
+    if (form && form->storage == Storage::Owner && root->address == control.object) return;
+    lua_pop(state, 1);
+    lua_pushnil(state);
+}
+
+Reference referenceInto(const Resolved& parent, void* address) noexcept {
+    Reference reference = parent.reference() ? *parent.reference() : Reference{{nullptr, parent.control}};
+    if (reference.locate) {
+        reference.offset += static_cast<char*>(address) - static_cast<char*>(parent.object);
+    } else {
+        reference.address = address;
+    }
+    return reference;
+}
+
+bool* findOverwrittenMark(lua_State* state, const Resolved& parent, TypeId id, void* address) noexcept {
+    if (!parent.control) return markOfKnown(state, AliasBlock{address}, id);
+    return markOfKnown(state, referenceInto(parent, address), id);
+}
+
 void makeReference(lua_State* state, TypeId id, bool readOnly, Reference reference) {
     Control& control = controlOf(reference);
     if (!reference.locate && !reference.isVolatile) {
@@ -134,11 +185,7 @@ void makeReference(lua_State* state, TypeId id, bool readOnly, Reference referen
     reference.lease = nullptr;
     reference.loan = control.loan;
 
-    const lua_Integer key = hashOf(
-        {numberOf(&control), numberOf(reference.address), static_cast<std::uint64_t>(reference.index),
-         static_cast<std::uint64_t>(reference.offset), id + (readOnly ? 1 : 0) + (reference.isVolatile ? 2 : 0)});
-    const auto isSame = [&](const Reference& known) { return isSameReference(known, reference); };
-    if (recall<Reference>(state, key, id, Storage::Reference, readOnly, isSame)) return;
+    if (recall(state, reference, id, readOnly)) return;
 
     const Use use(&control);
     protect(state, 1, 1, [&](lua_State* inner) {
@@ -151,18 +198,15 @@ void makeReference(lua_State* state, TypeId id, bool readOnly, Reference referen
         }
         new (block) Reference(reference);
         lua_setmetatable(inner, 2);
-        remember(inner, *control.world, key);
+        remember(inner, *control.world, keyOf(reference, id, readOnly));
     });
 }
 
 void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
-    if (standsFor(state, id, readOnly, address)) return;
-    const lua_Integer key = hashOf({numberOf(address), id + (readOnly ? 1 : 0)});
-    const auto isSame = [&](const AliasBlock& known) { return known.address == address; };
-    if (recall<AliasBlock>(state, key, id, Storage::Alias, readOnly, isSame)) return;
+    if (standsFor(state, id, readOnly, address) || recall(state, AliasBlock{address}, id, readOnly)) return;
     protect(state, 1, 1, [&](lua_State* inner) {
         makeKeptAlias(inner, id, readOnly, address);
-        remember(inner, World::of(inner), key);
+        remember(inner, World::of(inner), keyOf(AliasBlock{address}, id, readOnly));
     });
 }
 

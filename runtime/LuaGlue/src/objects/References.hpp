@@ -15,6 +15,16 @@ void rememberOwner(lua_State* state);
 /// Pushes the open owner of `control`, or nil. Never raises.
 void pushOwnerOf(lua_State* state, const Control& control) noexcept;
 
+/// Pushes the owner that has the anchor table of `control`, even if it is closed, or nil. Never raises.
+void pushRootOf(lua_State* state, const Control& control) noexcept;
+
+/// A reference that lasts as long as `parent`, which has a control block.
+Reference referenceInto(const Resolved& parent, void* address) noexcept;
+
+/// The `isOverwritten` of the writable userdata for the class `id` at `address` within `parent`, or null if Lua has
+/// none. It is good until Lua next allocates.
+bool* findOverwrittenMark(lua_State* state, const Resolved& parent, TypeId id, void* address) noexcept;
+
 /// Replaces the root or nil on top of the stack with the userdata of `reference`: the owner itself if the reference is
 /// to its whole object. Throws; never raises.
 void makeReference(lua_State* state, TypeId id, bool readOnly, Reference reference);

@@ -34,8 +34,9 @@ struct BlockOwner : SharedOwner {
         share->kept.merge(earlier);
         for (const auto& [key, link] : control->links) {
             try {
-                if (link.data) share->kept[key] = link.data;
-                if (link.target) share->kept[key] = SharedObjects::sharedObjectOf(*link.target);
+                Link kept{nullptr, link.address, link.size, link.pins, link.lends, link.data};
+                if (link.target) kept.data = SharedObjects::sharedObjectOf(*link.target);
+                share->kept[key] = std::move(kept);
             } catch (const std::bad_alloc&) {
                 if (link.target) link.target->destroy = nullptr;  // Better lost than dangling.
             }
@@ -64,7 +65,7 @@ SharedObjects::~SharedObjects() {
     const auto merge = [](Shares& into, Shares& from) {
         into.merge(from);
         for (auto& [object, share] : from) {
-            for (auto& [slot, kept] : share.kept) into[object].kept[slot + slotFor(kept.get())] = std::move(kept);
+            for (auto& [slot, kept] : share.kept) into[object].kept[slot + slotFor(kept.data.get())] = std::move(kept);
         }
     };
     merge(shares, earlier);
@@ -96,6 +97,43 @@ void SharedObjects::attach(Control& control, Share& share, std::shared_ptr<void>
     owner->object = std::move(object);
     control.shared = owner;
     share.control = &control;
+}
+
+Control& SharedObjects::createBlock(World& world, Share& share, std::shared_ptr<void> object) {
+    Control& control = *Control::create(world, share.type, share.object, nullptr);
+    try {
+        attach(control, share, std::move(object));
+    } catch (...) {
+        control.release();
+        throw;
+    }
+    control.flags |= (share.runsLua ? Control::RunsLua : 0U) | (share.isConst ? Control::Const : 0U);
+    return control;
+}
+
+// A work list, not recursion: a script can make a chain of links as long as it likes.
+void SharedObjects::restoreLinks(Share& first) {
+    for (std::vector<Share*> pending{&first}; !pending.empty();) {
+        Share& share = *pending.back();
+        pending.pop_back();
+        for (auto kept = share.kept.begin(); kept != share.kept.end(); kept = share.kept.erase(kept)) {
+            Link link = kept->second;
+            if (!link.data) continue;
+            const auto found = shares.find(link.data);
+            Share* target = found == shares.end() ? nullptr : &found->second;
+            const bool isNew = target && !target->control;
+            if (isNew) {
+                pending.push_back(target);
+                createBlock(*share.control->world, *target, found->first.lock());
+            }
+            if (target && target->control->uses != 0 && (target->control->flags & Control::Closed) == 0) {
+                link.target = target->control;
+                link.data = nullptr;
+            }
+            share.control->setLink(kept->first, link);
+            if (isNew) link.target->release();
+        }
+    }
 }
 
 std::shared_ptr<void> SharedObjects::sharedObjectOf(Control& control) {

@@ -15,10 +15,10 @@ struct Share {
     Control* control = nullptr;  ///< Null while Lua has no use of it.
     const Class* type = nullptr;
     void* object = nullptr;
-    bool sharesItself = false;  ///< Native code can get a pointer that Lua did not give it.
     bool isConst = false;
     bool runsLua = false;
-    std::map<std::string, std::shared_ptr<const void>> kept;  ///< By slot, from blocks that are gone.
+    /// The links of its last block, by slot. Each has a std::shared_ptr to its target as its data.
+    std::map<std::string, Link> kept;
 };
 
 struct SharedObjects {
@@ -38,6 +38,12 @@ struct SharedObjects {
     /// Makes `control`, which owns nothing else, the share's block.
     static void attach(Control& control, Share& share, std::shared_ptr<void> object);
 
+    /// Makes a block with one use for a share that has none.
+    static Control& createBlock(World& world, Share& share, std::shared_ptr<void> object);
+
+    /// Turns what a share has kept into links of its new block, where they can be replaced and their cycles found.
+    void restoreLinks(Share& first);
+
     /// The object of a block that owns or shares it, which then shares it; otherwise null.
     static std::shared_ptr<void> sharedObjectOf(Control& control);
 
@@ -45,5 +51,9 @@ struct SharedObjects {
     lua_Integer lastId = 0;
     bool isSwept = false;
 };
+
+/// Keeps the callbacks of a shared object for native code, if the call that is ending has taken a pointer that Lua did
+/// not give it, as from `shared_from_this`. Never raises or allocates.
+void anchorIfShared(lua_State* state, const Control& control) noexcept;
 
 }  // namespace lua_glue::detail

@@ -35,7 +35,8 @@ int sweep(lua_State* state) {
             lua_pushnil(state);
         } else if (lua_rawgeti(state, 3, share.id) != LUA_TUSERDATA) {
             continue;
-        } else if (share.control && !share.sharesItself && entry->first.use_count() == 1) {
+        } else if (share.control && entry->first.use_count() == 1) {
+            share.control->shared->isAnchored = false;
             lua_pushboolean(state, 0);  // Lua's alone, so a callback that captures it must not keep it.
         } else {
             lua_getiuservalue(state, -1, 1);
@@ -58,6 +59,7 @@ void enroll(lua_State* state, SharedObjects& registry, const Share& share, const
         }
         pushAnchorTable(inner, 1, control);
         lua_rawseti(inner, 2, share.id);
+        control.shared->isAnchored = true;
         if (registry.isSwept) return;
         lua_newtable(inner);
         setFinalizer(inner, sweep);
@@ -66,7 +68,7 @@ void enroll(lua_State* state, SharedObjects& registry, const Share& share, const
 }
 
 /// Pushes the open handle that owns the share's block.
-void pushRootOf(lua_State* state, World& world, Share& share, const std::shared_ptr<void>& object) {
+void pushSharedOwner(lua_State* state, World& world, Share& share, const std::shared_ptr<void>& object) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &rootsKey) == LUA_TTABLE) {
         lua_rawgeti(state, -1, share.id);
         lua_remove(state, -2);
@@ -81,12 +83,8 @@ void pushRootOf(lua_State* state, World& world, Share& share, const std::shared_
         ++share.control->uses;
         openOwner(handle, share.object, *share.control);
     } else {
-        Control& control = *Control::create(world, share.type, share.object, nullptr);
-        control.flags |= Control::Closed;  // Until it holds the object.
-        openOwner(handle, share.object, control);
-        SharedObjects::attach(control, share, object);
-        control.flags = (control.flags & ~Control::Closed) | (share.runsLua ? Control::RunsLua : 0U) |
-                        (share.isConst ? Control::Const : 0U);
+        openOwner(handle, share.object, SharedObjects::createBlock(world, share, object));
+        world.shares->restoreLinks(share);
     }
 }
 
@@ -123,6 +121,23 @@ bool canBeShared(const Resolved& value) noexcept {
 
 }  // namespace
 
+void anchorIfShared(lua_State* state, const Control& control) noexcept {
+    SharedOwner& owner = *control.shared;
+    if (owner.isAnchored || owner.object.use_count() == 1 || lua_checkstack(state, LUA_MINSTACK) == 0) return;
+    const int top = lua_gettop(state);
+    const lua_Integer id = control.world->shares->shares.find(owner.object)->second.id;
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &anchorsKey) == LUA_TTABLE &&
+        lua_rawgeti(state, -1, id) == LUA_TBOOLEAN) {
+        pushRootOf(state, control);
+        if (!lua_isnil(state, -1)) {
+            lua_getiuservalue(state, -1, 1);
+            lua_rawseti(state, top + 1, id);
+        }
+    }
+    owner.isAnchored = true;
+    lua_settop(state, top);
+}
+
 void pushShared(lua_State* state, const std::shared_ptr<void>& object, Sharing sharing) {
     reserveStack(state, LUA_MINSTACK);
     if (!object) return lua_pushnil(state);
@@ -132,8 +147,7 @@ void pushShared(lua_State* state, const std::shared_ptr<void>& object, Sharing s
     const lua_Integer lastId = registry.lastId;
     Share& share = registry.entryOf(object, world.classOf(sharing.id));
     if (share.id > lastId) share.isConst = sharing.readOnly;
-    share.sharesItself = share.sharesItself || sharing.sharesItself;
-    pushRootOf(state, world, share, object);
+    pushSharedOwner(state, world, share, object);
     enroll(state, registry, share, *share.control);
     sharing.isFresh ? keepReferredArguments(state) : rememberSources(state);
 

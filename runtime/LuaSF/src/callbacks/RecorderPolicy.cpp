@@ -1,4 +1,5 @@
 #include <LuaSF/AudioPolicies.hpp>
+#include <LuaSF/Checks/Sizes.hpp>
 
 #include <new>
 #include <utility>
@@ -53,6 +54,8 @@ bool RecorderPolicy::onProcessSamples(const std::int16_t* samples, std::size_t c
     const auto take = [&](lua_State* state) { continues = checkedRead<bool>(state, -1, "bad result from a callback"); };
     if (process_.callInRealTime(1, take, queue_) == Outcome::Skipped) return true;
     queue_.clear();
+    // The collector counts a recorder as one handle, so a queue that a long wait has grown is given back.
+    if (queue_.capacity() * sizeof *samples > handleBytes(recorder_)) queue_ = std::vector<std::int16_t>();
     wantsSamples_ = continues;
     return true;
 }

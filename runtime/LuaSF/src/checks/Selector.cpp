@@ -15,7 +15,7 @@ struct SelectorMember {
 };
 
 struct SelectorNote {
-    /// The sockets that a script has added to this very object. A copy, or one that a host filled, has others too.
+    /// The sockets that a script has added to this selector or its original. One that a host filled has others too.
     std::unordered_map<const sf::Socket*, SelectorMember> members;
     /// The sockets that have left since the last wait.
     std::unordered_set<const sf::Socket*> departed;
@@ -47,6 +47,10 @@ sf::SocketSelector& writable(const sf::SocketSelector& selector) { return const_
 void noteAdded(lua_glue::Call& call, const sf::SocketSelector& selector, const sf::Socket& socket) {
     auto& note = lua_glue::noteOn<SelectorNote>(call, selector);
     note.members.try_emplace(&socket, SelectorMember{SocketAccess::handleOf(socket)});
+}
+
+void noteCopied(lua_glue::Call& call, const sf::SocketSelector& copy, const sf::SocketSelector& original) {
+    lua_glue::noteOn<SelectorNote>(call, copy).members = lua_glue::noteOn<SelectorNote>(call, original).members;
 }
 
 bool removeSocket(lua_glue::Call& call, sf::SocketSelector& selector, const sf::Socket& socket) {

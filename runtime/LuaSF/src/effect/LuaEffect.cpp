@@ -59,7 +59,8 @@ public:
     bool process(Block& block) noexcept {
         // A second caller would find the VM taken, unless it is the effect itself, whose tables are in use.
         if (isClaimed_.exchange(true, std::memory_order_acquire)) return false;
-        const auto outcome = callback_->runInRealTime([&](lua_State* state, lua_glue::Invocation&) { run(state, block); });
+        const auto outcome =
+            callback_->runInRealTime([&](lua_State* state, lua_glue::Invocation&) { run(state, block); });
         // An error keeps the claim for good.
         if (outcome != lua_glue::Outcome::Failed) isClaimed_.store(false, std::memory_order_release);
         return outcome == lua_glue::Outcome::Done;

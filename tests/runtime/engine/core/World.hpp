@@ -70,6 +70,7 @@ public:
     std::vector<std::shared_ptr<Entity>> members;
 
     void join(std::shared_ptr<Entity> member) { members.push_back(std::move(member)); }
+    void enlist(LUAGLUE_BORROW Boss& boss) { members.push_back(boss.shared_from_this()); }
     void follow(LUAGLUE_NULLABLE const std::shared_ptr<const Entity>& leader) { leader_ = leader; }
     [[nodiscard]] std::shared_ptr<const Entity> leader() const { return leader_.lock(); }
 

@@ -73,6 +73,27 @@ function cases.aCycleLivesWhileNativeCodeSharesOneOfItsObjects()
     same(stand.node:parent():position(), 3)
 end
 
+function cases.aCycleThroughAnObjectThatWasNativeCodesAloneIsCollected()
+    local stand = core.Stand.new()
+    do
+        local child <close> = Node.new()
+        child:setParent(Node.new())
+        stand.node = child
+    end
+    check.collect()
+    stand.node:parent():addChild(stand.node)
+end
+
+function cases.aCycleThroughAClosedHandleIsCollected()
+    local leaf, middle = Node.new(), Node.new()
+    do
+        local root <close> = Node.new()
+        middle:setParent(root)
+    end
+    leaf:setParent(middle)
+    leaf:grandparent():addChild(leaf)
+end
+
 function cases.aNodeIsOneUserdataHoweverItIsReached()
     local root, nodes = scene(1)
     local leaf = Node.new()

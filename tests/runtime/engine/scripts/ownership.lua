@@ -67,6 +67,31 @@ function cases.aCallbackThatCapturesItsOwnerIsCollected()
     party:join(entity)
 end
 
+function cases.soIsOneOfAnObjectThatCanShareItself()
+    local boss = core.Boss.new("vain")
+    boss:onHit(function() return #boss.name end)
+end
+
+function cases.anObjectThatSharesItselfKeepsItsCallbacks()
+    local party, boss = core.Party.new(), core.Boss.new("late")
+    boss:onHit(function() return 7 end)
+    check.collect()
+    party:enlist(boss)
+    boss = nil
+    check.collect()
+    same(party.members[1]:hit(0), 7)
+end
+
+function cases.aSharedObjectThatComesBackReplacesWhatItKept()
+    local party = core.Party.new()
+    party:join(dressed("back"))
+    check.collect()
+    local live, entity = core.liveObjects(), party.members[1]
+    entity:wear(core.Skin.new("blue"))
+    check.collect()
+    same({ core.liveObjects(), entity:colour() }, { live, "blue" })
+end
+
 function cases.uniqueObjectsChangeHands()
     local level, entity = core.Level.new(), dressed("moved")
     level:adopt(entity)

@@ -9,6 +9,7 @@ namespace lua_sf {
 // A selector's last events, and the system's record of a socket that was closed first, point at what `remove` frees.
 
 void noteAdded(lua_glue::Call& call, const sf::SocketSelector& selector, const sf::Socket& socket);
+void noteCopied(lua_glue::Call& call, const sf::SocketSelector& copy, const sf::SocketSelector& original);
 /// `remove`, which first saves what the last wait found.
 bool removeSocket(lua_glue::Call& call, sf::SocketSelector& selector, const sf::Socket& socket);
 /// `isReady`, which answers from what was saved if a socket has left since the last wait.
