@@ -12,6 +12,7 @@ mod pipeline;
 mod plumbing;
 mod provenance;
 mod release;
+mod ship;
 mod sources;
 mod targets;
 mod workflows;

@@ -30,6 +30,31 @@ tests/runtime/fuzz/run.sh() {
   command tests/runtime/fuzz/run.sh "${words[@]}"
 }
 expect "functions succeeded" run_sample docs/safety.md 'fuzz/run.sh'
+
+say "A new game, and the example in a player's hands"
+XDG_DATA_HOME=$PWD/saves FRAMES=3 expect "Drew 3 frames" run_sample docs/games.md 'luasf new comet'
+expect comet/dist/comet-0.1.0-Linux run_sample docs/games.md 'for this system'
+player=$work/player games="$work/player/Mes jeux préférés 李"
+empty "$player"
+mkdir "$games"
+cp -r silence "$player"
+archive=$(luasf ship examples/game)
+tar -xzf "$archive" -C "$games"
+(
+  # The workspace has the game's sources, the package and the cache.
+  mv "$workspace" "$player/hidden"
+  trap 'mv "$player/hidden" "$workspace"' EXIT
+  cd /
+  export XAUTHORITY=${XAUTHORITY:-$HOME/.Xauthority}
+  export HOME=$player XDG_DATA_HOME='' LD_LIBRARY_PATH=$player/silence
+  FRAMES=3 expect "Score 0" "$games/Bricks/Bricks" --screenshot picture.png
+  echo 'error("out of bricks")' >>"$games/Bricks/game-data/main.lua"
+  FRAMES=1 LUASF_NO_DIALOG=1 "$games/Bricks/Bricks" &>/dev/null && die "the game hid an error"
+  expect "out of bricks" cat "$player/.local/share/Bricks/error.log"
+)
+[[ $(<"$player/.local/share/Bricks/best.txt") == 0 ]] || die "the shipped game saved no score"
+echo 'local c = sf.Image.new(...):getPixel({ 40, 95 }) print(("(%d %d %d)"):format(c.r, c.g, c.b))' >pixel.lua
+expect "(240 90 110)" luasf run pixel.lua "$player/.local/share/Bricks/picture.png"
 unset LD_LIBRARY_PATH
 
 say "The Lua tests on the archive"

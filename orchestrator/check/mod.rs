@@ -1,11 +1,11 @@
 //! Extracts archives away from the build, and proves that they are whole and that they work.
 
-mod binary;
+pub mod binary;
 mod consumer;
 mod layout;
-mod portability;
+pub mod portability;
 mod suite;
-mod system;
+pub mod system;
 
 use std::path::{Path, PathBuf};
 
@@ -13,14 +13,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::consumer::Consumer;
 pub use self::suite::run_tests;
-use crate::error::{self, Hint};
+use crate::error::{self, Hint, require_none};
 use crate::info::{Origin, PackageInfo};
 use crate::pack::{Format, name};
 use crate::ui::Task;
-use crate::workspace::{Choices, Locked};
+use crate::workspace::{Choices, Locked, Workspace};
 use crate::{extract, files};
-
-const MOST_PROBLEMS_SHOWN: usize = 20;
 
 /// What an archive that passed says about itself.
 pub struct Checked {
@@ -96,7 +94,7 @@ fn check_embedded(workspace: &Locked, extracted: &Path, stem: &str) -> Result<Ch
     let info = PackageInfo::read(root)?;
     require_name(stem, &name::of_package(&info))?;
 
-    let sysroot = consumer::local_build(workspace, &info).and_then(|build| build.sysroot);
+    let sysroot = sysroot_of(workspace, &info);
     let mut problems = layout::of_embedded(root, &info)?;
     problems.extend(portability::Package { root, info: &info, sysroot }.problems()?);
     require_none(&problems)?;
@@ -105,16 +103,12 @@ fn check_embedded(workspace: &Locked, extracted: &Path, stem: &str) -> Result<Ch
     Ok(Checked { origin: info.origin.clone(), package: Some(info), stub })
 }
 
-fn require_name(stem: &str, by_contents: &str) -> Result<()> {
-    ensure!(stem == by_contents, "by its contents, its name should be {by_contents}");
-    Ok(())
+/// The sysroot that the workspace built the package with.
+pub fn sysroot_of(workspace: &Workspace, package: &PackageInfo) -> Option<PathBuf> {
+    consumer::local_build(workspace, package)?.sysroot
 }
 
-fn require_none(problems: &[String]) -> Result<()> {
-    let mut shown = problems[..problems.len().min(MOST_PROBLEMS_SHOWN)].to_vec();
-    if problems.len() > shown.len() {
-        shown.push(format!("and {} more", problems.len() - shown.len()));
-    }
-    ensure!(shown.is_empty(), "{}", shown.join("\n             "));
+fn require_name(stem: &str, by_contents: &str) -> Result<()> {
+    ensure!(stem == by_contents, "by its contents, its name should be {by_contents}");
     Ok(())
 }

@@ -38,6 +38,15 @@ pub fn workspace_path(name: &str, bytes: &[u8]) -> Option<String> {
     Some(format!("{name} holds a path of its build tree: {}", String::from_utf8_lossy(&bytes[start..end])))
 }
 
+/// Which of the files beside a program is the library that it loads by this name.
+pub fn bundled<'a>(format: ObjectFormat, library: &str, mut beside: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    beside.find(|name| match format {
+        ObjectFormat::Elf => *name == library,
+        ObjectFormat::Pe => name.eq_ignore_ascii_case(library),
+        ObjectFormat::MachO => library.strip_prefix("@rpath/").or(library.strip_prefix("@loader_path/")) == Some(name),
+    })
+}
+
 impl Package<'_> {
     pub fn problems(&self) -> Result<Vec<String>> {
         let (names, is_debuggable) = (files::list(self.root)?, self.info.config.has_debug_information());
@@ -93,16 +102,7 @@ impl Package<'_> {
     }
 
     fn is_available(&self, format: ObjectFormat, library: &str, names: &[String]) -> bool {
-        let mut bundled = names.iter().filter_map(|name| name.strip_prefix("bin/"));
-        let is_bundled = match format {
-            ObjectFormat::Elf => bundled.any(|name| name == library),
-            ObjectFormat::Pe => bundled.any(|name| name.eq_ignore_ascii_case(library)),
-            ObjectFormat::MachO => {
-                let beside = library.strip_prefix("@rpath/").or(library.strip_prefix("@loader_path/"));
-                bundled.any(|name| Some(name) == beside)
-            }
-        };
-        is_bundled
+        bundled(format, library, names.iter().filter_map(|name| name.strip_prefix("bin/"))).is_some()
             || system::provides(format, library, self.info.config.has_debug_information())
             || self.sysroot.as_ref().is_some_and(|sysroot| system::sysroot_has(sysroot, library))
     }

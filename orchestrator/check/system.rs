@@ -13,14 +13,27 @@ const WINDOWS: &str = "advapi32 bcrypt cfgmgr32 combase comctl32 comdlg32 crypt3
 const WINDOWS_DEBUG: &str = "msvcp140d msvcp140_1d msvcp140_2d msvcp140d_atomic_wait ucrtbased vcruntime140d \
     vcruntime140_1d";
 
-/// The C and C++ runtimes, the desktop, and what SFML takes from the distribution.
+/// The C and C++ runtimes, and the desktop.
 const LINUX: &str = "libatomic libc libdl libgcc_s libm libpthread libresolv librt libstdc++ \
-    libEGL libGL libGLESv1_CM libGLESv2 libGLX libOpenGL libX11 libXcursor libXi libXrandr libdrm libgbm libudev \
-    libFLAC libfreetype libharfbuzz libmbedcrypto libmbedtls libmbedx509 libogg libssh2 libvorbis libvorbisenc \
-    libvorbisfile libz";
+    libEGL libGL libGLESv1_CM libGLESv2 libGLX libOpenGL libX11 libXcursor libXi libXrandr libdrm libgbm libudev";
+
+/// What SFML can take from a Linux distribution. Not every desktop has these, or has them in the same version.
+const DISTRIBUTION: &str = "libFLAC libfreetype libharfbuzz libmbedcrypto libmbedtls libmbedx509 libogg libssh2 \
+    libvorbis libvorbisenc libvorbisfile libz";
+
+fn lists(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == name)
+}
+
+fn lists_elf(list: &str, library: &str) -> bool {
+    library.split_once(".so").is_some_and(|(name, _)| lists(list, name))
+}
+
+pub fn is_from_distribution(library: &str) -> bool {
+    lists_elf(DISTRIBUTION, library)
+}
 
 pub fn provides(format: ObjectFormat, library: &str, debug: bool) -> bool {
-    let lists = |list: &str, name: &str| list.split_whitespace().any(|listed| listed == name);
     match format {
         ObjectFormat::Pe => {
             let library = library.to_lowercase();
@@ -29,7 +42,7 @@ pub fn provides(format: ObjectFormat, library: &str, debug: bool) -> bool {
         }
         ObjectFormat::MachO => library.starts_with("/usr/lib/") || library.starts_with("/System/Library/"),
         ObjectFormat::Elf => {
-            library.starts_with("ld-linux") || library.split_once(".so").is_some_and(|(name, _)| lists(LINUX, name))
+            library.starts_with("ld-linux") || lists_elf(LINUX, library) || is_from_distribution(library)
         }
     }
 }

@@ -18,6 +18,7 @@ mod pack;
 mod pin;
 mod release;
 mod run;
+mod ship;
 mod words;
 
 use std::path::PathBuf;
@@ -57,6 +58,7 @@ enum Command {
     Check(check::Args),
     All(all::Args),
     Run(run::Args),
+    Ship(ship::Args),
     Bind(bind::Args),
     New(new::Args),
     LinkGame(link_game::Args),
@@ -81,6 +83,7 @@ impl Cli {
             Command::Check(args) => args.run(workspace),
             Command::All(args) => args.run(workspace, fetching),
             Command::Run(args) => args.run(workspace, self.directory.is_some()),
+            Command::Ship(args) => args.run(workspace, fetching, self.directory.is_some()),
             Command::Bind(args) => args.run(workspace),
             Command::New(args) => args.run(workspace, fetching),
             Command::LinkGame(args) => args.run(),

@@ -1,7 +1,5 @@
 //! A game is a folder with a main.lua. This module makes, reads, builds and runs such folders.
 
-#![allow(dead_code, unused_imports, reason = "`ship` is about to use these")]
-
 mod build;
 mod contents;
 mod folder;
@@ -13,7 +11,7 @@ mod watch;
 
 pub use self::folder::{Game, LINK, SHIPPED_FOLDER, why_windows_refuses};
 pub use self::local::{add_package, first_commands};
-pub use self::package::Package;
+pub use self::package::{OWN as OWN_PACKAGE, Package};
 pub use self::run::{name_game_of, refresh_stubs};
 pub use self::template::{Template, add_stubs};
 pub use self::watch::{Scope, watch};

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Game;
 use crate::error::Hint;
+use crate::files::manifest::{Item, MANIFEST, Manifest};
 use crate::files::{self, Lock, Stage};
 use crate::info::PackageInfo;
 use crate::pipeline::{Layout, latest};
@@ -14,14 +15,14 @@ use crate::workspace::Workspace;
 use crate::{extract, hash, ui};
 
 /// A game's own package, in the game's folder.
-pub(super) const OWN: &str = "LuaSF";
+pub const OWN: &str = "LuaSF";
 const RUNNER: &str = "luasf-run";
 
 pub struct Package {
     pub root: PathBuf,
     pub info: PackageInfo,
     /// The workspace that built the package, where that is known. It has the toolchain's choices.
-    pub(super) workspace: Option<PathBuf>,
+    pub workspace: Option<PathBuf>,
 }
 
 impl Package {
@@ -29,11 +30,9 @@ impl Package {
         let open = || -> Result<Self> {
             let path = dunce::canonicalize(archive_or_folder)?;
             let folder = if path.is_dir() { path } else { unpacked(&path)? };
-            // An archive has one top folder, and some programs unpack it into yet another.
-            let inner = Vec::from_iter(fs_err::read_dir(&folder)?.flatten().map(|entry| entry.path()));
-            let root = if let [only] = &inner[..] { only } else { &folder };
+            let root = root_in(&folder)?;
             ensure!(root.join(PackageInfo::FILE).is_file(), "it has no {}", PackageInfo::FILE);
-            Ok(Self { info: PackageInfo::read(root)?, root: root.clone(), workspace: None })
+            Ok(Self { info: PackageInfo::read(&root)?, root, workspace: None })
         };
         open()
             .with_context(|| format!("cannot use {} as a package", archive_or_folder.display()))
@@ -85,27 +84,33 @@ impl Package {
         }
         Ok(self.root.join(name))
     }
-
-    /// The files of bin/ that a program needs beside it.
-    pub fn libraries(&self) -> Result<Vec<String>> {
-        let mut names = files::list(&self.root.join("bin"))?;
-        names.retain(|name| !name.starts_with(RUNNER) && !name.ends_with(".pdb") && !files::is_stray(name));
-        Ok(names)
-    }
 }
 
-/// Unpacks an archive into the cache, unless it is there already.
+/// An archive has one top folder, and some programs unpack it into yet another.
+fn root_in(folder: &Path) -> Result<PathBuf> {
+    let inner = Vec::from_iter(fs_err::read_dir(folder)?.flatten().map(|entry| entry.path()));
+    Ok(if let [only] = &inner[..] { only.clone() } else { folder.to_owned() })
+}
+
+/// Unpacks an archive into the cache, unless it is there already and whole.
 fn unpacked(archive: &Path) -> Result<PathBuf> {
     let cache = latest::packages_dir()?;
     // Part of the digest, since Windows limits the length of paths.
     let folder = cache.join(&hash::sha256_file(archive)?[..32]);
-    if !folder.exists() {
-        let _lock = Lock::acquire(&cache.join("lock"), "the cache")?;
-        if !folder.exists() {
-            let stage = Stage::beside(&folder)?;
-            extract::unpack(archive, stage.path())?;
-            stage.commit()?;
-        }
+    let _lock = Lock::acquire(&cache.join("lock"), "the cache")?;
+    if !root_in(&folder).and_then(|root| is_whole(&root)).unwrap_or(false) {
+        let stage = Stage::beside(&folder)?;
+        // Making a link takes a privilege on Windows, where a package with links can only be shipped.
+        let unpack = if cfg!(windows) { extract::unpack_without_links } else { extract::unpack };
+        unpack(archive, stage.path())?;
+        stage.commit()?;
     }
     Ok(folder)
+}
+
+fn is_whole(root: &Path) -> Result<bool> {
+    let (mut names, mut listed) = (files::list(root)?, Manifest::read(&root.join(MANIFEST))?.items);
+    names.retain(|name| name != MANIFEST);
+    listed.retain(|_, item| !cfg!(windows) || matches!(item, Item::File { .. }));
+    Ok(Manifest::of_files(root, &names, Vec::new())?.items == listed)
 }

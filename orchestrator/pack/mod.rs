@@ -14,7 +14,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use time::OffsetDateTime;
 
 pub use self::name::Format;
-use self::writer::{Contents, Entry};
+pub use self::writer::{Contents, Entry};
 use crate::error::Hint;
 use crate::files::Pending;
 use crate::files::manifest::{self, Item, MANIFEST, Manifest, SOURCE_MANIFEST};
@@ -139,7 +139,7 @@ fn plan(workspace: &Workspace, selection: Selection) -> Result<(Vec<Archive>, bo
 }
 
 /// The bytes of one file in an archive.
-fn member(archive: &Path, name: &str, format: Format) -> Option<Vec<u8>> {
+pub fn member(archive: &Path, name: &str, format: Format) -> Option<Vec<u8>> {
     let (file, mut bytes) = (fs_err::File::open(archive).ok()?, Vec::new());
     let read = match format {
         Format::Zip => zip::ZipArchive::new(file).ok()?.by_name(name).ok()?.read_to_end(&mut bytes),
@@ -169,7 +169,8 @@ fn listed_contents(root: &Path, manifest_name: &str, top: &str) -> Result<Conten
     Ok(contents)
 }
 
-fn timestamp() -> Result<OffsetDateTime> {
+/// The date of every entry.
+pub fn timestamp() -> Result<OffsetDateTime> {
     let given = crate::host::variable("SOURCE_DATE_EPOCH").unwrap_or_default();
     let seconds = if given.is_empty() { Ok(DEFAULT_EPOCH) } else { given.parse::<u32>().map(i64::from) };
     let seconds = seconds.map_err(|_| anyhow!("SOURCE_DATE_EPOCH is `{given}`, not a count of seconds since 1970"))?;

@@ -4,6 +4,8 @@ use std::error::Error;
 
 use crate::ui;
 
+const MOST_PROBLEMS_SHOWN: usize = 20;
+
 /// Attaches the next step to an error: `result.hint("run `luasf init`")` or `anyhow!(..).hint(..)`.
 pub trait Hint {
     type Output;
@@ -44,6 +46,16 @@ pub fn hints(error: &anyhow::Error) -> Vec<&str> {
     let mut all = hints(&hinted.error);
     all.push(&hinted.hint);
     all
+}
+
+/// Fails with the first problems, one a line.
+pub fn require_none(problems: &[String]) -> anyhow::Result<()> {
+    let mut shown = problems[..problems.len().min(MOST_PROBLEMS_SHOWN)].to_vec();
+    if problems.len() > shown.len() {
+        shown.push(format!("and {} more", problems.len() - shown.len()));
+    }
+    anyhow::ensure!(shown.is_empty(), "{}", shown.join("\n             "));
+    Ok(())
 }
 
 pub fn report(error: &anyhow::Error) {

@@ -19,6 +19,7 @@ mod pack;
 mod pipeline;
 mod release;
 mod running;
+mod ship;
 #[cfg(target_os = "linux")]
 mod shipping;
 mod sources;

@@ -17,9 +17,10 @@ const RUN: ShellSample = ("docs/commands.md", "luasf run game.lua");
 const COMPLETIONS: ShellSample = ("docs/commands.md", "luasf completions bash");
 const TAG: ShellSample = ("docs/releasing.md", "git tag");
 pub const MOBILE: ShellSample = ("docs/targets.md", "luasf all");
+pub const SHIP_ON_ASSETS: ShellSample = ("docs/games.md", "--package LuaSF-embedded-Windows");
 
-/// Those that this file and mobile.rs run. The rest need the real package, and are run by ci/stages/.
-const RUN_HERE: [ShellSample; 5] = [BUILD, RUN, COMPLETIONS, TAG, MOBILE];
+/// Those that this file, mobile.rs and ship/ run. The rest need the real package, and are run by ci/stages/.
+const RUN_HERE: [ShellSample; 6] = [BUILD, RUN, COMPLETIONS, TAG, MOBILE, SHIP_ON_ASSETS];
 
 /// Bash that makes `luasf` the program under test. Its arguments are added to the CMake options of each build.
 const LUASF_FUNCTION: &str = r#"
@@ -67,7 +68,7 @@ pub fn shell(tiny: &Tiny, options: &[&str], (page, phrase): ShellSample) -> Comm
 
 /// Runs a sample, in which every command must succeed.
 #[track_caller]
-fn run(tiny: &Tiny, sample: ShellSample) -> Outcome {
+pub fn run(tiny: &Tiny, sample: ShellSample) -> Outcome {
     Outcome::from(shell(tiny, &["-e"], sample).output().unwrap()).succeeds()
 }
 

@@ -36,11 +36,19 @@ impl Budget {
 
 /// Unpacks into a new or empty folder, keeping execute bits and the links that stay inside it.
 pub fn unpack(archive: &Path, into: &Path) -> Result<()> {
-    unpack_from(BufReader::new(fs::File::open(archive)?), into)
+    unpack_file(archive, into, true)
+}
+
+pub fn unpack_without_links(archive: &Path, into: &Path) -> Result<()> {
+    unpack_file(archive, into, false)
+}
+
+fn unpack_file(archive: &Path, into: &Path, with_links: bool) -> Result<()> {
+    unpack_from(BufReader::new(fs::File::open(archive)?), into, with_links)
         .with_context(|| format!("cannot unpack {}", archive.display()))
 }
 
-fn unpack_from(mut archive: impl io::BufRead + Seek, into: &Path) -> Result<()> {
+fn unpack_from(mut archive: impl io::BufRead + Seek, into: &Path, with_links: bool) -> Result<()> {
     fs::create_dir_all(into)?;
     let mut folder = Folder { root: into, budget: Budget::default(), links: Vec::new() };
     match archive.fill_buf()? {
@@ -49,7 +57,7 @@ fn unpack_from(mut archive: impl io::BufRead + Seek, into: &Path) -> Result<()> 
         _ => bail!("it is neither a tar.gz nor a zip archive"),
     }
     // Links come last, so that nothing is written through one.
-    folder.links.iter().try_for_each(|(link, target)| Ok(symlink(target, link)?))
+    folder.links.iter().filter(|_| with_links).try_for_each(|(link, target)| Ok(symlink(target, link)?))
 }
 
 fn unpack_tar(reader: impl Read, folder: &mut Folder) -> Result<()> {

@@ -46,7 +46,7 @@ fn zip_with_link(name: &str, target: &str) -> Vec<u8> {
 
 fn refusal(archive: &[u8]) -> String {
     let scratch = tempfile::tempdir().unwrap();
-    format!("{:#}", unpack_from(Cursor::new(archive), &scratch.path().join("into")).unwrap_err())
+    format!("{:#}", unpack_from(Cursor::new(archive), &scratch.path().join("into"), true).unwrap_err())
 }
 
 #[cfg(unix)]
@@ -56,7 +56,7 @@ fn links_and_execute_bits_survive() {
     let tar = tar_gz(&[(Symlink, "lib/link", "../bin/tool"), (Regular, "./bin/tool", "code")]);
     for archive in [tar, zip_with_link("bin/tool", "../bin/tool")] {
         let scratch = tempfile::tempdir().unwrap();
-        unpack_from(Cursor::new(archive), scratch.path()).unwrap();
+        unpack_from(Cursor::new(archive), scratch.path(), true).unwrap();
         let link = scratch.path().join("lib/link");
         assert_eq!(fs::read_link(&link).unwrap(), Path::new("../bin/tool"));
         assert_eq!(fs::read_to_string(&link).unwrap(), "code");
@@ -114,7 +114,7 @@ proptest! {
         let scratch = tempfile::tempdir().unwrap();
         let into = dunce::canonicalize(scratch.path()).unwrap().join("1/2/3/into");
         let entries: Vec<_> = entries.iter().map(|(kind, name, text)| (*kind, &**name, &**text)).collect();
-        unpack_from(Cursor::new(tar_gz(&entries)), &into).ok();
+        unpack_from(Cursor::new(tar_gz(&entries)), &into, true).ok();
         for name in files::list(scratch.path()).unwrap() {
             prop_assert!(name.starts_with("1/2/3/into/"));
             prop_assert!(dunce::canonicalize(scratch.path().join(name)).ok().is_none_or(|real| real.starts_with(&into)));

@@ -7,11 +7,12 @@ mod tools;
 
 use self::step::Step;
 use crate::release::ten_assets;
+use crate::ship::Studio;
 use crate::sources::fixture::Pinned;
 use crate::sources::servers::serve;
 use crate::support::github::StandIn;
 use crate::support::http::Server;
-use crate::support::package::{Fixture, LINUX};
+use crate::support::package::{Fixture, LINUX, MACOS};
 use crate::support::relay::Relay;
 use crate::support::tiny::Tiny;
 use crate::support::{Context, noise};
@@ -118,6 +119,17 @@ fn pack() {
     fixture.put_source("LuaSF/LuaSF.cpp", "// Changed");
     fixture.seal();
     Step::new(&fixture.context, &command, &Vec::from_iter(archives.lines())).survives_every_fault();
+}
+
+#[test]
+fn ship() {
+    let (studio, archive) = (Studio::new(&MACOS), "game/dist/Bricks-1.2.3-macOS-ARM64.zip");
+    let package = studio.pack();
+    let command = || studio.command(&["ship", "game", "--package", &package]);
+    inject::run(&mut command()).succeeds();
+    studio.write("game/dist/notes.txt", "mine");
+    studio.write("game/bulk", noise(12_000));
+    Step { caches: &["../cache"], ..Step::new(&studio, &command, &[archive]) }.survives_every_fault();
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::git::Repository;
 use super::{Contents, Context, Outcome, contents, files_under, in_checkout, real, sha256, write};
 
 /// Optimizing would only make the tests slow.
-const QUICK: [&str; 3] = [
+pub const QUICK: [&str; 3] = [
     "-DCMAKE_C_FLAGS_RELEASE=-DNDEBUG",
     "-DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG",
     "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=OFF",
