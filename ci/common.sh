@@ -136,6 +136,12 @@ install_mobile_compilers() {
   export PATH=$PATH:$bin
 }
 
+# Makes zig the Python package that the zig targets find. The runtimes that zig compiles stay among the tools.
+install_zig() {
+  pip_install ziglang 0.17.1
+  export PYTHONPATH=$tools/ziglang-0.17.1 ZIG_GLOBAL_CACHE_DIR=$tools/zig-cache ZIG_LOCAL_CACHE_DIR=$tools/zig-cache
+}
+
 # debian_flags SYSROOT sets $debian to the flags that make luasf use that sysroot's SFML and Lua.
 debian_flags() {
   # shellcheck disable=SC2034 # read by the scripts that source this one

@@ -63,6 +63,21 @@ LUA_SHA256=$(sha256sum <"$sysroot/lua.tar.gz" | cut -d' ' -f1)
 END
 }
 
+# tiny_workspace DIR makes a workspace that pins the tiny library, whose repository is `sfml` beside DIR.
+tiny_workspace() {
+  local repository=${1%/*}/sfml
+  mkdir -p "$1/runtime/consumer" "$1/variants"
+  cp -r "$root/tests/fixtures/tiny-sfml" "$repository"
+  pin_folder "$repository" "$1"
+
+  # The hand-written conversions are for the real SFML, so empty files take their place. The runner needs the effect
+  # codec and the timer, which use nothing of SFML's.
+  (cd "$root" && find runtime/LuaSF/src -type f ! -path '*/effect/*' ! -name PeriodicTask.cpp \
+    -exec cp --parents --attributes-only -t "$1" {} +)
+  cp "$root/tests/fixtures/tiny-rules.yaml" "$1/variants/SFML.yaml"
+  cp "$root/tests/fixtures/tiny.lua" "$1/runtime/consumer/check.lua"
+}
+
 # Generates the real bindings into $generated. Debian's headers are the pinned ones, so a warning is a fault.
 generated=$work/generated/output
 generate_bindings() {

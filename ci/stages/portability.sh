@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../stage.sh"
 
 apt_install g++-mingw-w64-x86-64-posix g++-i686-linux-gnu
-pip_install ziglang 0.17.1
+install_zig
 generate_bindings
 objects=$work/portability
 empty "$objects"
@@ -22,4 +22,4 @@ compile_with g++ -Wall -Wextra -Werror
 compile_with i686-linux-gnu-g++ -Wall -Wextra -Werror
 # MinGW's GCC 12 rejects the dllimport in SFML's own Ftp.hpp.
 compile_with x86_64-w64-mingw32-g++-posix -Wa,-mbig-obj -DSFML_STATIC
-ZIG_GLOBAL_CACHE_DIR=$objects/zig compile_with "$tools/ziglang-0.17.1/ziglang/zig" c++ -target aarch64-macos
+compile_with python3 -m ziglang c++ -target aarch64-macos

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::cmake::{self, Config, child, guard};
-use crate::info::{BuildInfo, PackageInfo};
+use crate::info::{BuildInfo, PackageInfo, Platform};
 use crate::pipeline::Layout;
-use crate::targets::{Target, Toolchain};
+use crate::platform::Compiler;
+use crate::targets::Toolchain;
 use crate::ui::Task;
 use crate::workspace::{Choices, Locked, Workspace};
 use crate::{assets, files};
@@ -26,29 +27,46 @@ pub struct Consumer<'a> {
     package: &'a Path,
     config: Config,
     toolchain: Toolchain,
+    /// Why this machine can only link the consumer.
+    cannot_run: Option<String>,
 }
 
 impl<'a> Consumer<'a> {
-    /// The error says why no consumer can run on this machine.
+    /// The error says why this machine can make no use of a consumer.
     pub fn new(workspace: &'a Locked, choices: &Choices, package: &'a Path, info: &PackageInfo) -> Result<Self> {
-        let toolchain = Toolchain::resolve(choices, &Target::load(workspace, &info.target)?)?;
-        let is_emulated = || toolchain.emulator().is_some_and(|emulator| which::which(emulator).is_ok());
+        let toolchain = Toolchain::of_package(workspace, choices, package, info)?;
         let runs_here = local_build(workspace, info).map(|build| build.runs_here());
-        let runs_here = runs_here.unwrap_or_else(|| info.platform.is_host() || is_emulated());
-        ensure!(runs_here, "this machine cannot run programs for {} on {}", info.platform.os, info.platform.arch);
-        Ok(Self { workspace, package, config: info.config, toolchain })
+        let runs_here =
+            runs_here.unwrap_or_else(|| info.platform.is_host() || info.platform.runs_with(&toolchain.emulator()));
+        let Platform { os, arch, compiler, .. } = &info.platform;
+        let cannot_run = (!runs_here).then(|| format!("this machine cannot run programs for {os} on {arch}"));
+        let consumer = Self { workspace, package, config: info.config, toolchain, cannot_run };
+        // zig links for every target on every machine. Another toolchain may lack the target's system libraries.
+        if *compiler == Compiler::Zig { Ok(consumer) } else { consumer.runnable() }
+    }
+
+    pub fn runnable(self) -> Result<Self> {
+        match self.cannot_run {
+            Some(reason) => bail!(reason),
+            None => Ok(self),
+        }
     }
 
     /// `scratch` holds the package and is the build folder too, so that Ninja names the libraries by relative paths.
     /// Ninja writes a long link line to a file in UTF-8, which MSVC's linker reads in the system's code page.
-    pub fn build_and_run(&self, scratch: &Path, step: &Task) -> Result<()> {
+    /// Returns what was done, as the end of a sentence.
+    pub fn build_and_run(&self, scratch: &Path, step: &Task) -> Result<String> {
         let (source, folder) = (scratch.join("source"), scratch.to_owned());
         for (name, bytes) in assets::tree(self.workspace, "runtime/consumer")? {
             files::write(&source.join(name), bytes)?;
         }
         let log = cmake::state(&folder, "run.log");
         let ctest = self.build(source, folder, step).context("a consumer does not build")?;
-        child::run_logged(&ctest, &self.workspace.lock, &log, step).context("a consumer does not run")
+        if let Some(reason) = &self.cannot_run {
+            return Ok(format!(" and linked a consumer ({reason})"));
+        }
+        child::run_logged(&ctest, &self.workspace.lock, &log, step).context("a consumer does not run")?;
+        Ok(" and ran a consumer".to_owned())
     }
 
     /// Builds the project in `source` against the package, and returns the command that runs its tests.

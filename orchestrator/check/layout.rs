@@ -10,6 +10,7 @@ use crate::info::Linkage::{Shared, Static};
 use crate::info::PackageInfo;
 use crate::platform::{Compiler, ObjectFormat};
 use crate::provenance::{LICENCES, sbom};
+use crate::targets::PACKAGED_TOOLCHAIN;
 
 const SOURCE_FILES: [&str; 8] = [
     "LuaGlue/CMakeLists.txt",
@@ -64,6 +65,9 @@ fn is_third_party(name: &str) -> bool {
 pub fn of_embedded(root: &Path, info: &PackageInfo) -> Result<Vec<String>> {
     let mut problems = missing(root, &EMBEDDED_FILES);
     problems.extend(missing(root, &libraries(info)));
+    if info.platform.compiler == Compiler::Zig {
+        problems.extend(missing(root, &[PACKAGED_TOOLCHAIN]));
+    }
     match ["tools/luac", "tools/luac.exe"].into_iter().find(|name| root.join(name).is_file()) {
         None => problems.push("tools/luac is missing".to_owned()),
         Some(name @ "tools/luac") if cfg!(unix) && !files::is_executable(&fs_err::metadata(root.join(name))?) => {

@@ -2,6 +2,7 @@
 
 pub mod binary;
 mod consumer;
+mod glibc;
 mod layout;
 pub mod portability;
 mod suite;
@@ -65,7 +66,7 @@ fn check(workspace: &Locked, choices: &Choices, archive: &Path, name: &str, scra
     let checked = if is_source { check_source(&root, stem) } else { check_embedded(workspace, &root, stem) }?;
     let package = root.join(stem);
     let remark = match checked.package.as_ref().map(|info| Consumer::new(workspace, choices, &package, info)) {
-        Some(Ok(consumer)) => consumer.build_and_run(scratch, &step).map(|()| " and ran a consumer".to_owned())?,
+        Some(Ok(consumer)) => consumer.build_and_run(scratch, &step)?,
         Some(Err(reason)) => format!(" without a consumer ({reason})"),
         None => String::new(),
     };
@@ -96,6 +97,7 @@ fn check_embedded(workspace: &Locked, extracted: &Path, stem: &str) -> Result<Ch
 
     let sysroot = sysroot_of(workspace, &info);
     let mut problems = layout::of_embedded(root, &info)?;
+    problems.extend(glibc::problems(workspace, root, &info)?);
     problems.extend(portability::Package { root, info: &info, sysroot }.problems()?);
     require_none(&problems)?;
 

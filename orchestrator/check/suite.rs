@@ -21,7 +21,7 @@ pub fn run_tests(workspace: &Locked, choices: &Choices, archive: &Path, project:
     extract::unpack(archive, &scratch.join("files"))?;
 
     let package = &scratch.join("files").join(stem);
-    let consumer = Consumer::new(workspace, choices, package, &PackageInfo::read(package)?)?;
+    let consumer = Consumer::new(workspace, choices, package, &PackageInfo::read(package)?)?.runnable()?;
     let ctest = consumer.build(project.to_owned(), scratch.join("build"), &step).context("the tests do not build")?;
 
     let log = scratch.join("tests.log");

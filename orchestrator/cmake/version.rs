@@ -13,6 +13,15 @@ impl Version {
     pub fn new(major: u64, minor: u64) -> Self {
         Self(vec![major, minor])
     }
+
+    /// The first two parts, as 0.17 of 0.17.1.
+    pub fn series(&self) -> Self {
+        Self(self.0.iter().copied().take(2).collect())
+    }
+
+    pub fn starts_with(&self, start: &Self) -> bool {
+        self.0.starts_with(&start.0)
+    }
 }
 
 impl FromStr for Version {

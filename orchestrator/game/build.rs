@@ -13,7 +13,7 @@ use crate::files::manifest::MANIFEST;
 use crate::files::{self, Lock};
 use crate::hash;
 use crate::platform::System;
-use crate::targets::{Target, Toolchain};
+use crate::targets::Toolchain;
 use crate::ui::Task;
 use crate::workspace::{Choices, Workspace};
 
@@ -90,7 +90,7 @@ impl Game {
 impl Package {
     /// The toolchain that built the package, as this machine has it.
     pub(super) fn toolchain(&self, workspace: &Workspace, choices: &Choices) -> Result<Toolchain> {
-        Toolchain::resolve(choices, &Target::load(workspace, &self.info.target)?)
+        Toolchain::of_package(workspace, choices, &self.root, &self.info)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::error::Hint;
 use crate::files::{self, Stage};
 use crate::info::PackageInfo;
 use crate::pipeline::{self, Layout, Options, Summary};
-use crate::targets::{Target, Toolchain};
+use crate::targets::Toolchain;
 use crate::ui;
 use crate::variant::Variant;
 use crate::workspace::{Choices, Locked, Settings, Workspace};
@@ -56,7 +56,7 @@ pub fn first_commands(workspace: &Workspace, choices: &Choices, folder: &Path) -
     }
     // CMake's default here is Visual Studio, which would ignore the compiler of any other target.
     let package = PackageInfo::read(&folder.join(OWN))?;
-    let generator = toolchain_of(workspace, choices, &package)?.generator;
+    let generator = Toolchain::of_package(workspace, choices, Path::new(OWN), &package)?.generator;
     let has_config_folders =
         generator.as_ref().is_none_or(|name| name.starts_with("Visual Studio") || name.ends_with("Multi-Config"));
     let flag = generator.map(|name| format!(" -G \"{name}\"")).unwrap_or_default();
@@ -68,13 +68,10 @@ pub fn first_commands(workspace: &Workspace, choices: &Choices, folder: &Path) -
     ))
 }
 
-fn toolchain_of(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<Toolchain> {
-    Toolchain::resolve(choices, &Target::load(workspace, &package.target)?)
-}
-
 /// CMake code that gives the game the toolchain of its package, unless the command line says otherwise.
 fn local_settings(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<String> {
-    let arguments = toolchain_of(workspace, choices, package)?.cmake_args();
+    // CMake looks for a relative toolchain file in the game's folder, wherever that has moved.
+    let arguments = Toolchain::of_package(workspace, choices, Path::new(OWN), package)?.cmake_args();
     let program = std::env::current_exe()?;
     let tools = files::slashed(program.parent().unwrap_or(&program));
     let definitions = arguments.iter().filter_map(|argument| argument.strip_prefix("-D")?.split_once('='));

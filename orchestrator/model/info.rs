@@ -71,6 +71,16 @@ impl Platform {
     pub fn is_host(&self) -> bool {
         self.os.is_host() && self.arch.is_host()
     }
+
+    /// Whether this machine can start the platform's programs with `emulator`, which may be empty.
+    pub fn runs_with(&self, emulator: &[String]) -> bool {
+        match emulator {
+            [] => self.is_host(),
+            // qemu takes the C library from that folder.
+            [_, option, folder] if option == "-L" && !Path::new(folder).is_dir() => false,
+            [program, ..] => which::which(program).is_ok(),
+        }
+    }
 }
 
 /// What an embedded package was built from and with. It holds no path of the machine that built it.
@@ -120,6 +130,8 @@ pub struct BuildInfo {
     pub artifacts: Vec<PathBuf>,
     /// The compiler's own DLLs that go into the package.
     pub compiler_runtime: Vec<PathBuf>,
+    /// zig's lib/ folder, whose runtimes are linked into programs.
+    pub zig_library: Option<PathBuf>,
     pub sfml_root: PathBuf,
     /// The sources of the projects that were compiled into SFML.
     pub dependency_dirs: Vec<PathBuf>,
@@ -132,9 +144,6 @@ impl BuildInfo {
 
     /// Whether this machine can start the target's programs.
     pub fn runs_here(&self) -> bool {
-        match self.emulator.first() {
-            Some(emulator) => which::which(emulator).is_ok(),
-            None => self.platform.is_host(),
-        }
+        self.platform.runs_with(&self.emulator)
     }
 }

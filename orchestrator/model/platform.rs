@@ -47,7 +47,7 @@ named!(System {
     Android = "Android", Ohos = "OHOS"
 });
 named!(Arch { X64 = "x64" | "x86_64" | "amd64", X86 = "x86" | "i386" | "i686", Arm64 = "ARM64" | "aarch64", Arm = "ARM" });
-named!(Compiler { Gcc = "gcc" | "GNU", Clang = "clang" | "AppleClang", Msvc = "MSVC" });
+named!(Compiler { Gcc = "gcc" | "GNU", Clang = "clang" | "AppleClang", Msvc = "MSVC", Zig = "zig" });
 
 /// The format of machine code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

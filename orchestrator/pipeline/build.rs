@@ -103,8 +103,8 @@ impl<'a> Plan<'a> {
             })?;
             let info = build.info()?;
             if info.cross {
-                let (source, folder) = (source.join("cmake/luac"), layout.host_luac());
-                let mut luac = Toolchain::host().project(workspace, source, folder, Config::Release)?;
+                let (source, folder) = (source.join("cmake/luac"), layout.host_luac(&info.platform));
+                let mut luac = self.toolchain.for_tools(target)?.project(workspace, source, folder, Config::Release)?;
                 luac.arguments.push(lua_root);
                 let step = compile::declare(luac_step(workspace, &luac.folder), &luac);
                 let step = step.value("--lua-root", &choices.lua_root).reads(Role::Source, [lua.join("src")]);
@@ -153,8 +153,9 @@ impl Build {
     /// The build of the current variant for the chosen target, if it is up to date.
     pub fn to_ship(workspace: &Workspace, choices: &Choices, config: Config) -> Result<Self> {
         let build = Self::chosen(workspace, choices, Some(config), None)?;
-        if build.info()?.cross {
-            let step = luac_step(workspace, &Layout::new(workspace, build.variant).host_luac());
+        let info = build.info()?;
+        if info.cross {
+            let step = luac_step(workspace, &Layout::new(workspace, build.variant).host_luac(&info.platform));
             with_choices(step, choices).require(None).hint(build.hint())?;
         }
         Ok(build)

@@ -37,7 +37,9 @@ pub fn require_collected(workspace: &Workspace, choices: &Choices) -> Result<()>
 pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<PathBuf> {
     let (destination, built) = (Layout::package(workspace), build.info()?);
     let mut folders = vec![(build.folder.clone(), build.config)];
-    folders.extend(built.cross.then(|| (Layout::new(workspace, build.variant).host_luac(), Config::Release)));
+    folders.extend(
+        built.cross.then(|| (Layout::new(workspace, build.variant).host_luac(&built.platform), Config::Release)),
+    );
 
     let step = collecting(workspace)
         .value("SOURCE_DATE_EPOCH", std::env::var_os("SOURCE_DATE_EPOCH"))

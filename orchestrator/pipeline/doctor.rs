@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use crate::cmake::{self, Config, Version};
 use crate::error::{self, Hint};
-use crate::targets::{Target, Toolchain};
+use crate::targets::{self, Target, Toolchain};
 use crate::ui::Task;
 use crate::workspace::{Choices, Locked, Workspace};
 use crate::{assets, files, host};
@@ -18,6 +18,11 @@ const INSTALL_COMPILER: &str = host::pick(
     "Xcode's compilers (xcode-select --install)",
     "Visual Studio 2022 with its C++ workload (winget install Microsoft.VisualStudio.2022.BuildTools --override \
      \"--passive --add Microsoft.VisualStudio.Workload.VCTools --includeRecommended\")",
+);
+const INSTALL_NINJA: &str = host::pick(
+    "Ninja (apt install ninja-build)",
+    "Ninja (brew install ninja)",
+    "Ninja (winget install Ninja-build.Ninja)",
 );
 
 /// Each check's answer, or its gap with the fix as a hint.
@@ -63,13 +68,18 @@ pub fn examine(
         let file = toolchain.file.as_ref().map(|file| format!(", through {}", file.display()));
         format!("Target {}: {}{}", target.name, target.description, file.unwrap_or_default())
     });
+    let zig = toolchain.as_ref().and_then(|toolchain| toolchain.describe_zig(target));
+    let missing_tool = if zig.is_some() { INSTALL_NINJA } else { INSTALL_COMPILER };
+    findings.0.extend(zig.map(Ok));
     let needed = Version::new(3, if builds_sfml { 28 } else { 21 });
     let needed = toolchain.iter().filter_map(|toolchain| toolchain.cmake_version.clone()).fold(needed, Version::max);
     let cmake = findings.note(cmake_of_version(workspace, &needed), |(path, version)| {
         format!("CMake: {version}, at {}", path.display())
     });
     let libclang_hint = format!("install Clang with libclang ({INSTALL_LIBCLANG}); LIBCLANG_PATH picks one");
-    findings.note(luasf::probe_libclang(&[]).hint(libclang_hint), |version| format!("libclang: {version}"));
+    findings.note(luasf::probe_libclang(&targets::parser_arguments(workspace)?).hint(libclang_hint), |version| {
+        format!("libclang: {version}")
+    });
 
     if let (Some(toolchain), Some(_)) = (toolchain, cmake) {
         let folder = workspace.scratch("probe");
@@ -84,7 +94,7 @@ pub fn examine(
             Err(failure) if failure.is::<std::io::Error>() => return Err(failure),
             Err(failure) => findings.0.push(
                 Err(failure.context(format!("CMake finds no working compiler or build tool for {}", target.name)))
-                    .hint(format!("install {INSTALL_COMPILER}, or check the toolchain file")),
+                    .hint(format!("install {missing_tool}, or check the toolchain file")),
             ),
         }
     }

@@ -48,6 +48,7 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
         let generated = luasf::generate(&Job {
             module: "LuaSF".to_owned(),
             include_dirs: vec![if prefix.is_some() { &copy } else { &sources.sfml.include_dir }.clone()],
+            clang_args: crate::targets::parser_arguments(workspace)?,
             rules: sfml_rules(workspace, sources.variant)?,
             strict: sources.sfml.revision.as_ref().is_some_and(|revision| sources::is_shipped_pin(&revision.commit)),
             ..Job::default()

@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 
 use crate::cmake::Config;
 use crate::error::Hint;
-use crate::info::Origin;
+use crate::info::{Origin, Platform};
+use crate::platform::Compiler;
 use crate::variant::Variant;
 use crate::workspace::Workspace;
 
@@ -51,8 +52,8 @@ impl Layout {
     }
 
     /// The build folder of the `luac` for this machine, which cross builds need.
-    pub fn host_luac(&self) -> PathBuf {
-        self.root.join("luac")
+    pub fn host_luac(&self, platform: &Platform) -> PathBuf {
+        self.root.join(if platform.compiler == Compiler::Zig { "luac-zig" } else { "luac" })
     }
 
     /// The file that names the configuration that was built last.

@@ -12,7 +12,7 @@ use crate::sources::{self, Dependency, Pin};
 use crate::workspace::Workspace;
 
 /// SPDX expressions by lower-case name. Whatever else a fork brings still ships with its texts.
-const KNOWN_LICENCES: [(&str, &str); 22] = [
+const KNOWN_LICENCES: [(&str, &str); 25] = [
     ("luasf", "MIT"),
     ("lua", "MIT"),
     ("sfml", "Zlib"),
@@ -35,6 +35,9 @@ const KNOWN_LICENCES: [(&str, &str); 22] = [
     ("wepoll", "BSD-2-Clause"),
     ("gcc-runtime", "(GPL-3.0-or-later WITH GCC-exception-3.1) AND MIT AND BSD-3-Clause"),
     ("clang-runtime", "Apache-2.0 WITH LLVM-exception"),
+    ("zig-runtime", "MIT AND (Apache-2.0 WITH LLVM-exception)"),
+    ("mingw-w64", "ZPL-2.1 AND MIT AND BSD-3-Clause"),
+    ("glibc-startup", "LGPL-2.1-or-later"),
 ];
 
 /// Where an installed SFML keeps its licence: by SFML's own rules, then by distributions'.
@@ -52,6 +55,8 @@ const RUNTIME_LICENCE_FOLDERS: [&str; 6] = [
 const DEBIAN_GPL: &str = "share/common-licenses/GPL-3";
 const MSVC_NOTICE: &str = "The Microsoft Visual C++ runtime libraries in bin/ are Microsoft's. They are shipped \
     unmodified, as Distributable Code under the licence terms of Visual Studio.\n";
+/// Not every installation of zig has its licence file.
+const ZIG_NOTICE: &str = "The MIT License (Expat)\n\nCopyright (c) Zig contributors\n";
 
 #[derive(Default)]
 pub struct Component {
@@ -118,6 +123,9 @@ pub fn third_party(
     if !build.compiler_runtime.is_empty() {
         components.push(compiler_runtime(info, build)?);
     }
+    if let Some(library) = &build.zig_library {
+        components.extend(zig_runtimes(&info.platform, library)?);
+    }
     Ok(components)
 }
 
@@ -168,6 +176,25 @@ fn compiler_runtime(info: &PackageInfo, build: &BuildInfo) -> Result<Component> 
     }
     let name = format!("{}-runtime", info.platform.compiler);
     Ok(Component::new(&name, Some(&info.platform.compiler_version), texts))
+}
+
+/// What zig compiles from its `library` folder into every program: its own support code, LLVM's C++ runtime, and the
+/// part of the C library that the system lacks.
+fn zig_runtimes(platform: &Platform, library: &Path) -> Result<Vec<Component>> {
+    let mut texts = Texts::from([("NOTICE.txt".to_owned(), ZIG_NOTICE.into())]);
+    texts.values_mut().for_each(complete_mit_notice);
+    for folder in ["libcxx", "libcxxabi", "libunwind"] {
+        let files = licences::files_in(&library.join(folder))?;
+        texts.extend(files.into_iter().map(|(name, text)| (format!("{folder}-{name}"), text)));
+    }
+    let mut components = vec![Component::new("zig-runtime", Some(&platform.compiler_version), texts)];
+    match platform.os {
+        System::Windows => components.push(Component::of_folder("mingw-w64", &library.join("libc/mingw"))?),
+        // These files' notices have the exception that lets any program link them.
+        System::Linux => components.push(Component::of_folder("glibc-startup", &library.join("libc/glibc/csu"))?),
+        _ => {}
+    }
+    Ok(components)
 }
 
 /// Some headers only name the MIT licence, which asks for its whole text to be passed on.

@@ -1,4 +1,4 @@
-//! The oldest C and C++ runtimes that can load a Linux package, from the symbol versions that its libraries ask for.
+//! The oldest C and C++ runtimes that can load a Linux package, from the symbol versions that its code asks for.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,9 +9,10 @@ use goblin::elf::Elf;
 use crate::cmake::Version;
 use crate::files;
 
-const FAMILIES: [&str; 3] = ["GLIBC", "GLIBCXX", "CXXABI"];
+pub const GLIBC: &str = "GLIBC";
+const FAMILIES: [&str; 3] = [GLIBC, "GLIBCXX", "CXXABI"];
 
-/// Versions by family, such as `GLIBC` 2.34. A package with no shared ELF library needs none.
+/// Versions by family, such as `GLIBC` 2.34. A package with no ELF program or shared library needs none.
 pub fn needed_by(package: &Path) -> Result<BTreeMap<String, String>> {
     let folder = package.join("bin");
     let mut needed = Vec::new();

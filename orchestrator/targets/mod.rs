@@ -2,6 +2,7 @@
 
 mod sdk;
 mod toolchain;
+mod zig;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use luasf::config;
 use serde::Deserialize;
 
-pub use self::toolchain::Toolchain;
+pub use self::toolchain::{PACKAGED_TOOLCHAIN, Toolchain};
 use crate::assets;
 use crate::cmake::Version;
 use crate::error::Hint;
@@ -19,6 +20,8 @@ use crate::variant::Variant;
 use crate::workspace::{Choices, Workspace};
 
 pub const HOST: &str = "host";
+/// The toolchain file of every zig target, and what a Linux target adds to it.
+const ZIG_SCRIPTS: [&str; 2] = ["toolchains/zig/toolchain.cmake", "toolchains/zig/linux-desktop.cmake"];
 
 /// One file of toolchains/, laid over the files that it extends. docs/targets.md describes the keys.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -37,6 +40,14 @@ pub struct Target {
     pub variants: Vec<Variant>,
     generator: Option<String>,
     cmake_version: Option<Version>,
+    /// The newest glibc that its packages may need.
+    pub glibc: Option<Version>,
+    /// What zig calls the target. With it, zig is the compiler.
+    zig_target: Option<String>,
+    zig_versions: Vec<Version>,
+    /// The texts of `ZIG_SCRIPTS`.
+    #[serde(skip)]
+    zig_scripts: [String; 2],
     sdk: Option<sdk::Sdk>,
     programs: BTreeMap<String, Program>,
     cmake: BTreeMap<String, Option<String>>,
@@ -120,6 +131,10 @@ impl Target {
             layer.extends = config::Lines::new(&file, &text).key("extends").blame(base)?;
             target = target.over(layer);
         }
+        if target.zig_target.is_some() {
+            let [common, linux] = ZIG_SCRIPTS.map(|file| assets::text(workspace, file));
+            target.zig_scripts = [common?, linux?];
+        }
         Ok(Self { name: name.to_owned(), ..target })
     }
 
@@ -137,6 +152,9 @@ impl Target {
             variants: if self.variants.is_empty() { base.variants } else { self.variants },
             generator: self.generator.or(base.generator),
             cmake_version: self.cmake_version.or(base.cmake_version),
+            glibc: self.glibc.or(base.glibc),
+            zig_target: self.zig_target.or(base.zig_target),
+            zig_versions: if self.zig_versions.is_empty() { base.zig_versions } else { self.zig_versions },
             sdk: self.sdk.or(base.sdk),
             ..base
         }
@@ -156,6 +174,15 @@ impl Target {
             _ => Ok(()),
         }
     }
+}
+
+/// What libclang needs to find a standard library: nothing, unless zig's is the only one on this machine.
+pub fn parser_arguments(workspace: &Workspace) -> Result<Vec<String>> {
+    if luasf::probe_libclang(&[]).is_ok() {
+        return Ok(Vec::new());
+    }
+    zig::Zig::find(&Target::load(workspace, "common/zig")?.zig_versions)
+        .map_or(Ok(Vec::new()), |zig| zig.parser_arguments())
 }
 
 fn stems(files: &BTreeSet<String>) -> impl Iterator<Item = &str> + Clone {

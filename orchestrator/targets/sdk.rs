@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 
 use crate::cmake::Version;
@@ -15,19 +15,28 @@ pub struct Sdk {
     /// Each may start with `$VARIABLE`, and may end in `/*` for one folder a version.
     folders: Vec<String>,
     /// Relative to the SDK's folder.
-    toolchain_file: PathBuf,
+    toolchain_file: Option<PathBuf>,
+    /// A path in the folder that tells an SDK without a toolchain file.
+    holds: Option<PathBuf>,
+    /// The CMake variable that gets the folder.
+    pub variable: Option<String>,
     fix: String,
 }
 
 impl Sdk {
-    pub fn toolchain_file(&self) -> Result<PathBuf> {
+    /// The SDK's folder, and its toolchain file.
+    pub fn find(&self) -> Result<(PathBuf, Option<PathBuf>)> {
+        let mark = self.toolchain_file.as_ref().or(self.holds.as_ref());
+        let mark = mark.with_context(|| format!("the `sdk` {} has neither `toolchain_file` nor `holds`", self.name))?;
         let folders: Vec<PathBuf> = self.folders.iter().flat_map(|pattern| expand(pattern)).collect();
-        let found = folders.iter().map(|folder| folder.join(&self.toolchain_file)).find(|file| file.is_file());
+        let found = folders.iter().find(|folder| folder.join(mark).exists());
         let found = found.ok_or_else(|| {
             let tried: String = folders.iter().map(|folder| format!("\n  not in {}", folder.display())).collect();
-            anyhow!("cannot find {}, which has {}{tried}", self.name, self.toolchain_file.display()).hint(&self.fix)
+            anyhow!("cannot find {}, which has {}{tried}", self.name, mark.display()).hint(&self.fix)
         })?;
-        Ok(std::path::absolute(found)?)
+        let folder: PathBuf = std::path::absolute(found)?.components().collect();
+        let file = self.toolchain_file.as_ref().map(|file| folder.join(file));
+        Ok((folder, file))
     }
 }
 

@@ -1,18 +1,23 @@
 //! A target made concrete for this machine: its generator, programs and CMake arguments.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::zig::{self, Zig};
 use super::{Fix, Target};
 use crate::cmake::{self, Config, Project, Version};
 use crate::error::Hint;
 use crate::files;
-use crate::platform::System;
-use crate::workspace::{Choices, Locked};
+use crate::info::PackageInfo;
+use crate::platform::{Compiler, System};
+use crate::workspace::{Choices, Locked, Workspace};
 
-#[derive(Clone, Debug)]
+/// Where a package that zig compiled has its toolchain file.
+pub const PACKAGED_TOOLCHAIN: &str = "cmake/toolchain.cmake";
+
+#[derive(Clone, Debug, Default)]
 pub struct Toolchain {
     /// `None` leaves the choice to CMake.
     pub generator: Option<String>,
@@ -20,6 +25,9 @@ pub struct Toolchain {
     /// The oldest CMake that knows the platform.
     pub cmake_version: Option<Version>,
     definitions: BTreeMap<String, String>,
+    zig: Option<Zig>,
+    /// The name and the text of a toolchain file that is written for each project, in place of `file`.
+    script: Option<(String, String)>,
 }
 
 impl Toolchain {
@@ -53,21 +61,76 @@ impl Toolchain {
                 }
             }
         }
-        let file = match (own_file, &target.sdk) {
-            (None, Some(sdk)) => Some(sdk.toolchain_file()?),
-            (file, _) => file.clone(),
-        };
+        let cmake_version = target.cmake_version.clone();
+        let mut toolchain = Self { file: own_file.clone(), cmake_version, definitions, ..Self::default() };
+        if let Some(zig_target) = &target.zig_target {
+            toolchain.use_zig(target, zig_target)?;
+        }
+        if let (None, Some(sdk)) = (own_file, &target.sdk) {
+            let folder;
+            (folder, toolchain.file) = sdk.find()?;
+            toolchain.definitions.extend(sdk.variable.clone().map(|variable| (variable, files::slashed(&folder))));
+        }
 
-        let names_compiler = file.is_some() || definitions.contains_key("CMAKE_CXX_COMPILER");
-        let generator = target.generator.clone().or_else(|| default_generator(names_compiler));
-        Ok(Self { generator, file, cmake_version: target.cmake_version.clone(), definitions }.with_compiler_cache())
+        let Self { file, zig, definitions, .. } = &toolchain;
+        let names_compiler = file.is_some() || zig.is_some() || definitions.contains_key("CMAKE_CXX_COMPILER");
+        toolchain.generator = target.generator.clone().or_else(|| default_generator(names_compiler));
+        Ok(toolchain.with_compiler_cache())
+    }
+
+    fn use_zig(&mut self, target: &Target, zig_target: &str) -> Result<()> {
+        if let Some(file) = &self.file {
+            let error = anyhow!("the target {} compiles with zig, and so cannot use {}", target.name, file.display());
+            return Err(error.hint("leave out --toolchain-file; --reset forgets one that the workspace remembers"));
+        }
+        let os =
+            target.os.as_ref().with_context(|| format!("the target {} has `zig_target` but no `os`", target.name))?;
+        let zig = Zig::find(&target.zig_versions)?;
+        let glibc = target.glibc.as_ref().map(|version| format!(".{version}")).unwrap_or_default();
+        let [common, linux] = &target.zig_scripts;
+        let mut text = zig.settings(os, &format!("{zig_target}{glibc}"))? + common;
+        if *os == System::Linux {
+            text += &format!("\n{linux}");
+            self.definitions.insert("LUASF_LINUX_HEADERS".to_owned(), files::slashed(&zig::linux_headers()?));
+        }
+        self.definitions.insert("LUASF_ZIG".to_owned(), files::slashed(&zig.program));
+        self.definitions.insert("LUASF_ZIG_LIBRARY".to_owned(), files::slashed(&zig.library));
+        (self.zig, self.script) = (Some(zig), Some((target.name.clone(), text)));
+        Ok(())
+    }
+
+    /// The toolchain that links a program with the package in `folder`.
+    pub fn of_package(workspace: &Workspace, choices: &Choices, folder: &Path, package: &PackageInfo) -> Result<Self> {
+        let mut target = Target::load(workspace, &package.target)?;
+        if package.platform.compiler != Compiler::Zig {
+            return Self::resolve(choices, &target);
+        }
+        let version: Version = package.platform.compiler_version.parse().map_err(anyhow::Error::msg)?;
+        target.zig_versions = vec![version.series()];
+        let toolchain = Self::resolve(&Choices::default(), &target)?;
+        Ok(Self { file: Some(folder.join(PACKAGED_TOOLCHAIN)), script: None, ..toolchain })
+    }
+
+    /// What compiles the tools that run on this machine. With zig, the machine needs no other compiler.
+    pub fn for_tools(&self, target: &Target) -> Result<Self> {
+        let Some(zig) = &self.zig else { return Ok(Self::host()) };
+        let text = zig.settings(&std::env::consts::OS.into(), &Zig::host_target())? + &target.zig_scripts[0];
+        let definitions = BTreeMap::from([("LUASF_ZIG".to_owned(), files::slashed(&zig.program))]);
+        let (generator, script) = (default_generator(true), Some((super::HOST.to_owned(), text)));
+        Ok(Self { generator, definitions, script, ..Self::default() }.with_compiler_cache())
+    }
+
+    /// For `doctor`: the zig that was found, and the versions that work.
+    pub fn describe_zig(&self, target: &Target) -> Option<String> {
+        let Zig { program, version, .. } = self.zig.as_ref()?;
+        Some(format!("zig: {version}, at {}; {} works", program.display(), zig::names(&target.zig_versions)))
     }
 
     /// This machine's own compiler, whatever the workspace has chosen.
     pub fn host() -> Self {
         // The empty value overrules the environment's CMAKE_TOOLCHAIN_FILE.
         let definitions = BTreeMap::from([("CMAKE_TOOLCHAIN_FILE".to_owned(), String::new())]);
-        Self { generator: default_generator(false), file: None, cmake_version: None, definitions }.with_compiler_cache()
+        Self { generator: default_generator(false), definitions, ..Self::default() }.with_compiler_cache()
     }
 
     fn with_compiler_cache(mut self) -> Self {
@@ -83,9 +146,10 @@ impl Toolchain {
         self
     }
 
-    /// The program that starts the target's programs, where the target's file names one.
-    pub fn emulator(&self) -> Option<&str> {
-        self.definitions.get("CMAKE_CROSSCOMPILING_EMULATOR")?.split(';').next()
+    /// The command that starts the target's programs, where the target's file names one.
+    pub fn emulator(&self) -> Vec<String> {
+        let command = self.definitions.get("CMAKE_CROSSCOMPILING_EMULATOR");
+        command.iter().flat_map(|command| command.split(';')).map(str::to_owned).collect()
     }
 
     /// The project in `source`, to be built for the target in `folder`.
@@ -96,7 +160,12 @@ impl Toolchain {
         folder: PathBuf,
         config: Config,
     ) -> Result<Project<'a>> {
-        let (cmake, generator, arguments) = (workspace.tool("cmake")?, self.generator.clone(), self.cmake_args());
+        let (cmake, generator, mut arguments) = (workspace.tool("cmake")?, self.generator.clone(), self.cmake_args());
+        if let Some((name, text)) = &self.script {
+            let file = workspace.kept(&format!("toolchains/{name}.cmake"));
+            files::write(&file, text)?;
+            arguments.push(cmake::define_path("CMAKE_TOOLCHAIN_FILE", &file));
+        }
         Ok(Project { lock: &workspace.lock, cmake, source, folder, config, generator, arguments })
     }
 

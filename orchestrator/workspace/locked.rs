@@ -41,6 +41,11 @@ impl<'a> Locked<'a> {
         Ok(Self { workspace, lock: Lock::acquire(&scratch.join("lock"), what)?, scratch })
     }
 
+    /// The path of a file that later runs find again, and that can be written also if the workspace is read-only.
+    pub fn kept(&self, name: &str) -> PathBuf {
+        self.scratch.join(name)
+    }
+
     /// A free path for temporary files. They stay until the next run asks for the same name.
     pub fn scratch(&self, name: &str) -> PathBuf {
         files::scratch(&self.scratch.join(name))

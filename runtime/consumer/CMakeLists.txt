@@ -12,3 +12,13 @@ configure_file(check.lua check.lua COPYONLY)
 enable_testing()
 add_test(NAME consumer COMMAND consumer check.lua)
 set_tests_properties(consumer PROPERTIES TIMEOUT 120)
+
+# An emulator seldom has the desktop's libraries for its processor. The script calls none, so the package's stubs do.
+if(CMAKE_CROSSCOMPILING_EMULATOR AND EXISTS "${PACKAGE}/lib/stubs")
+    luaglue_glob(stubs "${PACKAGE}/lib/stubs" "*.so")
+    foreach(stub IN LISTS stubs)
+        file(STRINGS "${stub}" soname REGEX "^lib[A-Za-z0-9]+[.]so[.][0-9]+$" LIMIT_COUNT 1)
+        configure_file("${stub}" "stubs/${soname}" COPYONLY)
+    endforeach()
+    set_tests_properties(consumer PROPERTIES ENVIRONMENT "LD_LIBRARY_PATH=stubs")
+endif()

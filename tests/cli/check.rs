@@ -215,4 +215,9 @@ fn a_linux_package_states_the_glibc_that_readelf_finds() {
     let info: serde_json::Value = serde_json::from_str(&tiny.read("output/result/embedded/build-info.json")).unwrap();
     assert_eq!(info["needs"]["GLIBC"], glibc);
     assert!(tiny.read("output/result/embedded/manifest.txt").contains(&format!("# needs-glibc: {glibc}\n")));
+
+    tiny.write("toolchains/host.yaml", format!("glibc: \"{glibc}\""));
+    tiny.run(&["check"]).succeeds();
+    tiny.write("toolchains/host.yaml", "glibc: \"2.4\"");
+    tiny.run(&["check"]).fails().says(&format!("bin/ needs glibc {glibc}, but the target host states 2.4"));
 }

@@ -66,7 +66,7 @@ fn target_files_load_or_say_what_is_wrong() {
         "\u{feff}description: \"Mine\"  # saved on Windows\r\nextends: Common/Linux\r\n",
     );
     let list = context.run(&["doctor", "--list"]).succeeds().stdout;
-    assert_eq!(list.lines().count(), 17, "{list}");
+    assert_eq!(list.lines().count(), 22, "{list}");
     assert!(list.lines().any(|line| line.starts_with("mine ") && line.ends_with(" Mine")), "{list}");
 
     for (text, message) in [
@@ -83,4 +83,26 @@ fn target_files_load_or_say_what_is_wrong() {
         context.write("toolchains/mine.yaml", text);
         context.run(&["doctor", "--target", "mine"]).fails().says(message);
     }
+}
+
+/// zig 0.13 is the compiler of a stand-in SDK, and so is installed wherever these tests run on Linux.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_zig_target_says_what_it_lacks() {
+    let context = Context::new();
+    let tools =
+        std::path::Path::new(&std::env::var_os("LUASF_TEST_SYSROOT").expect("use ci/test.sh")).with_file_name("");
+    let doctor = |arguments: &[&str], folders: &[&str]| {
+        let mut command = context.command(&[&["doctor", "--target"], arguments].concat());
+        let path = std::env::join_paths(folders.iter().map(|folder| tools.join(folder))).unwrap();
+        Outcome::from(command.env("PATH", path).env_remove("SDKROOT").output().unwrap()).fails()
+    };
+    let old = ["ziglang-0.13.0/ziglang"];
+    doctor(&["windows-x64-zig"], &[]).says("cannot find zig 0.17").says("pip install").says("\"ziglang==0.17.*\"");
+    doctor(&["linux-x64-zig"], &old).says("cannot find zig 0.17").says("ziglang/zig is zig 0.13.0");
+
+    context.write("toolchains/older.yaml", "extends: macos-x64-zig\nzig_versions: [\"0.13\"]");
+    doctor(&["older"], &old).says("cannot find the macOS SDK").says("set SDKROOT");
+    context.write("other.cmake", "");
+    doctor(&["older", "--toolchain-file", "other.cmake"], &old).says("compiles with zig, and so cannot use");
 }

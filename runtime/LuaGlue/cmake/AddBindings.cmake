@@ -24,7 +24,10 @@ function(luaglue_parser_arguments target result)
         list(APPEND arguments ${flags})
     endforeach()
 
-    if(CMAKE_CXX_COMPILER_TARGET)
+    # A toolchain file may know what its compiler's driver adds.
+    if(LUAGLUE_CLANG_ARGS)
+        list(APPEND arguments ${LUAGLUE_CLANG_ARGS})
+    elseif(CMAKE_CXX_COMPILER_TARGET)
         list(APPEND arguments "--target=${CMAKE_CXX_COMPILER_TARGET}")
     elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -dumpmachine
@@ -36,9 +39,9 @@ function(luaglue_parser_arguments target result)
     endif()
     # The compiler's standard library, but not its builtin headers: libclang needs its own.
     foreach(dir IN LISTS CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
-        if(dir MATCHES "/c\\+\\+(/|$)")
+        if(dir MATCHES "/(c\\+\\+|libcxx|libcxxabi)(/|$)")
             list(APPEND arguments -nostdinc++ "-isystem${dir}")
-        elseif(NOT dir MATCHES "/(gcc|gcc-cross|clang)/.*/include(-fixed)?$")
+        elseif(NOT dir MATCHES "/(gcc|gcc-cross|clang)/.*/include(-fixed)?$" AND NOT EXISTS "${dir}/__stddef_max_align_t.h")
             list(APPEND arguments "-idirafter${dir}")
         endif()
     endforeach()

@@ -25,6 +25,11 @@ if(os STREQUAL "iOS" AND CMAKE_OSX_SYSROOT MATCHES "[Ss]imulator")
 endif()
 string(REGEX REPLACE "^(Apple)?Clang$" clang compiler "${CMAKE_CXX_COMPILER_ID}")
 string(REGEX REPLACE "^GNU$" gcc compiler "${compiler}")
+set(compiler_version "${CMAKE_CXX_COMPILER_VERSION}")
+if(LUASF_ZIG_VERSION)
+    set(compiler zig)
+    set(compiler_version "${LUASF_ZIG_VERSION}")
+endif()
 string(TOLOWER ${luasf_library_type} linkage)
 
 file(STRINGS "${LUASF_SFML_ROOT}/include/SFML/Config.hpp" lines REGEX "^#define SFML_VERSION_(MAJOR|MINOR|PATCH)")
@@ -61,6 +66,7 @@ luasf_json_array(compiler_runtime ${luasf_compiler_runtime})
 luasf_json_array(dependency_dirs ${dependency_dirs})
 luasf_json_array(emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
 luasf_json_string(sysroot "${CMAKE_SYSROOT}")
+luasf_json_string(zig_library "${LUASF_ZIG_LIBRARY}")
 luasf_json_string(sfml_root "${LUASF_SFML_ROOT}")
 
 file(GENERATE OUTPUT "build-info-$<CONFIG>.json" CONTENT "{
@@ -68,7 +74,7 @@ file(GENERATE OUTPUT "build-info-$<CONFIG>.json" CONTENT "{
     \"os\": \"${os}\",
     \"arch\": \"${luasf_arch}\",
     \"compiler\": \"${compiler}\",
-    \"compiler_version\": \"${CMAKE_CXX_COMPILER_VERSION}\",
+    \"compiler_version\": \"${compiler_version}\",
     \"linkage\": \"${linkage}\"
   },
   \"cmake_version\": \"${CMAKE_VERSION}\",
@@ -79,6 +85,7 @@ file(GENERATE OUTPUT "build-info-$<CONFIG>.json" CONTENT "{
   \"runner\": ${runner},
   \"artifacts\": ${artifacts},
   \"compiler_runtime\": $<${luasf_ships_compiler_runtime}:${compiler_runtime}>$<$<NOT:${luasf_ships_compiler_runtime}>:[]>,
+  \"zig_library\": ${zig_library},
   \"sfml_root\": ${sfml_root},
   \"dependency_dirs\": ${dependency_dirs}
 }

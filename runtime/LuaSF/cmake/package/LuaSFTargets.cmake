@@ -6,6 +6,13 @@ include("${CMAKE_CURRENT_LIST_DIR}/LuaGlueHelpers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/CopyRuntime.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AddGame.cmake")
 
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake" AND NOT LUASF_ZIG_VERSION)
+    message(FATAL_ERROR "zig compiled this package's static libraries, so zig must link them. Configure a new build "
+        "folder with --toolchain \"${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake\".")
+elseif(LUASF_ZIG_VERSION AND APPLE AND NOT CMAKE_OSX_SYSROOT)
+    message(FATAL_ERROR "Linking this package needs Apple's frameworks. Set SDKROOT to your MacOSX.sdk folder.")
+endif()
+
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH luasf_package)
 set(LUASF_INCLUDE_DIR "${luasf_package}/include" CACHE INTERNAL "")
 set(LUASF_RUNTIME_DIR "${luasf_package}/bin" CACHE INTERNAL "")

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# The whole job on the tiny library for each zig target that needs no Apple SDK, run natively, under qemu or under wine.
+# shellcheck source=ci/stage.sh
+source "$(dirname "$0")/../stage.sh"
+
+install_zig
+apt_install libc6-arm64-cross libc6-amd64-cross qemu-user wine wine64 libgl-dev libudev-dev libx{cursor,i,randr}-dev
+# zig must be the only compiler.
+export CC=false CXX=false PATH=${LUASF%/*}:$PATH WINEPREFIX=$work/wine WINEDEBUG=-all
+workspace=$work/zig/first/workspace
+package=$workspace/output/result/embedded
+# Optimizing would only make the stage slow.
+quick=(-- -DCMAKE_{C,CXX}_FLAGS_RELEASE=-DNDEBUG)
+empty "$work/zig"
+tiny_workspace "$workspace"
+
+for row in linux-arm64-zig:Linux-ARM64-zig.tar.gz linux-x64-zig:Linux-x64-zig.tar.gz windows-x64-zig:Windows-x64-zig.zip; do
+  target=${row%:*} archive=$workspace/output/packages/LuaSF-embedded-${row#*:}
+  say "$target"
+  luasf -C "$workspace" all --target "$target" "${quick[@]}" 2>&1 | tee "$work/zig/all.log"
+  expect "${archive##*/} and ran a consumer" cat "$work/zig/all.log"
+  expect "counted to 42" luasf -C "$workspace" run "$root/tests/fixtures/tiny.lua"
+  expect "Lua 5.5" "$package/tools/luac" -v
+  expect "LLVM Exceptions" cat "$package/licenses/zig-runtime/libcxx-LICENSE.TXT"
+  [[ $target != linux-arm64-zig ]] || continue
+
+  say "A program with bindings of its own links as the package says, and in no other way"
+  consumer="$work/zig/$target é"
+  cp -r "$root/tests/fixtures/zig-consumer" "$consumer"
+  cp -r "$package" "$consumer/LuaSF"
+  cd "$consumer"
+  if CC=gcc CXX=g++ cmake -S . -B refused >refusal.log 2>&1; then die "GCC was let link a package of zig's"; fi
+  expect "--toolchain" cat refusal.log
+  run_sample runtime/LuaSF/cmake/package/README.md 'toolchain.cmake'
+  [[ $target != windows-* ]] || cmake build -DCMAKE_CROSSCOMPILING_EMULATOR=wine
+  run_tests build
+done
+
+say "The same bytes from another folder, with no compiler cache"
+second="$work/zig/the second é/workspace"
+mkdir -p "$second"
+cp -r "$workspace"/{versions.conf,runtime,variants} "$second"
+CCACHE_DISABLE=1 luasf -C "$second" all --target "$target" "${quick[@]}"
+diff {"$workspace","$second"}/output/result/embedded/manifest.txt
+cmp "$archive" "$second/output/packages/${archive##*/}"

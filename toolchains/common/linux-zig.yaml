@@ -1,0 +1,3 @@
+extends: common/zig
+os: Linux
+glibc: "2.28"

@@ -1,0 +1,78 @@
+# X11, OpenGL and udev, which zig lacks. Their headers are the same for every processor, and a link needs only each
+# library's name and functions. So stubs are made from the headers, and the player's system has the real libraries.
+
+# Makes lib/libNAME.so, which stands for libNAME.so.VERSION, with each function of the headers that starts with `prefix`.
+function(luasf_zig_stub name version prefix)
+    set(stub "${LUASF_ZIG_ROOT}/lib/lib${name}.so")
+    set(packaged "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../lib/stubs/lib${name}.so")
+    if(EXISTS "${packaged}")
+        # A package brings its stubs, so that its consumer needs none of the headers.
+        configure_file("${packaged}" "${stub}" COPYONLY NO_SOURCE_PERMISSIONS)
+        return()
+    endif()
+
+    set(names "")
+    foreach(header IN LISTS ARGN)
+        if(NOT EXISTS "${LUASF_ZIG_ROOT}/include/${header}")
+            return()
+        endif()
+        file(READ "${LUASF_ZIG_ROOT}/include/${header}" text)
+        string(REGEX MATCHALL "[ \t\n*]${prefix}[A-Za-z0-9_]+[ \t\r\n]*[(]" found "${text}")
+        list(APPEND names ${found})
+    endforeach()
+    list(TRANSFORM names REPLACE "[^A-Za-z0-9_]" "")
+    list(REMOVE_DUPLICATES names)
+    list(JOIN names ")\nSTUB(" calls)
+    set(source "#define STUB(name) void name(void) { __builtin_trap(); }\nSTUB(${calls})\n")
+
+    # A new file would have every program linked again, so the source's name says what the stub was made of.
+    set(command ${CMAKE_C_COMPILER} -O2 -shared -nostdlib -Wl,-soname,lib${name}.so.${version})
+    string(MD5 digest "${LUASF_ZIG_VERSION} ${command} ${source}")
+    if(NOT EXISTS "${stub}" OR NOT EXISTS "${LUASF_ZIG_ROOT}/${name}/${digest}.c")
+        file(REMOVE_RECURSE "${stub}" "${LUASF_ZIG_ROOT}/${name}")
+        file(WRITE "${LUASF_ZIG_ROOT}/${name}/${digest}.c" "${source}")
+        execute_process(COMMAND ${command} "${LUASF_ZIG_ROOT}/${name}/${digest}.c" -o "${stub}" COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+endfunction()
+
+# Copies the headers, because their folder may also hold those of this machine's C library.
+function(luasf_zig_copy_headers)
+    set(places /usr/include /usr/local/include)
+    if(LUASF_LINUX_HEADERS)
+        list(PREPEND places "${LUASF_LINUX_HEADERS}" "${LUASF_LINUX_HEADERS}/include" "${LUASF_LINUX_HEADERS}/usr/include")
+    endif()
+    foreach(place IN LISTS places)
+        if(EXISTS "${place}/X11/Xlib.h")
+            string(REGEX REPLACE "([][*?])" "[\\1]" literal "${place}")
+            file(GLOB headers RELATIVE "${place}" "${literal}/X11/*.h" "${literal}/X11/extensions/*.h"
+                "${literal}/X11/Xcursor/*.h" "${literal}/GL/*.h" "${literal}/KHR/*.h" "${literal}/libudev.h")
+            foreach(header IN LISTS headers)
+                configure_file("${place}/${header}" "${LUASF_ZIG_ROOT}/include/${header}" COPYONLY NO_SOURCE_PERMISSIONS)
+            endforeach()
+            set_property(GLOBAL PROPERTY LUASF_LINUX_HEADERS_FOUND "${place}")
+            return()
+        endif()
+    endforeach()
+endfunction()
+
+get_property(luasf_zig_is_trial GLOBAL PROPERTY IN_TRY_COMPILE)
+if(NOT luasf_zig_is_trial AND NOT luasf_zig_has_root)
+    set(luasf_zig_has_root ON)
+    file(MAKE_DIRECTORY "${LUASF_ZIG_ROOT}/lib")
+    luasf_zig_copy_headers()
+    luasf_zig_stub(X11 6 X X11/Xlib.h X11/Xutil.h X11/XKBlib.h X11/Xresource.h)
+    luasf_zig_stub(Xcursor 1 Xcursor X11/Xcursor/Xcursor.h)
+    luasf_zig_stub(Xi 6 XI X11/extensions/XInput2.h)
+    luasf_zig_stub(Xrandr 2 XRR X11/extensions/Xrandr.h)
+    # CMake's FindX11 adds these three to the three above.
+    luasf_zig_stub(Xext 6 X X11/extensions/Xext.h X11/extensions/shape.h)
+    luasf_zig_stub(Xfixes 3 XFixes X11/extensions/Xfixes.h)
+    luasf_zig_stub(Xrender 1 XRender X11/extensions/Xrender.h)
+    luasf_zig_stub(GL 1 gl GL/gl.h GL/glx.h)
+    luasf_zig_stub(udev 1 udev_ libudev.h)
+endif()
+foreach(kind IN ITEMS EXE SHARED MODULE)
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT "-L \"${LUASF_ZIG_ROOT}/lib\"")
+endforeach()
+# So that CMake writes no rpath to the stubs into a program.
+list(APPEND CMAKE_PLATFORM_IMPLICIT_LINK_DIRECTORIES "${LUASF_ZIG_ROOT}/lib")

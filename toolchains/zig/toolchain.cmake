@@ -1,0 +1,89 @@
+# Compiles with zig alone, and needs no shell. luasf puts the target's values above this text: CMAKE_SYSTEM_NAME,
+# LUASF_ZIG_TARGET, LUASF_ZIG_VERSION and LUAGLUE_CLANG_ARGS. A package has the result as cmake/toolchain.cmake.
+
+# CMake reads this file again after its own rules for each language, as CMAKE_USER_MAKE_RULES_OVERRIDE.
+if(CMAKE_SYSTEM_SPECIFIC_INFORMATION_LOADED)
+    foreach(language IN ITEMS C CXX OBJC OBJCXX)
+        # CMAKE_AR can have no arguments, so zig's subcommand goes into the rules.
+        set(CMAKE_${language}_ARCHIVE_CREATE "<CMAKE_AR> ar qc <TARGET> <LINK_FLAGS> <OBJECTS>")
+        set(CMAKE_${language}_ARCHIVE_APPEND "<CMAKE_AR> ar q <TARGET> <LINK_FLAGS> <OBJECTS>")
+        set(CMAKE_${language}_ARCHIVE_FINISH "<CMAKE_AR> ranlib <TARGET>")
+        foreach(rule IN ITEMS CREATE_SHARED_MODULE CREATE_SHARED_LIBRARY LINK_EXECUTABLE)
+            if(CMAKE_${language}_${rule})
+                string(REPLACE "<CMAKE_AR> qc" "<CMAKE_AR> ar qc" CMAKE_${language}_${rule} "${CMAKE_${language}_${rule}}")
+            endif()
+        endforeach()
+        # zig's target has the oldest macOS, and zig would look for every library folder below a sysroot.
+        set(CMAKE_${language}_OSX_DEPLOYMENT_TARGET_FLAG "")
+        set(CMAKE_${language}_SYSROOT_FLAG "")
+    endforeach()
+    return()
+endif()
+set(CMAKE_USER_MAKE_RULES_OVERRIDE "${CMAKE_CURRENT_LIST_FILE}")
+
+# luasf names the zig that it found. A package's consumer looks for the version that has the package's C++ runtime.
+if(NOT LUASF_ZIG)
+    string(REGEX MATCH "^[0-9]+[.][0-9]+" luasf_zig_series "${LUASF_ZIG_VERSION}")
+    find_program(luasf_zigs zig NO_CACHE)
+    foreach(python IN ITEMS python3 python py)
+        execute_process(COMMAND ${python} -X utf8 -c "import shutil, ziglang; print(shutil.which('zig', path=ziglang.__path__[0]), end='')"
+            OUTPUT_VARIABLE luasf_zig ERROR_QUIET ENCODING UTF8 WORKING_DIRECTORY "${CMAKE_ROOT}")
+        list(APPEND luasf_zigs ${luasf_zig})
+    endforeach()
+    foreach(zig IN LISTS luasf_zigs)
+        execute_process(COMMAND "${zig}" version OUTPUT_VARIABLE luasf_zig_found ERROR_QUIET)
+        if(luasf_zig_found MATCHES "^${luasf_zig_series}[.]")
+            file(TO_CMAKE_PATH "${zig}" zig)
+            set(LUASF_ZIG "${zig}" CACHE FILEPATH "The zig program" FORCE)
+            break()
+        endif()
+    endforeach()
+    if(NOT LUASF_ZIG)
+        message(FATAL_ERROR "This package needs zig ${luasf_zig_series}. Put it on PATH, install the Python package "
+            "ziglang==${LUASF_ZIG_VERSION}, or give its path as -DLUASF_ZIG=FILE.")
+    endif()
+endif()
+
+string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR "${LUASF_ZIG_TARGET}")
+# By default, zig adds debug information and run-time checks. A configuration's -g undoes the -s.
+set(luasf_zig_flags -target ${LUASF_ZIG_TARGET} -s -fno-sanitize=undefined)
+set(CMAKE_C_COMPILER "${LUASF_ZIG}" cc ${luasf_zig_flags})
+set(CMAKE_CXX_COMPILER "${LUASF_ZIG}" c++ ${luasf_zig_flags})
+set(CMAKE_AR "${LUASF_ZIG}")
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
+
+# This machine's own headers and libraries are for another system, or for a newer one.
+if(NOT LUASF_ZIG_ROOT)
+    set(LUASF_ZIG_ROOT "${CMAKE_BINARY_DIR}/zig-root")
+endif()
+list(APPEND CMAKE_FIND_ROOT_PATH "${LUASF_ZIG_ROOT}")
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+foreach(kind IN ITEMS INCLUDE LIBRARY PACKAGE)
+    set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES LUASF_ZIG LUASF_ZIG_ROOT)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Windows")
+    set(CMAKE_RC_COMPILER "${LUASF_ZIG}")
+    set(CMAKE_RC_COMPILE_OBJECT "<CMAKE_RC_COMPILER> rc /:auto-includes gnu /c65001 <DEFINES> <INCLUDES> /fo <OBJECT> -- <SOURCE>")
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Darwin")
+    set(CMAKE_OBJC_COMPILER ${CMAKE_C_COMPILER})
+    set(CMAKE_OBJCXX_COMPILER ${CMAKE_CXX_COMPILER})
+    # CMake insists on this tool, but calls it only to install a shared library under another name.
+    set(CMAKE_INSTALL_NAME_TOOL "${LUASF_ZIG}")
+    if(NOT CMAKE_OSX_SYSROOT)
+        file(TO_CMAKE_PATH "$ENV{SDKROOT}" CMAKE_OSX_SYSROOT)
+    endif()
+    if(CMAKE_OSX_SYSROOT)
+        list(APPEND CMAKE_FIND_ROOT_PATH "${CMAKE_OSX_SYSROOT}")
+        set(frameworks "\"${CMAKE_OSX_SYSROOT}/System/Library/Frameworks\"")
+        foreach(language IN ITEMS C CXX OBJC OBJCXX)
+            set(CMAKE_${language}_FLAGS_INIT "-iframework ${frameworks} -idirafter \"${CMAKE_OSX_SYSROOT}/usr/include\"")
+        endforeach()
+        # The padding is room for the command that a later signature adds.
+        foreach(kind IN ITEMS EXE SHARED MODULE)
+            set(CMAKE_${kind}_LINKER_FLAGS_INIT "-Wl,-headerpad,0x100 -F ${frameworks} -L \"${CMAKE_OSX_SYSROOT}/usr/lib\"")
+        endforeach()
+    endif()
+endif()
