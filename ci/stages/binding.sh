@@ -25,6 +25,10 @@ builds_nothing "$game/build"
 cd "$game"
 FRAMES=3 expect "Drew 3 frames" run_sample runtime/game/README.md 'build/game'
 
+say "Shipped on its own package, with no workspace named"
+tar -xzf "$(LUASF_CACHE_DIR=$workspace/cache "$LUASF" ship)" -C "$work/binding"
+FRAMES=3 expect "Drew 3 frames" env -C / "$work/binding/asteroids/asteroids"
+
 say "The game's host runs an effect while the script sleeps, and prints its error"
 cat >main.lua <<'END'
 sf.PlaybackDevice.setDeviceToNull()

@@ -18,52 +18,27 @@ use crate::ui::Task;
 use crate::workspace::{Choices, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Purpose {
+pub enum Purpose {
     Run,
+    /// The build starts from clean, and the program looks for shared libraries only beside itself.
     Ship,
 }
 
 impl Game {
-    /// Builds from clean, and returns the program, which looks for shared libraries only beside itself.
-    pub fn build_to_ship(
-        &self,
-        workspace: &Workspace,
-        choices: &Choices,
-        package: &Package,
-        jobs: Option<usize>,
-    ) -> Result<PathBuf> {
-        let toolchain = package.toolchain(workspace, choices)?;
-        let beside = if package.info.platform.os == System::MacOs { "@loader_path" } else { "$ORIGIN" };
-        let mut arguments = arguments_for(package, &toolchain);
-        arguments.extend(["-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON".to_owned(), format!("-DCMAKE_INSTALL_RPATH={beside}")]);
-        self.build(workspace, package, Purpose::Ship, toolchain.generator, arguments, jobs)
-    }
-
     /// Returns the program.
-    pub(super) fn build_to_run(&self, workspace: &Workspace, package: &Package) -> Result<PathBuf> {
-        let builder = package.workspace.as_deref().map(|root| Workspace::open(Some(root))).transpose()?;
-        let workspace = builder.as_ref().unwrap_or(workspace);
-        let toolchain = package.toolchain(workspace, &Choices::remembered(workspace)?);
-        if package.root == self.folder.join(OWN) && self.folder.join(LOCAL_SETTINGS).exists() {
-            // That file has all of the toolchain but the generator, also of a target that only its workspace knows.
-            let generator = toolchain.ok().and_then(|toolchain| toolchain.generator);
-            let arguments = Vec::from_iter(generator.iter().map(|generator| format!("-G{generator}")));
-            return self.build(workspace, package, Purpose::Run, generator, arguments, None);
-        }
-        let toolchain = toolchain?;
-        let arguments = arguments_for(package, &toolchain);
-        self.build(workspace, package, Purpose::Run, toolchain.generator, arguments, None)
-    }
-
-    fn build(
+    pub fn build(
         &self,
         workspace: &Workspace,
         package: &Package,
         purpose: Purpose,
-        generator: Option<String>,
-        mut arguments: Vec<String>,
         jobs: Option<usize>,
     ) -> Result<PathBuf> {
+        let (generator, mut arguments) = self.toolchain_for(workspace, package)?;
+        if purpose == Purpose::Ship {
+            let beside = if package.info.platform.os == System::MacOs { "@loader_path" } else { "$ORIGIN" };
+            arguments
+                .extend(["-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON".to_owned(), format!("-DCMAKE_INSTALL_RPATH={beside}")]);
+        }
         let (builds, config) = (self.folder.join(".luasf/game"), package.info.config);
         let lock = &Lock::acquire(&builds.join("lock"), "this game")?;
         let folder = builds.join(format!("{purpose:?}-{}", package.info.target));
@@ -85,17 +60,22 @@ impl Game {
         project.build(jobs, &task)?;
         program_of(&project.folder.join(format!("luasf-program-{config}.txt")))
     }
-}
 
-impl Package {
-    /// The toolchain that built the package, as this machine has it.
-    pub(super) fn toolchain(&self, workspace: &Workspace, choices: &Choices) -> Result<Toolchain> {
-        Toolchain::of_package(workspace, choices, &self.root, &self.info)
+    /// The generator and the CMake arguments of the toolchain that built the package.
+    fn toolchain_for(&self, workspace: &Workspace, package: &Package) -> Result<(Option<String>, Vec<String>)> {
+        let builder = package.workspace.as_deref().map(|root| Workspace::open(Some(root))).transpose()?;
+        let workspace = builder.as_ref().unwrap_or(workspace);
+        let toolchain =
+            Toolchain::of_package(workspace, &Choices::remembered(workspace)?, &package.root, &package.info);
+        if package.root == self.folder.join(OWN) && self.folder.join(LOCAL_SETTINGS).exists() {
+            // That file has all of the toolchain but the generator, also of a target that only its workspace knows.
+            let generator = toolchain.ok().and_then(|toolchain| toolchain.generator);
+            return Ok((generator.clone(), Vec::from_iter(generator.map(|generator| format!("-G{generator}")))));
+        }
+        let toolchain = toolchain?;
+        let arguments = [toolchain.cmake_args(), vec![cmake::define_path("LUASF_PACKAGE", &package.root)]].concat();
+        Ok((toolchain.generator, arguments))
     }
-}
-
-fn arguments_for(package: &Package, toolchain: &Toolchain) -> Vec<String> {
-    [toolchain.cmake_args(), vec![cmake::define_path("LUASF_PACKAGE", &package.root)]].concat()
 }
 
 /// Reads the note that `luasf_add_game` leaves.

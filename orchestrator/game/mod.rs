@@ -9,6 +9,7 @@ mod run;
 mod template;
 mod watch;
 
+pub use self::build::Purpose;
 pub use self::folder::{Game, LINK, SHIPPED_FOLDER, why_windows_refuses};
 pub use self::local::{add_package, first_commands};
 pub use self::package::{OWN as OWN_PACKAGE, Package};

@@ -21,7 +21,7 @@ const RUNNER: &str = "luasf-run";
 pub struct Package {
     pub root: PathBuf,
     pub info: PackageInfo,
-    /// The workspace that built the package, where that is known. It has the toolchain's choices.
+    /// The workspace that built the package, if it is the one that was built last. It has the toolchain's choices.
     pub workspace: Option<PathBuf>,
 }
 
@@ -32,7 +32,11 @@ impl Package {
             let folder = if path.is_dir() { path } else { unpacked(&path)? };
             let root = root_in(&folder)?;
             ensure!(root.join(PackageInfo::FILE).is_file(), "it has no {}", PackageInfo::FILE);
-            Ok(Self { info: PackageInfo::read(&root)?, root, workspace: None })
+            let is_same = |copy: &Path| {
+                fs_err::read(copy.join(MANIFEST)).is_ok_and(|manifest| files::holds(&root.join(MANIFEST), &manifest))
+            };
+            let latest = latest::find().ok().flatten().filter(|latest| is_same(&latest.copy));
+            Ok(Self { info: PackageInfo::read(&root)?, workspace: latest.map(|latest| latest.workspace), root })
         };
         open()
             .with_context(|| format!("cannot use {} as a package", archive_or_folder.display()))
@@ -69,7 +73,7 @@ impl Package {
             Some((package, which))
         } else if let Some(latest) = latest::find()? {
             let which = format!("the package that was built last, in {}", latest.workspace.display());
-            Some((Self { workspace: Some(latest.workspace), ..Self::open(&latest.copy)? }, which))
+            Some((Self::open(&latest.copy)?, which))
         } else {
             None
         })

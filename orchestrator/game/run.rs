@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, anyhow};
 
 use super::folder::{MAIN, SETTINGS};
-use super::{Game, Package, Scope};
+use super::{Game, Package, Purpose, Scope};
 use crate::error::Hint;
 use crate::workspace::Workspace;
 use crate::{files, ui};
@@ -32,7 +32,7 @@ impl Game {
     /// The command that starts the game. A game with C++ is compiled first.
     pub fn command(&self, workspace: &Workspace, package: &Package, arguments: &[OsString]) -> Result<Command> {
         let mut command = if self.has_cpp() {
-            Command::new(self.build_to_run(workspace, package)?)
+            Command::new(self.build(workspace, package, Purpose::Run, None)?)
         } else {
             let mut runner = Command::new(package.runner()?);
             runner.arg(&self.folder).env(NAME_VARIABLE, &self.name);

@@ -11,10 +11,10 @@ use crate::check::{self, binary, portability, system};
 use crate::error::{Hint, require_none};
 use crate::files::manifest::{Item, MANIFEST, Manifest};
 use crate::files::{self, Tree};
-use crate::game::{Game, Package};
+use crate::game::{Game, Package, Purpose};
 use crate::provenance::LICENCES;
 use crate::ui;
-use crate::workspace::{Choices, Workspace};
+use crate::workspace::Workspace;
 
 /// A shared library has two links before its file.
 const MOST_LINKS: usize = 8;
@@ -45,7 +45,7 @@ impl Program {
 
         let path = match runner {
             Some(runner) => runner,
-            None => game.build_to_ship(workspace, &Choices::remembered(workspace)?, package, jobs)?,
+            None => game.build(workspace, package, Purpose::Ship, jobs)?,
         };
         // A game's build may make shared libraries of its own, beside its program.
         let siblings = fs_err::read_dir(path.with_file_name("."))?.flatten().filter(|_| game.has_cpp());
