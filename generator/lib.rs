@@ -47,7 +47,7 @@ pub struct Job {
     pub rules: Vec<RulesFile>,
     /// Modules whose types this one may use.
     pub imports: Vec<Import>,
-    /// Whether to write `luaopen_NAME`.
+    /// Whether to write `luaopen_NAME`. A module without it is part of a library, whose code also holds the stub.
     pub has_entry_point: bool,
     /// Fixes the number of source files, for a build system that must know their names.
     pub parts: Option<usize>,
@@ -69,16 +69,27 @@ pub struct Generated {
 
 /// Parses the job's headers and renders their bindings.
 pub fn generate(job: &Job) -> Result<Generated> {
-    let (api, inputs, rules) = read(job)?;
-    let module = plan::plan(job, &api, &rules)?;
+    let sources = rules::Sources::read(job)?;
+    let parse::Parsed { api, inputs, compiler } = parse::parse(&parse::Request {
+        source: &sources.source(),
+        headers: &sources.headers(),
+        include_dirs: &job.include_dirs,
+        clang_args: &job.clang_args,
+        namespaces: &sources.top_level_namespaces(),
+    })?;
+    let rules = sources.into_rules(&api)?;
+    audit::namespaces_exist(&api, &rules)?;
+    let (module, mut warnings) = plan::plan(job, &api, &rules, &compiler)?;
     audit::marked_are_bound(&api, &rules, &module)?;
     let mut files = emit::all(&module)?;
     if let Some(name) = &rules.manifest {
-        let manifest = emit::api_json::manifest(&api, &|name| rules.is_opaque(name))?;
+        let manifest =
+            emit::api_json::manifest(api.declarations.iter().filter(|decl| rules.is_of_library(decl)), &|name| {
+                rules.is_opaque(name)
+            })?;
         ensure!(files.insert(name.clone(), manifest).is_none(), "the manifest cannot be named {name}");
     }
 
-    let mut warnings = rules.entries.stale(&api)?;
     warnings.extend(module.coverage.iter().filter_map(|entry| match &entry.status {
         model::Status::Skipped { reason } => {
             Some(format!("{}:{}: {} is not bound: {reason}", entry.file, entry.line, entry.declaration))
@@ -92,25 +103,6 @@ pub fn generate(job: &Job) -> Result<Generated> {
         "there is nothing to bind; mark declarations with LUAGLUE_BIND, or name a namespace"
     );
     Ok(Generated { files, inputs, warnings, exports: rules.modules })
-}
-
-/// Only the headers tell which conditional imports hold, so the rules are loaded before the parse and again after it.
-fn read(job: &Job) -> Result<(api::Api, Vec<PathBuf>, rules::Rules)> {
-    let certain = rules::Rules::load(job, &|import| import.condition.is_none())?;
-    let all = rules::Rules::load(job, &|_| true)?;
-    let top_level: Vec<_> = all.roots.iter().filter_map(|root| root.namespace.split("::").next()).collect();
-    let (api, inputs) = parse::parse(&parse::Request {
-        source: &(certain.source() + &rules::Rules::conditional_source(job, &certain)?),
-        headers: &certain.headers,
-        include_dirs: &job.include_dirs,
-        clang_args: &job.clang_args,
-        namespaces: &top_level,
-    })?;
-    let holds = |import: &Import| api.declarations.iter().any(|decl| decl.name == import.witness());
-    let mut rules = rules::Rules::load(job, &|import| import.condition.is_none() || holds(import))?;
-    rules.read_headers(&api)?;
-    audit::namespaces_exist(&api, &rules)?;
-    Ok((api, inputs, rules))
 }
 
 /// The settings of every property test: the same cases on each run.

@@ -4,15 +4,7 @@ includes: [LuaCallbackCodec.hpp, LuaSF/Audio.hpp, LuaSF/AudioPolicies.hpp, LuaSF
 plain_callbacks: true
 
 code: |
-  namespace lua_sf::extensions {
-
-  /// Adds a socket, with a function that `dispatchReadyCallbacks` calls when the socket can receive.
-  inline bool add(sf::SocketSelector& self, const sf::Socket& socket,
-                  std::function<void(sf::SocketSelector::ReadinessType)> readyCallback) {
-      return self.add(socket, sf::SocketSelector::Receive, std::move(readyCallback));
-  }
-
-  }  // namespace lua_sf::extensions
+  #include <LuaSF/CallbackAdditions.hpp>
 
 callbacks:
   - name: interleavedFloatTransform
@@ -127,7 +119,7 @@ rules:
   # Network
   lua_sf::extensions::add(_, socket, readyCallback): {retains: {socket: "{socket}"}}
   # The point of a ready callback is to use its socket.
-  sf::SocketSelector::dispatchReadyCallbacks: {reenters: true, before: lua_glue::leaveLinksUsable();}
+  sf::SocketSelector::dispatchReadyCallbacks: {runs_callbacks: true, before: lua_glue::leaveLinksUsable();}
   sf::TcpSocket::{disconnect,setupTls*}: {waits: true}
   sf::Http::{setHost,sendRequest}: {waits: true}
   sf::Http::Http(host, ...): {waits: true}

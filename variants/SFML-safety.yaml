@@ -57,10 +57,10 @@ rules:
 
   # Whatever opens a file or a socket
   sf::{Image,Texture,Font,Shader,SoundBuffer,Music,InputSoundFile,OutputSoundFile,FileInputStream}::*(std::filesystem::path, ...):
-    &opens {checks: lua_sf::reclaimDescriptors(call), reenters: true}
+    &opens {checks: lua_sf::reclaimDescriptors(call), runs_callbacks: true}
   sf::{TcpSocket::connect,TcpListener::listen,TcpListener::accept,UdpSocket::bind,UdpSocket::UdpSocket}: *opens
   sf::{Ftp::connect,Ftp::download,Ftp::upload,Ftp::getDirectoryListing,Sftp::connect,Http::sendRequest}: *opens
-  sf::SocketSelector::SocketSelector: {checks: lua_sf::requireDescriptors(call), reenters: true}
+  sf::SocketSelector::SocketSelector: {checks: lua_sf::requireDescriptors(call), runs_callbacks: true}
 
   # Whatever talks to the display or makes an OpenGL context
   sf::{Window::Window,RenderWindow::RenderWindow,WindowBase::create,Window::create}:
@@ -79,7 +79,7 @@ rules:
   sf::RenderTexture::{resize,display}: {checks: *display}
   sf::Texture::update(window, ...): {checks: *display}
   sf::{Window::Window,RenderWindow::RenderWindow,Context::Context,Texture::Texture,RenderTexture::RenderTexture}:
-    &startsOpenGl {checks: lua_sf::requireOpenGlFiles(call), reenters: true}
+    &startsOpenGl {checks: lua_sf::requireOpenGlFiles(call), runs_callbacks: true}
   sf::{Shader::Shader,VertexBuffer::VertexBuffer}: *startsOpenGl
   sf::{Texture,Shader,VertexBuffer,RenderTexture,Context}::{bind,getMaximum*,is*Available}: &mayStartOpenGl
     {checks: lua_sf::requireOpenGlFiles()}
@@ -97,10 +97,10 @@ rules:
   sf::WindowBase::waitEvent: {requires: {lua_sf::fitsClock(timeout): a timeout of under 290 years}}
   sf::WindowBase::setMinimumSize:
     checks: lua_sf::requireSizeLimits({minimumSize, lua_sf::sizeLimitsOf(call, self).maximum})
-    before: ["lua_sf::sizeLimitsOf(call, self).minimum.reset();", "lua_sf::sizeLimitsOf(call, self).minimum = minimumSize;"]
+    before: ["lua_sf::noteMinimumSize(call, self, {});", "lua_sf::noteMinimumSize(call, self, minimumSize);"]
   sf::WindowBase::setMaximumSize:
     checks: lua_sf::requireSizeLimits({lua_sf::sizeLimitsOf(call, self).minimum, maximumSize})
-    before: ["lua_sf::sizeLimitsOf(call, self).maximum.reset();", "lua_sf::sizeLimitsOf(call, self).maximum = maximumSize;"]
+    before: ["lua_sf::noteMaximumSize(call, self, {});", "lua_sf::noteMaximumSize(call, self, maximumSize);"]
 
   sf::WindowBase::getNativeHandle: {checks: "lua_sf::lendHandle(call, self)"}
   sf::*Window*::*(handle, ...): {checks: lua_sf::requireOpenHandle(handle.getHandle())}
@@ -189,15 +189,14 @@ rules:
     checks: lua_sf::requireSampleRate(sampleRate)
     before: lua_sf::stopSounds(call, self);
     after: lua_sf::rejoinRecordedSounds(call, self);
-  # The capture thread would read a frame of the new width from a buffer of the old.
-  sf::SoundRecorder::setChannelCount: {before: if (channelCount != self.getChannelCount()) self.stop();}
+  sf::SoundRecorder::setChannelCount: {before: "lua_sf::prepareForChannels(self, channelCount);"}
 
   sf::InputSoundFile::{seek,read}: {requires: {self.getChannelCount() > 0: a file that is open}}
   sf::InputSoundFile::seek(timeOffset): {through: lua_sf::seek}
   sf::OutputSoundFile::*(filename, ...): {checks: "lua_sf::requireFileFormat(sampleRate, channelCount, channelMap)"}
-  sf::OutputSoundFile::OutputSoundFile(filename, ...): {after: "lua_sf::channelCountOf(call, *result) = channelCount;"}
-  sf::OutputSoundFile::{openFromFile,close}: {before: "lua_sf::channelCountOf(call, self) = 0;"}
-  sf::OutputSoundFile::openFromFile: {after: "if (result) lua_sf::channelCountOf(call, self) = channelCount;"}
+  sf::OutputSoundFile::OutputSoundFile(filename, ...): {after: "lua_sf::noteOpened(call, *result, true, channelCount);"}
+  sf::OutputSoundFile::{openFromFile,close}: {before: "lua_sf::noteOpened(call, self, false, 0);"}
+  sf::OutputSoundFile::openFromFile: {after: "lua_sf::noteOpened(call, self, result, channelCount);"}
   sf::OutputSoundFile::write: {checks: "lua_sf::requireWholeFrames(samples.size(), lua_sf::channelCountOf(call, self))"}
 
   # Network
@@ -206,7 +205,7 @@ rules:
   sf::Dns::*(hostname, ...): {checks: lua_sf::requireHostname(hostname)}
   sf::Packet::clear: {through: lua_sf::clearPacket}
 
-  "{sf::SocketSelector::add,lua_sf::extensions::add}": {after: "if (result) lua_sf::noteAdded(call, self, socket);"}
+  "{sf::SocketSelector::add,lua_sf::extensions::add}": {after: "lua_sf::noteAdded(call, self, socket, result);"}
   sf::SocketSelector::SocketSelector(copy): {after: "lua_sf::noteCopied(call, *result, copy);"}
   sf::SocketSelector::remove: {call: "lua_sf::removeSocket(call, self, socket)"}
   sf::SocketSelector::clear: {before: "lua_sf::markStale(call, self);"}
@@ -216,11 +215,8 @@ rules:
 
   sf::TcpSocket::setupTls*(..., certificateChainSize, ...): {requires: {certificateChainData.size() > 0: a certificate}}
   sf::TcpSocket::setupTlsServer(..., privateKeySize, ...): {requires: {privateKeyData.size() > 0: a private key}}
-  sf::TcpSocket::setupTls*:
-    after: >-
-      if (result != sf::TcpSocket::TlsStatus::NotConnected)
-      lua_sf::isShakingHands(call, self) = result == sf::TcpSocket::TlsStatus::HandshakeStarted;
-  sf::TcpSocket::{connect,disconnect}: {before: "lua_sf::isShakingHands(call, self) = false;"}
+  sf::TcpSocket::setupTls*: {after: "lua_sf::noteHandshake(call, self, result);"}
+  sf::TcpSocket::{connect,disconnect}: {before: "lua_sf::forgetHandshake(call, self);"}
   sf::TcpSocket::{send,receive}: {requires: {"!lua_sf::isShakingHands(call, self)": a TLS handshake that is complete}}
 
   sf::Sftp::{login,resolvePath,getDirectoryListing,getAttributes,*Directory,rename,deleteFile,download,upload}:

@@ -4,91 +4,13 @@ headers: [SFML/System.hpp, SFML/Window.hpp, SFML/Graphics.hpp, SFML/Audio.hpp, S
 namespaces: sf
 table: sf
 manifest: sfml_api.json
-reentry: linked
+callback_scope: linked
 includes: [LuaSF/Text.hpp, LuaSF/Checks.hpp, LuaSF/Extensions.hpp]
 
-# What Lua gets beyond SFML's own declarations. Those without a body here are defined in runtime/LuaSF/src.
+# What Lua gets beyond SFML's own declarations. It is `code`, so that a user's edited copy of that takes its place.
 extensions: lua_sf::extensions
 code: |
-  #include <variant>
-
-  namespace lua_glue {
-  class Call;
-  }
-
-  namespace lua_sf::extensions {
-
-  using Vector2b = sf::Vector2<bool>;
-  using Vector3u = sf::Vector3<unsigned int>;
-  using Vector3b = sf::Vector3<bool>;
-  using Vector4f = sf::Glsl::Vec4;
-  using Vector4i = sf::Glsl::Ivec4;
-  using Vector4b = sf::Glsl::Bvec4;
-
-  /// A window of the operating system, which this does not own.
-  class WindowHandle {
-  public:
-      WindowHandle() = default;
-      explicit WindowHandle(std::uintptr_t value) : value_(value) {}
-      static WindowHandle fromInteger(std::uintptr_t value) { return WindowHandle(value); }
-      std::uintptr_t toInteger() const { return value_; }
-      bool operator==(const WindowHandle& other) const { return value_ == other.value_; }
-      // It is a pointer on some systems and an integer on others, and only this cast takes both.
-      static WindowHandle fromHandle(sf::WindowHandle handle) { return WindowHandle((std::uintptr_t)handle); }
-      sf::WindowHandle getHandle() const { return (sf::WindowHandle)value_; }
-
-  private:
-      std::uintptr_t value_ = 0;
-  };
-
-  /// Writes a transform into a matrix.
-  inline void copyMatrix(const sf::Transform& source, sf::Glsl::Mat3& dest) { dest = source; }
-  /// Writes a transform into a matrix.
-  inline void copyMatrix(const sf::Transform& source, sf::Glsl::Mat4& dest) { dest = source; }
-
-  /// Sets a `vec3` or `vec4` to a colour's parts from 0 to 1, or an `ivec3` or `ivec4` to them from 0 to 255.
-  void setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, sf::Color color);
-  /// Sets a `mat3` or a `mat4` to a transform.
-  void setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, const sf::Transform& transform);
-
-  /// Sets the positions of vertices, from index `first` on. Each takes x and y: from a table, or from a string of floats.
-  void setPositions(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first = 0);
-  /// Sets the texture coordinates of vertices, from index `first` on, like `setPositions`.
-  void setTexCoords(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first = 0);
-  /// Sets the colours of vertices, from index `first` on. Each takes r, g, b and a: from a table, or from a string of bytes.
-  void setColors(sf::VertexArray& self, const std::uint8_t* numbers, std::size_t count, std::size_t first = 0);
-
-  /// Converts to floats.
-  sf::Vector2f toVector2f(sf::Vector2i self);
-  /// Converts to floats.
-  sf::Vector2f toVector2f(sf::Vector2u self);
-  /// Converts to floats.
-  sf::Vector3f toVector3f(sf::Vector3i self);
-  /// Converts to floats.
-  sf::FloatRect toFloatRect(sf::IntRect self);
-  /// Converts to integers, rounding towards zero.
-  sf::Vector2i toVector2i(sf::Vector2f self);
-  /// Converts to signed integers.
-  sf::Vector2i toVector2i(sf::Vector2u self);
-  /// Converts to unsigned integers, rounding towards zero.
-  sf::Vector2u toVector2u(sf::Vector2f self);
-  /// Converts to unsigned integers.
-  sf::Vector2u toVector2u(sf::Vector2i self);
-  /// Converts to integers, rounding towards zero.
-  sf::Vector3i toVector3i(sf::Vector3f self);
-  /// Converts to integers, rounding towards zero.
-  sf::IntRect toIntRect(sf::FloatRect self);
-
-  struct PacketValue {
-      std::variant<bool, std::int64_t, std::uint64_t, double, std::string, sf::String> held;
-  };
-
-  /// Reads a value of the named type, such as "int32" or "string". Gives nil if the packet has too little left.
-  std::optional<PacketValue> readNamed(sf::Packet& self, std::string_view type);
-  /// Writes a float as a Double.
-  sf::Packet& writeFloating(sf::Packet& self, lua_glue::Call& call, double number);
-
-  }  // namespace lua_sf::extensions
+  #include <LuaSF/Additions.hpp>
 
 rules:
   lua_sf::extensions::WindowHandle::{from,get}Handle: {exclude: the bindings unwrap a handle themselves}
@@ -180,7 +102,7 @@ rules:
   sf::RenderStates::RenderStates(theTexture): {prefer: true}
   sf::RenderStates::RenderStates:
     {retains: {theTexture: texture, theShader: shader}, nullable: [theTexture, theShader]}
-  sf::{RenderTarget,Transformable}::*: {reentrant: true}
+  sf::{RenderTarget,Transformable}::*: {allows_busy: true}
   sf::RenderTarget::draw(drawable, states): {prefer: true}
   sf::RenderTarget::draw(vertices, vertexCount, ...): {buffers: {vertices: vertexCount}}
 
@@ -194,7 +116,7 @@ rules:
   sf::VertexBuffer::bind: {borrows: vertexBuffer, nullable: vertexBuffer}
 
   sf::Shader::bind: {borrows: shader, nullable: shader}
-  sf::Shader::loadFrom*: {after: "if (result) lua_sf::forgetUniforms(call, self);"}
+  sf::Shader::loadFrom*: {after: "lua_sf::noteLoaded(call, self, result);"}
   sf::Shader::setUniform(name, {float,int}): {call: "lua_sf::setUniform(call, self, name, x)"}
   sf::Shader::setUniform(name, sf::Glsl::{Vec,Ivec}{2,3,4}): {call: "lua_sf::setUniform(call, self, name, vector)"}
   # A table of whole numbers goes as integers, which lose nothing on the way.

@@ -1,7 +1,11 @@
 //! The API model: what the headers declare, with no word of Lua and no trace of libclang.
 
+mod standard;
+mod traits;
 mod types;
 
+pub use standard::{Form, is_standard, standard_integer};
+pub use traits::{Answers, Compiler, Traits};
 pub use types::{Substitution, Type, mentions, replace_identifiers, split_list, unrooted};
 
 /// The file name of the text that includes the headers and holds the rules' own code.
@@ -62,8 +66,6 @@ pub struct Class {
     pub is_union: bool,
     pub is_abstract: bool,
     pub is_final: bool,
-    /// In bytes; zero for a template.
-    pub alignment: u64,
     pub bases: Vec<Base>,
     pub members: Vec<Decl>,
 }
@@ -146,8 +148,6 @@ pub struct Variable {
     pub is_field: bool,
     pub is_bit_field: bool,
     pub has_initializer: bool,
-    /// A member of a union that has a constructor, which the union would not run.
-    pub needs_initializer: bool,
     /// The value of a constant that is a string literal.
     pub text: Option<String>,
 }
@@ -198,10 +198,24 @@ impl Decl {
         if let DeclKind::Function(function) = &self.kind { Some(function) } else { None }
     }
 
+    /// The bases of a class.
+    pub fn bases(&self) -> &[Base] {
+        if let DeclKind::Class(class) = &self.kind { &class.bases } else { &[] }
+    }
+
     pub fn field(&self) -> Option<&Variable> {
         match &self.kind {
             DeclKind::Variable(variable) if variable.is_field => Some(variable),
             _ => None,
+        }
+    }
+
+    /// The types that it is declared with.
+    pub fn types(&self) -> Vec<&Type> {
+        match &self.kind {
+            DeclKind::Function(it) => it.parameters.iter().map(|it| &it.ty).chain([&it.result]).collect(),
+            DeclKind::Variable(variable) => vec![&variable.ty],
+            _ => Vec::new(),
         }
     }
 
@@ -244,6 +258,10 @@ impl Function {
     pub fn has_parameters_of(&self, other: &Function) -> bool {
         let ty = |parameter: &Parameter| parameter.ty.plain().canonical();
         self.parameters.iter().map(ty).eq(other.parameters.iter().map(ty))
+    }
+
+    pub fn has_receiver(&self) -> bool {
+        matches!(self.role, Role::Method | Role::Conversion)
     }
 
     /// How many parameters have no default.

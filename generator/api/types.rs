@@ -88,9 +88,9 @@ impl Type {
         if let Type::Pointer(inner) = self.plain() { Some(inner) } else { None }
     }
 
-    /// What a `std::shared_ptr` or a `std::unique_ptr` points at.
-    pub fn smart_pointee(&self) -> Option<&Type> {
-        self.arguments_of("std::shared_ptr").or(self.arguments_of("std::unique_ptr"))?.first()
+    /// Whether it is a reference through which its target can be changed.
+    pub fn is_writable_reference(&self) -> bool {
+        self.referent().is_some_and(|target| !target.is_const())
     }
 
     pub fn is_rvalue_reference(&self) -> bool {
@@ -122,7 +122,7 @@ impl Type {
     /// The same, but the aliases that `is_kept` names stay too.
     pub fn canonical_but(&self, is_kept: &dyn Fn(&str) -> bool) -> Type {
         match self {
-            Type::Alias { name, .. } if name.starts_with("std::") || is_kept(name) => self.clone(),
+            Type::Alias { name, .. } if super::is_standard(name) || is_kept(name) => self.clone(),
             Type::Alias { target, .. } => target.canonical_but(is_kept),
             other => other.map(&|inner| inner.canonical_but(is_kept)),
         }
@@ -145,18 +145,27 @@ impl Type {
 
     /// Whether `test` holds for this type or any type inside it.
     pub fn any(&self, test: &dyn Fn(&Type) -> bool) -> bool {
-        test(self)
-            || match self {
-                Type::Named { arguments, .. } => arguments.iter().any(|argument| argument.any(test)),
-                Type::Function { result, parameters } => result.any(test) || parameters.iter().any(|p| p.any(test)),
+        self.walk().any(test)
+    }
+
+    /// This type and all that are inside it.
+    pub fn walk(&self) -> impl Iterator<Item = &Type> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let ty = pending.pop()?;
+            match ty {
+                Type::Named { arguments, .. } => pending.extend(arguments),
+                Type::Function { result, parameters } => pending.extend(parameters.iter().chain([&**result])),
                 Type::Alias { target: inner, .. }
                 | Type::Const(inner)
                 | Type::Pointer(inner)
                 | Type::Reference(inner)
                 | Type::RvalueReference(inner)
-                | Type::Array(inner, _) => inner.any(test),
-                _ => false,
+                | Type::Array(inner, _) => pending.push(inner),
+                _ => {}
             }
+            Some(ty)
+        })
     }
 
     /// Whether its text is C++ that means the same in any scope.

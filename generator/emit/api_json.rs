@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::comment;
-use crate::api::{Access, Api, Class, Decl, DeclKind, Enum, Function, Role, Type};
+use crate::api::{Access, Class, Decl, DeclKind, Enum, Function, Role, Type};
 
 /// Stands where the schema asks about the host.
 const ANY_HOST: &str = "any";
@@ -85,10 +85,10 @@ struct BaseNode {
 }
 
 /// `is_opaque` says, by qualified name, which declarations differ between platforms. Only their names are given.
-pub fn manifest(api: &Api, is_opaque: &dyn Fn(&str) -> bool) -> Result<String> {
+pub fn manifest<'a>(declarations: impl Iterator<Item = &'a Decl>, is_opaque: &dyn Fn(&str) -> bool) -> Result<String> {
     let writer = Writer { is_opaque };
     let mut by_file = BTreeMap::<&str, Vec<Node>>::new();
-    for decl in api.declarations.iter().filter(|decl| decl.is_in_header()) {
+    for decl in declarations {
         by_file.entry(&decl.file).or_default().extend(writer.node(decl));
     }
     let files: Vec<_> = by_file

@@ -18,7 +18,7 @@ fn entry(CallbackCodec { rule, lua_type, signature, .. }: &CallbackCodec) -> Val
             "kind": "functionParameter",
             "qualifiedFunction": rule.function,
             "parameterName": rule.parameter,
-            "callableSignature": signature,
+            "callableSignature": signature.to_string(),
         }),
     };
     let result =

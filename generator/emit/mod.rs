@@ -21,7 +21,9 @@ pub fn all(module: &Module) -> Result<BTreeMap<String, String>> {
     let mut files = cpp::files(module, &stub);
     files.insert(format!("{}.d.lua", module.name), stub.into_iter().flatten().collect());
     files.insert("coverage.json".into(), coverage::report(module)?);
-    files.insert("callback_codecs.json".into(), callbacks::manifest(module)?);
+    if !module.has_entry_point || !module.callback_codecs.is_empty() {
+        files.insert("callback_codecs.json".into(), callbacks::manifest(module)?);
+    }
     Ok(files)
 }
 

@@ -1,6 +1,7 @@
 //! The parts of the model by which C++ calls Lua.
 
-use super::{Doc, Shape};
+use super::{Code, Doc, Read, Shape};
+use crate::api::Type;
 use crate::rules::CallbackRule;
 
 /// A special codec, with what it selected.
@@ -10,7 +11,7 @@ pub struct CallbackCodec {
     /// The dotted name of its alias, or else its Lua signature.
     pub lua_type: String,
     /// The canonical C++ signature.
-    pub signature: String,
+    pub signature: Type,
 }
 
 /// A generated subclass whose virtual functions call Lua.
@@ -19,9 +20,9 @@ pub struct Implementation {
     pub namespace: String,
     pub name: String,
     /// The C++ class that it derives from.
-    pub interface: String,
+    pub interface: Type,
     /// A C++ class that stands between some of the virtual functions and Lua.
-    pub policy: Option<String>,
+    pub policy: Option<Code>,
     pub overrides: Vec<Override>,
     /// The qualified names of the protected methods that it makes public.
     pub exposed: Vec<String>,
@@ -31,29 +32,64 @@ pub struct Implementation {
 pub struct Override {
     pub name: String,
     pub doc: Doc,
-    pub result: String,
-    /// The type as which the method's result is read.
-    pub checked_result: String,
+    pub result: Read,
     /// Types and names.
-    pub parameters: Vec<(String, String)>,
-    pub qualifiers: String,
-    /// The qualified function that runs if the script gives none; `None` if it must.
-    pub fallback: Option<String>,
+    pub parameters: Vec<(Type, String)>,
+    pub is_const: bool,
+    pub needs_lvalue: bool,
+    pub is_noexcept: bool,
+    /// What runs if the script gives no method; `None` if it must.
+    pub fallback: Option<Fallback>,
     pub route: Route,
+}
+
+#[derive(Clone, Debug)]
+pub enum Fallback {
+    /// By qualified name.
+    Base(String),
+    Rule(Code),
 }
 
 /// How a virtual function reaches its Lua method.
 #[derive(Clone, Debug)]
 pub enum Route {
     Direct {
-        /// The Lua method's parameters, each with the C++ expression that is passed.
-        arguments: Vec<(String, Shape, String)>,
+        arguments: Vec<Lent>,
         results: Vec<Shape>,
-        /// The pointer and capacity of a buffer that the method's result is copied to.
-        fills: Option<(String, String)>,
+        fills: Option<Filled>,
     },
     /// Through the policy's function of the same name, which calls a method of this Lua signature.
     Policy(String),
+}
+
+/// A parameter of a virtual function, as its Lua method gets it.
+#[derive(Clone, Debug)]
+pub struct Lent {
+    pub name: String,
+    pub shape: Shape,
+    pub how: Lend,
+}
+
+#[derive(Clone, Debug)]
+pub enum Lend {
+    AsIs,
+    Move,
+    Address,
+    Cast(Type),
+    /// A copy of the elements that it points at, of which the parameter `size` has the number.
+    Elements {
+        element: Type,
+        size: String,
+        as_string: bool,
+    },
+}
+
+/// A buffer that the method's result is copied to.
+#[derive(Clone, Debug)]
+pub struct Filled {
+    pub pointer: String,
+    pub element: Type,
+    pub capacity: Code,
 }
 
 impl Implementation {

@@ -1,14 +1,23 @@
 //! The binding model: what Lua gets, and how each call reaches C++. Every emitter reads this one model.
+//!
+//! It holds types, names and small enums. The only C++ text in it is `Code`, which comes from a rule.
 
 mod callbacks;
+mod function;
+mod output;
 mod overload;
 mod shape;
+mod steps;
 
 use serde::Serialize;
 
-pub use callbacks::{CallbackCodec, Implementation, Override, Route};
-pub use overload::{Argument, Callee, Capture, Holder, Kind, Link, Output, Overload, Passed, Push, Requirement};
+use crate::api::Type;
+pub use callbacks::{CallbackCodec, Fallback, Filled, Implementation, Lend, Lent, Override, Route};
+pub use function::{Function, Metamethod, Role, Shortcut};
+pub use output::{Alternative, Output, Push, Value};
+pub use overload::{Argument, Callee, Capture, Kind, Overload, Pass, Passed, Place, Read};
 pub use shape::Shape;
+pub use steps::{Action, Code, Holder, Initializer, Link, Precondition, Slot, Step};
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -17,17 +26,16 @@ pub struct Module {
     pub table: String,
     /// The modules that must be open first.
     pub imports: Vec<String>,
+    /// A module without one is part of a library, which also hands out the stub and lists its callback codecs.
     pub has_entry_point: bool,
     /// How many source files bind something.
     pub units: usize,
     /// How many source files the job demands, or zero if it leaves that open.
     pub fixed_files: usize,
     pub headers: Vec<String>,
-    pub code: Vec<String>,
+    pub code: Vec<Code>,
     /// Headers that only the compiled bindings need.
     pub includes: Vec<String>,
-    /// The standard classes whose codecs are used.
-    pub standard_types: std::collections::BTreeSet<String>,
     /// With those of imported modules.
     pub classes: Vec<Class>,
     pub enums: Vec<Enum>,
@@ -48,24 +56,14 @@ pub struct Doc {
     pub deprecated: Option<String>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Function {
-    pub name: String,
-    /// In the order in which they win ties.
-    pub overloads: Vec<Overload>,
-    /// For some counts of arguments, the overload that exact arguments go straight to.
-    pub shortcuts: Vec<(usize, usize)>,
-}
-
 /// A field of a class or a variable of a scope.
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
     pub doc: Doc,
-    pub cpp_name: String,
-    pub cpp_type: String,
-    /// The type as which a value for it is read.
-    pub checked_type: String,
+    /// Its name in C++.
+    pub member: String,
+    pub read: Read,
     pub shape: Shape,
     pub get: Overload,
     pub set: Option<Overload>,
@@ -79,12 +77,12 @@ pub struct PlainTable {
     /// Indices into the class's fields, each with whether it may be left out.
     pub fields: Vec<(usize, bool)>,
     /// The parameter types of the constructor that gives the defaults.
-    pub constructor: Vec<String>,
+    pub constructor: Vec<Type>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Class {
-    pub cpp: String,
+    pub ty: Type,
     pub path: String,
     pub doc: Doc,
     /// The source file that binds it; `None` if another module does.
@@ -93,21 +91,17 @@ pub struct Class {
     /// Public bases that are bound, direct and indirect, nearest first.
     pub bases: Vec<usize>,
     pub direct_bases: Vec<usize>,
-    pub constructor: Option<Function>,
-    /// With static functions.
-    pub methods: Vec<Function>,
-    /// By metamethod name.
-    pub operators: Vec<Function>,
+    pub functions: Vec<Function>,
     pub fields: Vec<Field>,
-    pub get_element: Option<Function>,
-    pub set_element: Option<Function>,
     pub plain_table: Option<PlainTable>,
     /// The arguments of its implicit constructors.
     pub implicit_from: Vec<Argument>,
-    pub native_size: Option<String>,
+    pub native_size: Option<Code>,
     pub is_exclusive: bool,
     /// If the bindings define the class themselves.
     pub implementation: Option<Implementation>,
+    /// A subclass that could not be implemented. It only keeps the indices of the other classes in place.
+    pub is_dropped: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -120,7 +114,7 @@ pub struct Enumerator {
 
 #[derive(Clone, Debug)]
 pub struct Enum {
-    pub cpp: String,
+    pub ty: Type,
     pub path: String,
     pub doc: Doc,
     pub unit: Option<usize>,
@@ -176,6 +170,12 @@ pub struct Covered {
     pub status: Status,
 }
 
+impl Status {
+    pub fn is_bound(&self) -> bool {
+        matches!(self, Status::Bound { .. })
+    }
+}
+
 impl From<Result<String, String>> for Status {
     /// From the Lua names, or the reason why there are none.
     fn from(outcome: Result<String, String>) -> Status {
@@ -183,10 +183,30 @@ impl From<Result<String, String>> for Status {
     }
 }
 
+impl Module {
+    /// Every overload that the module's own source files hold.
+    pub fn overloads(&self) -> impl Iterator<Item = &Overload> {
+        let classes = || self.classes.iter().filter(|class| class.unit.is_some());
+        let functions = classes().flat_map(|it| &it.functions).chain(self.scopes.iter().flat_map(|it| &it.functions));
+        let variables = self.scopes.iter().flat_map(|scope| scope.constants.iter().chain(&scope.variables));
+        let fields = classes().flat_map(|class| &class.fields).chain(variables);
+        functions.flat_map(|it| &it.overloads).chain(fields.flat_map(|field| field.set.iter().chain([&field.get])))
+    }
+}
+
 impl Class {
-    pub fn functions(&self) -> impl Iterator<Item = &Function> {
-        let elements = self.get_element.iter().chain(&self.set_element);
-        self.constructor.iter().chain(&self.methods).chain(&self.operators).chain(elements)
+    pub fn functions(&self, role: Role) -> impl Iterator<Item = &Function> {
+        self.functions.iter().filter(move |function| function.role == role)
+    }
+
+    pub fn metamethods(&self) -> impl Iterator<Item = &Function> {
+        self.functions.iter().filter(|function| function.metamethod().is_some())
+    }
+
+    /// The fields that a bare value keeps an alias of.
+    pub fn nested_fields(&self) -> impl Iterator<Item = &Field> {
+        let is_nested = |field: &&Field| field.is_direct && matches!(field.shape, Shape::Class(_));
+        self.fields.iter().filter(is_nested).take(u8::MAX.into())
     }
 
     pub fn is_convertible(&self) -> bool {

@@ -1,6 +1,7 @@
 //! One way to call C++: its arguments, its call, its results and what it leaves alive.
 
-use super::{Doc, Shape};
+use super::{Action, Code, Doc, Holder, Initializer, Link, Output, Shape, Step, Value};
+use crate::api::Type;
 
 /// How the runtime decodes an argument: `lua_glue::Kind`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,13 +14,31 @@ pub enum Kind {
     Custom,
 }
 
+/// As what the runtime reads a Lua value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Read {
+    Plain(Type),
+    /// The same, but its integers are sizes, which a negative number does not wrap around to.
+    Size(Type),
+    /// Nil gives an empty one.
+    OrNil(Box<Read>),
+    /// A table or a string of these elements.
+    Buffer(Type),
+    /// A `std::function`, by a special codec.
+    Coded {
+        function: Type,
+        codec: Code,
+    },
+    /// The script's methods for this generated subclass.
+    Methods(Type),
+}
+
 /// One argument of a call from Lua.
 #[derive(Clone, Debug)]
 pub struct Argument {
     /// In the stub, and of the C++ local that holds it.
     pub name: String,
-    /// The C++ type that it is read as.
-    pub cpp: String,
+    pub read: Read,
     pub shape: Shape,
     pub kind: Kind,
     pub is_writable: bool,
@@ -27,116 +46,86 @@ pub struct Argument {
     pub converts: bool,
 }
 
+/// How a local reaches a C++ parameter.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pass {
+    AsIs,
+    Move,
+    /// So that an overload that writes its argument cannot win.
+    Const,
+    Address,
+    /// By an explicit copy constructor.
+    Copy(Type),
+    /// A pointer to its elements.
+    Data,
+    /// The number of its elements, as this type.
+    Length(Type),
+    /// The handle that it stands in for.
+    Handle,
+    /// Text, copied to where it lasts.
+    Intern,
+    Span {
+        element: Type,
+        extent: Option<u64>,
+    },
+    /// No local, but the `lua_glue::Call`.
+    Call,
+    /// No one local, but a value that is put together from several.
+    Assembled(Initializer),
+    Rule(Code),
+}
+
 /// One argument of the C++ call.
 #[derive(Clone, Debug)]
 pub struct Passed {
-    pub expression: String,
-    /// How many Lua arguments the expression needs.
+    pub local: String,
+    pub pass: Pass,
+    /// How many Lua arguments it needs.
     pub needs: usize,
-    /// What stands in its place with fewer; `None` leaves it to the C++ default.
-    pub otherwise: Option<String>,
+    /// With fewer, an empty value of this type stands in its place; `None` leaves it to the C++ default.
+    pub otherwise: Option<Type>,
+}
+
+/// Where a field or a variable is.
+#[derive(Clone, Debug)]
+pub enum Place {
+    /// Of the receiver.
+    Field(String),
+    /// By qualified name.
+    Variable(String),
 }
 
 #[derive(Clone, Debug, Default)]
 pub enum Callee {
-    /// The statements before and the outputs are all there is.
+    /// The steps and the outputs are all there is.
     #[default]
     Nothing,
-    /// What stands before the parenthesized arguments.
+    Method(String),
+    /// By qualified name.
     Function(String),
+    Constructor(Type),
     /// A prefix or infix operator.
     Operator(String),
-    Expression(String),
+    /// The receiver's `operator[]`. If a second argument is passed, the element is assigned from it.
+    Subscript,
+    Assign(Place),
+    /// Element by element.
+    AssignArray(Place),
+    /// A rule's function, which gets the receiver and the same arguments.
+    Through(Code),
+    /// A rule's expression for the whole call.
+    Rule(Code),
 }
 
 /// How the local `result` takes the call's value.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Capture {
     #[default]
     Discard,
     Copy,
     Address,
-    /// Into a new object of this C++ type, on the heap.
-    New(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Push {
-    Copy,
-    /// The captured object, which Lua then owns.
-    New,
-    Reference,
-    /// A part of the receiver, writable if that is.
-    Member,
-    /// An element of the receiver. The expression gives its address from `self` and `index`, or null.
-    Element {
-        ty: String,
-        container: String,
-        index: String,
-    },
-    /// Pointers, alone or in containers, to objects that the arguments may own or that may point at the arguments.
-    Referring,
-    /// A statement of `before` has pushed it and returned.
-    Done,
-}
-
-#[derive(Clone, Debug)]
-pub struct Output {
-    pub name: String,
-    pub expression: String,
-    pub push: Push,
-    pub shape: Shape,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holder {
-    Receiver,
-    Argument(usize),
-    Result,
-    State,
-}
-
-/// A change to what an object keeps alive. Arguments are numbered from 1, and slots are C++ expressions.
-#[derive(Clone, Debug)]
-pub enum Link {
-    Retain {
-        argument: usize,
-        slot: String,
-        lends: bool,
-    },
-    /// Every object in a table.
-    RetainEach {
-        argument: usize,
-    },
-    /// The bytes of a buffer argument.
-    Keep {
-        argument: usize,
-        slot: String,
-    },
-    Release {
-        slot: String,
-    },
-    ReleaseAll,
-    /// The holder is, or contains, a copy of the argument.
-    Inherit {
-        argument: usize,
-    },
-    /// The holder's `member`, of the class `class`, was assigned from the argument.
-    Assign {
-        argument: usize,
-        class: String,
-        member: String,
-    },
-    AnchorCallbacks,
-}
-
-/// What must hold before a call. Both kinds are C++.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Requirement {
-    /// An expression, and the words that follow "requires" in the error.
-    Holds { condition: String, wording: String },
-    /// A call that throws an error of its own.
-    Checked(String),
+    /// Into a new object on the heap.
+    New(Type),
 }
 
 /// One signature of a Lua function. It stands for each count of arguments from `required` up.
@@ -152,46 +141,59 @@ pub struct Overload {
     /// Counts that another overload has taken, or makes ambiguous.
     pub lost_counts: Vec<usize>,
 
-    /// Declarations of trivial C++ arguments that are not simply Lua's.
-    pub locals: Vec<String>,
-    /// Conditions and statements are dropped where they mention an argument that was left out.
-    pub requires: Vec<Requirement>,
-    pub before: Vec<String>,
+    /// A body runs these three lists in order, with its links prepared after the second. Locals are trivial.
+    pub locals: Vec<Step>,
+    pub requires: Vec<Step>,
+    pub before: Vec<Step>,
     pub callee: Callee,
     pub passed: Vec<Passed>,
     pub capture: Capture,
-    pub after: Vec<String>,
+    pub after: Vec<Step>,
     /// If false, every output is nil.
-    pub valid: Option<String>,
+    pub valid: Option<Code>,
     pub outputs: Vec<Output>,
     pub links: Vec<(Holder, Link)>,
     /// Whether the receiver's native size may have changed.
     pub measures: bool,
+    /// Whether the result is likely the receiver itself, which then needs no search for its owner.
+    pub chains: bool,
 
     /// Takes the numbers of a value that another overload takes whole.
     pub is_spread: bool,
     pub is_preferred: bool,
     pub waits: bool,
+    /// May run Lua or leave the VM, so its arguments are busy meanwhile.
     pub is_guarded: bool,
-    pub is_reentrant: bool,
+    pub allows_busy: bool,
+    /// Leaves references into its writable arguments valid.
     pub preserves: bool,
 }
 
-impl Argument {
-    /// One that its codec reads into a temporary of type `cpp`.
-    pub fn temporary(name: &str, cpp: String, shape: Shape) -> Argument {
-        Argument { name: name.to_owned(), cpp, shape, kind: Kind::Custom, is_writable: false, converts: false }
+impl Read {
+    pub fn ty(&self) -> &Type {
+        match self {
+            Read::OrNil(inner) => inner.ty(),
+            Read::Plain(ty) | Read::Size(ty) | Read::Buffer(ty) | Read::Methods(ty) => ty,
+            Read::Coded { function, .. } => function,
+        }
     }
 }
 
-impl Output {
-    pub fn new(name: &str, expression: impl Into<String>, push: Push, shape: Shape) -> Output {
-        Output { name: name.to_owned(), expression: expression.into(), push, shape }
+impl Argument {
+    /// One that its codec reads into a temporary.
+    pub fn temporary(name: &str, read: Read, shape: Shape) -> Argument {
+        Argument { name: name.to_owned(), read, shape, kind: Kind::Custom, is_writable: false, converts: false }
     }
 
-    /// The local `name`, which the call has written.
-    pub fn written(name: &str, shape: Shape) -> Output {
-        Output::new(name, name, Push::Copy, shape)
+    pub fn or_nil(self) -> Argument {
+        Argument { read: Read::OrNil(self.read.into()), shape: self.shape.optional(), ..self }
+    }
+}
+
+impl Passed {
+    /// One that is there however few arguments Lua gives.
+    pub fn new(local: &str, pass: Pass) -> Passed {
+        Passed { local: local.to_owned(), pass, needs: 0, otherwise: None }
     }
 }
 
@@ -202,9 +204,25 @@ impl Overload {
     }
 
     /// The arguments of the C++ call when Lua gives `count`.
-    pub fn passed_with(&self, count: usize) -> Vec<&str> {
-        let passed = self.passed.iter();
-        passed.map_while(|it| if it.needs <= count { Some(&*it.expression) } else { it.otherwise.as_deref() }).collect()
+    pub fn passed_with(&self, count: usize) -> impl Iterator<Item = &Passed> {
+        self.passed.iter().take_while(move |it| it.needs <= count || it.otherwise.is_some())
+    }
+
+    /// The number of the argument `name`, from 1.
+    pub fn number_of(&self, name: &str) -> Option<usize> {
+        self.arguments.iter().position(|argument| argument.name == name).map(|position| position + 1)
+    }
+
+    pub fn require(&mut self, action: Action) {
+        self.requires.push(action.into());
+        self.settle_steps();
+    }
+
+    /// Notes how many arguments each step needs, once all arguments are known.
+    pub fn settle_steps(&mut self) {
+        for step in [&mut self.requires, &mut self.before, &mut self.after].into_iter().flatten() {
+            step.needs = self.arguments.iter().rposition(|it| step.action.uses(&it.name)).map_or(0, |last| last + 1);
+        }
     }
 
     /// Whether its first argument is a receiver, or stands for one.
@@ -223,6 +241,7 @@ impl Overload {
     /// Whether its body holds nothing with a destructor, so that Lua may raise across it.
     pub fn is_simple(&self) -> bool {
         let objects = self.outputs.iter().filter(|output| !output.shape.is_scalar()).count();
-        !self.is_guarded && objects <= 1 && self.before.is_empty() && self.after.is_empty()
+        let searches = self.outputs.iter().any(|output| matches!(output.value, Value::AnyPayload(_)));
+        !self.is_guarded && objects <= 1 && !searches && self.before.is_empty() && self.after.is_empty()
     }
 }

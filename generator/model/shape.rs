@@ -39,6 +39,10 @@ pub enum Shape {
 }
 
 impl Shape {
+    pub fn declared_callback(lua_type: String) -> Shape {
+        Shape::Callback { parameters: Vec::new(), results: Vec::new(), declared: Some(lua_type) }
+    }
+
     pub fn optional(self) -> Shape {
         if matches!(self, Shape::Optional(_)) { self } else { Shape::Optional(Box::new(self)) }
     }

@@ -6,7 +6,7 @@ use clang_sys::*;
 
 use super::libclang::{ClangType, Cursor};
 use super::types::{convert, qualified_name};
-use crate::api::{Type, mentions, replace_identifiers};
+use crate::api::{Type, is_standard, mentions, replace_identifiers};
 
 pub fn template_arguments(ty: ClangType) -> Vec<Type> {
     let (written, complete) = (ty.template_arguments(), ty.canonical().template_arguments());
@@ -20,7 +20,7 @@ pub fn template_arguments(ty: ClangType) -> Vec<Type> {
 
     let is_aliased = is_alias_template(ty);
     // With the defaults, an instance has one name however it is written. Those of the standard library are not portable.
-    let count = match qualified_name(ty.declaration()).starts_with("std::") {
+    let count = match is_standard(&qualified_name(ty.declaration())) {
         true if is_aliased => spelled.len().max(1),
         true => written.len(),
         false if is_aliased => complete.len(),
@@ -57,7 +57,9 @@ fn is_alias_template(ty: ClangType) -> bool {
 fn defaulted_value(ty: ClangType, position: usize) -> String {
     let instance = ty.canonical().declaration();
     let (signed, unsigned) = instance.template_argument_value(position);
-    let parameter = instance.template().children().get(position).map(|parameter| parameter.ty().canonical());
+    // An instance may come from a partial specialization, whose parameters are others.
+    let primary = Some(instance.template().template()).filter(|it| it.is_valid()).unwrap_or(instance.template());
+    let parameter = primary.children().get(position).map(|parameter| parameter.ty().canonical());
     match parameter.map(|parameter| (parameter.kind(), parameter)) {
         Some((CXType_Enum, parameter)) => format!("static_cast<{}>({signed})", convert(parameter)),
         Some((CXType_Bool, _)) => (unsigned != 0).to_string(),

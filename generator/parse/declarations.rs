@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use clang_sys::*;
 
 use super::entities::{marks_of, read_function, read_variable};
-use super::implied;
 use super::libclang::Cursor;
 use super::types::{convert, convert_in, qualified_name, template_parameters};
+use super::{implied, questions};
 use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, RUNTIME_FOLDER, Role};
 
 pub struct Reader<'a> {
@@ -24,14 +24,18 @@ impl<'a> Reader<'a> {
         Reader { include_dirs, seen: HashSet::new(), latest: HashMap::new() }
     }
 
-    pub fn read_top_level(&mut self, root: Cursor<'a>, namespaces: &[&str], headers: &HashSet<String>) -> Vec<Decl> {
+    /// The top-level declarations to read: those of system headers only if they are asked for.
+    pub fn wanted(&self, root: Cursor<'a>, namespaces: &[String], headers: &HashSet<String>) -> Vec<Cursor<'a>> {
         let is_wanted = |cursor: &Cursor| {
             let name = cursor.name();
-            !cursor.is_in_system_header()
-                || (cursor.kind() == CXCursor_Namespace && (name == "lua_glue" || namespaces.contains(&name.as_str())))
+            (!cursor.is_in_system_header() && name != questions::PLACE)
+                || (cursor.kind() == CXCursor_Namespace && (name == "lua_glue" || namespaces.contains(&name)))
                 || headers.contains(&self.relative(cursor.file_and_line().0.as_ref()))
         };
-        let wanted: Vec<_> = root.children().into_iter().filter(is_wanted).collect();
+        root.children().into_iter().filter(is_wanted).collect()
+    }
+
+    pub fn read_top_level(&mut self, wanted: Vec<Cursor<'a>>) -> Vec<Decl> {
         self.latest = outside_classes(&wanted).into_iter().map(|cursor| (cursor.usr(), cursor)).collect();
         self.read_all(wanted, false)
     }
@@ -162,7 +166,6 @@ impl<'a> Reader<'a> {
             is_union: kind == CXCursor_UnionDecl,
             is_abstract: cursor.is_abstract() || children.iter().any(|child| child.is_pure()),
             is_final: cursor.is_final(),
-            alignment: if is_template { 0 } else { cursor.ty().alignment().max(0) as u64 },
             bases: children.iter().filter(|child| child.kind() == CXCursor_CXXBaseSpecifier).map(read_base).collect(),
             members: self.read_all(children, true),
         }

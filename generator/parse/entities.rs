@@ -37,7 +37,6 @@ pub fn read_variable(cursor: Cursor) -> Variable {
         is_field,
         is_bit_field: cursor.is_bit_field(),
         has_initializer: is_field && initializer_of(cursor).is_some(),
-        needs_initializer: cursor.parent().kind() == CXCursor_UnionDecl && is_field && !cursor.ty().is_plain_data(),
         text: (!is_field && ty.pointee().is_some()).then(|| cursor.string_value()).flatten(),
         ty,
     }

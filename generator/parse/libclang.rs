@@ -66,6 +66,16 @@ fn file_and_line(location: CXSourceLocation) -> (String, u32) {
     (text(unsafe { clang_getFileName(file) }), line)
 }
 
+/// An error or a warning.
+pub struct Diagnostic {
+    pub file: String,
+    pub line: u32,
+    pub text: String,
+    pub is_error: bool,
+    /// The files and lines of its notes, such as where a template was instantiated.
+    pub notes: Vec<(String, u32)>,
+}
+
 /// A parsed translation unit.
 pub struct Unit {
     index: CXIndex,
@@ -73,8 +83,8 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// Parses `source` as the file `name`, skipping function bodies.
-    pub fn parse(name: &str, source: &str, arguments: &[String]) -> Result<Unit> {
+    /// Parses `source` as the file `name`.
+    pub fn parse(name: &str, source: &str, arguments: &[String], flags: CXTranslationUnit_Flags) -> Result<Unit> {
         let (name, contents) = (CString::new(name)?, CString::new(source)?);
         let arguments = arguments.iter().map(|argument| CString::new(&**argument)).collect::<Result<Vec<_>, _>>()?;
         let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
@@ -89,7 +99,7 @@ impl Unit {
                 pointers.len() as _,
                 &mut file,
                 1,
-                CXTranslationUnit_SkipFunctionBodies,
+                flags,
                 &mut parsed.unit,
             )
         };
@@ -100,19 +110,23 @@ impl Unit {
         Ok(parsed)
     }
 
-    /// The file, line and text of each error, and of each warning that `is_fatal` picks.
-    pub fn errors(&self, is_fatal: impl Fn(&(String, u32, String)) -> bool) -> Vec<(String, u32, String)> {
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let place = |diagnostic| unsafe {
+            let (mut file, mut line) = (CXString::default(), 0);
+            clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &mut file, &mut line, null_mut());
+            (text(file), line)
+        };
         let describe = |position| unsafe {
             let diagnostic = clang_getDiagnostic(self.unit, position);
-            let mut file = CXString::default();
-            let mut line = 0;
-            clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &mut file, &mut line, null_mut());
-            let error = (text(file), line, text(clang_getDiagnosticSpelling(diagnostic)));
+            let (notes, (file, line)) = (clang_getChildDiagnostics(diagnostic), place(diagnostic));
+            let notes = (0..clang_getNumDiagnosticsInSet(notes)).map(|it| place(clang_getDiagnosticInSet(notes, it)));
             let is_error = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
+            let text = text(clang_getDiagnosticSpelling(diagnostic));
+            let described = Diagnostic { file, line, text, is_error, notes: notes.collect() };
             clang_disposeDiagnostic(diagnostic);
-            (is_error || is_fatal(&error)).then_some(error)
+            described
         };
-        (0..unsafe { clang_getNumDiagnostics(self.unit) }).filter_map(describe).collect()
+        (0..unsafe { clang_getNumDiagnostics(self.unit) }).map(describe).collect()
     }
 
     /// Each with whether the source text itself includes it.
@@ -159,6 +173,7 @@ macro_rules! queries {
 impl<'unit> Cursor<'unit> {
     queries!(bool, |answer| answer != 0;
         is_definition = clang_isCursorDefinition,
+        is_invalid = clang_isInvalidDeclaration,
         is_anonymous = clang_Cursor_isAnonymous,
         is_anonymous_record = clang_Cursor_isAnonymousRecordDecl,
         is_inline_namespace = clang_Cursor_isInlineNamespace,
@@ -271,9 +286,9 @@ impl<'unit> Cursor<'unit> {
 }
 
 impl<'unit> ClangType<'unit> {
-    queries!(bool, |answer| answer != 0; is_const = clang_isConstQualifiedType, is_plain_data = clang_isPODType);
+    queries!(bool, |answer| answer != 0; is_const = clang_isConstQualifiedType);
     queries!(String, text; spelling = clang_getTypeSpelling);
-    queries!(i64, |value| value; array_size = clang_getArraySize, alignment = clang_Type_getAlignOf);
+    queries!(i64, |value| value; array_size = clang_getArraySize);
     queries!(i32, |code| code; reference_qualifier = clang_Type_getCXXRefQualifier);
     queries!(Cursor<'unit>, |cursor| Cursor(cursor, PhantomData); declaration = clang_getTypeDeclaration);
     queries!(Self, |ty| ClangType(ty, PhantomData);

@@ -4,7 +4,7 @@ use clang_sys::*;
 
 use super::arguments::{qualify_values, template_arguments};
 use super::libclang::{ClangType, Cursor};
-use crate::api::Type;
+use crate::api::{Type, standard_integer};
 
 /// A declaration's name with its scopes, but without inline namespaces, which differ between standard libraries.
 pub fn qualified_name(cursor: Cursor) -> String {
@@ -62,17 +62,6 @@ fn convert_unqualified(ty: ClangType) -> Type {
         CXType_Typedef => convert_alias(ty.declaration()),
         _ => convert_named(ty),
     }
-}
-
-/// These stay as spelled: what they stand for depends on the target.
-fn standard_integer(name: &str) -> Option<Type> {
-    let name = name.trim_start_matches("::").trim_start_matches("std::");
-    let stem = name.strip_suffix("_t")?;
-    let width =
-        stem.trim_start_matches('u').strip_prefix("int").map(|rest| rest.trim_start_matches(|c| "_fastle".contains(c)));
-    let known =
-        matches!(stem, "size" | "ptrdiff" | "time") || matches!(width, Some("8" | "16" | "32" | "64" | "ptr" | "max"));
-    known.then(|| Type::Integer(format!("std::{name}")))
 }
 
 fn convert_alias(declaration: Cursor) -> Type {

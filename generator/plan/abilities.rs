@@ -1,246 +1,146 @@
-//! What C++ lets one do with a type, derived from its definition.
-//!
-//! A type that is neither defined in the headers nor a known standard one gets the cautious answer.
+//! What C++ lets one do with a type. Clang answers for classes, and the table of standard types for containers.
 
-use super::definitions::{Definitions, class_of, parts};
-use crate::api::{Access, Decl, Function, Role, Type};
+use std::collections::{BTreeSet, HashSet};
 
-/// Standard templates that are as trivial as their arguments. A pair's or a tuple's assignment never is.
-const TRANSPARENT: [&str; 4] = ["std::array", "std::optional", "std::variant", "std::monostate"];
-const TRIVIAL: [&str; 3] = ["std::chrono::duration", "std::chrono::time_point", "std::byte"];
-/// Standard templates that copy whatever their arguments are.
-const HANDLES: [&str; 5] = ["std::shared_ptr", "std::weak_ptr", "std::function", "std::span", "std::reference_wrapper"];
-const NOT_COPYABLE: [&str; 12] = [
-    "unique_ptr",
-    "mutex",
-    "lock",
-    "atomic",
-    "thread",
-    "condition_variable",
-    "future",
-    "promise",
-    "packaged_task",
-    "stream",
-    "once_flag",
-    "semaphore",
-];
-/// How the names end of the standard classes with no default constructor that other classes commonly contain.
-const NEED_ARGUMENTS: [&str; 5] = ["_error", "_argument", "_range", "_wrapper", "_guard"];
+use anyhow::Result;
+
+use super::catalog::Catalog;
+use super::definitions::{Definitions, parts};
+use crate::api::{Answers, Compiler, Decl, Form, Role, Traits, Type};
+
 /// What Lua guarantees of a userdata's bytes on every target.
 const USERDATA_ALIGNMENT: u64 = 8;
 
-/// What a special member function does. The source of a copy is const.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Operation {
-    Construct,
-    Copy,
-    Assign,
-    Destroy,
-}
+/// A number, or anything else that does all that a number does.
+const REGULAR: Traits = Traits {
+    is_abstract: false,
+    is_ownable: true,
+    is_default_constructible: true,
+    is_copyable: true,
+    copies_implicitly: true,
+    is_movable: true,
+    is_assignable: true,
+    is_trivially_copyable: false,
+    alignment: 0,
+};
 
-/// Asks of a type and its parts whether one operation compiles.
-struct Inquiry<'a> {
+pub struct Abilities<'a> {
     definitions: &'a Definitions<'a>,
-    operation: Operation,
-    /// The classes that are being asked about, since one can contain itself through a container.
-    open: Vec<String>,
+    answers: Answers,
 }
 
-impl Definitions<'_> {
+/// Asks about the bound classes, the elements of their containers, and the types that have codecs.
+pub fn learn<'a>(catalog: &Catalog, definitions: &'a Definitions, compiler: &dyn Compiler) -> Result<Abilities<'a>> {
+    let classes = || catalog.classes.iter().filter(|class| class.interface.is_none()).map(|class| &class.decl);
+    let stored: Vec<_> = classes().flat_map(|class| definitions.stored(class)).collect();
+    let elements = stored.iter().filter_map(Type::elements).flatten();
+    let members = classes().flat_map(Decl::children).chain(catalog.loose.iter().map(|placed| placed.decl));
+    let converted = members.flat_map(Decl::types).flat_map(Type::walk).filter(|ty| catalog.conversion_of(ty).is_some());
+    let is_class = |ty: &&Type| matches!(ty.plain(), Type::Named { .. }) && !definitions.is_enum(ty);
+    let others = elements.chain(converted).filter(|ty| is_class(ty) && ty.form().is_none() && ty.is_spellable());
+    let keys: BTreeSet<_> = classes().map(|class| class.qualified_name.clone()).chain(others.map(Type::key)).collect();
+
+    let mut answers = compiler.traits(keys.into_iter().collect())?;
+    let subclasses = catalog.classes.iter().filter(|class| class.interface.is_some());
+    let only_owned = Traits { is_ownable: true, ..Traits::default() };
+    answers.extend(subclasses.map(|class| (class.decl.qualified_name.clone(), only_owned)));
+    Ok(Abilities { definitions, answers })
+}
+
+impl Abilities<'_> {
+    pub fn of(&self, ty: &Type) -> Traits {
+        self.of_type(ty, &mut HashSet::new())
+    }
+
+    pub fn of_class(&self, decl: &Decl) -> Traits {
+        self.corrected(decl, &mut HashSet::new())
+    }
+
     /// Trivially copyable and free of pointers, so that its bytes are all there is to it.
-    pub fn is_value(&self, decl: &Decl) -> bool {
-        let class = class_of(decl);
-        let is_trivial = |member: &Decl| {
-            member.function().is_none_or(|function| {
-                let copies = matches!(function.role, Role::CopyConstructor | Role::MoveConstructor);
-                let is_special = copies || function.role == Role::Destructor || member.name == "operator=";
-                !(function.is_virtual || (is_special && !function.is_defaulted) || (copies && function.is_explicit))
-            })
-        };
-        class.alignment <= USERDATA_ALIGNMENT
-            && !self.objects.contains(&decl.qualified_name)
-            && class.bases.iter().all(|base| !base.is_virtual)
-            && class.members.iter().all(is_trivial)
-            && parts(class).all(|ty| self.is_value_type(ty))
-            && self.can_be_owned(decl)
-            && self.is_copyable(decl)
+    pub fn is_value(&self, decl: &Decl, traits: &Traits) -> bool {
+        let is_trivial = traits.is_trivially_copyable && traits.copies_implicitly && traits.is_ownable;
+        is_trivial && traits.alignment <= USERDATA_ALIGNMENT && self.holds_only_bytes(decl)
     }
 
-    fn is_value_type(&self, ty: &Type) -> bool {
-        match ty.plain() {
-            Type::Bool | Type::Integer(_) | Type::Constant(_) | Type::HiddenConstant(_) => true,
-            Type::Float(name) => name != "long double",
-            Type::Array(element, _) => self.is_value_type(element),
-            Type::Named { name, .. } if self.is_enum(ty) || TRIVIAL.contains(&name.as_str()) => true,
-            Type::Named { name, arguments } if TRANSPARENT.contains(&name.as_str()) => {
-                arguments.iter().all(|ty| self.is_value_type(ty))
+    fn holds_only_bytes(&self, decl: &Decl) -> bool {
+        !self.definitions.objects.contains(&decl.qualified_name) && parts(decl).all(|ty| self.is_bytes(ty))
+    }
+
+    fn is_bytes(&self, ty: &Type) -> bool {
+        match (ty.plain(), ty.standard()) {
+            (_, Some((row, _))) => row.is_inline && ty.elements().into_iter().flatten().all(|ty| self.is_bytes(ty)),
+            (Type::Bool | Type::Integer(_), _) => true,
+            // Its alignment differs between platforms.
+            (Type::Float(name), _) => name != "long double",
+            (Type::Array(element, _), _) => self.is_bytes(element),
+            _ => {
+                self.definitions.is_enum(ty) || self.definitions.class(ty).is_some_and(|it| self.holds_only_bytes(&it))
             }
-            _ => self.class(ty).is_some_and(|decl| self.is_value(&decl)),
         }
     }
 
-    /// Whether a plain `new` and `delete` compile.
-    pub fn can_be_owned(&self, decl: &Decl) -> bool {
-        self.ask(Operation::Destroy).of_class(decl, Access::Public)
-            && ["operator new", "operator delete"].iter().all(|name| self.has_plain_form(decl, name))
-    }
-
-    /// A class's own allocation functions hide the global ones, also from the classes that derive from it.
-    fn has_plain_form(&self, decl: &Decl, name: &str) -> bool {
-        let mut own = decl.children().iter().filter(|member| member.name == name).peekable();
-        if own.peek().is_none() {
-            let mut bases = class_of(decl).bases.iter().filter_map(|base| self.class(&base.ty));
-            return bases.all(|base| self.has_plain_form(&base, name));
-        }
-        let is_plain = |function: &Function| name != "operator new" || function.required() == 1;
-        own.any(|member| is_usable(member) && member.function().is_some_and(is_plain))
-    }
-
-    /// Whether `T(other)` compiles.
-    pub fn is_copyable(&self, decl: &Decl) -> bool {
-        !class_of(decl).is_abstract && self.ask(Operation::Copy).of_class(decl, Access::Public)
-    }
-
-    pub fn is_movable(&self, decl: &Decl) -> bool {
-        member_with_role(decl, Role::MoveConstructor).map_or_else(|| self.is_copyable(decl), is_usable)
-    }
-
-    pub fn is_assignable(&self, ty: &Type) -> bool {
-        self.ask(Operation::Assign).of_type(ty, Access::Public)
-    }
-
-    /// Whether a variable of the type needs no initializer.
-    pub fn has_default_value(&self, ty: &Type) -> bool {
-        self.ask(Operation::Construct).of_type(ty, Access::Public)
-    }
-
-    pub fn is_default_constructible(&self, decl: &Decl) -> bool {
-        self.ask(Operation::Construct).of_class(decl, Access::Public)
-    }
-
-    pub fn is_default_constructible_as_base(&self, decl: &Decl) -> bool {
-        self.ask(Operation::Construct).of_class(decl, Access::Protected)
-    }
-
-    pub fn has_implicit_default_constructor(&self, decl: &Decl) -> bool {
-        Operation::Construct.is_implied(decl) && self.is_default_constructible(decl)
-    }
-
-    pub fn has_implicit_copy_constructor(&self, decl: &Decl) -> bool {
-        Operation::Copy.is_implied(decl) && self.is_copyable(decl)
-    }
-
-    fn ask(&self, operation: Operation) -> Inquiry<'_> {
-        Inquiry { definitions: self, operation, open: Vec::new() }
-    }
-}
-
-impl Inquiry<'_> {
-    /// `reach` is the least access that will do: a derived class can also use what is protected.
-    fn of_class(&mut self, decl: &Decl, reach: Access) -> bool {
-        if self.open.contains(&decl.qualified_name) {
-            return true;
-        }
-        let mut declared = decl.children().iter().filter(|member| self.operation.is_done_by(member, decl));
-        let Some(member) = declared.next() else { return self.operation.is_implied(decl) && self.of_parts(decl) };
-        let is_ambiguous = declared.next().is_some();
-        !is_ambiguous
-            && (member.is_public() || member.access == reach)
-            && member.function().is_some_and(|it| !it.is_deleted && (!it.is_defaulted || self.of_parts(decl)))
-    }
-
-    fn of_parts(&mut self, decl: &Decl) -> bool {
-        let (class, constructs) = (class_of(decl), self.operation == Operation::Construct);
-        let mut fields = class.members.iter().filter_map(Decl::field).filter(|it| !(constructs && it.has_initializer));
-        self.open.push(decl.qualified_name.clone());
-        let allows = class.bases.iter().all(|base| self.of_type(&base.ty, Access::Protected))
-            && fields.all(|field| !(constructs && field.needs_initializer) && self.of_type(&field.ty, Access::Public));
-        self.open.pop();
-        allows
-    }
-
-    fn of_type(&mut self, ty: &Type, reach: Access) -> bool {
-        let Inquiry { definitions, operation, .. } = *self;
-        let copies = matches!(operation, Operation::Copy | Operation::Assign);
-        if matches!(operation, Operation::Construct | Operation::Assign) && (ty.is_const() || ty.referent().is_some()) {
-            return false;
-        }
-        match ty.plain() {
-            Type::Array(element, _) => self.of_type(element, reach),
-            Type::Named { .. } if definitions.is_enum(ty) => true,
-            Type::Named { name, arguments } if name.starts_with("std::") => self.of_standard(name, arguments),
-            // A system header's type is not read, but one that has a codec is copied to and from Lua.
-            Type::Named { name, .. } => match definitions.class(ty) {
-                Some(decl) => self.of_class(&decl, reach),
-                None => !copies || [name, &ty.key()].iter().any(|name| definitions.codecs.contains_key(*name)),
+    /// `open` has the classes that are being asked about, since one can contain itself through a container.
+    fn of_type(&self, ty: &Type, open: &mut HashSet<String>) -> Traits {
+        let mut traits = match (ty.plain(), ty.form(), ty.elements()) {
+            (Type::Array(element, _), ..) => self.of_type(element, open),
+            (_, Some(form), Some(elements)) => {
+                let all: Vec<_> = elements.iter().map(|element| self.of_type(element, open)).collect();
+                let constructed = match form {
+                    Form::Array | Form::Tuple => all.len(),
+                    Form::Variant => 1,
+                    _ => 0,
+                };
+                Traits {
+                    is_default_constructible: all.iter().take(constructed).all(|it| it.is_default_constructible),
+                    is_copyable: all.iter().all(|it| it.is_copyable),
+                    // A container assigns to the elements that it has, and copies the others.
+                    is_assignable: all.iter().all(|it| it.is_assignable && it.is_copyable),
+                    ..REGULAR
+                }
+            }
+            (_, Some(Form::UniquePointer | Form::Stream), _) => {
+                Traits { is_copyable: false, is_assignable: false, ..REGULAR }
+            }
+            (Type::Named { .. }, None, _) if !self.definitions.is_enum(ty) => match self.definitions.class(ty) {
+                Some(decl) => self.corrected(&decl, open),
+                None => self.answers.get(&ty.key()).copied().unwrap_or_default(),
             },
-            Type::Opaque(_) | Type::Unspellable(_) | Type::RvalueReference(_) => !copies,
-            _ => true,
+            (Type::Opaque(_) | Type::Unspellable(_) | Type::RvalueReference(_), ..) => Traits::default(),
+            _ => REGULAR,
+        };
+        if ty.is_const() || ty.referent().is_some() {
+            (traits.is_assignable, traits.is_default_constructible) = (false, false);
         }
+        traits
     }
 
-    fn of_standard(&mut self, name: &str, arguments: &[Type]) -> bool {
-        let Inquiry { definitions, operation, .. } = *self;
-        let mut all = |types: &[Type]| types.iter().all(|ty| self.of_type(ty, Access::Public));
-        match (operation, name) {
-            (Operation::Destroy, _) => true,
-            (Operation::Construct, "std::array" | "std::pair" | "std::tuple") => all(arguments),
-            (Operation::Construct, "std::variant") => all(&arguments[..arguments.len().min(1)]),
-            (Operation::Construct, _) => !NEED_ARGUMENTS.iter().any(|ending| name.ends_with(ending)),
-            _ if TRIVIAL.contains(&name) || HANDLES.contains(&name) => true,
-            _ if NOT_COPYABLE.iter().any(|part| name.contains(part)) && !name.contains("clock") => false,
-            (Operation::Copy, _) => all(arguments),
-            // A container assigns to the elements that it has, and copies the others.
-            (Operation::Assign, _) => all(arguments) && definitions.ask(Operation::Copy).of_standard(name, arguments),
+    /// A standard container claims to be copyable whatever its elements are, and so does a class that has one.
+    fn corrected(&self, decl: &Decl, open: &mut HashSet<String>) -> Traits {
+        let mut traits = self.answers.get(&decl.qualified_name).copied().unwrap_or_default();
+        if open.insert(decl.qualified_name.clone()) {
+            let copies = |member: &Decl| member.function().is_some_and(|it| it.role == Role::CopyConstructor);
+            let assigns = |member: &Decl| member.operator_symbol() == Some("=");
+            let mut all = |is_special: &dyn Fn(&Decl) -> bool, test: fn(Traits) -> bool| {
+                self.reached_containers(decl, is_special).iter().all(|ty| test(self.of_type(ty, open)))
+            };
+            traits.is_copyable = traits.is_copyable && all(&copies, |it| it.is_copyable);
+            traits.is_assignable = traits.is_assignable && all(&assigns, |it| it.is_assignable);
+            traits.copies_implicitly &= traits.is_copyable;
+            open.remove(&decl.qualified_name);
         }
+        traits
     }
-}
 
-impl Operation {
-    fn is_done_by(self, member: &Decl, class: &Decl) -> bool {
-        let Some(function) = member.function() else { return false };
-        let only_reads = |source: &Type| !source.is_rvalue_reference() && source.referent().is_none_or(Type::is_const);
-        match self {
-            Self::Construct => function.role == Role::Constructor && function.required() == 0,
-            Self::Copy => {
-                function.role == Role::CopyConstructor
-                    && function.parameters.iter().take(1).all(|it| only_reads(&it.ty))
+    /// The containers that a special member function reaches, if the compiler writes it.
+    fn reached_containers(&self, decl: &Decl, is_special: &dyn Fn(&Decl) -> bool) -> Vec<Type> {
+        let is_written = |member: &Decl| is_special(member) && member.function().is_some_and(|it| !it.is_defaulted);
+        let inside = |mut ty: &Type| {
+            while let Type::Array(element, _) = ty.plain() {
+                ty = element;
             }
-            Self::Assign => assigned_from(member, class).is_some_and(only_reads),
-            Self::Destroy => function.role == Role::Destructor,
-        }
+            let nested = self.definitions.class(ty).map(|inner| self.reached_containers(&inner, is_special));
+            nested.unwrap_or_else(|| Vec::from_iter(ty.elements().map(|_| ty.value().clone())))
+        };
+        if decl.children().iter().any(is_written) { Vec::new() } else { parts(decl).flat_map(inside).collect() }
     }
-
-    /// Whether the compiler declares the function.
-    fn is_implied(self, class: &Decl) -> bool {
-        let has = |role| member_with_role(class, role).is_some();
-        let sources = || class.children().iter().filter_map(|member| assigned_from(member, class));
-        match self {
-            Self::Construct => !class.children().iter().filter_map(Decl::function).any(Function::is_constructor),
-            Self::Copy => {
-                !has(Role::CopyConstructor) && !has(Role::MoveConstructor) && !sources().any(Type::is_rvalue_reference)
-            }
-            Self::Assign => !has(Role::MoveConstructor) && sources().next().is_none(),
-            Self::Destroy => true,
-        }
-    }
-}
-
-/// Such a class is copied only where the code names it, which containers and callbacks do not.
-pub fn copies_explicitly(decl: &Decl) -> bool {
-    member_with_role(decl, Role::CopyConstructor).and_then(Decl::function).is_some_and(|function| function.is_explicit)
-}
-
-/// The parameter's type, if `member` is a copy or move assignment of `class`.
-fn assigned_from<'a>(member: &'a Decl, class: &Decl) -> Option<&'a Type> {
-    let source = &member.function().filter(|_| member.name == "operator=")?.parameters.first()?.ty;
-    (source.key() == class.qualified_name).then_some(source)
-}
-
-fn member_with_role(decl: &Decl, role: Role) -> Option<&Decl> {
-    decl.children().iter().find(|member| member.function().is_some_and(|function| function.role == role))
-}
-
-fn is_usable(member: &Decl) -> bool {
-    member.is_public() && member.function().is_some_and(|function| !function.is_deleted)
 }

@@ -1,111 +1,179 @@
 //! Finds what the bound namespaces declare, and gives each type and table its Lua name.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::Unbound;
+use anyhow::Result;
+
 use super::definitions::Definitions;
-use crate::api::{Api, Decl, DeclKind, Role, Type, unrooted};
-use crate::model::{Covered, Status};
-use crate::rules::{Root, Rule, Rules};
-
-/// Marks a declaration that the planner has added, which belongs wherever it stands.
-pub const GENERATED: &str = "generated";
+use super::inheritance::{all_bases, direct_bases, inherited_members};
+use super::{Home, Unbound, doc_of, implementations};
+use crate::api::{self, Api, Decl, DeclKind, Role, Type, unrooted};
+use crate::model::{Code, Covered, Doc, Enum, Enumerator, Status};
+use crate::rules::{ClassRule, Conversion, Resolver, Root, Rule, Rules, Specific, find_codecs};
 
 /// A declaration, and the Lua table that it belongs in.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Placed<'a> {
     pub decl: &'a Decl,
+    /// A function gets its rule later, under the name of the class that it may turn out to belong to.
+    pub rule: Rule,
     pub root: &'a Root,
     /// Index into `Catalog::tables`.
     pub table: usize,
 }
 
-pub struct Table<'a> {
+pub struct Table {
     pub path: String,
-    pub decl: Option<&'a Decl>,
+    pub doc: Doc,
+    is_class: bool,
 }
 
-pub struct NamedType {
-    /// For a template instance, with its arguments filled in.
+pub struct Class {
+    /// With what it inherits from bases that are not bound. An instance has its arguments filled in.
     pub decl: Decl,
     pub path: String,
-    pub rule: Rule,
+    pub rule: ClassRule,
     pub imported: bool,
+    /// Its type, if it is an instance of a template.
+    pub instance: Option<Type>,
+    /// The class that it implements, if it is a generated subclass.
+    pub interface: Option<usize>,
+    pub direct_bases: Vec<usize>,
+    /// The public bases that are bound, nearest first.
+    pub bases: Vec<usize>,
+    /// The positions of its members, in the order of their names.
+    sorted_members: Vec<usize>,
 }
 
 #[derive(Default)]
 pub struct Catalog<'a> {
-    pub tables: Vec<Table<'a>>,
-    pub classes: Vec<NamedType>,
-    pub enums: Vec<NamedType>,
-    pub class_by_key: HashMap<String, usize>,
-    /// The classes that are template instances, with their types.
-    pub instances: BTreeMap<usize, Type>,
-    pub enum_by_key: HashMap<String, usize>,
-    /// The rules of types that have a codec or travel as another class, by key or alias name.
-    pub converted: HashMap<String, Rule>,
+    pub tables: Vec<Table>,
+    pub classes: Vec<Class>,
+    pub enums: Vec<Enum>,
     pub aliases: Vec<Placed<'a>>,
     pub templates: Vec<Placed<'a>>,
     /// Free functions, variables, static data members and anonymous enums.
     pub loose: Vec<Placed<'a>>,
     pub coverage: Vec<Covered>,
+    class_by_key: HashMap<String, usize>,
+    enum_by_key: HashMap<String, usize>,
+    /// By key, or by the name of an alias or a template.
+    conversions: HashMap<String, Conversion>,
     /// The index into `tables` of each path that a type or a namespace has taken.
     paths: HashMap<String, Option<usize>>,
 }
 
-struct Walk<'a, 'b> {
-    catalog: &'b mut Catalog<'a>,
-    rules: &'a Rules,
+struct Walk<'a, 'b, 'rules> {
+    catalog: Catalog<'a>,
+    resolver: &'b mut Resolver<'rules>,
     definitions: &'b Definitions<'b>,
-    root: &'a Root,
+    /// The interfaces that have no subclass yet, each with the table of its namespace.
+    interfaces: Vec<(usize, usize)>,
 }
 
-impl<'a> Catalog<'a> {
-    pub fn build(api: &'a Api, rules: &'a Rules, definitions: &Definitions) -> Catalog<'a> {
-        let mut catalog = Catalog::default();
-        let with_codec = |lua_type: &String| Rule { codec: Some(lua_type.clone()), ..Rule::default() };
-        catalog.converted = rules.codecs.iter().map(|(cpp, lua_type)| (cpp.clone(), with_codec(lua_type))).collect();
-        for root in &rules.roots {
-            let table = catalog.table(&root.table, None);
-            let mut walk = Walk { catalog: &mut catalog, rules, definitions, root };
-            walk.visit_namespace(members_of(&api.declarations, &root.namespace), table);
-        }
-        // An instance takes the name of its first alias, and the rules' own aliases come first.
-        let mut aliases = catalog.aliases.clone();
-        aliases.sort_by_key(|alias| !alias.root.extends);
-        for alias in aliases {
-            catalog.add_instance(alias, rules, definitions);
-        }
-        catalog
+pub fn build<'a>(
+    api: &'a Api,
+    rules: &'a Rules,
+    definitions: &Definitions,
+    resolver: &mut Resolver,
+) -> Result<Catalog<'a>> {
+    let catalog = Catalog { conversions: find_codecs(api, resolver)?.into_iter().collect(), ..Catalog::default() };
+    let mut walk = Walk { catalog, resolver, definitions, interfaces: Vec::new() };
+    for root in &rules.roots {
+        let table = walk.catalog.table(&root.table, None);
+        walk.visit_namespace(members_of(&api.declarations, &root.namespace), root, table);
+        walk.add_subclasses();
+    }
+    // An instance takes the name of its first alias, and the rules' own aliases come first.
+    let mut aliases = walk.catalog.aliases.clone();
+    aliases.sort_by_key(|alias| !alias.root.extends);
+    aliases.iter().for_each(|alias| walk.add_instance(alias));
+    walk.add_subclasses();
+
+    let Walk { mut catalog, resolver, .. } = walk;
+    for index in 0..catalog.classes.len() {
+        let decl = &catalog.classes[index].decl;
+        let inherited = inherited_members(decl, &catalog, definitions, resolver);
+        catalog.classes[index].direct_bases = direct_bases(decl, &catalog, definitions);
+        catalog.classes[index].complete(inherited);
+    }
+    for index in 0..catalog.classes.len() {
+        catalog.classes[index].bases = all_bases(index, &catalog, definitions);
+    }
+    Ok(catalog)
+}
+
+impl Class {
+    fn new(decl: Decl, path: String, rule: ClassRule, imported: bool) -> Class {
+        let (instance, interface, direct_bases, bases, sorted_members) = Default::default();
+        Class { decl, path, rule, imported, instance, interface, direct_bases, bases, sorted_members }
     }
 
-    pub fn path_of(&self, placed: Placed, name: &str) -> String {
-        format!("{}.{name}", self.tables[placed.table].path)
+    fn complete(&mut self, inherited: Vec<Decl>) {
+        if let DeclKind::Class(api::Class { members, .. }) = &mut self.decl.kind {
+            members.extend(inherited);
+            self.sorted_members = (0..members.len()).collect();
+            self.sorted_members.sort_by_key(|&position| &members[position].name);
+        }
+    }
+
+    pub fn members_named<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Decl> {
+        let (members, sorted) = (self.decl.children(), &self.sorted_members);
+        let first = sorted.partition_point(|&position| members[position].name.as_str() < name);
+        sorted[first..].iter().map(|&position| &members[position]).take_while(move |member| member.name == name)
+    }
+}
+
+impl Catalog<'_> {
+    pub fn path_of(&self, Placed { decl, rule, table, .. }: &Placed) -> String {
+        let name = rule.name.as_ref().unwrap_or(&decl.name);
+        if name.contains('.') { name.clone() } else { format!("{}.{name}", self.tables[*table].path) }
     }
 
     /// Fails if a type or a namespace has the name, which two namespaces that share a table can bring about.
-    pub fn check_free(&self, table: usize, name: &str) -> Result<(), Unbound> {
+    pub fn free_path(&self, table: usize, name: &str) -> Result<String, Unbound> {
         let path = format!("{}.{name}", self.tables[table].path);
-        if self.paths.contains_key(&path) { Err(taken(&path)) } else { Ok(()) }
+        if self.paths.contains_key(&path) { Err(taken(&path)) } else { Ok(path) }
+    }
+
+    pub fn home_at(&self, path: &str) -> Result<Home, Unbound> {
+        let class = self.classes.iter().position(|class| class.path == path).map(Home::Class);
+        let table = || self.tables.iter().position(|table| table.path == path).map(Home::Table);
+        class.or_else(table).ok_or_else(|| format!("a rule puts it in {path}, which does not exist"))
+    }
+
+    /// The rules of a class and of its bases, nearest first.
+    pub fn rules_of(&self, class: usize) -> impl Iterator<Item = &ClassRule> {
+        std::iter::once(class).chain(self.classes[class].bases.iter().copied()).map(|class| &self.classes[class].rule)
+    }
+
+    /// The expression for the bytes that an object holds besides itself.
+    pub fn native_size(&self, class: usize) -> Option<&Code> {
+        self.rules_of(class).find_map(|rule| rule.size.as_ref())
+    }
+
+    pub fn enum_of(&self, ty: &Type) -> Option<&Enum> {
+        self.enum_by_key.get(&ty.key()).map(|&index| &self.enums[index])
     }
 
     pub fn class_of(&self, ty: &Type) -> Option<usize> {
         matches!(ty.value().plain(), Type::Named { .. }).then(|| self.class_by_key.get(&ty.key()).copied())?
     }
 
-    /// The rule that gives `ty` a codec or a stand-in, under any of its names.
-    pub fn conversion_of(&self, ty: &Type) -> Option<&Rule> {
-        let by_alias = ty.value().alias_names().into_iter().find_map(|name| self.converted.get(name));
+    /// The codec or the stand-in of `ty`, under any of its names.
+    pub fn conversion_of(&self, ty: &Type) -> Option<&Conversion> {
+        let by_alias = ty.value().alias_names().into_iter().find_map(|name| self.conversions.get(name));
         let by_template = || match ty.value().plain() {
-            Type::Named { name, .. } => self.converted.get(name),
+            Type::Named { name, .. } => self.conversions.get(name),
             _ => None,
         };
-        by_alias.or_else(|| self.converted.get(&ty.key())).or_else(by_template)
+        by_alias.or_else(|| self.conversions.get(&ty.key())).or_else(by_template)
     }
 
-    fn table(&mut self, path: &str, decl: Option<&'a Decl>) -> usize {
+    fn table(&mut self, path: &str, decl: Option<&Decl>) -> usize {
         *self.paths.entry(path.to_owned()).or_default().get_or_insert_with(|| {
-            self.tables.push(Table { path: path.to_owned(), decl });
+            let is_class = decl.is_some_and(|decl| !decl.is_namespace());
+            self.tables.push(Table { path: path.to_owned(), doc: decl.map(doc_of).unwrap_or_default(), is_class });
             self.tables.len() - 1
         })
     }
@@ -113,110 +181,140 @@ impl<'a> Catalog<'a> {
     /// Whether a type or a namespace can have `path`. Only namespaces can share one.
     fn claim(&mut self, path: &str, decl: &Decl) -> bool {
         let Some(table) = self.paths.get(path) else { return self.paths.insert(path.to_owned(), None).is_none() };
-        decl.is_namespace() && table.is_some_and(|table| self.tables[table].decl.is_none_or(Decl::is_namespace))
-    }
-
-    fn add_class(&mut self, class: NamedType) {
-        self.class_by_key.insert(class.decl.qualified_name.clone(), self.classes.len());
-        self.classes.push(class);
-    }
-
-    fn add_instance(&mut self, alias: Placed, rules: &Rules, definitions: &Definitions) {
-        let DeclKind::Alias(target) = &alias.decl.kind else { return };
-        let is_instance = matches!(target.plain(), Type::Named { arguments, .. } if !arguments.is_empty());
-        if !is_instance || self.class_of(target).is_some() || self.conversion_of(target).is_some() {
-            return;
-        }
-        let Some(decl) = definitions.class(target).filter(|_| target.canonical().is_spellable()) else { return };
-        let rule = rules.of(&decl.qualified_name, None);
-        if rule.exclude.is_none() {
-            let path = self.path_of(alias, &alias.decl.name);
-            self.instances.insert(self.classes.len(), target.plain().clone());
-            self.add_class(NamedType { decl: decl.into_owned(), path, rule, imported: alias.root.imported });
-        }
+        decl.is_namespace() && table.is_some_and(|table| !self.tables[table].is_class)
     }
 }
 
-impl<'a> Walk<'a, '_> {
-    fn visit_namespace(&mut self, members: impl IntoIterator<Item = &'a Decl>, table: usize) {
-        let Root { picks, imported, .. } = self.root;
-        let is_picked = |decl: &&Decl| {
-            picks.as_ref().is_none_or(|picks| picks.contains(&decl.signature()))
-                || (!imported && decl.marks == [GENERATED])
-        };
-        for decl in members.into_iter().filter(is_picked) {
-            self.visit(decl, table);
-        }
+impl<'a> Walk<'a, '_, '_> {
+    fn visit_namespace(&mut self, members: impl IntoIterator<Item = &'a Decl>, root: &'a Root, table: usize) {
+        let is_picked = |decl: &&Decl| root.picks.as_ref().is_none_or(|picks| picks.contains(&decl.signature()));
+        members.into_iter().filter(is_picked).for_each(|decl| self.visit(decl, root, table, table));
     }
 
-    fn visit(&mut self, decl: &'a Decl, table: usize) {
-        let placed = Placed { decl, root: self.root, table };
+    /// `namespace` is the table of the nearest namespace.
+    fn visit(&mut self, decl: &'a Decl, root: &'a Root, table: usize, namespace: usize) {
         if !decl.is_public() || decl.field().is_some() || matches!(decl.kind, DeclKind::Using) {
             return;
         }
         if let Some(function) = decl.function() {
+            let placed = Placed { decl, rule: Rule::default(), root, table };
             return self.catalog.loose.extend((function.role == Role::Free).then_some(placed));
         }
-        let rule = self.rules.of(&decl.qualified_name, None);
-        if let Some(reason) = &rule.exclude {
-            return self.exclude(decl, reason);
+        let placed = Placed { decl, rule: self.resolver.rule(decl), root, table };
+        if let Some(reason) = &placed.rule.exclude {
+            return self.exclude(decl, root, reason);
         }
-        let converted = Some(&rule).filter(|rule| rule.codec.is_some() || rule.via.is_some());
-        if let Some(rule) = converted.or(self.catalog.converted.get(&decl.qualified_name)).cloned() {
-            let form = rule.codec.as_deref().or(rule.via.as_deref()).unwrap_or_default();
-            self.exclude(decl, &format!("Lua has {} as {form}", decl.signature()));
-            self.catalog.converted.insert(decl.qualified_name.clone(), rule);
+        let conversion = placed.rule.conversion.as_ref().or(self.catalog.conversions.get(&decl.qualified_name));
+        if let Some(conversion) = conversion.cloned() {
+            let (Conversion::Codec(form) | Conversion::Via(form)) = &conversion;
+            self.exclude(decl, root, &format!("Lua has {} as {form}", decl.signature()));
+            self.catalog.conversions.insert(decl.qualified_name.clone(), conversion);
             return;
         }
-        let name = rule.names.first().unwrap_or(&decl.name);
-        let path = if name.contains('.') { name.clone() } else { self.catalog.path_of(placed, name) };
-        let named = |path, rule| NamedType { decl: decl.clone(), path, rule, imported: self.root.imported };
-        let is_instance = decl.qualified_name.ends_with('>');
-        let has_table = match decl.kind {
-            DeclKind::Namespace(_) => rule.inline != Some(true),
-            DeclKind::Class(_) | DeclKind::Enum(_) => !decl.name.is_empty() && decl.template.is_empty() && !is_instance,
+        let path = self.catalog.path_of(&placed);
+        let has_table = match placed.rule.specific {
+            Specific::Namespace { is_inline } => !is_inline,
+            Specific::Class(_) | Specific::Enum { .. } => !decl.name.is_empty() && !decl.qualified_name.ends_with('>'),
             _ => false,
         };
         if has_table && !self.definitions.entities(&decl.qualified_name).is_empty() {
-            return self.skip(decl, "a function or variable of the same name hides it; rename one".into());
+            return self.cover(
+                decl,
+                root,
+                Err("a function or variable of the same name hides it; rename one".into()).into(),
+            );
         }
         if has_table && !self.catalog.claim(&path, decl) {
-            return self.skip(decl, taken(&path));
+            return self.cover(decl, root, Err(taken(&path)).into());
         }
-        match &decl.kind {
-            DeclKind::Namespace(children) => {
+        match (&decl.kind, &placed.rule.specific) {
+            (DeclKind::Namespace(children), _) => {
                 let inner = if has_table { self.catalog.table(&path, Some(decl)) } else { table };
-                self.visit_namespace(children, inner);
+                self.visit_namespace(children, root, inner);
             }
-            DeclKind::Class(_) if !decl.template.is_empty() => self.catalog.templates.push(placed),
-            DeclKind::Class(_) if !has_table => {}
-            DeclKind::Class(class) => {
+            (_, Specific::Class(rule)) if has_table => {
                 let inner = self.catalog.table(&path, Some(decl));
-                self.catalog.add_class(named(path, rule));
-                class.members.iter().for_each(|member| self.visit(member, inner));
+                self.add_class(Class::new(decl.clone(), path, rule.clone(), root.imported), namespace);
+                decl.children().iter().for_each(|member| self.visit(member, root, inner, namespace));
             }
-            DeclKind::Enum(_) if !decl.name.is_empty() => {
+            (_, Specific::Class(_)) => {}
+            (DeclKind::Class(_), _) => self.catalog.templates.push(placed),
+            (_, &Specific::Enum { offset, is_flags }) if has_table => {
+                self.cover(decl, root, Status::Bound { lua: path.clone() });
                 self.catalog.enum_by_key.insert(decl.qualified_name.clone(), self.catalog.enums.len());
-                self.catalog.enums.push(named(path, rule));
+                let (ty, enumerators) = (Type::named(&decl.qualified_name), enumerators_of(decl, offset));
+                let unit = (!root.imported).then_some(0);
+                self.catalog.enums.push(Enum { ty, path, doc: doc_of(decl), unit, enumerators, offset, is_flags });
             }
-            DeclKind::Alias(_) => self.catalog.aliases.push(placed),
+            (DeclKind::Alias(_), _) => self.catalog.aliases.push(placed),
             _ => self.catalog.loose.push(placed),
         }
     }
 
-    fn skip(&mut self, decl: &Decl, reason: Unbound) {
-        self.catalog.coverage.extend((!self.root.imported).then(|| covered(decl, Status::Skipped { reason })));
+    fn add_class(&mut self, class: Class, namespace: usize) {
+        let index = self.catalog.classes.len();
+        self.interfaces.extend((class.rule.is_interface && !class.imported).then_some((index, namespace)));
+        self.catalog.class_by_key.insert(class.decl.qualified_name.clone(), index);
+        self.catalog.classes.push(class);
     }
 
-    fn exclude(&mut self, decl: &Decl, reason: &str) {
-        if self.root.imported || !decl.is_public() {
+    fn add_instance(&mut self, alias: &Placed) {
+        let DeclKind::Alias(target) = &alias.decl.kind else { return };
+        let is_instance = matches!(target.plain(), Type::Named { arguments, .. } if !arguments.is_empty());
+        if !is_instance || self.catalog.class_of(target).is_some() || self.catalog.conversion_of(target).is_some() {
             return;
         }
-        if !decl.is_namespace() {
-            self.catalog.coverage.push(covered(decl, Status::Excluded { reason: reason.to_owned() }));
+        let Some(decl) = self.definitions.class(target).filter(|_| target.canonical().is_spellable()) else { return };
+        let rule = self.resolver.rule(&decl);
+        if rule.exclude.is_none() {
+            let path = self.catalog.path_of(&Placed {
+                rule: Rule { name: rule.name.clone().or(alias.rule.name.clone()), ..rule.clone() },
+                ..*alias
+            });
+            let class = Class::new(decl.into_owned(), path, rule.class(), alias.root.imported);
+            self.add_class(Class { instance: Some(target.plain().clone()), ..class }, alias.table);
         }
-        decl.children().iter().for_each(|child| self.exclude(child, reason));
     }
+
+    fn add_subclasses(&mut self) {
+        for (interface, table) in std::mem::take(&mut self.interfaces) {
+            let Class { decl, path, .. } = &self.catalog.classes[interface];
+            let name = format!("Lua{}", path.rsplit('.').next().unwrap_or_default());
+            let subclass =
+                implementations::subclass_of(decl, self.definitions.namespace_of(&decl.qualified_name), &name);
+            let rule = self.resolver.rule(&subclass);
+            let path = format!("{}.{}", self.catalog.tables[table].path, rule.name.as_ref().unwrap_or(&name));
+            let exists = self.definitions.class(&Type::named(&subclass.qualified_name)).is_some();
+            if exists || !self.catalog.claim(&path, &subclass) {
+                let reason = format!("{} already exists", if exists { &subclass.qualified_name } else { &path });
+                self.catalog.coverage.push(implementations::refusal(&self.catalog.classes[interface].decl, reason));
+            } else {
+                let class = Class::new(subclass, path, ClassRule { is_interface: false, ..rule.class() }, false);
+                self.add_class(Class { interface: Some(interface), ..class }, table);
+            }
+        }
+    }
+
+    fn cover(&mut self, decl: &Decl, root: &Root, status: Status) {
+        self.catalog.coverage.extend((!root.imported).then(|| covered(decl, status)));
+    }
+
+    fn exclude(&mut self, decl: &Decl, root: &Root, reason: &str) {
+        if !decl.is_namespace() {
+            self.cover(decl, root, Status::Excluded { reason: reason.to_owned() });
+        }
+        decl.children().iter().filter(|child| child.is_public()).for_each(|child| self.exclude(child, root, reason));
+    }
+}
+
+pub fn enumerators_of(decl: &Decl, offset: i64) -> Vec<Enumerator> {
+    let DeclKind::Enum(declared) = &decl.kind else { return Vec::new() };
+    let convert = |api::Enumerator { name, value, doc, .. }: &api::Enumerator| Enumerator {
+        name: name.clone(),
+        value: value.wrapping_add(offset),
+        doc: Doc { comment: doc.clone(), deprecated: None },
+    };
+    declared.enumerators.iter().map(convert).collect()
 }
 
 fn taken(path: &str) -> Unbound {

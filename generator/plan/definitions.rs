@@ -1,9 +1,9 @@
 //! The definitions that the parse saw, by name, and what their classes store.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use crate::api::{Api, Class, Decl, DeclKind, Role, Type};
+use crate::api::{Api, Decl, DeclKind, Form, Type};
 use crate::rules::Rules;
 
 pub struct Definitions<'a> {
@@ -13,7 +13,6 @@ pub struct Definitions<'a> {
     entities: HashMap<&'a str, Vec<&'a Decl>>,
     /// Classes whose objects have an identity, because smart pointers hold them.
     pub objects: HashSet<&'a String>,
-    pub codecs: &'a BTreeMap<String, String>,
 }
 
 impl<'a> Definitions<'a> {
@@ -29,7 +28,7 @@ impl<'a> Definitions<'a> {
             }
         }
         let objects = rules.modules.iter().flat_map(|module| &module.objects).collect();
-        Definitions { classes, enums, entities, objects, codecs: &rules.codecs }
+        Definitions { classes, enums, entities, objects }
     }
 
     /// The functions and variables of a qualified name, bound or not.
@@ -55,43 +54,38 @@ impl<'a> Definitions<'a> {
         };
         let template = self.classes.get(name.as_str()).filter(|_| !arguments.iter().any(is_unknown))?;
         let substitution = template.template.iter().cloned().zip(arguments.iter().cloned()).collect();
-        let mut instance = Some(template.instantiate(key, &substitution)).filter(|it| it.template.is_empty())?;
-        if let DeclKind::Class(class) = &mut instance.kind {
-            // libclang says of no template whether it inherits a pure function.
-            class.is_abstract |= !self.pure_functions(class).is_empty();
-        }
-        Some(Cow::Owned(instance))
+        Some(template.instantiate(key, &substitution)).filter(|it| it.template.is_empty()).map(Cow::Owned)
     }
 
-    /// The names of those that the class declares, or inherits and does not override.
-    fn pure_functions(&self, class: &Class) -> Vec<String> {
-        let bases = class.bases.iter().filter_map(|base| self.class(&base.ty));
-        let inherited =
-            bases.filter(|base| class_of(base).is_abstract).flat_map(|base| self.pure_functions(class_of(&base)));
-        let is_pure = |member: &&Decl| member.function().is_some_and(|it| it.is_pure && it.role != Role::Destructor);
-        let own = class.members.iter().filter(is_pure).map(|member| member.name.clone());
-        inherited.filter(|name| class.members.iter().all(|member| member.name != *name)).chain(own).collect()
+    /// The nearest namespace around the class `name`.
+    pub fn namespace_of<'n>(&self, name: &'n str) -> &'n str {
+        let template = name.split('<').next().unwrap_or(name);
+        let scope = template.rsplit_once("::").map_or("", |(scope, _)| scope);
+        if self.classes.contains_key(scope) { self.namespace_of(scope) } else { scope }
     }
 
-    /// Whether `test` holds for any type inside a data member of the class, of its bases or of its members' classes.
-    pub fn stores(&self, decl: &Decl, test: &dyn Fn(&Type) -> bool) -> bool {
+    /// The types inside the data members of the class, of its bases and of its members' classes.
+    pub fn stored(&self, decl: &Decl) -> impl Iterator<Item = Type> + use<'_, 'a> {
         let mut seen = HashSet::new();
-        let mut pending: Vec<Type> = parts(class_of(decl)).cloned().collect();
-        while let Some(ty) = pending.pop() {
-            if test(&ty) {
-                return true;
-            }
+        let mut pending: Vec<Type> = parts(decl).cloned().collect();
+        std::iter::from_fn(move || {
+            let ty = pending.pop()?;
             match ty.plain() {
                 Type::Array(element, _) => pending.push((**element).clone()),
-                Type::Named { name, .. } if name == "std::function" => {}
-                Type::Named { arguments, .. } if seen.insert(ty.key()) => match self.class(&ty) {
-                    Some(inner) => pending.extend(parts(class_of(&inner)).cloned()),
-                    None => pending.extend_from_slice(arguments),
-                },
+                Type::Named { arguments, .. } if !ty.is(Form::Function) && seen.insert(ty.key()) => {
+                    match self.class(&ty) {
+                        Some(inner) => pending.extend(parts(&inner).cloned()),
+                        None => pending.extend_from_slice(arguments),
+                    }
+                }
                 _ => {}
             }
-        }
-        false
+            Some(ty)
+        })
+    }
+
+    pub fn stores(&self, decl: &Decl, test: &dyn Fn(&Type) -> bool) -> bool {
+        self.stored(decl).any(|ty| test(&ty))
     }
 
     /// Whether a copy of the class can point at other objects.
@@ -103,21 +97,12 @@ impl<'a> Definitions<'a> {
 
     /// Whether a copy of the class can need anything kept alive, perhaps through a hidden implementation.
     pub fn may_hold_links(&self, decl: &Decl) -> bool {
-        let is_indirect = |ty: &Type| {
-            ["std::unique_ptr", "std::shared_ptr", "std::function"].iter().any(|name| ty.arguments_of(name).is_some())
-        };
+        let is_indirect = |ty: &Type| ty.smart_pointee().is_some() || ty.is(Form::Function);
         self.stores(decl, &|ty| ty.pointee().or(ty.referent()).is_some() || is_indirect(ty))
     }
 }
 
-pub fn class_of(decl: &Decl) -> &Class {
-    match &decl.kind {
-        DeclKind::Class(class) => class,
-        _ => unreachable!("{} is not a class", decl.qualified_name),
-    }
-}
-
-/// The types of the bases and data members.
-pub fn parts(class: &Class) -> impl Iterator<Item = &Type> {
-    class.bases.iter().map(|base| &base.ty).chain(class.members.iter().filter_map(Decl::field).map(|field| &field.ty))
+/// The types of a class's bases and data members.
+pub fn parts(class: &Decl) -> impl Iterator<Item = &Type> {
+    class.bases().iter().map(|base| &base.ty).chain(class.children().iter().filter_map(Decl::field).map(|it| &it.ty))
 }

@@ -1,99 +1,116 @@
 //! Data members and variables, each as a getter and perhaps a setter.
 
-use super::shapes::{Flow, borrows_text, checked_type, is_c_string};
-use super::{Context, Unbound, doc_of};
-use crate::api::{Decl, Variable};
-use crate::model::{Argument, Callee, Field, Holder, Link, Output, Overload, Push, Shape};
-use crate::names::literal;
+use super::containers::{contains, contains_pointers, is_unique_ptr};
+use super::parameters::standard_array;
+use super::results::referring;
+use super::shapes::{Flow, argument, borrows_text, class_argument, copied_out, pointer_argument, read_as, shape};
+use super::{Types, Unbound, doc_of};
+use crate::api::{Decl, Form, Type, Variable};
+use crate::model::{
+    Action, Argument, Callee, Field, Holder, Link, Output, Overload, Pass, Passed, Place, Push, Read, Shape, Slot,
+    Value,
+};
 use crate::rules::Rule;
 
-impl Context<'_> {
-    /// `owner` is the class of a data member; a variable has none.
-    pub fn field(&self, decl: &Decl, variable: &Variable, rule: &Rule, owner: Option<usize>) -> Result<Field, Unbound> {
-        let ty = &variable.ty;
-        if ty.referent().is_some() || decl.name.is_empty() || !decl.template.is_empty() {
-            return Err("it is a reference or a template, or has no name".into());
-        }
-        if let Some(field) = self.view_field(decl, variable, rule, owner)? {
-            return Ok(field);
-        }
-        let place = if owner.is_some() { format!("self.{}", decl.name) } else { decl.qualified_name.clone() };
-        let pointed = ty.pointee().and_then(|target| self.catalog.class_of(target));
-        let (expression, push, shape) = match (pointed, self.catalog.class_of(ty)) {
-            (Some(class), _) => (place.clone(), Push::Reference, Shape::Class(class).optional()),
-            (_, Some(class)) if owner.is_some() && !ty.is_const() => {
-                (format!("std::addressof({place})"), Push::Member, Shape::Class(class))
-            }
-            (_, Some(class)) => (format!("std::addressof({place})"), Push::Reference, Shape::Class(class)),
-            _ => {
-                // It is copied out, so moving it is not enough.
-                self.shape(ty.value(), if is_c_string(ty) { Flow::ToLua } else { Flow::FromLua })?;
-                (place.clone(), Push::Copy, self.shape(ty.value(), Flow::ToLua)?)
-            }
-        };
-        let get = Overload {
-            outputs: vec![Output::new(&decl.name, expression, push, shape.clone())],
-            ..self.accessor(owner, None)
-        };
-        let set = self.setter(decl, variable, rule, owner, &place);
-        Ok(Field {
-            name: rule.names.first().unwrap_or(&decl.name).clone(),
-            doc: doc_of(decl),
-            cpp_name: decl.name.clone(),
-            cpp_type: ty.value().to_string(),
-            checked_type: checked_type(&decl.name, ty.value()),
-            is_direct: owner.is_some_and(|owner| self.is_value[owner])
-                && !variable.is_bit_field
-                && set.is_some()
-                && rule.requirements().is_empty(),
-            shape,
-            get,
-            set,
-        })
+/// `owner` is the class of a data member; a variable has none.
+pub fn field(
+    types: &Types,
+    decl: &Decl,
+    variable: &Variable,
+    rule: &Rule,
+    owner: Option<usize>,
+) -> Result<Field, Unbound> {
+    let ty = &variable.ty;
+    if ty.referent().is_some() || decl.name.is_empty() || !decl.template.is_empty() {
+        return Err("it is a reference or a template, or has no name".into());
     }
-
-    fn setter(
-        &self,
-        decl: &Decl,
-        variable: &Variable,
-        rule: &Rule,
-        owner: Option<usize>,
-        place: &str,
-    ) -> Option<Overload> {
-        let ty = &variable.ty;
-        if borrows_text(ty) || !self.definitions.is_assignable(ty) {
-            return None;
-        }
-        let (holder, argument) = if owner.is_some() { (Holder::Receiver, 2) } else { (Holder::State, 1) };
-        let (value, link) = match ty.pointee() {
-            Some(target) => (
-                self.pointer_argument("value", self.catalog.class_of(target)?, !target.is_const()),
-                Some(Link::Retain { argument, slot: literal(field_slot(decl, owner)), lends: false }),
-            ),
-            None => {
-                let class =
-                    self.catalog.class_of(ty).filter(|&class| self.definitions.may_hold_links(self.decl(class)));
-                let assign = |_| Link::Assign { argument, class: ty.key(), member: place.to_owned() };
-                (Argument { name: "value".into(), ..self.argument(&decl.name, ty).ok()? }, class.map(assign))
-            }
-        };
-        Some(Overload {
-            callee: Callee::Expression(format!("{place} = value")),
-            requires: rule.requirements(),
-            is_guarded: link.is_some(),
-            links: link.map(|link| (holder, link)).into_iter().collect(),
-            ..self.accessor(owner, Some(value))
-        })
-    }
-
-    /// An overload that takes the owner, if there is one, and writes to it if it also takes a value.
-    fn accessor(&self, owner: Option<usize>, value: Option<Argument>) -> Overload {
-        let receiver = owner.map(|owner| self.class_argument("self", owner, value.is_some()));
+    let place =
+        if owner.is_some() { Place::Field(decl.name.clone()) } else { Place::Variable(decl.qualified_name.clone()) };
+    let output = Output { name: decl.name.clone(), ..getter(types, ty, place.clone())? };
+    let accessor = |value: Option<Argument>| {
+        let receiver = owner.map(|owner| class_argument(types, "self", owner, value.is_some()));
         let arguments: Vec<_> = receiver.into_iter().chain(value).collect();
         Overload { is_method: owner.is_some(), required: arguments.len(), arguments, ..Overload::default() }
+    };
+    let is_array = matches!(ty.plain(), Type::Array(..));
+    let set = setter(types, ty, &place)?.map(|(value, link)| Overload {
+        callee: if is_array { Callee::AssignArray(place.clone()) } else { Callee::Assign(place.clone()) },
+        passed: vec![Passed::new("value", if matches!(value.read, Read::OrNil(_)) { Pass::Move } else { Pass::AsIs })],
+        requires: rule.preconditions().iter().map(|it| Action::Require(it.clone()).into()).collect(),
+        is_guarded: link.is_some(),
+        links: Vec::from_iter(link.map(|link| (if owner.is_some() { Holder::Receiver } else { Holder::State }, link))),
+        ..accessor(Some(value))
+    });
+    let is_plain = !variable.is_bit_field && !is_array && set.is_some() && rule.preconditions().is_empty();
+    Ok(Field {
+        name: rule.name.clone().unwrap_or_else(|| decl.name.clone()),
+        doc: doc_of(decl),
+        member: decl.name.clone(),
+        read: read_as(&decl.name, ty.value().clone()),
+        is_direct: is_plain && owner.is_some_and(|owner| types.is_value[owner]),
+        shape: output.shape.clone(),
+        get: Overload {
+            is_guarded: matches!(output.push, Push::Referring { .. }),
+            outputs: vec![output],
+            ..accessor(None)
+        },
+        set,
+    })
+}
+
+fn getter(types: &Types, ty: &Type, place: Place) -> Result<Output, Unbound> {
+    let output = |value, push, shape| Ok(Output::new("", value, push, shape));
+    if let Some(copy) = array_copy(ty) {
+        if copy.any(&|inner| inner.pointee().is_some() || inner.smart_pointee().is_some()) {
+            return Err("it is a C array of pointers".into());
+        }
+        Ok(Output::copied("", Value::CopyOfArray(place), &copy, copied_out(types, &copy)?))
+    } else if is_function(types, ty) || holds_objects(types, ty) {
+        referring(types, ty, Value::At(place), true)
+    } else if let Some(class) = types.pointed_class(ty) {
+        output(Value::At(place), Push::Reference, Shape::Class(class).optional())
+    } else if let Some(class) = types.class_of(ty) {
+        let push = if matches!(place, Place::Field(_)) && !ty.is_const() { Push::Member } else { Push::Reference };
+        output(Value::AddressOf(place), push, Shape::Class(class))
+    } else {
+        Ok(Output::copied("", Value::At(place), ty, copied_out(types, ty.value())?))
     }
 }
 
-fn field_slot(decl: &Decl, owner: Option<usize>) -> &str {
-    if owner.is_some() { &decl.name } else { &decl.qualified_name }
+/// The new value, and what its assignment keeps alive. `None` if the field is read-only.
+fn setter(types: &Types, ty: &Type, place: &Place) -> Result<Option<(Argument, Option<Link>)>, Unbound> {
+    let (Place::Field(name) | Place::Variable(name)) = place;
+    let is_field = matches!(place, Place::Field(_));
+    let number = 1 + usize::from(is_field);
+    if is_function(types, ty) && !ty.is_const() {
+        let value = Argument::temporary("value", Read::Plain(ty.clone()), shape(types, ty, Flow::FromLua)?).or_nil();
+        return Ok(Some((value, is_field.then_some(Link::AnchorCallbacks))));
+    }
+    if borrows_text(ty) || holds_objects(types, ty) || !types.abilities.of(ty).is_assignable {
+        return Ok(None);
+    }
+    if let Some(target) = ty.pointee() {
+        let value = types.class_of(target).map(|class| pointer_argument(types, "value", class, !target.is_const()));
+        let link = Link::Retain { argument: number, slot: Slot::Named(name.clone()), lends: false };
+        return Ok(value.map(|value| (value, Some(link))));
+    }
+    let class = types.class_of(ty).filter(|&class| types.may_hold_links(class));
+    let link = class.map(|class| Link::Assign { argument: number, class: types.ty(class), member: place.clone() });
+    let value = argument(types, name.rsplit(':').next().unwrap_or(name), array_copy(ty).as_ref().unwrap_or(ty));
+    Ok(value.ok().map(|value| (Argument { name: "value".into(), ..value }, link)))
+}
+
+/// What a C array is copied to and from.
+fn array_copy(ty: &Type) -> Option<Type> {
+    let Type::Array(element, _) = ty.plain() else { return None };
+    Some(if element.is_char() { Form::String.of(vec![element.value().clone()]) } else { standard_array(ty) })
+}
+
+fn is_function(types: &Types, ty: &Type) -> bool {
+    ty.is(Form::Function) && types.catalog.conversion_of(ty).is_none()
+}
+
+/// Whether it holds objects that Lua can only refer to.
+fn holds_objects(types: &Types, ty: &Type) -> bool {
+    contains_pointers(types, ty) || contains(types, ty, &is_unique_ptr)
 }

@@ -2,69 +2,55 @@
 
 use std::mem::take;
 
-use super::Planner;
+use super::Types;
+use super::components::{spread_getter, spread_overloads};
 use super::overloads::{Clash, settle};
-use crate::model::{Class, Function, Module, Overload, Shape, Status};
-use crate::rules::{Reentry, Rules};
+use crate::model::{Class, Function, Module, Overload, Role, Shape, Status};
+use crate::rules::{CallbackScope, Rules};
 
 /// Each source file parses all the headers again, so there are as few as keep a compiler's memory small.
 const BODIES_PER_UNIT: usize = 900;
 
-impl Planner<'_> {
-    pub fn finish(mut self) -> Module {
-        self.add_component_forms();
-        let mut module = self.module;
-        module.standard_types = self.context.standard_types.take();
-        module.scopes.retain(|scope| scope.size() > 0);
-        guard_calls_that_run_lua(&mut module, self.context.rules);
-        settle_overloads(&mut module);
-        fill_units(&mut module);
-        // Each platform declares these on a line of its own.
-        let opaque = module.coverage.iter_mut().filter(|entry| self.context.rules.is_opaque(&entry.declaration));
-        opaque.for_each(|entry| entry.line = 0);
-        module.coverage.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
-        module
-    }
-
-    fn add_component_forms(&mut self) {
-        let context = self.context;
-        let extend = |functions: &mut Vec<Function>, owner, classes: &[Class]| {
-            let getters: Vec<_> = functions.iter().filter_map(|function| context.spread_getter(function)).collect();
-            for function in functions.iter_mut() {
-                function.overloads.extend(context.spread_overloads(function, owner, classes));
-            }
-            for getter in getters {
-                if functions.iter().all(|function| function.name != getter.name) {
-                    functions.push(getter);
-                }
-            }
-        };
-        let Module { classes, scopes, .. } = &mut self.module;
-        for index in 0..classes.len() {
-            let mut methods = take(&mut classes[index].methods);
-            extend(&mut methods, Some(index), classes);
-            classes[index].methods = methods;
-        }
-        scopes.iter_mut().for_each(|scope| extend(&mut scope.functions, None, classes));
-    }
+pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
+    add_component_forms(&mut module, types);
+    module.scopes.retain(|scope| scope.size() > 0);
+    guard_calls_that_run_lua(&mut module, rules);
+    settle_overloads(&mut module);
+    fill_units(&mut module);
+    // Each platform declares these on a line of its own.
+    module.coverage.iter_mut().filter(|entry| rules.is_opaque(&entry.declaration)).for_each(|entry| entry.line = 0);
+    module.coverage.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
+    module
 }
 
-/// Visits each function, with whether it belongs to a value class. Its class has no functions meanwhile.
-fn for_each_function(module: &mut Module, mut visit: impl FnMut(&mut Function, bool, &[Class])) {
+/// Visits the functions of each class, with its index, and of each scope. A class has no functions meanwhile.
+fn for_each_table(module: &mut Module, mut visit: impl FnMut(&mut Vec<Function>, Option<usize>, &[Class])) {
     let Module { classes, scopes, .. } = module;
     for index in 0..classes.len() {
-        let class = &mut classes[index];
-        let is_value = class.is_value;
-        let mut single = [take(&mut class.constructor), take(&mut class.get_element), take(&mut class.set_element)];
-        let mut lists = [take(&mut class.methods), take(&mut class.operators)];
-        for function in single.iter_mut().flatten().chain(lists.iter_mut().flatten()) {
-            visit(function, is_value, classes);
-        }
-        let class = &mut classes[index];
-        [class.constructor, class.get_element, class.set_element] = single;
-        [class.methods, class.operators] = lists;
+        let mut functions = take(&mut classes[index].functions);
+        visit(&mut functions, Some(index), classes);
+        classes[index].functions = functions;
     }
-    scopes.iter_mut().flat_map(|scope| &mut scope.functions).for_each(|function| visit(function, false, classes));
+    scopes.iter_mut().for_each(|scope| visit(&mut scope.functions, None, classes));
+}
+
+/// Visits each function, with whether it belongs to a value class.
+fn for_each_function(module: &mut Module, mut visit: impl FnMut(&mut Function, bool, &[Class])) {
+    for_each_table(module, |functions, owner, classes| {
+        functions.iter_mut().for_each(|it| visit(it, owner.is_some_and(|owner| classes[owner].is_value), classes));
+    });
+}
+
+fn add_component_forms(module: &mut Module, types: &Types) {
+    for_each_table(module, |functions, owner, classes| {
+        let mut getters = Vec::new();
+        for function in functions.iter_mut().filter(|function| function.role == Role::Plain) {
+            getters.extend(spread_getter(types, function));
+            function.overloads.extend(spread_overloads(types, function, owner, classes));
+        }
+        getters.retain(|getter| functions.iter().all(|function| function.name != getter.name));
+        functions.extend(getters);
+    });
 }
 
 fn takes(overload: &Overload, classes: &[Class], test: &dyn Fn(&Shape) -> bool) -> bool {
@@ -80,7 +66,7 @@ fn takes(overload: &Overload, classes: &[Class], test: &dyn Fn(&Shape) -> bool) 
 
 fn guard_calls_that_run_lua(module: &mut Module, rules: &Rules) {
     let runs_lua = |shape: &Shape| matches!(shape, Shape::Callback { .. } | Shape::Custom(_));
-    let mut has_callbacks = rules.imports_reenter;
+    let mut has_callbacks = rules.imports_run_callbacks;
     for_each_function(module, |function, _, classes| {
         for overload in &mut function.overloads {
             overload.is_guarded |= takes(overload, classes, &runs_lua);
@@ -95,7 +81,7 @@ fn guard_calls_that_run_lua(module: &mut Module, rules: &Rules) {
         set.is_guarded |= set.arguments.iter().any(|argument| argument.shape.any(&runs_lua));
         has_callbacks |= set.takes_callback();
     }
-    if has_callbacks && rules.reentry == Reentry::Any {
+    if has_callbacks && rules.callback_scope == CallbackScope::Any {
         for_each_function(module, |function, is_value, _| {
             function.overloads.iter_mut().for_each(|overload| overload.is_guarded |= !is_value);
         });
@@ -115,7 +101,7 @@ fn settle_overloads(module: &mut Module) {
 }
 
 fn bodies_in(class: &Class) -> usize {
-    class.functions().flat_map(|function| &function.overloads).flat_map(Overload::counts).count()
+    class.functions.iter().flat_map(|function| &function.overloads).flat_map(Overload::counts).count()
         + 2 * class.fields.len()
 }
 

@@ -3,35 +3,93 @@
 use std::collections::{HashMap, HashSet};
 
 use super::catalog::Catalog;
-use super::definitions::{Definitions, class_of};
-use crate::api::{Access, Decl, DeclKind, Function, Role, Type};
-use crate::rules::Rules;
+use super::definitions::Definitions;
+use crate::api::{Access, Decl, Function, Role, Type};
+use crate::rules::Resolver;
 
-/// Makes members of each class the constructors that it inherits, and what it has from bases that are not bound.
-pub fn add_inherited_members(catalog: &mut Catalog, rules: &Rules, definitions: &Definitions) {
-    for index in 0..catalog.classes.len() {
-        let decl = &catalog.classes[index].decl;
-        let mut inherited = constructors(decl, definitions);
-        let is_unbound = |base: &Decl| {
-            !catalog.class_by_key.contains_key(&base.qualified_name)
-                && rules.of(&base.qualified_name, None).exclude.is_none()
-        };
-        let mut pending = vec![decl.clone()];
-        let mut seen = HashSet::new();
-        while let Some(derived) = pending.pop() {
-            let public = class_of(&derived).bases.iter().filter(|base| base.access == Access::Public);
-            for base in public.filter_map(|base| definitions.class(&base.ty)).filter(|base| is_unbound(base)) {
-                if seen.insert(base.qualified_name.clone()) {
-                    let is_reached = |member: &&Decl| is_inheritable(member) && finds(decl, member, definitions);
-                    inherited.extend(base.children().iter().filter(is_reached).cloned());
-                    pending.push(base.into_owned());
-                }
-            }
-        }
-        if let DeclKind::Class(class) = &mut catalog.classes[index].decl.kind {
-            class.members.extend(inherited);
+/// A class or one of its bases, with whether a subclass can call into it.
+pub struct Ancestor {
+    pub decl: Decl,
+    pub is_accessible: bool,
+}
+
+/// The constructors that a class inherits, and the members that it has from bases that are not bound.
+pub fn inherited_members(
+    decl: &Decl,
+    catalog: &Catalog,
+    definitions: &Definitions,
+    resolver: &mut Resolver,
+) -> Vec<Decl> {
+    let mut inherited = constructors(decl, definitions);
+    let mut pending = decl.bases().to_vec();
+    let mut seen = HashSet::new();
+    while !pending.is_empty() {
+        let base = pending.remove(0);
+        let is_unbound = base.access == Access::Public && catalog.class_of(&base.ty).is_none();
+        let Some(base) = definitions.class(&base.ty).filter(|_| is_unbound) else { continue };
+        if seen.insert(base.qualified_name.clone()) && resolver.rule(&base).exclude.is_none() {
+            let is_reached = |member: &&Decl| is_inheritable(member) && finds(decl, member, definitions);
+            inherited.extend(base.children().iter().filter(is_reached).cloned());
+            pending.extend_from_slice(base.bases());
         }
     }
+    inherited
+}
+
+/// The nearest bound classes among the public bases of `decl`.
+pub fn direct_bases(decl: &Decl, catalog: &Catalog, definitions: &Definitions) -> Vec<usize> {
+    let nearest = |ty: &Type| match catalog.class_of(ty) {
+        Some(class) => vec![class],
+        None => definitions.class(ty).map(|base| direct_bases(&base, catalog, definitions)).unwrap_or_default(),
+    };
+    decl.bases().iter().filter(|base| base.access == Access::Public).flat_map(|base| nearest(&base.ty)).collect()
+}
+
+/// The public bases that are bound, nearest first.
+pub fn all_bases(class: usize, catalog: &Catalog, definitions: &Definitions) -> Vec<usize> {
+    let mut bases = vec![class];
+    let mut next = 0;
+    while let Some(&base) = bases.get(next) {
+        for further in &catalog.classes[base].direct_bases {
+            if !bases.contains(further) {
+                bases.push(*further);
+            }
+        }
+        next += 1;
+    }
+    let repeated = repeated_bases(&catalog.classes[class].decl, definitions);
+    bases.into_iter().skip(1).filter(|&base| !repeated.contains(&catalog.classes[base].decl.qualified_name)).collect()
+}
+
+/// The class and all its bases, nearest first.
+pub fn lineage(class: &Decl, definitions: &Definitions) -> Vec<Ancestor> {
+    let mut lineage = vec![Ancestor { decl: class.clone(), is_accessible: true }];
+    let mut next = 0;
+    while let Some(Ancestor { decl, is_accessible }) = lineage.get(next) {
+        let bases = decl.bases().iter().filter_map(|base| {
+            let is_accessible = *is_accessible && base.access != Access::Private;
+            Some(Ancestor { decl: definitions.class(&base.ty)?.into_owned(), is_accessible })
+        });
+        lineage.extend(bases.collect::<Vec<_>>());
+        next += 1;
+    }
+    lineage
+}
+
+/// The protected methods that a subclass can make public: those with no private namesake.
+pub fn exposed_methods(lineage: &[Ancestor]) -> Vec<Decl> {
+    let mut exposed: Vec<Decl> = Vec::new();
+    for members in lineage.iter().filter(|class| class.is_accessible).map(|class| class.decl.children()) {
+        let is_exposed = |member: &&Decl| {
+            member.function().is_some_and(|function| function.role == Role::Method && !function.is_virtual)
+                && member.access == Access::Protected
+                && !member.is_operator()
+                && exposed.iter().all(|nearer| nearer.name != member.name)
+                && members.iter().all(|other| other.name != member.name || other.access != Access::Private)
+        };
+        exposed.extend(members.iter().filter(is_exposed).cloned().collect::<Vec<_>>());
+    }
+    exposed
 }
 
 fn is_inheritable(member: &Decl) -> bool {
@@ -51,7 +109,7 @@ fn constructors(decl: &Decl, definitions: &Definitions) -> Vec<Decl> {
     let is_inherited = |member: &Decl| {
         types(member).is_some_and(|types| !own.contains(&types) && (own.is_empty() || !types.is_empty()))
     };
-    let lenders = class_of(decl).bases.iter().filter(|base| base.lends_constructors);
+    let lenders = decl.bases().iter().filter(|base| base.lends_constructors);
     let members = lenders.filter_map(|base| definitions.class(&base.ty)).flat_map(|base| {
         let further = constructors(&base, definitions);
         base.children().iter().cloned().chain(further).collect::<Vec<_>>()
@@ -69,7 +127,7 @@ pub fn finds(decl: &Decl, member: &Decl, definitions: &Definitions) -> bool {
             found.insert(decl.qualified_name.clone());
             return;
         }
-        let bases = class_of(decl).bases.iter().filter_map(|base| definitions.class(&base.ty));
+        let bases = decl.bases().iter().filter_map(|base| definitions.class(&base.ty));
         bases.for_each(|base| look_up(&base, member, definitions, found));
     }
     let mut found = HashSet::new();
@@ -79,9 +137,9 @@ pub fn finds(decl: &Decl, member: &Decl, definitions: &Definitions) -> bool {
 }
 
 /// The bases of which an object has several, so that C++ cannot convert to them.
-pub fn repeated_bases(decl: &Decl, definitions: &Definitions) -> HashSet<String> {
+fn repeated_bases(decl: &Decl, definitions: &Definitions) -> HashSet<String> {
     let (mut counts, mut shared) = (HashMap::<String, usize>::new(), HashSet::new());
-    let bases_of = |decl: &Decl| class_of(decl).bases.iter().map(|it| (it.ty.clone(), it.is_virtual)).collect();
+    let bases_of = |decl: &Decl| decl.bases().iter().map(|it| (it.ty.clone(), it.is_virtual)).collect();
     let mut pending: Vec<(Type, bool)> = bases_of(decl);
     while let Some((base, is_virtual)) = pending.pop() {
         if !is_virtual || shared.insert(base.key()) {

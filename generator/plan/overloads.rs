@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::model::{Argument, Class, Function, Kind, Overload, Requirement, Shape};
+use crate::model::{Action, Argument, Class, Function, Kind, Overload, Push, Role, Shape, Shortcut};
 
 /// An overload that lost a count of arguments to one that Lua cannot tell from it. Both are coverage indices.
 pub struct Clash {
@@ -28,9 +28,12 @@ pub fn settle(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
     function.overloads.retain(|overload| overload.counts().next().is_some());
     refuse_empty_tables(&mut function.overloads);
 
+    let has_closure = !matches!(function.role, Role::GetElement | Role::SetElement);
+    let outputs = function.overloads.iter().flat_map(|overload| &overload.outputs);
+    let copied = outputs.filter(|output| output.push == Push::Copy).filter_map(|output| output.shape.class());
+    function.result_class = copied.into_iter().find(|&class| has_closure && classes[class].is_value);
     let counts: BTreeSet<_> = function.overloads.iter().flat_map(Overload::counts).collect();
-    function.shortcuts =
-        counts.into_iter().filter_map(|count| Some((count, shortcut(function, count, classes)?))).collect();
+    function.shortcuts = counts.into_iter().filter_map(|count| shortcut(function, count, classes)).collect();
     clashes
 }
 
@@ -81,14 +84,13 @@ fn refuse_empty_tables(overloads: &mut [Overload]) {
     for position in 0..overloads.len() {
         let name = overloads.iter().find_map(|other| differing_sequence(&overloads[position], other));
         if let Some(name) = name.filter(|_| !overloads[position].is_preferred) {
-            let wording = "a table that is not empty, since its elements pick the overload".into();
-            overloads[position].requires.push(Requirement::Holds { condition: format!("{name}.size() > 0"), wording });
+            overloads[position].require(Action::RequireElements { table: name });
         }
     }
 }
 
 /// The overload that arguments of its plainest kinds would pick anyway.
-fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<usize> {
+fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<Shortcut> {
     let candidates: Vec<_> =
         function.overloads.iter().enumerate().filter(|(_, overload)| overload.takes(count)).collect();
     let is_safe = |&&(position, overload): &&(usize, &Overload)| {
@@ -104,7 +106,11 @@ fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<usiz
             && arguments.iter().all(|argument| argument.kind != Kind::Custom)
             && candidates.iter().all(is_harmless)
     };
-    candidates.iter().find(is_safe).map(|(position, _)| *position)
+    let &(position, overload) = candidates.iter().find(is_safe)?;
+    // Where no resource is involved the call itself is the cost, so it is worth its own copy of the checks.
+    let has = |kind| overload.arguments[..count].iter().any(|argument| argument.kind == kind);
+    let is_inline = (function.result_class.is_some() || has(Kind::Value)) && !has(Kind::Object);
+    Some(Shortcut { count, overload: position, is_inline })
 }
 
 /// Whether `parameter` refuses every value that the shortcut accepts for `given`.

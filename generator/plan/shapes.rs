@@ -1,10 +1,10 @@
 //! What each C++ type is in Lua. A type has a shape exactly when the runtime has a codec for it.
 
-use super::abilities::copies_explicitly;
-use super::views::is_unique_ptr;
-use super::{Context, Unbound};
-use crate::api::Type;
-use crate::model::{Argument, Kind, Shape};
+use super::containers::{container_shape, contains, function_shape, is_unique_ptr, smart_pointer_shape};
+use super::{Types, Unbound};
+use crate::api::{Form, Type};
+use crate::model::{Argument, Kind, Read, Shape};
+use crate::rules::Conversion;
 
 /// Which way a value crosses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,164 +13,166 @@ pub enum Flow {
     ToLua,
 }
 
-impl Context<'_> {
-    /// The shape of a value of type `ty` that is copied across.
-    pub fn shape(&self, ty: &Type, flow: Flow) -> Result<Shape, Unbound> {
-        self.refuse_coded_alias(ty)?;
-        check_spelling(ty)?;
-        if let Some(lua_type) = self.catalog.conversion_of(ty).and_then(|rule| rule.codec.as_ref()) {
-            return Ok(if lua_type == "string" { Shape::Text } else { Shape::Custom(lua_type.clone()) });
-        }
-        if ty.alias_names().contains(&"std::filesystem::file_time_type") {
-            self.standard_types.borrow_mut().insert(ty.to_string());
-            return Ok(Shape::Integer);
-        }
-        if let Some(index) = self.catalog.class_of(ty) {
-            return self.copied_class(index, flow);
-        }
-        if let Some(&index) = self.catalog.enum_by_key.get(&ty.key()) {
-            let bound = &self.enums[index];
-            return Ok(Shape::Enum { path: bound.path.clone(), is_shifted: bound.offset != 0 });
-        }
-        let container = || self.container_shape(ty, flow, &|element| self.element_shape(element, flow));
-        if let Some(shape) = self.smart_pointer_shape(ty, flow).or_else(container) {
-            return shape;
-        }
-        match ty.plain() {
-            Type::Bool => Ok(Shape::Boolean),
-            Type::Integer(_) => Ok(Shape::Integer),
-            Type::Float(_) => Ok(Shape::Number),
-            Type::Pointer(_) if is_c_string(ty) => {
-                Ok(if flow == Flow::ToLua { Shape::Text.optional() } else { Shape::Text })
-            }
-            Type::Named { name, arguments } => self.standard_shape(ty, name, arguments, flow),
-            _ => Err(self.no_form(ty)),
-        }
-    }
+pub type Shaped = Result<Shape, Unbound>;
 
-    fn standard_shape(&self, ty: &Type, name: &str, arguments: &[Type], flow: Flow) -> Result<Shape, Unbound> {
-        let is_of = |letters: &[&str]| matches!(arguments.first(), Some(Type::Integer(letter)) if letters.contains(&letter.as_str()));
-        self.standard_types.borrow_mut().insert(name.to_owned());
-        match (name, arguments) {
-            ("std::basic_string", _) if is_of(&["char", "wchar_t", "char32_t"]) => Ok(Shape::Text),
-            ("std::basic_string_view", _) if is_of(&["char"]) => Ok(Shape::Text),
-            ("std::filesystem::path" | "std::filesystem::file_type", _) => Ok(Shape::Text),
-            ("std::byte" | "std::filesystem::perms", _) => Ok(Shape::Integer),
-            ("std::function", [signature]) if flow == Flow::FromLua => {
-                self.callback_shape(signature, !self.rules.plain_callbacks)
-            }
-            ("std::function", _) if self.rules.plain_callbacks => Err("a std::function does not go to Lua".into()),
-            ("std::function", [signature]) => self.function_shape(signature),
-            _ => Err(self.no_form(ty)),
+/// The shape of a value of type `ty` that is copied across.
+pub fn shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
+    // The generic bridge must not take, in a field or a container, an alias that has a contract.
+    if let Some(codec) = types.callbacks.iter().find(|codec| codec.selects_type(ty)) {
+        return Err(format!("the codec `{}` serves only parameters", codec.name));
+    }
+    check_spelling(ty)?;
+    if let Some(Conversion::Codec(lua_type)) = types.catalog.conversion_of(ty) {
+        return Ok(if lua_type == "string" { Shape::Text } else { Shape::Custom(lua_type.clone()) });
+    }
+    if let Some(class) = types.class_of(ty) {
+        return copied_class(types, class, flow);
+    }
+    if let Some(bound) = types.catalog.enum_of(ty) {
+        return Ok(Shape::Enum { path: bound.path.clone(), is_shifted: bound.offset != 0 });
+    }
+    let container = || container_shape(ty, flow, &|element| element_shape(types, element, flow));
+    if let Some(shape) = smart_pointer_shape(types, ty, flow).or_else(container) {
+        return shape;
+    }
+    match (ty.plain(), ty.standard().map(|(row, arguments)| (row.form, arguments))) {
+        (Type::Bool, _) => Ok(Shape::Boolean),
+        (Type::Integer(_), _) | (_, Some((Form::Integer, _))) => Ok(Shape::Integer),
+        (Type::Float(_), _) => Ok(Shape::Number),
+        _ if ty.is_c_string() => Ok(if flow == Flow::ToLua { Shape::Text.optional() } else { Shape::Text }),
+        (_, Some((Form::Text, _))) => Ok(Shape::Text),
+        (_, Some((Form::String, [letter, ..]))) if letter.is_letter() => Ok(Shape::Text),
+        (_, Some((Form::StringView, [letter, ..]))) if letter.is_char() => Ok(Shape::Text),
+        (_, Some((Form::Function, [signature]))) => match flow {
+            Flow::FromLua => callback_shape(types, signature, !types.plain_callbacks),
+            Flow::ToLua if types.plain_callbacks => Err("a std::function does not go to Lua".into()),
+            Flow::ToLua => function_shape(types, signature),
+        },
+        _ => Err(no_form(types, ty)),
+    }
+}
+
+/// The shape of a value that stays where it is, so that moving it is not enough.
+pub fn copied_out(types: &Types, ty: &Type) -> Shaped {
+    shape(types, ty, Flow::FromLua).and_then(|_| shape(types, ty, Flow::ToLua))
+}
+
+/// What is inside a container is copied with no record of what it points at.
+pub fn element_shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
+    let shape = shape(types, ty, flow)?;
+    if let Shape::Class(class) = shape
+        && ty.smart_pointee().is_none()
+        && types.definitions.points_at_objects(types.decl(class))
+    {
+        return Err(format!("a {ty} inside a container could outlive what it points at"));
+    }
+    Ok(shape)
+}
+
+/// What Lua gives for elements that native code reads.
+pub fn buffer_shape(types: &Types, element: &Type) -> Shaped {
+    Ok(match element_shape(types, element, Flow::FromLua)? {
+        number @ (Shape::Integer | Shape::Number) => {
+            Shape::Packed { element: number.into(), is_bytes: element.is_byte() }
         }
-    }
+        other => Shape::Sequence(other.into()),
+    })
+}
 
-    /// What is inside a container is copied with no record of what it points at.
-    pub fn element_shape(&self, ty: &Type, flow: Flow) -> Result<Shape, Unbound> {
-        let shape = self.shape(ty, flow)?;
-        if let Shape::Class(index) = shape
-            && ty.smart_pointee().is_none()
-            && self.definitions.points_at_objects(self.decl(index))
-        {
-            return Err(format!("a {ty} inside a container could outlive what it points at"));
+fn copied_class(types: &Types, class: usize, flow: Flow) -> Shaped {
+    let (name, traits) = (&types.decl(class).qualified_name, types.traits[class]);
+    if !traits.is_movable || !traits.is_ownable || (flow == Flow::FromLua && !traits.is_copyable) {
+        Err(format!("{name} cannot be copied"))
+    } else if flow == Flow::FromLua && !traits.copies_implicitly {
+        Err(format!("{name} has an explicit copy constructor, so it cannot be copied inside another type"))
+    } else {
+        Ok(Shape::Class(class))
+    }
+}
+
+/// The generic bridge takes only signatures whose types say all there is to say.
+fn callback_shape(types: &Types, signature: &Type, lends_writable: bool) -> Shaped {
+    let Type::Function { result, parameters } = signature.plain() else { return Err(no_form(types, signature)) };
+    let results = callback_results(types, result)?;
+    let parameters = parameters.iter().map(|ty| callback_parameter(types, ty, lends_writable));
+    Ok(Shape::Callback { parameters: parameters.collect::<Result<_, _>>()?, results, declared: None })
+}
+
+pub fn callback_parameter(types: &Types, ty: &Type, lends_writable: bool) -> Shaped {
+    let lent = types.class_of(ty.pointee().unwrap_or(ty)).filter(|&class| !types.is_value[class]);
+    match (ty.referent(), lent) {
+        (None, Some(class)) if lends_writable && ty.pointee().is_some() => Ok(Shape::Class(class).optional()),
+        (Some(target), Some(class)) if lends_writable || target.is_const() => Ok(Shape::Class(class)),
+        _ if is_indirect(ty) || ty.is_writable_reference() => Err(needs_codec(ty)),
+        (Some(_), _) if contains(types, ty, &is_unique_ptr) => Err(needs_codec(ty)),
+        _ => shape(types, ty.value(), Flow::ToLua),
+    }
+}
+
+pub fn callback_results(types: &Types, result: &Type) -> Result<Vec<Shape>, Unbound> {
+    match result.plain() {
+        Type::Void => Ok(Vec::new()),
+        // A callback that fails gives a default value.
+        _ if is_indirect(result) || borrows_text(result) || !types.abilities.of(result).is_default_constructible => {
+            Err(needs_codec(result))
         }
-        Ok(shape)
+        _ => Ok(vec![element_shape(types, result, Flow::FromLua)?]),
     }
+}
 
-    fn copied_class(&self, index: usize, flow: Flow) -> Result<Shape, Unbound> {
-        let decl = self.decl(index);
-        let name = &decl.qualified_name;
-        if !self.definitions.is_movable(decl) || (flow == Flow::FromLua && !self.definitions.is_copyable(decl)) {
-            Err(format!("{name} cannot be copied"))
-        } else if flow == Flow::FromLua && copies_explicitly(decl) {
-            Err(format!("{name} has an explicit copy constructor, so it cannot be copied inside another type"))
-        } else {
-            Ok(Shape::Class(index))
+fn is_indirect(ty: &Type) -> bool {
+    ty.pointee().is_some() || ty.is_rvalue_reference()
+}
+
+fn needs_codec(ty: &Type) -> Unbound {
+    format!("a callback that has a {ty} needs a special codec")
+}
+
+/// An argument that is read as `ty`: a value, or a reference to one.
+pub fn argument(types: &Types, name: &str, ty: &Type) -> Result<Argument, Unbound> {
+    if let Some(class) = types.class_of(ty) {
+        if ty.referent().is_none() && !types.traits[class].is_copyable {
+            return Err(format!("{} cannot be copied", ty.key()));
         }
+        return Ok(class_argument(types, name, class, ty.is_writable_reference()));
     }
+    let shape = shape(types, ty.value(), Flow::FromLua)?;
+    let kind = match &shape {
+        Shape::Boolean => Kind::Boolean,
+        Shape::Number => Kind::Number,
+        Shape::Integer if matches!(ty.value().plain(), Type::Integer(_)) => Kind::Integer,
+        Shape::Enum { .. } if types.catalog.enum_of(ty).is_some_and(|bound| bound.range().is_some()) => Kind::Integer,
+        _ => Kind::Custom,
+    };
+    let value = ty.value().clone();
+    let held =
+        if kind == Kind::Custom && ty.referent().is_some() { Type::Reference(value.constant().into()) } else { value };
+    Ok(Argument { kind, ..Argument::temporary(name, read_as(name, held), shape) })
+}
 
-    /// The generic bridge takes only signatures whose types say all there is to say.
-    pub fn callback_shape(&self, signature: &Type, lends_writable: bool) -> Result<Shape, Unbound> {
-        let Type::Function { result, parameters } = signature.plain() else { return Err(self.no_form(signature)) };
-        let needs_codec = |ty: &Type| format!("a callback that has a {ty} needs a special codec");
-        let is_indirect = |ty: &Type| ty.pointee().is_some() || ty.is_rvalue_reference();
-        let lent = |ty: &Type| self.catalog.class_of(ty.pointee().unwrap_or(ty)).filter(|&it| !self.is_value[it]);
-        let parameter = |ty: &Type| match (ty.referent(), lent(ty)) {
-            (None, Some(index)) if lends_writable && ty.pointee().is_some() => Ok(Shape::Class(index).optional()),
-            (Some(target), Some(index)) if (lends_writable || target.is_const()) && target.pointee().is_none() => {
-                Ok(Shape::Class(index))
-            }
-            (referent, _) if is_indirect(ty) || referent.is_some_and(|target| !target.is_const()) => {
-                Err(needs_codec(ty))
-            }
-            (Some(_), _) if self.contains(ty, &is_unique_ptr) => Err(needs_codec(ty)),
-            _ => self.shape(ty.value(), Flow::ToLua),
-        };
-        let results = match result.plain() {
-            Type::Void => Vec::new(),
-            // A callback that fails gives a default value.
-            _ if is_indirect(result) || borrows_text(result) || !self.definitions.has_default_value(result) => {
-                return Err(needs_codec(result));
-            }
-            _ => vec![self.element_shape(result, Flow::FromLua)?],
-        };
-        Ok(Shape::Callback {
-            parameters: parameters.iter().map(parameter).collect::<Result<_, _>>()?,
-            results,
-            declared: None,
-        })
+pub fn class_argument(types: &Types, name: &str, class: usize, is_writable: bool) -> Argument {
+    let target = if is_writable { types.ty(class) } else { types.ty(class).constant() };
+    Argument {
+        name: name.to_owned(),
+        read: Read::Plain(Type::Reference(target.into())),
+        shape: Shape::Class(class),
+        kind: if types.is_value[class] { Kind::Value } else { Kind::Object },
+        is_writable,
+        converts: !is_writable,
     }
+}
 
-    /// An argument that is read as `ty`: a value, or a reference to one.
-    pub fn argument(&self, name: &str, ty: &Type) -> Result<Argument, Unbound> {
-        let is_writable = ty.referent().is_some_and(|target| !target.is_const());
-        if let Some(index) = self.catalog.class_of(ty) {
-            if ty.referent().is_none() && !self.definitions.is_copyable(self.decl(index)) {
-                return Err(format!("{} cannot be copied", ty.key()));
-            }
-            return Ok(self.class_argument(name, index, is_writable));
-        }
-        let shape = self.shape(ty.value(), Flow::FromLua)?;
-        let kind = match (&shape, self.catalog.enum_by_key.get(&ty.key())) {
-            (Shape::Boolean, _) => Kind::Boolean,
-            (Shape::Number, _) => Kind::Number,
-            (Shape::Integer, _) if matches!(ty.value().plain(), Type::Integer(_)) => Kind::Integer,
-            (_, Some(&index)) if self.enums[index].range().is_some() => Kind::Integer,
-            _ => Kind::Custom,
-        };
-        let held = checked_type(name, ty.value());
-        let cpp = if kind == Kind::Custom && ty.referent().is_some() { format!("const {held}&") } else { held };
-        Ok(Argument { name: name.to_owned(), cpp, shape, kind, is_writable: false, converts: false })
-    }
+/// An object or nil, read as a pointer.
+pub fn pointer_argument(types: &Types, name: &str, class: usize, is_writable: bool) -> Argument {
+    let reference = class_argument(types, name, class, is_writable);
+    let pointer = Type::Pointer(reference.read.ty().referent().cloned().unwrap_or_default().into());
+    Argument { read: Read::Plain(pointer), shape: reference.shape.optional(), converts: false, ..reference }
+}
 
-    pub fn class_argument(&self, name: &str, index: usize, is_writable: bool) -> Argument {
-        let key = &self.decl(index).qualified_name;
-        Argument {
-            name: name.to_owned(),
-            cpp: if is_writable { format!("{key}&") } else { format!("const {key}&") },
-            shape: Shape::Class(index),
-            kind: if self.is_value[index] { Kind::Value } else { Kind::Object },
-            is_writable,
-            converts: !is_writable,
-        }
-    }
-
-    /// An object or nil, read as a pointer.
-    pub fn pointer_argument(&self, name: &str, index: usize, is_writable: bool) -> Argument {
-        let reference = self.class_argument(name, index, is_writable);
-        Argument {
-            cpp: reference.cpp.replace('&', "*"),
-            shape: reference.shape.optional(),
-            converts: false,
-            ..reference
-        }
-    }
-
-    pub fn no_form(&self, ty: &Type) -> Unbound {
-        let is_declared = self.definitions.class(ty).is_some() || self.definitions.is_enum(ty);
-        let remedy = if is_declared { "; bind it too, or give it a lua_glue::Codec" } else { "" };
-        format!("{ty} has no Lua form{remedy}")
-    }
+pub fn no_form(types: &Types, ty: &Type) -> Unbound {
+    let is_declared = types.definitions.class(ty).is_some() || types.definitions.is_enum(ty);
+    let remedy = if is_declared { "; bind it too, or give it a lua_glue::Codec" } else { "" };
+    format!("{ty} has no Lua form{remedy}")
 }
 
 /// An instance's other arguments, such as a length or a comparison, go into generated code without a shape of their own.
@@ -182,41 +184,30 @@ pub fn check_spelling(ty: &Type) -> Result<(), Unbound> {
     Ok(())
 }
 
-/// What starts the type that `checked_type` gives to a size.
-pub const SIZE_MARK: &str = "lua_glue::Size<";
+/// How the runtime reads a `ty` that is called `name`. A negative integer stands for the upper half of an unsigned
+/// 64-bit type, so sizes, counts and indices are marked to refuse one. `std::size_t` always is such a number; for the
+/// other types only the name tells.
+pub fn read_as(name: &str, ty: Type) -> Read {
+    let names_size = words(name).iter().any(|word| ["size", "count", "index", "offset", "length"].contains(&&**word));
+    if holds_only_sizes(ty.value(), names_size) { Read::Size(ty) } else { Read::Plain(ty) }
+}
 
-/// The type as which the runtime reads a `ty` that is called `name`. A negative integer stands for the upper half of an
-/// unsigned 64-bit type, so sizes, counts and indices are marked to refuse one. `std::size_t` always is such a number;
-/// for the other types only the name tells.
-pub fn checked_type(name: &str, ty: &Type) -> String {
-    let snake_case: String = name
-        .chars()
-        .flat_map(|letter| [letter.is_uppercase().then_some('_'), Some(letter.to_ascii_lowercase())])
-        .flatten()
-        .collect();
-    let names_size = snake_case.split('_').any(|word| ["size", "count", "index", "offset", "length"].contains(&word));
-    if holds_only_sizes(&ty.canonical(), names_size) { format!("{SIZE_MARK}{ty}>") } else { ty.to_string() }
+/// The words of a name in any case style, in lower case.
+pub fn words(name: &str) -> Vec<String> {
+    let letters = name.chars().flat_map(|it| [it.is_uppercase().then_some('_'), Some(it.to_ascii_lowercase())]);
+    letters.flatten().collect::<String>().split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
 fn holds_only_sizes(ty: &Type, names_size: bool) -> bool {
-    const WIDE: [&str; 5] =
-        ["std::uint64_t", "std::uintmax_t", "std::uintptr_t", "unsigned long", "unsigned long long"];
-    const HOLDERS: [&str; 7] =
-        ["std::optional", "std::vector", "std::array", "std::deque", "std::list", "std::set", "std::unordered_set"];
-    match ty.plain() {
-        Type::Integer(name) => name == "std::size_t" || (names_size && WIDE.contains(&name.as_str())),
-        Type::Named { name, arguments } if HOLDERS.contains(&name.as_str()) => {
-            arguments.first().is_some_and(|element| holds_only_sizes(element, names_size))
+    match (ty.form(), ty.elements()) {
+        (Some(Form::Optional | Form::Vector | Form::Array | Form::List), Some([element])) => {
+            holds_only_sizes(element, names_size)
         }
-        _ => false,
+        _ => ty.is_size_t() || (names_size && ty.is_wide_unsigned()),
     }
-}
-
-pub fn is_c_string(ty: &Type) -> bool {
-    ty.pointee().is_some_and(|target| target.is_const() && *target.plain() == Type::Integer("char".into()))
 }
 
 /// Whether a value read from Lua points into a Lua string.
 pub fn borrows_text(ty: &Type) -> bool {
-    ty.any(&|inner| is_c_string(inner) || inner.arguments_of("std::basic_string_view").is_some())
+    ty.any(&Type::is_text_view)
 }

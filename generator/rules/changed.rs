@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::entries::{Entries, Entry};
 use super::expected::Declaration;
+use super::keys::Keys;
 use super::selector::squeeze;
-use super::{Rule, StaleGuards};
+use super::stale::Findings;
 use crate::api::Function;
 use crate::names::is_identifier;
 
@@ -19,7 +20,7 @@ impl Entries {
     /// Whether an entry was written for headers that did not have this function.
     fn predates(&self, entry: &Entry, name: &str, function: &Function) -> bool {
         let layer = entry.intended.first().map(|&first| self.expected.all[first].layer);
-        layer.is_some_and(|layer| self.expected.fitting(name, function).iter().all(|it| it.layer > layer))
+        layer.is_some_and(|layer| self.expected.fitting(name, Some(function)).iter().all(|it| it.layer > layer))
     }
 
     /// The entries of `selected`, less those whose C++ needs something that a changed function lacks.
@@ -48,11 +49,11 @@ impl Entries {
     }
 
     /// The parameters that `rule`, the entry's rule in the function's own words, reads and expects no default for.
-    pub(super) fn mandatory(&self, entry: &Entry, rule: &Rule, name: &str, function: &Function) -> Vec<String> {
+    pub(super) fn mandatory(&self, entry: &Entry, rule: &Keys, name: &str, function: &Function) -> Vec<String> {
         if entry.intended.is_empty() {
             return Vec::new();
         }
-        let fitting = self.expected.fitting(name, function);
+        let fitting = self.expected.fitting(name, Some(function));
         let is_optional = |position: usize, parameter: &str| {
             let listed = fitting.iter().filter_map(|it| it.parameters.as_ref()?.get(position));
             let namesakes = self.targets(entry).filter(|_| fitting.is_empty()).filter_map(|it| it.parameter(parameter));
@@ -64,13 +65,7 @@ impl Entries {
 
     /// Describes each guard that a changed function has lost, unless its own rule has taken over.
     /// `replaced` has the names of the functions that it hides, or has moved from.
-    pub fn lost_guards(
-        &self,
-        name: &str,
-        function: &Function,
-        replaced: &[String],
-        stale: &StaleGuards,
-    ) -> Vec<String> {
+    pub fn lost_guards(&self, name: &str, function: &Function, replaced: &[String], stale: &Findings) -> Vec<String> {
         let name = squeeze(name);
         let (selected, _) = self.select(&name, Some(function));
         let usable = self.usable(&name, function, &selected);
@@ -110,7 +105,7 @@ fn describe(Entry { rule, place, .. }: &Entry) -> String {
 }
 
 /// The variables that a rule's `before` declares, as in `const Type name(...);`.
-fn locals(rule: &Rule) -> impl Iterator<Item = &str> {
+fn locals(rule: &Keys) -> impl Iterator<Item = &str> {
     rule.before.iter().filter_map(|statement| {
         let head = statement.split(['(', '{', '=', ';']).next()?.trim();
         let (_, name) = head.rsplit_once([' ', '&', '*'])?;

@@ -2,19 +2,14 @@
 
 use anyhow::{Result, bail};
 
+use super::{Conversion, Resolver};
 use crate::api::{Api, Decl, DeclKind, RUNTIME_FOLDER};
 use crate::names::is_one_line;
 
 const TEMPLATE: &str = "lua_glue::Codec<";
 
-/// A type with a codec, and its Lua type. A partial specialization gives the name of a template.
-pub struct Found {
-    pub cpp: String,
-    pub lua_type: String,
-}
-
-/// `is_known` tells the types whose Lua type a rule gives.
-pub fn find(api: &Api, is_known: &dyn Fn(&str) -> bool) -> Result<Vec<Found>> {
+/// Each type that has a codec, or template whose instances do.
+pub fn find(api: &Api, resolver: &mut Resolver) -> Result<Vec<(String, Conversion)>> {
     let in_namespace = api.declarations.iter().filter(|decl| decl.name == "lua_glue").flat_map(Decl::children);
     let mut found = Vec::new();
     for decl in api.declarations.iter().chain(in_namespace).filter(|decl| matches!(decl.kind, DeclKind::Class(_))) {
@@ -26,9 +21,9 @@ pub fn find(api: &Api, is_known: &dyn Fn(&str) -> bool) -> Result<Vec<Found>> {
             DeclKind::Variable(variable) => variable.text.as_ref().filter(|text| is_one_line(text)),
             _ => None,
         });
-        match text {
-            Some(text) => found.push(Found { cpp: cpp.to_owned(), lua_type: text.clone() }),
-            None if decl.file.starts_with(RUNTIME_FOLDER) || is_known(cpp) => {}
+        match text.cloned().map(Conversion::Codec).or_else(|| resolver.conversion(cpp)) {
+            Some(conversion) => found.push((cpp.to_owned(), conversion)),
+            None if decl.file.starts_with(RUNTIME_FOLDER) => {}
             None => bail!(
                 "{}:{}: the codec of {cpp} needs `static constexpr const char* luaType = \"...\";`, of one line",
                 decl.file,

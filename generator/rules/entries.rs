@@ -1,14 +1,13 @@
-//! Selectors with their rules, and a record of what they have matched.
+//! Selectors with their rules, in the order in which they apply.
 
-use std::cell::RefCell;
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use super::Rule;
-use super::expected::{Expected, Renames, signature};
+use super::expected::{Expected, Renames};
 use super::file::{File, WrittenRule};
+use super::keys::Keys;
 use super::selector::{Selector, squeeze};
 use crate::api::{Decl, Function, Parameter};
 
@@ -16,7 +15,7 @@ use crate::api::{Decl, Function, Parameter};
 pub(super) struct Entry {
     pub text: String,
     pub selector: Selector,
-    pub rule: Rule,
+    pub rule: Keys,
     pub place: String,
     pub imported: bool,
     /// Whether the user wrote it.
@@ -25,16 +24,8 @@ pub(super) struct Entry {
     pub is_for_expected: bool,
     /// The functions that it was written for, as positions in `Expected::all`. The first layer that names it lists them.
     pub intended: Vec<usize>,
-    /// The parameters of what it has matched; `None` until it matches.
-    pub matched: RefCell<Option<BTreeSet<String>>>,
-}
-
-/// The overloads of one function that have been looked up.
-#[derive(Debug, Default)]
-pub(super) struct Overloads {
-    signatures: BTreeSet<String>,
-    /// Whether a rule depends on the signature of one of them.
-    is_guarded: bool,
+    /// Its own place in `Entries::all`.
+    pub position: usize,
 }
 
 #[derive(Debug, Default)]
@@ -44,9 +35,6 @@ pub struct Entries {
     by_name: HashMap<String, Vec<usize>>,
     with_wildcards: Vec<usize>,
     pub(super) expected: Expected,
-    pub(super) functions: RefCell<BTreeMap<String, Overloads>>,
-    /// All else that has been looked up, and that no rule excludes.
-    pub(super) others: RefCell<HashSet<String>>,
 }
 
 impl Entries {
@@ -61,8 +49,8 @@ impl Entries {
                 }
                 None => self.with_wildcards.push(position),
             }
-            let (is_for_expected, intended, matched) = Default::default();
-            self.all.push(Entry { text, selector, rule, place, imported, is_own, is_for_expected, intended, matched });
+            let (is_for_expected, intended) = Default::default();
+            self.all.push(Entry { text, selector, rule, place, imported, is_own, is_for_expected, intended, position });
         }
         Ok(())
     }
@@ -89,34 +77,6 @@ impl Entries {
         Ok(())
     }
 
-    /// Adds each rule that matches a declaration to `rule`.
-    pub(super) fn apply(&self, spelled: &str, function: Option<&Function>, rule: &mut Rule) {
-        let name = squeeze(spelled);
-        let (selected, renames) = self.select(&name, function);
-        for entry in &selected {
-            let names = function.iter().flat_map(|it| &it.parameters).map(|it| &it.name).chain(renames.keys());
-            entry.matched.borrow_mut().get_or_insert_default().extend(names.cloned());
-        }
-        let Some(function) = function else {
-            selected.iter().for_each(|entry| rule.add(&entry.rule));
-            return self.others.borrow_mut().extend(rule.exclude.is_none().then_some(name));
-        };
-        let mut own = Rule::default();
-        for entry in self.usable(&name, function, &selected) {
-            let mut renamed = entry.rule.renamed(&renames);
-            renamed.mandatory = self.mandatory(entry, &renamed, &name, function);
-            rule.add(&renamed);
-            if !entry.imported {
-                own.add(&renamed);
-            }
-        }
-        rule.misfit = rule.misfit.take().or_else(|| self.misfit(&name, function, &selected));
-        let mut functions = self.functions.borrow_mut();
-        let overloads = functions.entry(name).or_default();
-        overloads.is_guarded |= selected.iter().any(|entry| !entry.imported && entry.depends_on_signature());
-        overloads.signatures.insert(signature(spelled, function, &own));
-    }
-
     /// The entries that match a declaration, by its parameters' own names or by the expected ones.
     pub(super) fn select(&self, name: &str, function: Option<&Function>) -> (Vec<&Entry>, Renames) {
         let parameters = function.map(|function| function.parameters.as_slice());
@@ -140,20 +100,9 @@ impl Entries {
         positions
     }
 
-    pub(super) fn mention_opacity_of(&self, name: &str) -> bool {
-        let name = squeeze(name);
-        self.all.iter().any(|entry| entry.rule.opaque.is_some() && entry.selector.matches(&name, None))
-    }
-
     /// What the rules call a function's parameter.
     pub fn expected_name(&self, decl: &Decl, name: &str) -> String {
         expected_name(name, &self.expected.find(&squeeze(&decl.qualified_name), decl.function()).unwrap_or_default())
-    }
-
-    /// What `expects` should list for these rules and headers.
-    pub fn guarded(&self) -> Vec<String> {
-        let functions = self.functions.borrow();
-        functions.values().filter(|it| it.is_guarded).flat_map(|it| it.signatures.iter().cloned()).collect()
     }
 }
 

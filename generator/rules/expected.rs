@@ -1,13 +1,12 @@
 //! The declarations that rules were written for, by which they are carried over to other versions of the headers.
 
-use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use anyhow::{Context, Result};
 
-use super::Rule;
 use super::file::File;
+use super::keys::Keys;
 use super::selector::{Selector, split_function, squeeze};
 use crate::api::{Function, Parameter, Type, split_list, unrooted};
 use crate::names::local_name;
@@ -36,7 +35,6 @@ pub struct Declaration {
     /// As `squeeze` spells it. `None` fits any result.
     result: Option<String>,
     pub imported: bool,
-    pub is_found: Cell<bool>,
 }
 
 #[derive(Debug, Default)]
@@ -46,7 +44,7 @@ pub struct Expected {
 }
 
 /// A function as `expects` lists it. Its result and its defaults are given only where `rule` depends on them.
-pub fn signature(name: &str, function: &Function, rule: &Rule) -> String {
+pub fn signature(name: &str, function: &Function, rule: &Keys) -> String {
     let parameter = |it: &Parameter| {
         let default = if it.default.is_some() && rule.reads(&it.name) { " = ..." } else { "" };
         format!("{} {}{default}", it.ty, it.name)
@@ -95,24 +93,20 @@ impl Expected {
         self.by_name.contains_key(name)
     }
 
-    /// The items that a function of the headers fits.
-    pub fn fitting(&self, name: &str, function: &Function) -> Vec<&Declaration> {
-        self.named(name).filter(|expected| expected.renames(Some(function)).is_some()).collect()
+    /// The items that a declaration of the headers fits.
+    pub fn fitting(&self, name: &str, function: Option<&Function>) -> Vec<&Declaration> {
+        self.named(name).filter(|expected| expected.renames(function).is_some()).collect()
     }
 
-    /// If a declaration is expected, notes that the headers have it, and tells how they have renamed its parameters.
+    /// If a declaration is expected, tells how the headers have renamed its parameters.
     pub fn find(&self, name: &str, function: Option<&Function>) -> Option<Renames> {
-        let fitting = self.named(name).filter_map(|expected| {
-            let renames = expected.renames(function)?;
-            expected.is_found.set(true);
-            Some((expected.layer, renames))
-        });
+        let fitting = self.named(name).filter_map(|expected| Some((expected.layer, expected.renames(function)?)));
         fitting.min_by_key(|(layer, renames)| (*layer, renames.len())).map(|(_, renames)| renames)
     }
 
     /// Whether a rule that was written for the expected functions that `selector` names can serve a new function too.
     /// Its C++ must use nothing but parameters that have the same names and types there.
-    pub fn suits_new_function(&self, selector: &Selector, rule: &Rule, parameters: &[Parameter]) -> bool {
+    pub fn suits_new_function(&self, selector: &Selector, rule: &Keys, parameters: &[Parameter]) -> bool {
         let intended = self.all.iter().filter(|expected| selector.matches_name(&expected.name));
         let intended: Vec<_> = intended.filter_map(|expected| expected.parameters.as_ref()).collect();
         let uses = |name: &str| rule.mentions(name);
@@ -133,8 +127,7 @@ impl Declaration {
         let (name, inside) = split_function(head.trim_end().trim_end_matches(" const"))?;
         let list = |inside| split_list(inside).filter(|it| !it.trim().is_empty()).map(parse_parameter).collect();
         let (name, parameters) = (squeeze(name), inside.map(list).transpose()?);
-        let (text, file, is_found) = (text.into(), file.into(), false.into());
-        Ok(Declaration { text, file, layer, name, parameters, result, imported, is_found })
+        Ok(Declaration { text: text.into(), file: file.into(), layer, name, parameters, result, imported })
     }
 
     pub fn parameter(&self, name: &str) -> Option<&Parameter> {

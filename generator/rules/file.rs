@@ -5,8 +5,8 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, de};
 
-use super::rule::one_or_many;
-use super::{CallbackRule, Rule};
+use super::keys::one_or_many;
+use super::{CallbackRule, Keys};
 use crate::config::{self, Lines};
 use crate::names;
 
@@ -29,7 +29,8 @@ pub struct File {
     pub code: String,
     #[serde(deserialize_with = "one_or_many")]
     pub includes: Vec<String>,
-    pub reentry: Option<Reentry>,
+    #[serde(alias = "reentry")]
+    pub callback_scope: Option<CallbackScope>,
     pub plain_callbacks: Option<bool>,
     pub callbacks: Vec<CallbackRule>,
     #[serde(deserialize_with = "one_or_many")]
@@ -41,7 +42,7 @@ pub struct File {
 /// One entry of `rules`. Two are equal if they say the same, wherever they stand.
 pub struct WrittenRule {
     pub selector: String,
-    pub rule: Rule,
+    pub rule: Keys,
     pub place: String,
     /// Whether the user wrote it.
     pub is_own: bool,
@@ -56,7 +57,7 @@ impl PartialEq for WrittenRule {
 /// Which calls can run a stored callback.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
-pub enum Reentry {
+pub enum CallbackScope {
     /// Any call, if the module takes callbacks at all.
     #[default]
     Any,

@@ -76,7 +76,7 @@ fn carry_over(original: &File, own: &mut File, built_in: &mut File) {
     keep_edited(&original.table, &mut own.table, &mut built_in.table);
     keep_edited(&original.manifest, &mut own.manifest, &mut built_in.manifest);
     keep_edited(&original.extensions, &mut own.extensions, &mut built_in.extensions);
-    keep_edited(&original.reentry, &mut own.reentry, &mut built_in.reentry);
+    keep_edited(&original.callback_scope, &mut own.callback_scope, &mut built_in.callback_scope);
     keep_edited(&original.plain_callbacks, &mut own.plain_callbacks, &mut built_in.plain_callbacks);
     if !original.code.is_empty() {
         own.code = merge_code(&original.code, &own.code, &take(&mut built_in.code));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail};
 
-use super::Rule;
+use super::keys::{Keys, Target};
 use crate::api::{Decl, DeclKind, Parameter, Role, Type};
 use crate::config;
 
@@ -15,7 +15,7 @@ const PREFIX: &str = "luaglue ";
 struct Marked {
     /// `None` for anything but a function.
     parameters: Option<Vec<Parameter>>,
-    rule: Rule,
+    rule: Keys,
 }
 
 /// By `lookup_name`.
@@ -56,7 +56,7 @@ impl Marks {
     }
 
     /// Adds what the marks say of a declaration to `rule`.
-    pub fn apply(&self, name: &str, parameters: Option<&[Parameter]>, rule: &mut Rule) {
+    pub fn apply(&self, name: &str, parameters: Option<&[Parameter]>, rule: &mut Keys) {
         if self.0.is_empty() {
             return;
         }
@@ -66,7 +66,7 @@ impl Marks {
         {
             match (&marked.parameters, parameters) {
                 // The instances of a template have the names of their aliases.
-                (None, None) if name.ends_with('>') => rule.add(&Rule { names: Vec::new(), ..marked.rule.clone() }),
+                (None, None) if name.ends_with('>') => rule.add(&Keys { r#as: Vec::new(), ..marked.rule.clone() }),
                 (None, None) => rule.add(&marked.rule),
                 (Some(declared), Some(actual)) if are_same(declared, actual) => {
                     rule.add(&marked.rule);
@@ -81,24 +81,31 @@ impl Marks {
     }
 }
 
-fn rule_of(decl: &Decl, in_stable_class: bool) -> Result<Rule> {
-    let mut rule = Rule { invalidates: in_stable_class.then_some(false), ..Rule::default() };
+fn rule_of(decl: &Decl, in_stable_class: bool) -> Result<Keys> {
+    let mut rule = Keys { invalidates: in_stable_class.then_some(false), ..Keys::default() };
+    let mut own = Keys::default();
     for (word, text) in words(&decl.marks) {
         match word {
             "bind" => {}
-            "skip" => rule.exclude = Some("it is marked LUAGLUE_SKIP".into()),
-            "name" => rule.names.push(text.to_owned()),
-            "implement" => rule.implement = Some(true),
+            "skip" => own.exclude = Some("it is marked LUAGLUE_SKIP".into()),
+            "name" => own.r#as.push(text.to_owned()),
+            "implement" => own.implement = Some(true),
             "stable" => rule.invalidates = Some(false),
-            "rule" => rule.add(&config::from_yaml("LUAGLUE_RULE", &format!("{{{text}}}"))?),
+            "rule" => own.add(&config::from_yaml("LUAGLUE_RULE", &format!("{{{text}}}"))?),
             _ => bail!("LUAGLUE_{} belongs before a parameter", word.to_uppercase()),
         }
     }
+    // The marks of a template are for its instances.
+    let target = if Target::of(decl) == Target::Template { Target::Class } else { Target::of(decl) };
+    if let Some(key) = own.misplaced(&[target]) {
+        bail!("`{key}` does not apply to {}", target.noun());
+    }
+    rule.add(&own);
     rule.check()?;
     if let DeclKind::Function(function) = &decl.kind {
         for parameter in &function.parameters {
             for (word, text) in words(&parameter.marks) {
-                mark_parameter(word, text, parameter, &mut Rule::default())?;
+                mark_parameter(word, text, parameter, &mut Keys::default())?;
             }
         }
         let names = || function.parameters.iter().map(|parameter| parameter.name.as_str());
@@ -109,7 +116,7 @@ fn rule_of(decl: &Decl, in_stable_class: bool) -> Result<Rule> {
     Ok(rule)
 }
 
-fn mark_parameter(word: &str, text: &str, parameter: &Parameter, rule: &mut Rule) -> Result<()> {
+fn mark_parameter(word: &str, text: &str, parameter: &Parameter, rule: &mut Keys) -> Result<()> {
     let name = parameter.name.clone();
     let own_slot = format!("{{{name}}}");
     match word {
@@ -136,7 +143,12 @@ fn are_same(declared: &[Parameter], actual: &[Parameter]) -> bool {
 
 /// A name without template arguments, so that a template's marks reach its instances.
 fn lookup_name(name: &str) -> String {
-    let (scopes, operator) = name.split_at(name.find("operator").unwrap_or(name.len()));
+    let is_keyword = |&start: &usize| {
+        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+        !name[..start].ends_with(is_letter) && !name[start + "operator".len()..].starts_with(is_letter)
+    };
+    let start = name.match_indices("operator").map(|(start, _)| start).find(is_keyword);
+    let (scopes, operator) = name.split_at(start.unwrap_or(name.len()));
     let mut depth = 0;
     let is_outside = |letter: &char| {
         depth += i32::from(*letter == '<') - i32::from(*letter == '>');
@@ -162,7 +174,7 @@ mod tests {
 
         #[test]
         fn an_instance_is_looked_up_as_its_template(
-            class in "[a-n]{1,3}(::[a-n]{1,3})?",
+            class in "[a-n]{1,3}(operator)?(::[a-n]{1,3})?",
             arguments in "<[a-n]{1,3}(<[a-n]::[a-n](, 2)?>)?>",
             member in r"[a-n]{1,3}|operator(<|<<|>|->|<=>|\(\))",
         ) {

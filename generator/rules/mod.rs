@@ -1,32 +1,45 @@
 //! Rules files: what to bind, and what the headers cannot say.
+//!
+//! `Sources` reads the files, and the parse turns them into `Rules`. A `Resolver` then gives each declaration its typed
+//! rule, and ends in `Findings`: the rules that are stale or misplaced.
 
 mod callback;
+mod callback_sites;
 mod changed;
 mod codecs;
 mod entries;
 mod expected;
 mod file;
+mod guards;
 mod imports;
+mod keys;
 mod layers;
 mod marks;
 mod picks;
-mod rule;
+mod resolver;
 mod selector;
+mod sources;
 mod stale;
+mod typed;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
-use crate::api::{Api, Decl, Function, unrooted};
-use crate::{Job, names};
+use crate::api::{Api, Decl, unrooted};
+use crate::model::Code;
 pub use callback::{CallbackRule, Datum};
-pub use file::Reentry;
+pub use callback_sites::select_callbacks;
+pub use codecs::find as find_codecs;
+pub use file::CallbackScope;
 pub use imports::Import;
+use keys::Keys;
+pub use keys::Variant;
 pub use marks::has_mark;
-pub use rule::{Rule, Variant};
-pub use selector::squeeze;
-pub use stale::StaleGuards;
+pub use resolver::Resolver;
+pub use sources::Sources;
+pub use stale::Findings;
+pub use typed::{ClassRule, Conversion, FunctionRule, Keeping, ParameterRule, Rule, SlotRule, Specific};
 
 /// A namespace whose members go in a module's table.
 #[derive(Debug)]
@@ -51,44 +64,27 @@ pub struct Rules {
     pub manifest: Option<String>,
     pub headers: Vec<String>,
     pub roots: Vec<Root>,
-    /// C++ that is parsed and compiled after the headers, with the file that it came from.
-    pub code: Vec<(String, String)>,
+    /// C++ that is parsed and compiled after the headers.
+    pub code: Vec<Code>,
     /// Headers that only the compiled bindings need.
     pub includes: Vec<String>,
-    pub reentry: Reentry,
+    pub callback_scope: CallbackScope,
     /// Whether every callback with a pointer or a writable reference needs a special codec, and none is returned.
     pub plain_callbacks: bool,
     pub callbacks: Vec<CallbackRule>,
     /// The imported modules, then this one.
     pub modules: Vec<Import>,
-    /// The Lua type of each type or template that has a `lua_glue::Codec` in the headers.
-    pub codecs: BTreeMap<String, String>,
     /// Whether any call into an imported module may run a callback.
-    pub imports_reenter: bool,
+    pub imports_run_callbacks: bool,
     binds_global: bool,
     marks: marks::Marks,
-    pub entries: entries::Entries,
+    entries: entries::Entries,
 }
 
 impl Rules {
-    pub fn load(job: &Job, is_imported: &dyn Fn(&Import) -> bool) -> Result<Rules> {
-        let mut rules = Rules::default();
-        for import in job.imports.iter().filter(|import| is_imported(import)) {
-            if !rules.has_module(&import.module) {
-                rules.add_module(Import { condition: None, ..import.clone() }, true)?;
-            }
-        }
-        let Job { module, headers, namespaces, rules: files, .. } = job.clone();
-        ensure!(!rules.has_module(&module), "the module {module} cannot import a module of the same name");
-        rules.add_module(Import { module, headers, namespaces, rules: files, ..Import::default() }, false)?;
-        Ok(rules)
-    }
-
-    /// Adds what the headers themselves say: their marks, codecs and smart pointers.
-    pub fn read_headers(&mut self, api: &Api) -> Result<()> {
+    /// Adds what the headers themselves say: their marks and smart pointers.
+    fn read_headers(&mut self, api: &Api) -> Result<()> {
         self.marks = marks::Marks::read(&api.declarations)?;
-        let found = codecs::find(api, &|name| self.of(name, None).codec.is_some())?;
-        self.codecs = found.into_iter().map(|codec| (codec.cpp, codec.lua_type)).collect();
         let (picks, objects) = (picks::pick(api, self), picks::held_classes(api, self));
         self.add_picks(&picks, false);
         if let Some(own) = self.modules.last_mut() {
@@ -115,22 +111,21 @@ impl Rules {
         }));
     }
 
-    fn add_module(&mut self, module: Import, imported: bool) -> Result<()> {
-        names::check_global(&module.module).context("bad module name")?;
+    fn add_module(&mut self, module: Import, files: Vec<file::File>, imported: bool) -> Result<()> {
         self.table.clone_from(&module.module);
-        self.reentry = Reentry::default();
+        self.callback_scope = CallbackScope::default();
         self.plain_callbacks = false;
         let mut roots: Vec<_> = module.namespaces.iter().map(|namespace| (namespace.clone(), false)).collect();
-        for mut file in layers::read(&module.rules)? {
+        for mut file in files {
             self.entries.add(std::mem::take(&mut file.rules), imported)?;
             self.entries.expect(&file, imported)?;
             self.table = file.table.unwrap_or_else(|| self.table.clone());
             self.manifest = file.manifest.filter(|_| !imported).or(self.manifest.take());
-            self.reentry = file.reentry.unwrap_or(self.reentry);
+            self.callback_scope = file.callback_scope.unwrap_or(self.callback_scope);
             self.plain_callbacks = file.plain_callbacks.unwrap_or(self.plain_callbacks);
             self.headers.extend(file.headers);
             self.includes.extend(file.includes);
-            self.code.extend((!file.code.is_empty()).then(|| (file.name.clone(), file.code)));
+            self.code.extend((!file.code.is_empty()).then_some(Code(file.code)));
             roots.extend(file.namespaces.into_iter().map(|namespace| (namespace, false)));
             roots.extend(file.extensions.map(|namespace| (namespace, true)));
             self.callbacks.extend(file.callbacks.into_iter().map(|rule| CallbackRule {
@@ -140,7 +135,6 @@ impl Rules {
             }));
         }
         self.headers.extend_from_slice(&module.headers);
-        module.headers.iter().try_for_each(|header| names::check_header(header))?;
         self.binds_global = roots.iter().any(|(namespace, _)| namespace == picks::GLOBAL);
         for (namespace, extends) in roots.into_iter().filter(|(namespace, _)| namespace != picks::GLOBAL) {
             let namespace = unrooted(namespace.trim()).into_owned();
@@ -149,40 +143,25 @@ impl Rules {
             }
         }
         self.add_picks(&module.picks, imported);
-        self.imports_reenter |= imported && self.reentry == Reentry::Any;
+        self.imports_run_callbacks |= imported && self.callback_scope == CallbackScope::Any;
         self.modules.push(module);
         Ok(())
     }
 
-    /// All that the rules say of a declaration.
-    pub fn of(&self, name: &str, function: Option<&Function>) -> Rule {
-        let mut combined = Rule::default();
-        self.marks.apply(name, function.map(|function| function.parameters.as_slice()), &mut combined);
-        self.entries.apply(name, function, &mut combined);
-        combined
-    }
-
-    /// The same for a virtual function, in the words of an overrider, which may name the parameters otherwise.
-    pub fn of_overridden(&self, name: &str, declared: &Function, overriding: &Function) -> Rule {
-        let pairs = declared
-            .parameters
-            .iter()
-            .zip(&overriding.parameters)
-            .map(|(old, new)| (old.name.clone(), new.name.clone()));
-        self.of(name, Some(declared)).renamed(&pairs.filter(|(old, new)| old != new).collect())
-    }
-
-    /// Other rules are consulted only for an opaque name: matching what is not bound must not keep them from going stale.
+    /// Whether a declaration differs between platforms, so that the manifests give only its name.
     pub fn is_opaque(&self, name: &str) -> bool {
-        self.entries.mention_opacity_of(name) && self.of(name, None).opaque == Some(true)
+        let name = selector::squeeze(name);
+        let entries = self.entries.candidates(&name).filter(|entry| entry.rule.opaque.is_some());
+        entries
+            .filter(|entry| entry.selector.matches(&name, None))
+            .last()
+            .is_some_and(|it| it.rule.opaque == Some(true))
     }
 
-    /// The C++ text to parse.
-    pub fn source(&self) -> String {
-        let includes = self.headers.iter().map(|header| names::include(header));
-        let placed = |(file, code): &(String, String)| {
-            format!("#line 1 {}\n{code}\n", names::literal(&format!("{file} (code)")))
-        };
-        includes.chain(self.code.iter().map(placed)).collect()
+    /// Whether a top-level declaration is the library's, and not LuaGlue's or an extension that the rules add.
+    pub fn is_of_library(&self, decl: &Decl) -> bool {
+        let mut inside = self.roots.iter().filter(|it| it.namespace.split("::").next() == Some(&decl.name)).peekable();
+        let only_extends = inside.peek().is_some() && inside.all(|root| root.extends);
+        decl.is_in_header() && !(decl.is_namespace() && (only_extends || decl.name == "lua_glue"))
     }
 }

@@ -1,11 +1,10 @@
 //! What is bound outside the namespaces that are bound whole: what is marked, and the named headers' global scope.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::marks::has_mark;
 use super::{Root, Rules};
-use crate::api::{Api, Decl, DeclKind, Type, unrooted};
+use crate::api::{Api, Decl, DeclKind, Form, Type, unrooted};
 
 /// By outermost namespace, which the module's table stands for: the signatures of the declarations to bind, and the
 /// names of the namespaces on the way to them.
@@ -27,8 +26,8 @@ pub fn pick(api: &Api, rules: &Rules) -> Picks {
     // An operator is part of its class's interface, but C++ streams have no place in Lua.
     let serves_marked = |decl: &Decl| {
         let parameters = decl.function().filter(|_| decl.is_operator()).map_or(&[][..], |it| &it.parameters);
-        let keys = || parameters.iter().map(|parameter| parameter.ty.key());
-        keys().any(|key| marked.contains(&key)) && !keys().any(|key| key.starts_with("std::") && key.contains("stream"))
+        let types = || parameters.iter().map(|parameter| parameter.ty.value());
+        types().any(|ty| marked.contains(&ty.key())) && !types().any(|ty| ty.is(Form::Stream))
     };
 
     let mut picks = Picks::new();
@@ -63,20 +62,8 @@ fn covers(root: &Root, scopes: &[&Decl], decl: &Decl) -> bool {
 
 /// The types that a smart pointer holds somewhere, less those that another module has decided on.
 pub fn held_classes(api: &Api, rules: &Rules) -> BTreeSet<String> {
-    let held = RefCell::new(BTreeSet::new());
-    let note = |ty: &Type| {
-        held.borrow_mut().extend(ty.smart_pointee().map(Type::key));
-        false
-    };
-    for decl in api.all() {
-        match &decl.kind {
-            DeclKind::Function(function) => {
-                function.parameters.iter().map(|it| &it.ty).chain([&function.result]).any(|ty| ty.any(&note))
-            }
-            DeclKind::Variable(variable) => variable.ty.any(&note),
-            _ => false,
-        };
-    }
+    let types = api.all().into_iter().flat_map(Decl::types).flat_map(Type::walk);
+    let held: BTreeSet<_> = types.filter_map(Type::smart_pointee).map(Type::key).collect();
     let is_imported = |key: &String| {
         let key = unrooted(key);
         let mut scopes = key.match_indices("::").map(|(end, _)| &key[..end]).chain([&*key]);
@@ -85,5 +72,5 @@ pub fn held_classes(api: &Api, rules: &Rules) -> BTreeSet<String> {
             rules.roots.iter().any(|root| root.imported && binds(root))
         })
     };
-    held.into_inner().into_iter().filter(|key| !is_imported(key)).collect()
+    held.into_iter().filter(|key| !is_imported(key)).collect()
 }

@@ -7,47 +7,78 @@ use anyhow::{Result, ensure};
 
 use super::entries::{Entries, Entry};
 use super::expected::Declaration;
+use super::resolver::{Match, Matches};
 use super::selector::squeeze;
 use crate::api::{Api, Decl, Function, Parameter};
 use crate::config;
 
-/// The safety rules that match nothing and the guarded functions that are missing, as a test of which functions have
-/// probably taken their place.
-#[derive(Default)]
-pub struct StaleGuards<'a> {
-    /// Each with whether a missing function accounts for its being stale.
-    entries: Vec<(&'a Entry, bool)>,
+/// What is known once every declaration has its rule.
+pub struct Findings<'a> {
+    pub(super) entries: &'a Entries,
+    matches: Matches<'a>,
+    /// The safety rules that are stale, each with whether a missing function accounts for that.
+    stale_guards: Vec<(&'a Entry, bool)>,
+    /// The expected declarations that the headers lack, in classes and namespaces that are bound.
     missing: Vec<&'a Declaration>,
 }
 
-impl Entries {
+impl<'a> Findings<'a> {
+    pub(super) fn new(entries: &'a Entries, matches: Matches<'a>) -> Self {
+        let is_found = |expected: &Declaration| matches.expected.contains(expected.text.as_str());
+        let stale = entries.all.iter().filter(|entry| entry.rule.guards() && entry.is_stale(&matches));
+        let stale_guards = stale.map(|entry| (entry, !entries.targets(entry).all(is_found))).collect();
+        // A namespace that is bound whole is never looked up itself, but its members are.
+        let is_bound_scope = |scope: &str| {
+            let mut names = matches.functions.keys().chain(&matches.others);
+            matches.others.contains(scope) || names.any(|name| split_member(name).0 == scope)
+        };
+        let missing = entries.expected.all.iter().filter(|expected| {
+            !expected.imported
+                && !is_found(expected)
+                && (expected.parameters.is_none() || entries.guards_expected(&expected.name))
+                && is_bound_scope(split_member(&expected.name).0)
+        });
+        Findings { entries, stale_guards, missing: missing.collect(), matches }
+    }
+
     /// A message for each rule that has matched nothing, or names a parameter that nothing it matched has, and for
     /// each expected declaration that is missing.
     ///
-    /// A guard of the user's that matches nothing is an error, because the function that it was meant for has no
-    /// guard. Only `expects` can show that the selector is right and the headers have changed.
-    pub fn stale(&self, api: &Api) -> Result<Vec<String>> {
+    /// A key of the user's that does not apply to what its rule matched is an error. So is a guard of the user's that
+    /// matches nothing, because the function that it was meant for has no guard. Only `expects` can show that the
+    /// selector is right and the headers have changed.
+    pub fn warnings(&self, api: &Api) -> Result<Vec<String>> {
         let declared = LazyCell::new(|| api.all().iter().map(|decl| squeeze(&decl.qualified_name)).collect());
-        let describe = |entry: &Entry| format!("{}: `{}` {}", entry.place, entry.text, entry.fault(&declared));
-        let idle = Vec::from_iter(self.all.iter().filter(|entry| entry.is_idle_guard()).map(describe));
+        let matched = |entry: &Entry| self.matches.by_entry.get(&entry.position);
+        let describe = |entry: &Entry, fault: String| format!("{}: `{}` {fault}", entry.place, entry.text);
+        let stale = |entry: &Entry| describe(entry, entry.fault(matched(entry), &declared));
+        let misplaced = |entry: &Entry| Some(describe(entry, entry.misplaced(matched(entry)?)?));
+        let entries = |is_own| self.entries.all.iter().filter(move |it| !it.imported && it.is_own == is_own);
+
+        let is_idle = |entry: &&Entry| !entry.is_for_expected && entry.rule.guards() && matched(entry).is_none();
+        let idle = Vec::from_iter(entries(true).filter(is_idle).map(stale));
         ensure!(idle.is_empty(), "a guard protects nothing:\n{}", idle.join("\n"));
-        let missing = self
-            .missing()
+        let errors = Vec::from_iter(entries(true).filter_map(misplaced));
+        ensure!(errors.is_empty(), "{}", errors.join("\n"));
+
+        let missing = self.missing.iter();
+        let missing = missing
             .map(|it| format!("{}: the headers no longer declare {}{}", it.file, it.text, self.new_names(it, api)));
-        Ok(self.all.iter().filter(|entry| entry.is_stale()).map(describe).chain(missing).collect())
+        let stale = self.entries.all.iter().filter(|entry| entry.is_stale(&self.matches)).map(stale);
+        Ok(stale.chain(entries(false).filter_map(misplaced)).chain(missing).collect())
     }
 
-    pub fn stale_guards(&self) -> StaleGuards<'_> {
-        let stale = self.all.iter().filter(|entry| entry.rule.guards() && entry.is_stale());
-        let entries = stale.map(|entry| (entry, self.targets(entry).any(|it| !it.is_found.get()))).collect();
-        StaleGuards { entries, missing: self.missing().collect() }
+    /// What `expects` should list for these rules and headers.
+    pub fn guarded(&self) -> Vec<String> {
+        let guarded = self.matches.functions.values().filter(|overloads| overloads.is_guarded);
+        guarded.flat_map(|overloads| overloads.signatures.iter().cloned()).collect()
     }
 
     /// Names the functions that a missing one may have been renamed to. `expects` lists only guarded functions, so
     /// which of the others are new can only be guessed, from their parameters and names.
     fn new_names(&self, missing: &Declaration, api: &Api) -> String {
         let Some(parameters) = &missing.parameters else { return String::new() };
-        if self.functions.borrow().contains_key(&missing.name) {
+        if self.matches.functions.contains_key(&missing.name) {
             return String::new();
         }
         let (scope, old) = split_member(&missing.name);
@@ -56,7 +87,7 @@ impl Entries {
             let function = decl.function().filter(|it| decl.is_public() && !it.is_constructor());
             let has_types = |it: &Function| !parameters.is_empty() && missing.has_types_of(&it.parameters);
             split_member(&name).0 == scope
-                && !self.expected.has_name(&name)
+                && !self.entries.expected.has_name(&name)
                 && function.is_some_and(|it| has_types(it) || decl.name.contains(old) || old.contains(&decl.name))
         };
         let names = BTreeSet::from_iter(api.all().into_iter().filter(is_alike).map(|it| format!("`{}`", it.name)));
@@ -66,6 +97,29 @@ impl Entries {
         format!("; if it is now {}, its rules have not followed", Vec::from_iter(names).join(" or "))
     }
 
+    pub(super) fn is_missing(&self, expected: &Declaration) -> bool {
+        self.missing.iter().any(|missing| std::ptr::eq(*missing, expected))
+    }
+
+    /// The place of a stale rule that speaks of a function of this name. A rule that matches nothing was meant for some
+    /// other overload if another rule guards the function, or if the function is known and `expects` shows which.
+    pub(super) fn place_for(&self, name: &str, is_guarded: bool, is_known: bool) -> Option<&str> {
+        let mut relevant = self.stale_guards.iter().filter_map(|(entry, is_accounted_for)| {
+            let is_for_another =
+                (is_guarded && !self.matches.by_entry.contains_key(&entry.position)) || (is_known && *is_accounted_for);
+            (!is_for_another).then_some(entry)
+        });
+        relevant.find(|entry| entry.selector.matches_name(&squeeze(name))).map(|entry| entry.place.as_str())
+    }
+
+    /// A missing function that has the same last name and the same types, and so may have moved to this one's scope.
+    pub(super) fn moved_to(&self, name: &str, parameters: &[Parameter]) -> Option<&Declaration> {
+        let has_name = |missing: &Declaration| split_member(&missing.name).1 == split_member(name).1;
+        self.missing.iter().find(|it| has_name(it) && it.has_types_of(parameters)).copied()
+    }
+}
+
+impl Entries {
     /// Why the rules cannot be trusted with a function, which the entries `selected` match.
     pub(super) fn misfit(&self, name: &str, function: &Function, selected: &[&Entry]) -> Option<String> {
         if self.knows(name, function) {
@@ -101,22 +155,6 @@ impl Entries {
         let guards = |entry: &Entry| entry.depends_on_signature() && entry.selector.matches_name(&name);
         self.expected.has_name(&name) && self.candidates(&name).any(guards)
     }
-
-    /// The expected declarations that the headers lack, in classes and namespaces that are bound.
-    fn missing(&self) -> impl Iterator<Item = &Declaration> {
-        self.expected.all.iter().filter(|expected| {
-            !expected.imported
-                && !expected.is_found.get()
-                && (expected.parameters.is_none() || self.guards_expected(&expected.name))
-                && self.is_bound_scope(split_member(&expected.name).0)
-        })
-    }
-
-    /// A namespace that is bound whole is never looked up itself, but its members are.
-    fn is_bound_scope(&self, scope: &str) -> bool {
-        let (functions, others) = (self.functions.borrow(), self.others.borrow());
-        others.contains(scope) || functions.keys().chain(others.iter()).any(|name| split_member(name).0 == scope)
-    }
 }
 
 /// The scope in a qualified name, and the last name.
@@ -126,53 +164,34 @@ fn split_member(name: &str) -> (&str, &str) {
 }
 
 impl Entry {
-    fn is_idle_guard(&self) -> bool {
-        self.is_own && !self.imported && !self.is_for_expected && self.rule.guards() && self.matched.borrow().is_none()
+    fn is_stale(&self, matches: &Matches) -> bool {
+        let matched = matches.by_entry.get(&self.position);
+        !self.imported && matched.is_none_or(|it| self.unknown_parameter(&it.parameters).is_some())
     }
 
-    fn is_stale(&self) -> bool {
-        let matched = self.matched.borrow();
-        !self.imported && matched.as_ref().is_none_or(|names| self.unknown_parameter(names).is_some())
+    /// A wildcard may also reach declarations that a key is not for. A name that is written out may not.
+    fn misplaced(&self, matched: &Match) -> Option<String> {
+        let is_exact = self.selector.exact_names().is_some();
+        matched.targets.iter().take(if is_exact { usize::MAX } else { 1 }).find_map(|(name, _)| {
+            let reached = matched.targets.iter().filter(|(other, _)| !is_exact || other == name);
+            let targets = Vec::from_iter(reached.map(|(_, target)| *target));
+            let key = self.rule.misplaced(&targets)?;
+            Some(format!("has `{key}`, which does not apply to {name}: it is {}", targets[0].noun()))
+        })
     }
 
     fn unknown_parameter(&self, names: &BTreeSet<String>) -> Option<&String> {
         self.rule.parameters().find(|name| !names.contains(*name))
     }
 
-    fn fault(&self, declared: &BTreeSet<String>) -> String {
+    fn fault(&self, matched: Option<&Match>, declared: &BTreeSet<String>) -> String {
         let suggestion = |word, known: &BTreeSet<String>| config::did_you_mean(word, known.iter().map(String::as_str));
-        if let Some(names) = &*self.matched.borrow()
+        if let Some(Match { parameters: names, .. }) = matched
             && let Some(unknown) = self.unknown_parameter(names)
         {
             return format!("has no parameter `{unknown}`{}", suggestion(unknown, names));
         }
         let misspelt = self.selector.exact_names().into_iter().flatten().find(|name| !declared.contains(*name));
         format!("matches no declaration{}", misspelt.map(|name| suggestion(name, declared)).unwrap_or_default())
-    }
-}
-
-impl StaleGuards<'_> {
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty() && self.missing.is_empty()
-    }
-
-    pub(super) fn is_missing(&self, expected: &Declaration) -> bool {
-        self.missing.iter().any(|missing| std::ptr::eq(*missing, expected))
-    }
-
-    /// The place of a stale rule that speaks of a function of this name. A rule that matches nothing was meant for some
-    /// other overload if another rule guards the function, or if the function is known and `expects` shows which.
-    pub fn place_for(&self, name: &str, is_guarded: bool, is_known: bool) -> Option<&str> {
-        let mut relevant = self.entries.iter().filter_map(|(entry, is_accounted_for)| {
-            let is_for_another = (is_guarded && entry.matched.borrow().is_none()) || (is_known && *is_accounted_for);
-            (!is_for_another).then_some(entry)
-        });
-        relevant.find(|entry| entry.selector.matches_name(&squeeze(name))).map(|entry| entry.place.as_str())
-    }
-
-    /// A missing function that has the same last name and the same types, and so may have moved to this one's scope.
-    pub fn moved_to(&self, name: &str, parameters: &[Parameter]) -> Option<&Declaration> {
-        let has_name = |missing: &Declaration| split_member(&missing.name).1 == split_member(name).1;
-        self.missing.iter().find(|it| has_name(it) && it.has_types_of(parameters)).copied()
     }
 }

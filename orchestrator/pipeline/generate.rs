@@ -45,9 +45,12 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
         if prefix.is_some() {
             swap::mirror(&copy.join("SFML"), &read_tree(&headers)?)?;
         }
+        let include_dir = if prefix.is_some() { &copy } else { &sources.sfml.include_dir };
+        let additions = layout.state("additions");
+        swap::mirror(&additions, &assets::tree(workspace, "runtime/LuaSF/include")?)?;
         let generated = luasf::generate(&Job {
             module: "LuaSF".to_owned(),
-            include_dirs: vec![if prefix.is_some() { &copy } else { &sources.sfml.include_dir }.clone()],
+            include_dirs: vec![include_dir.clone(), additions.clone()],
             clang_args: crate::targets::parser_arguments(workspace)?,
             rules: sfml_rules(workspace, sources.variant)?,
             strict: sources.sfml.revision.as_ref().is_some_and(|revision| sources::is_shipped_pin(&revision.commit)),
@@ -60,7 +63,8 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
 
         // The other headers that the parser read belong to the compiler.
         let real_copy = dunce::canonicalize(&copy).unwrap_or_else(|_| copy.clone());
-        let is_outside = |path: &&PathBuf| [&copy, &real_copy, &headers].iter().all(|ours| !path.starts_with(ours));
+        let is_outside =
+            |path: &&PathBuf| [&copy, &real_copy, &headers, &additions].iter().all(|ours| !path.starts_with(ours));
         report.paths.add(Role::Tool, generated.inputs.iter().filter(is_outside));
         report.paths.add(Role::Output, [layout.generated()]);
         report.warnings = generated.warnings;

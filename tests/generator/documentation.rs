@@ -90,3 +90,15 @@ fn the_docstrings_in_the_bindings_are_the_stub() {
         bindings.0.files.iter().filter(|file| file.0.ends_with(".cpp")).map(|file| &**file.1).collect();
     assert!(sources.contains(r#""\n--- A \"quoted\" \303\251.\nfunction demo.speak() end\n""#), "{sources}");
 }
+
+#[test]
+fn a_module_with_an_entry_point_has_its_stub_once_and_no_list_of_codecs() {
+    let mut fixture = crate::support::Fixture::new("/// Speaks.\nvoid speak();", "");
+    fixture.job.has_entry_point = true;
+    let files = fixture.bind().0.files;
+    assert_eq!(
+        Vec::from_iter(files.iter().filter(|(_, text)| text.contains("Speaks.")).map(|it| it.0)),
+        ["demo.d.lua"]
+    );
+    assert!(!files.contains_key("callback_codecs.json"));
+}

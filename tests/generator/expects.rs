@@ -94,7 +94,7 @@ fn a_later_file_can_take_charge_of_a_new_overload() {
         let bindings = bind_changed(&overload, later);
         assert!(bindings.0.warnings.is_empty() && bindings.coverage("bound").contains("(int a, int b)"), "{later}");
     }
-    let unaware = bind_changed(&overload, "rules:\n  demo::Text::Text: {reentrant: true}");
+    let unaware = bind_changed(&overload, "rules:\n  demo::Text::Text: {allows_busy: true}");
     assert!(unaware.coverage("skipped").contains("(int a, int b)"));
 }
 

@@ -40,6 +40,36 @@ fn a_guard_of_the_users_that_matches_nothing_is_an_error() {
     }
 }
 
+#[test]
+fn a_key_that_does_not_apply_to_what_it_matched_is_an_error() {
+    let header = "struct Dice { int sides; int roll(); }; void plain(int x); template <class T> struct Box {};";
+    for (rule, message) in [
+        ("demo::Dice: {requires: 'false'}", "`requires`, which does not apply to demo::Dice: it is a class"),
+        ("demo::plain: {flags: true}", "`flags`, which does not apply to demo::plain: it is a function"),
+        ("demo::Dice::{sides,roll}: {waits: true}", "`waits`, which does not apply to demo::Dice::sides"),
+        ("demo::Dice::*: {inline: true}", "`inline`, which does not apply to demo::Dice::roll"),
+        ("demo::Box: {components: true}", "it is a template, whose instances are `NAME<*>`"),
+    ] {
+        let error = Fixture::new(header, rule).error();
+        assert!(error.starts_with("demo.yaml:2: ") && error.contains(message), "{error}");
+    }
+    assert!(Fixture::new(header, "demo::Dice::*: {waits: true}").bind().bodies(&["Dice.roll"]).contains("waiting"));
+    let marked = Fixture::new("[[clang::annotate(\"luaglue implement\")]] void f();", "").error();
+    assert!(marked.ends_with("`implement` does not apply to a function"), "{marked}");
+}
+
+#[test]
+fn the_keys_of_the_first_release_mean_what_their_new_names_do() {
+    let header =
+        "#include <functional>\nnamespace demo { struct S { void on(std::function<void()>); void a(); void b(); }; }";
+    let files = |[scope, runs, busy]: [&str; 3]| {
+        let rules = format!("{scope}: linked\nrules: {{demo::S::a: {{{runs}: true}}, demo::S::b: {{{busy}: true}}}}");
+        Fixture::of_files(header, &rules).bind().0.files
+    };
+    let new = files(["callback_scope", "runs_callbacks", "allows_busy"]);
+    assert!(new == files(["reentry", "reenters", "reentrant"]) && new != Fixture::of_files(header, "").bind().0.files);
+}
+
 const POOL: &str = "namespace demo { struct Pool { int get(int index); void put(const char* text, unsigned size); }; }";
 
 #[test]
@@ -60,7 +90,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
         assert!(error.starts_with("demo.yaml:3: ") && error.contains(message), "{error}");
     }
     for (line, message) in [
-        ("reentry: Linkd", "did you mean `linked`?"),
+        ("callback_scope: Linkd", "did you mean `linked`?"),
         ("manifest: api.txt", "it must be like NAME.json"),
         ("headers: <demo.hpp>", "write the header <demo.hpp> without what encloses it"),
         (

@@ -1,8 +1,9 @@
 //! The statements of one overload, for one count of arguments.
 
 use super::literal;
+use super::spelling::{self, list};
 use crate::api::mentions;
-use crate::model::{Argument, Callee, Capture, Holder, Link, Output, Overload, Push, Requirement};
+use crate::model::{Action, Callee, Capture, Holder, Link, Output, Overload, Precondition, Push, Step, Value};
 
 pub struct Body<'a> {
     pub overload: &'a Overload,
@@ -14,15 +15,14 @@ pub struct Body<'a> {
 impl Body<'_> {
     pub fn statements(&self) -> Vec<String> {
         let overload = self.overload;
-        let mut lines: Vec<String> = overload.locals.clone();
-        lines.extend(overload.requires.iter().filter_map(|requirement| self.require(requirement)));
+        let mut lines: Vec<_> = self.steps(&overload.locals).chain(self.steps(&overload.requires)).collect();
         lines.extend(self.links().filter_map(|(holder, link)| self.prepare(*holder, link)));
-        lines.extend(self.applicable(&overload.before).cloned());
+        lines.extend(self.steps(&overload.before));
         lines.extend(self.call());
         // Lua must own a new object before anything else can throw.
         let owns_at_once = matches!(overload.capture, Capture::New(_));
         lines.extend(owns_at_once.then(|| "call.pushNew(result);".to_owned()));
-        lines.extend(self.applicable(&overload.after).cloned());
+        lines.extend(self.steps(&overload.after));
         lines.extend(
             self.links().filter(|(holder, _)| *holder != Holder::Result).map(|(holder, link)| self.link(*holder, link)),
         );
@@ -34,52 +34,24 @@ impl Body<'_> {
                 .map(|valid| format!("if (!({valid})) return call.pushNils({});", overload.outputs.len())),
         );
         lines.extend(
-            self.chains().then(|| "if (result == std::addressof(self)) return call.pushReceiver();".to_owned()),
+            overload.chains.then(|| "if (result == std::addressof(self)) return call.pushReceiver();".to_owned()),
         );
         lines.extend(self.results());
 
         let used = |name: &str| lines.iter().any(|line| mentions(line, name));
         let arguments = overload.arguments[..self.count].iter().zip(1..).filter(|(argument, _)| used(&argument.name));
-        let locals = arguments
-            .map(|(argument, index)| format!("auto&& {} = call.arg<{}>({index});", argument.name, argument.cpp));
+        let locals = arguments.map(|(argument, index)| {
+            format!("auto&& {} = call.arg<{}>({index});", argument.name, spelling::read(&argument.read))
+        });
         locals.collect::<Vec<_>>().into_iter().chain(lines).collect()
     }
 
-    /// Whether the result is likely the receiver itself, which then needs no search for its owner.
-    fn chains(&self) -> bool {
-        let Overload { arguments, outputs, capture, is_method, .. } = self.overload;
-        let is_own =
-            |receiver: &Argument| receiver.is_writable && outputs.iter().map(|o| &o.shape).eq([&receiver.shape]);
-        *is_method && *capture == Capture::Address && arguments.first().is_some_and(is_own)
-    }
-
-    fn is_applicable(&self, text: &str) -> bool {
-        self.overload.arguments[self.count..].iter().all(|omitted| !mentions(text, &omitted.name))
-    }
-
-    fn applicable<'a>(&'a self, texts: &'a [String]) -> impl Iterator<Item = &'a String> {
-        texts.iter().filter(|text| self.is_applicable(text))
-    }
-
-    fn require(&self, requirement: &Requirement) -> Option<String> {
-        match requirement {
-            Requirement::Holds { condition, wording } => {
-                self.is_applicable(condition).then(|| format!("call.require({condition}, {});", literal(wording)))
-            }
-            Requirement::Checked(check) => self.is_applicable(check).then(|| format!("{check};")),
-        }
+    fn steps(&self, steps: &[Step]) -> impl Iterator<Item = String> {
+        steps.iter().filter(|step| step.needs <= self.count).map(|step| statement(&step.action))
     }
 
     fn links(&self) -> impl Iterator<Item = &(Holder, Link)> {
-        self.overload.links.iter().filter(|(holder, link)| match link {
-            _ if matches!(holder, Holder::Argument(argument) if *argument > self.count) => false,
-            Link::Retain { argument, .. }
-            | Link::RetainEach { argument }
-            | Link::Keep { argument, .. }
-            | Link::Inherit { argument } => *argument <= self.count,
-            Link::Release { slot } => self.is_applicable(slot),
-            _ => true,
-        })
+        self.overload.links.iter().filter(|(holder, link)| link.needs(*holder) <= self.count)
     }
 
     fn name(&self, argument: usize) -> &str {
@@ -104,19 +76,23 @@ impl Body<'_> {
             Holder::Result => "theResult",
             Holder::State => "theState",
         };
+        let spelled = |slot| spelling::slot(slot, self.overload, self.count);
         match link {
             Link::Retain { argument, slot, lends } => {
-                format!("call.{}({holder}, {slot}, {argument});", if *lends { "lend" } else { "retain" })
+                format!("call.{}({holder}, {}, {argument});", if *lends { "lend" } else { "retain" }, spelled(slot))
             }
             Link::RetainEach { argument } => format!("lua_glue::retainEach(call, {holder}, {argument});"),
             Link::Keep { argument, slot } => {
-                format!("call.retain({holder}, {slot}, {0}Kept, {0}.size());", self.name(*argument))
+                format!("call.retain({holder}, {1}, {0}Kept, {0}.size());", self.name(*argument), spelled(slot))
             }
-            Link::Release { slot } => format!("call.release({holder}, {slot});"),
+            Link::Release { slot } => format!("call.release({holder}, {});", spelled(slot)),
             Link::ReleaseAll => format!("call.releaseAll({holder});"),
             Link::Inherit { argument } => format!("call.inherit({holder}, {argument});"),
             Link::Assign { argument, class, member } => {
-                format!("call.inherit({holder}, Bound<{class}>::id, std::addressof({member}), {argument});")
+                format!(
+                    "call.inherit({holder}, Bound<{class}>::id, std::addressof({}), {argument});",
+                    spelling::place(member)
+                )
             }
             Link::AnchorCallbacks => format!("call.anchorCallbacks({holder});"),
         }
@@ -124,13 +100,22 @@ impl Body<'_> {
 
     fn call(&self) -> Option<String> {
         let overload = self.overload;
-        let passed = overload.passed_with(self.count);
+        let passed =
+            Vec::from_iter(overload.passed_with(self.count).map(|it| spelling::passed(it, overload, self.count)));
+        let all = list(&passed);
         let mut expression = match (&overload.callee, passed.as_slice()) {
             (Callee::Nothing, _) => return None,
-            (Callee::Function(function), _) => format!("{function}({})", passed.join(", ")),
+            (Callee::Method(name), _) => format!("self.{name}({all})"),
+            (Callee::Function(name), _) => format!("{name}({all})"),
+            (Callee::Constructor(class), _) => format!("{class}({all})"),
+            (Callee::Through(function), _) => format!("{function}({all})"),
             (Callee::Operator(symbol), [operand]) => format!("{symbol}{operand}"),
             (Callee::Operator(symbol), _) => passed.join(&format!(" {symbol} ")),
-            (Callee::Expression(expression), _) => expression.clone(),
+            (Callee::Subscript, [index, value]) => format!("self[{index}] = {value}"),
+            (Callee::Subscript, _) => format!("self[{all}]"),
+            (Callee::Assign(place), _) => format!("{} = {all}", spelling::place(place)),
+            (Callee::AssignArray(place), _) => format!("lua_glue::assignArray({}, {all})", spelling::place(place)),
+            (Callee::Rule(code), _) => code.to_string(),
         };
         if overload.waits {
             expression = format!("call.waiting([&]() -> decltype(auto) {{ return {expression}; }})");
@@ -140,7 +125,7 @@ impl Body<'_> {
             Capture::Discard => format!("{expression};"),
             Capture::Copy => format!("auto result = {expression};"),
             Capture::Address => format!("auto* result = std::addressof({expression});"),
-            Capture::New(ty) if expression.starts_with(&format!("{ty}(")) => {
+            Capture::New(_) if matches!(overload.callee, Callee::Constructor(_)) && !overload.waits => {
                 format!("auto* result = new {expression};")
             }
             Capture::New(ty) => format!("auto* result = new {ty}({expression});"),
@@ -150,11 +135,15 @@ impl Body<'_> {
     /// All outputs are computed first: a push can run finalizers, which could change what they are computed from.
     fn results(&self) -> Vec<String> {
         let outputs = &self.overload.outputs;
+        if let [Output { value: Value::AnyPayload(all), .. }] = &outputs[..] {
+            let try_one =
+                |it| format!("if ({}) return call.pushMember({}), 1;", spelling::holds(it), spelling::payload(it));
+            return all.iter().map(try_one).chain(["return 0;".into()]).collect();
+        }
         let (mut locals, mut pushes) = (Vec::new(), Vec::new());
         for (position, output) in outputs.iter().enumerate() {
-            let mut value = output.expression.clone();
-            let is_local = value == "result" || value == output.name;
-            if output.push == Push::Copy && !is_local {
+            let mut value = spelling::value(&output.value);
+            if output.push == Push::Copy && !matches!(output.value, Value::Result | Value::Local(_)) {
                 locals.push(format!("auto output{position} = {value};"));
                 value = format!("output{position}");
             }
@@ -164,26 +153,61 @@ impl Body<'_> {
                 pushes.extend(of_result.map(|(holder, link)| self.link(*holder, link)));
             }
         }
-        let count = outputs.iter().filter(|output| output.push != Push::Done).count();
-        [locals, pushes, vec![format!("return {count};")]].concat()
+        [locals, pushes, vec![format!("return {};", outputs.len())]].concat()
     }
 
     fn push(&self, output: &Output, value: &str) -> Option<String> {
+        if let Value::Element { container, index, .. } = &output.value {
+            return Some(format!(
+                "call.pushElement<{}>([](void* owner, lua_Integer index) {{\n        \
+                 auto& self = *static_cast<{container}*>(owner);\n        \
+                 return const_cast<void*>(static_cast<const void*>({value}));\n    \
+                 }}, static_cast<lua_Integer>({index}));",
+                output.ty
+            ));
+        }
         Some(match &output.push {
             Push::Copy if self.result_class.is_some() && output.shape.class() == self.result_class => {
                 format!("call.pushValue({value});")
             }
             Push::Copy => format!("call.push({value});"),
             Push::Reference => format!("call.pushReference({value});"),
-            Push::Referring => format!("lua_glue::pushReferring(call, {value});"),
+            Push::Referring { is_borrowed } => {
+                let cast = if *is_borrowed { "as_const" } else { "move" };
+                let star = if self.overload.capture == Capture::Address { "*" } else { "" };
+                format!("lua_glue::pushReferring(call, std::{cast}({star}{value}));")
+            }
             Push::Member => format!("call.pushMember({value});"),
-            Push::Element { ty, container, index } => format!(
-                "call.pushElement<{ty}>([](void* owner, lua_Integer index) {{\n        \
-                 auto& self = *static_cast<{container}*>(owner);\n        \
-                 return const_cast<void*>(static_cast<const void*>({value}));\n    \
-                 }}, static_cast<lua_Integer>({index}));"
-            ),
-            Push::New | Push::Done => return None,
+            Push::New => return None,
         })
+    }
+}
+
+fn statement(action: &Action) -> String {
+    let require = |condition: &str, wording: &str| format!("call.require({condition}, {});", literal(wording));
+    match action {
+        Action::Declare { local, ty } => format!("{ty} {local}{{}};"),
+        Action::Allocate { local, element, capacity } => {
+            format!("const lua_glue::OutBuffer<{element}> {local}({capacity});")
+        }
+        Action::Assemble { local, ty, parts } => {
+            format!("const {ty} {local}{{{}}};", list(parts.iter().map(spelling::initializer)))
+        }
+        Action::ClearOnQuiesce { setter, callback } => {
+            format!("lua_glue::clearOnQuiesce(call.state(), [] {{ static_cast<void>({setter}({callback}{{}})); }});")
+        }
+        Action::Require(Precondition { code, wording: Some(wording) }) => require(&code.0, wording),
+        Action::Require(Precondition { code, wording: None }) => format!("{code};"),
+        Action::RequireIndex { index, count } => format!("lua_glue::requireIndex({index}, {count});"),
+        Action::RequireLength { buffer, least } => {
+            format!("lua_glue::requireLength({}, {buffer}.size(), {least});", literal(buffer))
+        }
+        Action::RequireElements { table } => {
+            require(&format!("{table}.size() > 0"), "a table that is not empty, since its elements pick the overload")
+        }
+        Action::RequireObject => {
+            require("!lua_istable(call.state(), 1)", "an object, since a table does not say which alternative it is")
+        }
+        Action::Run(code) => code.to_string(),
     }
 }

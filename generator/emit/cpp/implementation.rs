@@ -1,8 +1,9 @@
 //! Subclasses whose virtual functions call Lua.
 
 use super::literal;
+use super::spelling::{self, list};
 use crate::emit::put;
-use crate::model::{Class, Implementation, Module, Override, Route};
+use crate::model::{Class, Fallback, Filled, Implementation, Lend, Lent, Module, Override, Read, Route};
 
 /// For Types.hpp, which needs only their names.
 pub fn declarations(module: &Module) -> String {
@@ -35,9 +36,11 @@ fn definition(class: &Class, implementation: &Implementation) -> String {
     put!(out, "        : {interface}(std::forward<Arguments>(arguments)...), luaMethods_(std::move(methods)) {{}}");
     exposed.iter().for_each(|method| put!(out, "\n    using {method};"));
     for (index, function) in overrides.iter().enumerate() {
-        let Override { name, result, qualifiers, .. } = function;
-        let parameters: Vec<_> = function.parameters.iter().map(|(ty, name)| format!("{ty} {name}")).collect();
-        put!(out, "\n    {result} {name}({}){qualifiers} override {{", parameters.join(", "));
+        let Override { name, result, is_const, needs_lvalue, is_noexcept, .. } = function;
+        let qualifiers = [(is_const, " const"), (needs_lvalue, "&"), (is_noexcept, " noexcept")];
+        let qualifiers: String = qualifiers.iter().filter(|(is_set, _)| **is_set).map(|(_, word)| *word).collect();
+        let parameters = list(function.parameters.iter().map(|(ty, name)| format!("{ty} {name}")));
+        put!(out, "\n    {} {name}({parameters}){qualifiers} override {{", result.ty());
         statements(function, index).iter().for_each(|statement| put!(out, "        {statement}"));
         put!(out, "    }}");
     }
@@ -48,16 +51,34 @@ fn definition(class: &Class, implementation: &Implementation) -> String {
 }
 
 fn statements(function: &Override, index: usize) -> Vec<String> {
-    let forward = |(_, name): &(String, String)| format!("std::forward<decltype({name})>({name})");
-    let forwarded = function.parameters.iter().map(forward).collect::<Vec<_>>().join(", ");
+    let forwarded = list(function.parameters.iter().map(|(_, name)| format!("std::forward<decltype({name})>({name})")));
     let Route::Direct { arguments, fills, .. } = &function.route else {
         return vec![format!("return luaPolicy_.{}({forwarded});", function.name)];
     };
-    let buffer = fills.iter().flat_map(|(pointer, capacity)| [pointer.as_str(), capacity.as_str()]);
-    let passed: Vec<_> = buffer.chain(arguments.iter().map(|(.., expression)| expression.as_str())).collect();
-    let (verb, result) = if fills.is_some() { ("fill", &function.result) } else { ("call", &function.checked_result) };
-    let unmark = if *result == function.result { "" } else { ".value" };
-    let fallback =
-        function.fallback.iter().map(|base| format!("if (!luaMethods_[{index}]) return {base}({forwarded});"));
-    fallback.chain([format!("return luaMethods_[{index}].{verb}<{result}>({}){unmark};", passed.join(", "))]).collect()
+    let buffer =
+        |Filled { pointer, element, capacity }: &Filled| format!("static_cast<{element}*>({pointer}), {capacity}");
+    let passed = list(fills.iter().map(buffer).chain(arguments.iter().map(lent)));
+    let call = match &function.result {
+        result if fills.is_some() => format!("fill<{}>({passed})", result.ty()),
+        result @ Read::Size(_) => format!("call<{}>({passed}).value", spelling::read(result)),
+        result => format!("call<{}>({passed})", result.ty()),
+    };
+    let fallback = function.fallback.iter().map(|fallback| match fallback {
+        Fallback::Base(name) => name,
+        Fallback::Rule(code) => &code.0,
+    });
+    let fallback = fallback.map(|base| format!("if (!luaMethods_[{index}]) return {base}({forwarded});"));
+    fallback.chain([format!("return luaMethods_[{index}].{call};")]).collect()
+}
+
+fn lent(Lent { name, how, .. }: &Lent) -> String {
+    match how {
+        Lend::AsIs => name.clone(),
+        Lend::Move => format!("std::move({name})"),
+        Lend::Address => format!("std::addressof({name})"),
+        Lend::Cast(ty) => format!("static_cast<{ty}>({name})"),
+        Lend::Elements { element, size, as_string } => {
+            spelling::elements(&format!("static_cast<const {element}*>({name})"), size, *as_string)
+        }
+    }
 }

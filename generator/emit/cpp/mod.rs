@@ -3,6 +3,7 @@
 mod body;
 mod entry;
 mod implementation;
+mod spelling;
 mod types;
 mod unit;
 
@@ -27,7 +28,9 @@ pub fn files(module: &Module, stub: &[Vec<String>]) -> BTreeMap<String, String> 
         ("Module.cpp".to_owned(), module_source(module, name)),
     ];
     for unit in 0..module.units.max(module.fixed_files) {
-        let source = stub.get(unit).map(|docstrings| unit::source(module, unit, docstrings));
+        let source = stub
+            .get(unit)
+            .map(|docstrings| unit::source(module, unit, if module.has_entry_point { &[] } else { docstrings }));
         let source = source.unwrap_or_else(|| "// The module is too small to need this part.\n".into());
         files.push((format!("part{}.bind.cpp", unit + 1), source));
     }

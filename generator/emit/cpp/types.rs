@@ -1,8 +1,11 @@
 //! Types.hpp: tells LuaGlue which C++ types are bound. Every source file of a module includes it.
 
+use std::collections::BTreeSet;
+
 use super::{identifier, literal};
+use crate::api::{Form, Type};
 use crate::emit::put;
-use crate::model::{Class, Enum, Field, Module, Shape};
+use crate::model::{Callee, Class, Enum, Link, Module, Overload, Pass, Push, Value};
 use crate::names::include;
 
 const PRELUDE: &str = r#"#pragma once
@@ -21,28 +24,17 @@ const PRELUDE: &str = r#"#pragma once
 #include <LuaGlue/Bindings.hpp>
 "#;
 
-/// Codecs that cost much to compile, each with how the names of its standard types start.
-const OPTIONAL_HEADERS: [(&str, &[&str]); 6] = [
-    ("Filesystem", &["filesystem::"]),
-    ("Collections", &["list", "deque", "set", "map", "unordered_", "pair", "tuple"]),
-    ("Functions", &["invoke"]),
-    ("Pointers", &["shared_ptr"]),
-    ("Variant", &["variant"]),
-    ("Views", &["span"]),
-];
-
 pub fn header(module: &Module) -> String {
     let mut out = format!("{PRELUDE}#include <LuaGlue/Callback.hpp>\n");
-    let is_used = |start: &&str| module.standard_types.iter().any(|name| name.starts_with(&format!("std::{start}")));
-    for (header, _) in OPTIONAL_HEADERS.iter().filter(|(_, types)| types.iter().any(is_used)) {
+    for header in optional_headers(module) {
         put!(out, "#include <LuaGlue/{header}.hpp>");
     }
     put!(out);
     module.headers.iter().for_each(|header| out += &include(header));
-    module.code.iter().for_each(|code| put!(out, "\n{}", code.trim_end()));
+    module.code.iter().for_each(|code| put!(out, "\n{}", code.0.trim_end()));
     out += &super::implementation::declarations(module);
     put!(out, "\nnamespace lua_glue {{\n");
-    module.classes.iter().for_each(|class| put!(out, "{}", bound_class(class)));
+    module.classes.iter().filter(|class| !class.is_dropped).for_each(|class| put!(out, "{}", bound_class(class)));
     put!(out);
     module.enums.iter().enumerate().for_each(|(position, bound)| put!(out, "{}", enum_codec(position, bound)));
     put!(out, "\n}}  // namespace lua_glue\n");
@@ -50,24 +42,51 @@ pub fn header(module: &Module) -> String {
     out
 }
 
-/// The fields that a bare value keeps an alias of.
-pub fn nested_fields(class: &Class) -> impl Iterator<Item = &Field> {
-    let is_nested = |field: &&Field| field.is_direct && matches!(field.shape, Shape::Class(_));
-    class.fields.iter().filter(is_nested).take(u8::MAX.into())
+/// The headers of LuaGlue that cost much to compile, and that the module needs.
+fn optional_headers(module: &Module) -> BTreeSet<&'static str> {
+    let overrides = || module.classes.iter().flat_map(|it| &it.implementation).flat_map(|it| &it.overrides);
+    let arguments = module.overloads().flat_map(|overload| &overload.arguments);
+    let sources = module.classes.iter().filter(|class| class.unit.is_some()).flat_map(|class| &class.implicit_from);
+    let read = Vec::from_iter(arguments.chain(sources).map(|it| &it.read).chain(overrides().map(|it| &it.result)));
+    let read = || read.iter().flat_map(|read| read.ty().walk());
+    let outputs = module.overloads().flat_map(|overload| &overload.outputs).map(|output| &output.ty);
+    let lent = overrides().flat_map(|function| &function.parameters).map(|(ty, _)| ty);
+    let signatures = read().filter(|ty| matches!(ty, Type::Function { .. }));
+    let pushed = Vec::from_iter(outputs.chain(lent).chain(signatures).flat_map(Type::walk));
+
+    let mut headers: BTreeSet<_> =
+        read().chain(pushed.iter().copied()).filter_map(|ty| ty.standard()?.0.header).collect();
+    headers.extend(pushed.iter().filter(|ty| ty.is(Form::Function)).flat_map(|_| ["Functions", "Pointers"]));
+    let holds_pointers =
+        |ty: &Type| ty.elements().into_iter().flatten().any(|it| it.pointee().is_some() && !it.is_c_string());
+    headers.extend(read().any(holds_pointers).then_some("Pointers"));
+    headers.extend(module.overloads().flat_map(helper_headers));
+    headers
+}
+
+fn helper_headers(
+    Overload { callee, passed, outputs, links, .. }: &Overload,
+) -> impl Iterator<Item = &'static str> + use<> {
+    let has_views = matches!(callee, Callee::AssignArray(_))
+        || passed.iter().any(|it| matches!(it.pass, Pass::Intern | Pass::Span { .. }))
+        || outputs.iter().any(|output| matches!(output.value, Value::CopyOfArray(_)));
+    let has_pointers = outputs.iter().any(|output| matches!(output.push, Push::Referring { .. }))
+        || links.iter().any(|(_, link)| matches!(link, Link::RetainEach { .. }));
+    has_views.then_some("Views").into_iter().chain(has_pointers.then_some("Pointers"))
 }
 
 fn bound_class(class: &Class) -> String {
-    let id = format!("typeIdOf({})", literal(&class.cpp));
+    let id = format!("typeIdOf({})", literal(&class.ty.to_string()));
     let base = if class.is_value {
-        format!("BoundValue<{id}, {}>", nested_fields(class).count())
+        format!("BoundValue<{id}, {}>", class.nested_fields().count())
     } else {
         format!("BoundObject<{id}>")
     };
-    format!("template <> struct Bound<{}> : {base} {{}};", class.cpp)
+    format!("template <> struct Bound<{}> : {base} {{}};", class.ty)
 }
 
 fn enum_codec(position: usize, bound: &Enum) -> String {
-    let cpp = &bound.cpp;
+    let cpp = &bound.ty.to_string();
     if let Some((low, high)) = bound.range() {
         return format!(
             "template <> struct Codec<{cpp}> : IntegerCodec<{cpp}, {}, {}> {{}};",

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use super::body::Body;
-use super::types::{integer, nested_fields};
+use super::spelling::{self, list};
+use super::types::integer;
 use super::{identifier, literal, literals, unit_symbol};
 use crate::api::mentions;
 use crate::emit::lua_types::parameter_list;
 use crate::emit::put;
-use crate::model::{Class, Enumerator, Field, Function, Kind, Module, Overload, Push, Scope};
+use crate::model::{Class, Enumerator, Field, Function, Metamethod, Module, Role, Scope, Shortcut};
 
 struct Writer<'a> {
     module: &'a Module,
@@ -35,8 +36,8 @@ pub fn source(module: &Module, unit: usize, docstrings: &[String]) -> String {
     }
     let aliases = module.aliases.iter().filter(|alias| alias.unit == unit);
     let aliases = aliases.map(|alias| format!("{{{}, {}}}", literal(&alias.path), literal(&alias.target))).collect();
-    let types = module.classes.iter().map(|class| (class.unit, &class.cpp));
-    let types = types.chain(module.enums.iter().map(|bound| (bound.unit, &bound.cpp)));
+    let types = module.classes.iter().map(|class| (class.unit, &class.ty));
+    let types = types.chain(module.enums.iter().map(|bound| (bound.unit, &bound.ty)));
     let types = types.filter(|(home, _)| *home == Some(unit)).map(|(_, cpp)| format!("namedType<{cpp}>()")).collect();
     let lists = [
         writer.list("const lua_glue::detail::Class*", "unit_classes", classes),
@@ -71,12 +72,8 @@ impl Writer<'_> {
     }
 
     /// Defines the bodies and their table, and returns the table with the count and origin of each row.
-    fn overloads(
-        &mut self,
-        path: &str,
-        overloads: &[Overload],
-        result_class: Option<usize>,
-    ) -> (String, Vec<(usize, usize)>) {
+    fn overloads(&mut self, path: &str, function: &Function) -> (String, Vec<(usize, usize)>) {
+        let Function { ref overloads, result_class, .. } = *function;
         let rows: Vec<_> = overloads
             .iter()
             .enumerate()
@@ -90,17 +87,16 @@ impl Writer<'_> {
             let call = if statements.iter().any(|line| mentions(line, "call")) { " call" } else { "" };
             put!(self.out, "\nint {body}(lua_glue::Call&{call}) {{\n    {}\n}}", statements.join("\n    "));
 
-            let types: Vec<_> = overload.arguments[..count].iter().map(|argument| argument.cpp.as_str()).collect();
-            let parameters =
-                if count == 0 { "nullptr".into() } else { format!("lua_glue::parameters<{}>", types.join(", ")) };
+            let types = list(overload.arguments[..count].iter().map(|argument| spelling::read(&argument.read)));
+            let parameters = if count == 0 { "nullptr".into() } else { format!("lua_glue::parameters<{types}>") };
             let signature = literal(&format!("{path}({})", parameter_list(overload, self.module)));
             let flags = [
                 (row + 1 == rows.len(), "Last"),
                 (overload.is_simple(), "Simple"),
                 (overload.is_guarded, "Guarded"),
-                (overload.is_reentrant, "AllowsBusy"),
+                (overload.allows_busy, "AllowsBusy"),
                 (overload.preserves, "Preserves"),
-                (path.ends_with(".__eq"), "Equality"),
+                (function.metamethod() == Some(Metamethod::Equality), "Equality"),
             ];
             let flags: Vec<_> =
                 flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| format!("Overload::{flag}")).collect();
@@ -113,36 +109,31 @@ impl Writer<'_> {
     /// Defines a function with its entry, and returns its `Member`.
     fn member(&mut self, owner: &str, function: &Function) -> String {
         let path = format!("{owner}.{}", function.name);
-        let classes = &self.module.classes;
-        let copied =
-            function.overloads.iter().flat_map(|overload| &overload.outputs).filter(|output| output.push == Push::Copy);
-        let result_class = copied.filter_map(|output| output.shape.class()).find(|&class| classes[class].is_value);
-        let (table, rows) = self.overloads(&path, &function.overloads, result_class);
+        let (table, rows) = self.overloads(&path, function);
 
         let entry = self.symbol(&format!("{path} entry"));
         put!(self.out, "\nint {entry}(lua_State* state) {{");
-        // Lua passes the operand of a unary operator twice.
-        let surplus = usize::from(matches!(function.name.as_str(), "__unm" | "__bnot" | "__len"));
+        let surplus = usize::from(function.metamethod() == Some(Metamethod::Unary));
         if !function.shortcuts.is_empty() {
             put!(self.out, "    const auto count = lua_glue::detail::shortcutCount(state);");
         }
-        for &(count, position) in &function.shortcuts {
+        for &Shortcut { count, overload: position, is_inline } in &function.shortcuts {
             let arguments = &function.overloads[position].arguments[..count];
             let kinds: Vec<_> = arguments.iter().map(|argument| format!("Kind::{:?}", argument.kind)).collect();
-            // Where no resource is involved the call itself is the cost, so it is worth its own copy of the checks.
-            let has_value = result_class.is_some() || arguments.iter().any(|argument| argument.kind == Kind::Value);
-            let is_light = has_value && arguments.iter().all(|argument| argument.kind != Kind::Object);
             let row = rows.iter().position(|row| *row == (count, position)).unwrap_or_default();
             put!(
                 self.out,
                 "    if (count == {}) return exact{}<{}>(state, {table}, {table}[{row}]);",
                 count + surplus,
-                if is_light { "Inline" } else { "" },
+                if is_inline { "Inline" } else { "" },
                 kinds.join(", ")
             );
         }
         put!(self.out, "    return lua_glue::dispatch(state, {table}{});\n}}", if surplus == 0 { "" } else { ", 1" });
-        let result = result_class.map(|class| format!(", Bound<{}>::id", classes[class].cpp)).unwrap_or_default();
+        let result = function
+            .result_class
+            .map(|class| format!(", Bound<{}>::id", self.module.classes[class].ty))
+            .unwrap_or_default();
         format!("{{{}, {entry}{result}}}", literal(&function.name))
     }
 
@@ -159,16 +150,16 @@ impl Writer<'_> {
         let mut items = Vec::new();
         for field in fields {
             let path = format!("{owner}.{}", field.name);
-            let mut table = |overload| self.overloads(&path, std::slice::from_ref(overload), None).0;
+            let mut table = |overload| self.overloads(&path, &Function::plain("", Clone::clone(overload))).0;
             let (get, set) = (table(&field.get), field.set.as_ref().map_or("nullptr".into(), table));
             let direct = class.filter(|_| field.is_direct).map(|class| {
                 // Through an alias, since a comma would split the macro's argument.
-                let offset = format!("offsetof({}, {})", self.alias, field.cpp_name);
-                match nested_fields(class).position(|nested| nested.name == field.name) {
+                let offset = format!("offsetof({}, {})", self.alias, field.member);
+                match class.nested_fields().position(|nested| nested.name == field.name) {
                     Some(position) => {
-                        format!(", Direct::Nested, {}, {offset}, Bound<{}>::id", position + 1, field.cpp_type)
+                        format!(", Direct::Nested, {}, {offset}, Bound<{}>::id", position + 1, field.read.ty())
                     }
-                    None => format!(", directAccess<{}>(), 0, {offset}", field.cpp_type),
+                    None => format!(", directAccess<{}>(), 0, {offset}", field.read.ty()),
                 }
             });
             items.push(format!("{{{}, {get}, {set}{}}}", literal(&field.name), direct.unwrap_or_default()));
@@ -177,27 +168,32 @@ impl Writer<'_> {
     }
 
     fn conversions(&mut self, class: &Class) -> String {
-        let Class { cpp, path, .. } = class;
-        let mut items: Vec<_> =
-            class.implicit_from.iter().map(|source| format!("implicitFrom<{cpp}, {}>", source.cpp)).collect();
+        let Class { ty: cpp, path, .. } = class;
+        let mut items: Vec<_> = class
+            .implicit_from
+            .iter()
+            .map(|source| format!("implicitFrom<{cpp}, {}>", spelling::read(&source.read)))
+            .collect();
         if let Some(table) = &class.plain_table {
             let field = |&(position, is_optional): &(usize, bool)| {
-                let Field { name, cpp_name, checked_type, .. } = &class.fields[position];
-                format!("plainField<{cpp}, {checked_type}, &{cpp}::{cpp_name}>({}, {is_optional})", literal(name))
+                let Field { name, member, read, .. } = &class.fields[position];
+                format!(
+                    "plainField<{cpp}, {}, &{cpp}::{member}>({}, {is_optional})",
+                    spelling::read(read),
+                    literal(name)
+                )
             };
             let fields =
                 self.list("lua_glue::PlainField", &format!("{path} plain"), table.fields.iter().map(field).collect());
-            items.push(format!(
-                "fromPlainTable<{}>",
-                [&[cpp.clone(), fields], table.constructor.as_slice()].concat().join(", ")
-            ));
+            let required: String = table.constructor.iter().map(|ty| format!(", {ty}")).collect();
+            items.push(format!("fromPlainTable<{cpp}, {fields}{required}>"));
         }
         self.list("lua_glue::Conversion", &format!("{path} conversions"), items)
     }
 
     /// Returns the name of the class's descriptor.
     fn class(&mut self, class: &Class) -> String {
-        let Class { cpp, path, .. } = class;
+        let Class { ty: cpp, path, .. } = class;
         let symbol = self.symbol(&format!("{path} class"));
         put!(self.out, "\n// {cpp}");
         let has_direct_fields = class.fields.iter().any(|field| field.is_direct);
@@ -211,30 +207,28 @@ impl Writer<'_> {
         let fields = self.fields(path, "fields", &class.fields, Some(class));
         let access = has_direct_fields.then(|| format!("valueAccess<{cpp}, {fields}>"));
         let bases =
-            class.bases.iter().map(|base| format!("baseOf<{cpp}, {}>", self.module.classes[*base].cpp)).collect();
+            class.bases.iter().map(|base| format!("baseOf<{cpp}, {}>", self.module.classes[*base].ty)).collect();
         let measure = |size| {
             format!(
                 "[](const void* object) {{ auto& self = *static_cast<const {cpp}*>(object); return static_cast<std::size_t>({size}); }}"
             )
         };
-        let mut elements = [&class.get_element, &class.set_element].map(|function| {
-            function
-                .as_ref()
-                .map(|function| self.overloads(&format!("{path}{}", function.name), &function.overloads, None).0)
+        let mut elements = [Role::GetElement, Role::SetElement].map(|role| {
+            class.functions(role).next().map(|function| self.overloads(&format!("{path}{}", function.name), function).0)
         });
         let set_if = |is_set: bool| is_set.then(|| "true".to_owned());
         let members = [
             ("id", Some(format!("Bound<{cpp}>::id"))),
-            ("name", Some(literal(cpp))),
+            ("name", Some(literal(&cpp.to_string()))),
             ("path", Some(literal(path))),
             ("size", Some(format!("sizeof({cpp})"))),
             ("isValue", set_if(class.is_value)),
             ("exclusive", set_if(class.is_exclusive)),
             ("nativeSize", class.native_size.as_ref().map(measure)),
             ("bases", Some(self.list("lua_glue::Base", &format!("{path} bases"), bases))),
-            ("constructors", Some(self.members(path, "constructors", &class.constructor))),
-            ("methods", Some(self.members(path, "methods", &class.methods))),
-            ("operators", Some(self.members(path, "operators", &class.operators))),
+            ("constructors", Some(self.members(path, "constructors", class.functions(Role::Constructor)))),
+            ("methods", Some(self.members(path, "methods", class.functions(Role::Plain)))),
+            ("operators", Some(self.members(path, "operators", class.metamethods()))),
             ("fields", Some(fields)),
             ("conversions", Some(self.conversions(class))),
             ("getElement", elements[0].take()),

@@ -3,7 +3,7 @@
 use super::syntax::{documentation, heading, key, local};
 use crate::emit::lua_types::{accepted_for, name_of};
 use crate::emit::put;
-use crate::model::{Implementation, Module, Override, Route};
+use crate::model::{Implementation, Lent, Module, Override, Route};
 
 pub fn declarations(module: &Module) -> String {
     let aliases = module.callback_codecs.iter().filter(|codec| codec.rule.alias.is_some());
@@ -32,7 +32,9 @@ fn signature(function: &Override, module: &Module) -> String {
         Route::Direct { arguments, results, .. } => {
             let parameters = arguments.iter().zip(1..);
             let parameters: Vec<_> = parameters
-                .map(|((name, shape, _), position)| format!("{}: {}", local(name, position), name_of(shape, module)))
+                .map(|(Lent { name, shape, .. }, position)| {
+                    format!("{}: {}", local(name, position), name_of(shape, module))
+                })
                 .collect();
             let result = results.first().map(|shape| format!(": {}", accepted_for(shape, module)));
             format!("fun({}){}", parameters.join(", "), result.unwrap_or_default())

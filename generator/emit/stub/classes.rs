@@ -4,19 +4,16 @@ use super::functions::function_type;
 use super::syntax::{self, documentation, heading, key, remark};
 use crate::emit::lua_types::{accepted_by, accepted_for, convertible_name, enclosed, name_of};
 use crate::emit::put;
-use crate::model::{Class, Field, Function, Module, Overload, PlainTable, Shape};
+use crate::model::{Class, Field, Function, Metamethod, Module, Overload, PlainTable, Role, Shape};
 
 /// Metamethods that have no `@operator`, with what a script writes to use them.
-const COMPARISONS: [(&str, &str); 3] = [("__eq", "`==`"), ("__lt", "`<`"), ("__le", "`<=`")];
-const OPERATORS: [&str; 16] = [
-    "add", "sub", "mul", "div", "mod", "pow", "idiv", "band", "bor", "bxor", "shl", "shr", "concat", "unm", "bnot",
-    "len",
-];
+const COMPARISONS: [(Metamethod, &str); 3] =
+    [(Metamethod::Equality, "`==`"), (Metamethod::Less, "`<`"), (Metamethod::LessOrEqual, "`<=`")];
 
 pub fn declaration(index: usize, module: &Module) -> String {
     let class = &module.classes[index];
     let mut documentation = documentation(&class.doc);
-    let has = |name: &str| class.operators.iter().any(|operator| operator.name == name);
+    let has = |wanted: &Metamethod| class.functions(Role::Metamethod(*wanted)).next().is_some();
     let comparisons: Vec<_> = COMPARISONS.iter().filter(|(name, _)| has(name)).map(|(_, symbol)| *symbol).collect();
     documentation
         .blocks
@@ -28,13 +25,13 @@ pub fn declaration(index: usize, module: &Module) -> String {
     for field in &class.fields {
         put!(out, "---@field {} {}{}", key(&field.name), name_of(&field.shape, module), remark(&summary(field)));
     }
-    let elements = class.get_element.iter().flat_map(|function| function.overloads.first());
+    let elements = class.functions(Role::GetElement).flat_map(|function| function.overloads.first());
     for (overload, element) in elements.filter_map(|overload| Some((overload, overload.outputs.first()?))) {
         let text = syntax::documentation(&overload.doc).blocks.into_iter().next().unwrap_or_default();
         put!(out, "---@field [integer] {}{}", name_of(&element.shape, module), remark(&text));
     }
     let mut operators: Vec<String> = Vec::new();
-    for line in class.operators.iter().flat_map(|function| operator_lines(function, index, module)) {
+    for line in class.metamethods().flat_map(|function| operator_lines(function, index, module)) {
         if !operators.contains(&line) {
             put!(out, "{line}");
             operators.push(line);
@@ -46,7 +43,7 @@ pub fn declaration(index: usize, module: &Module) -> String {
 
 /// The other names that LuaGlue gives to the `deepcopy` of a value.
 pub fn copy_protocol(class: &Class) -> Vec<Function> {
-    let copies = class.methods.iter().filter(|method| class.is_value && method.name == "deepcopy");
+    let copies = class.functions(Role::Plain).filter(|method| class.is_value && method.name == "deepcopy");
     copies
         .flat_map(|copy| ["__copy", "__deepcopy"].map(|name| Function { name: name.into(), ..copy.clone() }))
         .collect()
@@ -59,11 +56,12 @@ fn summary(field: &Field) -> String {
 
 fn operator_lines(function: &Function, class: usize, module: &Module) -> Vec<String> {
     let name = function.name.trim_start_matches("__");
+    let is_arithmetic = matches!(function.metamethod(), Some(Metamethod::Binary | Metamethod::Unary));
     let line = |overload: &Overload| {
-        if name == "call" {
+        if function.metamethod() == Some(Metamethod::Call) {
             return Some(format!("---@overload {}", function_type(overload, 1, module)));
         }
-        let result = name_of(&overload.outputs.first().filter(|_| OPERATORS.contains(&name))?.shape, module);
+        let result = name_of(&overload.outputs.first().filter(|_| is_arithmetic)?.shape, module);
         // The language server tries both orders of the operands, so `2 * v` is declared like `v * 2`.
         let operand = match overload.arguments.as_slice() {
             [left, right] if left.shape == Shape::Class(class) => format!("({})", accepted_by(right, module)),

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use super::lua_types::name_of;
 use super::put;
-use crate::model::{Alias, Enum, Module, Scope};
+use crate::model::{Alias, Enum, Module, Role, Scope};
 use syntax::{documentation, heading, key, member, table};
 
 /// The stub's entries, each a declaration with its documentation, by the source file that binds them.
@@ -21,7 +21,7 @@ pub fn by_unit(module: &Module) -> Vec<Vec<String>> {
         for (index, class) in module.classes.iter().enumerate().filter(|(_, class)| is_here(&class.unit)) {
             entries.push(classes::declaration(index, module));
             let protocol = classes::copy_protocol(class);
-            let functions = class.constructor.iter().chain(&class.methods).chain(&protocol);
+            let functions = class.functions(Role::Constructor).chain(class.functions(Role::Plain)).chain(&protocol);
             entries.extend(functions.map(|function| functions::definitions(&class.path, function, module)));
         }
         entries.extend(module.enums.iter().filter(|bound| is_here(&bound.unit)).map(enumeration));

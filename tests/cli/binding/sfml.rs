@@ -102,6 +102,16 @@ fn a_workspace_adds_rules_or_edits_released_copies_and_loses_no_other_check() {
 }
 
 #[test]
+fn a_released_copy_keeps_the_functions_that_a_user_added_to_its_code() {
+    let released = fs::read_to_string(in_checkout("variants/released/0.1.0/SFML.yaml")).unwrap();
+    let end = "  }  // namespace lua_sf::extensions\n";
+    for edit in [format!("  int mine();\n{end}"), format!("{end}  namespace sf {{ int mine(); }}\n")] {
+        let stub = with_rules(&[("SFML", released.replace(end, &edit))]).read("output/LuaSF/LuaSF.d.lua");
+        assert!(stub.contains("function sf.mine()") && stub.contains("function sf.Vector2i:toVector2f()"), "{edit}");
+    }
+}
+
+#[test]
 fn a_guard_that_would_do_nothing_is_reported_on_every_run() {
     let tiny = Tiny::new();
     tiny.run(&["init"]).succeeds();

@@ -24,7 +24,7 @@ LUAGLUE_API void openModule(lua_State* state, const Module& module);
 /// The whole of a `luaopen_NAME`: prepares a state that no host has, and opens `imports` and then the module.
 LUAGLUE_API int requireModule(lua_State* state, const Module& module, std::initializer_list<lua_CFunction> imports);
 
-/// Writes the module's editor stub.
+/// Writes the editor stub that LuaSF's module holds. A module of `luasf bind` holds none: its stub is a file beside it.
 LUAGLUE_API bool writeStub(const Module& module, const char* utf8Path) noexcept;
 
 }  // namespace lua_glue

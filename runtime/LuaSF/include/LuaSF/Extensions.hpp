@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rules need for the extensions that variants/SFML.yaml declares.
+// What the rules need beside the declarations of Additions.hpp.
 
 #include <LuaGlue/Inspect.hpp>
 
@@ -61,6 +61,10 @@ void requireUniform(lua_glue::Call& call, const sf::Shader& shader, const std::s
 
 /// After a shader has been loaded again: forgets its uniforms' types, and lets go of its textures.
 void forgetUniforms(lua_glue::Call& call, const sf::Shader& shader);
+
+inline void noteLoaded(lua_glue::Call& call, const sf::Shader& shader, bool succeeded) {
+    if (succeeded) forgetUniforms(call, shader);
+}
 
 }  // namespace lua_sf
 

@@ -1,8 +1,10 @@
 // SFML's explicit conversions, for values that the new type can hold.
 
-#include <cmath>
+#include <LuaGlue/Protect.hpp>
+#include <LuaSF/Additions.hpp>
 
-#include "bindings/Types.hpp"
+#include <cmath>
+#include <limits>
 
 namespace lua_sf::extensions {
 namespace {

@@ -1,6 +1,7 @@
-#include <span>
+#include <LuaGlue/Protect.hpp>
+#include <LuaSF/Additions.hpp>
 
-#include "bindings/Types.hpp"
+#include <span>
 
 namespace lua_sf::extensions {
 namespace {

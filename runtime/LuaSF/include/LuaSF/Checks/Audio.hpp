@@ -57,4 +57,13 @@ void requireFileFormat(unsigned int sampleRate, unsigned int channelCount, const
 /// The channels of the file that is open, which the class does not say. Zero if none is.
 unsigned int& channelCountOf(lua_glue::Call& call, const sf::OutputSoundFile& file);
 
+inline void noteOpened(lua_glue::Call& call, const sf::OutputSoundFile& file, bool isOpen, unsigned int channelCount) {
+    channelCountOf(call, file) = isOpen ? channelCount : 0;
+}
+
+/// The capture thread would read a frame of the new width from a buffer of the old.
+inline void prepareForChannels(sf::SoundRecorder& recorder, unsigned int channelCount) {
+    if (channelCount != recorder.getChannelCount()) recorder.stop();
+}
+
 }  // namespace lua_sf

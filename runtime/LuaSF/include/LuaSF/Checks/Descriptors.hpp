@@ -7,7 +7,7 @@
 namespace lua_sf {
 
 /// Before a call that opens a file or a socket: collects garbage if the process can hardly open any more. That runs
-/// finalizers, so the call's rule must have `reenters` or `waits`.
+/// finalizers, so the call's rule must have `runs_callbacks` or `waits`.
 void reclaimDescriptors(lua_glue::Call& call);
 
 /// The same for a call that cannot report its failure. Throws if the collection did not help.

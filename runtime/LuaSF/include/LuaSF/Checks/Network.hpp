@@ -9,6 +9,12 @@ namespace lua_sf {
 // A selector's last events, and the system's record of a socket that was closed first, point at what `remove` frees.
 
 void noteAdded(lua_glue::Call& call, const sf::SocketSelector& selector, const sf::Socket& socket);
+
+inline void noteAdded(lua_glue::Call& call, const sf::SocketSelector& selector, const sf::Socket& socket,
+                      bool succeeded) {
+    if (succeeded) noteAdded(call, selector, socket);
+}
+
 void noteCopied(lua_glue::Call& call, const sf::SocketSelector& copy, const sf::SocketSelector& original);
 /// `remove`, which first saves what the last wait found.
 bool removeSocket(lua_glue::Call& call, sf::SocketSelector& selector, const sf::Socket& socket);
@@ -25,6 +31,13 @@ void refreshEvents(lua_glue::Call& call, const sf::SocketSelector& selector);
 
 /// Whether the socket has begun a TLS handshake and not finished it, which the class does not say.
 bool& isShakingHands(lua_glue::Call& call, const sf::TcpSocket& socket);
+
+inline void noteHandshake(lua_glue::Call& call, const sf::TcpSocket& socket, sf::TcpSocket::TlsStatus status) {
+    using Status = sf::TcpSocket::TlsStatus;
+    if (status != Status::NotConnected) isShakingHands(call, socket) = status == Status::HandshakeStarted;
+}
+
+inline void forgetHandshake(lua_glue::Call& call, const sf::TcpSocket& socket) { isShakingHands(call, socket) = false; }
 
 /// `Packet::clear`, which also forgets how much of the packet a socket has sent.
 void clearPacket(sf::Packet& packet);

@@ -40,6 +40,14 @@ struct SizeLimits {
 SizeLimits& sizeLimitsOf(lua_glue::Call& call, const sf::WindowBase& window);
 void requireSizeLimits(const SizeLimits& limits);
 
+inline void noteMinimumSize(lua_glue::Call& call, const sf::WindowBase& window, std::optional<sf::Vector2u> size) {
+    sizeLimitsOf(call, window).minimum = size;
+}
+
+inline void noteMaximumSize(lua_glue::Call& call, const sf::WindowBase& window, std::optional<sf::Vector2u> size) {
+    sizeLimitsOf(call, window).maximum = size;
+}
+
 // A window made from another's handle is its guest, and is closed before it.
 
 /// Whether `handle` stops being valid when `window` closes.

@@ -2,15 +2,14 @@
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::signature::Subject;
-use super::{Context, Unbound};
-use crate::api::{Api, Decl, DeclKind, Parameter, Role, Type};
-use crate::model::{Argument, CallbackCodec, Overload, Shape};
-use crate::rules::{CallbackRule, Rules, squeeze};
+use super::selector::squeeze;
+use super::{CallbackRule, Rules};
+use crate::api::{Api, Decl, DeclKind, Form, Parameter, Type};
+use crate::model::CallbackCodec;
 
 /// Finds what each codec selects. Unlike a stale rule, a codec that does not fit always fails: the generic bridge
 /// could take its place and ignore its contract.
-pub fn select(api: &Api, rules: &Rules) -> Result<Vec<CallbackCodec>> {
+pub fn select_callbacks(api: &Api, rules: &Rules) -> Result<Vec<CallbackCodec>> {
     let declarations = api.all();
     let mut codecs = Vec::new();
     for (position, rule) in rules.callbacks.iter().enumerate() {
@@ -77,8 +76,8 @@ fn resolve(rules: &Rules, rule: &CallbackRule, declarations: &[&Decl]) -> Result
     };
     Ok(CallbackCodec {
         rule: rule.clone(),
-        lua_type: lua_type(rule),
-        signature: signature_of(ty).map(|signature| signature.canonical().to_string()).unwrap_or_default(),
+        lua_type: rule.lua_type(),
+        signature: signature_of(ty).map(|signature| signature.canonical()).unwrap_or_default(),
     })
 }
 
@@ -88,7 +87,7 @@ fn is_same(left: &str, right: &str) -> bool {
 }
 
 fn signature_of(ty: &Type) -> Option<&Type> {
-    ty.value().arguments_of("std::function")?.first()
+    ty.value().inside(Form::Function)
 }
 
 fn has_signature(rule: &CallbackRule, ty: &Type) -> bool {
@@ -96,73 +95,26 @@ fn has_signature(rule: &CallbackRule, ty: &Type) -> bool {
     signature_of(ty).is_some_and(|signature| is_wanted(signature) || is_wanted(&signature.canonical()))
 }
 
-fn is_named_by_alias(rule: &CallbackRule, ty: &Type) -> bool {
-    rule.alias.as_deref().is_some_and(|alias| ty.value().alias_names().iter().any(|name| is_same(alias, name)))
-}
-
-fn selects(rules: &Rules, rule: &CallbackRule, decl: &Decl, parameter: &Parameter) -> bool {
+pub(super) fn selects(rules: &Rules, rule: &CallbackRule, decl: &Decl, parameter: &Parameter) -> bool {
     let is_named =
         |name: &String| *name == parameter.name || *name == rules.entries.expected_name(decl, &parameter.name);
     let is_site =
         rule.function.iter().any(|it| is_same(it, &decl.qualified_name)) && rule.parameter.iter().any(is_named);
-    is_named_by_alias(rule, &parameter.ty) || (is_site && has_signature(rule, &parameter.ty))
+    rule.selects_type(&parameter.ty) || (is_site && has_signature(rule, &parameter.ty))
 }
 
-fn lua_type(rule: &CallbackRule) -> String {
-    rule.alias.as_ref().map_or_else(|| rule.lua.clone(), |alias| alias.trim_start_matches(':').replace("::", "."))
-}
-
-impl Context<'_> {
-    /// Adds the argument of a parameter that a special codec selects, and returns the expression that is passed.
-    pub fn add_coded_argument(
-        &self,
-        Subject { decl, function, .. }: Subject,
-        parameter: &Parameter,
-        name: &str,
-        overload: &mut Overload,
-    ) -> Result<Option<String>, Unbound> {
-        if let Some(methods) = self.methods_argument(name, &parameter.ty) {
-            overload.arguments.push(methods);
-            return Ok(Some(format!("std::move({name})")));
-        }
-        let Some(rule) = self.rules.callbacks.iter().find(|rule| selects(self.rules, rule, decl, parameter)) else {
-            return Ok(None);
-        };
-        if parameter.ty.referent().is_some_and(|target| !target.is_const()) {
-            return Err(format!("it could hand back a C++ function object in `{name}`"));
-        }
-        if rule.clear_on_quiesce {
-            if !matches!(function.role, Role::Free | Role::Static) || function.parameters.len() != 1 {
-                return Err(format!("the codec `{}` clears a setter, which takes nothing but the callback", rule.name));
-            }
-            let clear = format!("{}({}{{}})", decl.qualified_name, parameter.ty.value());
-            overload
-                .before
-                .push(format!("lua_glue::clearOnQuiesce(call.state(), [] {{ static_cast<void>({clear}); }});"));
-        }
-        let mut cpp = format!("lua_glue::Coded<{}, {}>", parameter.ty.value(), rule.codec);
-        let mut shape = Shape::Callback { parameters: Vec::new(), results: Vec::new(), declared: Some(lua_type(rule)) };
-        let mut expression = format!("{name}.function");
-        if rule.nullable {
-            (cpp, shape, expression) =
-                (format!("lua_glue::OrNil<{cpp}>"), shape.optional(), format!("{name}.value.function"));
-        }
-        overload.arguments.push(Argument::temporary(name, cpp, shape));
-        Ok(Some(format!("std::move({expression})")))
+impl CallbackRule {
+    pub fn selects_alias(&self, name: &str) -> bool {
+        self.alias.iter().any(|alias| is_same(alias, name))
     }
 
-    /// Keeps the generic bridge from taking, in a field or a container, an alias that has a contract.
-    pub fn refuse_coded_alias(&self, ty: &Type) -> Result<(), Unbound> {
-        let rule = self.rules.callbacks.iter().find(|rule| is_named_by_alias(rule, ty));
-        rule.map_or(Ok(()), |rule| Err(format!("the codec `{}` serves only parameters", rule.name)))
+    /// Whether `ty` is named through the alias that the codec selects.
+    pub fn selects_type(&self, ty: &Type) -> bool {
+        self.alias.is_some() && ty.value().alias_names().iter().any(|name| self.selects_alias(name))
     }
 
-    /// The Lua type of an alias that has a special codec.
-    pub fn coded_alias(&self, alias: &Decl) -> Option<String> {
-        self.rules
-            .callbacks
-            .iter()
-            .find(|rule| rule.alias.iter().any(|it| is_same(it, &alias.qualified_name)))
-            .map(lua_type)
+    /// The dotted name of its alias, or else its Lua signature.
+    pub fn lua_type(&self) -> String {
+        self.alias.as_ref().map_or_else(|| self.lua.clone(), |alias| alias.trim_start_matches(':').replace("::", "."))
     }
 }

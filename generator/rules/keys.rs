@@ -1,4 +1,4 @@
-//! What a rules file can say of a declaration: the facts that its C++ type cannot. docs/rules.md is the reference.
+//! A rule as it is written: any keys, for any declaration. docs/rules.md is the reference, and typed.rs what they become.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -6,132 +6,152 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Deserializer};
 
 use super::expected::Renames;
-use crate::api::{mentions, replace_identifiers};
-use crate::model::Requirement;
+use crate::api::{Decl, DeclKind, mentions, replace_identifiers};
+use crate::model::{Code, Precondition};
 use crate::names::{is_identifier, is_one_line};
 
-/// Declares the keys, each with how a later rule combines with an earlier one.
-macro_rules! rule {
-    ($($(#[$attribute:meta])* $key:ident: $ty:ty),+ $(,)?) => {
+/// A kind of declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target {
+    Namespace,
+    Class,
+    Template,
+    Enum,
+    Alias,
+    Variable,
+    Function,
+    Using,
+}
+
+use Target::{Alias, Class, Enum, Function, Namespace, Template, Using, Variable};
+
+const ANY: &[Target] = &[Namespace, Class, Template, Enum, Alias, Variable, Function, Using];
+const NAMED: &[Target] = &[Namespace, Class, Enum, Alias, Variable, Function];
+const TYPES: &[Target] = &[Class, Template, Enum, Alias];
+const CHECKED: &[Target] = &[Function, Variable];
+const FUNCTION: &[Target] = &[Function];
+const CLASS: &[Target] = &[Class];
+
+/// Declares the keys, each with the kinds of declaration that it applies to.
+macro_rules! keys {
+    ($($(#[$attribute:meta])* $key:ident: $ty:ty => $targets:expr),+ $(,)?) => {
         #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
         #[serde(default, deny_unknown_fields, expecting = "keys with values, such as {exclude: it is internal}")]
-        pub struct Rule {
+        pub struct Keys {
             $($(#[$attribute])* pub $key: $ty),+
         }
 
-        impl Rule {
-            pub fn add(&mut self, later: &Rule) {
+        impl Keys {
+            pub fn add(&mut self, later: &Keys) {
                 $(self.$key.combine(&later.$key);)+
+            }
+
+            /// The first of its keys that applies to none of `targets`.
+            pub fn misplaced(&self, targets: &[Target]) -> Option<&'static str> {
+                let applies = |allowed: &[Target]| allowed.iter().any(|target| targets.contains(target));
+                $(if self.$key != <$ty>::default() && !applies($targets) {
+                    return Some(stringify!($key).trim_start_matches("r#"));
+                })+
+                None
             }
         }
     };
 }
 
-rule! {
-    /// Why the declaration has no meaning in Lua.
+keys! {
     #[serde(deserialize_with = "text")]
-    exclude: Option<String>,
-    /// Its Lua names.
-    #[serde(rename = "as", deserialize_with = "one_or_many")]
-    names: Vec<String>,
-
-    // Functions.
-    /// Wins against overloads that Lua cannot tell from it.
-    prefer: Option<bool>,
-    /// Preconditions, as C++ expressions. In a mapping, each has the words that the error uses for it.
+    exclude: Option<String> => ANY,
+    #[serde(deserialize_with = "one_or_many")]
+    r#as: Vec<String> => NAMED,
+    opaque: Option<bool> => ANY,
     #[serde(deserialize_with = "conditions")]
-    requires: Vec<Requirement>,
-    /// Preconditions, as C++ calls that throw.
+    requires: Vec<(String, String)> => CHECKED,
     #[serde(deserialize_with = "one_or_many")]
-    checks: Vec<String>,
-    /// Parameters that are kept after the call, each with the slot whose last content it replaces.
-    retains: BTreeMap<String, String>,
-    /// The same for a parameter that another thread reads.
-    lends: BTreeMap<String, String>,
-    /// Parameters that are not kept.
-    #[serde(deserialize_with = "one_or_many")]
-    borrows: Vec<String>,
-    /// Slots that the call empties; `*` is all.
-    #[serde(deserialize_with = "one_or_many")]
-    releases: Vec<String>,
-    /// Parameters that take nil.
-    #[serde(deserialize_with = "one_or_many")]
-    nullable: Vec<String>,
-    /// Pointers to read, each with the parameter that is its size.
-    buffers: BTreeMap<String, String>,
-    /// Pointers to read, each with the least number of elements.
-    needs: BTreeMap<String, String>,
-    /// Pointers to write, each with the parameter that is its capacity.
-    fills: BTreeMap<String, String>,
-    /// How many elements were filled, stand behind the returned pointer, or can be indexed.
-    #[serde(deserialize_with = "text")]
-    count: Option<String>,
-    /// Objects that the call fills in, and that Lua gets as results.
-    #[serde(deserialize_with = "one_or_many")]
-    out: Vec<String>,
-    /// Whether the outputs mean anything. They replace the result, and are nil if not.
-    #[serde(deserialize_with = "text")]
-    valid: Option<String>,
-    /// May leave the VM.
-    waits: Option<bool>,
-    /// May run callbacks that its arguments do not hold.
-    reenters: Option<bool>,
-    /// Safe on an object that another call is using.
-    reentrant: Option<bool>,
-    /// Whether it ends references into memory that its object manages.
-    invalidates: Option<bool>,
-    /// C++ statements around the call, and an expression in its place.
-    #[serde(deserialize_with = "one_or_many")]
-    before: Vec<String>,
-    #[serde(deserialize_with = "one_or_many")]
-    after: Vec<String>,
-    #[serde(deserialize_with = "text")]
-    call: Option<String>,
-    /// Parameters, each with the C++ expression that is passed in its place.
-    passes: BTreeMap<String, String>,
-    /// Whether a Lua implementation of its class may override it.
-    overridable: Option<bool>,
-    /// What such an implementation calls, in place of the base's function, if the script does not override it.
-    fallback: Option<String>,
-    /// A Lua implementation reaches it through its class's `policy`, and the method has this Lua signature.
-    by_policy: Option<String>,
-    /// A function to call in its place, with the receiver and the same arguments.
-    through: Option<String>,
-    /// Why a changed function needs none of the guards that no longer reach it.
-    #[serde(deserialize_with = "text")]
-    unguarded: Option<String>,
-    /// Parameters that its C++ reads, and that had no default in the expected headers. No file can say it.
-    #[serde(skip)]
-    mandatory: Vec<String>,
-    /// Why the rules cannot be trusted with this function, which then is not bound. No file can say it.
-    #[serde(skip)]
-    misfit: Option<String>,
+    checks: Vec<String> => CHECKED,
 
-    // Types.
-    /// Gets a subclass whose virtual functions call Lua.
-    implement: Option<bool>,
-    /// The C++ class that serves such a subclass's `by_policy` functions.
-    policy: Option<String>,
-    /// The bytes that an object holds besides itself.
-    size: Option<String>,
-    /// Refuses any use while a call is using it.
-    exclusive: Option<bool>,
-    /// May be given and taken as separate numbers.
-    components: Option<bool>,
-    /// Wraps a `std::variant`.
-    variant: Option<Variant>,
-    /// Has a `lua_glue::Codec`, and this Lua type.
-    codec: Option<String>,
-    /// Travels as this class, which has `fromHandle` and `getHandle`.
-    via: Option<String>,
-    /// Differs between platforms, so the manifests give only its name.
-    opaque: Option<bool>,
-    /// Added to an enum's values, so that Lua can tell them from other integers.
-    offset: Option<i64>,
-    /// An enum whose values combine.
-    flags: Option<bool>,
-    /// A namespace whose members go in its parent's table.
-    inline: Option<bool>,
+    prefer: Option<bool> => FUNCTION,
+    retains: BTreeMap<String, String> => FUNCTION,
+    lends: BTreeMap<String, String> => FUNCTION,
+    #[serde(deserialize_with = "one_or_many")]
+    borrows: Vec<String> => FUNCTION,
+    #[serde(deserialize_with = "one_or_many")]
+    releases: Vec<String> => FUNCTION,
+    #[serde(deserialize_with = "one_or_many")]
+    nullable: Vec<String> => FUNCTION,
+    buffers: BTreeMap<String, String> => FUNCTION,
+    needs: BTreeMap<String, String> => FUNCTION,
+    fills: BTreeMap<String, String> => FUNCTION,
+    #[serde(deserialize_with = "text")]
+    count: Option<String> => FUNCTION,
+    #[serde(deserialize_with = "one_or_many")]
+    out: Vec<String> => FUNCTION,
+    #[serde(deserialize_with = "text")]
+    valid: Option<String> => FUNCTION,
+    waits: Option<bool> => FUNCTION,
+    #[serde(alias = "reenters")]
+    runs_callbacks: Option<bool> => FUNCTION,
+    #[serde(alias = "reentrant")]
+    allows_busy: Option<bool> => FUNCTION,
+    invalidates: Option<bool> => FUNCTION,
+    #[serde(deserialize_with = "one_or_many")]
+    before: Vec<String> => FUNCTION,
+    #[serde(deserialize_with = "one_or_many")]
+    after: Vec<String> => FUNCTION,
+    #[serde(deserialize_with = "text")]
+    call: Option<String> => FUNCTION,
+    passes: BTreeMap<String, String> => FUNCTION,
+    through: Option<String> => FUNCTION,
+    overridable: Option<bool> => FUNCTION,
+    fallback: Option<String> => FUNCTION,
+    by_policy: Option<String> => FUNCTION,
+    #[serde(deserialize_with = "text")]
+    unguarded: Option<String> => FUNCTION,
+    /// Parameters that the rule's C++ reads, and that had no default in the expected headers. No file can say it.
+    #[serde(skip)]
+    mandatory: Vec<String> => FUNCTION,
+    /// Why the rules cannot be trusted with this function. No file can say it.
+    #[serde(skip)]
+    misfit: Option<String> => FUNCTION,
+
+    implement: Option<bool> => CLASS,
+    policy: Option<String> => CLASS,
+    size: Option<String> => CLASS,
+    exclusive: Option<bool> => CLASS,
+    components: Option<bool> => CLASS,
+    variant: Option<Variant> => CLASS,
+    codec: Option<String> => TYPES,
+    via: Option<String> => TYPES,
+    offset: Option<i64> => &[Enum],
+    flags: Option<bool> => &[Enum],
+    inline: Option<bool> => &[Namespace],
+}
+
+impl Target {
+    pub fn of(decl: &Decl) -> Target {
+        match decl.kind {
+            DeclKind::Namespace(_) => Namespace,
+            DeclKind::Class(_) if decl.template.is_empty() => Class,
+            DeclKind::Class(_) => Template,
+            DeclKind::Enum(_) => Enum,
+            DeclKind::Alias(_) => Alias,
+            DeclKind::Variable(_) => Variable,
+            DeclKind::Function(_) => Function,
+            DeclKind::Using => Using,
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Namespace => "a namespace",
+            Class => "a class",
+            Template => "a template, whose instances are `NAME<*>`",
+            Enum => "an enum",
+            Alias => "an alias",
+            Variable => "a variable",
+            Function => "a function",
+            Using => "a using-declaration",
+        }
+    }
 }
 
 /// The member templates by which a class asks its variant for an alternative.
@@ -142,23 +162,24 @@ pub struct Variant {
     pub get: String,
 }
 
-impl Rule {
+impl Keys {
     /// Whether a script could reach undefined behaviour without it.
     pub fn guards(&self) -> bool {
         let keeps = !(self.retains.is_empty() && self.lends.is_empty());
-        keeps || self.through.is_some() || !(self.requirements().is_empty() && self.before.is_empty())
+        keeps
+            || self.through.is_some()
+            || !(self.requires.is_empty() && self.checks.is_empty() && self.before.is_empty())
     }
 
-    /// Its preconditions of both kinds, each once: one wildcard can reach both a function and what it overrides.
-    pub fn requirements(&self) -> Vec<Requirement> {
-        let checks = self.checks.iter().cloned().map(Requirement::Checked);
-        let mut seen = HashSet::new();
-        self.requires.iter().cloned().chain(checks).filter(|requirement| seen.insert(requirement.clone())).collect()
+    pub fn preconditions(&self) -> Vec<Precondition> {
+        let worded = self.requires.iter().map(|(code, wording)| (code, Some(wording.clone())));
+        let all = worded.chain(self.checks.iter().map(|code| (code, None)));
+        distinct(all.map(|(code, wording)| Precondition { code: Code(code.clone()), wording }))
     }
 
     /// Refuses text that would not stay a name or a type in generated code, or that cannot be what was meant.
     pub fn check(&self) -> Result<()> {
-        for name in &self.names {
+        for name in &self.r#as {
             ensure!(name.split('.').all(is_identifier), "{name:?} is not a name, or names joined by dots");
         }
         for (key, ty) in [("codec", &self.codec), ("by_policy", &self.by_policy)] {
@@ -186,10 +207,9 @@ impl Rule {
 
     /// The C++ that it puts in a function's body.
     pub fn code(&self) -> impl Iterator<Item = &String> {
-        let conditions = self.requires.iter().map(|requirement| match requirement {
-            Requirement::Holds { condition: code, .. } | Requirement::Checked(code) => code,
-        });
-        conditions
+        self.requires
+            .iter()
+            .map(|(condition, _)| condition)
             .chain([&self.checks, &self.before, &self.after].into_iter().flatten())
             .chain([&self.needs, &self.fills, &self.passes].into_iter().flat_map(BTreeMap::values))
             .chain([&self.count, &self.valid, &self.call, &self.through].into_iter().flatten())
@@ -210,19 +230,17 @@ impl Rule {
     }
 
     /// The same rule for a function whose parameters have other names.
-    pub fn renamed(&self, renames: &Renames) -> Rule {
+    pub fn renamed(&self, renames: &Renames) -> Keys {
         let mut rule = self.clone();
         if renames.is_empty() {
             return rule;
         }
         let rename = |text: &mut String| *text = replace_identifiers(text, |word| renames.get(word).cloned());
-        for Requirement::Holds { condition: code, .. } | Requirement::Checked(code) in &mut rule.requires {
-            rename(code);
-        }
-        let Rule { checks, before, after, borrows, nullable, out, mandatory, count, valid, call, .. } = &mut rule;
+        rule.requires.iter_mut().for_each(|(condition, _)| rename(condition));
+        let Keys { checks, before, after, borrows, nullable, out, mandatory, count, valid, call, .. } = &mut rule;
         [checks, before, after, borrows, nullable, out, mandatory].into_iter().flatten().for_each(rename);
         [count, valid, call].into_iter().flatten().for_each(rename);
-        let Rule { retains, lends, releases, buffers, needs, fills, passes, .. } = &mut rule;
+        let Keys { retains, lends, releases, buffers, needs, fills, passes, .. } = &mut rule;
         // Any other slot is a name of its own.
         let slots = retains.values_mut().chain(lends.values_mut()).chain(releases);
         slots.filter(|slot| slot.starts_with('{')).for_each(rename);
@@ -241,6 +259,13 @@ impl Rule {
     }
 }
 
+/// Each item once: one wildcard can reach both a function and what it overrides.
+pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}
+
+/// How a later rule's value combines with an earlier one's.
 trait Combine {
     fn combine(&mut self, later: &Self);
 }
@@ -270,18 +295,17 @@ fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D:
     String::deserialize(deserializer).map(Some)
 }
 
-fn conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Requirement>, D::Error> {
+fn conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, String)>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a condition, a list of them, or a mapping from conditions to words")]
     enum Conditions {
         Bare(#[serde(deserialize_with = "one_or_many")] Vec<String>),
         Worded(BTreeMap<String, String>),
     }
-    let pairs: Vec<_> = match Conditions::deserialize(deserializer)? {
+    Ok(match Conditions::deserialize(deserializer)? {
         Conditions::Bare(conditions) => conditions.into_iter().map(|text| (text.clone(), text)).collect(),
         Conditions::Worded(conditions) => conditions.into_iter().collect(),
-    };
-    Ok(pairs.into_iter().map(|(condition, wording)| Requirement::Holds { condition, wording }).collect())
+    })
 }
 
 pub fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {

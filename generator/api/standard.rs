@@ -1,0 +1,200 @@
+//! All that the generator knows of the standard library. A type that is not listed here has no Lua form.
+
+use super::Type;
+
+/// What a standard type is, as far as bindings care.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    String,
+    StringView,
+    /// Anything else that Lua sees as a string.
+    Text,
+    Integer,
+    Optional,
+    Vector,
+    Array,
+    /// Any other container that Lua sees as a list.
+    List,
+    Map,
+    Tuple,
+    Variant,
+    /// The empty alternative of a variant.
+    Nil,
+    Span,
+    Function,
+    SharedPointer,
+    UniquePointer,
+    /// The default deleter or allocator, which changes nothing about the type that it is an argument of.
+    DefaultPolicy,
+    ReferenceWrapper,
+    /// A container with no Lua form. Its elements still decide whether a class that has one can be copied.
+    OtherContainer,
+    /// A number with a unit and no Lua form.
+    Quantity,
+    Stream,
+}
+
+pub struct Standard {
+    /// Without `std::`. An alias comes before its target.
+    name: &'static str,
+    pub form: Form,
+    /// The header of LuaGlue that has its codec, if that is too slow to compile for every module.
+    pub header: Option<&'static str>,
+    /// Whether it is bare bytes on every platform, given that its arguments are.
+    pub is_inline: bool,
+}
+
+const fn row(name: &'static str, form: Form, header: Option<&'static str>, is_inline: bool) -> Standard {
+    Standard { name, form, header, is_inline }
+}
+
+const TABLE: &[Standard] = &[
+    row("basic_string", Form::String, None, false),
+    row("basic_string_view", Form::StringView, None, false),
+    row("filesystem::path", Form::Text, Some("Filesystem"), false),
+    row("filesystem::file_type", Form::Text, Some("Filesystem"), false),
+    row("filesystem::perms", Form::Integer, Some("Filesystem"), false),
+    row("filesystem::file_time_type", Form::Integer, Some("Filesystem"), true),
+    row("byte", Form::Integer, None, true),
+    row("optional", Form::Optional, None, true),
+    row("vector", Form::Vector, None, false),
+    row("array", Form::Array, None, true),
+    row("list", Form::List, Some("Collections"), false),
+    row("deque", Form::List, Some("Collections"), false),
+    row("set", Form::List, Some("Collections"), false),
+    row("unordered_set", Form::List, Some("Collections"), false),
+    row("map", Form::Map, Some("Collections"), false),
+    row("unordered_map", Form::Map, Some("Collections"), false),
+    row("pair", Form::Tuple, Some("Collections"), false),
+    row("tuple", Form::Tuple, Some("Collections"), false),
+    row("variant", Form::Variant, Some("Variant"), true),
+    row("monostate", Form::Nil, None, true),
+    row("span", Form::Span, Some("Views"), false),
+    row("function", Form::Function, None, false),
+    row("shared_ptr", Form::SharedPointer, Some("Pointers"), false),
+    row("unique_ptr", Form::UniquePointer, Some("Pointers"), false),
+    row("default_delete", Form::DefaultPolicy, None, false),
+    row("allocator", Form::DefaultPolicy, None, false),
+    row("reference_wrapper", Form::ReferenceWrapper, None, false),
+    row("forward_list", Form::OtherContainer, None, false),
+    row("multiset", Form::OtherContainer, None, false),
+    row("multimap", Form::OtherContainer, None, false),
+    row("unordered_multiset", Form::OtherContainer, None, false),
+    row("unordered_multimap", Form::OtherContainer, None, false),
+    row("queue", Form::OtherContainer, None, false),
+    row("priority_queue", Form::OtherContainer, None, false),
+    row("stack", Form::OtherContainer, None, false),
+    row("chrono::duration", Form::Quantity, None, true),
+    row("chrono::time_point", Form::Quantity, None, true),
+    row("basic_istream", Form::Stream, None, false),
+    row("basic_ostream", Form::Stream, None, false),
+    row("basic_iostream", Form::Stream, None, false),
+    row("basic_stringstream", Form::Stream, None, false),
+    row("basic_istringstream", Form::Stream, None, false),
+    row("basic_ostringstream", Form::Stream, None, false),
+];
+
+/// The letters of which LuaGlue converts a string.
+const LETTERS: [&str; 3] = ["char", "wchar_t", "char32_t"];
+const BYTES: [&str; 6] = ["std::uint8_t", "std::int8_t", "std::byte", "char", "unsigned char", "signed char"];
+/// The unsigned types that have 64 bits on some platform.
+const WIDE: [&str; 6] =
+    ["std::size_t", "std::uint64_t", "std::uintmax_t", "std::uintptr_t", "unsigned long", "unsigned long long"];
+
+pub fn is_standard(name: &str) -> bool {
+    name.starts_with("std::")
+}
+
+/// The standard name of an integer type whose target differs between platforms, such as `size_t`.
+pub fn standard_integer(name: &str) -> Option<Type> {
+    let name = name.trim_start_matches("::").trim_start_matches("std::");
+    let stem = name.strip_suffix("_t")?;
+    let width =
+        stem.trim_start_matches('u').strip_prefix("int").map(|rest| rest.trim_start_matches(|c| "_fastle".contains(c)));
+    let known =
+        matches!(stem, "size" | "ptrdiff" | "time") || matches!(width, Some("8" | "16" | "32" | "64" | "ptr" | "max"));
+    known.then(|| Type::Integer(format!("std::{name}")))
+}
+
+impl Form {
+    pub fn of(self, arguments: Vec<Type>) -> Type {
+        let name = TABLE.iter().find(|row| row.form == self).map_or("", |row| row.name);
+        Type::Named { name: format!("std::{name}"), arguments }
+    }
+}
+
+impl Type {
+    pub fn byte() -> Type {
+        Type::Integer(BYTES[0].into())
+    }
+
+    /// The type's row in the table, and its template arguments.
+    pub fn standard(&self) -> Option<(&'static Standard, &[Type])> {
+        let find = |name: &str| name.strip_prefix("std::").and_then(|name| TABLE.iter().find(|row| row.name == name));
+        match self {
+            Type::Const(inner) => inner.standard(),
+            Type::Alias { name, target } => find(name).map(|row| (row, &[][..])).or_else(|| target.standard()),
+            Type::Named { name, arguments } => Some((find(name)?, arguments)),
+            _ => None,
+        }
+    }
+
+    pub fn form(&self) -> Option<Form> {
+        self.standard().map(|(row, _)| row.form)
+    }
+
+    pub fn is(&self, form: Form) -> bool {
+        self.form() == Some(form)
+    }
+
+    /// The first template argument, if this is a standard type of that form.
+    pub fn inside(&self, form: Form) -> Option<&Type> {
+        self.standard().filter(|(row, _)| row.form == form)?.1.first()
+    }
+
+    /// The types of which a standard container holds objects.
+    pub fn elements(&self) -> Option<&[Type]> {
+        let (row, arguments) = self.standard()?;
+        let count = match row.form {
+            Form::Optional | Form::Vector | Form::Array | Form::List => 1,
+            Form::Map => 2,
+            Form::Tuple | Form::Variant | Form::OtherContainer => arguments.len(),
+            _ => return None,
+        };
+        arguments.get(..count)
+    }
+
+    /// What a `std::shared_ptr` or a `std::unique_ptr` points at.
+    pub fn smart_pointee(&self) -> Option<&Type> {
+        self.inside(Form::SharedPointer).or(self.inside(Form::UniquePointer))
+    }
+
+    pub fn is_char(&self) -> bool {
+        matches!(self.plain(), Type::Integer(name) if name == LETTERS[0])
+    }
+
+    pub fn is_letter(&self) -> bool {
+        matches!(self.plain(), Type::Integer(name) if LETTERS.contains(&name.as_str()))
+    }
+
+    pub fn is_c_string(&self) -> bool {
+        self.pointee().is_some_and(|target| target.is_const() && target.is_char())
+    }
+
+    /// Whether it points at text that it does not own.
+    pub fn is_text_view(&self) -> bool {
+        self.is_c_string() || self.is(Form::StringView)
+    }
+
+    pub fn is_byte(&self) -> bool {
+        BYTES.contains(&self.key().as_str())
+    }
+
+    pub fn is_size_t(&self) -> bool {
+        matches!(self.plain(), Type::Integer(name) if name == WIDE[0])
+    }
+
+    pub fn is_wide_unsigned(&self) -> bool {
+        matches!(self.plain(), Type::Integer(name) if WIDE.contains(&name.as_str()))
+    }
+}

@@ -1,0 +1,137 @@
+//! The model's small enums as C++ types and expressions.
+
+use super::literal;
+use crate::model::{Alternative, Initializer, Overload, Pass, Passed, Place, Read, Shape, Slot, Value};
+
+pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", ")
+}
+
+pub fn read(how: &Read) -> String {
+    match how {
+        Read::Plain(ty) => ty.to_string(),
+        Read::Size(ty) if ty.referent().is_some() => format!("const lua_glue::Size<{}>&", ty.value()),
+        Read::Size(ty) => format!("lua_glue::Size<{ty}>"),
+        Read::OrNil(inner) => format!("lua_glue::OrNil<{}>", read(inner)),
+        Read::Buffer(element) => format!("lua_glue::Buffer<{element}>"),
+        Read::Coded { function, codec } => format!("lua_glue::Coded<{function}, {codec}>"),
+        Read::Methods(subclass) => format!("lua_glue::Methods<{subclass}>"),
+    }
+}
+
+/// The members that lead from what was read to the value itself.
+fn unwrapping(how: &Read) -> String {
+    match how {
+        Read::OrNil(inner) => format!(".value{}", unwrapping(inner)),
+        Read::Coded { .. } => ".function".into(),
+        _ => String::new(),
+    }
+}
+
+pub fn place(place: &Place) -> String {
+    match place {
+        Place::Field(name) => format!("self.{name}"),
+        Place::Variable(name) => name.clone(),
+    }
+}
+
+pub fn initializer(part: &Initializer) -> String {
+    match part {
+        Initializer::Local(name) => name.clone(),
+        Initializer::Group(parts) => format!("{{{}}}", list(parts.iter().map(initializer))),
+    }
+}
+
+/// One argument of the C++ call, when Lua gives `count`.
+pub fn passed(Passed { local, pass, needs, otherwise }: &Passed, overload: &Overload, count: usize) -> String {
+    if let Some(empty) = otherwise.as_ref().filter(|_| *needs > count) {
+        return format!("{empty}{{}}");
+    }
+    let argument = overload.number_of(local).map(|number| &overload.arguments[number - 1]);
+    let local = format!("{local}{}", argument.map(|argument| unwrapping(&argument.read)).unwrap_or_default());
+    match pass {
+        Pass::AsIs => local,
+        Pass::Move => format!("std::move({local})"),
+        Pass::Const => format!("std::as_const({local})"),
+        Pass::Address => format!("std::addressof({local})"),
+        Pass::Copy(ty) => format!("{ty}({local})"),
+        Pass::Data => format!("{local}.data()"),
+        Pass::Length(ty) => format!("{local}.sizeAs<{ty}>()"),
+        Pass::Handle => format!("{local}.getHandle()"),
+        Pass::Intern => format!("lua_glue::intern({local})"),
+        Pass::Span { element, extent: Some(extent) } => format!("std::span<{element}, {extent}>({local})"),
+        Pass::Span { element, extent: None } => format!("std::span<{element}>({local})"),
+        Pass::Call => "call".into(),
+        Pass::Assembled(part) => initializer(part),
+        Pass::Rule(code) => code.to_string(),
+    }
+}
+
+pub fn slot(slot: &Slot, overload: &Overload, count: usize) -> String {
+    let argument = match slot {
+        Slot::Named(name) => return literal(name),
+        Slot::PerValueOf(number) if *number > count => return literal(&overload.arguments[number - 1].name),
+        Slot::PerValueOf(number) => &overload.arguments[number - 1],
+    };
+    let name = &argument.name;
+    match argument.shape {
+        Shape::Class(_) => format!("lua_glue::slotFor(std::addressof({name}))"),
+        Shape::Optional(_) => format!("lua_glue::slotFor({name})"),
+        Shape::Text => format!("lua_glue::slotFor(std::string_view({name}))"),
+        _ => format!("lua_glue::slotFor(static_cast<lua_Integer>({name}))"),
+    }
+}
+
+pub fn holds(Alternative { ty, test, .. }: &Alternative) -> String {
+    format!("self.{test}<{ty}>()")
+}
+
+pub fn payload(Alternative { ty, get, .. }: &Alternative) -> String {
+    format!("self.{get}<{ty}>()")
+}
+
+/// A copy of the elements behind a pointer, or their bytes.
+pub fn elements(pointer: &str, count: &str, as_string: bool) -> String {
+    format!("lua_glue::{}({pointer}, {count})", if as_string { "bytesOf" } else { "copyOf" })
+}
+
+pub fn value(source: &Value) -> String {
+    match source {
+        Value::Result => "result".into(),
+        Value::Receiver => "self".into(),
+        Value::Local(name) => name.clone(),
+        Value::At(at) => place(at),
+        Value::AddressOf(at) => format!("std::addressof({})", place(at)),
+        Value::CopyOfArray(at) => format!("lua_glue::copyOfArray({})", place(at)),
+        Value::Component { whole, path } => format!("{}.{}", value(whole), path.join(".")),
+        Value::StandIn(class) => format!("{class}::fromHandle(result)"),
+        Value::Elements { buffer: Some(buffer), count, as_string, .. } => {
+            elements(&format!("{buffer}.data()"), &format!("{buffer}.filled({count})"), *as_string)
+        }
+        Value::Elements { cast, count, as_string, .. } => {
+            let pointer = cast.as_ref().map_or("result".into(), |ty| format!("static_cast<const {ty}*>(result)"));
+            elements(&pointer, &count.0, *as_string)
+        }
+        Value::Bytes => "lua_glue::bytesOf(result)".into(),
+        Value::Description { name, numbers } => {
+            let numbers = list(numbers.iter().map(|number| format!("static_cast<double>({})", value(number))));
+            format!("lua_glue::describe({}, {{{numbers}}})", literal(name))
+        }
+        Value::ArrayDescription { name, array } => {
+            format!("lua_glue::describe({0}, {1}.data(), {1}.size())", literal(name), place(array))
+        }
+        Value::Holds(alternative) => holds(alternative),
+        Value::Payload(alternative) => payload(alternative),
+        Value::AlternativeName(all) => {
+            let choices: String = all.iter().map(|it| format!("{} ? {} : ", holds(it), literal(&it.name))).collect();
+            format!("std::string_view({choices}\"\")")
+        }
+        // Statements push it, since its type varies.
+        Value::AnyPayload(_) => String::new(),
+        Value::Element { index_type, count, .. } => {
+            format!(
+                "lua_glue::isIndex(index, {count}) ? std::addressof(self[static_cast<{index_type}>(index)]) : nullptr"
+            )
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Lists each member of the catalog's classes and tables under the name that rules know it by, and gives it its rule.
+//! No later pass sees a selector.
+
+use std::borrow::Cow;
+
+use super::Home;
+use super::catalog::{Catalog, Placed};
+use super::definitions::Definitions;
+use super::inheritance::{exposed_methods, finds, lineage};
+use super::operators::operator_owners;
+use crate::api::{Access, Decl, DeclKind, Function, Role};
+use crate::model::Code;
+use crate::rules::{Findings, FunctionRule, Resolver, Rule};
+
+/// A function to bind, and where it goes.
+pub struct Candidate<'a> {
+    pub decl: Cow<'a, Decl>,
+    pub rule: FunctionRule,
+    pub home: Home,
+    /// About its guards, to be shown if it is bound.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Members<'a> {
+    /// Its own data members, then those of its bases that they do not hide. Each has whether it is its own.
+    pub fields: Vec<(&'a Decl, Rule, bool)>,
+    pub functions: Vec<Candidate<'a>>,
+    pub usings: Vec<(&'a Decl, Rule)>,
+}
+
+/// A class that scripts may implement.
+pub struct Interface<'a> {
+    pub class: usize,
+    pub subclass: usize,
+    pub policy: Option<Code>,
+    pub virtuals: Vec<Virtual>,
+    /// The protected methods that the subclass makes public.
+    pub exposed: Vec<Candidate<'a>>,
+    pub constructors: Vec<Candidate<'a>>,
+}
+
+/// The nearest declaration of a virtual function.
+pub struct Virtual {
+    pub decl: Decl,
+    pub rule: FunctionRule,
+    /// Whether a subclass can call it.
+    pub is_callable: bool,
+}
+
+pub enum Loose<'a> {
+    Function(Box<Candidate<'a>>),
+    /// A free operator of another module's class, which already has its metatable.
+    Foreign(&'a Decl),
+    Other(&'a Placed<'a>),
+}
+
+pub struct Candidates<'a> {
+    /// By class.
+    pub members: Vec<Members<'a>>,
+    pub interfaces: Vec<Interface<'a>>,
+    /// What stands in a table but is no member of an object.
+    pub loose: Vec<Loose<'a>>,
+}
+
+struct Lister<'a, 'b, 'rules> {
+    catalog: &'a Catalog<'a>,
+    definitions: &'b Definitions<'b>,
+    resolver: &'b mut Resolver<'rules>,
+}
+
+pub fn list<'a>(catalog: &'a Catalog, definitions: &Definitions, resolver: &mut Resolver) -> Candidates<'a> {
+    let mut lister = Lister { catalog, definitions, resolver };
+    let subclasses = catalog.classes.iter().enumerate().filter_map(|(index, class)| Some((class.interface?, index)));
+    let placed = catalog.loose.iter().chain(&catalog.aliases).chain(&catalog.templates);
+    Candidates {
+        members: (0..catalog.classes.len()).map(|class| lister.members(class)).collect(),
+        interfaces: subclasses.map(|(class, subclass)| lister.interface(class, subclass)).collect(),
+        loose: placed.filter(|placed| !placed.root.imported).flat_map(|placed| lister.loose(placed)).collect(),
+    }
+}
+
+impl Candidates<'_> {
+    /// Only all the matches together show which rules are stale. What those guarded must then go.
+    pub fn review(&mut self, catalog: &Catalog, findings: &Findings) {
+        let members = self.members.iter_mut().flat_map(|members| &mut members.functions);
+        let inherited = self.interfaces.iter_mut().flat_map(|it| it.exposed.iter_mut().chain(&mut it.constructors));
+        let loose =
+            self.loose.iter_mut().filter_map(|it| if let Loose::Function(it) = it { Some(&mut **it) } else { None });
+        for Candidate { decl, rule, home, warnings } in members.chain(inherited).chain(loose) {
+            let bases = if let Home::Class(class) = home { &catalog.classes[*class].bases[..] } else { &[] };
+            let bases: Vec<_> = bases.iter().map(|&base| catalog.classes[base].decl.qualified_name.as_str()).collect();
+            warnings.extend(decl.function().into_iter().flat_map(|it| findings.review(decl, it, &bases, rule)));
+        }
+    }
+}
+
+impl<'a> Lister<'a, '_, '_> {
+    fn candidate(&mut self, decl: Cow<'a, Decl>, home: Home) -> Option<Candidate<'a>> {
+        let (catalog, function) = (self.catalog, decl.function()?);
+        let bases = match home {
+            Home::Class(class) if function.is_virtual => &catalog.classes[class].bases[..],
+            _ => &[],
+        };
+        let overridden = |base: &usize| {
+            let base = &catalog.classes[*base];
+            let virtuals = base.members_named(&decl.name).filter_map(Decl::function).filter(|it| it.is_virtual);
+            let nearest = virtuals.max_by_key(|it| it.has_parameters_of(function))?;
+            let declared = if nearest.has_parameters_of(function) { nearest } else { function };
+            Some((format!("{}::{}", base.decl.qualified_name, decl.name), declared))
+        };
+        let rule =
+            self.resolver.function_rule(&decl, function, &Vec::from_iter(bases.iter().rev().filter_map(overridden)));
+        Some(Candidate { decl, rule, home, warnings: Vec::new() })
+    }
+
+    fn members(&mut self, index: usize) -> Members<'a> {
+        let class = &self.catalog.classes[index];
+        let public = |class: usize| self.catalog.classes[class].decl.children().iter().filter(|it| it.is_public());
+        let mut members = Members::default();
+        for &declarer in std::iter::once(&index).chain(&class.bases) {
+            for member in public(declarer).filter(|member| member.field().is_some()) {
+                if declarer == index || finds(&class.decl, member, self.definitions) {
+                    members.fields.push((member, self.resolver.rule(member), declarer == index));
+                }
+            }
+        }
+        for member in class.decl.children().iter().filter(|member| member.is_public()) {
+            match &member.kind {
+                // An imported class is needed only for what converts to it.
+                DeclKind::Function(function) if class.imported && function.role != Role::Constructor => {}
+                // The catalog has placed the friends of any class but an instance.
+                DeclKind::Function(function) if function.role != Role::Free || class.instance.is_some() => {
+                    members.functions.extend(self.candidate(Cow::Borrowed(member), Home::Class(index)));
+                }
+                DeclKind::Using if !class.imported => members.usings.push((member, self.resolver.rule(member))),
+                _ => {}
+            }
+        }
+        members
+    }
+
+    fn loose(&mut self, placed: &'a Placed<'a>) -> Vec<Loose<'a>> {
+        let (catalog, decl) = (self.catalog, placed.decl);
+        let Some(function) = decl.function() else { return vec![Loose::Other(placed)] };
+        let owners = if decl.is_operator() { operator_owners(catalog, decl) } else { Vec::new() };
+        if owners.is_empty() {
+            let receiver = function.parameters.first().filter(|first| placed.root.extends && first.name == "self");
+            let home = receiver.and_then(|it| catalog.class_of(&it.ty)).map_or(Home::Table(placed.table), Home::Class);
+            return Vec::from_iter(self.candidate(Cow::Borrowed(decl), home).map(Box::new).map(Loose::Function));
+        }
+        let as_member = |(class, member): (usize, Decl)| match catalog.classes[class].imported {
+            true => Some(Loose::Foreign(decl)),
+            false => self.candidate(Cow::Owned(member), Home::Class(class)).map(Box::new).map(Loose::Function),
+        };
+        owners.into_iter().filter_map(as_member).collect()
+    }
+
+    fn interface(&mut self, class: usize, subclass: usize) -> Interface<'a> {
+        let decl = &self.catalog.classes[class].decl;
+        let lineage = lineage(decl, self.definitions);
+        let is_virtual = |function: &&Function| function.is_virtual && function.role == Role::Method;
+        let declared: Vec<_> = lineage
+            .iter()
+            .flat_map(|ancestor| ancestor.decl.children().iter().map(|member| (member, ancestor.is_accessible)))
+            .filter_map(|(member, is_accessible)| Some((member, member.function().filter(is_virtual)?, is_accessible)))
+            .collect();
+        let mut virtuals = Vec::new();
+        for (position, &(member, function, is_accessible)) in declared.iter().enumerate() {
+            let is_same = |(other, declared, _): &&(&Decl, &Function, bool)| {
+                other.name == member.name
+                    && declared.is_const == function.is_const
+                    && declared.has_parameters_of(function)
+            };
+            if !declared[..position].iter().any(|nearer| is_same(&nearer)) {
+                let further = declared[position + 1..].iter().rev().filter(is_same);
+                let overridden: Vec<_> = further.map(|(decl, it, _)| (decl.qualified_name.clone(), *it)).collect();
+                let rule = self.resolver.function_rule(member, function, &overridden);
+                let is_callable = is_accessible && member.access != Access::Private && !function.is_deleted;
+                virtuals.push(Virtual { decl: member.clone(), rule, is_callable });
+            }
+        }
+        let policy = lineage.iter().find_map(|ancestor| self.resolver.rule(&ancestor.decl).class().policy);
+        let exposed = exposed_methods(&lineage).into_iter();
+        let exposed = exposed.filter_map(|it| self.candidate(Cow::Owned(it), Home::Class(subclass))).collect();
+        let constructors = decl.children().iter().filter(|it| it.function().is_some_and(Function::is_constructor));
+        let constructors =
+            constructors.filter_map(|it| self.candidate(Cow::Borrowed(it), Home::Class(class))).collect();
+        Interface { class, subclass, policy, virtuals, exposed, constructors }
+    }
+}

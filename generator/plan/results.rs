@@ -1,0 +1,95 @@
+//! How a function's result, and a buffer that it fills, go to Lua.
+
+use super::containers::{referring_shape, refers_to_arguments};
+use super::shapes::{Flow, copied_out, element_shape, shape};
+use super::signature::Subject;
+use super::{Types, Unbound};
+use crate::api::{Form, Type};
+use crate::model::{Capture, Code, Output, Push, Shape, Value};
+
+/// How a buffer that native code wrote goes to Lua.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Packing {
+    Table,
+    String,
+}
+
+pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Option<(Capture, Output)>, Unbound> {
+    let Subject { function, rule, owner, .. } = subject;
+    let ty = &owner.filter(|_| function.is_constructor()).map_or(function.result.clone(), |class| types.ty(class));
+    if *ty.plain() == Type::Void || rule.valid.is_some() {
+        return Ok(None);
+    }
+    let is_borrowed = ty.referent().is_some() || ty.is(Form::Span);
+    let output = |push, shape| Output::new("result", Value::Result, push, shape);
+    let copy = |value, shape| (Capture::Copy, Output::copied("result", value, ty, shape));
+    Ok(Some(if let Some(stand_in) = types.stand_in(ty)? {
+        copy(Value::StandIn(types.ty(stand_in)), Shape::Class(stand_in))
+    } else if let (Some(target), Some(count)) = (ty.pointee(), &rule.count) {
+        (Capture::Copy, elements(types, None, target, count, packing)?)
+    } else if let Some(class) = types.pointed_class(ty) {
+        (Capture::Copy, output(Push::Reference, Shape::Class(class).optional()))
+    } else if let Some(class) = types.class_of(ty) {
+        match ty.referent() {
+            _ if types.is_value[class] && !ty.is_writable_reference() => copy(Value::Result, Shape::Class(class)),
+            Some(_) => (Capture::Address, output(Push::Reference, Shape::Class(class))),
+            None if types.traits[class].is_ownable => {
+                (Capture::New(types.ty(class)), output(Push::New, Shape::Class(class)))
+            }
+            None => return Err(format!("only the library can make and destroy a {}", ty.key())),
+        }
+    } else if refers_to_arguments(types, ty, is_borrowed) {
+        let capture = if ty.referent().is_some() { Capture::Address } else { Capture::Copy };
+        (capture, referring(types, ty, Value::Result, is_borrowed)?)
+    } else if let (Packing::String, Some(is_optional)) = (packing, byte_container(ty)) {
+        copy(Value::Bytes, if is_optional { Shape::Text.optional() } else { Shape::Text })
+    } else if ty.referent().is_some() {
+        copy(Value::Result, copied_out(types, ty.value())?)
+    } else {
+        copy(Value::Result, shape(types, ty.value(), Flow::ToLua)?)
+    }))
+}
+
+/// A value of type `ty`, whose objects need the call's arguments.
+pub fn referring(types: &Types, ty: &Type, value: Value, is_borrowed: bool) -> Result<Output, Unbound> {
+    let shape = referring_shape(types, ty.value(), Flow::ToLua)?;
+    Ok(Output { push: Push::Referring { is_borrowed }, ..Output::copied("result", value, ty, shape) })
+}
+
+/// The `count` elements in the local `buffer`, or else behind the result. Either is a pointer to `target`.
+pub fn elements(
+    types: &Types,
+    buffer: Option<&str>,
+    target: &Type,
+    count: &Code,
+    packing: Packing,
+) -> Result<Output, Unbound> {
+    let (element, as_string) = (element_of(target), packing == Packing::String);
+    let shape =
+        if as_string { Shape::Text } else { Shape::Sequence(element_shape(types, &element, Flow::ToLua)?.into()) };
+    let cast = (buffer.is_none() && element != *target.plain()).then(|| element.clone());
+    let value = Value::Elements { buffer: buffer.map(str::to_owned), cast, count: count.clone(), as_string };
+    Ok(Output::copied(buffer.unwrap_or("result"), value, &element, shape))
+}
+
+/// Whether the function gives a buffer of numbers, which its `AsString` twin gives as bytes.
+pub fn has_string_twin(types: &Types, Subject { function, rule, .. }: Subject) -> bool {
+    let is_number =
+        |ty: &Type| matches!(shape(types, &element_of(ty), Flow::ToLua), Ok(Shape::Integer | Shape::Number));
+    let filled = function.parameters.iter().zip(&rule.parameters).filter(|(_, rule)| rule.capacity.is_some());
+    (rule.count.is_some() && function.result.pointee().is_some_and(is_number))
+        || filled.filter_map(|(parameter, _)| parameter.ty.pointee()).any(is_number)
+        || byte_container(&function.result).is_some()
+}
+
+/// What a pointer to `target` is a buffer of.
+pub fn element_of(target: &Type) -> Type {
+    if *target.plain() == Type::Void { Type::byte() } else { target.value().clone() }
+}
+
+/// If `ty` is a vector or an array of bytes: whether it is also optional.
+fn byte_container(ty: &Type) -> Option<bool> {
+    let optional = ty.value().inside(Form::Optional);
+    let container = optional.unwrap_or(ty.value());
+    container.inside(Form::Vector).or(container.inside(Form::Array))?.is_byte().then_some(optional.is_some())
+}

@@ -1,0 +1,58 @@
+//! What is known of the types before any function is planned. The later passes read it, and none changes it.
+
+use super::Unbound;
+use super::abilities::Abilities;
+use super::catalog::Catalog;
+use super::definitions::Definitions;
+use crate::api::{Decl, Traits, Type};
+use crate::rules::{CallbackRule, Conversion, Rules};
+
+pub struct Types<'a> {
+    pub catalog: &'a Catalog<'a>,
+    pub definitions: &'a Definitions<'a>,
+    pub abilities: &'a Abilities<'a>,
+    pub callbacks: &'a [CallbackRule],
+    /// See `Rules::plain_callbacks`.
+    pub plain_callbacks: bool,
+    /// By class.
+    pub traits: Vec<Traits>,
+    /// By class: whether its bytes are all there is to it.
+    pub is_value: Vec<bool>,
+}
+
+impl<'a> Types<'a> {
+    pub fn new(catalog: &'a Catalog, definitions: &'a Definitions, abilities: &'a Abilities, rules: &'a Rules) -> Self {
+        let traits: Vec<_> = catalog.classes.iter().map(|class| abilities.of_class(&class.decl)).collect();
+        let classes = catalog.classes.iter().zip(&traits);
+        let is_value = classes.map(|(class, traits)| abilities.is_value(&class.decl, traits)).collect();
+        let (callbacks, plain_callbacks) = (&rules.callbacks, rules.plain_callbacks);
+        Types { catalog, definitions, abilities, callbacks, plain_callbacks, traits, is_value }
+    }
+
+    pub fn decl(&self, class: usize) -> &'a Decl {
+        &self.catalog.classes[class].decl
+    }
+
+    pub fn ty(&self, class: usize) -> Type {
+        Type::named(&self.decl(class).qualified_name)
+    }
+
+    pub fn class_of(&self, ty: &Type) -> Option<usize> {
+        self.catalog.class_of(ty)
+    }
+
+    pub fn pointed_class(&self, ty: &Type) -> Option<usize> {
+        self.class_of(ty.pointee()?)
+    }
+
+    pub fn may_hold_links(&self, class: usize) -> bool {
+        self.definitions.may_hold_links(self.decl(class))
+    }
+
+    /// The class that a rule has `ty` travel as.
+    pub fn stand_in(&self, ty: &Type) -> Result<Option<usize>, Unbound> {
+        let Some(Conversion::Via(name)) = self.catalog.conversion_of(ty) else { return Ok(None) };
+        let class = [name.clone(), format!("::{name}")].into_iter().find_map(|name| self.class_of(&Type::named(name)));
+        class.map(Some).ok_or_else(|| format!("{name} is not a bound class"))
+    }
+}

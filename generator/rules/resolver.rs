@@ -1,0 +1,140 @@
+//! Matches selectors with declarations, and keeps the record from which stale and misplaced rules are found.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::callback_sites::selects;
+use super::entries::Entry;
+use super::expected::{Renames, signature};
+use super::keys::{Keys, Target};
+use super::selector::squeeze;
+use super::{Conversion, Findings, FunctionRule, Rule, Rules};
+use crate::api::{Api, Decl, Function};
+
+/// What one entry has matched.
+#[derive(Default)]
+pub(super) struct Match {
+    pub targets: BTreeSet<(String, Target)>,
+    pub parameters: BTreeSet<String>,
+}
+
+/// The overloads of one function.
+#[derive(Default)]
+pub(super) struct Overloads {
+    pub signatures: BTreeSet<String>,
+    /// Whether a rule depends on the signature of one of them.
+    pub is_guarded: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Matches<'a> {
+    /// By `Entry::position`.
+    pub by_entry: HashMap<usize, Match>,
+    pub functions: BTreeMap<String, Overloads>,
+    /// All else that has been resolved, and that no rule excludes.
+    pub others: HashSet<String>,
+    /// The items of `expects` that the headers have.
+    pub expected: HashSet<&'a str>,
+}
+
+pub struct Resolver<'a> {
+    rules: &'a Rules,
+    matches: Matches<'a>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(rules: &'a Rules) -> Self {
+        Resolver { rules, matches: Matches::default() }
+    }
+
+    /// The rule of anything but a function.
+    pub fn rule(&mut self, decl: &Decl) -> Rule {
+        self.rule_named(&decl.qualified_name, Target::of(decl))
+    }
+
+    /// For a type that need not be declared in the headers that are read.
+    pub fn conversion(&mut self, name: &str) -> Option<Conversion> {
+        self.rule_named(name, Target::Class).conversion
+    }
+
+    /// What the rules say of a virtual function holds for its overriders too, which may name its parameters otherwise.
+    /// `overridden` has those functions by qualified name, the furthest first.
+    pub fn function_rule(
+        &mut self,
+        decl: &Decl,
+        function: &Function,
+        overridden: &[(String, &Function)],
+    ) -> FunctionRule {
+        let mut keys = Keys::default();
+        for (name, declared) in overridden {
+            let pairs = declared.parameters.iter().zip(&function.parameters).filter(|(old, new)| old.name != new.name);
+            let renames = pairs.map(|(old, new)| (old.name.clone(), new.name.clone())).collect();
+            keys.add(&self.function_keys(name, declared).renamed(&renames));
+        }
+        keys.add(&self.function_keys(&decl.qualified_name, function));
+        let mut rule = FunctionRule::new(&keys, function);
+        for (rule, parameter) in rule.parameters.iter_mut().zip(&function.parameters) {
+            rule.codec = self.rules.callbacks.iter().find(|it| selects(self.rules, it, decl, parameter)).cloned();
+        }
+        rule
+    }
+
+    pub fn finish(mut self, api: &Api) -> Findings<'a> {
+        // The manifest also lists what is not bound, so `opaque` can match any declaration.
+        let entries = &self.rules.entries;
+        let opaque: Vec<_> = entries.all.iter().filter(|it| !it.imported && it.rule.opaque.is_some()).collect();
+        for decl in if opaque.is_empty() { Vec::new() } else { api.all() } {
+            let name = squeeze(&decl.qualified_name);
+            for entry in opaque.iter().filter(|entry| entry.selector.matches(&name, None)) {
+                self.matches
+                    .by_entry
+                    .entry(entry.position)
+                    .or_default()
+                    .targets
+                    .insert((name.clone(), Target::of(decl)));
+            }
+        }
+        Findings::new(entries, self.matches)
+    }
+
+    fn rule_named(&mut self, spelled: &str, target: Target) -> Rule {
+        let (name, mut keys) = (squeeze(spelled), Keys::default());
+        self.rules.marks.apply(spelled, None, &mut keys);
+        self.select(&name, target, None).0.iter().for_each(|entry| keys.add(&entry.rule));
+        self.matches.others.extend(keys.exclude.is_none().then_some(name));
+        Rule::new(keys, target)
+    }
+
+    fn function_keys(&mut self, spelled: &str, function: &Function) -> Keys {
+        let (entries, name) = (&self.rules.entries, squeeze(spelled));
+        let (mut keys, mut own) = (Keys::default(), Keys::default());
+        self.rules.marks.apply(spelled, Some(&function.parameters), &mut keys);
+        let (selected, renames) = self.select(&name, Target::Function, Some(function));
+        for entry in entries.usable(&name, function, &selected) {
+            let mut renamed = entry.rule.renamed(&renames);
+            renamed.mandatory = entries.mandatory(entry, &renamed, &name, function);
+            keys.add(&renamed);
+            if !entry.imported {
+                own.add(&renamed);
+            }
+        }
+        keys.misfit = keys.misfit.or_else(|| entries.misfit(&name, function, &selected));
+        let overloads = self.matches.functions.entry(name).or_default();
+        overloads.is_guarded |= selected.iter().any(|entry| !entry.imported && entry.depends_on_signature());
+        overloads.signatures.insert(signature(spelled, function, &own));
+        keys
+    }
+
+    /// The entries that match a declaration, which is noted for each.
+    fn select(&mut self, name: &str, target: Target, function: Option<&Function>) -> (Vec<&'a Entry>, Renames) {
+        let entries = &self.rules.entries;
+        let (selected, renames) = entries.select(name, function);
+        for entry in &selected {
+            let matched = self.matches.by_entry.entry(entry.position).or_default();
+            let parameters = function.iter().flat_map(|it| &it.parameters).map(|it| &it.name).chain(renames.keys());
+            matched.parameters.extend(parameters.cloned());
+            matched.targets.insert((name.to_owned(), target));
+        }
+        self.matches.expected.extend(entries.expected.fitting(name, function).iter().map(|it| it.text.as_str()));
+        (selected, renames)
+    }
+}

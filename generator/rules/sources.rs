@@ -1,0 +1,93 @@
+//! The rules files of a job and of its imports. Only the headers tell which conditional imports hold.
+
+use anyhow::{Context, Result, ensure};
+
+use super::file::File;
+use super::{Import, Rules, layers};
+use crate::api::{Api, unrooted};
+use crate::{Job, names};
+
+struct Source {
+    module: Import,
+    files: Vec<File>,
+}
+
+/// The imported modules, then the job's own.
+pub struct Sources(Vec<Source>);
+
+impl Sources {
+    pub fn read(job: &Job) -> Result<Sources> {
+        let Job { module, headers, namespaces, rules, imports, .. } = job.clone();
+        let is_own_import = imports.iter().any(|import| import.module == module);
+        ensure!(!is_own_import, "the module {module} cannot import a module of the same name");
+        let mut sources: Vec<Source> = Vec::new();
+        for module in imports.into_iter().chain([Import { module, headers, namespaces, rules, ..Import::default() }]) {
+            if sources.iter().all(|known| known.module.module != module.module) {
+                names::check_global(&module.module).context("bad module name")?;
+                module.headers.iter().try_for_each(|header| names::check_header(header))?;
+                sources.push(Source { files: layers::read(&module.rules)?, module });
+            }
+        }
+        Ok(Sources(sources))
+    }
+
+    /// The C++ text to parse.
+    pub fn source(&self) -> String {
+        let mut text = source_of(&Vec::from_iter(self.certain()));
+        for source in &self.0 {
+            if let Some(condition) = &source.module.condition {
+                text += &format!(
+                    "#ifdef {condition}\n{}namespace {} {{}}\n#endif\n",
+                    source_of(&[source]),
+                    source.witness()
+                );
+            }
+        }
+        text
+    }
+
+    pub fn headers(&self) -> Vec<String> {
+        self.certain().flat_map(Source::headers).cloned().collect()
+    }
+
+    pub fn top_level_namespaces(&self) -> Vec<String> {
+        let of_files = self.0.iter().flat_map(|it| &it.files).flat_map(|it| it.namespaces.iter().chain(&it.extensions));
+        let of_modules = self.0.iter().flat_map(|it| it.module.namespaces.iter().chain(it.module.picks.keys()));
+        let outermost = |name: &String| unrooted(name.trim()).split("::").next().map(str::to_owned);
+        of_files.chain(of_modules).filter_map(outermost).collect()
+    }
+
+    pub fn into_rules(self, api: &Api) -> Result<Rules> {
+        let (mut rules, own) = (Rules::default(), self.0.len() - 1);
+        for (position, source) in self.0.into_iter().enumerate() {
+            let witness = source.witness();
+            if source.module.condition.is_none() || api.declarations.iter().any(|decl| decl.name == witness) {
+                rules.add_module(Import { condition: None, ..source.module }, source.files, position != own)?;
+            }
+        }
+        rules.read_headers(api)?;
+        Ok(rules)
+    }
+
+    fn certain(&self) -> impl Iterator<Item = &Source> {
+        self.0.iter().filter(|source| source.module.condition.is_none())
+    }
+}
+
+impl Source {
+    fn headers(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().flat_map(|file| &file.headers).chain(&self.module.headers)
+    }
+
+    /// A namespace whose presence shows that the module's condition held.
+    fn witness(&self) -> String {
+        format!("luasf_imports_{}", self.module.module)
+    }
+}
+
+fn source_of(sources: &[&Source]) -> String {
+    let includes = sources.iter().flat_map(|source| source.headers()).map(|header| names::include(header));
+    let files = sources.iter().flat_map(|source| &source.files).filter(|file| !file.code.is_empty());
+    let placed = |file: &File| format!("#line 1 {}\n{}\n", names::literal(&format!("{} (code)", file.name)), file.code);
+    includes.chain(files.map(placed)).collect()
+}
