@@ -14,16 +14,15 @@ expect "counted to 42" "$LUASF" -C "$workspace" run "$root/tests/fixtures/tiny.l
 expect /bin/LuaSF.dll unzip -l "$workspace/output/packages/LuaSF-embedded-Windows-x64-gcc.zip"
 expect "Lua 5.5" "$workspace/output/result/embedded/tools/luac" -v
 
-say "The runner as a shipped game, in a folder with other than ASCII letters"
-game="$work/windows/mön jeu ж"
-cp -r "$workspace/output/result/embedded/bin" "$game"
-mv "$game/luasf-run.exe" "$game/Jeu.exe"
-printf 'name=Jeu é\nfolder=.\nshipped=yes\n' >"$game/luasf-game.txt"
-cat >"$game/main.lua" <<'END'
+say "A shipped game with its DLLs, in a folder with other than ASCII letters"
+sources="$work/windows/Jeu é" game="$work/windows/mön jeu ж"
+mkdir "$sources"
+cat >"$sources/main.lua" <<'END'
 local game = require("LuaSF.game")
 assert(io.open(game.folder() .. "/main.lua") and game.makeFolder("ü") and game.list("ü"))
 error(game.system .. " " .. ...)
 END
+LC_ALL=C.UTF-8 unzip -q "$("$LUASF" -C "$workspace" ship "$sources" --target windows-x64-mingw)" -d "$game"
 rm -rf "$WINEPREFIX"/drive_c/users/*/AppData/Roaming/Jeu*
-LC_ALL=C.UTF-8 LUASF_NO_DIALOG=1 setarch -R wine "$game/Jeu.exe" ß </dev/null &>"$work/windows/game.log" && die "the game succeeded"
+LC_ALL=C.UTF-8 LUASF_NO_DIALOG=1 setarch -R wine "$game/Jeu é.exe" ß </dev/null &>"$work/windows/game.log" && die "the game succeeded"
 expect "main.lua:3: Windows ß" cat "$WINEPREFIX"/drive_c/users/*/AppData/Roaming/"Jeu é/error.log"

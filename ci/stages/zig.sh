@@ -36,6 +36,18 @@ for row in linux-arm64-zig:Linux-ARM64-zig.tar.gz linux-x64-zig:Linux-x64-zig.ta
   run_tests build
 done
 
+say "A game ships for two of them, and runs"
+cd "$workspace"
+luasf new comet --lua
+cp "$root/tests/fixtures/tiny.lua" comet/main.lua
+(
+  luasf() { command luasf "$@" "${quick[@]}"; }
+  run_sample docs/games.md '--target windows-x64-zig'
+)
+unzip -q comet/dist/comet-0.1.0-Windows-x64.zip -d "$work/zig/player"
+expect "counted to 42" setarch -R wine "$work/zig/player/comet.exe"
+expect comet/luasf-game.txt tar -tzf comet/dist/comet-0.1.0-Linux-x64.tar.gz
+
 say "The same bytes from another folder, with no compiler cache"
 second="$work/zig/the second é/workspace"
 mkdir -p "$second"

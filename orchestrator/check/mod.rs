@@ -2,7 +2,7 @@
 
 pub mod binary;
 mod consumer;
-mod glibc;
+pub mod glibc;
 mod layout;
 pub mod portability;
 mod suite;

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use memchr::memmem;
 
-use crate::check::{self, binary, portability, system};
+use crate::check::{self, binary, glibc, portability, system};
 use crate::error::{Hint, require_none};
 use crate::files::manifest::{Item, MANIFEST, Manifest};
 use crate::files::{self, Tree};
 use crate::game::{Game, Package, Purpose};
+use crate::info::PackageInfo;
 use crate::provenance::LICENCES;
 use crate::ui;
 use crate::workspace::Workspace;
@@ -102,6 +103,10 @@ fn require_no_path(bytes: &[u8], folders: &[&Path]) -> Result<()> {
 
 /// Makes the linkage checks of `luasf check` on `root`/bin, and warns of what a player's system may lack.
 pub fn check(workspace: &Workspace, root: &Path, package: &Package) -> Result<()> {
+    // A game's own code may need more than the package has recorded, but not more than the target allows.
+    let info = PackageInfo { needs: BTreeMap::new(), ..package.info.clone() };
+    require_none(&glibc::problems(workspace, root, &info)?)?;
+
     let sysroot = check::sysroot_of(workspace, &package.info);
     let problems = |sysroot| -> Result<Vec<String>> {
         let all = portability::Package { root, info: &package.info, sysroot }.problems()?;

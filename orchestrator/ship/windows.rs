@@ -4,13 +4,16 @@ use anyhow::Result;
 use editpe::constants::{self as pe, CODE_PAGE_ID_EN_US, LANGUAGE_ID_EN_US};
 use editpe::types::{FixedFileInfo, VersionU16, VersionU32};
 use editpe::{Image, VersionInfo, VersionStringTable};
-use goblin::pe::header::{Header, SIZEOF_PE_MAGIC};
+use goblin::pe::header::{Header, SIZEOF_COFF_HEADER, SIZEOF_PE_MAGIC};
+use goblin::pe::section_table::SIZEOF_SECTION_TABLE;
 
 use super::icon::Icon;
 use crate::game::Game;
 
 /// The offset of `PointerToSymbolTable` in the COFF header.
 const SYMBOL_TABLE_FIELD: usize = 8;
+const ADDED_SECTION: &[u8; 8] = b".pedata\0";
+const RESOURCE_SECTION: &[u8; 8] = b".rsrc\0\0\0";
 
 /// Gives the program the game's name, version and icon, and no console. Its other resources stay, such as the manifest
 /// that makes paths UTF-8.
@@ -24,18 +27,28 @@ pub fn brand(program: &[u8], game: &Game, icon: Option<&Icon>) -> Result<Vec<u8>
     image.set_resource_directory(resources)?;
     image.set_subsystem(pe::IMAGE_SUBSYSTEM_WINDOWS_GUI);
     let mut branded = image.data().to_vec();
-    follow_symbol_table(&mut branded, program.len())?;
+    tidy_headers(&mut branded, program.len())?;
     Ok(branded)
 }
 
-/// MinGW leaves a symbol table at the end of a program. `editpe` moves the table, but not the header's pointer to it.
-fn follow_symbol_table(program: &mut [u8], earlier_size: usize) -> Result<()> {
-    let header = Header::parse(program)?;
-    let earlier = header.coff_header.pointer_to_symbol_table as usize;
-    if earlier > 0 {
-        let pointer = u32::try_from((earlier + program.len()).saturating_sub(earlier_size))?;
-        let field = header.dos_header.pe_pointer as usize + SIZEOF_PE_MAGIC + SYMBOL_TABLE_FIELD;
-        program[field..field + size_of_val(&pointer)].copy_from_slice(&pointer.to_le_bytes());
+/// `editpe` may put the resources in a new section at the end. Windows needs no more than that, but other tools do.
+fn tidy_headers(program: &mut [u8], earlier_size: usize) -> Result<()> {
+    let Header { dos_header, coff_header, .. } = Header::parse(program)?;
+    let coff_start = dos_header.pe_pointer as usize + SIZEOF_PE_MAGIC;
+
+    // The symbol table that MinGW leaves after the sections has moved.
+    if coff_header.pointer_to_symbol_table > 0 {
+        let moved = (coff_header.pointer_to_symbol_table as usize + program.len()).saturating_sub(earlier_size);
+        program[coff_start + SYMBOL_TABLE_FIELD..][..4].copy_from_slice(&u32::try_from(moved)?.to_le_bytes());
+    }
+
+    // Some tools find the resources by their section's name, and would show the earlier ones.
+    let table = &mut program[coff_start + SIZEOF_COFF_HEADER + usize::from(coff_header.size_of_optional_header)..];
+    let sections = table.chunks_mut(SIZEOF_SECTION_TABLE).take(coff_header.number_of_sections.into());
+    let mut names = Vec::from_iter(sections.filter_map(|section| section.first_chunk_mut()));
+    if let Some((last, others)) = names.split_last_mut().filter(|(last, _)| **last == ADDED_SECTION) {
+        others.iter_mut().filter(|name| **name == RESOURCE_SECTION).for_each(|name| **name = *b".unused\0");
+        **last = *RESOURCE_SECTION;
     }
     Ok(())
 }

@@ -54,6 +54,9 @@ fn a_target_is_built_once_and_games_with_and_without_cpp_run_without_the_workspa
     tiny.write("cpp/physics.cpp", format!("const char* greeting() {{ return {:?}; }}", tiny.path("cpp/save")));
     tiny.run(&["ship", "cpp", "--target", "host"]).fails().says("libphysics.so").says("a place on this machine");
 
+    tiny.write("toolchains/host.yaml", "glibc: \"2.4\"");
+    tiny.run(&["ship", "lua"]).fails().says("but the target host states 2.4");
+
     let (mut lua, mut cpp) = (install(&tiny, &first.stdout, "Mes jeux 李"), install(&tiny, &second.stdout, "other"));
     [&tiny.workspace, &tiny.outside("cache")].into_iter().for_each(|folder| remove(folder));
     assert_eq!(run(&mut lua), "42\ttrue\n");

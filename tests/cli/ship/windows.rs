@@ -11,7 +11,8 @@ use crate::support::package::WINDOWS;
 fn the_program_has_the_games_icon_and_version_no_console_and_the_cpp_runtime() {
     let studio = Studio::new(&WINDOWS);
     studio.write("game/game.yaml", "name: Briques & Thé\nversion: 1.20.3-beta\nicon: icon.png");
-    studio.link_runner(WINDOWS.triple, None, &["-Wl,/subsystem:console,/manifest:embed,/debug:symtab"]);
+    // Here as in real programs, the resources cannot grow in place: debug information follows them.
+    studio.link_runner(WINDOWS.triple, None, &["-gdwarf", "-Wl,/subsystem:console,/manifest:embed,/debug:dwarf"]);
     let library = |name, needs| Library { name, needs: Some(needs), ..WINDOWS.library() }.build();
     studio.package.put("bin/lua.dll", library("lua.dll", "MSVCP140.dll"));
     studio.package.put("bin/msvcp140.dll", library("msvcp140.dll", "VCRUNTIME140.dll"));
@@ -33,6 +34,9 @@ fn the_program_has_the_games_icon_and_version_no_console_and_the_cpp_runtime() {
     let symbols = program.header.coff_header.symbols(bytes).unwrap().unwrap();
     assert!(symbols.iter().any(|(_, name, _)| name == Some("own")), "the header has lost the symbol table");
 
+    let start = program.header.optional_header.unwrap().data_directories.get_resource_table().unwrap().virtual_address;
+    let named = program.sections.iter().filter(|section| section.name().unwrap() == ".rsrc");
+    assert_eq!(Vec::from_iter(named.map(|section| section.virtual_address)), [start]);
     let resources = program.resource_data.unwrap();
     assert!(resources.manifest_data.unwrap().data.starts_with(b"<?xml"));
     let version = resources.version_info.unwrap();
