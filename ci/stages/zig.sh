@@ -41,6 +41,7 @@ cd "$workspace"
 luasf new comet --lua
 cp "$root/tests/fixtures/tiny.lua" comet/main.lua
 (
+  # shellcheck disable=SC2317 # the sample calls it
   luasf() { command luasf "$@" "${quick[@]}"; }
   run_sample docs/games.md '--target windows-x64-zig'
 )
