@@ -1,7 +1,6 @@
 // Three threads share one Lua state under the host's own lock: the main thread, a worker, and SFML's audio thread.
 
-#include <LuaGlue/Lifecycle.hpp>
-#include <LuaGlue/Lua.hpp>
+#include <LuaGlue/LuaGlue.hpp>
 #include <LuaSF.hpp>
 
 #include <array>
@@ -45,33 +44,24 @@ int tryEnter(lua_State* /*state*/, void* /*context*/) noexcept { return vmMutex.
 
 void leave(lua_State* /*state*/, void* /*context*/) noexcept { vmMutex.unlock(); }
 
-/// Runs `code` on the calling thread's own Lua stack.
-bool run(lua_State* stack, const char* code) {
-    const lua_glue::ExecutionScope scope(stack);
-    if (!scope.active()) return false;
-    if (luaL_dostring(stack, code) == LUA_OK) return true;
-    std::fprintf(stderr, "%s\n", lua_tostring(stack, -1));
-    lua_pop(stack, 1);
-    return false;
+bool run(lua_glue::StateView lua, const char* code) {
+    const lua_glue::CallResult result = lua.script(code);
+    if (!result) std::fprintf(stderr, "%s\n", result.error().c_str());
+    return result.valid();
 }
 
-bool playFadingTone(lua_State* state) {
-    // Initializing a Lua thread keeps it alive until shutdown.
-    lua_State* workerStack = lua_newthread(state);
-    if (LuaSF_initialize_state(workerStack) != 0) return false;
-    lua_pop(state, 1);
-    if (!run(state, playTone)) return false;
-
-    std::thread fader([workerStack] {
+bool playFadingTone(lua_glue::StateView lua) {
+    if (!run(lua, playTone)) return false;
+    std::thread fader([lua] {
         for (int step = 0; step < 10; ++step) {
             std::this_thread::sleep_for(std::chrono::milliseconds(50));
-            run(workerStack, "gain = gain * 0.8");
+            lua["gain"] = 1 - step / 10.0;
         }
     });
     // While the script sleeps, the other two threads can enter.
-    const bool slept = run(state, "sf.sleep(sf.seconds(0.6))");
+    const bool slept = run(lua, "sf.sleep(sf.seconds(0.6))");
     fader.join();
-    return run(state, stopTone) && slept;
+    return run(lua, stopTone) && slept;
 }
 
 }  // namespace
@@ -83,7 +73,7 @@ int main() {
 
     bool succeeded = LuaSF_register(state) == 0 &&
                      LuaSF_set_state_execution_hooks(state, enter, tryEnter, leave, nullptr) == 0 &&
-                     LuaSF_set_state_leaves_during_waits(state, 1) == 0 && playFadingTone(state);
+                     LuaSF_set_state_leaves_during_waits(state, 1) == 0 && playFadingTone(lua_glue::StateView(state));
 
     LuaSF_quiesce_state(state);
     std::array<char, 512> error{};

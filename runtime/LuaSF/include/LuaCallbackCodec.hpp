@@ -2,7 +2,7 @@
 
 // The special codecs that callback_codecs.json names. docs/callbacks.md has their contracts.
 
-#include <LuaGlue/Protect.hpp>
+#include <LuaGlue/Callback.hpp>
 #include <LuaSF/EffectCodec.hpp>
 
 #include <SFML/Audio/PlaybackDevice.hpp>
@@ -10,6 +10,8 @@
 
 #include <cstddef>
 #include <functional>
+#include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace lua_sf::callback {
@@ -55,6 +57,26 @@ int to_object(lua_State* state, Fn function) {  // NOLINT(readability-identifier
         lua_pushnil(state);
     }
     return lua_gettop(state);
+}
+
+// The same two for a lua_glue::Object and a lua_glue::StateView, which enter the VM themselves. Those types are
+// template parameters so that the bindings, which include this header, need not include <LuaGlue/LuaGlue.hpp>.
+
+/// `label` names the callback in deferred errors.
+template <class Fn, class Codec, class Object>
+    requires std::is_class_v<Object>
+Fn from_object(const Object& function, std::string_view label = {}) {  // NOLINT(readability-identifier-naming)
+    if (Codec::allowsNil && !function.valid()) return {};
+    const lua_glue::CallbackLabel labelled(label);
+    return function.template as<lua_glue::Coded<Fn, Codec>>().function;
+}
+
+/// A native function defers no errors, so it has no use for a label.
+template <class Fn, class Codec, class StateView>
+    requires std::is_class_v<StateView>
+auto to_object(const StateView& state, const Fn& function,
+               std::string_view /*label*/ = {}) {  // NOLINT(readability-identifier-naming)
+    return MakeObject(state, lua_glue::Coded<Fn, Codec>{function});
 }
 
 }  // namespace lua_sf::callback

@@ -32,6 +32,7 @@ LUAGLUE_API void readPlain(lua_State* state, int index, List<PlainField> fields,
 template <class T>
 constexpr Conversion conversionTo(Matcher check, void (*construct)(lua_State*, int, void*)) {
     if constexpr (std::is_trivially_destructible_v<T>) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
         return {check, construct, nullptr, sizeof(T), alignof(T)};
     } else {
         return {check, construct, destruct<T>, sizeof(T), alignof(T)};
@@ -141,7 +142,7 @@ template <class T>
 constexpr NamedType namedType() {
     constexpr TypeId key = detail::keyOfName(TypeName<T>());
     if constexpr (BoundClass<T>) {
-        return {key, Bound<T>::id};
+        return {.key = key, .id = Bound<T>::id, .nestedCount = Bound<T>::nestedCount};
     } else if constexpr (detail::Ranged<T>) {
         return {key, 0, Codec<T>::check};
     } else {

@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 
 namespace lua_glue {
 
@@ -102,7 +103,7 @@ public:
     ~Callback();
 
     [[nodiscard]] Session& session() const noexcept { return *session_; }
-    [[nodiscard]] const char* label() const noexcept { return label_; }
+    [[nodiscard]] const char* label() const noexcept { return givenLabel_.empty() ? label_ : givenLabel_.c_str(); }
 
     /// Waits for the VM and runs `work(state, invocation)` protected, with the held value at index 1. An error goes to
     /// the script whose call led here, or else to the deferred queue. Returns whether `work` ran to its end.
@@ -160,7 +161,20 @@ private:
     std::shared_ptr<Session> session_;
     std::shared_ptr<detail::CallbackRegistry> registry_;
     const char* label_;
+    std::string givenLabel_;
     lua_Integer id_;
+};
+
+/// While one is alive, the callbacks that this thread holds get its label in place of their own.
+class LUAGLUE_API CallbackLabel {
+public:
+    explicit CallbackLabel(std::string_view label) noexcept;
+    CallbackLabel(const CallbackLabel&) = delete;
+    CallbackLabel& operator=(const CallbackLabel&) = delete;
+    ~CallbackLabel();
+
+private:
+    std::string_view outer_;
 };
 
 /// Whether this thread is inside Callback::runInRealTime.
@@ -204,6 +218,9 @@ template <class Function, class Special>
 struct Codec<Coded<Function, Special>> {
     static Match check(lua_State* state, int index, Why* why) { return matchType(state, index, LUA_TFUNCTION, why); }
     static Coded<Function, Special> read(lua_State* state, int index) { return {Special::read(state, index)}; }
+    static void push(lua_State* state, Coded<Function, Special> coded) {
+        coded.function ? Special::push(state, std::move(coded.function)) : lua_pushnil(state);
+    }
 };
 
 /// Marks a parameter for which nil means an empty `T`.

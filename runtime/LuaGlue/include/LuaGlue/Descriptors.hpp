@@ -85,8 +85,9 @@ struct Member {
     TypeId result = 0;  ///< The value class whose metatable the closure keeps at hand for Call::pushValue.
 };
 
-/// How a field of a value class is reached without running its overloads.
-enum class Direct : std::uint8_t { No, Float, Int32, UInt32, UInt8, Boolean, Nested };
+/// How a field of a value class is reached without running its overloads. A computed field is a property, whose value
+/// need not lie in the object.
+enum class Direct : std::uint8_t { No, Float, Int32, UInt32, UInt8, Boolean, Nested, Computed };
 
 /// A field of a class, or a variable of a scope.
 struct Field {
@@ -131,6 +132,8 @@ struct Class {
     const Overload* getElement = nullptr;
     const Overload* setElement = nullptr;
     ValueAccess access = {};
+    /// Of a class registered at run time, whose `bases` are only the direct ones: the cast to any other.
+    void* (*castFurther)(const Class& type, TypeId id, void* object) noexcept = nullptr;
 };
 
 }  // namespace detail
@@ -157,6 +160,7 @@ struct NamedType {
     TypeId id = 0;            ///< Of a class.
     Matcher check = nullptr;  ///< Of an enum.
     lua_Integer offset = 0;
+    int nestedCount = 0;
 };
 
 /// What one generated source file binds.

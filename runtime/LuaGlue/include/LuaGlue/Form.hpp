@@ -79,7 +79,7 @@ LUAGLUE_INLINE void* castTo(const Form& form, TypeId id, void* object) noexcept 
     for (const Base* base = form.type->bases.end(); base != form.type->bases.begin();) {
         if ((--base)->id == id) return base->cast(object);
     }
-    return nullptr;
+    return form.type->castFurther ? form.type->castFurther(*form.type, id, object) : nullptr;
 }
 
 }  // namespace lua_glue::detail

@@ -70,17 +70,36 @@ concept SharesItself = requires(T* object) { object->weak_from_this(); };
 
 /// Pushes `object`, from `new`, which Lua then owns. Throws after deleting it if it cannot.
 template <class T>
-void adopt(lua_State* state, T* object) {
+void adopt(lua_State* state, T* object, TypeId id = Bound<T>::id) {
     if constexpr (SharesItself<T>) {
-        pushShared(state, std::shared_ptr<T>(object, destroy<T>), {Bound<T>::id, false, true});
+        pushShared(state, std::shared_ptr<T>(object, destroy<T>), {id, false, true});
     } else {
-        pushOwned(state, Bound<T>::id, object, destroy<T>);
+        pushOwned(state, id, object, destroy<T>);
     }
 }
 
 template <class T>
 void destruct(void* object) {
     static_cast<T*>(object)->~T();
+}
+
+/// Moves a `T` out of `storage`, and destroys what is left there.
+template <class T>
+T takeFrom(void* storage) {
+    const struct Remains {
+        T* object;
+        ~Remains() { destruct<T>(object); }
+    } remains{std::launder(static_cast<T*>(storage))};
+    return std::move(*remains.object);
+}
+
+/// A copy of the object of class `id` at `index`, or the conversion of another value to one.
+template <class T>
+T readClass(lua_State* state, int index, TypeId id) {
+    if (const void* object = toObject(state, index, id, false, nullptr)) return *static_cast<const T*>(object);
+    alignas(T) std::byte storage[sizeof(T)];
+    convertTo(state, index, id, storage);
+    return takeFrom<T>(storage);
 }
 
 }  // namespace detail
@@ -92,18 +111,7 @@ struct Codec<T> {
         return detail::matchClass(state, index, Bound<T>::id, false, why);
     }
 
-    static T read(lua_State* state, int index) {
-        if (const void* object = detail::toObject(state, index, Bound<T>::id, false, nullptr)) {
-            return *static_cast<const T*>(object);
-        }
-        alignas(T) std::byte storage[sizeof(T)];
-        detail::convertTo(state, index, Bound<T>::id, storage);
-        const struct Converted {
-            T* object;
-            ~Converted() { object->~T(); }
-        } converted{std::launder(reinterpret_cast<T*>(storage))};
-        return std::move(*converted.object);
-    }
+    static T read(lua_State* state, int index) { return detail::readClass<T>(state, index, Bound<T>::id); }
 
     template <class Source>
     static void push(lua_State* state, Source&& value) {

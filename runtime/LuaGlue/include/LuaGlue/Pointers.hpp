@@ -23,7 +23,7 @@ LUAGLUE_API void retainDependencies(lua_State* state, const void* object);
 
 /// The object at `index`, which stays busy until the running call returns.
 LUAGLUE_API void* borrow(lua_State* state, int index, TypeId id);
-/// Only under `pushReferring`.
+/// Only under `pushReferring`, or for a host, which lends the object.
 LUAGLUE_API void pushBorrowed(lua_State* state, TypeId id, const void* object, bool readOnly);
 
 LUAGLUE_API void pushReferring(Call& call, void (*push)(lua_State*, void*), void* data);

@@ -17,6 +17,8 @@ using detail::Guard;
 detail::RegistryKey tokensKey;
 detail::RegistryKey functionsKey;
 
+thread_local std::string_view labelInForce;
+
 /// A callback's token and tables outlast the collection that finalizes its owner, so Lua times the next as if they were
 /// live. The collector is charged this much to make up for that.
 constexpr std::size_t callbackCharge = 1024;
@@ -45,19 +47,6 @@ void enroll(lua_State* state, const Session& session, lua_Integer id) {
     detail::pushRegistryTable(state, &functionsKey, "v");
     lua_pushvalue(state, 1);
     lua_rawseti(state, -2, id);
-}
-
-int describeError(lua_State* state) {
-    luaL_tolstring(state, 1, nullptr);
-    return 1;
-}
-
-/// Replaces the error on top of the stack with its text.
-std::string_view errorText(lua_State* state) noexcept {
-    lua_pushcfunction(state, describeError);
-    lua_insert(state, -2);
-    static_cast<void>(detail::protectedCall(state, 1, 1));
-    return lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "an error that is not a string";
 }
 
 }  // namespace
@@ -91,9 +80,17 @@ void detail::CallbackRegistry::sweep(lua_State* state) noexcept {
     lua_pop(state, 2);
 }
 
+CallbackLabel::CallbackLabel(std::string_view label) noexcept : outer_(std::exchange(labelInForce, label)) {}
+
+CallbackLabel::~CallbackLabel() { labelInForce = outer_; }
+
 Callback::Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackRegistry> registry,
                    const char* label)
-    : session_(std::move(session)), registry_(std::move(registry)), label_(label), id_(++registry_->lastId) {}
+    : session_(std::move(session)),
+      registry_(std::move(registry)),
+      label_(label),
+      givenLabel_(labelInForce),
+      id_(++registry_->lastId) {}
 
 Callback::~Callback() { registry_->retire(id_); }
 
@@ -137,7 +134,7 @@ Outcome Callback::run(Mode mode, ErasedWork work, void* data) const noexcept {
     const CallbackScope scope(*session_);
     if (scope.active()) return runEntered(mode, work, data);
     if (session_->isShutDown()) return Outcome::Skipped;
-    session_->deferError(label_, "could not enter the Lua state");
+    session_->deferError(label(), "could not enter the Lua state");
     return Outcome::Failed;
 }
 
@@ -148,7 +145,7 @@ Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexc
     // With no caller the main stack is free to use: whoever is parked on it cannot go on while we hold the VM.
     lua_State* state = caller ? caller->state() : session_->mainState();
     if (lua_checkstack(state, LUA_MINSTACK) == 0) {
-        session_->deferError(label_, "stack overflow");
+        session_->deferError(label(), "stack overflow");
         return Outcome::Failed;
     }
     const int top = lua_gettop(state);
@@ -168,7 +165,7 @@ Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexc
         if (caller) {
             caller->keepError(state);
         } else {
-            session_->deferError(label_, errorText(state));
+            session_->deferError(label(), detail::errorText(state));
         }
     }
     Guard::current() = outer;

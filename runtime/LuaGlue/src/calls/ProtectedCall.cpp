@@ -130,12 +130,24 @@ bool callOnSpare(lua_State* state, int arguments, int results) noexcept {
     return false;
 }
 
+int describeError(lua_State* state) {
+    luaL_tolstring(state, 1, nullptr);
+    return 1;
+}
+
 }  // namespace
 
 bool protectedCall(lua_State* state, int arguments, int results) noexcept {
     const bool isMainThread = lua_pushthread(state) == 1;
     lua_pop(state, 1);
     return isMainThread ? lua_pcall(state, arguments, results, 0) == LUA_OK : callOnSpare(state, arguments, results);
+}
+
+std::string_view errorText(lua_State* state) noexcept {
+    lua_pushcfunction(state, describeError);
+    lua_insert(state, -2);
+    static_cast<void>(protectedCall(state, 1, 1));
+    return lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "an error that is not a string";
 }
 
 int raise(lua_State* state) {

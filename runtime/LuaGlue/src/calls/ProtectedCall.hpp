@@ -2,6 +2,8 @@
 
 #include <LuaGlue/Lua.hpp>
 
+#include <string_view>
+
 namespace lua_glue::detail {
 
 /// lua_pcall for a caller that has C++ frames to unwind. Returns whether the call succeeded; if not, the error is on
@@ -11,6 +13,9 @@ namespace lua_glue::detail {
 /// coroutine, the function runs on a spare coroutine that is resumed here. If a script closes that one, the call fails
 /// with an error that `raise` turns into closing `state`.
 [[nodiscard]] bool protectedCall(lua_State* state, int arguments, int results) noexcept;
+
+/// Replaces the error on top of the stack with its text. Needs one free slot besides `protectedCallSlots`.
+std::string_view errorText(lua_State* state) noexcept;
 
 inline constexpr int protectedCallSlots = 2;
 

@@ -1,6 +1,7 @@
 // Finds the true owner of what a function returns by pointer or reference.
 
 #include "calls/Guard.hpp"
+#include "objects/Lending.hpp"
 #include "objects/Links.hpp"
 #include "objects/References.hpp"
 
@@ -72,7 +73,8 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
         }
     }
     detail::World& world = detail::World::of(state_);
-    if (detail::Control* owner = world.findObject(object)) {
+    detail::Control* known = world.findObject(object);
+    if (detail::Control* owner = known ? known : detail::findLent(world, object)) {
         detail::pushRootOf(state_, *owner);
         return detail::makeReference(state_, id, readOnly, {{object, owner}});
     }

@@ -35,6 +35,8 @@ public:
     std::atomic<bool> closed{false};
     /// The Lua threads that lead here. Guarded by the directory.
     std::vector<lua_State*> knownThreads;
+    /// What the value API keeps for this session, which is dropped at shutdown. Guarded by the VM.
+    std::shared_ptr<void> hostValues;
 
 private:
     friend class lua_glue::Session;

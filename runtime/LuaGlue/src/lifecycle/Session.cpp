@@ -100,6 +100,7 @@ void LiveSession::shutDown() noexcept {
     {
         const VmGuard guard(lock);
         const bool wasRunning = !shutDown_.exchange(true);
+        hostValues.reset();
         if (wasRunning && guard.held()) dropSessionTable(mainState());
         directory::remove(*this);
     }
@@ -110,6 +111,7 @@ void LiveSession::shutDown() noexcept {
 // Takes no lock. Whoever calls lua_close has the VM already, and the context of the host's hooks may be gone.
 void LiveSession::close() noexcept {
     shutDown_ = true;
+    hostValues.reset();
     directory::remove(*this);
     entries::leaveAll(mainState());
     closed = true;

@@ -7,16 +7,24 @@
 
 namespace lua_glue::detail {
 
+void OpenHandles::release(Handle& handle, bool isReference) noexcept {
+    if (!isReference) {
+        if (--handle.calls == 0 && handle.isClosing) close(handle);
+        return;
+    }
+    auto& reference = static_cast<Reference&>(handle);
+    Lease* lease = reference.lease;
+    if (--reference.calls == 0 && reference.isClosing) closeReference(reference);
+    if (lease && --lease->calls == 0 && lease->isClosing) close(*lease);
+}
+
 BusyScope::BusyScope(lua_State* state, int count) : world_(World::of(state)) {
     ++world_.walks;
     try {
         for (int index = 1; index <= count; ++index) {
             const Resolved argument = resolve(state, index);
             if (!argument.control) continue;
-            const Reference* reference = argument.reference();
-            handles_[handleCount_++] = {static_cast<Handle*>(argument.block), reference != nullptr};
-            ++static_cast<Handle*>(argument.block)->calls;
-            if (reference && reference->lease) ++reference->lease->calls;
+            open_.add(*static_cast<Handle*>(argument.block), argument.reference() != nullptr);
             hold(argument.control);
         }
     } catch (...) {
@@ -110,17 +118,7 @@ void BusyScope::freeLinks() noexcept {
 
 void BusyScope::releaseAll() noexcept {
     world_.pendingScopes.remove(*this);
-    while (handleCount_ != 0) {
-        const auto [handle, isReference] = handles_[--handleCount_];
-        if (!isReference) {
-            if (--handle->calls == 0 && handle->isClosing) close(*handle);
-            continue;
-        }
-        auto& reference = static_cast<Reference&>(*handle);
-        Lease* lease = reference.lease;
-        if (--reference.calls == 0 && reference.isClosing) closeReference(reference);
-        if (lease && --lease->calls == 0 && lease->isClosing) close(*lease);
-    }
+    open_.releaseAll();
     while (busyCount_ != 0) --held_[--busyCount_]->busy;
     for (Control* control : std::exchange(held_, {})) {
         if (control->changer == this) control->changer = nullptr;

@@ -13,6 +13,38 @@
 
 namespace lua_glue::detail {
 
+/// Defers closing the handles of a call's arguments, which the call's stack keeps.
+class OpenHandles {
+public:
+    OpenHandles() = default;  // NOLINT(*-member-init): the array is written before it is read
+    OpenHandles(const OpenHandles&) = delete;
+    OpenHandles& operator=(const OpenHandles&) = delete;
+    ~OpenHandles() { releaseAll(); }
+
+    void add(Handle& handle, bool isReference) noexcept {
+        handles_[count_++] = {&handle, isReference};
+        ++handle.calls;
+        if (Lease* lease = isReference ? static_cast<Reference&>(handle).lease : nullptr) ++lease->calls;
+    }
+
+    /// May destroy objects.
+    void releaseAll() noexcept {
+        while (count_ != 0) {
+            const auto [handle, isReference] = handles_[--count_];
+            release(*handle, isReference);
+        }
+    }
+
+private:
+    static void release(Handle& handle, bool isReference) noexcept;
+
+    struct {
+        Handle* handle;
+        bool isReference;
+    } handles_[maxArguments];
+    std::size_t count_ = 0;
+};
+
 class BusyScope {
 public:
     /// Holds the objects among the first `count` values on the stack, and keeps their handles open.
@@ -58,12 +90,7 @@ private:
     bool followOwnLinks() noexcept;
 
     World& world_;
-    /// Those of the arguments, which the call's stack keeps.
-    struct {
-        Handle* handle;
-        bool isReference;
-    } handles_[maxArguments];
-    std::size_t handleCount_ = 0;
+    OpenHandles open_;
     std::vector<Control*> held_;
     /// Each of these counts a run at the start of `held_`.
     std::size_t argumentCount_ = 0;

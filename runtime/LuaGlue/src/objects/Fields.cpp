@@ -12,14 +12,6 @@
 namespace lua_glue::detail {
 namespace {
 
-const Field* findField(lua_State* state, const Class& type) {
-    std::size_t size = 0;
-    const char* letters = lua_tolstring(state, 2, &size);
-    const auto isNamed = [name = std::string_view(letters, size)](const Field& field) { return field.name == name; };
-    const Field* found = std::find_if(type.fields.begin(), type.fields.end(), isNamed);
-    return found == type.fields.end() ? nullptr : found;
-}
-
 bool isElementKey(lua_State* state, const Class& type) { return type.getElement && lua_type(state, 2) != LUA_TSTRING; }
 
 const Class& upvalueClass(lua_State* state) {
@@ -95,6 +87,14 @@ void setAccessor(lua_State* state, const Class& type, const char* event, lua_CFu
 }
 
 }  // namespace
+
+const Field* findField(lua_State* state, const Class& type) {
+    std::size_t size = 0;
+    const char* letters = lua_tolstring(state, 2, &size);
+    const auto isNamed = [name = std::string_view(letters, size)](const Field& field) { return field.name == name; };
+    const Field* found = std::find_if(type.fields.begin(), type.fields.end(), isNamed);
+    return found == type.fields.end() ? nullptr : found;
+}
 
 int getAnyField(lua_State* state) {
     const Class& type = upvalueClass(state);

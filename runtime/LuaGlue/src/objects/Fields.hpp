@@ -4,6 +4,9 @@
 
 namespace lua_glue::detail {
 
+/// The field that the string at index 2 names, or null.
+const Field* findField(lua_State* state, const Class& type);
+
 /// Sets `__index` and `__newindex` in the metatable on top of the stack. May raise.
 void setFieldAccess(lua_State* state, const Class& type, Storage storage, bool readOnly);
 

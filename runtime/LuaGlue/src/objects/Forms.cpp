@@ -65,13 +65,17 @@ void fillMetatable(lua_State* state, const World& world, const Class& type, Stor
         lua_pushcfunction(state, isSameObject);
         lua_setfield(state, -2, "__eq");
     }
-    for (std::size_t i = type.bases.size; i-- > 0;) setOperators(state, world.classOf(type.bases.items[i].id));
-    setOperators(state, type);
+    setAllOperators(state, world, type);
     describeForm(*new (lua_newuserdatauv(state, sizeof(Form), 0)) Form, type, storage, readOnly);
     lua_rawsetp(state, -2, &formKey);
 }
 
 }  // namespace
+
+void setAllOperators(lua_State* state, const World& world, const Class& type) {
+    for (std::size_t i = type.bases.size; i-- > 0;) setOperators(state, world.classOf(type.bases.items[i].id));
+    setOperators(state, type);
+}
 
 const Form* formOf(lua_State* state, int index) noexcept {
     if (const Value* value = peek(state, index)) {

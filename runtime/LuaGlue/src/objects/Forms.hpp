@@ -17,6 +17,9 @@ void pushClassTable(lua_State* state, TypeId id);
 /// Records the table on top of the stack as a class's own. May raise.
 void setClassTable(lua_State* state, TypeId id);
 
+/// Puts the operators of a class and of its bases in the table on top of the stack. May raise or throw.
+void setAllOperators(lua_State* state, const World& world, const Class& type);
+
 /// Pushes the closure of a member function. May raise or throw.
 void pushMember(lua_State* state, const Member& member);
 

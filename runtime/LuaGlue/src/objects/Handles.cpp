@@ -18,7 +18,9 @@ const char* endOf(const Handle& handle, const Reference* reference) noexcept {
     if (reference && reference->lease && reference->lease->control != handle.control) return "is closed";
     const Control& control = controlOf(handle);
     if ((control.flags & Control::Closed) != 0) return "is closed";
-    return reference && reference->loan != control.loan ? "was only lent to a callback, which has returned" : nullptr;
+    if (!reference || reference->loan == control.loan) return nullptr;
+    return (control.flags & Control::Scoped) != 0 ? "was only lent to a callback, which has returned"
+                                                  : "has been taken back by the host";
 }
 
 bool isBusy(const Control& control) noexcept {

@@ -11,6 +11,7 @@ namespace {
 
 RegistryKey rootlessKey;
 RegistryKey weakKeysKey;
+RegistryKey keptKey;
 
 template <class T>
 std::string tagged(char tag, const T& value) {
@@ -136,6 +137,30 @@ void makeAnchorsWeak(lua_State* state) {
     lua_getmetatable(state, -1);
     lua_setmetatable(state, -3);
     lua_pop(state, 1);
+}
+
+void pushInnerTable(lua_State* state) {
+    lua_pushvalue(state, -1);
+    if (lua_rawget(state, -3) == LUA_TNIL) {
+        lua_pop(state, 1);
+        lua_newtable(state);
+        lua_pushvalue(state, -2);
+        lua_pushvalue(state, -2);
+        lua_rawset(state, -5);
+    }
+    lua_remove(state, -2);
+}
+
+void keepWhileReachable(lua_State* state) {
+    protect(state, 2, 0, [](lua_State* inner) {
+        if (lua_isnil(inner, 2)) return;
+        pushRegistryTable(inner, &keptKey, "k");
+        lua_pushvalue(inner, 1);
+        pushInnerTable(inner);
+        lua_pushvalue(inner, 2);
+        lua_pushboolean(inner, 1);
+        lua_rawset(inner, -3);
+    });
 }
 
 void keepWhole(lua_State* state, int holder, int argument) {

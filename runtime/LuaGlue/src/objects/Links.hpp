@@ -13,6 +13,13 @@ void pushAnchorTable(lua_State* state, int root, const Control& control);
 /// Lets the anchor table on top of the stack hold callbacks only as long as native code does. May raise.
 void makeAnchorsWeak(lua_State* state);
 
+/// Replaces the key on top of the stack with the table that it names in the table below, made if need be. May raise.
+void pushInnerTable(lua_State* state);
+
+/// Pops two values, and keeps the upper one while Lua can reach the lower. There is no native side. Throws; never
+/// raises.
+void keepWhileReachable(lua_State* state);
+
 /// Makes the object at `holder` keep the object at `argument` and all that it keeps. Throws; never raises.
 void keepWhole(lua_State* state, int holder, int argument);
 

@@ -15,7 +15,7 @@ void markNestedValues(lua_State* state, const Resolved& parent, const Class& typ
 
 /// Whether the field holds a bound class by value.
 bool isMember(const Field& field) noexcept {
-    const Parameter* value = field.set ? &field.set->parameters[1] : nullptr;
+    const Parameter* value = field.set && field.direct != Direct::Computed ? &field.set->parameters[1] : nullptr;
     return value && (value->kind == Kind::Value || value->kind == Kind::Object) && !value->nullable;
 }
 

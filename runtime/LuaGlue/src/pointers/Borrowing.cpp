@@ -5,6 +5,7 @@
 #include <LuaGlue/Pointers.hpp>
 
 #include "calls/Guard.hpp"
+#include "objects/Lending.hpp"
 #include "objects/Links.hpp"
 
 namespace lua_glue {
@@ -51,6 +52,12 @@ void pushReferring(Call& call, void (*push)(lua_State*, void*), void* data) {
 
 void pushBorrowed(lua_State* state, TypeId id, const void* object, bool readOnly) {
     const int count = referredArguments(state);
+    if (count < 0 && HostPush::isActive()) {
+        reserveStack(state, LUA_MINSTACK);
+        World& world = World::of(state);
+        return object ? pushLent(state, world, world.classOf(id), const_cast<void*>(object), readOnly)
+                      : lua_pushnil(state);
+    }
     if (count < 0) fail("a pointer cannot go to Lua here, since nothing tells who owns its object");
     Call(state, count, Call::Mode::Protected).pushReference(id, const_cast<void*>(object), readOnly);
 }
@@ -58,8 +65,9 @@ void pushBorrowed(lua_State* state, TypeId id, const void* object, bool readOnly
 void* borrow(lua_State* state, int index, TypeId id) {
     const Resolved value = resolve(state, index);
     void* object = value.as(id);
+    if (!object) fail("an object changed in use");
     Guard* guard = Guard::current();
-    if (!object || !guard) fail("an object changed in use");
+    if (!guard) return object;  // A host is reading a handle, and answers for the pointer itself.
     if (value.control && (value.control->flags & Control::Scoped) != 0) {
         value.reject("is only lent to a callback, so it cannot go in a list");
     }

@@ -14,7 +14,6 @@ namespace {
 
 RegistryKey rootsKey;
 RegistryKey anchorsKey;
-RegistryKey sourcesKey;
 
 /// Runs after each collection, as the finalizer of a table that it arms again. Allocates nothing in Lua.
 int sweep(lua_State* state) {
@@ -96,20 +95,7 @@ void rememberSources(lua_State* state) {
         if (!resolve(state, index).control) continue;
         lua_pushvalue(state, object);
         pushRoot(state, index);
-        protect(state, 2, 0, [](lua_State* inner) {
-            if (lua_isnil(inner, 2)) return;
-            pushRegistryTable(inner, &sourcesKey, "k");
-            lua_pushvalue(inner, 1);
-            if (lua_rawget(inner, 3) == LUA_TNIL) {
-                lua_newtable(inner);
-                lua_pushvalue(inner, 1);
-                lua_pushvalue(inner, -2);
-                lua_rawset(inner, 3);
-            }
-            lua_pushvalue(inner, 2);
-            lua_pushboolean(inner, 1);
-            lua_rawset(inner, -3);
-        });
+        keepWhileReachable(state);
     }
 }
 

@@ -1,0 +1,283 @@
+#pragma once
+
+// The handle on any Lua value, and what a field or a call gives.
+
+#include <LuaGlue/Values/Core.hpp>
+
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace lua_glue {
+namespace host {
+
+// Conversions.hpp defines these three.
+
+/// An Input, or a class derived from it that owns what the Input points at.
+template <class T>
+auto input(T&& value);
+template <class T>
+bool fits(const Object& value);
+template <class T>
+T converted(const Object& value, const Input* key = nullptr);
+
+/// Leaves out what would dangle, and what would make an assignment to a std::string ambiguous.
+template <class T>
+concept ImplicitTarget =
+    !std::is_base_of_v<Object, T> && !std::is_same_v<T, char> && !std::is_same_v<T, const char*> &&
+    !std::is_same_v<T, std::string_view> && !std::is_same_v<T, std::initializer_list<char>> &&
+    !std::is_same_v<T, std::allocator<char>> && !std::is_same_v<T, std::nullptr_t> && !std::is_same_v<T, Nil>;
+
+/// Marks a class whose `object()` looks a value up.
+struct Proxy {};
+
+/// Runs `call`, and reports in its result that an argument could not be looked up.
+template <class Run>
+CallResult attempt(Run call) noexcept;
+
+}  // namespace host
+
+/// Keeps any Lua value alive. Any thread may copy or destroy it, also after its state has shut down.
+class Object {
+public:
+    Object() noexcept = default;
+    Object(Nil /*nothing*/) noexcept {}
+    Object(lua_State* state, int index) : Object(host::objectAt(state, index)) {}
+    template <class Source>
+        requires std::is_base_of_v<host::Proxy, Source>
+    Object(const Source& source) : Object(source.object()) {}
+    /// Takes over a use of the content's cell.
+    explicit Object(const host::Content& content) noexcept : content_(content) {}
+
+    Object(const Object& other) noexcept : content_(other.content_) {
+        if (content_.hasCell()) content_.cell->uses.fetch_add(1, std::memory_order_relaxed);
+    }
+    Object(Object&& other) noexcept : content_(std::exchange(other.content_, {})) {}
+    Object& operator=(Object other) noexcept {
+        std::swap(content_, other.content_);
+        return *this;
+    }
+    ~Object() {
+        if (content_.hasCell()) host::release(content_.cell);
+    }
+
+    [[nodiscard]] Type get_type() const noexcept { return content_.state.isLive() ? content_.type : Type::None; }
+    [[nodiscard]] bool valid() const noexcept { return get_type() > Type::Nil; }
+    explicit operator bool() const noexcept { return valid(); }
+
+    /// The main state.
+    [[nodiscard]] lua_State* lua_state() const noexcept {
+        lua_State* state = content_.state.store ? content_.state.store->mainState.load() : nullptr;
+        return content_.state.isLive() ? state : nullptr;
+    }
+
+    template <class T>
+    [[nodiscard]] bool is() const {
+        return host::fits<T>(*this);
+    }
+    template <class T>
+    [[nodiscard]] T as() const {
+        return host::converted<T>(*this);
+    }
+    template <class T = Object>
+    [[nodiscard]] T get() const {
+        return as<T>();
+    }
+
+    int push(lua_State* target = nullptr) const { return host::pushObject(*this, target); }
+
+    template <class Key>
+    FieldRef operator[](Key&& key) const;
+
+    [[nodiscard]] Table metatable() const;
+    void set_metatable(const Table& metatable) const;
+
+    [[nodiscard]] const host::Content& content() const noexcept { return content_; }
+
+private:
+    host::Content content_{};
+};
+
+/// Lua's `rawequal`.
+inline bool operator==(const Object& left, const Object& right) { return host::areEqual(left, right); }
+inline bool operator==(const Object& value, Nil /*nothing*/) noexcept { return !value.valid(); }
+
+/// One Lua value for each element, as a function's result or as arguments.
+struct MultipleResults : std::vector<Object> {
+    using vector::vector;
+    MultipleResults() = default;
+    MultipleResults(std::vector<Object> values) noexcept : vector(std::move(values)) {}
+};
+
+/// The results of a call, or its error.
+class CallResult : public host::Proxy {
+public:
+    CallResult() = default;
+    CallResult(int count, Object first, std::vector<Object> rest) noexcept
+        : count_(count), first_(std::move(first)), rest_(std::move(rest)) {}
+    explicit CallResult(std::string error) noexcept : count_(failed), error_(std::move(error)) {}
+
+    [[nodiscard]] bool valid() const noexcept { return count_ != failed; }
+    explicit operator bool() const noexcept { return valid(); }
+    [[nodiscard]] const std::string& error() const noexcept { return error_; }
+    [[nodiscard]] int return_count() const noexcept { return valid() ? count_ : 0; }
+
+    template <class T = Object>
+    [[nodiscard]] T get(std::size_t index = 0) const {
+        if (has(index)) return host::converted<T>(at(index));
+        if constexpr (std::is_base_of_v<Object, T>) {
+            if (valid()) return T();
+        }
+        throwMissing(index);
+    }
+    template <host::ImplicitTarget T>
+    operator T() const {
+        return get<T>();
+    }
+
+    [[nodiscard]] Object object() const { return valid() ? first_ : (throwMissing(0), Object()); }
+    [[nodiscard]] Type get_type(std::size_t index = 0) const noexcept {
+        return has(index) ? at(index).get_type() : Type::None;
+    }
+    [[nodiscard]] LUAGLUE_API MultipleResults values() const;
+
+    /// Calls the first result, or passes the error on.
+    template <class... Arguments>
+    CallResult operator()(Arguments&&... arguments) const {
+        if (!valid()) return *this;
+        return host::attempt(
+            [&] { return host::callObject(first_, {host::input(std::forward<Arguments>(arguments))...}); });
+    }
+
+private:
+    static constexpr int failed = -1;
+
+    [[nodiscard]] bool has(std::size_t index) const noexcept {
+        return index < static_cast<std::size_t>(return_count());
+    }
+    [[nodiscard]] const Object& at(std::size_t index) const noexcept { return index == 0 ? first_ : rest_[index - 1]; }
+    [[noreturn]] LUAGLUE_API void throwMissing(std::size_t index) const;
+
+    int count_ = 0;
+    Object first_;
+    std::vector<Object> rest_;
+    std::string error_;
+};
+
+template <class Run>
+CallResult host::attempt(Run call) noexcept {
+    try {
+        return call();
+    } catch (...) {
+        return failedCall();
+    }
+}
+
+namespace host {
+
+/// `setField`, which names a C++ function after its key. Conversions.hpp defines it.
+template <class Value>
+void assign(const Object& parent, const Input& key, Value&& value, Access access);
+
+template <class T>
+T fieldAs(const Object& parent, const Input& key, Access access) {
+    return converted<T>(getField(parent, key, access), &key);
+}
+
+template <class T, class Fallback>
+T convertedOr(const Object& value, Fallback&& fallback) {
+    if (value.valid() && fits<T>(value)) return converted<T>(value);
+    return static_cast<T>(std::forward<Fallback>(fallback));
+}
+
+/// What `get_or` gives: the type that was asked for, or else that of the fallback, with a string for a literal.
+template <class T, class Fallback>
+using OrType = std::conditional_t<
+    !std::is_void_v<T>, T,
+    std::conditional_t<std::is_same_v<std::decay_t<Fallback>, const char*>, std::string, std::decay_t<Fallback>>>;
+
+}  // namespace host
+
+/// A parent and a key. Each use looks the field up again, with metamethods.
+class FieldRef : public host::Proxy {
+public:
+    FieldRef(Object parent, const host::Input& key)
+        : parent_(std::move(parent)),
+          isNamed_(key.kind == host::Input::Kind::Text),
+          name_(isNamed_ ? std::string_view(static_cast<const char*>(key.data), key.size) : std::string_view("")),
+          key_(isNamed_ ? Object() : host::makeObject(parent_.content().state, key)) {}
+    FieldRef(const FieldRef&) = default;
+    ~FieldRef() = default;
+
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): the value is read before it is written
+    FieldRef& operator=(const FieldRef& other) { return *this = other.object(); }
+    template <class Value>
+    FieldRef& operator=(Value&& value) {
+        host::assign(parent_, key(), std::forward<Value>(value), access);
+        return *this;
+    }
+
+    [[nodiscard]] Object object() const { return host::getField(parent_, key(), access); }
+    [[nodiscard]] Type get_type() const { return object().get_type(); }
+    [[nodiscard]] bool valid() const { return object().valid(); }
+
+    template <class T>
+    [[nodiscard]] bool is() const {
+        return host::fits<T>(object());
+    }
+    template <class T>
+    [[nodiscard]] T as() const {
+        return host::fieldAs<T>(parent_, key(), access);
+    }
+    template <class T = Object>
+    [[nodiscard]] T get() const {
+        return as<T>();
+    }
+    template <host::ImplicitTarget T>
+    operator T() const {
+        return as<T>();
+    }
+
+    template <class T = void, class Fallback>
+    [[nodiscard]] host::OrType<T, Fallback> get_or(Fallback&& fallback) const {
+        return host::convertedOr<host::OrType<T, Fallback>>(object(), std::forward<Fallback>(fallback));
+    }
+    template <class T = Table>
+    T get_or_create() const {
+        return host::converted<T>(host::getOrCreateField(parent_, key()));
+    }
+
+    template <class Key>
+    FieldRef operator[](Key&& key) const {
+        return object()[std::forward<Key>(key)];
+    }
+    template <class... Arguments>
+    CallResult operator()(Arguments&&... arguments) const {
+        return host::attempt(
+            [&] { return host::callObject(object(), {host::input(std::forward<Arguments>(arguments))...}); });
+    }
+
+private:
+    static constexpr host::Access access = host::Access::WithMetamethods;
+
+    [[nodiscard]] host::Input key() const noexcept {
+        host::Input key;
+        key.kind = isNamed_ ? host::Input::Kind::Text : host::Input::Kind::Handle;
+        key.data = isNamed_ ? static_cast<const void*>(name_.data()) : &key_;
+        key.size = name_.size();
+        return key;
+    }
+
+    Object parent_;
+    bool isNamed_;
+    std::string name_;
+    Object key_;
+};
+
+template <class Key>
+FieldRef Object::operator[](Key&& key) const {
+    return {*this, host::input(std::forward<Key>(key))};
+}
+
+}  // namespace lua_glue

@@ -1,0 +1,247 @@
+// Runs a registered callable: its defaults, the lifetimes of its arguments, and the owner of what it returns.
+//
+// A callable may run Lua that uses its own arguments, as an engine's `update` does. So its objects are kept open, but
+// are not made busy.
+
+#include "calls/Arguments.hpp"
+#include "host/Native.hpp"
+#include "host/Types.hpp"
+#include "objects/Lending.hpp"
+#include "registration/Overloads.hpp"
+#include "registration/RegisteredClass.hpp"
+
+namespace lua_glue::host {
+namespace {
+
+/// Counts a call that has not returned.
+class Running {
+public:
+    explicit Running(Callable& callable) : callable_(callable) {
+        if (LUAGLUE_RARELY(callable.isCollected)) fail("it has been collected");
+        ++callable.running;
+    }
+    Running(const Running&) = delete;
+    Running& operator=(const Running&) = delete;
+    ~Running() {
+        if (--callable_.running == 0 && callable_.isCollected) collect(callable_);
+    }
+
+private:
+    Callable& callable_;
+};
+
+bool isKeepable(const detail::Resolved& value) noexcept {
+    return value.control && (value.control->flags & detail::Control::Scoped) == 0;
+}
+
+/// A new object may point at what it was made from, and a copy at what its original points at.
+void linkNewObject(Call& call, const Callable& callable, int result) {
+    const detail::Resolved made = detail::resolve(call.state(), result);
+    for (int index = 1; made.control && index <= call.count(); ++index) {
+        if (!callable.signature.parameters[index - 1].native) continue;
+        const detail::Resolved source = detail::resolve(call.state(), index);
+        if (!isKeepable(source) || source.control == made.control) continue;
+        if (callable.role == Role::Constructor || source.form->id == made.form->id) call.inherit(result, index);
+    }
+}
+
+int invokeAndLink(Call& call, Callable& callable) {
+    lua_State* state = call.state();
+    const Signature& signature = callable.signature;
+    const Binding& binding = *callable.binding;
+    const int given = call.count();
+    const bool setsObject = callable.role == Role::Setter && signature.parameters[given - 1].native;
+    if (setsObject && signature.parameters[given - 1].parameter.nullable) call.requireRetainable(given);
+    // Links between arguments come first, so that running out of memory leaves no pointer unprotected.
+    for (const auto& [holder, kept] : binding.options.keep_alive) {
+        if (kept == 0 || kept > given) continue;
+        if (signature.parameters[kept - 1].native) call.requireRetainable(kept);
+        if (holder != 0 && holder <= given) keepAlive(state, holder, kept);
+    }
+
+    const int results = signature.invoke(call, binding.callable.get(), binding.options.policy);
+    reserveStack(state, LUA_MINSTACK);
+    const int result = lua_gettop(state) - results + 1;
+    if (setsObject && (lua_isnil(state, given) || detail::resolve(state, given).form)) {
+        const detail::Resolved value = detail::resolve(state, given);
+        const bool isKept = signature.parameters[given - 1].parameter.nullable || isKeepable(value);
+        if (isKept) call.retain(given == 1 ? theState : 1, slotFor(&callable), given);
+    }
+    if (results == 0) return 0;
+    if (signature.returnsNewObject) linkNewObject(call, callable, result);
+    for (const auto& [holder, kept] : binding.options.keep_alive) {
+        if ((holder == 0) == (kept == 0) || holder > given || kept > given) continue;
+        keepAlive(state, holder == 0 ? result : holder, kept == 0 ? result : kept);
+    }
+    return results;
+}
+
+LUAGLUE_NOINLINE int invokeWithOptions(Call& call, Callable& callable) {
+    const Signature& signature = callable.signature;
+    const Binding& binding = *callable.binding;
+    const int firstDefault = signature.count - static_cast<int>(binding.defaults.size());
+    std::vector<Erased> defaults;
+    for (int i = call.count(); i < signature.count; ++i) {
+        const Default* given =
+            i >= firstDefault ? &binding.defaults[static_cast<std::size_t>(i - firstDefault)] : nullptr;
+        const Filler fill = given ? given->fill : signature.parameters[i].fillOmitted;
+        if (Erased value = fill(given ? given->source.get() : nullptr, call.slot(i + 1)))
+            defaults.push_back(std::move(value));
+    }
+    if (callable.linksObjects) return invokeAndLink(call, callable);
+    return signature.invoke(call, binding.callable.get(), binding.options.policy);
+}
+
+LUAGLUE_INLINE int invokeCallable(Call& call, Callable& callable) {
+    const Running running(callable);
+    if (callable.linksObjects || call.count() != callable.signature.count) return invokeWithOptions(call, callable);
+    return callable.signature.invoke(call, callable.binding->callable.get(), callable.binding->options.policy);
+}
+
+/// `decodeExact` for any form of an object that nothing else is using. Keeps its handle open.
+LUAGLUE_INLINE bool decodeObject(lua_State* state, int index, const Parameter& parameter, detail::Slot& slot,
+                                 detail::OpenHandles& open) noexcept {
+    const detail::Value& argument = detail::frameOf(state)[index];
+    if (detail::decodeExact<Kind::Object>(argument, parameter, slot)) {
+        open.add(*static_cast<detail::Handle*>(detail::blockOf(argument)), false);
+        return true;
+    }
+    const detail::Resolved value = detail::resolve(state, index);
+    slot.pointer = value.as(parameter.id);
+    if (!slot.pointer || (parameter.writable && value.form->readOnly)) return false;
+    if (!value.control) return true;
+    if ((value.control->busy | value.control->flags) != 0) return false;
+    open.add(*static_cast<detail::Handle*>(value.block), value.reference() != nullptr);
+    return true;
+}
+
+LUAGLUE_INLINE bool decodeArguments(const Overload& row, Call& call, detail::OpenHandles& open) noexcept {
+    const detail::Value* frame = detail::frameOf(call.state());
+    for (int index = 1; index <= row.count; ++index) {
+        const Parameter& parameter = row.parameters[index - 1];
+        detail::Slot& slot = call.slot(index);
+        bool isExact = false;
+        if (parameter.kind == Kind::Number) {
+            isExact = detail::decodeExact<Kind::Number>(frame[index], parameter, slot);
+        } else if (parameter.kind == Kind::Integer) {
+            isExact = detail::decodeExact<Kind::Integer>(frame[index], parameter, slot);
+        } else if (parameter.kind == Kind::Boolean) {
+            isExact = detail::decodeExact<Kind::Boolean>(frame[index], parameter, slot);
+        } else if (parameter.kind != Kind::Custom) {
+            isExact = decodeObject(call.state(), index, parameter, slot, open);
+            frame = detail::frameOf(call.state());
+        }
+        if (!isExact) return false;
+    }
+    return true;
+}
+
+/// The row that takes `count` arguments, if there is just one, so that `dispatch` would have no choice.
+LUAGLUE_INLINE const Overload* onlyRowFor(OverloadSet& set, std::ptrdiff_t count) noexcept {
+    const Overload* found = nullptr;
+    for (const Overload* row = set.rows();; ++row) {
+        if (detail::takes(*row, static_cast<int>(count)) && std::exchange(found, row)) return nullptr;
+        if ((row->flags & Overload::Last) != 0) return found;
+    }
+}
+
+/// Whether `address` is in an argument that only lasts for the call: a default, or the result of a conversion.
+bool isInTemporary(Call& call, const void* address) {
+    const Callable& callable = Callable::of(*call.overload());
+    for (int index = 1; index <= callable.signature.count; ++index) {
+        const ParameterInfo& info = callable.signature.parameters[index - 1];
+        if (!info.native || info.parameter.nullable ||
+            !detail::isWithin(address, call.slot(index).pointer, info.native->size))
+            continue;
+        if (index > call.count() || !detail::resolve(call.state(), index).contains(address)) return true;
+    }
+    return false;
+}
+
+bool isKeptByArgument(Call& call, const void* address) {
+    for (int index = 1; index <= call.count(); ++index) {
+        const detail::Resolved value = detail::resolve(call.state(), index);
+        if (value.contains(address) || (value.control && value.control->linkAround(address))) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+void collect(Callable& callable) noexcept {
+    callable.isCollected = true;
+    if (callable.running == 0) delete std::exchange(callable.binding, nullptr);
+}
+
+int runCallable(Call& call) {
+    const Overload& row = *call.overload();
+    detail::OpenHandles open;
+    for (int index = 1; index <= row.count; ++index) {
+        const Parameter& parameter = row.parameters[index - 1];
+        if (parameter.kind != Kind::Object && parameter.kind != Kind::Value) continue;
+        // Converting a later argument may have run a codec, and so Lua.
+        const detail::Resolved value = detail::resolve(call.state(), index);
+        if (value.fault) value.reject(value.fault);
+        if (void* object = value.as(parameter.id)) call.slot(index).pointer = object;
+        if (value.control) open.add(*static_cast<detail::Handle*>(value.block), value.reference() != nullptr);
+    }
+    return invokeCallable(call, Callable::of(row));
+}
+
+int callOverloads(lua_State* state, OverloadSet& set) {
+    if (LUAGLUE_RARELY(!set.isResolved)) resolveClasses(state, set);
+    const Overload* row = onlyRowFor(set, detail::shortcutCount(state));
+    if (!row) return dispatch(state, set.rows());
+    bool hasFailed = false;
+    try {
+        Call call(state, row->count, Call::Mode::Shortcut, row);
+        detail::OpenHandles open;
+        if (decodeArguments(*row, call, open)) return invokeCallable(call, Callable::of(*row));
+    } catch (...) {
+        detail::pushException(state, row->signature);
+        hasFailed = true;
+    }
+    return hasFailed ? detail::raise(state) : dispatch(state, set.rows());
+}
+
+void pushReturned(Call& call, const Input& pointer, bool isReference, ReturnPolicy policy,
+                  void (*copy)(lua_State*, void*)) {
+    lua_State* state = call.state();
+    reserveStack(state, LUA_MINSTACK);
+    if (pointer.kind == Input::Kind::Nil) return lua_pushnil(state);
+    detail::World& world = detail::World::of(state);
+    const detail::Class& type = classOf(world, *pointer.type);
+    void* object = const_cast<void*>(pointer.data);
+    const bool readOnly = pointer.kind == Input::Kind::ConstPointer;
+
+    const bool isConstantValue =
+        policy == ReturnPolicy::Automatic && isReference && readOnly && copy && hasValueSemantics(type);
+    if (isConstantValue || policy == ReturnPolicy::Copy || policy == ReturnPolicy::Move ||
+        isInTemporary(call, object)) {
+        if (!copy) fail("the %s that it returns would have to be copied, and cannot be", type.path);
+        Input copied = inputOf(Input::Kind::Custom, object);
+        copied.push = copy;
+        pushOnto(state, copied);
+        // The copy points at whatever the original does.
+        const bool isPart = call.count() != 0 && detail::resolve(state, 1).contains(object);
+        if (isPart && !hasValueSemantics(type)) call.inherit(theResult, 1);
+    } else if (isKeptByArgument(call, object)) {
+        call.pushReference(type.id, object, readOnly);
+    } else {
+        detail::pushLent(state, world, type, object, readOnly,
+                         policy != ReturnPolicy::Reference && call.count() != 0 ? 1 : 0);
+    }
+}
+
+int finishDataMember(Call& call, DataMember member) {
+    lua_State* state = call.state();
+    const TypeId id = classOf(state, *member.type).id;
+    if (!member.isAssigned) {
+        call.pushReference(id, const_cast<void*>(member.address), detail::formOf(state, 1)->readOnly);
+        return 1;
+    }
+    if (detail::resolve(state, 2).control) call.inherit(1, id, member.address, 2);
+    return 0;
+}
+
+}  // namespace lua_glue::host

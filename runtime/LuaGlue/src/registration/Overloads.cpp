@@ -1,0 +1,212 @@
+#include "registration/Overloads.hpp"
+
+#include <LuaGlue/Finalizers.hpp>
+
+#include "host/Operation.hpp"
+#include "host/Types.hpp"
+#include "registration/RegisteredClass.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+
+namespace lua_glue::host {
+namespace {
+
+detail::RegistryKey callableMetatableKey;
+
+/// Upvalue 1 is the set's address, which is quick to reach, and upvalue 2 keeps it.
+int callSet(lua_State* state) {
+    const bool isDirect = detail::layoutIsKnown.load(std::memory_order_relaxed);
+    void* set = isDirect ? detail::firstUpvalue(state) : lua_touserdata(state, lua_upvalueindex(1));
+    return callOverloads(state, *static_cast<OverloadSet*>(set));
+}
+
+int finalizeCallable(lua_State* state) {
+    collect(*static_cast<Callable*>(lua_touserdata(state, 1)));
+    return 0;
+}
+
+int requiredCount(const Binding& binding) noexcept {
+    int required = binding.signature.count - static_cast<int>(binding.defaults.size());
+    while (required > 0 && binding.signature.parameters[required - 1].fillOmitted) --required;
+    return required;
+}
+
+/// As errors show it: "name(number, sf.Vector2f?)".
+std::string describeSignature(detail::World& world, std::string_view name, const Binding& binding) {
+    const Signature& signature = binding.signature;
+    const int required = requiredCount(binding);
+    std::string text = std::string(name) + "(";
+    for (int i = 0; i < signature.count; ++i) {
+        const ParameterInfo& info = signature.parameters[i];
+        const detail::Class* type = info.native ? findClass(world, info.native->key) : nullptr;
+        text.append(i != 0 ? ", " : "").append(type ? type->path : (info.native ? info.native->name : info.name));
+        if (i >= required || info.fillOmitted || info.parameter.nullable) text += '?';
+    }
+    if (signature.isVariadic) text += signature.count != 0 ? ", ..." : "...";
+    return text + ")" + (binding.options.doc.empty() ? "" : " -- " + binding.options.doc);
+}
+
+bool haveSameParameters(const Signature& left, const Signature& right) noexcept {
+    const auto isSame = [](const ParameterInfo& one, const ParameterInfo& other) {
+        const Parameter& a = one.parameter;
+        const Parameter& b = other.parameter;
+        return a.kind == b.kind && a.writable == b.writable && a.nullable == b.nullable && a.low == b.low &&
+               a.high == b.high && a.conversion == b.conversion &&
+               (!one.native || one.native->key == other.native->key);
+    };
+    return left.isVariadic == right.isVariadic && std::equal(left.parameters, left.parameters + left.count,
+                                                             right.parameters, right.parameters + right.count, isSame);
+}
+
+/// Takes `binding` once nothing more can fail. May raise.
+void pushCallableBlock(lua_State* state, std::unique_ptr<Binding>& binding, const std::string& text, Role role) {
+    if (detail::isRunningFinalizer(state)) fail("a finalizer cannot make a C++ function");
+    const Signature& signature = binding->signature;
+    const std::size_t size =
+        sizeof(Callable) + sizeof(Parameter) * static_cast<std::size_t>(signature.count) + text.size() + 1;
+    Callable& callable =
+        *new (lua_newuserdatauv(state, size, 0)) Callable{nullptr, signature, role, requiredCount(*binding)};
+    bool takesObjects = false;
+    for (int i = 0; i < signature.count; ++i) {
+        new (callable.parameters() + i) Parameter(signature.parameters[i].parameter);
+        takesObjects = takesObjects || signature.parameters[i].native;
+    }
+    std::memcpy(callable.text(), text.c_str(), text.size() + 1);
+    callable.linksObjects =
+        !binding->options.keep_alive.empty() || (takesObjects && (role == Role::Setter || signature.returnsNewObject));
+    detail::pushRegistryTable(state, &callableMetatableKey);
+    lua_pushcfunction(state, finalizeCallable);
+    lua_setfield(state, -2, "__gc");
+    lua_setmetatable(state, -2);
+    callable.binding = binding.release();
+}
+
+Callable& callableAt(lua_State* state, int index) { return *static_cast<Callable*>(lua_touserdata(state, index)); }
+
+/// Replaces the callables that fill the stack with their function. May raise.
+void joinCallables(lua_State* state) {
+    const int count = lua_gettop(state);
+    std::size_t rowCount = 0;
+    for (int index = 1; index <= count; ++index) {
+        rowCount +=
+            static_cast<std::size_t>(callableAt(state, index).signature.count - callableAt(state, index).required) + 1;
+    }
+    auto& set =
+        *new (lua_newuserdatauv(state, sizeof(OverloadSet) + sizeof(Overload) * rowCount, count)) OverloadSet{count};
+    Overload* row = set.rows();
+    for (int index = 1; index <= count; ++index) {
+        Callable& callable = callableAt(state, index);
+        const Signature& signature = callable.signature;
+        for (int given = callable.required; given <= signature.count; ++given) {
+            const bool takesMore = given == signature.count && (signature.isVariadic || callable.role == Role::Unary);
+            const int flags =
+                (takesMore ? Overload::Variadic : 0) | (callable.role == Role::Equality ? Overload::Equality : 0);
+            new (row++) Overload{runCallable, callable.parameters(), callable.text(), static_cast<std::uint8_t>(given),
+                                 static_cast<std::uint8_t>(flags)};
+        }
+        lua_pushvalue(state, index);
+        lua_setiuservalue(state, -2, index);
+    }
+    row[-1].flags |= Overload::Last;
+    lua_pushlightuserdata(state, &set);
+    lua_insert(state, -2);
+    lua_pushcclosure(state, callSet, 2);
+}
+
+/// Replaces the value at index 1, which is all of the stack, with those of its callables that `added` does not replace.
+void spreadCallables(lua_State* state, const Signature& added) {
+    if (lua_tocfunction(state, 1) == callSet) {
+        lua_getupvalue(state, 1, 2);
+        lua_replace(state, 1);
+        const int count = static_cast<OverloadSet*>(lua_touserdata(state, 1))->callableCount;
+        luaL_checkstack(state, count + LUA_MINSTACK, nullptr);
+        for (int index = 1; index <= count; ++index) {
+            lua_getiuservalue(state, 1, index);
+            if (haveSameParameters(callableAt(state, -1).signature, added)) lua_pop(state, 1);
+        }
+    }
+    lua_remove(state, 1);
+}
+
+}  // namespace
+
+OverloadSet* OverloadSet::of(const Overload* function) noexcept {
+    return function->body == runCallable ? reinterpret_cast<OverloadSet*>(const_cast<Overload*>(function)) - 1
+                                         : nullptr;
+}
+
+OverloadSet& OverloadSet::of(const Object& function) {
+    return *perform(function, [&](Operation& operation) {
+        operation.reserve();
+        operation.push(function);
+        lua_getupvalue(operation.state(), -1, 1);
+        return static_cast<OverloadSet*>(lua_touserdata(operation.state(), -1));
+    });
+}
+
+Object withOverload(StateRef state, const Object& earlier, std::string_view name, Binding binding, Role role) {
+    if (!binding.callable) throw std::invalid_argument(std::string(name) + ": the function is null");
+    for (const auto& [holder, kept] : binding.options.keep_alive) {
+        if (std::min(holder, kept) >= 0 && std::max(holder, kept) <= binding.signature.count) continue;
+        throw std::invalid_argument(std::string(name) +
+                                    ": keep_alive names an argument that the function does not have");
+    }
+    return perform(state, [&](Operation& operation) {
+        operation.reserve();
+        const std::string text = describeSignature(detail::World::of(operation.state()), name, binding);
+        auto owned = std::make_unique<Binding>(std::move(binding));
+        operation.push(earlier);
+        operation.protect(1, 1, [&](lua_State* inner) {
+            spreadCallables(inner, owned->signature);
+            pushCallableBlock(inner, owned, text, role);
+            joinCallables(inner);
+        });
+        return operation.capture(-1);
+    });
+}
+
+void resolveClasses(lua_State* state, OverloadSet& set) {
+    if (set.isResolved) return;
+    detail::raisingExceptions(state, set.rows()->signature, [&] {
+        for (const Overload* row = set.rows();; ++row) {
+            Callable& callable = Callable::of(*row);
+            for (int i = 0; i < row->count; ++i) {
+                const TypeInfo* native = callable.signature.parameters[i].native;
+                if (!native) continue;
+                const detail::Class& type = classOf(state, *native);
+                callable.parameters()[i].id = type.id;
+                callable.parameters()[i].kind = type.isValue ? Kind::Value : Kind::Object;
+            }
+            if ((row->flags & Overload::Last) != 0) return 0;
+        }
+    });
+    set.isResolved = true;
+}
+
+Object makeBoundFunction(StateRef state, const Input& name, Binding binding) {
+    if (!binding.callable) return makeObject(state, {});
+    const bool isNamed = name.kind == Input::Kind::Text;
+    const std::string_view text =
+        isNamed ? std::string_view(static_cast<const char*>(name.data), name.size) : "a C++ function";
+    return withOverload(state, nil, text, std::move(binding), Role::Plain);
+}
+
+Object makeRawFunction(StateRef state, lua_CFunction function) {
+    return perform(state, [&](Operation& operation) {
+        operation.reserve();
+        function ? lua_pushcfunction(operation.state(), function) : lua_pushnil(operation.state());
+        return operation.capture(-1);
+    });
+}
+
+void bindOverload(const Table& table, std::string_view name, Binding binding) {
+    const Operation whole(table.content().state);
+    const RegisteredClass* type = findRegistered(table);
+    const std::string path = (type ? type->pathText + "." : "") + std::string(name);
+    const Role role = name == "new" ? Role::Constructor : Role::Plain;
+    table.raw_set(name, withOverload(whole.reference(), table.raw_get(name), path, std::move(binding), role));
+}
+
+}  // namespace lua_glue::host

@@ -1,0 +1,213 @@
+#include <functional>
+
+#include "Classes.hpp"
+
+using namespace lua_glue;
+
+namespace {
+
+struct World : Lua {
+    World() { bindClasses(*this); }
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World() = default;
+
+    /// How many counted objects are left after a collection.
+    [[nodiscard]] int survivors() const {
+        collect();
+        return Counted::alive;
+    }
+};
+
+}  // namespace
+
+TEST(a_lent_object_is_taken_back) {
+    const World lua;
+    auto dragon = std::make_unique<Dragon>();
+    Actor other;
+    lua["dragon"] = dragon.get();
+    lua["again"] = std::ref(*dragon);
+    lua["list"] = std::vector<Actor*>{dragon.get(), &other};
+    ScriptFields(lua["dragon"]).set("mood", "grim");
+    lua.run("assert(rawequal(dragon, again) and list[1] == dragon) dragon:heal(1) stats, again = dragon.stats, nil");
+    CHECK(dragon->health == 11 && &lua.get<Dragon&>("dragon") == dragon.get());
+
+    lua.revoke(static_cast<const Named*>(dragon.get()));
+    lua["fresh"] = dragon.get();
+    CHECK(ScriptFields(lua["fresh"]).empty());
+    lua.revoke(dragon.get());
+    dragon.reset();
+    lua.run(R"(
+        for _, handle in ipairs({ dragon, list[1], fresh }) do raises("has been taken back by the host", handle.heal, handle) end
+        raises("has been taken back by the host", function() return stats.strength end)
+        assert(list[2]:heal() == 11))");
+    CHECK_THROWS("taken back", lua.get<Actor*>("dragon"));
+}
+
+TEST(shutdown_takes_everything_back) {
+    lua_State* state = luaL_newstate();
+    luaL_openlibs(state);
+    // Older than all that LuaGlue makes, and so finalized after it.
+    CHECK(luaL_dostring(state, "early = setmetatable({}, { __gc = function() pcall(late) end })") == LUA_OK);
+    const StateView lua(state);
+    bindClasses(lua);
+    auto actor = std::make_unique<Actor>();
+    lua["actor"] = actor.get();
+    CHECK(lua.script(R"(
+        local owned = Actor.new()
+        function late()
+            for _, use in ipairs({ Actor.new, function() return owned.health end, function() owned.age = 1 end }) do pcall(use) end
+        end
+        recent = setmetatable({}, { __gc = function() actor:heal() end }))"));
+    ShutdownState(state);
+    lua.revoke(actor.get());
+    actor.reset();
+    lua_close(state);
+    CHECK_EQ(Counted::alive, 0);
+}
+
+TEST(a_lent_object_keeps_what_a_script_gave_it) {
+    const World lua;
+    Actor actor;
+    lua.run("return function(actor) actor.skin = Skin.new() end")(&actor);
+    CHECK(lua.survivors() == 2 && actor.skin->colour == Skin().colour);
+    lua.revoke(&actor);
+    CHECK_EQ(lua.survivors(), 2);
+    lua.run("return function(actor) actor.skin = nil end")(&actor);
+    CHECK_EQ(lua.survivors(), 1);
+}
+
+TEST(loans_do_not_pile_up) {
+    const World lua;
+    std::vector<Stats> many(40000);
+    const Function touch = lua.run("return function(stats) return collectgarbage('count') end");
+    double most = 0;
+    for (Stats& stats : many) most = std::max(most, touch(&stats).get<double>());
+    CHECK(most < 2000);
+}
+
+TEST(a_returned_reference_keeps_its_source) {
+    const World lua;
+    lua.run("local scene = Scene.new() actor = scene:spawn() scene:spawn() assert(rawequal(scene:itself(), scene))");
+    CHECK_EQ(lua.survivors(), 2);
+    lua.run("assert(actor:heal() == 11) actor = nil");
+    CHECK_EQ(lua.survivors(), 0);
+
+    Scene scene;
+    lua["scene"] = &scene;
+    lua.run("first, second, third = scene:spawn(), scene:spawn(), scene:spawn()");
+    lua.revoke(scene.actors[0].get());
+    lua.run("raises('taken back', first.heal, first) second:heal()");
+    lua["vouched"] = scene.actors[2].get();
+    lua.revoke(&scene);
+    lua.run("raises('taken back', second.heal, second) third:heal()");
+}
+
+TEST(return_policies_choose_copy_or_reference) {
+    const World lua;
+    Actor kept;
+    const Table globals = lua.globals();
+    BindFunction(globals, "copied", [&]() -> Actor& { return kept; }, ReturnPolicy::Copy);
+    BindFunction(globals, "moved", [&] { return &kept.stats; }, ReturnPolicy::Move);
+    BindFunction(globals, "constant", [&]() -> const Stats& { return kept.stats; });
+    BindFunction(globals, "apart", [&](const Skin&) { return &kept; }, ReturnPolicy::Reference);
+    BindFunction(globals, "same", [](const Skin& skin) { return &skin; }, Defaults(Skin()));
+    kept.stats.rolls = {1, 2};
+    lua.run(R"(
+        copied():heal()
+        constant().strength = 5
+        moved()
+        handle = apart(Skin.new())
+        handle:heal(2)
+        raises("would have to be copied", same))");
+    CHECK(kept.health == 12 && kept.stats.strength == 1 && kept.stats.rolls.empty());
+    CHECK_EQ(lua.survivors(), 2);  // With the default.
+}
+
+TEST(objects_keep_what_they_point_at) {
+    const World lua;
+    BindMethod(
+        lua.get<Class<Actor>>("Actor"), "wear", [](Actor& self, const Skin& skin) { self.skin = &skin; },
+        BindingOptions{.keep_alive = {{1, 2}}});
+    BindFunction(
+        lua.globals(), "wrap", [](StateView view, const Skin&) { return view.create_table(); },
+        BindingOptions{.keep_alive = {{0, 1}}});
+    lua.run(R"(
+        made, dressed, wrapper = Actor.new(Actor.new(Skin.new())), Actor.new(), wrap(Skin.new())
+        local skin <close> = Skin.new()
+        dressed:wear(skin))");
+    CHECK_EQ(lua.survivors(), 5);
+    lua.run("assert(made.skin.colour == dressed.skin.colour) made, dressed, wrapper = nil");
+    CHECK_EQ(lua.survivors(), 0);
+
+    auto owner = std::make_shared<Actor>();
+    Push(lua, owner.get());
+    AttachSharedOwner(lua, 1, owner);
+    CHECK(NativeSharedOwner(lua, 1) == std::exchange(owner, nullptr));
+    Push(lua, Stats());
+    Push(lua, Skin());
+    RetainDependency(lua, 2, 3);
+    lua_pop(lua, 1);
+    CHECK_EQ(lua.survivors(), 2);
+    lua_pop(lua, 2);
+    CHECK_EQ(lua.survivors(), 0);
+}
+
+TEST(smart_pointers_share_and_transfer) {
+    const World lua;
+    std::shared_ptr<Named> shared;
+    std::unique_ptr<Actor> taken;
+    lua["share"] = [&](std::shared_ptr<Named> named) { return shared = std::move(named); };
+    lua["take"] = [&](std::unique_ptr<Actor> actor) { taken = std::move(actor); };
+    lua["given"] = std::make_unique<Dragon>();
+    Actor lent;
+    lua["lent"] = &lent;
+    lua.run(R"(
+        assert(share(nil) == nil)
+        local actor = Actor.new()
+        assert(rawequal(share(actor), actor))
+        take(given)
+        raises("is closed", given.heal, given)
+        raises("does not share it", share, lent))");
+    CHECK(lua.survivors() == 3 && shared->name == "nobody" && taken->health == 10);
+}
+
+TEST(a_method_may_run_lua_that_uses_or_closes_its_object) {
+    const World lua;
+    const auto update = [](Actor& self, const std::function<void(Actor&)>& tick) {
+        tick(self);
+        return self.health;
+    };
+    BindMethod(lua.get<Class<Actor>>("Actor"), "update", update);
+    BindMethod(lua.get<Class<Actor>>("Actor"), "poll",
+               [&](Actor& self) { return update(self, lua.get<std::function<void(Actor&)>>("tick")); });
+    lua["take"] = [](std::unique_ptr<Actor>) {};
+    lua.run(R"(
+        function tick(self)
+            self:heal()
+            raises("while it is in use", take, self)
+            do local closing <close> = self end
+            collectgarbage()
+        end
+        for _, name in ipairs({ "update", "poll" }) do
+            local actor = Actor.new()
+            assert((name == "poll" and actor:poll() or actor:update(tick)) == 11)
+            raises("is closed", actor.heal, actor)
+        end)");
+    CHECK_EQ(Counted::alive, 0);
+}
+
+TEST(a_function_is_destroyed_once_and_never_while_it_runs) {
+    const World lua;
+    lua["f"] = [counted = Counted(), &lua] {
+        lua.run("f = nil for _ = 1, 3 do collectgarbage() end");
+        return Counted::alive;
+    };
+    CHECK_EQ(lua.run("return f()").get<int>(), 1);
+    CHECK_EQ(lua.survivors(), 0);
+
+    lua["f"] = [counted = Counted()] {};
+    lua.run("local f = f; _G.f = nil; setmetatable({}, { __gc = function() revived = f end })");
+    CHECK_EQ(lua.survivors(), 0);
+    lua.run("raises('has been collected', revived)");
+}
