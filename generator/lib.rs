@@ -73,6 +73,7 @@ pub fn generate(job: &Job) -> Result<Generated> {
     let parse::Parsed { api, inputs, compiler } = parse::parse(&parse::Request {
         source: &sources.source(),
         headers: &sources.headers(),
+        separable: &if job.has_entry_point { sources.separable_headers() } else { Vec::new() },
         include_dirs: &job.include_dirs,
         clang_args: &job.clang_args,
         namespaces: &sources.top_level_namespaces(),

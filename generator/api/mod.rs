@@ -1,9 +1,11 @@
 //! The API model: what the headers declare, with no word of Lua and no trace of libclang.
 
+mod header_graph;
 mod standard;
 mod traits;
 mod types;
 
+pub use header_graph::{HeaderGraph, Headers, names_in};
 pub use standard::{Form, is_standard, standard_integer};
 pub use traits::{Answers, Compiler, Traits};
 pub use types::{Substitution, Type, mentions, replace_identifiers, split_list, unrooted};
@@ -17,6 +19,8 @@ pub const RUNTIME_FOLDER: &str = "LuaGlue/";
 #[derive(Clone, Debug, Default)]
 pub struct Api {
     pub declarations: Vec<Decl>,
+    /// If a source file of the bindings may leave out the headers that it does not need.
+    pub header_graph: Option<HeaderGraph>,
     /// The files that were asked for, without those that they include.
     pub named_headers: std::collections::HashSet<String>,
 }

@@ -11,7 +11,7 @@ mod steps;
 
 use serde::Serialize;
 
-use crate::api::Type;
+use crate::api::{HeaderGraph, Type};
 pub use callbacks::{CallbackCodec, Fallback, Filled, Implementation, Lend, Lent, Override, Route};
 pub use function::{Function, Metamethod, Role, Shortcut};
 pub use output::{Alternative, Output, Push, Value};
@@ -33,6 +33,7 @@ pub struct Module {
     /// How many source files the job demands, or zero if it leaves that open.
     pub fixed_files: usize,
     pub headers: Vec<String>,
+    pub header_graph: Option<HeaderGraph>,
     pub code: Vec<Code>,
     /// Headers that only the compiled bindings need.
     pub includes: Vec<String>,

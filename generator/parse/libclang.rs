@@ -143,6 +143,31 @@ impl Unit {
         files
     }
 
+    /// Finds a file that the parse read.
+    fn file(&self, path: &Path) -> CXFile {
+        let name = CString::new(path.as_os_str().as_encoded_bytes()).unwrap_or_default();
+        unsafe { clang_getFile(self.unit, name.as_ptr()) }
+    }
+
+    pub fn is_system_header(&self, path: &Path) -> bool {
+        unsafe { clang_Location_isInSystemHeader(clang_getLocationForOffset(self.unit, self.file(path), 0)) != 0 }
+    }
+
+    /// A file's tokens before preprocessing, without its comments and literals.
+    pub fn tokens(&self, path: &Path) -> Vec<String> {
+        let (file, mut size, mut tokens, mut count) = (self.file(path), 0, null_mut(), 0);
+        unsafe {
+            clang_getFileContents(self.unit, file, &mut size);
+            let [start, end] = [0, size as _].map(|offset| clang_getLocationForOffset(self.unit, file, offset));
+            clang_tokenize(self.unit, clang_getRange(start, end), &mut tokens, &mut count);
+            let all = (0..count as usize).map(|index| *tokens.add(index));
+            let words = all.filter(|token| !matches!(clang_getTokenKind(*token), CXToken_Comment | CXToken_Literal));
+            let words = words.map(|token| text(clang_getTokenSpelling(self.unit, token))).collect();
+            clang_disposeTokens(self.unit, tokens, count);
+            words
+        }
+    }
+
     pub fn root(&self) -> Cursor<'_> {
         Cursor(unsafe { clang_getTranslationUnitCursor(self.unit) }, PhantomData)
     }
@@ -250,7 +275,19 @@ impl<'unit> Cursor<'unit> {
         file_and_line(unsafe { clang_getCursorLocation(self.0) })
     }
 
+    /// The file that an `#include` names.
+    pub fn included_file(self) -> String {
+        text(unsafe { clang_getFileName(clang_getIncludedFile(self.0)) })
+    }
+
     pub fn children(self) -> Vec<Self> {
+        let mut children = self.children_and_directives();
+        children.retain(|child| unsafe { clang_isPreprocessing(child.kind()) == 0 });
+        children
+    }
+
+    /// With the macros and inclusions, if the parse has recorded them.
+    pub fn children_and_directives(self) -> Vec<Self> {
         extern "C" fn visit(child: CXCursor, _: CXCursor, children: *mut c_void) -> CXChildVisitResult {
             unsafe { (*children.cast::<Vec<CXCursor>>()).push(child) };
             CXChildVisit_Continue

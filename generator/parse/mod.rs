@@ -6,6 +6,7 @@
 mod arguments;
 mod declarations;
 mod entities;
+mod header_graph;
 mod implied;
 mod libclang;
 mod questions;
@@ -28,6 +29,8 @@ pub struct Request<'a> {
     pub source: &'a str,
     /// As `source` spells them.
     pub headers: &'a [String],
+    /// The headers that a source file of the bindings includes only if it needs them.
+    pub separable: &'a [String],
     pub include_dirs: &'a [PathBuf],
     pub clang_args: &'a [String],
     /// Top-level namespaces to read even from system headers.
@@ -53,7 +56,10 @@ pub fn parse(request: &Request) -> Result<Parsed> {
     let arguments = arguments(request.include_dirs, request.clang_args)?;
     let classes = scout(request, &arguments)?;
     let source = request.source.to_owned();
-    let unit = Unit::parse(SOURCE_NAME, &(source.clone() + &questions::source(&classes)), &arguments, SKIP_BODIES)?;
+    let has_graph = request.separable.len() > 1;
+    let flags =
+        if has_graph { SKIP_BODIES | clang_sys::CXTranslationUnit_DetailedPreprocessingRecord } else { SKIP_BODIES };
+    let unit = Unit::parse(SOURCE_NAME, &(source.clone() + &questions::source(&classes)), &arguments, flags)?;
     let answers = questions::answers(unit.root(), &classes);
     // A question may fail. But if a brace is left open, the questions are swallowed, and get the headers' error.
     let is_about_question = |it: &Diagnostic| {
@@ -64,7 +70,8 @@ pub fn parse(request: &Request) -> Result<Parsed> {
     let mut reader = Reader::new(request.include_dirs);
     let named_headers = named_headers(&unit, request, &reader);
     let declarations = reader.read_top_level(reader.wanted(unit.root(), request.namespaces, &named_headers));
-    let api = Api { declarations, named_headers };
+    let header_graph = has_graph.then(|| header_graph::read(&unit, request.separable)).flatten();
+    let api = Api { header_graph, declarations, named_headers };
     let mut known = answers.unwrap_or_default();
     for decl in api.all() {
         if let (DeclKind::Alias(target), Some(&traits)) = (&decl.kind, known.get(&decl.qualified_name)) {

@@ -8,15 +8,12 @@ use super::overloads::{Clash, settle};
 use crate::model::{Class, Function, Module, Overload, Role, Shape, Status};
 use crate::rules::{CallbackScope, Rules};
 
-/// Each source file parses all the headers again, so there are as few as keep a compiler's memory small.
-const BODIES_PER_UNIT: usize = 900;
-
 pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
     add_component_forms(&mut module, types);
     module.scopes.retain(|scope| scope.size() > 0);
     guard_calls_that_run_lua(&mut module, rules);
     settle_overloads(&mut module);
-    fill_units(&mut module);
+    super::units::fill(&mut module);
     // Each platform declares these on a line of its own.
     module.coverage.iter_mut().filter(|entry| rules.is_opaque(&entry.declaration)).for_each(|entry| entry.line = 0);
     module.coverage.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
@@ -98,33 +95,4 @@ fn settle_overloads(module: &mut Module) {
             module.coverage[loser].status = Status::Skipped { reason };
         }
     }
-}
-
-fn bodies_in(class: &Class) -> usize {
-    class.functions.iter().flat_map(|function| &function.overloads).flat_map(Overload::counts).count()
-        + 2 * class.fields.len()
-}
-
-/// Spreads the module evenly over as many source files as it needs, and no more than the job has fixed.
-fn fill_units(module: &mut Module) {
-    let Module { classes, enums, scopes, aliases, fixed_files, .. } = module;
-    let mut units: Vec<(&mut usize, usize)> = Vec::new();
-    for class in classes {
-        let size = bodies_in(class);
-        units.extend(class.unit.as_mut().map(|unit| (unit, size)));
-    }
-    units.extend(scopes.iter_mut().map(|scope| {
-        let size = scope.size();
-        (&mut scope.unit, size)
-    }));
-    units.extend(enums.iter_mut().filter_map(|bound| bound.unit.as_mut()).map(|unit| (unit, 0)));
-    units.extend(aliases.iter_mut().map(|alias| (&mut alias.unit, 0)));
-    let total = 1 + units.iter().map(|(_, size)| size).sum::<usize>();
-    let used = total.div_ceil(BODIES_PER_UNIT).min(if *fixed_files == 0 { usize::MAX } else { *fixed_files });
-    let mut before = 0;
-    for (unit, size) in units {
-        *unit = before * used / total;
-        before += size;
-    }
-    module.units = used;
 }

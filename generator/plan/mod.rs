@@ -24,6 +24,7 @@ mod results;
 mod shapes;
 mod signature;
 mod types;
+mod units;
 mod variants;
 mod virtuals;
 
@@ -65,6 +66,7 @@ pub fn plan(job: &Job, api: &Api, rules: &Rules, compiler: &dyn Compiler) -> Res
         fixed_files: job.parts.unwrap_or_default(),
         table: rules.table.clone(),
         headers: rules.headers.clone(),
+        header_graph: api.header_graph.clone(),
         code: rules.code.clone(),
         includes: rules.includes.clone(),
         guarded: findings.guarded(),

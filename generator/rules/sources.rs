@@ -50,6 +50,14 @@ impl Sources {
         self.certain().flat_map(Source::headers).cloned().collect()
     }
 
+    /// The job's own headers, each once, unless its rules have C++ that may need any of them.
+    pub fn separable_headers(&self) -> Vec<String> {
+        let has_code = |own: &&Source| own.files.iter().any(|file| !file.code.is_empty() || !file.includes.is_empty());
+        let (own, imported) = (self.0.last().filter(|own| !has_code(own)), &self.0[..self.0.len() - 1]);
+        let mut seen = std::collections::HashSet::<_>::from_iter(imported.iter().flat_map(Source::headers));
+        own.into_iter().flat_map(Source::headers).filter(|header| seen.insert(*header)).cloned().collect()
+    }
+
     pub fn top_level_namespaces(&self) -> Vec<String> {
         let of_files = self.0.iter().flat_map(|it| &it.files).flat_map(|it| it.namespaces.iter().chain(&it.extensions));
         let of_modules = self.0.iter().flat_map(|it| it.module.namespaces.iter().chain(it.module.picks.keys()));

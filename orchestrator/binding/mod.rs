@@ -1,5 +1,6 @@
 //! Runs the generator on a user's own headers.
 
+mod compiler_flags;
 mod output;
 
 use std::path::{Path, PathBuf};
@@ -59,6 +60,10 @@ pub struct Request {
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
 
+    /// Read the compiler's flags from FILE, one a line, and parse with its macros, include folders and forced includes
+    #[arg(long, value_name = "FILE")]
+    compiler_flags: Option<PathBuf>,
+
     /// Arguments for the parser, such as -I and -D
     #[arg(last = true, value_name = "CLANG_ARGS")]
     clang_args: Vec<String>,
@@ -86,7 +91,9 @@ pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
 }
 
 fn job(workspace: &Workspace, request: &Request) -> Result<Job> {
-    let include_dirs = include_dirs(&request.clang_args);
+    let mut clang_args = request.compiler_flags.as_deref().map(compiler_flags::read).transpose()?.unwrap_or_default();
+    clang_args.extend_from_slice(&request.clang_args);
+    let include_dirs = include_dirs(&clang_args);
     let read_rules = |path: &PathBuf| {
         Ok(RulesFile { name: files::slashed(path), text: config::read_text(path)?, built_in: Vec::new() })
     };
@@ -109,7 +116,7 @@ fn job(workspace: &Workspace, request: &Request) -> Result<Job> {
         headers: request.headers.iter().map(|header| spelling(header, &include_dirs)).collect::<Result<_>>()?,
         namespaces: request.namespaces.clone(),
         include_dirs,
-        clang_args: request.clang_args.clone(),
+        clang_args,
         rules: request.rules.iter().map(read_rules).collect::<Result<_>>()?,
         imports,
         has_entry_point: true,

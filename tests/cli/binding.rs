@@ -2,6 +2,8 @@
 
 mod declarations;
 #[cfg(target_os = "linux")]
+mod rebuilds;
+#[cfg(target_os = "linux")]
 mod sfml;
 mod text;
 

@@ -1,4 +1,4 @@
-//! Types.hpp: tells LuaGlue which C++ types are bound. Every source file of a module includes it.
+//! Tells LuaGlue which C++ types are bound: Types.hpp for all, or the start of a source file for those that it needs.
 
 use std::collections::BTreeSet;
 
@@ -8,9 +8,7 @@ use crate::emit::put;
 use crate::model::{Callee, Class, Enum, Link, Module, Overload, Pass, Push, Value};
 use crate::names::include;
 
-const PRELUDE: &str = r#"#pragma once
-
-// Deprecated declarations are bound too, fields are found by offset whatever their class's layout, and an object is
+const PRELUDE: &str = r#"// Deprecated declarations are bound too, fields are found by offset whatever their class's layout, and an object is
 // deleted as the class that it was made as.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -25,18 +23,40 @@ const PRELUDE: &str = r#"#pragma once
 "#;
 
 pub fn header(module: &Module) -> String {
+    format!("#pragma once\n\n{}", declarations(module, |_| true, |_| true))
+}
+
+/// What must precede `code`, which is the rest of a source file.
+pub fn prelude_of(module: &Module, code: &str) -> String {
+    let Some(graph) = &module.header_graph else { return "#include \"Types.hpp\"\n".into() };
+    let needed = graph.needed_by(code);
+    let is_included =
+        |header: &str| graph.spellings.iter().position(|it| it == header).is_none_or(|it| needed.contains(&it));
+    declarations(module, is_included, |ty| graph.suffices(&needed, &ty.to_string()))
+}
+
+fn declarations(module: &Module, is_included: impl Fn(&str) -> bool, is_declared: impl Fn(&Type) -> bool) -> String {
     let mut out = format!("{PRELUDE}#include <LuaGlue/Callback.hpp>\n");
     for header in optional_headers(module) {
         put!(out, "#include <LuaGlue/{header}.hpp>");
     }
     put!(out);
-    module.headers.iter().for_each(|header| out += &include(header));
+    module.headers.iter().filter(|header| is_included(header)).for_each(|header| out += &include(header));
     module.code.iter().for_each(|code| put!(out, "\n{}", code.0.trim_end()));
     out += &super::implementation::declarations(module);
     put!(out, "\nnamespace lua_glue {{\n");
-    module.classes.iter().filter(|class| !class.is_dropped).for_each(|class| put!(out, "{}", bound_class(class)));
+    module
+        .classes
+        .iter()
+        .filter(|class| !class.is_dropped && is_declared(&class.ty))
+        .for_each(|class| put!(out, "{}", bound_class(class)));
     put!(out);
-    module.enums.iter().enumerate().for_each(|(position, bound)| put!(out, "{}", enum_codec(position, bound)));
+    module
+        .enums
+        .iter()
+        .enumerate()
+        .filter(|(_, bound)| is_declared(&bound.ty))
+        .for_each(|(position, bound)| put!(out, "{}", enum_codec(position, bound)));
     put!(out, "\n}}  // namespace lua_glue\n");
     module.includes.iter().for_each(|header| out += &include(header));
     out

@@ -21,7 +21,7 @@ struct Writer<'a> {
 
 pub fn source(module: &Module, unit: usize, docstrings: &[String]) -> String {
     let subclasses = super::implementation::definitions(module, unit);
-    let out = format!("#include \"Types.hpp\"\n{subclasses}\nnamespace lua_glue {{\nnamespace {{\n");
+    let out = format!("{subclasses}\nnamespace lua_glue {{\nnamespace {{\n");
     let mut writer = Writer { module, out, symbols: HashSet::new(), alias: String::new() };
     let classes = module.classes.iter().filter(|class| class.unit == Some(unit));
     let classes = classes.map(|class| format!("&{}", writer.class(class))).collect();
@@ -47,11 +47,12 @@ pub fn source(module: &Module, unit: usize, docstrings: &[String]) -> String {
         writer.list("lua_glue::NamedType", "unit_types", types),
     ];
     let symbol = unit_symbol(module, unit);
-    format!(
+    let code = format!(
         "{}\n}}  // namespace\n\nextern const Unit {symbol};\nconstexpr Unit {symbol}{{{}}};\n\n}}  // namespace lua_glue\n",
         writer.out,
         lists.join(", ")
-    )
+    );
+    super::types::prelude_of(module, &code) + &code
 }
 
 impl Writer<'_> {

@@ -3,27 +3,35 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21...3.31)
 
-# Sets `result` to the arguments with which libclang sees the headers as the compiler of `target` does.
-function(luaglue_parser_arguments target result)
-    set(property "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
-    set(arguments "$<$<BOOL:${property}>:-I$<JOIN:$<REMOVE_DUPLICATES:${property}>,$<SEMICOLON>-I>>")
-    set(property "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-    list(APPEND arguments
-        "$<$<BOOL:${property}>:-D$<JOIN:${property},$<SEMICOLON>-D>>"
-        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^-[DUI].>"
-        "$<$<VERSION_GREATER:$<TARGET_PROPERTY:${target},CXX_STANDARD>,20>:-std=c++2b>")
+# Writes the C++ flags of `target` to `file`, one a line. Only file(GENERATE) can evaluate those that name a language.
+function(luaglue_write_compiler_flags target file)
+    set(lines "")
     foreach(config IN ITEMS "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
         string(TOUPPER "CMAKE_CXX_FLAGS_${config}" variable)
         string(REGEX REPLACE "_$" "" variable "${variable}")
         separate_arguments(flags NATIVE_COMMAND "${${variable}}")
-        list(FILTER flags INCLUDE REGEX "^(-[DUI]|/D).")
-        list(TRANSFORM flags REPLACE "^/" "-")
-        if(config)
-            list(TRANSFORM flags REPLACE ".+" "$<$<CONFIG:${config}>:\\0>")
-        endif()
-        list(APPEND arguments ${flags})
+        list(TRANSFORM flags REPLACE ">" "$<ANGLE-R>")
+        list(JOIN flags "\n" flags)
+        string(APPEND lines "$<$<OR:$<STREQUAL:${config},>,$<CONFIG:${config}>>:${flags}\n>")
     endforeach()
+    # As CMake does, take the precompiled headers of the target whose compiled ones are reused.
+    set(reused "$<TARGET_PROPERTY:${target},PRECOMPILE_HEADERS_REUSE_FROM>")
+    set(headers "$<TARGET_PROPERTY:$<IF:$<BOOL:${reused}>,${reused},${target}>,PRECOMPILE_HEADERS>")
+    set(values
+        "$<REMOVE_DUPLICATES:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>>"
+        "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>"
+        "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>"
+        "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:${target},DISABLE_PRECOMPILE_HEADERS>>>:${headers}>")
+    set(flags -I -D "" -include)
+    foreach(flag value IN ZIP_LISTS flags values)
+        string(APPEND lines "$<$<BOOL:${value}>:${flag}$<JOIN:${value},\n${flag}>\n>")
+    endforeach()
+    file(GENERATE OUTPUT "${file}" CONTENT "${lines}" CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
+endfunction()
 
+# Sets `result` to the arguments with which libclang sees the language and the system as the compiler of `target` does.
+function(luaglue_parser_arguments target result)
+    set(arguments "$<$<VERSION_GREATER:$<TARGET_PROPERTY:${target},CXX_STANDARD>,20>:-std=c++2b>")
     # A toolchain file may know what its compiler's driver adds.
     if(LUAGLUE_CLANG_ARGS)
         list(APPEND arguments ${LUAGLUE_CLANG_ARGS})
@@ -81,7 +89,9 @@ function(luasf_add_bindings target)
         set(arg_PARTS 8)
     endif()
     set(options --module ${arg_MODULE} --out "${out}" --parts ${arg_PARTS} --depfile "${out}.d")
-    set(dependencies "${LUASF_EXECUTABLE}")
+    luaglue_write_compiler_flags(${target} "${out}-$<CONFIG>.flags")
+    list(APPEND options "--compiler-flags=${out}-$<CONFIG>.flags")
+    set(dependencies "${LUASF_EXECUTABLE}" "${out}-$<CONFIG>.flags")
     foreach(namespace IN LISTS arg_NAMESPACES)
         list(APPEND options "--namespace=${namespace}")
     endforeach()
