@@ -55,7 +55,9 @@ impl Program {
 
         let read = |path: &Path| -> Result<_> {
             let bytes = fs_err::read(path)?;
-            require_no_path(&bytes, &[&game.folder, &package.root]).with_context(|| path.display().to_string())?;
+            if !path.starts_with(&package.root) {
+                require_no_path(&bytes, &[&game.folder, &package.root]).with_context(|| path.display().to_string())?;
+            }
             let code = binary::read(&bytes).with_context(|| format!("{} is damaged", path.display()))?;
             Ok((bytes, code))
         };
