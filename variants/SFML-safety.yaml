@@ -59,6 +59,7 @@ rules:
   sf::{Image,Texture,Font,Shader,SoundBuffer,Music,InputSoundFile,OutputSoundFile,FileInputStream}::*(std::filesystem::path, ...):
     &opens {checks: lua_sf::reclaimDescriptors(call), runs_callbacks: true}
   sf::{TcpSocket::connect,TcpListener::listen,TcpListener::accept,UdpSocket::bind,UdpSocket::UdpSocket}: *opens
+  sf::{TcpListener::listen,UdpSocket::bind}: {checks: "lua_sf::reclaimPort(call, port)"}
   sf::{Ftp::connect,Ftp::download,Ftp::upload,Ftp::getDirectoryListing,Sftp::connect,Http::sendRequest}: *opens
   sf::SocketSelector::SocketSelector: {checks: lua_sf::requireDescriptors(call), runs_callbacks: true}
 

@@ -44,7 +44,7 @@ rules:
     {exclude: booleans have no arithmetic}
   sf::priv::Vector4<bool>::Vector4(color): {exclude: SFML defines it only for numbers}
 
-  sf::{FileInputStream,WindowBase,Context,Cursor,Font,Shader,SoundRecorder,InputSoundFile,OutputSoundFile}:
+  sf::{FileInputStream,WindowBase,Cursor,Font,Shader,SoundRecorder,InputSoundFile,OutputSoundFile}:
     {size: &handle lua_sf::handleBytes(self)}
   sf::{Socket,SocketSelector,Ftp,Sftp,Http}: {size: *handle}
 
@@ -86,7 +86,9 @@ rules:
   sf::Image::{Image,resize}(size, pixels): {needs: {pixels: lua_sf::pixelBytes(size)}}
   sf::Image::getPixelsPtr: {count: lua_sf::pixelBytes(self.getSize())}
   sf::Texture: {size: lua_sf::pixelBytes(self.getSize())}
-  sf::{RenderTexture,Window}: {size: lua_sf::targetBytes(self)}
+  sf::RenderTexture: {size: lua_sf::targetBytes(self)}
+  sf::Window: {size: lua_sf::targetBytes(self) + lua_sf::contextBytes}
+  sf::Context: {size: lua_sf::handleBytes(self) + lua_sf::contextBytes}
   sf::Texture::update(pixels): {needs: {pixels: lua_sf::pixelBytes(self.getSize())}}
   sf::Texture::update(pixels, size, dest): {needs: {pixels: lua_sf::pixelBytes(size)}}
   sf::Texture::bind: {borrows: texture, nullable: texture}

@@ -70,6 +70,16 @@ pub struct Field {
     pub set: Option<Overload>,
     /// Can be read and written at its offset, with no check but its type's.
     pub is_direct: bool,
+    /// If it is a container.
+    pub elements: Option<Elements>,
+}
+
+/// What a script may do with the elements of a field: `lua_glue::Elements`.
+#[derive(Clone, Copy, Debug)]
+pub enum Elements {
+    Copies,
+    Pointers,
+    Keys,
 }
 
 /// A table that converts to a value.
@@ -99,6 +109,10 @@ pub struct Class {
     pub implicit_from: Vec<Argument>,
     pub native_size: Option<Code>,
     pub is_exclusive: bool,
+    /// If calls destroy its objects one by one: the class that owns them, or else itself.
+    pub owned_by: Option<usize>,
+    /// Derived classes, each with the condition under which an object is one.
+    pub downcasts: Vec<(usize, Code)>,
     /// If the bindings define the class themselves.
     pub implementation: Option<Implementation>,
     /// A subclass that could not be implemented. It only keeps the indices of the other classes in place.

@@ -63,6 +63,12 @@ pub enum Action {
     },
     /// Refuses a table for the only argument, since a table does not say which alternative of a variant it is.
     RequireObject,
+    /// Ends the handles of the argument, or if `spares_it` only those of all that it owns, once the call is over.
+    Destroy {
+        argument: String,
+        spares_it: bool,
+    },
+    AllowChanges,
     Run(Code),
 }
 
@@ -87,6 +93,8 @@ pub enum Slot {
     Named(String),
     /// One for each value of this argument.
     PerValueOf(usize),
+    /// The same, apart from those of other functions.
+    Keyed(String, usize),
 }
 
 /// A change to what an object keeps alive. Arguments are numbered from 1.
@@ -144,7 +152,7 @@ impl Action {
             Action::RequireIndex { index: name, count: code } | Action::RequireLength { buffer: name, least: code } => {
                 name == argument || code.mentions(argument)
             }
-            Action::RequireElements { table } => table == argument,
+            Action::RequireElements { table: name } | Action::Destroy { argument: name, .. } => name == argument,
             _ => false,
         }
     }

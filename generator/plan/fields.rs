@@ -1,14 +1,14 @@
 //! Data members and variables, each as a getter and perhaps a setter.
 
-use super::containers::{contains, contains_pointers, is_unique_ptr};
+use super::containers::{contains, contains_pointers, contains_smart_pointers, is_unique_ptr};
 use super::parameters::standard_array;
 use super::results::referring;
 use super::shapes::{Flow, argument, borrows_text, class_argument, copied_out, pointer_argument, read_as, shape};
 use super::{Types, Unbound, doc_of};
 use crate::api::{Decl, Form, Type, Variable};
 use crate::model::{
-    Action, Argument, Callee, Field, Holder, Link, Output, Overload, Pass, Passed, Place, Push, Read, Shape, Slot,
-    Value,
+    Action, Argument, Callee, Elements, Field, Holder, Link, Output, Overload, Pass, Passed, Place, Push, Read, Shape,
+    Slot, Value,
 };
 use crate::rules::Rule;
 
@@ -48,6 +48,7 @@ pub fn field(
         member: decl.name.clone(),
         read: read_as(&decl.name, ty.value().clone()),
         is_direct: is_plain && owner.is_some_and(|owner| types.is_value[owner]),
+        elements: elements(types, ty, &output.shape),
         shape: output.shape.clone(),
         get: Overload {
             is_guarded: matches!(output.push, Push::Referring { .. }),
@@ -56,6 +57,21 @@ pub fn field(
         },
         set,
     })
+}
+
+fn elements(types: &Types, ty: &Type, shape: &Shape) -> Option<Elements> {
+    let is_table = |it: &Shape| matches!(it, Shape::Sequence(_) | Shape::Map { .. } | Shape::Tuple(_));
+    let is_set =
+        |it: &Type| it.is(Form::List) && matches!(it.plain(), Type::Named { name, .. } if name.ends_with("set"));
+    if is_function(types, ty) || !shape.any(&is_table) {
+        None
+    } else if contains(types, ty, &is_set) {
+        Some(Elements::Keys)
+    } else if contains_pointers(types, ty) || contains_smart_pointers(types, ty) {
+        Some(Elements::Pointers)
+    } else {
+        Some(Elements::Copies)
+    }
 }
 
 fn getter(types: &Types, ty: &Type, place: Place) -> Result<Output, Unbound> {

@@ -4,7 +4,9 @@ use std::mem::take;
 
 use super::Types;
 use super::components::{spread_getter, spread_overloads};
+use super::numbers::order_conversions;
 use super::overloads::{Clash, settle};
+use super::ownership::{find_owners, resolve_downcasts};
 use crate::model::{Class, Function, Module, Overload, Role, Shape, Status};
 use crate::rules::{CallbackScope, Rules};
 
@@ -13,6 +15,8 @@ pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
     module.scopes.retain(|scope| scope.size() > 0);
     guard_calls_that_run_lua(&mut module, rules);
     settle_overloads(&mut module);
+    find_owners(&mut module);
+    resolve_downcasts(&mut module, types);
     super::units::fill(&mut module);
     // Each platform declares these on a line of its own.
     module.coverage.iter_mut().filter(|entry| rules.is_opaque(&entry.declaration)).for_each(|entry| entry.line = 0);
@@ -86,13 +90,20 @@ fn guard_calls_that_run_lua(module: &mut Module, rules: &Rules) {
 }
 
 fn settle_overloads(module: &mut Module) {
+    module.classes.iter_mut().for_each(|class| order_conversions(&mut class.implicit_from));
     let mut clashes = Vec::new();
     for_each_function(module, |function, _, classes| clashes.extend(settle(function, classes)));
-    for Clash { loser, winner } in clashes {
+    for Clash { loser, winner, is_narrower } in clashes {
         let rival = winner.map_or("a generated overload", |winner| &module.coverage[winner].declaration);
-        let reason = format!("Lua cannot tell it from {rival}; a rule must `prefer`, rename or exclude one");
+        let status = if is_narrower {
+            Status::Excluded { reason: format!("Lua's numbers go to the wider {rival}") }
+        } else {
+            Status::Skipped {
+                reason: format!("Lua cannot tell it from {rival}; a rule must `prefer`, rename or exclude one"),
+            }
+        };
         if let Some(loser) = loser {
-            module.coverage[loser].status = Status::Skipped { reason };
+            module.coverage[loser].status = status;
         }
     }
 }

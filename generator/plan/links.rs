@@ -87,11 +87,27 @@ fn link_for(
     } else if function.is_const {
         None
     } else if parameter.ty.pointee().is_some() || could_point_at(types, subject.owner, parameter, class) {
-        // Nothing says that it replaces an earlier one, so each gets a slot of its own.
-        retain(Slot::PerValueOf(argument))
+        // Unless it is known to replace an earlier one, each gets a slot of its own.
+        retain(setter_slot(types, subject, overload, argument, class).unwrap_or(Slot::PerValueOf(argument)))
     } else {
         could_hold_copy(types, subject, class).then_some(Link::Inherit { argument })
     })
+}
+
+/// The slot of `setParent(node)`, or those of `setChild(index, node)`. Any further argument could be part of a key.
+fn setter_slot(types: &Types, subject: Subject, overload: &Overload, argument: usize, class: usize) -> Option<Slot> {
+    let Subject { decl, function, .. } = subject;
+    let property = decl.name.strip_prefix("set").or(decl.name.strip_prefix("Set"))?;
+    let is_setter = function.has_receiver() && property.starts_with(|it: char| it == '_' || it.is_ascii_uppercase());
+    // Overloads for different classes may fill different members.
+    let name = is_setter.then(|| format!("{}({})", decl.qualified_name, types.decl(class).name))?;
+    let others = Vec::from_iter((2..=overload.arguments.len()).filter(|&other| other != argument));
+    let is_key = |shape: &Shape| matches!(shape, Shape::Boolean | Shape::Integer | Shape::Enum { .. } | Shape::Text);
+    match others[..] {
+        [] => Some(Slot::Named(name)),
+        [key] if is_key(&overload.arguments[key - 1].shape) => Some(Slot::Keyed(name, key)),
+        _ => None,
+    }
 }
 
 /// A function such as `equip(Entity&, const Skin&)` may store one argument in another.

@@ -3,25 +3,31 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::numbers::Number;
 use crate::model::{Action, Argument, Class, Function, Kind, Overload, Push, Role, Shape, Shortcut};
 
 /// An overload that lost a count of arguments to one that Lua cannot tell from it. Both are coverage indices.
 pub struct Clash {
     pub loser: Option<usize>,
     pub winner: Option<usize>,
+    /// The loser differs only in taking narrower numbers, so nothing is lost.
+    pub is_narrower: bool,
 }
 
 pub fn settle(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
     function.overloads.sort_by_key(|overload| (!overload.is_preferred, Reverse(specificity(overload, classes))));
+    put_widest_first(&mut function.overloads);
     let mut clashes = Vec::new();
     for later in 0..function.overloads.len() {
         let (earlier, rest) = function.overloads.split_at_mut(later);
         let overload = &mut rest[0];
         for count in overload.counts().collect::<Vec<_>>() {
-            let mut rivals = earlier.iter().filter(|rival| rival.takes(count) && ties(rival, overload, count));
+            let mut rivals =
+                earlier.iter().filter(|rival| rival.takes(count) && ties(rival, overload, count, Number::covers));
             if let Some(rival) = rivals.next().filter(|rival| !rival.is_preferred || overload.is_preferred) {
                 overload.lost_counts.push(count);
-                clashes.push(Clash { loser: overload.origin, winner: rival.origin });
+                let is_narrower = rank(rival, count) < rank(overload, count) && differ_in_width(rival, overload, count);
+                clashes.push(Clash { loser: overload.origin, winner: rival.origin, is_narrower });
             }
         }
     }
@@ -47,11 +53,40 @@ fn specificity(overload: &Overload, classes: &[Class]) -> usize {
     overload.arguments.iter().map(of).sum()
 }
 
-/// Whether some arguments fit both equally well. A const and a writable twin do not count: C++ tells them apart as we do.
-fn ties(left: &Overload, right: &Overload, count: usize) -> bool {
+fn rank(overload: &Overload, count: usize) -> u32 {
+    overload.arguments[..count].iter().filter_map(Number::of).map(Number::rank).sum()
+}
+
+/// Moves each overload in front of the first one that takes the same Lua numbers as narrower types.
+fn put_widest_first(overloads: &mut [Overload]) {
+    for later in 0..overloads.len() {
+        let wide = &overloads[later];
+        let is_narrower = |other: &Overload| {
+            let competes = |&count: &usize| other.takes(count) && ties(wide, other, count, Number::competes_with);
+            other.is_preferred == wide.is_preferred
+                && wide.counts().filter(competes).any(|count| rank(wide, count) < rank(other, count))
+        };
+        if let Some(place) = overloads[..later].iter().position(is_narrower) {
+            overloads[place..=later].rotate_right(1);
+        }
+    }
+}
+
+fn differ_in_width(left: &Overload, right: &Overload, count: usize) -> bool {
+    left.arguments.iter().zip(&right.arguments).take(count).all(|(left, right)| {
+        left.read == right.read || [left, right].iter().all(|it| Number::of(it).is_some_and(Number::is_plain))
+    })
+}
+
+/// Whether some arguments fit both equally well, where `numbers` tells that of two numbers. A const and a writable twin
+/// do not count: C++ tells them apart as we do.
+fn ties(left: &Overload, right: &Overload, count: usize, numbers: fn(Number, Number) -> bool) -> bool {
     left.arguments.iter().zip(&right.arguments).take(count).all(|(left, right)| {
         let by_nil = matches!((&left.shape, &right.shape), (Shape::Optional(_), Shape::Optional(_)));
-        by_nil || (left.is_writable == right.is_writable && overlaps(&left.shape, &right.shape))
+        let by_number = Number::of(left).zip(Number::of(right)).map(|(left, right)| numbers(left, right));
+        by_nil
+            || (left.is_writable == right.is_writable
+                && by_number.unwrap_or_else(|| overlaps(&left.shape, &right.shape)))
     })
 }
 
@@ -95,8 +130,10 @@ fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<Shor
         function.overloads.iter().enumerate().filter(|(_, overload)| overload.takes(count)).collect();
     let is_safe = |&&(position, overload): &&(usize, &Overload)| {
         let arguments = &overload.arguments[..count];
-        // Only an integer given for a float costs anything, so with no float among them the first that fits is final.
-        let is_costless = arguments.iter().all(|argument| argument.kind != Kind::Number);
+        // Only an integer given for a float, or a negative one that wraps, costs anything. Without those, the first
+        // that fits is final.
+        let is_costless =
+            arguments.iter().all(|it| it.kind != Kind::Number && !Number::of(it).is_some_and(Number::may_wrap));
         let is_harmless = |&(other_position, other): &(usize, &Overload)| {
             other_position == position
                 || (is_costless && other_position > position)

@@ -4,7 +4,8 @@ use super::ambiguity::{drop_ambiguous_counts, namesakes};
 use super::results::{Packing, result};
 use super::{Types, Unbound, doc_of, links, parameters};
 use crate::api::{Decl, Function};
-use crate::model::{Action, Callee, Capture, Code, Overload, Push, Step};
+use crate::model::{Action, Callee, Capture, Code, Kind, Overload, Push, Step};
+use crate::names::local_name;
 use crate::rules::FunctionRule;
 
 /// `lua_glue::maxArguments`.
@@ -36,7 +37,7 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
         valid: rule.valid.clone(),
         is_preferred: rule.is_preferred,
         waits: rule.waits,
-        is_guarded: rule.waits || rule.runs_callbacks,
+        is_guarded: rule.waits || rule.runs_callbacks || rule.allows_changes || !rule.destroys.is_empty(),
         allows_busy: rule.allows_busy,
         preserves: !rule.invalidates.unwrap_or(!has_const_twin(types, subject)),
         ..Overload::default()
@@ -46,6 +47,10 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
         (overload.capture, overload.outputs) = (capture, vec![output]);
     }
     parameters::add_all(types, subject, packing, &mut overload)?;
+    for name in &rule.destroys {
+        overload.before.push(destruction(name, &overload)?.into());
+    }
+    overload.before.extend(rule.allows_changes.then(|| Action::AllowChanges.into()));
     overload.before.extend(statements(&rule.before));
     if overload.arguments.len() > MAX_ARGUMENTS {
         return Err(format!("it takes more than {MAX_ARGUMENTS} arguments"));
@@ -63,6 +68,15 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
     overload.links = links::of(types, subject, &overload)?;
     overload.is_guarded |= !overload.links.is_empty();
     Ok(overload)
+}
+
+fn destruction(name: &str, overload: &Overload) -> Result<Action, Unbound> {
+    let spares_it = name == "*";
+    let argument = overload.arguments.iter().find(|argument| spares_it || argument.name == local_name(name));
+    match argument.filter(|argument| matches!(argument.kind, Kind::Object | Kind::Value)) {
+        Some(argument) => Ok(Action::Destroy { argument: argument.name.clone(), spares_it }),
+        None => Err(format!("a rule says that it destroys `{name}`, which is no object among its arguments")),
+    }
 }
 
 fn check_callable(Subject { function, rule, .. }: Subject) -> Result<(), Unbound> {

@@ -92,7 +92,10 @@ keys! {
     runs_callbacks: Option<bool> => FUNCTION,
     #[serde(alias = "reentrant")]
     allows_busy: Option<bool> => FUNCTION,
+    allows_changes: Option<bool> => FUNCTION,
     invalidates: Option<bool> => FUNCTION,
+    #[serde(deserialize_with = "one_or_many")]
+    destroys: Vec<String> => FUNCTION,
     #[serde(deserialize_with = "one_or_many")]
     before: Vec<String> => FUNCTION,
     #[serde(deserialize_with = "one_or_many")]
@@ -117,6 +120,7 @@ keys! {
     policy: Option<String> => CLASS,
     size: Option<String> => CLASS,
     exclusive: Option<bool> => CLASS,
+    downcast: BTreeMap<String, String> => CLASS,
     components: Option<bool> => CLASS,
     variant: Option<Variant> => CLASS,
     codec: Option<String> => TYPES,
@@ -165,7 +169,7 @@ pub struct Variant {
 impl Keys {
     /// Whether a script could reach undefined behaviour without it.
     pub fn guards(&self) -> bool {
-        let keeps = !(self.retains.is_empty() && self.lends.is_empty());
+        let keeps = !(self.retains.is_empty() && self.lends.is_empty() && self.destroys.is_empty());
         keeps
             || self.through.is_some()
             || !(self.requires.is_empty() && self.checks.is_empty() && self.before.is_empty())
@@ -201,6 +205,7 @@ impl Keys {
         keys.chain(self.buffers.values())
             .chain(self.passes.keys())
             .chain(&self.borrows)
+            .chain(self.destroys.iter().filter(|name| !["self", "*"].contains(&name.as_str())))
             .chain(&self.nullable)
             .chain(&self.out)
     }
@@ -237,6 +242,7 @@ impl Keys {
         }
         let rename = |text: &mut String| *text = replace_identifiers(text, |word| renames.get(word).cloned());
         rule.requires.iter_mut().for_each(|(condition, _)| rename(condition));
+        rule.destroys.iter_mut().for_each(rename);
         let Keys { checks, before, after, borrows, nullable, out, mandatory, count, valid, call, .. } = &mut rule;
         [checks, before, after, borrows, nullable, out, mandatory].into_iter().flatten().for_each(rename);
         [count, valid, call].into_iter().flatten().for_each(rename);

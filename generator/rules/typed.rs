@@ -52,6 +52,8 @@ pub struct ClassRule {
     pub size: Option<Code>,
     /// Refuses any use while a call is using it.
     pub is_exclusive: bool,
+    /// Derived classes by name, each with the condition under which an object is one.
+    pub downcasts: Vec<(String, Code)>,
     /// May be given and taken as separate numbers.
     pub has_components: bool,
     pub variant: Option<Variant>,
@@ -86,6 +88,10 @@ pub struct FunctionRule {
     pub runs_callbacks: bool,
     /// Safe on an object that another call is using.
     pub allows_busy: bool,
+    /// Its callbacks may change its arguments.
+    pub allows_changes: bool,
+    /// The parameters whose objects the call destroys. `*` stands for all that its first argument owns.
+    pub destroys: Vec<String>,
     /// Whether it ends references into memory that its object manages.
     pub invalidates: Option<bool>,
     /// No Lua implementation may override it.
@@ -155,6 +161,7 @@ impl Rule {
                 policy: keys.policy.map(Code),
                 size: keys.size.map(Code),
                 is_exclusive: keys.exclusive == Some(true),
+                downcasts: keys.downcast.into_iter().map(|(class, condition)| (class, Code(condition))).collect(),
                 has_components: keys.components == Some(true),
                 variant: keys.variant,
             }),
@@ -193,6 +200,8 @@ impl FunctionRule {
             waits: keys.waits == Some(true),
             runs_callbacks: keys.runs_callbacks == Some(true),
             allows_busy: keys.allows_busy == Some(true),
+            allows_changes: keys.allows_changes == Some(true),
+            destroys: distinct(keys.destroys.iter().cloned()),
             invalidates: keys.invalidates,
             is_sealed: keys.overridable == Some(false),
             fallback: code(keys.fallback.as_ref()),
@@ -221,7 +230,11 @@ impl ParameterRule {
         let kept = slot.map(|slot| Keeping::Kept { slot: SlotRule::new(slot), lends });
         ParameterRule {
             is_named: keys.parameters().any(|named| named == name),
-            keeping: if keys.borrows.contains(name) { Some(Keeping::Borrowed) } else { kept },
+            keeping: if keys.borrows.contains(name) || keys.destroys.contains(name) {
+                Some(Keeping::Borrowed)
+            } else {
+                kept
+            },
             is_nullable: keys.nullable.contains(name),
             is_out: keys.out.contains(name),
             size: keys.buffers.get(name).cloned(),

@@ -14,7 +14,27 @@ const AMBIGUOUS: &str = "void set(int count);\nvoid set(long amount);";
 
 #[test]
 fn an_ambiguous_overload_is_reported() {
-    assert_snapshot!(bind(AMBIGUOUS, "").summary(&[]));
+    assert_snapshot!(bind("void set(char letter);\nvoid set(int count);", "").summary(&[]));
+}
+
+#[test]
+fn a_number_picks_the_widest_overload_in_any_order() {
+    let types = ["Kind", "char", "short", "unsigned", "long long", "float", "double"];
+    for start in 0..types.len() {
+        let declared = types.iter().cycle().skip(start).take(types.len()).map(|ty| format!("void emit({ty} value);"));
+        let bindings = bind(&format!("enum Kind {{ Null }}; {}", String::from_iter(declared)), "");
+        let named = |status| {
+            let listed = bindings.coverage(status);
+            Vec::from_iter(types.into_iter().filter(|ty| {
+                listed
+                    .lines()
+                    .any(|line| line.split(" => ").next().is_some_and(|it| it.contains(ty) && it.contains("emit")))
+            }))
+        };
+        assert_eq!(named("bound"), ["long long", "double"]);
+        assert_eq!(named("excluded"), ["short", "unsigned", "float"]);
+        assert_eq!(named("skipped"), ["Kind", "char"]);
+    }
 }
 
 #[test]

@@ -47,7 +47,7 @@ impl Body<'_> {
     }
 
     fn steps(&self, steps: &[Step]) -> impl Iterator<Item = String> {
-        steps.iter().filter(|step| step.needs <= self.count).map(|step| statement(&step.action))
+        steps.iter().filter(|step| step.needs <= self.count).map(|step| statement(&step.action, self.overload))
     }
 
     fn links(&self) -> impl Iterator<Item = &(Holder, Link)> {
@@ -183,7 +183,7 @@ impl Body<'_> {
     }
 }
 
-fn statement(action: &Action) -> String {
+fn statement(action: &Action, overload: &Overload) -> String {
     let require = |condition: &str, wording: &str| format!("call.require({condition}, {});", literal(wording));
     match action {
         Action::Declare { local, ty } => format!("{ty} {local}{{}};"),
@@ -208,6 +208,14 @@ fn statement(action: &Action) -> String {
         Action::RequireObject => {
             require("!lua_istable(call.state(), 1)", "an object, since a table does not say which alternative it is")
         }
+        Action::Destroy { argument, spares_it } => {
+            let number = overload.number_of(argument).unwrap_or(1);
+            let extent = if *spares_it { "AllThatItOwns" } else { "Argument" };
+            format!(
+                "const lua_glue::Destruction destruction{extent}{number}(call, {number}, lua_glue::Destruction::Of::{extent});"
+            )
+        }
+        Action::AllowChanges => "lua_glue::allowChanges();".into(),
         Action::Run(code) => code.to_string(),
     }
 }

@@ -70,6 +70,13 @@ pub fn passed(Passed { local, pass, needs, otherwise }: &Passed, overload: &Over
 pub fn slot(slot: &Slot, overload: &Overload, count: usize) -> String {
     let argument = match slot {
         Slot::Named(name) => return literal(name),
+        Slot::Keyed(name, number) => {
+            return format!(
+                "std::string({}) + {}",
+                literal(name),
+                self::slot(&Slot::PerValueOf(*number), overload, count)
+            );
+        }
         Slot::PerValueOf(number) if *number > count => return literal(&overload.arguments[number - 1].name),
         Slot::PerValueOf(number) => &overload.arguments[number - 1],
     };

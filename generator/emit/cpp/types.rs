@@ -29,7 +29,7 @@ pub fn header(module: &Module) -> String {
 /// What must precede `code`, which is the rest of a source file.
 pub fn prelude_of(module: &Module, code: &str) -> String {
     let Some(graph) = &module.header_graph else { return "#include \"Types.hpp\"\n".into() };
-    let needed = graph.needed_by(code);
+    let needed = graph.needed_by(&(downcasts(module) + code));
     let is_included =
         |header: &str| graph.spellings.iter().position(|it| it == header).is_none_or(|it| needed.contains(&it));
     declarations(module, is_included, |ty| graph.suffices(&needed, &ty.to_string()))
@@ -57,6 +57,7 @@ fn declarations(module: &Module, is_included: impl Fn(&str) -> bool, is_declared
         .enumerate()
         .filter(|(_, bound)| is_declared(&bound.ty))
         .for_each(|(position, bound)| put!(out, "{}", enum_codec(position, bound)));
+    out += &downcasts(module);
     put!(out, "\n}}  // namespace lua_glue\n");
     module.includes.iter().for_each(|header| out += &include(header));
     out
@@ -103,6 +104,21 @@ fn bound_class(class: &Class) -> String {
         format!("BoundObject<{id}>")
     };
     format!("template <> struct Bound<{}> : {base} {{}};", class.ty)
+}
+
+/// A base's rule goes on to that of a derived class, which must therefore come first.
+fn downcasts(module: &Module) -> String {
+    let mut bases = Vec::from_iter(module.classes.iter().filter(|class| !class.downcasts.is_empty()));
+    bases.sort_by_key(|class| std::cmp::Reverse(class.bases.len()));
+    bases.into_iter().map(|class| downcast_of(class, module)).collect()
+}
+
+fn downcast_of(Class { ty, downcasts, .. }: &Class, module: &Module) -> String {
+    let mut out = format!("\ntemplate <> struct Downcast<{ty}> {{\n    static TypedObject of({ty}& self) {{\n");
+    for (derived, condition) in downcasts {
+        put!(out, "        if ({condition}) return downcastTo<{}>(self);", module.classes[*derived].ty);
+    }
+    out + &format!("        return downcastTo<{ty}>(self);\n    }}\n}};\n")
 }
 
 fn enum_codec(position: usize, bound: &Enum) -> String {

@@ -163,7 +163,9 @@ impl Writer<'_> {
                     None => format!(", directAccess<{}>(), 0, {offset}", field.read.ty()),
                 }
             });
-            items.push(format!("{{{}, {get}, {set}{}}}", literal(&field.name), direct.unwrap_or_default()));
+            let access =
+                field.elements.map(|elements| format!(", Direct::No, 0, 0, 0, Elements::{elements:?}")).or(direct);
+            items.push(format!("{{{}, {get}, {set}{}}}", literal(&field.name), access.unwrap_or_default()));
         }
         self.list("lua_glue::Field", &format!("{owner} {list}"), items)
     }
@@ -235,6 +237,7 @@ impl Writer<'_> {
             ("getElement", elements[0].take()),
             ("setElement", elements[1].take()),
             ("access", access),
+            ("ownedBy", class.owned_by.map(|owner| format!("Bound<{}>::id", self.module.classes[owner].ty))),
         ];
         put!(self.out, "\nconstexpr lua_glue::detail::Class {symbol}{{");
         for (member, value) in members {

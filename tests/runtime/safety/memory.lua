@@ -4,6 +4,8 @@ local check = require("check")
 local megabytes = 4
 local blob = ("x"):rep(megabytes << 20)
 
+local text = sf.Text.new(sf.Font.new(arg[1]), "ABCDEFGHIJKLMNOP", 200)
+
 -- Each makes an object that holds at least that many megabytes.
 local makers = {
     ["a packet that was cleared"] = function()
@@ -24,6 +26,12 @@ local makers = {
         return request
     end,
     ["a response's message"] = function() return sf.Ftp.Response.new(sf.Ftp.Response.Status.Ok, blob) end,
+    ["a font that a text has used"] = function()
+        local font = sf.Font.new(arg[1])
+        text:setFont(font)
+        text:getLocalBounds()
+        return font
+    end,
     ["a font's glyphs"] = function()
         local font = sf.Font.new(arg[1])
         font:getGlyph(("W"):byte(), 800, false)

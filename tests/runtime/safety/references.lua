@@ -120,6 +120,28 @@ check.test("a swap through references raises, and one through a copy works", fun
         function() a.position, glyph.bounds = glyph.bounds.size, sf.FloatRect.new() end,
         function() a.position, glyph.bounds.size = glyph.bounds.size, sf.Vector2f.new() end,
         function() first.transform, second.transform = second.transform, sf.Transform.new() end,
+        function() v[0], v[1] = { position = v[1].position }, a end,
+        function()
+            local kept = v[0]
+            v[0] = v[1]
+            v[0].color = sf.Color.Red
+            v[1] = kept
+        end,
+        function()
+            local kept = v[0]
+            v[0] = v[1]
+            v:append(kept)
+        end,
+        function()
+            local kept = v[0]
+            v[0] = v[1]
+            v[1].position = kept.position
+        end,
+        function()
+            local kept = a.position
+            a.position = b.position
+            sf.CircleShape.new():setPosition(kept)
+        end,
         function()
             local kept = v[0]
             v[0] = v[1]
@@ -148,8 +170,9 @@ check.test("other assignments between references work", function()
     local glyph = sf.Glyph.new()
     local bounds = glyph.bounds
     glyph.bounds = sf.FloatRect.new({ 1, 2 }, { 3, 4 })
-    a.position = bounds.size
-    check.equal(a.position.x, 3.0)
+    a.position = glyph.bounds.size
+    bounds.size.y = 5
+    check.equal({ a.position.x, bounds.size.x, glyph.bounds.size.y }, { 3.0, 3.0, 5.0 })
 
     local left, right = sf.RenderStates.new(sf.Texture.new({ 1, 1 })), sf.RenderStates.new(sf.Texture.new({ 2, 2 }))
     left.texture, right.texture = right.texture, left.texture

@@ -22,6 +22,16 @@ check.test("<close> releases at once, or as soon as the last user is gone", func
     check.equal(other:bind(port, loopback), Status.Done)
 end)
 
+check.test("a dropped socket does not hold its port", function()
+    for class, take in pairs({ [sf.TcpListener] = "listen", [sf.UdpSocket] = "bind" }) do
+        local socket = class.new()
+        check.equal(socket[take](socket, 0, loopback), Status.Done)
+        local port = socket:getLocalPort()
+        socket = class.new()
+        check.equal(socket[take](socket, port, loopback), Status.Done)
+    end
+end)
+
 check.test("a selector stays right while ready sockets leave it", function()
     local selector, servers, clients, called = sf.SocketSelector.new(), {}, {}, {}
     for index = 1, 3 do

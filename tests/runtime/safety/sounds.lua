@@ -56,6 +56,45 @@ for name, make in pairs({
     end)
 end
 
+local function shot(sample, effect)
+    local sound = sf.Sound.new(sf.SoundBuffer.new({ sample, sample }, 1, 8000, { sf.SoundChannel.Mono }))
+    sound:setEffectProcessor(effect)
+    sound:play()
+    return sound
+end
+
+check.test("a dropped sound lives while its effect makes a tail", function()
+    local weak, level = setmetatable({}, { __mode = "v" }), 0.5
+    local blocks = 0
+    weak[1] = shot(8000, function(_, given, output, room)
+        output[1], blocks = level, blocks + 1
+        return { inputFrameCount = given, outputFrameCount = room }
+    end)
+    check.await("the tail", function() return blocks > 3 and weak[1]:getStatus() == Status.Stopped end)
+    local function isGone()
+        collectgarbage()
+        collectgarbage()
+        return weak[1] == nil
+    end
+    assert(not isGone())
+    level = 0
+    check.await("its end", isGone)
+end)
+
+check.test("dropped sounds with effects do not wait for a large heap's collection", function()
+    local heap = {}
+    for index = 1, 100000 do
+        heap[index] = {}
+    end
+    collectgarbage()
+    local most = check.mostAlive(200, function()
+        local sound = shot(0, function(_, given) return { inputFrameCount = given, outputFrameCount = 0 } end)
+        sound:stop()
+        return sound
+    end)
+    assert(most < 70 and heap, most)
+end)
+
 check.test("an offset outside a sound is clamped", function()
     local sound = sf.Sound.new(sf.SoundBuffer.new("ten.wav"))
     sound:setPlayingOffset(sf.seconds(-1))

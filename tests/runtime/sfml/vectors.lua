@@ -114,7 +114,7 @@ for name, numbers in pairs(translations) do
 
         local matrix = class.new(sf.Transform.Identity)
         matrix.array[1] = 9
-        equal(matrix.array[1], 1.0)
+        equal(matrix.array[1], 9.0)
         class.copyMatrix(transform, matrix)
         equal(matrix.array, numbers)
         local negated = map(numbers, function(number) return -number end)

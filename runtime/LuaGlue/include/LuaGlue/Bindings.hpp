@@ -80,6 +80,15 @@ void* upcast(void* object) {
     return static_cast<Parent*>(static_cast<Derived*>(object));
 }
 
+template <class T>
+constexpr List<Virtual> virtualsOf() {
+    if constexpr (Implemented<T>) {
+        return T::luaVirtuals;
+    } else {
+        return {};
+    }
+}
+
 /// An implicit constructor of `T`. As in C++, its own argument takes no further conversion.
 template <class T, class From>
 struct Implicit {
@@ -90,7 +99,8 @@ struct Implicit {
             return object(state, index) ? Match::Implicit : Match::None;
         } else {
             const Match match = lua_glue::check<std::remove_cvref_t<From>>(state, index);
-            return match <= Match::Numeric ? Match::Implicit : Match::None;
+            if (match > Match::Numeric) return Match::None;
+            return match == Match::Exact ? Match::Implicit : Match::Loose;
         }
     }
 
@@ -115,7 +125,9 @@ template <class... T>
 inline constexpr Parameter parameters[] = {detail::parameter<T>...};
 
 template <class Derived, class Parent>
-inline constexpr Base baseOf = {Bound<Parent>::id, detail::upcast<Derived, Parent>};
+inline constexpr Base baseOf = {Bound<Parent>::id, detail::upcast<Derived, Parent>,
+                                detail::downcastFrom<Derived, Parent>(), detail::destroyerThrough<Derived, Parent>(),
+                                detail::virtualsOf<Derived>()};
 
 template <class T, class From>
 inline constexpr Conversion implicitFrom =

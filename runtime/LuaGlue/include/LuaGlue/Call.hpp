@@ -3,6 +3,7 @@
 // One call from Lua, as a generated body sees it. Arguments are numbered as on the Lua stack.
 
 #include <LuaGlue/Containers.hpp>
+#include <LuaGlue/Downcast.hpp>
 #include <LuaGlue/Form.hpp>
 #include <LuaGlue/Objects.hpp>
 #include <LuaGlue/Wait.hpp>
@@ -25,10 +26,19 @@ union Slot {
 template <class T>
 concept Ranged = requires { Codec<T>::low; };
 
+/// Whether `T` is a generated subclass that sends its virtual functions to Lua.
+template <class T>
+concept Implemented = requires { T::luaVirtuals; };
+
+struct Control;
+
 /// Finds element `index` of `owner`, or gives null if there is none.
 using Locator = void* (*)(void* owner, lua_Integer index);
 
 }  // namespace detail
+
+template <class Subclass>
+struct Methods;
 
 /// In the place of an argument's number: the value pushed last.
 inline constexpr int theResult = -1;
@@ -135,14 +145,18 @@ public:
     template <class T>
     void pushNew(T* object) {
         detail::adopt(state_, object);
-        if (count_ == 1) measureCopy();
+        if constexpr (detail::Implemented<T>) {
+            arg<Methods<T>>(1).attach(state_, Bound<T>::id, object);
+        } else if (count_ == 1) {
+            measureCopy();
+        }
     }
 
     /// Pushes a live reference, or nil, that keeps the object's true owner alive.
     template <class T>
     void pushReference(T* object) {
-        using Plain = std::remove_const_t<T>;
-        pushReference(Bound<Plain>::id, const_cast<Plain*>(object), std::is_const_v<T>);
+        const TypedObject typed = detail::mostDerived(state_, object);
+        pushReference(typed.id, typed.object, std::is_const_v<T>);
     }
 
     void pushReference(TypeId id, void* object, bool readOnly);
@@ -196,6 +210,24 @@ private:
     Mode mode_;
     const Overload* overload_;
     detail::Slot slots_[maxArguments];
+};
+
+/// Lasts for a guarded call that destroys an object which native code owns. Then the handles of that object end, and
+/// those of the objects that belong to it.
+class LUAGLUE_API Destruction {
+public:
+    enum class Of : std::uint8_t { Argument, AllThatItOwns };
+
+    /// Throws if the object is not native code's to destroy, is in use, or another object points at it.
+    Destruction(Call& call, int argument, Of extent = Of::Argument);
+    Destruction(const Destruction&) = delete;
+    Destruction& operator=(const Destruction&) = delete;
+    ~Destruction();
+
+private:
+    lua_State* state_;
+    detail::Control* doomed_ = nullptr;
+    Of extent_;
 };
 
 /// Names a slot after an argument, for holders that keep one object for each name, number or object.

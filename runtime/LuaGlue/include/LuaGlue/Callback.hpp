@@ -3,7 +3,7 @@
 // Lua functions that native code calls.
 
 #include <LuaGlue/Containers.hpp>
-#include <LuaGlue/Objects.hpp>
+#include <LuaGlue/Downcast.hpp>
 #include <LuaGlue/Session.hpp>
 
 #include <functional>
@@ -14,8 +14,7 @@ namespace lua_glue {
 
 namespace detail {
 struct CallbackRegistry;
-struct Control;
-class Guard;
+class RunningCallback;
 /// Defined in Functions.hpp.
 template <class Signature>
 struct FunctionPusher;
@@ -26,13 +25,16 @@ struct FunctionPusher;
 template <class T>
 struct Pointees {};
 
-/// One run of a callback. References that it lends to Lua raise once it is over.
+/// Specialize as true to give callbacks a `T` as a loan of just that class, even if Lua has the object.
+template <class T>
+inline constexpr bool isAlwaysLent = false;
+
+/// One run of a callback. An object that Lua does not know otherwise is lent, and raises once the run is over.
 class LUAGLUE_API Invocation {
 public:
-    Invocation() = default;
+    explicit Invocation(detail::RunningCallback& running) noexcept : running_(running) {}
     Invocation(const Invocation&) = delete;
     Invocation& operator=(const Invocation&) = delete;
-    ~Invocation();
 
     /// Pushes a callback's argument: a copy, or for a reference to a resource a loan. May raise or throw.
     template <class T>
@@ -67,20 +69,21 @@ public:
     template <class T>
     void lend(lua_State* state, T* object) {
         using Plain = std::remove_const_t<T>;
-        lend(state, Bound<Plain>::id, const_cast<Plain*>(object), std::is_const_v<T>);
+        if constexpr (isAlwaysLent<Plain>) {
+            lend(state, {Bound<Plain>::id, const_cast<Plain*>(object)}, std::is_const_v<T>, true);
+        } else {
+            lend(state, detail::mostDerived(state, object), std::is_const_v<T>, false);
+        }
     }
 
 private:
-    friend class Callback;
-
-    void lend(lua_State* state, TypeId id, void* object, bool readOnly);
+    void lend(lua_State* state, TypedObject typed, bool readOnly, bool mustLend);
     /// The copy on top of the stack may point at anything that the running call was given.
     void keepCallersArguments(lua_State* state);
-    /// It keeps the one of those that holds `pointee`, or all of them if none is known to.
+    /// Makes that copy keep the argument that owns `pointee`. If the owner is unknown, it keeps all arguments.
     void keepOwnerOf(lua_State* state, const void* pointee);
 
-    detail::Control* loans_ = nullptr;
-    const detail::Guard* caller_ = nullptr;
+    detail::RunningCallback& running_;
 };
 
 /// How a run of a callback ended.
@@ -143,6 +146,9 @@ public:
         }
     }
 
+    /// Whether a script's call, on this thread and in the callback's state, is what is running.
+    [[nodiscard]] bool hasCaller() const noexcept;
+
 private:
     enum class Mode : std::uint8_t { Synchronous, Detached, RealTime };
     using ErasedWork = void (*)(lua_State*, Invocation&, void*);
@@ -185,6 +191,9 @@ LUAGLUE_API bool runsLua(lua_State* state, int index) noexcept;
 
 /// Lets the running call's callbacks change the objects that its arguments keep alive. The arguments stay busy.
 LUAGLUE_API void leaveLinksUsable() noexcept;
+
+/// Lets the running call's callbacks change its arguments too.
+LUAGLUE_API void allowChanges() noexcept;
 
 /// Call this before giving a callback to a process-wide setter. Runs `clear` when the state quiesces, unless another
 /// state has used the setter since. Throws; never raises.

@@ -89,6 +89,14 @@ struct Member {
 /// need not lie in the object.
 enum class Direct : std::uint8_t { No, Float, Int32, UInt32, UInt8, Boolean, Nested, Computed };
 
+/// What a script may do with the elements of a field that is a container, which it gets as a view.
+enum class Elements : std::uint8_t {
+    None,      ///< The field is no container.
+    Copies,    ///< They can be replaced. Objects among them are copies, and so read-only.
+    Pointers,  ///< They can be replaced, and objects among them changed.
+    Keys,      ///< A set's, which have no place of their own to be replaced in.
+};
+
 /// A field of a class, or a variable of a scope.
 struct Field {
     std::string_view name;
@@ -98,11 +106,21 @@ struct Field {
     std::uint8_t cache = 0;  ///< The user value in which a bare parent keeps its nested member.
     std::uint32_t offset = 0;
     TypeId nested = 0;
+    Elements elements = Elements::None;
+};
+
+/// A virtual function that scripts can implement.
+struct Virtual {
+    const char* name;
+    bool required;
 };
 
 struct Base {
     TypeId id;
     void* (*cast)(void* derived);
+    void* (*downcast)(void* base) = nullptr;   ///< Gives null for an object of another class. Null without RTTI.
+    void (*destroy)(void* derived) = nullptr;  ///< Null unless the base has a public virtual destructor.
+    List<Virtual> virtuals = {};               ///< If the derived class is the subclass that calls Lua.
 };
 
 /// `__index` and `__newindex` of a value class, as FieldAccess.hpp unrolls them.
@@ -134,6 +152,8 @@ struct Class {
     ValueAccess access = {};
     /// Of a class registered at run time, whose `bases` are only the direct ones: the cast to any other.
     void* (*castFurther)(const Class& type, TypeId id, void* object) noexcept = nullptr;
+    /// If a rule says which calls destroy its objects: the class that those calls take to own them, or else its own id.
+    TypeId ownedBy = 0;
 };
 
 }  // namespace detail

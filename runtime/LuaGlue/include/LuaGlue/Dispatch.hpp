@@ -35,8 +35,10 @@ LUAGLUE_INLINE bool decodeExact(const Value& value, const Parameter& parameter, 
             slot.pointer = blockOf(value, parameter.nestedCount);
             return true;
         }
-        slot.pointer = *static_cast<void**>(blockOf(value));
-        return form->storage == Storage::Alias && !(parameter.writable && form->readOnly);
+        if (form->storage != Storage::Alias) return false;
+        const auto& alias = *static_cast<const AliasBlock*>(blockOf(value));
+        slot.pointer = alias.address;
+        return !alias.isOverwritten && !(parameter.writable && form->readOnly);
     } else {
         static_assert(kind == Kind::Object);
         const Form* form = placedForm(value);

@@ -46,15 +46,14 @@ private:
     LUAGLUE_INLINE static int getOne(lua_State* state, const Value& self) {
         constexpr Direct direct = Fields[I].direct;
         if constexpr (direct == Direct::No) {
-            return dispatch(state, Fields[I].get, 1);
+            return Fields[I].elements == Elements::None ? dispatch(state, Fields[I].get, 1) : getAnyField(state);
         } else if constexpr (direct != Direct::Nested) {
             Call(state, 1, Call::Mode::Shortcut).push(*static_cast<Scalar<direct>*>(addressIn<I>(self)));
             return 1;
         } else {
             if constexpr (storage == Storage::Bare) {
                 const Value& kept = static_cast<Userdata*>(self.object)->userValues()[Fields[I].cache - 1].value;
-                if (kept.tag == Tag::Userdata) [[likely]] {
-                    static_cast<AliasBlock*>(blockOf(kept))->isOverwritten = false;
+                if (kept.tag == Tag::Userdata && !static_cast<AliasBlock*>(blockOf(kept))->isOverwritten) [[likely]] {
                     pushCopy(state, kept);
                     return 1;
                 }

@@ -46,7 +46,7 @@ struct ControlHead {
 /// A pointer into a bare value, which the userdata's user value keeps alive, or to a static one.
 struct AliasBlock {
     void* address;
-    bool isOverwritten = false;  ///< Its value has been assigned to since the script last got it.
+    bool isOverwritten = false;  ///< Its value has been assigned to since it, or its parent, was made.
 };
 
 struct Handle {

@@ -11,21 +11,22 @@
 
 namespace lua_glue {
 
-struct Virtual {
-    const char* name;
-    bool required;
-};
+namespace detail {
+struct ImplementedObject;
+}
 
-/// The Lua function for one virtual function, or none. Calls follow the rules of Callback.
+/// The Lua function for one virtual function, or none. It is looked up at each call, which follows the rules of
+/// Callback.
 class LUAGLUE_API Method {
 public:
-    explicit operator bool() const noexcept { return kit_ != nullptr; }
+    /// Whether the script's function is to be called, and not the base's.
+    explicit operator bool() const noexcept;
 
     template <class Result, class... Arguments>
     Result call(Arguments&&... arguments) const {
         const Method self = *this;  // The script may destroy the object that is being called.
         const auto prepare = [&self](lua_State* state) { return self.prepare(state); };
-        return self.kit_->call<std::remove_cv_t<Result>>(prepare, std::forward<Arguments>(arguments)...);
+        return self.callback().call<std::remove_cv_t<Result>>(prepare, std::forward<Arguments>(arguments)...);
     }
 
     /// Copies the elements that the function returns to `buffer`, and gives their count. For nil or an error, the
@@ -34,11 +35,11 @@ public:
     Result fill(Element* buffer, std::uint64_t capacity, Arguments&&... arguments) const {
         Result result{};
         const Method self = *this;
-        self.kit_->run([&](lua_State* state, Invocation& invocation) {
+        self.callback().run([&](lua_State* state, Invocation& invocation) {
             invocation.call(state, self.prepare(state), 1, std::forward<Arguments>(arguments)...);
             if (lua_isnil(state, -1)) return;
             const auto elements = checkedRead<Buffer<Element>>(state, -1, "bad result from a callback");
-            if (elements.size() > capacity) fail("%s returned more than it was asked for", self.name_);
+            if (elements.size() > capacity) fail("%s returned more than it was asked for", self.virtual_->name);
             std::copy_n(elements.data(), elements.size(), buffer);
             result = static_cast<Result>(elements.size());
         });
@@ -48,27 +49,30 @@ public:
     /// For a real-time thread. `take(state)` runs protected, with the `results` on top of the stack.
     template <class Take, class... Arguments>
     Outcome callInRealTime(int results, Take take, Arguments&&... arguments) const noexcept {
-        return kit_->runInRealTime([&](lua_State* state, Invocation& invocation) {
+        return callback().runInRealTime([&](lua_State* state, Invocation& invocation) {
             invocation.call(state, prepare(state), results, std::forward<Arguments>(arguments)...);
             take(state);
         });
     }
 
-    [[nodiscard]] Session& session() const noexcept { return kit_->session(); }
+    [[nodiscard]] Session& session() const noexcept { return callback().session(); }
 
     /// Queues an error as if the function had raised it on a native thread.
-    void deferError(std::string_view message) const noexcept { kit_->session().deferError(kit_->label(), message); }
+    void deferError(std::string_view message) const noexcept {
+        callback().session().deferError(callback().label(), message);
+    }
 
 private:
     friend class Implementation;
 
-    /// Pushes the function and its `self`, if it has one. Returns how many arguments that is.
-    int prepare(lua_State* state) const noexcept;
+    [[nodiscard]] const Callback& callback() const noexcept;
 
-    /// A table with the functions from 1 on, and `self` at 0.
-    std::shared_ptr<Callback> kit_;
-    const char* name_ = nullptr;
-    int position_ = 0;
+    /// Pushes the function and its `self`, if it has one. Returns how many arguments that is. May raise or throw.
+    int prepare(lua_State* state) const;
+
+    std::shared_ptr<detail::ImplementedObject> object_;
+    const Virtual* virtual_ = nullptr;
+    bool mayEnterVm_ = true;  ///< To see whether the script has added or removed the function.
 };
 
 /// The methods of one object, in the order of its class's virtual functions.
@@ -76,11 +80,18 @@ class LUAGLUE_API Implementation {
 public:
     /// Accepts a table, and a function if exactly one method is required.
     static Match check(lua_State* state, int index, List<Virtual> virtuals, Why* why) noexcept;
-    /// Looks the methods up, through metatables too. `label` must be a literal. Throws; never raises.
+    /// Checks the methods, which it finds through metatables too. `label` must be a literal. Throws; never raises.
     Implementation(lua_State* state, int index, List<Virtual> virtuals, const char* label);
 
+    /// Moving copies, since the generated constructor's argument is used again by `attach`.
+    Implementation(const Implementation&) = default;
+    Implementation& operator=(const Implementation&) = default;
+
+    /// Says which object these are the methods of. Throws; never raises.
+    void attach(lua_State* state, TypeId id, void* object) const;
+
     const Method& operator[](std::size_t index) const noexcept { return methods_[index]; }
-    /// None if the class has no such virtual function.
+    /// For a policy, which may test the result on any thread. None if the class has no such virtual function.
     [[nodiscard]] Method named(std::string_view name) const;
 
 private:

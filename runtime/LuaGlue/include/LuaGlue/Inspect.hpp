@@ -45,7 +45,8 @@ std::vector<User*> usersOf(Call& call, const T& object) {
 /// them.
 LUAGLUE_API void holdsAtLeast(Call& call, const void* object, std::size_t bytes) noexcept;
 
-/// The same for one `part` of the object, such as an entry of a map. The parts add up.
+/// The same for one `part` of the object, such as an entry of a map. The parts add up. This object need not
+/// be one of the call.
 LUAGLUE_API void holdsAtLeast(Call& call, const void* object, std::string_view part, std::size_t bytes);
 
 /// Whether Lua decides when `object` is destroyed. This one need not be an object of the call.

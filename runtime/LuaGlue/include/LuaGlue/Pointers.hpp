@@ -60,7 +60,8 @@ struct Codec<T*> {
     }
 
     static void push(lua_State* state, T* object) {
-        detail::pushBorrowed(state, detail::idOf<T>, object, std::is_const_v<T>);
+        const TypedObject typed = detail::mostDerived(state, object);
+        detail::pushBorrowed(state, typed.id, typed.object, std::is_const_v<T>);
     }
 };
 
@@ -75,8 +76,9 @@ struct Codec<std::shared_ptr<T>> {
     }
 
     static void push(lua_State* state, const std::shared_ptr<T>& object) {
-        const detail::Sharing sharing{detail::idOf<T>, std::is_const_v<T>, object.use_count() == 1};
-        detail::pushShared(state, std::const_pointer_cast<std::remove_const_t<T>>(object), sharing);
+        const TypedObject typed = detail::mostDerived(state, object.get());
+        const detail::Sharing sharing{typed.id, std::is_const_v<T>, object.use_count() == 1};
+        detail::pushShared(state, {object, typed.object}, sharing);
     }
 };
 
@@ -97,8 +99,16 @@ struct Codec<std::unique_ptr<T>> {
 
     static void push(lua_State* state, std::unique_ptr<T>&& owned) {  // NOLINT(*-rvalue-reference-param-not-moved)
         if (!owned) return lua_pushnil(state);
+        const TypedObject typed = detail::mostDerived(state, owned.get());
         auto* object = const_cast<std::remove_const_t<T>*>(owned.release());
-        detail::adopt(state, object);
+        if (!typed.destroy) {
+            detail::adopt(state, object);
+        } else if constexpr (detail::SharesItself<T>) {
+            Codec<std::shared_ptr<std::remove_const_t<T>>>::push(state,
+                                                                 {object, detail::destroy<std::remove_const_t<T>>});
+        } else {
+            detail::pushOwned(state, typed.id, typed.object, typed.destroy);
+        }
         detail::retainDependencies(state, object);
     }
 };

@@ -1,5 +1,8 @@
 #include "calls/Arguments.hpp"
 
+#include "calls/RunningCallback.hpp"
+#include "objects/ContainerViews.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <string>
@@ -10,6 +13,11 @@ namespace {
 /// More than any overload with a fixed number of arguments can cost.
 constexpr int variadicCost = maxArguments * static_cast<int>(Match::None);
 
+/// A function that a host has registered does not name its parameters, so its first may be one.
+bool hasReceiver(const Overload& overload) noexcept {
+    return std::strstr(overload.signature, "(self") || !std::strstr(overload.signature, ": ");
+}
+
 Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit, Why* why) {
     const Parameter& parameter = overload.parameters[index - 1];
     Slot& slot = fit.slots[index - 1];
@@ -17,7 +25,10 @@ Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit,
     fit.controls[index - 1] = value.control;
     fit.flagged = fit.flagged || (value.control && value.control->flags != 0);
 
-    const Permit permit{(overload.flags & Overload::AllowsBusy) != 0, index > 1 ? fit.controls[0] : nullptr};
+    const RunningCallback* running = value.control && parameter.writable ? RunningCallback::current() : nullptr;
+    const Permit permit{(overload.flags & Overload::AllowsBusy) != 0 || (running && running->mayChange(value)),
+                        index > 1 ? fit.controls[0] : nullptr,
+                        value.isOverwritten() && (parameter.nullable || (index == 1 && hasReceiver(overload)))};
     slot.pointer = admit(value, parameter.id, parameter.writable, permit, why);
     if (slot.pointer || (parameter.nullable && lua_isnil(state, index))) return Match::Exact;
     if (value.fault || value.as(parameter.id)) return Match::None;
@@ -45,6 +56,7 @@ Match fitArgument(lua_State* state, int index, const Overload& overload, Fit& fi
             slot.number = lua_tonumber(state, index);
             return matchNumber(state, index, why);
         case Kind::Custom:
+            unwrapView(state, index);
             fit.conversions[index - 1] = parameter.conversion;
             return parameter.conversion->check(state, index, why);
         default:

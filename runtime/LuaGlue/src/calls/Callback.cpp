@@ -4,6 +4,7 @@
 #include "calls/Guard.hpp"
 #include "calls/ProtectedCall.hpp"
 #include "calls/RealTime.hpp"
+#include "calls/RunningCallback.hpp"
 #include "objects/Links.hpp"
 
 #include <utility>
@@ -138,9 +139,10 @@ Outcome Callback::run(Mode mode, ErasedWork work, void* data) const noexcept {
     return Outcome::Failed;
 }
 
+bool Callback::hasCaller() const noexcept { return Guard::current() && &Guard::current()->world() == registry_->world; }
+
 Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexcept {
-    Guard* const outer = Guard::current();
-    Guard* const caller = mode == Mode::Synchronous && outer && &outer->world() == registry_->world ? outer : nullptr;
+    Guard* const caller = mode == Mode::Synchronous && hasCaller() ? Guard::current() : nullptr;
     if (caller && caller->failed()) return Outcome::Skipped;
     // With no caller the main stack is free to use: whoever is parked on it cannot go on while we hold the VM.
     lua_State* state = caller ? caller->state() : session_->mainState();
@@ -154,10 +156,9 @@ Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexc
     std::optional<detail::RealTimeSection> realTime;
     if (mode == Mode::RealTime) realTime.emplace(state, *session_);
     Outcome outcome = Outcome::Done;
-    Guard::current() = nullptr;
     try {
-        Invocation invocation;
-        invocation.caller_ = caller;
+        detail::RunningCallback running(caller);
+        Invocation invocation(running);
         protect(state, 1, 0, [&](lua_State* inner) { work(inner, invocation, data); });
     } catch (...) {
         outcome = Outcome::Failed;
@@ -165,10 +166,10 @@ Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexc
         if (caller) {
             caller->keepError(state);
         } else {
+            const detail::RunningCallback describing(nullptr);  // The error's `__tostring` may make calls.
             session_->deferError(label(), detail::errorText(state));
         }
     }
-    Guard::current() = outer;
     lua_settop(state, top);
     return outcome;
 }
@@ -180,6 +181,10 @@ bool runsLua(lua_State* state, int index) noexcept {
 
 void leaveLinksUsable() noexcept {
     if (Guard* guard = Guard::current()) guard->freeLinks();
+}
+
+void allowChanges() noexcept {
+    if (Guard* guard = Guard::current()) guard->allowChanges();
 }
 
 void Call::anchorCallbacks(int holder) {

@@ -1,6 +1,7 @@
 #include <LuaGlue/Dispatch.hpp>
 
 #include "calls/Arguments.hpp"
+#include "calls/BaseCall.hpp"
 #include "calls/Guard.hpp"
 
 #include <new>
@@ -68,10 +69,10 @@ const Overload* choose(lua_State* state, const Overload* function, int count, Fi
 
 /// Whether the call may free memory that its argument `index` manages, and that references point into.
 bool endsReferences(const Overload& overload, const Fit& fit, int index) noexcept {
-    const Control* control = fit.controls[index - 1];
+    Control* control = fit.controls[index - 1];
     const Parameter& parameter = overload.parameters[index - 1];
-    return control && (control->flags & Control::Volatile) != 0 && (overload.flags & Overload::Preserves) == 0 &&
-           parameter.writable && parameter.kind == Kind::Object;
+    return control && (control->manager().flags & Control::Volatile) != 0 &&
+           (overload.flags & Overload::Preserves) == 0 && parameter.writable && parameter.kind == Kind::Object;
 }
 
 /// An argument may be lent to an object that is garbage, or pinned by one. Collects garbage if the call would fail for
@@ -81,6 +82,7 @@ bool collectObstacles(lua_State* state, int count, const Overload* overload, con
         // A host's codec may have closed an argument since it was matched.
         Control* control = resolve(state, index).control;
         if (!control || (overload && control != fit.controls[index - 1])) continue;
+        if (overload) control = &control->manager();
         if (overload ? control->pins == 0 || !endsReferences(*overload, fit, index) : !control->borrower) continue;
         collectUntil(state, *control, [&](const Control& used) { return overload ? used.pins == 0 : !used.borrower; });
         return true;
@@ -92,20 +94,21 @@ bool collectObstacles(lua_State* state, int count, const Overload* overload, con
 void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
     for (int index = 1; index <= overload.count; ++index) {
         if (!endsReferences(overload, fit, index)) continue;
-        Control* control = fit.controls[index - 1];
+        Control& control = fit.controls[index - 1]->manager();
         // A second reference into the same owner ends too: it may be what the call deletes.
-        if (index > 1 && control == fit.controls[0] && overload.parameters[0].writable) continue;
-        if (control->pins != 0) {
+        const bool isEnded = index > 1 && endsReferences(overload, fit, 1) && &fit.controls[0]->manager() == &control;
+        if (isEnded) continue;
+        if (control.pins != 0) {
             fail("another object uses a part of this %s; close that object or give it something else first",
                  typeNameOf(state, index));
         }
-        ++control->generation;
+        const Resolved value = resolve(state, index);
+        control.nextGeneration(value.isMovable() ? value.object : nullptr);
         // The reference through which the call came lives on.
-        Reference* reference = resolve(state, index).reference();
-        if (reference && reference->isVolatile) {
-            reference->generation = control->generation;
-        } else {
-            control->flags &= ~Control::Volatile;
+        if (Reference* reference = value.reference(); reference && reference->isVolatile) {
+            reference->generation = control.generation;
+        } else if (!control.hasMovableHolders) {
+            control.flags &= ~Control::Volatile;
         }
     }
 }
@@ -129,7 +132,7 @@ int runGuarded(lua_State* state, const Overload& overload, const Fit& fit) {
         for (int i = 0; i < overload.count; ++i) {
             const Parameter& parameter = overload.parameters[i];
             if (fit.controls[i] && parameter.writable && parameter.kind == Kind::Object)
-                guard.changes(*fit.controls[i]);
+                guard.changes(fit.controls[i]->manager());
         }
     }
     int results = 0;
@@ -180,6 +183,8 @@ int dispatch(lua_State* state, const Overload* function) { return dispatch(state
 int dispatch(lua_State* state, const Overload* function, int count) {
     lua_settop(state, count);
     try {
+        detail::RunningCallback* running = detail::RunningCallback::current();
+        if (running && running->method && count != 0) detail::prepareBaseCall(state, *running, *function);
         detail::Fit fits[2];
         detail::Fit* best = &fits[0];
         detail::Fit* spare = &fits[1];
@@ -198,6 +203,7 @@ int dispatch(lua_State* state, const Overload* function, int count) {
     } catch (...) {
         detail::pushException(state, function->signature);
     }
+    if (detail::RunningCallback* running = detail::RunningCallback::current()) running->baseCall = nullptr;
     return detail::raise(state);
 }
 

@@ -15,16 +15,11 @@ int storeError(lua_State* state) {
 
 }  // namespace
 
-Guard*& Guard::current() noexcept {
-    thread_local Guard* guard = nullptr;
-    return guard;
-}
-
 Guard::Guard(lua_State* state, int count)
-    : BusyScope(state, count), state_(state), outer_(std::exchange(current(), this)) {}
+    : BusyScope(state, count), state_(state), outer_(std::exchange(innermost(), this)) {}
 
 Guard::~Guard() {
-    current() = outer_;
+    innermost() = outer_;
     for (const Control* control : held()) {
         if (control->shared) anchorIfShared(state_, *control);
     }

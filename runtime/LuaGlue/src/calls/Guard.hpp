@@ -17,8 +17,8 @@ public:
     Guard& operator=(const Guard&) = delete;
     ~Guard();
 
-    /// The innermost guard on this thread, unless a callback has been entered since.
-    static Guard*& current() noexcept;
+    /// Every scope is a guard.
+    static Guard* current() noexcept { return static_cast<Guard*>(innermost()); }
 
     [[nodiscard]] lua_State* state() const noexcept { return state_; }
     [[nodiscard]] bool failed() const noexcept { return failed_; }
@@ -33,7 +33,7 @@ public:
 
 private:
     lua_State* state_;
-    Guard* outer_;
+    BusyScope* outer_;
     bool failed_ = false;
 };
 

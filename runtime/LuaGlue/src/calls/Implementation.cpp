@@ -1,9 +1,12 @@
 #include <LuaGlue/Implementation.hpp>
 
+#include "calls/BaseCall.hpp"
+#include "objects/Inheritance.hpp"
+
+#include <cstring>
+
 namespace lua_glue {
 namespace {
-
-constexpr int selfKey = 0;
 
 /// Pushes the function for `wanted` from the table or lone function at index 1, or nil. May raise or throw.
 void pushMethod(lua_State* state, const Virtual& wanted) {
@@ -15,11 +18,40 @@ void pushMethod(lua_State* state, const Virtual& wanted) {
 
 }  // namespace
 
-int Method::prepare(lua_State* state) const noexcept {
-    lua_rawgeti(state, 1, position_);
-    if (lua_rawgeti(state, 1, selfKey) == LUA_TTABLE) return 1;
-    lua_pop(state, 1);
-    return 0;
+Method::operator bool() const noexcept {
+    if (!object_) return false;
+    detail::RunningCallback* running = detail::RunningCallback::current();
+    if (running && running->baseCall && running->receiver == object_.get() &&
+        std::strcmp(running->baseCall->name, virtual_->name) == 0) {
+        running->baseCall = nullptr;
+        return false;
+    }
+    // Under a script's call the VM is at hand. Elsewhere, a function that is not overridden must not wait for it.
+    const std::shared_ptr<detail::ImplementedObject> object = object_;
+    std::atomic<bool>& isOverridden = object->isOverridden[virtual_ - object->virtuals.begin()];
+    if (mayEnterVm_ && object->table && object->callback->hasCaller()) {
+        object->callback->run([&, wanted = virtual_](lua_State* state, Invocation&) {
+            pushMethod(state, *wanted);
+            isOverridden = !lua_isnil(state, -1);
+        });
+    }
+    return isOverridden;
+}
+
+const Callback& Method::callback() const noexcept { return *object_->callback; }
+
+int Method::prepare(lua_State* state) const {
+    detail::RunningCallback& running = *detail::RunningCallback::current();
+    running.receiver = object_.get();
+    running.method = virtual_;
+    pushMethod(state, *virtual_);
+    if (lua_isnil(state, -1)) {
+        object_->isOverridden[virtual_ - object_->virtuals.begin()] = false;
+        fail("the method %s has been removed", virtual_->name);
+    }
+    if (!object_->table) return 0;
+    lua_pushvalue(state, 1);
+    return 1;
 }
 
 Match Implementation::check(lua_State* state, int index, List<Virtual> virtuals, Why* why) noexcept {
@@ -30,32 +62,38 @@ Match Implementation::check(lua_State* state, int index, List<Virtual> virtuals,
 }
 
 Implementation::Implementation(lua_State* state, int index, List<Virtual> virtuals, const char* label) {
-    methods_.reserve(virtuals.size);
+    const auto object = std::make_shared<detail::ImplementedObject>();
+    object->table = lua_istable(state, index) ? lua_topointer(state, index) : nullptr;
+    object->virtuals = virtuals;
+    object->isOverridden = std::make_unique<std::atomic<bool>[]>(virtuals.size);
+    methods_.resize(virtuals.size);
     reserveStack(state, 1);
     lua_pushvalue(state, index);
-    protect(state, 1, 1, [&](lua_State* inner) {
-        lua_createtable(inner, static_cast<int>(virtuals.size), 1);
-        lua_pushvalue(inner, 1);
-        lua_rawseti(inner, 2, selfKey);
-        for (const Virtual& wanted : virtuals) {
-            pushMethod(inner, wanted);
-            Method& method = methods_.emplace_back();
-            method.name_ = wanted.name;
-            if (!lua_isnil(inner, -1)) method.position_ = static_cast<int>(methods_.size());
-            lua_rawseti(inner, 2, static_cast<lua_Integer>(methods_.size()));
+    protect(state, 1, 0, [&](lua_State* inner) {
+        for (std::size_t i = 0; i < virtuals.size; ++i) {
+            pushMethod(inner, virtuals.items[i]);
+            object->isOverridden[i] = !lua_isnil(inner, -1);
+            lua_pop(inner, 1);
+            methods_[i].object_ = object;
+            methods_[i].virtual_ = &virtuals.items[i];
         }
     });
-    const std::shared_ptr<Callback> kit = Callback::hold(state, -1, label);
-    lua_pop(state, 1);
-    for (Method& method : methods_) {
-        if (method.position_ != 0) method.kit_ = kit;
-    }
+    object->callback = Callback::hold(state, index, label);
+}
+
+void Implementation::attach(lua_State* state, TypeId id, void* object) const {
+    methods_.front().object_->id = id;
+    methods_.front().object_->object = object;
+    lua_pushvalue(state, 1);
+    protect(state, 1, 0, [&](lua_State* inner) { detail::setImplementation(inner, object); });
 }
 
 Method Implementation::named(std::string_view name) const {
-    const auto isNamed = [name](const Method& method) { return method.name_ == name; };
+    const auto isNamed = [name](const Method& method) { return method.virtual_->name == name; };
     const auto found = std::find_if(methods_.begin(), methods_.end(), isNamed);
-    return found == methods_.end() ? Method{} : *found;
+    Method method = found == methods_.end() ? Method{} : *found;
+    method.mayEnterVm_ = false;
+    return method;
 }
 
 }  // namespace lua_glue

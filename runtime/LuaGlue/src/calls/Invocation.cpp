@@ -2,12 +2,11 @@
 
 #include <LuaGlue/Callback.hpp>
 
-#include "calls/Guard.hpp"
+#include "calls/RunningCallback.hpp"
 #include "objects/Links.hpp"
 #include "objects/References.hpp"
 
 #include <optional>
-#include <utility>
 
 namespace lua_glue {
 namespace {
@@ -30,31 +29,22 @@ std::optional<Link> linkTo(const void* address, const std::vector<Control*>& hel
 
 }  // namespace
 
-Invocation::~Invocation() {
-    if (!loans_) return;
-    // The block stays, with its links: the lent objects may still use what the script gave them. Lending the same
-    // object again finds those links, and so replaces them.
-    ++loans_->loan;
-    loans_->next = std::exchange(loans_->world->idleLoans, loans_);
-}
-
-void Invocation::lend(lua_State* state, TypeId id, void* object, bool readOnly) {
-    lua_pushnil(state);
-    if (!object) return;
-    if (!loans_) {
-        detail::World& world = detail::World::of(state);
-        loans_ = world.idleLoans ? std::exchange(world.idleLoans, world.idleLoans->next)
-                                 : Control::create(world, nullptr, nullptr, nullptr);
-        loans_->flags |= Control::Scoped;
-    }
-    detail::makeReference(state, id, readOnly, {{object, loans_}});
+void Invocation::lend(lua_State* state, TypedObject typed, bool readOnly, bool mustLend) {
+    if (!typed.object) return lua_pushnil(state);
+    detail::World& world = detail::World::of(state);
+    Control* known = mustLend ? nullptr : world.findObject(typed.object);
+    if (!known) return running_.pushLoan(state, typed.id, typed.object, readOnly);
+    running_.hold(*known, world.classOf(typed.id), typed.object, readOnly);
+    detail::pushRootOf(state, *known);
+    detail::makeReference(state, typed.id, readOnly, {{typed.object, known}});
 }
 
 void Invocation::keepCallersArguments(lua_State* state) {
-    if (!caller_) return;
-    if (!detail::BusyScope::followLinks(caller_->world())) throw std::bad_alloc();
+    const detail::Guard* caller = running_.caller();
+    if (!caller) return;
+    if (!detail::BusyScope::followLinks(caller->world())) throw std::bad_alloc();
     std::vector<Link> links;
-    for (Control* used : caller_->held()) {
+    for (Control* used : caller->held()) {
         if ((used->flags & Control::Scoped) != 0) continue;
         const std::size_t size = used->type ? used->type->size : 0;
         links.push_back({used, used->object, size, (used->flags & Control::Volatile) != 0});
@@ -63,9 +53,10 @@ void Invocation::keepCallersArguments(lua_State* state) {
 }
 
 void Invocation::keepOwnerOf(lua_State* state, const void* pointee) {
-    if (!caller_ || !pointee) return;
-    std::optional<Link> link = linkTo(pointee, caller_->held());
-    if (!link && detail::BusyScope::followLinks(caller_->world())) link = linkTo(pointee, caller_->held());
+    const detail::Guard* caller = running_.caller();
+    if (!caller || !pointee) return;
+    std::optional<Link> link = linkTo(pointee, caller->held());
+    if (!link && detail::BusyScope::followLinks(caller->world())) link = linkTo(pointee, caller->held());
     link ? detail::keepLinks(state, {*link}) : keepCallersArguments(state);
 }
 

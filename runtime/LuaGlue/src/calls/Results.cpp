@@ -1,6 +1,8 @@
 // Finds the true owner of what a function returns by pointer or reference.
 
 #include "calls/Guard.hpp"
+#include "calls/RunningCallback.hpp"
+#include "objects/Children.hpp"
 #include "objects/Lending.hpp"
 #include "objects/Links.hpp"
 #include "objects/References.hpp"
@@ -11,6 +13,13 @@ namespace {
 
 Reference volatileReference(Control& control, void* address) noexcept {
     return {{address, &control}, true, control.generation};
+}
+
+/// Whether an outer call may free what `control` manages, with nothing to end a reference into that first.
+bool isBeingChanged(const Control& control) noexcept {
+    if (!control.changer || control.changer == BusyScope::innermost()) return false;
+    const RunningCallback* running = RunningCallback::current();
+    return !running || !running->endsReferencesInto(control);
 }
 
 bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
@@ -78,17 +87,16 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
         detail::pushRootOf(state_, *owner);
         return detail::makeReference(state_, id, readOnly, {{object, owner}});
     }
+    if (detail::pushChild(state_, count_, id, object, readOnly)) return;
     // Memory that the first object among the arguments manages, and may free in a later call.
     for (int index = 1; index <= count_; ++index) {
-        const detail::Resolved owner = detail::resolve(state_, index);
-        if (owner.fault) owner.reject(owner.fault);
-        if (!owner.control) continue;
-        if (owner.control->changer &&
-            owner.control->changer != static_cast<detail::BusyScope*>(detail::Guard::current())) {
-            owner.reject("is being changed by a call that has not returned");
-        }
-        detail::pushRoot(state_, index);
-        return detail::makeReference(state_, id, readOnly, detail::volatileReference(*owner.control, object));
+        const detail::Resolved argument = detail::resolve(state_, index);
+        if (argument.fault) argument.reject(argument.fault);
+        if (!argument.control) continue;
+        detail::Control& manager = argument.control->manager();
+        if (detail::isBeingChanged(manager)) argument.reject("is being changed by a call that has not returned");
+        argument.control->parent ? detail::pushRootOf(state_, manager) : detail::pushRoot(state_, index);
+        return detail::makeReference(state_, id, readOnly, detail::volatileReference(manager, object));
     }
     lua_pushnil(state_);
     if (world.classOf(id).isValue) return detail::makeAlias(state_, id, readOnly, object);

@@ -85,14 +85,14 @@ public:
     /// Keeps the callbacks of the Lua code that runs meanwhile from reporting to a native call further out.
     class Unguarded {
     public:
-        Unguarded() noexcept : current_(detail::Guard::current()), outer_(std::exchange(current_, nullptr)) {}
+        Unguarded() noexcept : current_(detail::BusyScope::innermost()), outer_(std::exchange(current_, nullptr)) {}
         Unguarded(const Unguarded&) = delete;
         Unguarded& operator=(const Unguarded&) = delete;
         ~Unguarded() { current_ = outer_; }
 
     private:
-        detail::Guard*& current_;
-        detail::Guard* outer_;
+        detail::BusyScope*& current_;
+        detail::BusyScope* outer_;
     };
 
 private:

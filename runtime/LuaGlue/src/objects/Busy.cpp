@@ -3,6 +3,7 @@
 #include "objects/Handles.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace lua_glue::detail {
@@ -16,6 +17,11 @@ void OpenHandles::release(Handle& handle, bool isReference) noexcept {
     Lease* lease = reference.lease;
     if (--reference.calls == 0 && reference.isClosing) closeReference(reference);
     if (lease && --lease->calls == 0 && lease->isClosing) close(*lease);
+}
+
+BusyScope*& BusyScope::innermost() noexcept {
+    thread_local BusyScope* scope = nullptr;
+    return scope;
 }
 
 BusyScope::BusyScope(lua_State* state, int count) : world_(World::of(state)) {
@@ -51,6 +57,8 @@ void BusyScope::hold(Control* control) {
     held_.push_back(control);
     control->visit = world_.walks;
     ++control->uses;
+    ++control->calls;
+    if (allowsChanges_) return;
     ++control->busy;
     ++busyCount_;
 }
@@ -116,12 +124,35 @@ void BusyScope::freeLinks() noexcept {
     while (busyCount_ > argumentCount_) --held_[--busyCount_]->busy;
 }
 
+void BusyScope::allowChanges() noexcept {
+    if (inPending.isListed() && !followOwnLinks()) return;
+    allowsChanges_ = true;
+    while (busyCount_ != 0) --held_[--busyCount_]->busy;
+}
+
+void BusyScope::endReferences() const noexcept {
+    for (Control* control : std::span(held_).first(changedCount_)) {
+        if (control->changer == this) control->nextGeneration(nullptr);
+    }
+}
+
+void BusyScope::changes(Control& control) {
+    if (control.changer || &control == world_.statics) return;
+    if (std::find(held_.begin(), held_.end(), &control) == held_.end()) add(&control);
+    changedCount_ = held_.size();
+    control.changer = this;
+}
+
 void BusyScope::releaseAll() noexcept {
     world_.pendingScopes.remove(*this);
     open_.releaseAll();
     while (busyCount_ != 0) --held_[--busyCount_]->busy;
     for (Control* control : std::exchange(held_, {})) {
-        if (control->changer == this) control->changer = nullptr;
+        if (control->changer == this) {
+            control->changer = nullptr;
+            if (allowsChanges_) control->nextGeneration(nullptr);
+        }
+        --control->calls;
         control->release();
     }
 }

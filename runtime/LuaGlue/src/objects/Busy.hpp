@@ -53,6 +53,9 @@ public:
     BusyScope& operator=(const BusyScope&) = delete;
     ~BusyScope() { releaseAll(); }
 
+    /// The innermost scope on this thread, unless a callback has been entered since.
+    static BusyScope*& innermost() noexcept;
+
     [[nodiscard]] World& world() const noexcept { return world_; }
     /// Without what those objects link to, unless `followLinks` has been called.
     [[nodiscard]] const std::vector<Control*>& held() const noexcept { return held_; }
@@ -64,9 +67,14 @@ public:
     void freeLinks() noexcept;
 
     /// Says that the call may free what `control` manages, so that no other call hands out a reference into that.
-    void changes(Control& control) noexcept {
-        if (control.busy != 0 && !control.changer) control.changer = this;
-    }
+    void changes(Control& control);
+
+    /// Keeps all its objects alive, but none of them busy. Other calls may then hand out references into what this one
+    /// changes, and those last until it goes on.
+    void allowChanges() noexcept;
+    [[nodiscard]] bool allowsChanges() const noexcept { return allowsChanges_; }
+    /// Ends those references.
+    void endReferences() const noexcept;
 
     /// Makes `Control::busy` exact for every object. Returns false if there was no memory for that.
     static bool followLinks(World& world) noexcept;
@@ -96,6 +104,8 @@ private:
     std::size_t argumentCount_ = 0;
     std::size_t busyCount_ = 0;
     std::size_t followedCount_ = 0;
+    std::size_t changedCount_ = 0;  ///< All that have this scope as their changer are in it.
+    bool allowsChanges_ = false;
 };
 
 }  // namespace lua_glue::detail

@@ -15,6 +15,7 @@
 
 namespace lua_glue::detail {
 
+class BusyScope;
 struct Control;
 struct Lease;
 struct World;
@@ -27,6 +28,9 @@ struct Link {
     bool pins = false;  ///< Points at memory that a call on the target could free.
     bool lends = false;
     std::shared_ptr<const void> data = nullptr;
+    /// A child and its parent link to each other. A child also belongs to the children that it was made from.
+    enum class Role : std::uint8_t { Uses, Owns, BelongsTo } role = Role::Uses;
+    std::uint64_t generation = 0;  ///< That of the holder's block when the link was made.
 };
 
 /// A link in its holder's map, and in its target's list.
@@ -60,6 +64,7 @@ struct Control : ControlHead {
         Scoped = 16,   ///< Stands for the objects that are lent to a callback while it runs.
         Linked = 32,   ///< May be busy through a holder, although `busy` is zero. See Busy.hpp.
         Const = 64,    ///< Scripts have had the object only as const, so its owner is hidden from them.
+        Child = 128,   ///< Native code owns the object until a call destroys it. See Children.hpp.
     };
 
     // The object.
@@ -75,16 +80,22 @@ struct Control : ControlHead {
     std::size_t uses = 0;
     std::size_t holders = 0;  ///< How many of the uses are links.
     std::size_t pins = 0;
+    std::size_t calls = 0;  ///< How many of the uses are running calls, whether or not they leave it busy.
     IntrusiveList<StoredLink, &StoredLink::inTarget> incoming;
     const Handle* owner = nullptr;      ///< The open owner, if there is one.
     const Handle* lastOwner = nullptr;  ///< Stays when that closes, and may dangle.
     Lease* lease = nullptr;             ///< The open lease, if there is one.
     const Control* borrower = nullptr;
-    const void* changer = nullptr;  ///< The BusyScope of a running call that may free memory that the object manages.
+    const BusyScope* changer = nullptr;  ///< A running call that may free memory that the object manages.
 
     // What ends references to it.
+    Control* parent = nullptr;  ///< Of a child.
     std::uint64_t generation = 0;
-    std::uint64_t loan = 0;  ///< How many callbacks a Scoped block has served.
+    /// Since the generation `movedAt`, only calls on the part at `lastChanged` may have moved anything.
+    std::uint64_t movedAt = 0;
+    const void* lastChanged = nullptr;
+    bool hasMovableHolders = false;  ///< Some links are held by elements or other parts that can move.
+    std::uint64_t loan = 0;          ///< How many callbacks a Scoped block has served.
 
     // What it keeps alive.
     std::map<std::string, StoredLink, std::less<>> links;
@@ -96,7 +107,7 @@ struct Control : ControlHead {
     ListHook<Control> inWorld;
     bool isIndexed = false;  ///< `World::findObject` has seen it.
     ListHook<Control> inShortcuts;
-    Control* next = nullptr;        ///< In `World::dying` or `World::idleLoans`.
+    Control* next = nullptr;        ///< In `World::dying`, `World::idleLoans` or a list of doomed children.
     Control* nextMarked = nullptr;  ///< In the work list of `markRunsLua`.
     std::uint64_t visit = 0;        ///< The last walk over links that reached it.
 
@@ -104,6 +115,16 @@ struct Control : ControlHead {
 
     /// Makes a block with one use.
     static Control* create(World& world, const Class* type, void* object, void (*destroy)(void*));
+
+    /// The block whose `generation` stands for the memory that this object manages: that of a child's first ancestor.
+    [[nodiscard]] Control& manager() noexcept { return parent ? parent->manager() : *this; }
+
+    /// Ends the volatile references, for a call on the movable part at `changed`, or on anything else if that is null.
+    void nextGeneration(const void* changed) noexcept {
+        if (changed != lastChanged) movedAt = generation;
+        lastChanged = changed;
+        ++generation;
+    }
 
     /// Drops a use.
     void release() noexcept;

@@ -43,8 +43,8 @@ Controls usersFirst(World& world, const Controls& starts) {
     return finished;
 }
 
-/// Within a cycle, moves each block in front of those whose memory it points into. `order` has all holders of its
-/// blocks.
+/// Within a cycle, moves each block in front of those whose memory it points into, and a parent in front of its
+/// children, whose links it uses. `order` has all holders of its blocks.
 Controls pinnersFirst(World& world, const Controls& order) {
     ++world.walks;
     Controls finished;
@@ -60,7 +60,8 @@ Controls pinnersFirst(World& world, const Controls& order) {
             if (!next) {
                 finished.push_back(control);
                 path.pop_back();
-            } else if (const StoredLink* link = std::exchange(next, control->incoming.after(*next)); link->pins) {
+            } else if (const StoredLink* link = std::exchange(next, control->incoming.after(*next));
+                       link->pins || link->role == Link::Role::Owns) {
                 enter(link->holder);
             }
         }

@@ -2,6 +2,8 @@
 
 #include <LuaGlue/FieldAccess.hpp>
 
+#include "objects/ContainerViews.hpp"
+#include "objects/Inheritance.hpp"
 #include "objects/Overwrites.hpp"
 #include "objects/References.hpp"
 
@@ -24,19 +26,14 @@ int assign(lua_State* state, const Overload* setter, const Overload* getter, int
     if (value.nullable || (value.kind != Kind::Value && value.kind != Kind::Object)) {
         return dispatch(state, setter, count);
     }
-    if (const bool* mark = overwrittenMarkOf(state, count); mark && *mark) {
-        const char* path = formOf(state, count)->type->path;
-        return luaL_error(state,
-                          "this %s is a reference to a value that has been overwritten since it was read; "
-                          "to swap values, copy one first with %s.new(value)",
-                          path, path);
-    }
     dispatch(state, setter, count);
     const Control* control = resolve(state, 1).control;
     const bool hasNoReferences = control && control->type && !control->lease;
     const void* source = resolve(state, count).object;
     if (hasNoReferences || dispatch(state, getter, count - 1) != 1) return 0;
-    if (resolve(state, -1).object != source) markOverwritten(state);
+    if (const Resolved destination = resolve(state, -1); destination.object && destination.object != source) {
+        markOverwritten(state, destination);
+    }
     return 0;
 }
 
@@ -46,7 +43,7 @@ int assignField(lua_State* state, const Field& field) {
     assign(state, field.set, field.get, 2);
     if (field.cache == 0 || formOf(state, 1)->storage != Storage::Bare) return 0;
     lua_getiuservalue(state, 1, field.cache);
-    if (lua_touserdata(state, -1) != source) markOverwritten(state);
+    if (lua_touserdata(state, -1) != source) markOverwritten(state, resolve(state, -1));
     return 0;
 }
 
@@ -70,9 +67,6 @@ bool assignBareValue(lua_State* state, const Field& field) {
 LUAGLUE_INLINE bool prepareShortcut(const Value* frame, const Field& field) noexcept {
     const Form* source = placedForm(frame[2]);
     if (!source || source->storage == Storage::Reference) return false;
-    if (source->storage == Storage::Alias && static_cast<const AliasBlock*>(blockOf(frame[2]))->isOverwritten) {
-        return false;
-    }
     const Value& kept = static_cast<Userdata*>(frame[1].object)->userValues()[field.cache - 1].value;
     if (kept.tag != Tag::Userdata || kept.object == frame[2].object) return true;
     static_cast<AliasBlock*>(blockOf(kept))->isOverwritten = true;
@@ -89,6 +83,7 @@ void setAccessor(lua_State* state, const Class& type, const char* event, lua_CFu
 }  // namespace
 
 const Field* findField(lua_State* state, const Class& type) {
+    if (lua_type(state, 2) != LUA_TSTRING) return nullptr;
     std::size_t size = 0;
     const char* letters = lua_tolstring(state, 2, &size);
     const auto isNamed = [name = std::string_view(letters, size)](const Field& field) { return field.name == name; };
@@ -96,11 +91,25 @@ const Field* findField(lua_State* state, const Class& type) {
     return found == type.fields.end() ? nullptr : found;
 }
 
+int getField(lua_State* state, const Field& field, int receivers) {
+    const int results = dispatch(state, field.get, receivers);
+    if (field.elements != Elements::None) makeView(state, field, receivers);
+    return results;
+}
+
 int getAnyField(lua_State* state) {
     const Class& type = upvalueClass(state);
     if (isElementKey(state, type)) return dispatch(state, type.getElement, 2);
-    if (const Field* field = findField(state, type)) return dispatch(state, field->get, 1);
-    lua_rawget(state, lua_upvalueindex(1));
+    if (const Field* field = findField(state, type)) return getField(state, *field, 1);
+    lua_pushvalue(state, 2);
+    if (lua_rawget(state, lua_upvalueindex(1)) != LUA_TNIL) return 1;
+    if (implementedVirtuals(type).size == 0) return pushInherited(state, type);
+    if (pushImplementation(state)) {
+        lua_pushvalue(state, 2);
+        if (lua_gettable(state, -2) != LUA_TNIL) return 1;
+    }
+    lua_pushvalue(state, 2);
+    lua_gettable(state, lua_upvalueindex(1));
     return 1;
 }
 
@@ -111,6 +120,11 @@ int setAnyField(lua_State* state) {
         return assign(state, type.setElement, type.getElement, 3);
     }
     const Field* field = findField(state, type);
+    if (!field && implementedVirtuals(type).size != 0 && pushImplementation(state)) {
+        lua_insert(state, 2);
+        lua_settable(state, 2);
+        return 0;
+    }
     if (!field) return luaL_error(state, "%s has no field '%s'", type.path, luaL_tolstring(state, 2, nullptr));
     if (!field->set) return luaL_error(state, "%s.%s is read-only", type.path, lua_tostring(state, 2));
     lua_copy(state, 3, 2);
@@ -140,12 +154,14 @@ int setNested(lua_State* state, const Field& field) {
 void setFieldAccess(lua_State* state, const Class& type, Storage storage, bool readOnly) {
     lua_CFunction get = getAnyField;
     lua_CFunction set = setAnyField;
-    if (layoutIsKnown && type.access.getBare && !type.getElement && !readOnly && storage != Storage::Reference) {
+    if (layoutIsKnown && type.access.getBare && !type.getElement && !readOnly &&
+        (storage == Storage::Bare || storage == Storage::Alias)) {
         get = storage == Storage::Bare ? type.access.getBare : type.access.getAlias;
         set = storage == Storage::Bare ? type.access.setBare : type.access.setAlias;
     }
     setAccessor(state, type, "__newindex", set);
-    if (type.fields.size != 0 || type.getElement) return setAccessor(state, type, "__index", get);
+    if (type.fields.size != 0 || type.getElement || implementedVirtuals(type).size != 0)
+        return setAccessor(state, type, "__index", get);
     pushClassTable(state, type.id);
     lua_setfield(state, -2, "__index");
 }

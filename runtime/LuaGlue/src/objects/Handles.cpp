@@ -17,7 +17,9 @@ constexpr std::size_t ownerCharge = 512;
 const char* endOf(const Handle& handle, const Reference* reference) noexcept {
     if (reference && reference->lease && reference->lease->control != handle.control) return "is closed";
     const Control& control = controlOf(handle);
-    if ((control.flags & Control::Closed) != 0) return "is closed";
+    if ((control.flags & Control::Closed) != 0) {
+        return (control.flags & Control::Child) != 0 ? "has been destroyed" : "is closed";
+    }
     if (!reference || reference->loan == control.loan) return nullptr;
     return (control.flags & Control::Scoped) != 0 ? "was only lent to a callback, which has returned"
                                                   : "has been taken back by the host";
@@ -42,6 +44,9 @@ void* follow(const Reference& reference, const char*& fault) noexcept {
 
 const char* conflictOver(const Resolved& value, bool writable, Permit permit) noexcept {
     if (writable && value.form->readOnly) return "is read-only";
+    if (!writable && !permit.allowsOverwritten && value.isOverwritten()) {
+        return "is a reference to a value that has been overwritten since it was read; to swap values, copy one first";
+    }
     const Control* control = value.control;
     if (!control) return nullptr;
     if ((control->flags & Control::Lent) != 0 && control->borrower != permit.receiver) {

@@ -18,6 +18,17 @@ struct Resolved {
         return form && form->storage == Storage::Reference ? static_cast<Reference*>(block) : nullptr;
     }
 
+    /// Whether it is a part of memory that its owner manages, and so may move or free.
+    [[nodiscard]] bool isMovable() const noexcept {
+        return reference() && (reference()->isVolatile || reference()->locate);
+    }
+
+    /// See Overwrites.hpp.
+    [[nodiscard]] bool isOverwritten() const noexcept {
+        if (form && form->storage == Storage::Alias) return static_cast<const AliasBlock*>(block)->isOverwritten;
+        return reference() && reference()->isOverwritten;
+    }
+
     /// The object as the class `id`, or null if it is none or cannot be used.
     [[nodiscard]] void* as(TypeId id) const noexcept { return object ? castTo(*form, id, object) : nullptr; }
 
@@ -36,6 +47,7 @@ Resolved resolve(lua_State* state, int index) noexcept;
 struct Permit {
     bool allowsBusy = false;
     const Control* receiver = nullptr;  ///< May take back what was lent to it.
+    bool allowsOverwritten = false;     ///< It takes the place that the reference stands for, and not a value.
 };
 
 /// `value` as a class `id` that may be used now, or null.

@@ -18,16 +18,26 @@ Resolved valueOf(Call& call, const void* object) noexcept {
     return {};
 }
 
+std::shared_ptr<void>& noteOf(Control& control, const void* object, const void* kind) {
+    for (Note& note : control.notes) {
+        if (note.kind == kind && note.object == object) return note.value;
+    }
+    control.notes.push_back({kind, object, nullptr});
+    return control.notes.back().value;
+}
+
+/// The block of an object that need not be one of the call, or null.
+Control* findControl(Call& call, const void* object) {
+    Control* control = valueOf(call, object).control;
+    return control ? control : World::of(call.state()).findObject(object);
+}
+
 }  // namespace
 
 std::shared_ptr<void>& findNote(Call& call, const void* object, const void* kind) {
     Control* control = valueOf(call, object).control;
     if (!control) fail("a rule keeps a note on something that is no object of this call");
-    for (Note& note : control->notes) {
-        if (note.kind == kind && note.object == object) return note.value;
-    }
-    control->notes.push_back({kind, object, nullptr});
-    return control->notes.back().value;
+    return noteOf(*control, object, kind);
 }
 
 void* castArgument(Call& call, const void* object, TypeId id) noexcept { return valueOf(call, object).as(id); }
@@ -58,15 +68,19 @@ void holdsAtLeast(Call& call, const void* object, std::string_view part, std::si
         std::map<std::string, std::size_t, std::less<>> sizes;
         std::size_t total = 0;
     };
-    Parts& parts = noteOn<Parts>(call, *static_cast<const char*>(object));
+    static char kind = 0;
+    detail::Control* control = detail::findControl(call, object);
+    if (!control) return;
+    std::shared_ptr<void>& note = detail::noteOf(*control, object, &kind);
+    if (!note) note = std::make_shared<Parts>();
+    Parts& parts = *static_cast<Parts*>(note.get());
     std::size_t& known = parts.sizes[std::string(part)];
     if (bytes > known) parts.total += bytes - std::exchange(known, bytes);
-    holdsAtLeast(call, object, parts.total);
+    control->countAtLeast(parts.total);
 }
 
 bool isOwnedByLua(Call& call, const void* object) {
-    const detail::Control* control = detail::valueOf(call, object).control;
-    if (!control) control = detail::World::of(call.state()).findObject(object);
+    const detail::Control* control = detail::findControl(call, object);
     return control && (control->destroy || control->shared);
 }
 

@@ -2,6 +2,7 @@
 
 #include "objects/References.hpp"
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -44,21 +45,42 @@ void unlink(lua_State* state, Control& control, std::string_view key) {
     }
 }
 
-void link(lua_State* state, int holderIndex, std::string_view slot, int argument, bool lends) {
-    const Holder holder = Holder::push(state, holderIndex);
+/// A movable holder's slots go by its address, where another holder may have been when a slot's link was made. That one
+/// may still use its target, so the link is kept under the target's address. Returns that link, or null.
+const StoredLink* keepLinkOfEarlierHolder(Control& control, const void* address, const std::string& key) {
+    control.hasMovableHolders = true;
+    control.flags |= Control::Volatile;
+    const auto earlier = control.links.find(key);
+    if (earlier == control.links.end()) return nullptr;
+    const Link link = earlier->second;
+    const bool hasStayed = control.lastChanged == address && link.generation >= control.movedAt;
+    if (hasStayed || link.generation == control.generation) return nullptr;
+    const std::string retired = "moved" + slotFor(link.address);
+    control.setLink(retired, link);
+    return &control.links.find(retired)->second;
+}
+
+/// Stores `link` in a slot of the holder at `index`, with the root of `argument`, unless that is 0, as its anchor.
+void store(lua_State* state, int index, std::string_view slot, std::optional<Link> link, int argument) {
+    const Resolved value = index == theState ? Resolved{} : resolve(state, index);
+    const Holder holder = Holder::push(state, index);
+    Control& control = holder.control;
     const std::string key = holder.prefix + std::string(slot);
-    const Resolved target = resolve(state, argument);
-    const Reference* reference = target.reference();
-    if (target.form) {
-        const bool pins = reference && (reference->isVolatile || reference->locate);
-        if (!target.object && !target.control) target.reject(target.fault);
-        holder.control.setLink(key, {target.control, target.object, target.form->type->size, pins, lends});
-    } else {
-        holder.control.dropLink(key);
-    }
-    pushRoot(state, argument);
-    setAnchor(state, holder.control, key);
+    const StoredLink* retired = value.isMovable() ? keepLinkOfEarlierHolder(control, value.object, key) : nullptr;
+    if (link) link->generation = control.generation;
+    link ? control.setLink(key, *link) : control.dropLink(key);
+    if (retired && retired->target) anchorLink(state, control, std::string(retired->key), *retired->target);
+    argument == 0 ? lua_pushnil(state) : pushRoot(state, argument);
+    setAnchor(state, control, key);
     lua_pop(state, 1);
+}
+
+void link(lua_State* state, int holder, std::string_view slot, int argument, bool lends) {
+    const Resolved target = resolve(state, argument);
+    if (!target.form) return store(state, holder, slot, std::nullopt, 0);
+    if (!target.object && !target.control) target.reject(target.fault);
+    const Link link{target.control, target.object, target.form->type->size, target.isMovable(), lends};
+    store(state, holder, slot, link, argument);
 }
 
 /// Drops the links of the holder whose root is on top.
@@ -67,7 +89,7 @@ void dropAll(lua_State* state, const Holder& holder) {
     const auto& links = holder.control.links;
     for (auto link = links.lower_bound(holder.prefix); link != links.end(); ++link) {
         if (!link->first.starts_with(holder.prefix)) break;
-        keys.push_back(link->first);
+        if (link->second.role == Link::Role::Uses) keys.push_back(link->first);
     }
     for (const std::string& key : keys) unlink(state, holder.control, key);
 }
@@ -80,6 +102,7 @@ void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keep
     std::vector<std::pair<std::string, std::string>> keys;
     std::vector<Link> links;
     for (const auto& [key, link] : from.control.links) {
+        if (link.role != Link::Role::Uses) continue;
         const bool own = keepsSlots && key.starts_with(from.prefix);
         keys.emplace_back(key, to.prefix + (own ? key.substr(from.prefix.size()) : slotFor(link.address)));
         links.push_back(link);
@@ -130,6 +153,20 @@ void pushAnchorTable(lua_State* state, int root, const Control& control) {
         }
     }
     if (!rooted) lua_remove(state, -2);
+}
+
+void anchorLink(lua_State* state, const Control& holder, std::string_view key, const Control& target) {
+    pushRootOf(state, holder);
+    pushRootOf(state, target);
+    setAnchor(state, holder, key);
+    lua_pop(state, 1);
+}
+
+void removeLink(lua_State* state, Control& holder, std::string_view key) {
+    const Use use(&holder);
+    pushRootOf(state, holder);
+    unlink(state, holder, key);
+    lua_pop(state, 1);
 }
 
 void makeAnchorsWeak(lua_State* state) {
@@ -184,13 +221,16 @@ void keepLinks(lua_State* state, const std::vector<Link>& links) {
 // It asks Lua for no memory, not even stack room: native code already holds the pointer that the link is to make safe.
 Holder Holder::push(lua_State* state, int index) {
     const Resolved value = index == theState ? Resolved{} : resolve(state, index);
-    if (value.fault) value.reject(value.fault);
+    // The running call may have ended a second reference into one owner, which is still there to hold the link.
+    if (value.fault && !value.control) value.reject(value.fault);
     if (!value.control) {
         lua_pushnil(state);
         return {*World::of(state).statics, value.form ? memberPrefix(value.form->id, value.object) : ""};
     }
     pushRoot(state, index);
-    return {*value.control, value.reference() ? memberPrefix(value.form->id, value.object) : ""};
+    const Reference* reference = value.reference();
+    if (!reference) return {*value.control, ""};
+    return {*value.control, memberPrefix(value.form->id, value.object ? value.object : reference->address)};
 }
 
 }  // namespace detail
@@ -209,6 +249,10 @@ void Call::requireRetainable(int argument) {
     if (!isItself) fail("argument %d is kept, so it cannot be a conversion", argument);
     if (value.control && (value.control->flags & detail::Control::Scoped) != 0) {
         fail("argument %d is kept, but it is only lent to a callback", argument);
+    }
+    const bool mayBeFreed = value.control && (value.isMovable() || value.control->parent);
+    if (mayBeFreed && value.control->changer && value.control->changer != detail::BusyScope::innermost()) {
+        fail("argument %d is kept, but a call that has not returned may free it", argument);
     }
 }
 
@@ -230,12 +274,7 @@ void Call::retain(int holder, std::string_view slot, int argument) {
 void Call::lend(int holder, std::string_view slot, int argument) { detail::link(state_, holder, slot, argument, true); }
 
 void Call::retain(int holder, std::string_view slot, const std::shared_ptr<const void>& data, std::size_t size) {
-    const Holder found = Holder::push(state_, holder);
-    const std::string key = found.prefix + std::string(slot);
-    found.control.setLink(key, {.address = data.get(), .size = size, .data = data});
-    lua_pushnil(state_);
-    detail::setAnchor(state_, found.control, key);
-    lua_pop(state_, 1);
+    detail::store(state_, holder, slot, detail::Link{.address = data.get(), .size = size, .data = data}, 0);
 }
 
 void Call::release(int holder, std::string_view slot) {

@@ -10,6 +10,12 @@ namespace lua_glue::detail {
 /// Pushes the anchor table of `control`, whose root is at the absolute index `root`. May raise.
 void pushAnchorTable(lua_State* state, int root, const Control& control);
 
+/// Adds the Lua side of a link. Throws; never raises.
+void anchorLink(lua_State* state, const Control& holder, std::string_view key, const Control& target);
+
+/// Drops both sides of a link. `key` must not be the link's own. Never raises.
+void removeLink(lua_State* state, Control& holder, std::string_view key);
+
 /// Lets the anchor table on top of the stack hold callbacks only as long as native code does. May raise.
 void makeAnchorsWeak(lua_State* state);
 

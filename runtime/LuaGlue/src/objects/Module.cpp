@@ -3,7 +3,8 @@
 #include <LuaGlue/Module.hpp>
 
 #include "objects/CoroutineClose.hpp"
-#include "objects/Forms.hpp"
+#include "objects/Fields.hpp"
+#include "objects/Inheritance.hpp"
 
 #include <cstring>
 #include <filesystem>
@@ -73,12 +74,29 @@ void addCopyProtocol(lua_State* state) {
     }
 }
 
+/// Gives the virtual functions in the subclass's table on top a second upvalue, by which `object:f()` is told from the
+/// base call `Base.f(object)`.
+void markVirtuals(lua_State* state, const Class& type) {
+    for (const Virtual& method : implementedVirtuals(type)) {
+        lua_pushstring(state, method.name);
+        lua_rawget(state, -2);
+        if (const lua_CFunction entry = lua_tocfunction(state, -1)) {
+            if (!lua_getupvalue(state, -1, 1)) lua_pushnil(state);
+            lua_pushboolean(state, 1);
+            lua_pushcclosure(state, entry, 2);
+            setRaw(state, -3, method.name);
+        }
+        lua_pop(state, 1);
+    }
+}
+
 // Flat: an inherited method costs one look-up, like the class's own.
 void fillClassTable(lua_State* state, const World& world, const Class& type) {
     pushClassTable(state, type.id);
     for (std::size_t i = type.bases.size; i-- > 0;) setMembers(state, world.classOf(type.bases.items[i].id).methods);
     setMembers(state, type.methods);
     setMembers(state, type.constructors);
+    markVirtuals(state, type);
     if (type.isValue) addCopyProtocol(state);
     lua_pop(state, 1);
 }
@@ -97,7 +115,7 @@ const Scope& upvalueScope(lua_State* state) {
 
 int getVariable(lua_State* state) {
     const Field* variable = findVariable(state, upvalueScope(state).variables);
-    return variable ? dispatch(state, variable->get, 0) : 0;
+    return variable ? getField(state, *variable, 0) : 0;
 }
 
 int setVariable(lua_State* state) {
@@ -213,6 +231,7 @@ void fill(lua_State* state, const Module& module) {
         for (const Scope& scope : unit->scopes) fillScope(state, scope);
         for (const Alias& alias : unit->aliases) setAlias(state, alias);
     }
+    forEachClass([&](const Class& type) { inheritAdditions(state, type); });
 }
 
 }  // namespace

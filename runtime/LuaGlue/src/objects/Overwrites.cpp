@@ -21,28 +21,22 @@ bool isMember(const Field& field) noexcept {
 
 }  // namespace
 
-bool* overwrittenMarkOf(lua_State* state, int index) noexcept {
-    const Form* form = formOf(state, index);
-    if (!form || form->readOnly) return nullptr;
-    if (form->storage == Storage::Alias) return &static_cast<AliasBlock*>(lua_touserdata(state, index))->isOverwritten;
-    if (form->storage != Storage::Reference) return nullptr;
-    return &static_cast<Reference*>(lua_touserdata(state, index))->isOverwritten;
-}
-
-void markOverwritten(lua_State* state) {
-    bool* mark = overwrittenMarkOf(state, -1);
-    const Resolved value = resolve(state, -1);
-    if (!mark || !value.object) return;
-    *mark = true;
-    const Class& type = *value.form->type;
+void markOverwritten(lua_State* state, const Resolved& destination) {
+    const bool isAlias = destination.object && destination.form->storage == Storage::Alias;
+    if (!isAlias && !(destination.object && destination.reference())) return;
+    const Class& type = *destination.form->type;
     luaL_checkstack(state, LUA_MINSTACK, nullptr);
-    if (type.isValue) return markNestedValues(state, value, type, value.object);
+    // A destination that comes from a marked parent is not the userdata that the script would get.
+    markOverwritten(state, destination, type, destination.object);
+    (isAlias ? static_cast<AliasBlock*>(destination.block)->isOverwritten : destination.reference()->isOverwritten) =
+        true;
+    if (type.isValue) return;
     // Only its getters know where the members of any other class lie.
     for (const Field& field : type.fields) {
         if (!isMember(field)) continue;
         lua_pushlstring(state, field.name.data(), field.name.size());
         lua_gettable(state, -2);
-        markOverwritten(state);
+        markOverwritten(state, resolve(state, -1));
         lua_pop(state, 1);
     }
 }

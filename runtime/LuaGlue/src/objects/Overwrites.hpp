@@ -2,19 +2,17 @@
 
 // `v[0], v[1] = v[1], other` gets a reference and then assigns twice, so the second assignment would copy what the
 // first has just written. To refuse that, an assignment marks the references to its destination and to the members of
-// that, until the script gets each reference again.
+// that. A marked reference can be read and written through, but not given as a value, and neither can its members. The
+// next reference to the same place is a new userdata.
 
 #include "objects/Handles.hpp"
 
 namespace lua_glue::detail {
 
-/// The mark of the writable reference or alias at `index`, or null if the value is anything else.
-bool* overwrittenMarkOf(lua_State* state, int index) noexcept;
+/// Marks what Lua has of `destination`, which is on top of the stack, and of its members. May raise.
+void markOverwritten(lua_State* state, const Resolved& destination);
 
-/// Marks the reference or alias on top of the stack, and its members. May raise.
-void markOverwritten(lua_State* state);
-
-/// Marks what Lua has of the value of class `type` at `address` within `parent`. Allocates nothing, and never raises.
+/// The same for the value of class `type` at `address` within `parent`. Allocates nothing, and never raises.
 void markOverwritten(lua_State* state, const Resolved& parent, const Class& type, void* address) noexcept;
 
 }  // namespace lua_glue::detail

@@ -59,19 +59,17 @@ Block* lookUp(lua_State* state, const Block& wanted, TypeId id, bool readOnly) n
     const Form* form = lua_rawgeti(state, -1, keyOf(wanted, id, readOnly)) == LUA_TNIL ? nullptr : formOf(state, -1);
     if (!form || form->id != id || form->storage != storage || form->readOnly != readOnly) return nullptr;
     auto* known = static_cast<Block*>(lua_touserdata(state, -1));
-    return isSame(*known, wanted) ? known : nullptr;
+    return isSame(*known, wanted) && !known->isOverwritten ? known : nullptr;
 }
 
 /// If Lua has a userdata for `wanted`, that replaces the top of the stack.
 template <class Block>
 bool recall(lua_State* state, const Block& wanted, TypeId id, bool readOnly) noexcept {
-    Block* known = lookUp(state, wanted, id, readOnly);
-    if (known) {
-        known->isOverwritten = false;
-        lua_copy(state, -1, -3);
-    }
+    if (wanted.isOverwritten) return false;
+    const bool isKnown = lookUp(state, wanted, id, readOnly) != nullptr;
+    if (isKnown) lua_copy(state, -1, -3);
     lua_pop(state, 2);
-    return known != nullptr;
+    return isKnown;
 }
 
 template <class Block>
@@ -171,6 +169,7 @@ bool* findOverwrittenMark(lua_State* state, const Resolved& parent, TypeId id, v
 
 void makeReference(lua_State* state, TypeId id, bool readOnly, Reference reference) {
     Control& control = controlOf(reference);
+    if (control.parent && !readOnly) control.flags &= ~Control::Const;
     if (!reference.locate && !reference.isVolatile) {
         if (control.owner && lua_touserdata(state, -1) != control.owner) {
             pushOwnerOf(state, control);
@@ -181,7 +180,6 @@ void makeReference(lua_State* state, TypeId id, bool readOnly, Reference referen
     if (reference.isVolatile) control.flags |= Control::Volatile;
     reference.calls = 0;
     reference.isClosing = false;
-    reference.isOverwritten = false;
     reference.lease = nullptr;
     reference.loan = control.loan;
 
@@ -198,15 +196,17 @@ void makeReference(lua_State* state, TypeId id, bool readOnly, Reference referen
         }
         new (block) Reference(reference);
         lua_setmetatable(inner, 2);
-        remember(inner, *control.world, keyOf(reference, id, readOnly));
+        if (!reference.isOverwritten) remember(inner, *control.world, keyOf(reference, id, readOnly));
     });
 }
 
 void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
-    if (standsFor(state, id, readOnly, address) || recall(state, AliasBlock{address}, id, readOnly)) return;
+    const AliasBlock alias{address, resolve(state, -1).isOverwritten()};
+    if (standsFor(state, id, readOnly, address) || recall(state, alias, id, readOnly)) return;
     protect(state, 1, 1, [&](lua_State* inner) {
         makeKeptAlias(inner, id, readOnly, address);
-        remember(inner, World::of(inner), keyOf(AliasBlock{address}, id, readOnly));
+        *static_cast<AliasBlock*>(lua_touserdata(inner, -1)) = alias;
+        if (!alias.isOverwritten) remember(inner, World::of(inner), keyOf(alias, id, readOnly));
     });
 }
 

@@ -4,6 +4,7 @@
 
 #include "objects/Cycles.hpp"
 #include "objects/Forms.hpp"
+#include "objects/Inheritance.hpp"
 #include "objects/References.hpp"
 
 #include <algorithm>
@@ -91,7 +92,9 @@ const Class& World::classOf(TypeId id) const {
 }
 
 void World::addClass(const Class& type) {
-    const Class& known = *classes.emplace(type.id, &type).first->second;
+    const auto [entry, isNew] = classes.emplace(type.id, &type);
+    const Class& known = *entry->second;
+    if (isNew) addDerivedClass(*this, type);
     if (std::strcmp(known.name, type.name) != 0) fail("the names %s and %s clash; rename one", known.name, type.name);
     if (known.size != type.size || known.isValue != type.isValue) {
         fail("two modules disagree about %s; build them from the same headers", type.name);

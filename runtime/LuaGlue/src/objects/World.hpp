@@ -18,6 +18,8 @@ struct SharedObjects;
 
 struct World {
     std::unordered_map<TypeId, const Class*> classes;
+    /// By base, the classes that RTTI can tell, the most derived first.
+    std::unordered_map<TypeId, std::vector<std::pair<const Class*, const Base*>>> derivedClasses;
     /// By where the object starts. Filled by `findObject`, so that making an object does not pay for it.
     std::map<std::uintptr_t, Control*> objects;
     std::vector<Form*> places;  ///< This state's entries in `forms`.

@@ -100,9 +100,7 @@ void rememberSources(lua_State* state) {
 }
 
 bool canBeShared(const Resolved& value) noexcept {
-    const Reference* reference = value.reference();
-    const bool isFixed = !reference || (!reference->isVolatile && !reference->locate);
-    return value.control && (value.control->shared || value.control->destroy) && isFixed;
+    return value.control && (value.control->shared || value.control->destroy) && !value.isMovable();
 }
 
 }  // namespace

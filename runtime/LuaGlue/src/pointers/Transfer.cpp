@@ -27,7 +27,7 @@ bool isInUse(lua_State* state, int index, const Control& control) {
     const Guard* guard = Guard::current();
     const auto holds =
         static_cast<std::size_t>(guard ? std::count(guard->held().begin(), guard->held().end(), &control) : 0);
-    if (control.busy > holds || holds > 1) return true;
+    if (control.calls > holds || holds > 1) return true;
     // A registered function keeps its arguments open without making them busy.
     if ((control.owner && control.owner->calls > holds) || (control.lease && control.lease->calls > holds)) return true;
     for (int other = lua_gettop(state); other > 0; --other) {

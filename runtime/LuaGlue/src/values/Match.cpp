@@ -2,6 +2,7 @@
 #include <LuaGlue/Strings.hpp>
 
 #include "calls/Arguments.hpp"
+#include "objects/ContainerViews.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -71,7 +72,11 @@ Match matchInteger(lua_State* state, int index, lua_Integer low, lua_Integer hig
 
 Match matchUnsigned(lua_State* state, int index, lua_Integer& value, Why* why) noexcept {
     const bool isFloat = lua_type(state, index) == LUA_TNUMBER && lua_isinteger(state, index) == 0;
-    if (!isFloat) return matchInteger(state, index, LUA_MININTEGER, LUA_MAXINTEGER, value, why);
+    if (!isFloat) {
+        // An overload that takes a negative number as it is must win.
+        const Match match = matchInteger(state, index, LUA_MININTEGER, LUA_MAXINTEGER, value, why);
+        return match == Match::Exact && value < 0 ? Match::Numeric : match;
+    }
     const lua_Number number = lua_tonumber(state, index);
     if (!(number >= 0 && number < 0x1p64) || number != std::trunc(number)) {
         return refuse(why, "%.14g is not an unsigned integer of 64 bits", number);
@@ -85,6 +90,7 @@ bool hasNoNegative(lua_State* state, int index, Why* why) {
         refuse(why, "%.14g is out of range: a size is not negative", lua_tonumber(state, index));
         return false;
     }
+    detail::unwrapView(state, index);
     if (!lua_istable(state, index)) return true;
     index = lua_absindex(state, index);
     reserveStack(state, 2);
@@ -102,6 +108,7 @@ Match matchNumber(lua_State* state, int index, Why* why) noexcept {
 }
 
 Match matchType(lua_State* state, int index, int type, Why* why) noexcept {
+    if (type == LUA_TTABLE) detail::unwrapView(state, index);
     return lua_type(state, index) == type ? Match::Exact : expected(why, lua_typename(state, type), state, index);
 }
 
@@ -129,6 +136,7 @@ Match matchSequence(lua_State* state, int index, Matcher element, lua_Unsigned l
 }
 
 std::size_t detail::beginSequence(lua_State* state, int index) {
+    unwrapView(state, index);
     if (!lua_istable(state, index)) fail("a table changed in use");
     reserveStack(state, LUA_MINSTACK);
     return static_cast<std::size_t>(lua_rawlen(state, index));

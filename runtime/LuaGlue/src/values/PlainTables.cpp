@@ -3,6 +3,8 @@
 
 #include <LuaGlue/Bindings.hpp>
 
+#include "objects/ContainerViews.hpp"
+
 #include <algorithm>
 
 namespace lua_glue {
@@ -34,6 +36,7 @@ Match matchEntry(lua_State* state, List<PlainField> fields, std::uint64_t& given
 }  // namespace
 
 Match detail::matchPlain(lua_State* state, int index, List<PlainField> fields, Why* why) {
+    unwrapView(state, index);
     if (!lua_istable(state, index)) return Match::None;
     index = lua_absindex(state, index);
     reserveStack(state, LUA_MINSTACK);

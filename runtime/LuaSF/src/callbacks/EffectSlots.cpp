@@ -1,10 +1,15 @@
 // A source gets one function from us, once, while SFML is not yet running its effect node. Later effects are swapped
 // inside that function.
 
+#include "callbacks/EffectSlots.hpp"
+
 #include <LuaSF/Audio.hpp>
 #include <LuaSF/EffectCodec.hpp>
 
+#include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <cmath>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -14,6 +19,16 @@ namespace lua_sf {
 namespace {
 
 using Effect = sf::SoundSource::EffectProcessor;
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds longestGapInTail{1};
+constexpr std::chrono::seconds longestTail{10};
+
+/// Whether any sample would differ from silence in 16 bits.
+bool isAudible(const float* samples, std::size_t count) noexcept {
+    return samples && std::any_of(samples, samples + count, [](float sample) { return std::abs(sample) >= 0x1p-15F; });
+}
 
 class Slot;
 
@@ -74,7 +89,14 @@ public:
         }
         if (consumed == 0) inputCount = 0;
         outputCount = produced;
+        if (isAudible(input, std::size_t{consumed} * channels)) lastInput_ = Clock::now();
+        if (effect && isAudible(output, std::size_t{produced} * channels)) lastOutput_ = Clock::now();
         ++edges_;
+    }
+
+    [[nodiscard]] bool hasTail() const noexcept {
+        const Clock::time_point now = Clock::now();
+        return keepsTail && now < lastOutput_.load() + longestGapInTail && now < lastInput_.load() + longestTail;
     }
 
     /// Destroys the old effect once the block that may be using it is over.
@@ -84,14 +106,32 @@ public:
         while (seen % 2 != 0 && edges_ == seen) std::this_thread::yield();
     }
 
+    std::atomic<bool> keepsTail{true};
+
 private:
     const sf::SoundSource* source_;
     std::atomic<Effect*> effect_{nullptr};
     /// Counts the starts and ends of blocks, so it is odd during one.
     std::atomic<unsigned int> edges_{0};
+    std::atomic<Clock::time_point> lastInput_{Clock::now()};
+    std::atomic<Clock::time_point> lastOutput_{Clock::now() - longestGapInTail};
 };
 
 }  // namespace
+
+std::size_t countEffectSources() {
+    const std::scoped_lock lock(slots().mutex);
+    return slots().bySource.size();
+}
+
+bool hasTail(const sf::SoundSource& source) {
+    const Slot* slot = Slot::of(source);
+    return slot && slot->hasTail();
+}
+
+void setKeepsTail(const sf::SoundSource& source, bool keepsTail) {
+    if (Slot* slot = Slot::of(source)) slot->keepsTail = keepsTail;
+}
 
 void setEffect(sf::SoundSource& source, Effect effect) {
     auto boxed = effect ? std::make_unique<Effect>(std::move(effect)) : nullptr;

@@ -1,23 +1,30 @@
-// The registry anchors the handles of playing sources, and lets go of the stopped ones at each collection. A handle
+// The registry anchors the handles of sources that can be heard, and lets go of the others at each collection.
+// A handle
 // holds its object only until it is closed, so `<close>` and closing the state still end a sound.
 
 #include "callbacks/PlayingSources.hpp"
 
 #include <LuaGlue/Finalizers.hpp>
 
+#include <algorithm>
 #include <new>
 
 #include "bindings/Types.hpp"
+#include "callbacks/EffectSlots.hpp"
 
 namespace lua_sf {
 namespace {
 
 lua_glue::detail::RegistryKey playingKey;
 
+/// How many dropped sources may go on running their effects before they cause a collection.
+constexpr std::size_t idleEffectAllowance = 32;
+
 /// A userdata whose user value is a table with the handles as keys.
 struct PlayingSources {
     std::size_t keptAtLastSweep = 0;
     std::size_t addedSinceSweep = 0;
+    std::size_t fewestEffects = 0;  ///< The least that there have been since the last collection for them.
     bool isSweepScheduled = false;
 };
 
@@ -46,7 +53,7 @@ void dropStopped(lua_State* state, PlayingSources& playing) {
         lua_pop(state, 1);
         const auto* source = static_cast<const sf::SoundSource*>(
             lua_glue::detail::toObject(state, lua_gettop(state), lua_glue::Bound<sf::SoundSource>::id, false, nullptr));
-        if (source && source->getStatus() == sf::SoundSource::Status::Playing) {
+        if (source && (source->getStatus() == sf::SoundSource::Status::Playing || hasTail(*source))) {
             ++playing.keptAtLastSweep;
             continue;
         }
@@ -54,6 +61,17 @@ void dropStopped(lua_State* state, PlayingSources& playing) {
         lua_pushnil(state);
         lua_rawset(state, -4);
     }
+}
+
+/// The mixer runs the effect of a dropped source until it is collected, which a large heap would put off for long.
+void collectIdleEffects(lua_State* state, PlayingSources& playing) {
+    const std::size_t effects = countEffectSources();
+    playing.fewestEffects = std::min(playing.fewestEffects, effects);
+    const std::size_t allowed = playing.fewestEffects + std::max(idleEffectAllowance, playing.fewestEffects / 2);
+    if (effects < allowed || lua_gc(state, LUA_GCISRUNNING) != 1) return;
+    dropStopped(state, playing);
+    lua_gc(state, LUA_GCCOLLECT);
+    playing.fewestEffects = countEffectSources();
 }
 
 int sweepAtCollection(lua_State* state);
@@ -87,6 +105,7 @@ void keepWhilePlaying(lua_State* state, int index) {
         lua_rawset(inner, -3);
         ++playing.addedSinceSweep;
         scheduleSweep(inner, playing);
+        collectIdleEffects(inner, playing);
     });
 }
 

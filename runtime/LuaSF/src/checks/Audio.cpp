@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "bindings/Types.hpp"
+#include "callbacks/EffectSlots.hpp"
 #include "callbacks/PlayingSources.hpp"
 
 namespace lua_sf {
@@ -96,6 +97,7 @@ void prepareToInitialize(sf::SoundStream& stream, unsigned int channelCount, uns
 }
 
 void play(lua_glue::Call& call, sf::SoundSource& source) {
+    setKeepsTail(source, true);
     if (auto* stream = lua_glue::knownAs<sf::SoundStream>(call, source)) {
         if (stream->getChannelCount() == 0) return;
         if (lua_glue::isOwnedByLua(call, stream)) lua_glue::noteOn<StreamNote>(call, *stream).stream = stream;
@@ -111,6 +113,7 @@ void play(lua_glue::Call& call, sf::SoundSource& source) {
 }
 
 void stop(lua_glue::Call& call, sf::SoundSource& source) {
+    setKeepsTail(source, false);
     if (lua_glue::knownAs<sf::SoundStream>(call, source)) halt(source);
     source.stop();
 }

@@ -36,6 +36,10 @@ void reclaimDescriptors(lua_glue::Call& call) {
     for (int round = 0; round < 2 && !canOpenFiles(wantedDescriptors); ++round) lua_glue::collectGarbage(call.state());
 }
 
+void reclaimPort(lua_glue::Call& call, unsigned short port) {
+    if (port != 0 && lua_gc(call.state(), LUA_GCISRUNNING) == 1) lua_glue::collectGarbage(call.state());
+}
+
 void requireDescriptors(lua_glue::Call& call) {
     reclaimDescriptors(call);
     requireFiles(1);

@@ -172,9 +172,10 @@ void requireLayout(lua_glue::Call& call, const sf::Text& text) {
         fail("the text's font has no size %u", now.characterSize);
     }
     passed = now;
-    // The glyphs go into the font's textures. They count for the text, which keeps the font.
+    // The glyphs are about to go into the font's texture for this size, which grows by doubling its sides.
     const std::size_t glyphs = std::min(text.getString().getSize(), typicalGlyphCount);
-    lua_glue::holdsAtLeast(call, &text, glyphs * pixelBytes({now.characterSize / 2, now.characterSize}));
+    const std::size_t bytes = 2 * glyphs * pixelBytes({now.characterSize, now.characterSize});
+    lua_glue::holdsAtLeast(call, &font, lua_glue::slotFor(now.characterSize), bytes);
 }
 
 // SFML takes a glyph's index for a character's, though one character can make several glyphs.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdlib>
+#include <limits>
 #include <map>
 #include <vector>
 
@@ -36,6 +37,7 @@ enum : unsigned int {
     glUnsignedVec4 = 0x8DC8,
     glUnsignedSamplerBuffer = 0x8DD8,
     glSamplerCubeMapArray = 0x900C,
+    glMaxCombinedTextureImageUnits = 0x8B4D,
     glActiveUniforms = 0x8B86,
     glActiveUniformMaxLength = 0x8B87,
 };
@@ -95,6 +97,15 @@ std::string_view withoutIndex(std::string_view name) {
 
 /// As a GlResource, it may borrow a context.
 struct Program : sf::GlResource {
+    static int textureUnits() {
+        using GetInteger = void(LUASF_GL_CALL*)(unsigned int, int*);
+        const TransientContextLock lock;
+        int units = (std::numeric_limits<int>::max)();
+        if (const auto get = reinterpret_cast<GetInteger>(sf::Context::getFunction("glGetIntegerv")))
+            get(glMaxCombinedTextureImageUnits, &units);
+        return units;
+    }
+
     static UniformTypes uniformTypes(unsigned int program) {
         using GetProgram = void(LUASF_GL_CALL*)(unsigned int, unsigned int, int*);
         using GetUniform = void(LUASF_GL_CALL*)(unsigned int, unsigned int, int, int*, int*, unsigned int*, char*);
@@ -157,13 +168,7 @@ Uniform matchUniform(lua_glue::Call& call, const sf::Shader& shader, const std::
 template <class T>
 constexpr unsigned int widthOf = sizeof(T) / 4;
 
-int toIntegers(float value) {
-    if (value != std::trunc(value) || std::abs(value) >= 0x1p31F) {
-        lua_glue::fail("the uniform holds integers, which %g is not", value);
-    }
-    return static_cast<int>(value);
-}
-
+int toIntegers(float value) { return static_cast<int>(value); }
 sf::Glsl::Ivec2 toIntegers(sf::Glsl::Vec2 v) { return {toIntegers(v.x), toIntegers(v.y)}; }
 sf::Glsl::Ivec3 toIntegers(sf::Glsl::Vec3 v) { return {toIntegers(v.x), toIntegers(v.y), toIntegers(v.z)}; }
 
@@ -171,25 +176,44 @@ sf::Glsl::Ivec4 toIntegers(sf::Glsl::Vec4 v) {
     return {toIntegers(v.x), toIntegers(v.y), toIntegers(v.z), toIntegers(v.w)};
 }
 
+/// Throws unless a uniform that holds integers can take `value`. A float of 2^24 or more may have been rounded.
+template <class Floats>
+void requireIntegers(const std::string& name, const Floats& value) {
+    for (const float part : std::bit_cast<std::array<float, widthOf<Floats>>>(value)) {
+        if (part != std::trunc(part))
+            lua_glue::fail("the uniform '%.60s' holds integers, which %g is not", name.c_str(), part);
+        if (std::abs(part) >= 0x1p24F) {
+            lua_glue::fail("%g is too large for an array or a float; set '%.60s', or that element, to an integer", part,
+                           name.c_str());
+        }
+    }
+}
+
+/// Throws if `value` is for a sampler, and is not the number of a texture unit.
+template <class Integers>
+void requireUnit(const std::string& name, const Uniform& uniform, const Integers& value) {
+    if constexpr (std::is_same_v<Integers, int>) {
+        if (uniform.type.base == Base::Texture && (value < 0 || value >= Program::textureUnits())) {
+            lua_glue::fail("the uniform '%.60s' is a sampler, and there is no texture unit %d", name.c_str(), value);
+        }
+    }
+}
+
 template <class Floats>
 void setFloats(lua_glue::Call& call, sf::Shader& shader, const std::string& name, Floats value) {
     const Uniform uniform = matchUniform(call, shader, name, {Base::Float, widthOf<Floats>});
-    uniform.holdsIntegers() ? shader.setUniform(name, toIntegers(value)) : shader.setUniform(name, value);
+    if (!uniform.holdsIntegers()) return shader.setUniform(name, value);
+    requireIntegers(name, value);
+    requireUnit(name, uniform, toIntegers(value));
+    shader.setUniform(name, toIntegers(value));
 }
 
 template <class Floats, class Integers>
 void setIntegers(lua_glue::Call& call, sf::Shader& shader, const std::string& name, Integers value) {
     const Uniform uniform = matchUniform(call, shader, name, {Base::Int, widthOf<Floats>});
+    requireUnit(name, uniform, value);
     uniform.type.base == Base::Float ? shader.setUniform(name, static_cast<Floats>(value))
                                      : shader.setUniform(name, value);
-}
-
-/// An array's numbers arrive as floats, which may have rounded one of 2^24 or more.
-template <class Floats>
-void requireExact(const Floats& value) {
-    for (const float part : std::bit_cast<std::array<float, widthOf<Floats>>>(value)) {
-        if (std::abs(part) >= 0x1p24F) lua_glue::fail("%g is too large for an array; set that element by itself", part);
-    }
 }
 
 template <class Floats>
@@ -202,8 +226,8 @@ void setFloatArray(lua_glue::Call& call, sf::Shader& shader, const std::string& 
     // SFML sets no arrays of integers, so each element is set by its own name.
     std::vector<decltype(toIntegers(*values))> integers;
     for (std::size_t index = 0; index < count; ++index) {
-        requireExact(values[index]);
-        integers.push_back(toIntegers(values[index]));
+        requireIntegers(name, values[index]);
+        requireUnit(name, uniform, integers.emplace_back(toIntegers(values[index])));
     }
     shader.setUniform(name, integers[0]);
     const std::string array(withoutIndex(name));

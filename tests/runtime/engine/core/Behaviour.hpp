@@ -16,6 +16,10 @@ public:
     virtual ~Brain() = default;
     virtual Vec3 think(core::Entity& body, const std::vector<int>& senses) = 0;
     [[nodiscard]] virtual std::string mood() const { return "calm"; }
+    [[nodiscard]] virtual int depth(int /*level*/) const { return -1; }
+    virtual int grow(int by) { return size += by; }
+
+    int size = 0;
 };
 
 namespace core {
@@ -32,6 +36,8 @@ public:
         }
         return report + body_.name;
     }
+
+    int feed() { return brains_.at(0)->grow(1); }
 
     std::function<void(Entity&, Entity*)> onMeet;
     void meet() {

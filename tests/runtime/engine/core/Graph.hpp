@@ -29,7 +29,6 @@ public:
 
     void onClick(std::function<void()> handler) { click_ = std::move(handler); }
     void click() const { click_(); }
-    /// Lends the node.
     void visit(const std::function<void(Node&)>& visitor) { visitor(*this); }
 
 private:

@@ -45,6 +45,21 @@ same(raw.corners[2].row, 2)
 raises("shorter than 8 bytes", function() raw.name = "eight888" end)
 raises("expected 3 elements", function() raw.weights = { 1 } end)
 
+-- A write to an element of a field reaches C++, or raises.
+local weights = raw.weights
+raw.weights[1], raw.matrix[2][1], raw.corners[1] = 0.5, 9, { row = 4 }
+weights[2] = 7
+same({ raw.weights, raw.matrix, raw.corners[1].row, weights[2] }, { { 0.5, 7.0, 3.0 }, { { 1, 2 }, { 9, 4 } }, 4, 7.0 })
+raises("expected 3 elements", function() raw.weights[4] = 1 end)
+raises("read-only", function() raw.corners[1].row = 1 end)
+raises("cannot be replaced", function() store.sorted[1] = 5 end)
+table.insert(store.log, "c")
+table.sort(store.log)
+store.counts[core.Element.Fire], store.routes.north[1][1] = 1, 6
+same({ table.concat(store.log), store.counts[core.Element.Fire], store.routes.north[1][1] }, { "abc", 1, 6 })
+store.grid = { raw.matrix[2], store.grid[1] }
+same({ store.grid, core.sum(store.sorted), #store.log }, { { { 9, 4 }, { 1, 2 } }, 6, 3 })
+
 same(core.sum { 1, 2, 3 }, 6)
 same(core.doubleAll { 1, 2 }, { 2, 4 })
 same(core.dot({ 1, 2 }, { 3, 4 }), 11.0)

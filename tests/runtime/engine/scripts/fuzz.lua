@@ -2,10 +2,11 @@
 -- crash, and the host checks that nothing leaks.
 math.randomseed(tonumber(os.getenv("FUZZ_SEED")) or 1)
 
-local fields = { "members", "stats", "watched", "onMeet", "name", "colour", "health" }
+local fields = { "members", "stats", "watched", "onMeet", "name", "colour", "health", "first" }
 local functions = { core.dressed, core.namesAfter }
 local methods = {}
-for _, class in ipairs { "Skin", "Entity", "Boss", "Party", "Level", "Camera", "Creature", "LuaBrain" } do
+for _, class in ipairs { "Skin", "Entity", "Boss", "Party", "Level", "Camera", "Creature", "LuaBrain",
+    "Space", "Body", "Hinge", "Contact", "Squad", "Soldier" } do
     functions[#functions + 1] = core[class].new
     local names = {}
     for name in pairs(core[class]) do names[#names + 1] = name ~= "new" and name or nil end
@@ -66,11 +67,11 @@ function step()
     local succeeded, result = pcall(act)
     if not succeeded then return end
     successes = successes + 1
-    if type(result) == "table" then result = select(2, next(result)) end
+    if type(result) == "table" then result = result[1] or select(2, next(result)) end
     if type(result) == "userdata" or type(result) == "function" then
         pool[math.min(#pool + 1, math.random(12))] = result
     end
 end
 
-for _ = 1, 10000 do step() end
+for _ = 1, 20000 do step() end
 assert(successes > 1000, "too few calls went through")

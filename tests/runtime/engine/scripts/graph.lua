@@ -117,16 +117,16 @@ function cases.allThatACallLinksToIsBusyAndNothingElse()
     same({ outsideParent:position(), near:grandparent():position() }, { 1, 2 })
 end
 
-function cases.lendingAgainReplacesWhatTheLentObjectKept()
+function cases.aCallbackGetsAndMayChangeTheScriptsOwnNode()
     local node, kept = Node.new(), nil
     local live = core.liveObjects()
     for _ = 1, 100 do
         node:visit(function(lent)
-            if kept then raises("only lent", kept.position, kept) end
             kept = lent
             lent:setParent(Node.new())
         end)
     end
+    assert(rawequal(kept, node))
     node:visit(function(lent) lent:setParent(nil) end)
     check.collect()
     same(core.liveObjects(), live)

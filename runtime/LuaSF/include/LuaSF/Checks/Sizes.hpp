@@ -35,6 +35,9 @@ std::size_t targetBytes(const Target& target) noexcept {
     return handleBytes(target) + 2 * static_cast<std::size_t>(pixelBytes(target.getSize()));
 }
 
+/// What an OpenGL context of its own takes in a driver. A software renderer's takes more still.
+inline constexpr std::size_t contextBytes = std::size_t{16} << 20U;
+
 /// The mixer's node for a source. A stream also has its file, and a second of samples that SFML copies once more.
 template <class Source>
 std::size_t sourceBytes(const Source& source) noexcept {

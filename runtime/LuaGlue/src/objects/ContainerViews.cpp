@@ -1,0 +1,220 @@
+#include "objects/ContainerViews.hpp"
+
+#include <LuaGlue/Dispatch.hpp>
+
+#include "objects/References.hpp"
+
+namespace lua_glue::detail {
+namespace {
+
+RegistryKey viewMetatableKey;
+/// The one key of a proxy table, which is what scripts get.
+RegistryKey viewKey;
+
+struct View {
+    const Field* field;
+    int receivers;
+    bool isNested;
+};
+
+/// A view's user values. Its source is the field's receiver, or the view in which a nested one stands under its key.
+enum ViewValue : std::uint8_t { ViewTable = 1, ViewSource, ViewKey };
+
+const View& viewAt(lua_State* state, int index) { return *static_cast<const View*>(lua_touserdata(state, index)); }
+
+/// Pushes the View of the proxy at `index`, or returns false if the value is none. A script can put anything in a proxy
+/// with `rawset`, so its metatable marks the View too.
+bool pushViewOf(lua_State* state, int index) noexcept {
+    if (!lua_istable(state, index)) return false;
+    const int top = lua_gettop(state);
+    bool isView = lua_rawgetp(state, index, &viewKey) == LUA_TUSERDATA && lua_getmetatable(state, -1) != 0;
+    if (isView) {
+        lua_rawgetp(state, LUA_REGISTRYINDEX, &viewMetatableKey);
+        isView = lua_rawequal(state, -1, -2) != 0;
+    }
+    lua_settop(state, isView ? top + 1 : top);
+    return isView;
+}
+
+/// Puts the View in the place of the proxy at index 1.
+void takeView(lua_State* state) {
+    if (!pushViewOf(state, 1)) luaL_error(state, "this is no view of a container");
+    lua_replace(state, 1);
+}
+
+int runAccessor(lua_State* state) {
+    const auto* accessor = static_cast<const Overload*>(lua_touserdata(state, 1));
+    lua_remove(state, 1);
+    return dispatch(state, accessor);
+}
+
+/// Pushes what calls `accessor` on the field of the view at `index`, and returns how many arguments that is.
+int pushAccessor(lua_State* state, int index, const Overload* accessor) {
+    lua_pushcfunction(state, runAccessor);
+    lua_pushlightuserdata(state, const_cast<Overload*>(accessor));
+    if (viewAt(state, index).receivers == 0) return 1;
+    bool isNested = true;
+    for (lua_pushvalue(state, index); isNested; lua_remove(state, -2)) {
+        isNested = viewAt(state, -1).isNested;
+        lua_getiuservalue(state, -1, ViewSource);
+    }
+    return 2;
+}
+
+/// Reads the field anew. Pushes its whole table, and the table within that for the view at the absolute `index`.
+void pushCurrentTables(lua_State* state, int index) {
+    luaL_checkstack(state, LUA_MINSTACK, nullptr);
+    const View& view = viewAt(state, index);
+    if (view.isNested) {
+        lua_getiuservalue(state, index, ViewSource);
+        pushCurrentTables(state, lua_gettop(state));
+        lua_getiuservalue(state, index, ViewKey);
+        lua_rawget(state, -2);
+        lua_remove(state, -2);
+        lua_remove(state, -3);
+    } else {
+        lua_call(state, pushAccessor(state, index, view.field->get), 1);
+        lua_pushvalue(state, -1);
+    }
+    if (!lua_istable(state, -1)) luaL_error(state, "this part of '%s' no longer exists", view.field->name.data());
+}
+
+void pushViewMetatable(lua_State* state);
+
+/// Replaces the table on top of the stack with a proxy, unless it is a class of the script's that a codec made. The
+/// view's source, and the key of a nested one, are at index 1 and 2.
+bool wrapTable(lua_State* state, const View& view) {
+    if (!lua_istable(state, -1)) return false;
+    if (lua_getmetatable(state, -1) != 0) {
+        lua_pop(state, 1);
+        return false;
+    }
+    const int table = lua_gettop(state);
+    lua_createtable(state, 0, 1);
+    new (lua_newuserdatauv(state, sizeof(View), ViewKey)) View(view);
+    const auto keep = [&](int index, ViewValue place) {
+        lua_pushvalue(state, index);
+        lua_setiuservalue(state, -2, place);
+    };
+    keep(table, ViewTable);
+    if (view.isNested || view.receivers != 0) keep(1, ViewSource);
+    if (view.isNested) keep(2, ViewKey);
+    for (const int index : {table + 1, table + 2}) {
+        pushViewMetatable(state);
+        lua_setmetatable(state, index);
+    }
+    lua_rawsetp(state, -2, &viewKey);
+    lua_replace(state, table);
+    return true;
+}
+
+/// Replaces a copy of an object on top of the stack with a read-only userdata, since a write to it would be lost.
+void protectCopy(lua_State* state, const Field& field) {
+    const Resolved copy = resolve(state, -1);
+    if (!copy.object) return;
+    if (copy.form->storage == Storage::Bare) return makeKeptAlias(state, copy.form->id, true, copy.object);
+    if (copy.form->storage != Storage::Owner || field.elements == Elements::Pointers) return;
+    copy.control->flags |= Control::Const;
+    makeReference(state, copy.form->id, true, {{copy.object, copy.control}});
+}
+
+/// Makes the element on top of the stack, whose view and key are at index 1 and 2, fit to hand out.
+void wrapElement(lua_State* state) {
+    const View& view = viewAt(state, 1);
+    if (wrapTable(state, {view.field, view.receivers, true})) return;
+    raisingExceptions(state, view.field->get->signature, [&] {
+        protectCopy(state, *view.field);
+        return 0;
+    });
+}
+
+int getViewElement(lua_State* state) {
+    takeView(state);
+    lua_getiuservalue(state, 1, ViewTable);
+    lua_pushvalue(state, 2);
+    lua_rawget(state, -2);
+    wrapElement(state);
+    return 1;
+}
+
+// The field is read again first, so that a view which the script has kept undoes no later change.
+int setViewElement(lua_State* state) {
+    takeView(state);
+    const Field& field = *viewAt(state, 1).field;
+    if (!field.set) return luaL_error(state, "the elements of '%s' are read-only", field.name.data());
+    if (field.elements == Elements::Keys) {
+        return luaL_error(state, "the elements of the set '%s' cannot be replaced; assign a table", field.name.data());
+    }
+    pushCurrentTables(state, 1);
+    lua_pushvalue(state, 2);
+    lua_pushvalue(state, 3);
+    lua_rawset(state, 5);
+    const int arguments = pushAccessor(state, 1, field.set);
+    lua_pushvalue(state, 4);
+    lua_call(state, arguments + 1, 0);
+
+    // The view shows the element as C++ has it now, which may be converted.
+    lua_getiuservalue(state, 1, ViewTable);
+    const int table = lua_gettop(state);
+    pushCurrentTables(state, 1);
+    lua_pushvalue(state, 2);
+    lua_pushvalue(state, 2);
+    lua_rawget(state, -3);
+    lua_rawset(state, table);
+    return 0;
+}
+
+int getViewLength(lua_State* state) {
+    takeView(state);
+    lua_getiuservalue(state, 1, ViewTable);
+    lua_pushinteger(state, static_cast<lua_Integer>(lua_rawlen(state, -1)));
+    return 1;
+}
+
+/// The iterator of `pairs`, whose view is upvalue 1.
+int nextViewEntry(lua_State* state) {
+    lua_settop(state, 2);
+    lua_copy(state, lua_upvalueindex(1), 1);
+    lua_getiuservalue(state, 1, ViewTable);
+    lua_pushvalue(state, 2);
+    if (lua_next(state, 3) == 0) return 0;
+    lua_copy(state, 4, 2);
+    wrapElement(state);
+    return 2;
+}
+
+int listViewEntries(lua_State* state) {
+    takeView(state);
+    lua_settop(state, 1);
+    lua_pushcclosure(state, nextViewEntry, 1);
+    return 1;
+}
+
+void pushViewMetatable(lua_State* state) {
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &viewMetatableKey) == LUA_TTABLE) return;
+    lua_pop(state, 1);
+    constexpr luaL_Reg metamethods[] = {{"__index", getViewElement},
+                                        {"__newindex", setViewElement},
+                                        {"__len", getViewLength},
+                                        {"__pairs", listViewEntries},
+                                        {nullptr, nullptr}};
+    luaL_newlib(state, metamethods);
+    lua_pushliteral(state, "container");
+    lua_setfield(state, -2, "__metatable");
+    lua_pushvalue(state, -1);
+    lua_rawsetp(state, LUA_REGISTRYINDEX, &viewMetatableKey);
+}
+
+}  // namespace
+
+void makeView(lua_State* state, const Field& field, int receivers) { wrapTable(state, {&field, receivers, false}); }
+
+void unwrapView(lua_State* state, int index) noexcept {
+    index = lua_absindex(state, index);
+    if (!lua_istable(state, index) || lua_checkstack(state, 3) == 0 || !pushViewOf(state, index)) return;
+    lua_getiuservalue(state, -1, ViewTable);
+    lua_replace(state, index);
+    lua_pop(state, 1);
+}
+
+}  // namespace lua_glue::detail
