@@ -36,6 +36,21 @@ for row in linux-arm64-zig:Linux-ARM64-zig.tar.gz linux-x64-zig:Linux-x64-zig.ta
   run_tests build
 done
 
+say "A libclang that is too old for zig's headers takes this machine's"
+conda_install libclang-16 libclang13=16 clang=16
+cd "$work/zig/linux-x64-zig é"
+touch Greeter.hpp
+LIBCLANG_PATH=$tools/libclang-16/lib expect "are read as for this machine" cmake --build build
+run_tests build
+
+say "The same bytes from another folder, with no compiler cache"
+second="$work/zig/the second é/workspace"
+mkdir -p "$second"
+cp -r "$workspace"/{versions.conf,runtime,variants} "$second"
+CCACHE_DISABLE=1 luasf -C "$second" all --target "$target" "${quick[@]}"
+diff {"$workspace","$second"}/output/result/embedded/manifest.txt
+cmp "$archive" "$second/output/packages/${archive##*/}"
+
 say "A game ships for two of them, and runs"
 cd "$workspace"
 luasf new comet --lua
@@ -48,11 +63,3 @@ cp "$root/tests/fixtures/tiny.lua" comet/main.lua
 unzip -q comet/dist/comet-0.1.0-Windows-x64.zip -d "$work/zig/player"
 expect "counted to 42" setarch -R wine "$work/zig/player/comet.exe"
 expect comet/luasf-game.txt tar -tzf comet/dist/comet-0.1.0-Linux-x64.tar.gz
-
-say "The same bytes from another folder, with no compiler cache"
-second="$work/zig/the second é/workspace"
-mkdir -p "$second"
-cp -r "$workspace"/{versions.conf,runtime,variants} "$second"
-CCACHE_DISABLE=1 luasf -C "$second" all --target "$target" "${quick[@]}"
-diff {"$workspace","$second"}/output/result/embedded/manifest.txt
-cmp "$archive" "$second/output/packages/${archive##*/}"

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use luasf::{Import, Job, RulesFile, config};
 
 use crate::error::Hint;
+use crate::targets;
 use crate::ui::{self, Task};
 use crate::variant::Variant;
 use crate::workspace::Workspace;
@@ -75,7 +76,11 @@ pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
     let mut job = job(workspace, request)?;
     job.clang_args.push(format!("-idirafter{}", unpack_headers(workspace, runtime.path())?.display()));
 
-    let generated = luasf::generate(&job).with_context(|| format!("cannot bind {}", request.module))?;
+    let generated = luasf::generate(&job).or_else(|failure| {
+        job.clang_args = targets::without_zigs_headers(&job.clang_args, failure)?;
+        luasf::generate(&job)
+    });
+    let generated = generated.with_context(|| format!("cannot bind {}", request.module))?;
     generated.warnings.iter().for_each(ui::warning);
     let mut tree: files::Tree = generated.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
     tree.insert(EXPORTS.into(), info::to_json(&generated.exports)?);

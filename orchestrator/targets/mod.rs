@@ -11,6 +11,7 @@ use luasf::config;
 use serde::Deserialize;
 
 pub use self::toolchain::{PACKAGED_TOOLCHAIN, Toolchain};
+pub use self::zig::without_zigs_headers;
 use crate::assets;
 use crate::cmake::Version;
 use crate::error::Hint;

@@ -115,6 +115,23 @@ impl Zig {
     }
 }
 
+/// The parser's `arguments` for a second try with this machine's standard library, if its `failure` lies in zig's.
+pub fn without_zigs_headers(arguments: &[String], failure: anyhow::Error) -> Result<Vec<String>> {
+    let message = failure.to_string().replace('\\', "/");
+    let first_file = message.lines().next().and_then(|line| line.split_once("/libcxx/include/"));
+    let Some((library, _)) = first_file.filter(|_| arguments.iter().any(|it| it == "-nostdlibinc")) else {
+        return Err(failure);
+    };
+    let advice = "libclang 19 or later can read zig's C++ library; LIBCLANG_PATH picks one";
+    if luasf::probe_libclang(&[]).is_err() {
+        return Err(failure.hint(advice));
+    }
+    ui::warning(format_args!("the headers are read as for this machine, and not as for the target: {advice}"));
+    let starts = ["--target=", "-nostd", "-D_LIBCPP", "-D_LIBCXXABI", "-D__GLIBC", "-D__MSVCRT", "-D_WIN32_WINNT"];
+    let is_zigs = |argument: &str| argument.contains(library) || starts.iter().any(|it| argument.starts_with(it));
+    Ok(arguments.iter().filter(|argument| !is_zigs(argument)).cloned().collect())
+}
+
 /// The folder from which Linux targets take the headers of X11, OpenGL and udev, before this machine's own.
 pub fn linux_headers() -> Result<PathBuf> {
     match host::variable("LUASF_LINUX_HEADERS") {
