@@ -28,7 +28,9 @@ pub enum Entry {
 impl Entry {
     pub fn file(source: PathBuf, keep_execute_bit: bool) -> Result<Self> {
         let metadata = fs_err::metadata(&source)?;
-        Ok(Self::File { source, size: metadata.len(), executable: keep_execute_bit && files::is_executable(&metadata) })
+        // Windows has no execute bit, but builds the runner for systems that do.
+        let executable = keep_execute_bit && (files::is_executable(&metadata) || source.ends_with("bin/luasf-run"));
+        Ok(Self::File { source, size: metadata.len(), executable })
     }
 
     fn mode(&self) -> u32 {

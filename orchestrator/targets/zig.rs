@@ -99,7 +99,7 @@ impl Zig {
 
     /// The target and the macros that zig gives its Clang, and its include folders. zig's libc++ needs the macros.
     fn parser_settings(&self, target: &str) -> Result<(Vec<String>, Vec<PathBuf>)> {
-        let arguments = ["c++", "-target", target, "-fno-sanitize=undefined", "-###", "-E", "-xc++", "-"];
+        let arguments = ["c++", "-target", target, "-fno-sanitize=undefined", "-###", "-E", "libcxx/src/new.cpp"];
         ui::command(&self.program, arguments);
         let output = duct::cmd(&self.program, arguments).dir(&self.library).stdin_null().stderr_to_stdout();
         let output = String::from_utf8_lossy(&output.stdout_capture().unchecked().run()?.stdout).into_owned();

@@ -258,3 +258,15 @@ fn no_archive_is_replaced_unless_all_can_be_written() {
     pack_after(&fixture.context, "trap '' XFSZ; ulimit -f 100;").fails().says("cannot write LuaSF-embedded");
     assert_eq!(packages(&fixture.context), good);
 }
+
+#[test]
+fn the_runner_is_executable_also_if_this_machine_has_no_such_bit() {
+    let fixture = Fixture::new(&LINUX, "upstream");
+    fixture.put("bin/luasf-run", "a program");
+    fixture.seal();
+    fixture.context.run(&["pack"]).succeeds();
+    let packed = fs::File::open(fixture.context.path(&format!("output/packages/{}.tar.gz", fixture.stem()))).unwrap();
+    let mut archive = tar::Archive::new(flate2::read::GzDecoder::new(packed));
+    let runner = archive.entries().unwrap().flatten().find(|entry| entry.path().unwrap().ends_with("bin/luasf-run"));
+    assert_eq!(runner.unwrap().header().mode().unwrap(), 0o755);
+}

@@ -1,6 +1,8 @@
 # Install rules for the embedded package: cmake --install BUILD --component LuaSF --prefix DIR
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME LuaSF)
+# On Windows, a cross build would add each file's mode as an NTFS stream, which other file systems do not have.
+install(CODE "set(CMAKE_CROSSCOMPILING OFF)")
 
 # Sets `result` to the name of a library inside the package, or to nothing if the package does not hold it.
 function(luasf_packaged_name target result)

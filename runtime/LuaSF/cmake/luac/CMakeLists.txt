@@ -22,5 +22,7 @@ if(UNIX)
     target_link_libraries(LuaSF_luac PRIVATE m)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
+    # As in Package.cmake.
+    install(CODE "set(CMAKE_CROSSCOMPILING OFF)" COMPONENT LuaSF)
     install(TARGETS LuaSF_luac DESTINATION tools COMPONENT LuaSF)
 endif()
