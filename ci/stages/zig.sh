@@ -47,7 +47,8 @@ say "The same bytes from another folder, with no compiler cache"
 second="$work/zig/the second é/workspace"
 mkdir -p "$second"
 cp -r "$workspace"/{versions.conf,runtime,variants} "$second"
-CCACHE_DISABLE=1 luasf -C "$second" all --target "$target" "${quick[@]}"
+# zig would take a program from its local cache, if the same objects were linked before.
+CCACHE_DISABLE=1 ZIG_LOCAL_CACHE_DIR=$second/zig-cache luasf -C "$second" all --target "$target" "${quick[@]}"
 diff {"$workspace","$second"}/output/result/embedded/manifest.txt
 cmp "$archive" "$second/output/packages/${archive##*/}"
 

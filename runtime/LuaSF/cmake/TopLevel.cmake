@@ -40,7 +40,7 @@ luasf_hide_folder("${LUASF_GLUE_ROOT}" LuaGlue)
 luasf_hide_folder("${LUASF_LUA_ROOT}" Lua)
 luasf_hide_folder("${LUASF_SFML_ROOT}" SFML)
 if(LUASF_ZIG_VERSION)
-    # zig's linkers write no time, and know none of the options below. Its C++ runtime is static.
+    # zig's linkers know none of the options below, and its toolchain file keeps the time out.
     luasf_hide_folder("${LUASF_ZIG_LIBRARY}" zig)
 elseif(MSVC)
     add_link_options(/Brepro "/PDBALTPATH:%_PDB%")
