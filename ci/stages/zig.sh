@@ -17,7 +17,8 @@ tiny_workspace "$workspace"
 for row in linux-arm64-zig:Linux-ARM64-zig.tar.gz linux-x64-zig:Linux-x64-zig.tar.gz windows-x64-zig:Windows-x64-zig.zip; do
   target=${row%:*} archive=$workspace/output/packages/LuaSF-embedded-${row#*:}
   say "$target"
-  luasf -C "$workspace" all --target "$target" "${quick[@]}" 2>&1 | tee "$work/zig/all.log"
+  ZIG_LOCAL_CACHE_DIR=$work/zig/cache luasf -C "$workspace" all --target "$target" "${quick[@]}" 2>&1 | tee "$work/zig/all.log"
+  [[ -z $(find "$work/zig/cache" -name 'lvm.o*') ]] || die "zig's cache fills with preprocessed sources"
   expect "${archive##*/} and ran a consumer" cat "$work/zig/all.log"
   expect "counted to 42" luasf -C "$workspace" run "$root/tests/fixtures/tiny.lua"
   expect "Lua 5.5" "$package/tools/luac" -v

@@ -62,15 +62,16 @@ pub fn examine(
     }
     let step = Task::start("Checking", format_args!("the tools for {}", target.name));
     let builds_sfml = !sfml_root.exists() || sfml_root.join("src/SFML").is_dir();
-    let mut findings = Findings::default();
+    let mut findings = Findings(target.find_zig_parts());
 
-    let toolchain = findings.note(Toolchain::resolve(choices, target), |toolchain| {
-        let file = toolchain.file.as_ref().map(|file| format!(", through {}", file.display()));
-        format!("Target {}: {}{}", target.name, target.description, file.unwrap_or_default())
+    let toolchain = findings.0.iter().all(Result::is_ok).then(|| Toolchain::resolve(choices, target));
+    let toolchain = toolchain.and_then(|outcome| {
+        findings.note(outcome, |toolchain| {
+            let file = toolchain.file.as_ref().map(|file| format!(", through {}", file.display()));
+            format!("Target {}: {}{}", target.name, target.description, file.unwrap_or_default())
+        })
     });
-    let zig = toolchain.as_ref().and_then(|toolchain| toolchain.describe_zig(target));
-    let missing_tool = if zig.is_some() { INSTALL_NINJA } else { INSTALL_COMPILER };
-    findings.0.extend(zig.map(Ok));
+    let missing_tool = if target.uses_zig() { INSTALL_NINJA } else { INSTALL_COMPILER };
     let needed = Version::new(3, if builds_sfml { 28 } else { 21 });
     let needed = toolchain.iter().filter_map(|toolchain| toolchain.cmake_version.clone()).fold(needed, Version::max);
     let cmake = findings.note(cmake_of_version(workspace, &needed), |(path, version)| {

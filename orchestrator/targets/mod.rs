@@ -97,6 +97,22 @@ impl Target {
         stems(files).filter(|name| !name.contains('/')).map(str::to_owned)
     }
 
+    pub fn uses_zig(&self) -> bool {
+        self.zig_target.is_some()
+    }
+
+    /// Where zig is, and the SDK that it needs. Each is looked for even if the other is missing.
+    pub fn find_zig_parts(&self) -> Vec<Result<String>> {
+        if !self.uses_zig() {
+            return Vec::new();
+        }
+        let works = zig::names(&self.zig_versions);
+        let zig = zig::Zig::find(&self.zig_versions)
+            .map(|zig| format!("zig: {}, at {}; {works} works", zig.version, zig.program.display()));
+        let sdk = self.sdk.iter().map(|sdk| Ok(format!("SDK: {}", sdk.find()?.0.display())));
+        [zig].into_iter().chain(sdk).collect()
+    }
+
     pub fn can_use_ccache(&self) -> bool {
         !self.generator.as_deref().is_some_and(toolchain::ignores_launchers)
     }
@@ -132,7 +148,7 @@ impl Target {
             layer.extends = config::Lines::new(&file, &text).key("extends").blame(base)?;
             target = target.over(layer);
         }
-        if target.zig_target.is_some() {
+        if target.uses_zig() {
             let [common, linux] = ZIG_SCRIPTS.map(|file| assets::text(workspace, file));
             target.zig_scripts = [common?, linux?];
         }

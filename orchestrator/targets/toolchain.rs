@@ -117,13 +117,7 @@ impl Toolchain {
         let text = zig.settings(&std::env::consts::OS.into(), &Zig::host_target())? + &target.zig_scripts[0];
         let definitions = BTreeMap::from([("LUASF_ZIG".to_owned(), files::slashed(&zig.program))]);
         let (generator, script) = (default_generator(true), Some((super::HOST.to_owned(), text)));
-        Ok(Self { generator, definitions, script, ..Self::default() }.with_compiler_cache())
-    }
-
-    /// For `doctor`: the zig that was found, and the versions that work.
-    pub fn describe_zig(&self, target: &Target) -> Option<String> {
-        let Zig { program, version, .. } = self.zig.as_ref()?;
-        Some(format!("zig: {version}, at {}; {} works", program.display(), zig::names(&target.zig_versions)))
+        Ok(Self { generator, definitions, script, zig: self.zig.clone(), ..Self::default() }.with_compiler_cache())
     }
 
     /// This machine's own compiler, whatever the workspace has chosen.
@@ -135,8 +129,9 @@ impl Toolchain {
 
     fn with_compiler_cache(mut self) -> Self {
         let ignores_launchers = self.generator.as_deref().map_or(cfg!(windows), ignores_launchers);
-        if !ignores_launchers && let Some(cache) = ["ccache", "sccache"].iter().find_map(|name| which::which(name).ok())
-        {
+        // sccache refuses a compiler that it does not know.
+        let caches: &[_] = if self.zig.is_some() { &["ccache"] } else { &["ccache", "sccache"] };
+        if !ignores_launchers && let Some(cache) = caches.iter().find_map(|name| which::which(name).ok()) {
             for variable in ["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"] {
                 if std::env::var_os(variable).is_none() {
                     self.definitions.entry(variable.to_owned()).or_insert_with(|| files::slashed(&cache));

@@ -102,7 +102,10 @@ fn a_zig_target_says_what_it_lacks() {
     doctor(&["linux-x64-zig"], &old).says("cannot find zig 0.17").says("ziglang/zig is zig 0.13.0");
 
     context.write("toolchains/older.yaml", "extends: macos-x64-zig\nzig_versions: [\"0.13\"]");
-    doctor(&["older"], &old).says("cannot find the macOS SDK").says("set SDKROOT");
+    assert!(doctor(&["older"], &old).says("set SDKROOT").stdout.contains("ok  zig: 0.13.0"));
+    doctor(&["macos-arm64-zig"], &[]).says("cannot find zig").says("cannot find the macOS SDK");
+
+    context.write("toolchains/older.yaml", "extends: linux-x64-zig\nzig_versions: [\"0.13\"]");
     context.write("other.cmake", "");
     doctor(&["older", "--toolchain-file", "other.cmake"], &old).says("compiles with zig, and so cannot use");
 }

@@ -57,6 +57,12 @@ set(CMAKE_CXX_COMPILER "${LUASF_ZIG}" c++ ${luasf_zig_flags})
 set(CMAKE_AR "${LUASF_ZIG}")
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
+# zig keeps every preprocessed source in its cache for good, so ccache must not preprocess.
+foreach(launcher IN ITEMS CMAKE_C_COMPILER_LAUNCHER CMAKE_CXX_COMPILER_LAUNCHER)
+    if(${launcher} MATCHES "^[^;]*ccache[^;]*$")
+        set(${launcher} "${CMAKE_COMMAND}" -E env CCACHE_DEPEND=1 "${${launcher}}")
+    endif()
+endforeach()
 
 # This machine's own headers and libraries are for another system, or for a newer one.
 if(NOT LUASF_ZIG_ROOT)
