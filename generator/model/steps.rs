@@ -129,6 +129,8 @@ pub enum Link {
         member: Place,
     },
     AnchorCallbacks,
+    /// The result may point into memory that the arguments manage, and so ends like a reference.
+    Cursor,
 }
 
 impl Code {

@@ -96,7 +96,7 @@ fn settle_overloads(module: &mut Module) {
     for Clash { loser, winner, is_narrower } in clashes {
         let rival = winner.map_or("a generated overload", |winner| &module.coverage[winner].declaration);
         let status = if is_narrower {
-            Status::Excluded { reason: format!("Lua's numbers go to the wider {rival}") }
+            Status::Excluded { reason: format!("Lua's values go to the wider {rival}") }
         } else {
             Status::Skipped {
                 reason: format!("Lua cannot tell it from {rival}; a rule must `prefer`, rename or exclude one"),

@@ -45,6 +45,9 @@ pub fn of(types: &Types, subject: Subject, overload: &Overload) -> Result<Vec<(H
     // A returned object may point at anything that went into the call.
     if !function.is_constructor() && made.is_some_and(|class| types.may_hold_links(class)) {
         let objects = overload.arguments.iter().zip(1..).filter(|(argument, _)| argument.kind == Kind::Object);
+        // A class that can be copied as bytes does not own what it points at.
+        let is_cursor = made.is_some_and(|class| types.traits[class].is_trivially_copyable);
+        all.extend(objects.clone().next().filter(|_| is_cursor).map(|_| (Holder::Result, Link::Cursor)));
         all.extend(objects.map(|(_, argument)| (Holder::Result, Link::Inherit { argument })));
     }
     Ok(all)

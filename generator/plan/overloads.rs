@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::numbers::Number;
-use crate::model::{Action, Argument, Class, Function, Kind, Overload, Push, Role, Shape, Shortcut};
+use crate::model::{Action, Argument, Class, Function, Kind, Overload, Pass, Push, Role, Shape, Shortcut};
 
 /// An overload that lost a count of arguments to one that Lua cannot tell from it. Both are coverage indices.
 pub struct Clash {
     pub loser: Option<usize>,
     pub winner: Option<usize>,
-    /// The loser differs only in taking narrower numbers, so nothing is lost.
+    /// The loser differs only in taking narrower numbers or text, so nothing is lost.
     pub is_narrower: bool,
 }
 
@@ -22,8 +22,11 @@ pub fn settle(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
         let (earlier, rest) = function.overloads.split_at_mut(later);
         let overload = &mut rest[0];
         for count in overload.counts().collect::<Vec<_>>() {
-            let mut rivals =
-                earlier.iter().filter(|rival| rival.takes(count) && ties(rival, overload, count, Number::covers));
+            let mut rivals = earlier.iter().filter(|rival| {
+                rival.takes(count)
+                    && ties(rival, overload, count, Number::covers)
+                    && !leaves_text(rival, overload, count)
+            });
             if let Some(rival) = rivals.next().filter(|rival| !rival.is_preferred || overload.is_preferred) {
                 overload.lost_counts.push(count);
                 let is_narrower = rank(rival, count) < rank(overload, count) && differ_in_width(rival, overload, count);
@@ -54,7 +57,31 @@ fn specificity(overload: &Overload, classes: &[Class]) -> usize {
 }
 
 fn rank(overload: &Overload, count: usize) -> u32 {
-    overload.arguments[..count].iter().filter_map(Number::of).map(Number::rank).sum()
+    overload.arguments[..count]
+        .iter()
+        .map(|argument| Number::of(argument).map_or_else(|| text_rank(overload, argument), Number::rank))
+        .sum()
+}
+
+/// A C string needs no copy, so it is tried first and leaves text with a NUL to its twin. One that the class may keep
+/// would be copied for good, so it comes last.
+fn text_rank(overload: &Overload, argument: &Argument) -> u32 {
+    let is_kept = overload.passed.iter().any(|it| it.local == argument.name && it.pass == Pass::Intern);
+    match argument.shape {
+        Shape::Text if is_kept => 2,
+        Shape::Text => u32::from(!is_c_string(argument)),
+        _ => 0,
+    }
+}
+
+fn is_c_string(argument: &Argument) -> bool {
+    argument.read.ty().is_c_string()
+}
+
+/// Whether `later` still gets some text that `earlier` refuses.
+fn leaves_text(earlier: &Overload, later: &Overload, count: usize) -> bool {
+    let pairs = earlier.arguments.iter().zip(&later.arguments).take(count);
+    pairs.into_iter().any(|(earlier, later)| is_c_string(earlier) && later.shape == Shape::Text && !is_c_string(later))
 }
 
 /// Moves each overload in front of the first one that takes the same Lua numbers as narrower types.
@@ -74,7 +101,9 @@ fn put_widest_first(overloads: &mut [Overload]) {
 
 fn differ_in_width(left: &Overload, right: &Overload, count: usize) -> bool {
     left.arguments.iter().zip(&right.arguments).take(count).all(|(left, right)| {
-        left.read == right.read || [left, right].iter().all(|it| Number::of(it).is_some_and(Number::is_plain))
+        left.read == right.read
+            || (left.shape == Shape::Text && is_c_string(right))
+            || [left, right].iter().all(|it| Number::of(it).is_some_and(Number::is_plain))
     })
 }
 

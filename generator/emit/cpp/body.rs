@@ -94,6 +94,7 @@ impl Body<'_> {
                     spelling::place(member)
                 )
             }
+            Link::Cursor => "call.makeResultCursor();".into(),
             Link::AnchorCallbacks => format!("call.anchorCallbacks({holder});"),
         }
     }

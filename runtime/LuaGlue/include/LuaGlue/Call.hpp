@@ -188,6 +188,8 @@ public:
     void inherit(int holder, int source);
     /// The same for a member of `holder` that was assigned.
     void inherit(int holder, TypeId memberType, const void* member, int source);
+    /// Makes the result, a new object that may point into the arguments, end when a later call may have changed them.
+    void makeResultCursor();
     /// Moves the callbacks that this call has made from the registry to `holder`.
     void anchorCallbacks(int holder);
     /// Tells the collector how much native memory the argument holds now.

@@ -104,8 +104,10 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
         }
         const Resolved value = resolve(state, index);
         control.nextGeneration(value.isMovable() ? value.object : nullptr);
-        // The reference through which the call came lives on.
-        if (Reference* reference = value.reference(); reference && reference->isVolatile) {
+        // The cursor or the reference through which the call came lives on.
+        if (auto& sources = fit.controls[index - 1]->sources; !sources.empty()) {
+            sources.front().generation = control.generation;
+        } else if (Reference* reference = value.reference(); reference && reference->isVolatile) {
             reference->generation = control.generation;
         } else if (!control.hasMovableHolders) {
             control.flags &= ~Control::Volatile;

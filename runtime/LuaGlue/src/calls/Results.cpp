@@ -3,6 +3,7 @@
 #include "calls/Guard.hpp"
 #include "calls/RunningCallback.hpp"
 #include "objects/Children.hpp"
+#include "objects/Cursors.hpp"
 #include "objects/Lending.hpp"
 #include "objects/Links.hpp"
 #include "objects/References.hpp"
@@ -95,12 +96,30 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
         if (!argument.control) continue;
         detail::Control& manager = argument.control->manager();
         if (detail::isBeingChanged(manager)) argument.reject("is being changed by a call that has not returned");
-        argument.control->parent ? detail::pushRootOf(state_, manager) : detail::pushRoot(state_, index);
+        &manager == argument.control ? detail::pushRoot(state_, index) : detail::pushRootOf(state_, manager);
         return detail::makeReference(state_, id, readOnly, detail::volatileReference(manager, object));
     }
     lua_pushnil(state_);
     if (world.classOf(id).isValue) return detail::makeAlias(state_, id, readOnly, object);
     detail::makeReference(state_, id, readOnly, {{object, world.statics}});
+}
+
+void Call::makeResultCursor() {
+    const detail::Resolved result = detail::resolve(state_, theResult);
+    if (!result.control) return;
+    // Cursors first: a result is likelier to point where they do than into a query or the like.
+    for (const bool wantsCursors : {true, false}) {
+        for (int index = 1; index <= count_; ++index) {
+            const detail::Resolved argument = detail::resolve(state_, index);
+            if (!argument.control || argument.control->sources.empty() == wantsCursors) continue;
+            // Nothing points into a value, or into another object of the result's own class.
+            if (argument.form->type->isValue || (!wantsCursors && argument.form->id == result.form->id)) continue;
+            if (detail::isBeingChanged(argument.control->manager())) {
+                argument.reject("is being changed by a call that has not returned");
+            }
+            detail::addSource(state_, *argument.control);
+        }
+    }
 }
 
 void Call::pushMember(TypeId id, void* member) { pushReference(id, member, detail::formOf(state_, 1)->readOnly); }

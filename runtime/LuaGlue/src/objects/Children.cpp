@@ -29,7 +29,7 @@ Control* findParent(lua_State* state, World& world, int count, const Class& chil
         const Resolved argument = resolve(state, index);
         if (!argument.control) continue;
         // What is lent, by a callback or by the host, would be taken back without its children.
-        if (!argument.control->type && argument.control != world.statics) return nullptr;
+        if (!argument.control->manager().type && argument.control != world.statics) return nullptr;
         if (!hasOwnerClass) return &argument.control->manager();
         if (argument.as(child.ownedBy)) return argument.isMovable() ? nullptr : argument.control;
         for (Control* relative = argument.control; relative; relative = relative->parent) {
@@ -69,7 +69,7 @@ void listDependents(Control& first) noexcept {
     for (Control* control = &first; control; control = control->next) {
         for (const StoredLink* link = control->incoming.first(); link; link = control->incoming.after(*link)) {
             Control& holder = *link->holder;
-            if (link->role != Link::Role::BelongsTo || (holder.flags & Control::Closed) != 0) continue;
+            if (link->role != Link::Role::BelongsTo || !holder.parent) continue;
             if (std::exchange(holder.visit, walk) == walk) continue;
             holder.next = nullptr;
             last = last->next = &holder;

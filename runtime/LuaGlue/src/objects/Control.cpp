@@ -25,6 +25,7 @@ Link detach(StoredLink& stored) noexcept {
         target->incoming.remove(stored);
         --target->holders;
         if (stored.pins) --target->pins;
+        if (Control* pinned = std::exchange(stored.pinned, nullptr)) --pinned->pins;
         if (stored.lends && target->borrower == &holder) {
             target->borrower = nullptr;
             target->flags &= ~Control::Lent;
@@ -42,6 +43,12 @@ void attach(StoredLink& stored, const Link& link) noexcept {
         ++target->holders;
         target->pins += link.pins ? 1 : 0;
         target->flags |= Control::Linked | (link.pins ? Control::Volatile : 0U) | (link.lends ? Control::Lent : 0U);
+        // A holder that is no cursor has no way to go stale, so what the cursor points into must stay.
+        if (!target->sources.empty() && holder.sources.empty() && &holder.manager() != &target->manager()) {
+            stored.pinned = &target->manager();
+            ++stored.pinned->pins;
+            stored.pinned->flags |= Control::Volatile;
+        }
         if (link.lends) target->borrower = &holder;
         if ((target->flags & Control::RunsLua) != 0) holder.markRunsLua();
     }
@@ -92,6 +99,7 @@ void destroyDying(World& home) noexcept {
 void Control::destroyObject() noexcept {
     flags |= Closed;
     notes.clear();
+    sources.clear();
     world->nativeBytes -= std::exchange(bytes, 0);
     world->forgetAddress(*this);
     void* doomed = std::exchange(object, nullptr);

@@ -28,7 +28,8 @@ struct Link {
     bool pins = false;  ///< Points at memory that a call on the target could free.
     bool lends = false;
     std::shared_ptr<const void> data = nullptr;
-    /// A child and its parent link to each other. A child also belongs to the children that it was made from.
+    /// A child and its parent link to each other. A child also belongs to the children that it was made from, and
+    /// a cursor to its sources.
     enum class Role : std::uint8_t { Uses, Owns, BelongsTo } role = Role::Uses;
     std::uint64_t generation = 0;  ///< That of the holder's block when the link was made.
 };
@@ -37,6 +38,7 @@ struct Link {
 struct StoredLink : Link {
     Control* holder = nullptr;
     std::string_view key;
+    Control* pinned = nullptr;  ///< If the target is a cursor, what that points into.
     ListHook<StoredLink> inTarget;
 };
 
@@ -45,6 +47,13 @@ struct Note {
     const void* kind;
     const void* object;
     std::shared_ptr<void> value;
+};
+
+/// A block whose memory a cursor points into, as it was when the cursor was last known to be good.
+struct Source {
+    Control* control;
+    std::uint64_t generation;
+    std::uint64_t loan;
 };
 
 /// A control block's std::shared_ptr to its object.
@@ -65,6 +74,7 @@ struct Control : ControlHead {
         Linked = 32,   ///< May be busy through a holder, although `busy` is zero. See Busy.hpp.
         Const = 64,    ///< Scripts have had the object only as const, so its owner is hidden from them.
         Child = 128,   ///< Native code owns the object until a call destroys it. See Children.hpp.
+        Cursor = 256,  ///< The object is a small value that points into its `sources`.
     };
 
     // The object.
@@ -89,6 +99,7 @@ struct Control : ControlHead {
     const BusyScope* changer = nullptr;  ///< A running call that may free memory that the object manages.
 
     // What ends references to it.
+    std::vector<Source> sources;
     Control* parent = nullptr;  ///< Of a child.
     std::uint64_t generation = 0;
     /// Since the generation `movedAt`, only calls on the part at `lastChanged` may have moved anything.
@@ -116,8 +127,12 @@ struct Control : ControlHead {
     /// Makes a block with one use.
     static Control* create(World& world, const Class* type, void* object, void (*destroy)(void*));
 
-    /// The block whose `generation` stands for the memory that this object manages: that of a child's first ancestor.
-    [[nodiscard]] Control& manager() noexcept { return parent ? parent->manager() : *this; }
+    /// The block whose `generation` stands for the memory that this object manages: a child's first ancestor, or a
+    /// cursor's first source.
+    [[nodiscard]] Control& manager() noexcept {
+        if (!sources.empty()) return *sources.front().control;
+        return parent ? parent->manager() : *this;
+    }
 
     /// Ends the volatile references, for a call on the movable part at `changed`, or on anything else if that is null.
     void nextGeneration(const void* changed) noexcept {

@@ -30,9 +30,20 @@ bool isBusy(const Control& control) noexcept {
     return control.holders != 0 && (!BusyScope::followLinks(*control.world) || control.busy != 0);
 }
 
+constexpr const char* replaced = "refers to something that a later call on its owner has replaced";
+
+/// Why a cursor's pointers may dangle, or null.
+const char* endOfSources(const Control& control) noexcept {
+    for (const Source& source : control.sources) {
+        if (source.loan != source.control->loan) return "refers to something that was only lent";
+        if (source.generation != source.control->generation) return replaced;
+    }
+    return nullptr;
+}
+
 void* follow(const Reference& reference, const char*& fault) noexcept {
     if (reference.isVolatile && reference.generation != controlOf(reference).generation) {
-        fault = "refers to something that a later call on its owner has replaced";
+        fault = replaced;
         return nullptr;
     }
     if (!reference.locate) return reference.address;
@@ -53,7 +64,9 @@ const char* conflictOver(const Resolved& value, bool writable, Permit permit) no
         return "is being read by the object that it was given to";
     }
     const bool disturbs = (writable && !permit.allowsBusy) || (control->type && control->type->exclusive);
-    return disturbs && isBusy(*control) ? "is in use by a call that has not returned" : nullptr;
+    const bool isInUse =
+        disturbs && (isBusy(*control) || (!control->sources.empty() && isBusy(value.control->manager())));
+    return isInUse ? "is in use by a call that has not returned" : nullptr;
 }
 
 }  // namespace
@@ -79,6 +92,8 @@ Resolved resolve(lua_State* state, int index) noexcept {
         value.fault = endOf(handle, reference);
         if (value.fault) return value;
         value.control = &controlOf(handle);
+        value.fault = endOfSources(*value.control);
+        if (value.fault) return value;
         value.object = reference ? follow(*reference, value.fault) : handle.address;
     }
     return value;

@@ -1,5 +1,6 @@
 #include "objects/Links.hpp"
 
+#include "objects/Cursors.hpp"
 #include "objects/References.hpp"
 
 #include <optional>
@@ -67,7 +68,11 @@ void store(lua_State* state, int index, std::string_view slot, std::optional<Lin
     Control& control = holder.control;
     const std::string key = holder.prefix + std::string(slot);
     const StoredLink* retired = value.isMovable() ? keepLinkOfEarlierHolder(control, value.object, key) : nullptr;
-    if (link) link->generation = control.generation;
+    if (link) {
+        link->generation = control.generation;
+        // A cursor ends when its source changes, so it need not hold that still.
+        link->pins = link->pins && !(link->target && &control.manager() == link->target);
+    }
     link ? control.setLink(key, *link) : control.dropLink(key);
     if (retired && retired->target) anchorLink(state, control, std::string(retired->key), *retired->target);
     argument == 0 ? lua_pushnil(state) : pushRoot(state, argument);
@@ -294,7 +299,12 @@ void Call::inherit(int holder, int source) {
     const Holder to = Holder::push(state_, holder);
     // Only a true copy has the same slots; of anything else the result keeps all, and the source too.
     if (detail::formOf(state_, holder)->id == detail::formOf(state_, source)->id) {
-        return detail::copyLinks(state_, to, Holder::push(state_, source), true);
+        detail::copyLinks(state_, to, Holder::push(state_, source), true);
+        detail::Control* original = detail::resolve(state_, source).control;
+        if (!original || original->sources.empty()) return;
+        // A new copy of a cursor is one too. A copy within an older object pins what the cursor points into.
+        const bool isNew = holder > count_ && holder == lua_gettop(state_);
+        return isNew ? detail::addSource(state_, *original) : detail::keepWhole(state_, holder, source);
     }
     lua_pop(state_, 1);
     detail::keepWhole(state_, holder, source);
@@ -306,6 +316,10 @@ void Call::inherit(int holder, TypeId memberType, const void* member, int source
     Holder to = Holder::push(state_, holder);
     to.prefix = detail::memberPrefix(memberType, member);
     detail::dropAll(state_, to);
+    if (value.control && !value.control->sources.empty()) {
+        lua_pop(state_, 1);
+        return retain(holder, to.prefix, source);
+    }
     if (value.control && value.form->id == memberType) {
         return detail::copyLinks(state_, to, Holder::push(state_, source), true);
     }

@@ -131,6 +131,36 @@ private:
 
 LUAGLUE_BIND inline void collide(Soldier& left, Soldier& right) { left.health = --right.health; }
 
+class LUAGLUE_BIND Line {
+public:
+    [[nodiscard]] std::string text() const { return lines_->at(index_); }
+    [[nodiscard]] Line next() const { return {lines_, index_ + 1}; }
+    void split() { lines_->resize(lines_->size() + 100, "more"); }
+
+private:
+    friend class Script;
+    Line(std::vector<std::string>* lines, std::size_t index) : lines_(lines), index_(index) {}
+
+    std::vector<std::string>* lines_;
+    std::size_t index_;
+};
+
+class LUAGLUE_BIND Script {
+public:
+    [[nodiscard]] Line first() const { return {lines_.get(), 0}; }
+    void load(const char* text) { lines_ = std::make_unique<std::vector<std::string>>(2, text); }
+    void load(const std::string& text) { load(std::to_string(text.size()).c_str()); }
+    void read(const std::function<void(const Script&)>& reader) const { reader(Script()); }
+
+private:
+    std::unique_ptr<std::vector<std::string>> lines_ = std::make_unique<std::vector<std::string>>(2, "empty");
+};
+
+struct LUAGLUE_BIND Bookmark {
+    explicit Bookmark(Line line) : line(line) {}
+    Line line;
+};
+
 struct LUAGLUE_BIND Amount {
     Amount(short /*value*/) : made("short") {}
     Amount(float /*value*/) : made("float") {}

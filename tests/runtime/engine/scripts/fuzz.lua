@@ -2,11 +2,11 @@
 -- crash, and the host checks that nothing leaks.
 math.randomseed(tonumber(os.getenv("FUZZ_SEED")) or 1)
 
-local fields = { "members", "stats", "watched", "onMeet", "name", "colour", "health", "first" }
+local fields = { "members", "stats", "watched", "onMeet", "name", "colour", "health", "first", "line" }
 local functions = { core.dressed, core.namesAfter }
 local methods = {}
 for _, class in ipairs { "Skin", "Entity", "Boss", "Party", "Level", "Camera", "Creature", "LuaBrain",
-    "Space", "Body", "Hinge", "Contact", "Squad", "Soldier" } do
+    "Space", "Body", "Hinge", "Contact", "Squad", "Soldier", "Script", "Line", "Bookmark" } do
     functions[#functions + 1] = core[class].new
     local names = {}
     for name in pairs(core[class]) do names[#names + 1] = name ~= "new" and name or nil end

@@ -138,6 +138,41 @@ function cases.anElementThatHasMovedKeepsWhatItWasGiven()
     same(squad:at(1):colour():sub(1, 5), "moved")
 end
 
+function cases.aCursorEndsLikeAReference()
+    local script = core.Script.new()
+    local line = script:first()
+    local second, copy = line:next(), core.Line.new(line)
+    script:load("new")
+    for _, stale in ipairs({ line, second, copy }) do
+        raises("has replaced", stale.text, stale)
+    end
+    line, second = script:first(), script:first():next()
+    line:split()
+    raises("has replaced", second.text, second)
+    script:read(function(lent) second = lent:first() end)
+    raises("only lent", second.text, second)
+    script = nil
+    check.collect()
+    same(line:next():next():text(), "more")
+end
+
+function cases.aCursorThatIsKeptHoldsItsSourceStill()
+    local script = core.Script.new()
+    local bookmark = core.Bookmark.new(script:first())
+    raises("another object uses", script.load, script, "new")
+    same(bookmark.line:text(), "empty")
+    bookmark = nil
+    script:load("with\0a NUL")
+    same(script:first():text(), "10")
+
+    bookmark = core.Bookmark.new(core.Script.new():first())
+    bookmark.line = script:first()
+    raises("another object uses", script.load, script, "new")
+    bookmark.line = core.Script.new():first()
+    script:load("new")
+    same(script:first():text(), "new")
+end
+
 function cases.aNumberPicksTheWidestOverload()
     same({ core.Amount.new(3).made, core.Amount.new(0.1).made }, { "int64", "double" })
     same({ core.howMade(3), core.howMade(3.0) }, { "int64", "double" })
