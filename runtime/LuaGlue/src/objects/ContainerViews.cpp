@@ -22,6 +22,10 @@ enum ViewValue : std::uint8_t { ViewTable = 1, ViewSource, ViewKey };
 
 const View& viewAt(lua_State* state, int index) { return *static_cast<const View*>(lua_touserdata(state, index)); }
 
+const char* pushName(lua_State* state, const Field& field) {
+    return lua_pushlstring(state, field.name.data(), field.name.size());
+}
+
 /// Pushes the View of the proxy at `index`, or returns false if the value is none. A script can put anything in a proxy
 /// with `rawset`, so its metatable marks the View too.
 bool pushViewOf(lua_State* state, int index) noexcept {
@@ -76,7 +80,7 @@ void pushCurrentTables(lua_State* state, int index) {
         lua_call(state, pushAccessor(state, index, view.field->get), 1);
         lua_pushvalue(state, -1);
     }
-    if (!lua_istable(state, -1)) luaL_error(state, "this part of '%s' no longer exists", view.field->name.data());
+    if (!lua_istable(state, -1)) luaL_error(state, "this part of '%s' no longer exists", pushName(state, *view.field));
 }
 
 void pushViewMetatable(lua_State* state);
@@ -141,9 +145,10 @@ int getViewElement(lua_State* state) {
 int setViewElement(lua_State* state) {
     takeView(state);
     const Field& field = *viewAt(state, 1).field;
-    if (!field.set) return luaL_error(state, "the elements of '%s' are read-only", field.name.data());
+    if (!field.set) return luaL_error(state, "the elements of '%s' are read-only", pushName(state, field));
     if (field.elements == Elements::Keys) {
-        return luaL_error(state, "the elements of the set '%s' cannot be replaced; assign a table", field.name.data());
+        return luaL_error(state, "the elements of the set '%s' cannot be replaced; assign a table",
+                          pushName(state, field));
     }
     pushCurrentTables(state, 1);
     lua_pushvalue(state, 2);
