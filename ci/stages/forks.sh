@@ -10,7 +10,8 @@ mkdir -p "$repository/include" "$workspace"
 luasf() { "$LUASF" -C "$workspace" "$@"; }
 # Optimizing would only make the stage slow.
 quick=(-- -DCMAKE_{C,CXX}_FLAGS_RELEASE='-DNDEBUG -O0 -g0' -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=OFF)
-host=(--target host --toolchain-file "$sysroot/toolchain.cmake")
+# The runner names the sysroot's loader, which `check` allows only in a package that is not wholly pinned.
+host=(--target host --toolchain-file "$sysroot/toolchain.cmake" --lua-root "$sysroot/usr/src/lua")
 
 cp -r "$sysroot/usr/include/SFML" "$repository/include"
 cp -L "$sysroot/usr/share/doc/libsfml-dev/copyright" "$repository/license.md"
