@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::cmake::Config;
 use crate::error::Hint;
@@ -16,7 +16,9 @@ use crate::workspace::{Choices, Workspace};
 /// A game runs on the package given with --package, or else on its own LuaSF/, or else on the one that was built last on
 /// this machine. A game with C++ is compiled first.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  luasf run\n  luasf run --watch asteroids\n  luasf run game.lua --level 3")]
+#[command(
+    after_help = "Examples:\n  luasf run\n  luasf run -- --level 3\n  luasf run --watch asteroids\n  luasf run game.lua --level 3"
+)]
 pub struct Args {
     /// Start again whenever you save a script, a shader, an image or a game's C++
     #[arg(long)]
@@ -38,8 +40,9 @@ pub struct Args {
 impl Args {
     /// `is_named` is whether the user gave the workspace with -C.
     pub fn run(mut self, workspace: &Workspace, is_named: bool) -> Result<()> {
-        let is_path = |word: &OsString| !word.as_encoded_bytes().starts_with(b"-") || Path::new(word).exists();
-        if !self.words.first().is_some_and(is_path) {
+        // clap does not tell whether `--` came before the words.
+        let follows_dashes = std::env::args_os().rev().nth(self.words.len()).is_some_and(|word| word == "--");
+        if self.words.is_empty() || (follows_dashes && Path::new("main.lua").is_file()) {
             return self.run_game(workspace, is_named, Path::new("."));
         }
         let path = PathBuf::from(self.words.remove(0));
@@ -74,14 +77,17 @@ impl Args {
         let game = Game::open(folder)?;
         let package = Package::find(&game, self.package.as_deref(), is_named.then_some(workspace))?;
         package.require_host()?;
-        game::refresh_stubs(&game.folder, &package);
+        // A game in a read-only folder still runs.
+        if let Err(error) = game::refresh_stubs(&game.folder, &package) {
+            ui::warning(format_args!("the editor's stubs are not up to date: {error:#}"));
+        }
         // game.yaml may have changed since the last start.
         let prepare = || Game::open(&game.folder)?.command(workspace, &package, &self.words);
         if self.watch { game::watch(&game.scope(), prepare) } else { run::hand_over(prepare()?) }
     }
 
     fn run_script(&self, workspace: &Workspace, script: &Path) -> Result<()> {
-        let missing = (!script.exists()).then(|| format!("there is no script or folder {}", script.display()));
+        ensure!(script.exists(), "there is no script or folder {}", script.display());
         let runner = match &self.package {
             Some(package) => {
                 let package = Package::open(package)?;
@@ -93,10 +99,7 @@ impl Args {
                 Err(error) if script.ends_with("main.lua") => {
                     return Err(error.hint("to run it as a game, on any package, name its folder in place of main.lua"));
                 }
-                Err(error) => {
-                    missing.iter().for_each(ui::warning);
-                    return Err(error);
-                }
+                Err(error) => return Err(error),
             },
         };
         let prepare = || -> Result<Command> {
@@ -106,9 +109,6 @@ impl Args {
         };
         if !self.watch {
             return run::hand_over(prepare()?);
-        }
-        if let Some(missing) = missing {
-            bail!(missing);
         }
         let script = std::path::absolute(script)?;
         let folder = script.parent().unwrap_or(&script).to_owned();

@@ -92,7 +92,7 @@ impl Game {
 
     /// The text of `LINK` in a shipped game.
     pub fn shipped_link(&self) -> String {
-        format!("name={}\nfolder={SHIPPED_FOLDER}\nshipped=yes\n", self.name)
+        format!("name={}\nversion={}\nfolder={SHIPPED_FOLDER}\nshipped=yes\n", self.name, self.version)
     }
 }
 

@@ -1,6 +1,6 @@
-//! What a game with C++ has only on this machine: a copy of the workspace's package, and local.cmake.
+//! What a game has only on this machine: a package of its own and, with C++, local.cmake.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -19,34 +19,41 @@ use crate::workspace::{Choices, Locked, Settings, Workspace};
 pub(super) const LOCAL_SETTINGS: &str = "local.cmake";
 pub(super) const LOCAL_MARK: &str = "# Written by `luasf new` for this machine.";
 
-/// Returns whether the game had no package yet.
-pub fn add_package(workspace: &Locked, settings: &Settings, folder: &Path, options: &Options) -> Result<bool> {
-    let (package, copy) = (Layout::package(workspace), folder.join(OWN));
-    let is_new = !copy.exists();
-    if is_new {
-        if !options.cmake_args.is_empty() || pipeline::require_collected(workspace, &settings.choices).is_err() {
-            let earlier = PackageInfo::read(&package);
-            let variant = earlier.map_or(Variant::Upstream, |package| package.origin.variant);
-            ui::status("Building", "LuaSF in the workspace, where later games will find it");
-            pipeline::make_package(workspace, settings, variant, Config::Release, options, &mut Summary::default())
-                .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
-                .hint("once that is mended, run this command again")?;
-        }
-        let stage = Stage::beside(&copy)?;
-        pipeline::latest::copy_package(&package, stage.path())?;
-        stage.commit()?;
-    } else {
+/// The workspace's package, which is built first if it is missing or out of date.
+pub fn package_of(workspace: &Locked, settings: &Settings, folder: &Path, options: &Options) -> Result<PathBuf> {
+    let package = Layout::package(workspace);
+    if !options.cmake_args.is_empty() || pipeline::require_collected(workspace, &settings.choices).is_err() {
+        let variant = PackageInfo::read(&package).map_or(Variant::Upstream, |package| package.origin.variant);
+        ui::status("Building", "LuaSF in the workspace, where later games will find it");
+        pipeline::make_package(workspace, settings, variant, Config::Release, options, &mut Summary::default())
+            .with_context(|| format!("{} has its sources, but not LuaSF yet", folder.display()))
+            .hint("once that is mended, run this command again; or give a release's archive with --package")?;
+    }
+    Ok(package)
+}
+
+/// Copies the package in the folder that `source` gives, unless the game has one. Returns whether it had none.
+pub fn add_package(folder: &Path, source: impl FnOnce() -> Result<PathBuf>) -> Result<bool> {
+    let copy = folder.join(OWN);
+    if copy.exists() {
         ui::status(
             "Kept",
             format_args!("the files in {}, also LuaSF/, which may be old or incomplete", folder.display()),
         );
         ui::hint(format_args!("to refresh {}, delete it and run this command again", copy.display()));
+        return Ok(false);
     }
+    let (package, stage) = (source()?, Stage::beside(&copy)?);
+    pipeline::latest::copy_package(&package, stage.path())?;
+    stage.commit().map(|()| true)
+}
+
+pub fn add_local_settings(workspace: &Workspace, choices: &Choices, folder: &Path) -> Result<()> {
     let file = folder.join(LOCAL_SETTINGS);
     if !file.exists() {
-        files::write(&file, local_settings(workspace, &settings.choices, &PackageInfo::read(&copy)?)?)?;
+        files::write(&file, local_settings(workspace, choices, &PackageInfo::read(&folder.join(OWN))?)?)?;
     }
-    Ok(is_new)
+    Ok(())
 }
 
 /// The commands that build and start the game in `folder`, for this machine's shell.

@@ -11,7 +11,7 @@ mod watch;
 
 pub use self::build::Purpose;
 pub use self::folder::{Game, LINK, SHIPPED_FOLDER, why_windows_refuses};
-pub use self::local::{add_package, first_commands};
+pub use self::local::{add_local_settings, add_package, first_commands, package_of};
 pub use self::package::{OWN as OWN_PACKAGE, Package};
 pub use self::run::{name_game_of, refresh_stubs};
 pub use self::template::{Template, add_stubs};

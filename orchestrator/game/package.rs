@@ -48,7 +48,8 @@ impl Package {
     pub fn find(game: &Game, given: Option<&Path>, named: Option<&Workspace>) -> Result<Self> {
         let (package, which) = Self::at_hand(&game.folder, given, named)?.context("found no LuaSF package").hint(
             "build one with `luasf -C DIR all`, where DIR is a new folder; \
-             or download a release's LuaSF-embedded archive, and give it with --package",
+             or download a release's LuaSF-embedded archive, and give it with --package, \
+             or for good with `luasf new GAME --lua --package ARCHIVE`",
         )?;
         let PackageInfo { platform, config, .. } = &package.info;
         ui::status("Using", format_args!("{which} ({} {}, {config})", platform.os, platform.arch));

@@ -12,7 +12,7 @@ use crate::error::Hint;
 use crate::workspace::Workspace;
 use crate::{files, ui};
 
-/// Where the .luarc.json of a game without C++ looks for the stubs.
+/// Where the .luarc.json of a new game looks for the stubs.
 const STUBS: &str = ".luasf/stub";
 /// Tells the runner the name of the save folder.
 const NAME_VARIABLE: &str = "LUASF_GAME_NAME";
@@ -60,14 +60,11 @@ pub fn name_game_of(script: &Path, runner: &mut Command) -> Result<()> {
 }
 
 /// Keeps the editor's stubs those of the package in use, if the game in `folder` asks for them.
-pub fn refresh_stubs(folder: &Path, package: &Package) {
-    let copy = || -> Result<()> {
-        let stubs = package.root.join("stub");
-        let copy_one = |name: &String| files::write(&folder.join(STUBS).join(name), fs_err::read(stubs.join(name))?);
-        files::list(&stubs)?.iter().try_for_each(copy_one)
-    };
-    let is_wanted = fs_err::read_to_string(folder.join(".luarc.json")).is_ok_and(|text| text.contains(STUBS));
-    if is_wanted && let Err(error) = copy() {
-        ui::warning(format_args!("the editor's stubs are not up to date: {error:#}"));
+pub fn refresh_stubs(folder: &Path, package: &Package) -> Result<()> {
+    if !fs_err::read_to_string(folder.join(".luarc.json")).is_ok_and(|text| text.contains(STUBS)) {
+        return Ok(());
     }
+    let stubs = package.root.join("stub");
+    let copy = |name: &String| files::write(&folder.join(STUBS).join(name), fs_err::read(stubs.join(name))?);
+    files::list(&stubs)?.iter().try_for_each(copy)
 }

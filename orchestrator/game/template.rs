@@ -6,12 +6,12 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use image::{ImageFormat, Rgba, RgbaImage};
 
-use super::folder::{SETTINGS, name_of_folder};
+use super::folder::{MAIN, SETTINGS, name_of_folder};
 use super::local::{LOCAL_MARK, LOCAL_SETTINGS};
 use super::{Package, refresh_stubs};
 use crate::error::Hint;
 use crate::workspace::Workspace;
-use crate::{assets, files};
+use crate::{assets, files, ui};
 
 const ICON: &str = "assets/icon.png";
 const SETTINGS_MARK: &str = "# What `luasf run` and `luasf ship` know of this game.";
@@ -37,36 +37,46 @@ impl Template {
         let is_ours = MARKS
             .iter()
             .any(|(name, line)| fs_err::read_to_string(folder.join(name)).is_ok_and(|text| text.contains(line)));
-        if !is_ours && folder.exists() && fs_err::read_dir(folder)?.any(is_visible) {
+        let is_game = is_ours || (folder.join(MAIN).is_file() && !folder.join("CMakeLists.txt").exists());
+        if !is_game && folder.exists() && fs_err::read_dir(folder)?.any(is_visible) {
             return Err(anyhow!("{} is not empty", folder.display()).hint("name a new folder"));
         }
         fs_err::create_dir_all(folder)?;
-        let sources = match self {
-            Self::Lua => "runtime/lua-game",
-            Self::Cpp => "runtime/game",
-        };
+        let mut tree = assets::tree(workspace, "runtime/game")?;
+        if let Self::Lua = self {
+            // Git's and the editor's settings are the same for both kinds, so that C++ can be added later.
+            tree.retain(|name, _| name.starts_with("dot."));
+            tree.extend(assets::tree(workspace, "runtime/lua-game")?);
+        }
         // game.yaml comes first, so that a run that is cut short can be repeated.
-        let made = [(SETTINGS.to_owned(), settings(folder)?.into_bytes()), (ICON.to_owned(), icon()?)];
-        for (name, bytes) in made.into_iter().chain(assets::tree(workspace, sources)?) {
+        if !folder.join(SETTINGS).exists() {
+            files::write(&folder.join(SETTINGS), settings(folder)?)?;
+        }
+        if fs_err::read(folder.join(SETTINGS))?.starts_with(SETTINGS_MARK.as_bytes()) {
+            tree.insert(ICON.to_owned(), icon()?);
+        }
+        for (name, bytes) in tree {
             // Hidden files would not be embedded.
             let path = folder.join(name.strip_prefix("dot").unwrap_or(&name));
             if !path.exists() {
                 files::write(&path, bytes)?;
             }
         }
-        Ok(!is_ours)
+        Ok(!is_game)
     }
 }
 
-/// Gives the editor its stubs at once, if this machine has a package. Otherwise the first run does.
-pub fn add_stubs(folder: &Path) {
-    if let Ok(Some((package, _))) = Package::at_hand(folder, None, None) {
-        refresh_stubs(folder, &package);
-    }
+/// Gives the editor its stubs at once, and returns whether there is a package. Without one, the first run does that.
+pub fn add_stubs(folder: &Path) -> Result<bool> {
+    let package = Package::at_hand(folder, None, None).ok().flatten();
+    Ok(package.map(|(package, _)| refresh_stubs(folder, &package)).transpose()?.is_some())
 }
 
 fn settings(folder: &Path) -> Result<String> {
-    let name = name_of_folder(&dunce::canonicalize(folder)?).unwrap_or_else(|_| "Game".to_owned());
+    let name = name_of_folder(&dunce::canonicalize(folder)?).unwrap_or_else(|error| {
+        ui::warning(format_args!("{error}. It is `Game` until you change {SETTINGS}"));
+        "Game".to_owned()
+    });
     Ok(format!(
         "{SETTINGS_MARK}\n\
          # The name is also that of the program and of the save folder.\n\

@@ -102,12 +102,14 @@ fn real_path(path: &Path) -> PathBuf {
     path.ancestors().find_map(real).unwrap_or_else(|| path.to_owned()).components().collect()
 }
 
-/// A file that the user added, changed or removed. `journal` has those that the game wrote; see runtime/runner/WriteJournal.hpp.
-fn edited_file(before: &Listing, after: &Listing, journal: &Path) -> Result<Option<PathBuf>> {
+/// The files that were added, changed or removed: first the game's, then the user's.
+///
+/// `journal` has those that the game wrote; see runtime/runner/WriteJournal.hpp.
+fn changed_files(before: &Listing, after: &Listing, journal: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let journal = String::from_utf8_lossy(&fs_err::read(journal)?).into_owned();
     let written = BTreeSet::from_iter(journal.split_terminator('\0').map(|path| real_path(path.as_ref())));
-    let mut changed = after.keys().chain(before.keys()).filter(|path| before.get(*path) != after.get(*path));
-    Ok(changed.find(|path| !written.contains(*path)).cloned())
+    let changed = after.keys().chain(before.keys()).filter(|path| before.get(*path) != after.get(*path));
+    Ok(changed.cloned().partition(|path| written.contains(path)))
 }
 
 /// Kills the program when it is dropped.
@@ -136,6 +138,9 @@ pub fn watch(scope: &Scope, mut prepare: impl FnMut() -> Result<Command>) -> Res
     let journal = tempfile::NamedTempFile::with_prefix("luasf-writes-")?.into_temp_path();
     let observe = || scope.observe(&sender).with_context(|| format!("cannot watch {}", scope.folder.display()));
 
+    let name_of = |file: &Path| file.strip_prefix(real_path(&scope.folder)).unwrap_or(file).display().to_string();
+
+    let mut announced = BTreeSet::new();
     let (mut _watcher, mut listing) = observe()?;
     loop {
         let mut running = match prepare() {
@@ -162,12 +167,15 @@ pub fn watch(scope: &Scope, mut prepare: impl FnMut() -> Result<Command>) -> Res
             }
             let before = std::mem::take(&mut listing);
             (_watcher, listing) = observe()?;
-            if let Some(file) = edited_file(&before, &listing, &journal)? {
+            let (written, edited) = changed_files(&before, &listing, &journal)?;
+            for file in written.into_iter().filter(|file| announced.insert(file.clone())) {
+                ui::status("Ignoring", format_args!("{}, which the game has opened for writing", name_of(&file)));
+            }
+            if let Some(file) = edited.into_iter().next() {
                 break file;
             }
         };
         drop(running);
-        let name = edited.strip_prefix(real_path(&scope.folder)).unwrap_or(&edited);
-        ui::status("Restarting", format_args!("because {} changed", name.display()));
+        ui::status("Restarting", format_args!("because {} changed", name_of(&edited)));
     }
 }

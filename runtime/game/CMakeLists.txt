@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
+if(POLICY CMP0156)
+    cmake_policy(SET CMP0156 NEW)
+endif()
 # `luasf ship` and `luasf run --package` name another package, and its toolchain.
 if(NOT DEFINED LUASF_PACKAGE)
     set(LUASF_PACKAGE "${CMAKE_CURRENT_SOURCE_DIR}/LuaSF")

@@ -94,7 +94,10 @@ private:
         auto& self = *static_cast<IsolatedEffect*>(lua_touserdata(state, 1));
         setExit(state, exitAtOnce, &self.vm_);
         joinGame(state, self.game_);
-        if (!self.game_.isLooseScript) searchModulesIn(state, ".");
+        if (!self.game_.isLooseScript) {
+            forgetSearchPaths(state);
+            searchModulesIn(state, ".");
+        }
         searchModulesIn(state, self.folder_.c_str());
         runFile(state, self.words_[0], self.words_.subspan(1));
         lua_rawsetp(state, LUA_REGISTRYINDEX, &receiverKey);

@@ -39,7 +39,8 @@ void appendToLog(const char* message, Logging logging) {
         const std::time_t now = std::time(nullptr);
         std::strftime(date.data(), date.size(), "%Y-%m-%d %H:%M:%S UTC", std::gmtime(&now));
         std::ofstream file(path, std::ios::app);
-        if (file << date.data() << '\n' << message << "\n\n" << std::flush) log.writtenTo = toUtf8(path);
+        file << date.data() << ", " << log.game->name << ' ' << log.game->version << " on " << systemName << '\n';
+        if (file << message << "\n\n" << std::flush) log.writtenTo = toUtf8(path);
     } catch (const std::exception&) {
         // Without a save folder, stderr and the dialog still have the error.
     }

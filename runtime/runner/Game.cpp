@@ -11,11 +11,14 @@ std::optional<Game> Game::linkedTo(const Path& program) {
     std::ifstream file(home / linkFile);
     if (!file) return std::nullopt;
 
-    Game game{toUtf8(program.stem()), home};
+    Game game;
+    game.name = toUtf8(program.stem());
+    game.folder = home;
     for (std::string line; std::getline(file, line);) {
         if (line.ends_with('\r')) line.pop_back();
         const std::string value = line.substr(line.find('=') + 1);
         if (line.starts_with("name=")) game.name = value;
+        if (line.starts_with("version=")) game.version = value;
         if (line.starts_with("folder=")) game.folder = weakly_canonical(home / fromUtf8(value));
         if (line.starts_with("shipped=")) game.isShipped = true;
     }

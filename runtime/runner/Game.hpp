@@ -9,7 +9,8 @@ struct lua_State;
 
 namespace lua_sf::runner {
 
-/// `luasf` writes this file beside a game's program: lines `name=NAME`, `folder=PATH`, and maybe `shipped=yes`.
+/// `luasf` writes this file beside a game's program: lines `name=NAME`, `folder=PATH`, and maybe `version=VERSION` and
+/// `shipped=yes`.
 constexpr const char* linkFile = "luasf-game.txt";
 
 struct Game {
@@ -27,6 +28,7 @@ struct Game {
 
     std::string name;
     Path folder;  ///< Absolute.
+    std::string version;
     bool isShipped = false;
     /// A script that was named by itself keeps the current folder.
     bool isLooseScript = false;

@@ -58,6 +58,7 @@ int runScript(lua_State* state) {
     preload(state, "LuaSF.runner", openRunner);
     joinGame(state, program.game);
     setExit(state, shutDownAndExit, &program);
+    if (!program.game.isLooseScript) forgetSearchPaths(state);
     searchModulesIn(state, program.moduleFolder.c_str());
     setArguments(state, program.commandLine);
     for (const HostModule& module : program.modules) {

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 
 #include "ErrorReporter.hpp"
 
@@ -11,26 +12,46 @@ namespace lua_sf::runner {
 namespace {
 
 // In each search path, @ stands for the folder.
-constexpr const char* luaModules = "@" LUA_DIRSEP "?.lua;@" LUA_DIRSEP "?" LUA_DIRSEP "init.lua;";
+constexpr const char* luaModules = "@" LUA_DIRSEP "?.lua;@" LUA_DIRSEP "?" LUA_DIRSEP "init.lua";
 #if defined(_WIN32)
-constexpr const char* nativeModules = "@\\?.dll;";
+constexpr const char* nativeModules = "@\\?.dll";
 #elif defined(__APPLE__)
-constexpr const char* nativeModules = "@/?.so;@/?.dylib;";
+constexpr const char* nativeModules = "@/?.so;@/?.dylib";
 #else
-constexpr const char* nativeModules = "@/?.so;";
+constexpr const char* nativeModules = "@/?.so";
 #endif
 
 void prependSearchPath(lua_State* state, const char* field, const char* pattern, const char* folder) {
     lua_getglobal(state, LUA_LOADLIBNAME);
     luaL_gsub(state, pattern, "@", folder);
-    lua_getfield(state, -2, field);
-    lua_concat(state, 2);
+    lua_pushliteral(state, LUA_PATH_SEP);
+    lua_getfield(state, -3, field);
+    lua_rawlen(state, -1) == 0 ? lua_pop(state, 2) : lua_concat(state, 3);
     lua_setfield(state, -2, field);
     lua_pop(state, 1);
 }
 
+/// Pushes the error at index 1 as text. A plain table's address would tell nobody anything, so its fields are listed.
+const char* describeError(lua_State* state) {
+    if (!lua_istable(state, 1) || luaL_getmetafield(state, 1, "__tostring") != LUA_TNIL) {
+        return luaL_tolstring(state, 1, nullptr);
+    }
+    constexpr int mostFields = 20;
+    lua_settop(state, 1);
+    lua_pushliteral(state, "{");
+    lua_pushnil(state);
+    for (int count = 0; count < mostFields && lua_next(state, 1) != 0; ++count) {
+        const char* key = luaL_tolstring(state, 3, nullptr);
+        const char* value = luaL_tolstring(state, 4, nullptr);
+        lua_pushfstring(state, "%s%s %s = %s", lua_tostring(state, 2), count == 0 ? "" : ",", key, value);
+        lua_replace(state, 2);
+        lua_settop(state, 3);
+    }
+    return lua_pushfstring(state, "%s }", lua_tostring(state, 2));
+}
+
 int addTraceback(lua_State* state) {
-    luaL_traceback(state, state, luaL_tolstring(state, 1, nullptr), 1);
+    luaL_traceback(state, state, describeError(state), 1);
     return 1;
 }
 
@@ -53,6 +74,15 @@ void setExit(lua_State* state, int (*exit)(lua_State*), void* context) {
     lua_pushlightuserdata(state, context);
     lua_pushcclosure(state, exit, 1);
     lua_setfield(state, -2, "exit");
+    lua_pop(state, 1);
+}
+
+void forgetSearchPaths(lua_State* state) {
+    lua_getglobal(state, LUA_LOADLIBNAME);
+    for (const char* field : {"path", "cpath"}) {
+        lua_pushliteral(state, "");
+        lua_setfield(state, -2, field);
+    }
     lua_pop(state, 1);
 }
 

@@ -17,6 +17,9 @@ int exitStatus(lua_State* state);
 /// Replaces os.exit with `exit`, whose first upvalue is `context`.
 void setExit(lua_State* state, int (*exit)(lua_State*), void* context);
 
+/// Keeps `require` from the system's folders and LUA_PATH, where a player would not have the same modules.
+void forgetSearchPaths(lua_State* state);
+
 /// Makes `require` look in `folder` first, for Lua modules and for native ones.
 void searchModulesIn(lua_State* state, const char* folder);
 

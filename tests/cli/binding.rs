@@ -180,7 +180,7 @@ fn new_replaces_nothing_and_can_be_repeated() {
     fs::remove_file(context.path("game/.luarc.json")).unwrap();
     context.run(&["--offline", "new", "game"]).fails().says("run this command again");
     assert_eq!(context.read("game/main.lua"), "edited");
-    assert!(context.read("game/.luarc.json").contains(r#"["LuaSF/stub", "stubs"]"#));
+    assert!(context.read("game/.luarc.json").contains(r#"[".luasf/stub", "stubs"]"#));
 }
 
 #[test]

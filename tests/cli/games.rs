@@ -115,7 +115,16 @@ fn a_lua_game_is_made_without_building_and_says_how_to_get_a_package() {
     context.run(&["run", "true #1"]).fails().says("found no LuaSF package").says("luasf -C DIR all").says("--package");
     context.run(&["run", "--package", "true #1", "true #1"]).fails().says("it has no build-info.json");
     context.run(&["run"]).fails().says("it has no main.lua").says("--lua");
-    context.run(&["run", "ture"]).fails().says("there is no script or folder ture");
+    context.run(&["run", "ture"]).fails().says("error: there is no script or folder ture");
+
+    context.write("by hand/main.lua", "mine");
+    context.write("by hand/game.yaml", "name: Mine");
+    context.run(&["new", "by hand", "--lua"]).succeeds().says("It needs a package");
+    let names = [".gitignore", ".luarc.json", "game.yaml", "main.lua"];
+    assert_eq!(files_under(&context.path("by hand")), names.map(PathBuf::from));
+    context.run(&["new", " odd", "--lua"]).succeeds().says("It is `Game` until you change game.yaml");
+    context.run(&["new", "other", "--package", "by hand"]).fails().says("it has no build-info.json");
+    assert!(!context.path("other").exists());
 }
 
 /// One test, since all its parts need a compiled package.
@@ -139,7 +148,7 @@ fn from_each_package_and_any_folder(tiny: &Tiny) {
     fs::rename(tiny.path("output"), tiny.path("hidden")).unwrap();
     plays(tiny, &mut luasf(tiny, &["run", "a; gäme", "-x", "--watch"]), "|-x|--watch").says("was built last");
     plays(tiny, luasf(tiny, &["run"]).current_dir(&game), "");
-    plays(tiny, luasf(tiny, &["run", "--", "--level", "3"]).current_dir(&game), "|--level|3");
+    plays(tiny, luasf(tiny, &["run", "--", "art", "-x"]).current_dir(&game), "|art|-x");
     fs::rename(tiny.path("hidden"), tiny.path("output")).unwrap();
     plays(tiny, &mut luasf(tiny, &["-C", "workspace", "run", "a; gäme"]), "").says("the workspace's package");
 
@@ -148,10 +157,9 @@ fn from_each_package_and_any_folder(tiny: &Tiny) {
     let archive = format!("workspace/output/packages/{}", archive.display());
     plays(tiny, &mut luasf(tiny, &["run", "a; gäme", "--package", &archive, "--", "--watch"]), "|--watch")
         .says(&archive);
-    fs::rename(tiny.path(PACKAGE), game.join("LuaSF")).unwrap();
+    outcome(&mut luasf(tiny, &["new", "a; gäme", "--lua", "--package", &archive])).succeeds();
     plays(tiny, &mut luasf(tiny, &["run", "a; gäme"]), "").says("the game's own package");
     plays(tiny, &mut luasf(tiny, &["run", "--package", &archive, "a; gäme"]), "").says(&archive);
-    fs::rename(game.join("LuaSF"), tiny.path(PACKAGE)).unwrap();
 
     // A script keeps the current folder, and shares the save folder of the game that it lies in.
     write(&game.join("tool.lua"), "print(io.open('main.lua'), require('LuaSF.game').saveFolder():match('[^/]*$'))");
@@ -170,19 +178,22 @@ fn as_it_is_shipped(tiny: &Tiny) {
         let start = || in_place_of(&luasf(tiny, &[]), programs.join(format!("Jeu{EXE_SUFFIX}")));
         assert_eq!(outcome(&mut start()).says("Jeu cannot find its game").code, Some(2));
 
-        write(&resources.join("luasf-game.txt"), "name=Mön Jeu\nfolder=game-data\nshipped=yes\n");
+        write(&resources.join("luasf-game.txt"), "name=Mön Jeu\nversion=1.2\nfolder=game-data\nshipped=yes\n");
         write_game(&resources.join("game-data"));
         fs::remove_file(saves(tiny).join("error.log")).ok();
         plays(tiny, start().arg("é"), "|é");
         assert!(!saves(tiny).join("error.log").exists());
 
-        for broken in ["error('first')", "error('second')"] {
+        for broken in ["error('first')", "error({ code = 3 })", "require('outside')"] {
             write(&resources.join("game-data/main.lua"), broken);
-            outcome(&mut start()).fails().says("main.lua:1:");
+            write(&tiny.outside("outside.lua"), "");
+            outcome(start().env("LUA_PATH", tiny.outside("?.lua"))).fails().says("main.lua:1:");
         }
         let log = fs::read_to_string(saves(tiny).join("error.log")).unwrap();
         assert!(
-            ["main.lua:1: first", "main.lua:1: second", "traceback"].iter().all(|part| log.contains(part)),
+            ["Mön Jeu 1.2 on", "main.lua:1: first", "{ code = 3 }", "'outside' not found", "traceback"]
+                .iter()
+                .all(|part| log.contains(part)),
             "{log}"
         );
     }
@@ -198,7 +209,7 @@ fn under_watch(tiny: &Tiny) {
     write(&game.join("main.lua"), saving);
     write(&game.join("lib/word.lua"), "return 'first'");
     let watched = Watched::start(luasf(tiny, &["run", "watched", "--watch"]));
-    watched.next_with("started first");
+    watched.next_with("Ignoring save.lua");
 
     let edits = [("shaders/new/blur.frag", ""), ("hero.PNG", ""), ("lib/word.lua", "return 'second'")];
     for (name, text) in edits {
@@ -217,7 +228,8 @@ fn under_watch(tiny: &Tiny) {
 /// The template's own CMakeLists.txt and main.cpp, around a class that the tiny library can serve.
 fn with_cpp(tiny: &Tiny) {
     let (made, moved) = (tiny.outside("made"), tiny.outside("moved é"));
-    tiny.run(&["new", "../made"]).succeeds();
+    tiny.run(&["new", "../made", "--lua"]).succeeds();
+    tiny.run(&["new", "../made", "--package", PACKAGE]).succeeds();
     let project = fs::read_to_string(made.join("CMakeLists.txt")).unwrap();
     write(&made.join("CMakeLists.txt"), project.replace(" SFML::Graphics", "").replace("STUB_DIR", "PARTS 1 STUB_DIR"));
     let player = "#include <LuaGlue/Annotations.hpp>\nstruct LUAGLUE_BIND Player { int lives() const; };";

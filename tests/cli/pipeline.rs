@@ -281,7 +281,8 @@ fn an_odd_workspace_path_works_with_ninja_in_a_developer_prompt() {
 #[test]
 fn commands_that_need_a_build_say_so_and_write_nothing() {
     let context = Context::new();
-    context.run(&["run", "game.lua"]).fails().says("nothing is built").says("luasf all");
+    fs::write(context.outside("game.lua"), "").unwrap();
+    context.run(&["run", "../game.lua"]).fails().says("nothing is built").says("luasf all");
     assert!(files_under(&context.workspace).is_empty());
     context.run(&["collect"]).fails().says("nothing is built");
     for args in [["build", "Fast", "ME"], ["build", "Debug", "Release"], ["build", "-j", "0"]] {
