@@ -8,7 +8,7 @@
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-all=(rust quickstart binding integration address-sanitizer thread-sanitizer)
+all=(rust quickstart binding libraries integration address-sanitizer thread-sanitizer)
 compilers=(other-hosts libclang mobile forks lua zig)
 named=()
 for argument; do

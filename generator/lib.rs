@@ -12,7 +12,7 @@ mod parse;
 mod plan;
 mod rules;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -47,6 +47,10 @@ pub struct Job {
     pub rules: Vec<RulesFile>,
     /// Modules whose types this one may use.
     pub imports: Vec<Import>,
+    /// The symbols of the libraries that implement the headers. What they lack is not bound.
+    pub defined_symbols: HashSet<String>,
+    /// Whether the rules already exclude each member that does not compile for an instance. That spares a parse.
+    pub trusts_instances: bool,
     /// Whether to write `luaopen_NAME`. A module without it is part of a library, whose code also holds the stub.
     pub has_entry_point: bool,
     /// Fixes the number of source files, for a build system that must know their names.
@@ -74,6 +78,8 @@ pub fn generate(job: &Job) -> Result<Generated> {
         source: &sources.source(),
         headers: &sources.headers(),
         separable: &if job.has_entry_point { sources.separable_headers() } else { Vec::new() },
+        own_headers: &sources.own_headers(),
+        reads_symbols: !job.defined_symbols.is_empty(),
         include_dirs: &job.include_dirs,
         clang_args: &job.clang_args,
         namespaces: &sources.top_level_namespaces(),
@@ -85,7 +91,7 @@ pub fn generate(job: &Job) -> Result<Generated> {
     let mut files = emit::all(&module)?;
     if let Some(name) = &rules.manifest {
         let manifest =
-            emit::api_json::manifest(api.declarations.iter().filter(|decl| rules.is_of_library(decl)), &|name| {
+            emit::api_json::manifest(api.declarations.iter().filter(|decl| rules.is_in_manifest(decl)), &|name| {
                 rules.is_opaque(name)
             })?;
         ensure!(files.insert(name.clone(), manifest).is_none(), "the manifest cannot be named {name}");

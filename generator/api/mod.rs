@@ -7,7 +7,7 @@ mod types;
 
 pub use header_graph::{HeaderGraph, Headers, names_in};
 pub use standard::{Form, is_standard, standard_integer};
-pub use traits::{Answers, Compiler, Traits};
+pub use traits::{Answers, Compiler, Traits, Trial};
 pub use types::{Substitution, Type, mentions, replace_identifiers, split_list, unrooted};
 
 /// The file name of the text that includes the headers and holds the rules' own code.
@@ -19,10 +19,10 @@ pub const RUNTIME_FOLDER: &str = "LuaGlue/";
 #[derive(Clone, Debug, Default)]
 pub struct Api {
     pub declarations: Vec<Decl>,
+    /// By the name of each alias, a text that is the same where the targets are, as with `int` and `std::int32_t`.
+    pub identities: std::collections::HashMap<String, String>,
     /// If a source file of the bindings may leave out the headers that it does not need.
     pub header_graph: Option<HeaderGraph>,
-    /// The files that were asked for, without those that they include.
-    pub named_headers: std::collections::HashSet<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +33,8 @@ pub struct Decl {
     /// Relative to its include folder, with `/` separators.
     pub file: String,
     pub line: u32,
+    /// Whether its file is a header that the module names, or one of the same library.
+    pub is_of_library: bool,
     pub access: Access,
     /// The raw comment.
     pub doc: String,
@@ -42,7 +44,16 @@ pub struct Decl {
     pub marks: Vec<String>,
     /// Names of template parameters.
     pub template: Vec<String>,
+    /// What a library must define for it, if the job has libraries.
+    pub symbol: Option<Symbol>,
     pub kind: DeclKind,
+}
+
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub name: String,
+    /// Of the header that declares it.
+    pub folder: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +81,8 @@ pub struct Class {
     pub is_union: bool,
     pub is_abstract: bool,
     pub is_final: bool,
+    /// The arguments that a partial specialization is for.
+    pub pattern: Vec<Type>,
     pub bases: Vec<Base>,
     pub members: Vec<Decl>,
 }
@@ -125,6 +138,8 @@ pub struct Function {
     pub is_deleted: bool,
     pub is_defaulted: bool,
     pub is_variadic: bool,
+    /// Has the attribute `format(printf, ...)`.
+    pub is_printf: bool,
     pub is_consteval: bool,
     /// Has a `requires` clause.
     pub is_constrained: bool,
@@ -134,13 +149,15 @@ pub struct Function {
     pub consumes_receiver: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Parameter {
     /// `argN` where the header gives none.
     pub name: String,
     pub ty: Type,
     /// The default's source text.
     pub default: Option<String>,
+    /// The same with its names qualified, if code outside its class can spell it.
+    pub portable_default: Option<String>,
     pub marks: Vec<String>,
     pub line: u32,
 }
@@ -150,7 +167,8 @@ pub struct Variable {
     pub ty: Type,
     /// A non-static data member.
     pub is_field: bool,
-    pub is_bit_field: bool,
+    /// Of a bit-field.
+    pub width: Option<u32>,
     pub has_initializer: bool,
     /// The value of a constant that is a string literal.
     pub text: Option<String>,
@@ -181,6 +199,10 @@ impl Decl {
     /// The `+` of `operator+`.
     pub fn operator_symbol(&self) -> Option<&str> {
         self.name.strip_prefix("operator").filter(|rest| rest.starts_with(|it| !types::is_identifier_letter(it)))
+    }
+
+    pub fn is_member_of_instance(&self) -> bool {
+        self.qualified_name.strip_suffix(&self.name).is_some_and(|scope| scope.ends_with(">::"))
     }
 
     pub fn is_operator(&self) -> bool {
@@ -237,6 +259,7 @@ impl Decl {
         instance.template.retain(|parameter| !arguments.contains_key(parameter));
         match &mut instance.kind {
             DeclKind::Class(class) => {
+                class.pattern.iter_mut().for_each(|ty| *ty = ty.substitute(arguments));
                 class.bases.iter_mut().for_each(|base| base.ty = base.ty.substitute(arguments));
                 for member in &mut class.members {
                     *member = member.instantiate(format!("{qualified_name}::{}", member.name), arguments);
@@ -244,7 +267,12 @@ impl Decl {
             }
             DeclKind::Function(function) => {
                 function.result = function.result.substitute(arguments);
-                function.parameters.iter_mut().for_each(|p| p.ty = p.ty.substitute(arguments));
+                for parameter in &mut function.parameters {
+                    parameter.ty = parameter.ty.substitute(arguments);
+                    let fill =
+                        |text: &String| replace_identifiers(text, |word| arguments.get(word).map(Type::to_string));
+                    parameter.portable_default = parameter.portable_default.as_ref().map(fill);
+                }
             }
             DeclKind::Variable(Variable { ty, .. }) | DeclKind::Alias(ty) => *ty = ty.substitute(arguments),
             DeclKind::Namespace(_) | DeclKind::Enum(_) | DeclKind::Using => {}

@@ -31,7 +31,11 @@ pub enum Form {
     OtherContainer,
     /// A number with a unit and no Lua form.
     Quantity,
-    Stream,
+    /// Lua gives its text.
+    InputStream,
+    /// Lua gets its text.
+    OutputStream,
+    OtherStream,
 }
 
 pub struct Standard {
@@ -86,12 +90,12 @@ const TABLE: &[Standard] = &[
     row("stack", Form::OtherContainer, None, false),
     row("chrono::duration", Form::Quantity, None, true),
     row("chrono::time_point", Form::Quantity, None, true),
-    row("basic_istream", Form::Stream, None, false),
-    row("basic_ostream", Form::Stream, None, false),
-    row("basic_iostream", Form::Stream, None, false),
-    row("basic_stringstream", Form::Stream, None, false),
-    row("basic_istringstream", Form::Stream, None, false),
-    row("basic_ostringstream", Form::Stream, None, false),
+    row("basic_istream", Form::InputStream, None, false),
+    row("basic_ostream", Form::OutputStream, None, false),
+    row("basic_iostream", Form::OtherStream, None, false),
+    row("basic_stringstream", Form::OtherStream, None, false),
+    row("basic_istringstream", Form::OtherStream, None, false),
+    row("basic_ostringstream", Form::OtherStream, None, false),
 ];
 
 /// The letters of which LuaGlue converts a string.
@@ -167,6 +171,10 @@ impl Type {
     /// What a `std::shared_ptr` or a `std::unique_ptr` points at.
     pub fn smart_pointee(&self) -> Option<&Type> {
         self.inside(Form::SharedPointer).or(self.inside(Form::UniquePointer))
+    }
+
+    pub fn is_stream(&self) -> bool {
+        matches!(self.form(), Some(Form::InputStream | Form::OutputStream | Form::OtherStream))
     }
 
     pub fn is_char(&self) -> bool {

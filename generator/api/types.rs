@@ -42,7 +42,7 @@ pub enum Type {
     Unspellable(String),
 }
 
-/// Template arguments by parameter name.
+/// Template arguments by parameter name, and other dependent types by their text.
 pub type Substitution = HashMap<String, Type>;
 
 impl Type {
@@ -93,6 +93,15 @@ impl Type {
         self.referent().is_some_and(|target| !target.is_const())
     }
 
+    /// As a parameter of this type is passed: an array as a pointer.
+    pub fn decayed(&self) -> Type {
+        match self.plain() {
+            Type::Array(element, _) if self.is_const() => Type::Pointer((**element).clone().constant().into()),
+            Type::Array(element, _) => Type::Pointer(element.clone()),
+            _ => self.clone(),
+        }
+    }
+
     pub fn is_rvalue_reference(&self) -> bool {
         matches!(self.plain(), Type::RvalueReference(_))
     }
@@ -135,12 +144,36 @@ impl Type {
 
     pub fn substitute(&self, arguments: &Substitution) -> Type {
         match self {
-            Type::Parameter(name) => arguments.get(name).unwrap_or(self).clone(),
+            Type::Parameter(name) | Type::Unspellable(name) => arguments.get(name).unwrap_or(self).clone(),
+            Type::Constant(text) if arguments.contains_key(text) => arguments[text].clone(),
             Type::Constant(text) => {
                 Type::Constant(replace_identifiers(text, |word| arguments.get(word).map(Type::to_string)))
             }
             other => other.map(&|inner| inner.substitute(arguments)),
         }
+    }
+
+    /// Whether `actual` is this type with some arguments for `parameters`, which are added to `found`.
+    pub fn deduce(&self, actual: &Type, parameters: &[String], found: &mut Substitution) -> bool {
+        match (self, actual) {
+            (Type::Parameter(name) | Type::Constant(name), _) if parameters.contains(name) => {
+                found.entry(name.clone()).or_insert_with(|| actual.clone()).canonical() == actual.canonical()
+            }
+            (Type::Alias { target, .. }, _) => target.deduce(actual, parameters, found),
+            (_, Type::Alias { target, .. }) => self.deduce(target, parameters, found),
+            (Type::Named { name, arguments }, Type::Named { name: other, arguments: given }) => {
+                name == other && Type::deduce_all(arguments, given, parameters, found)
+            }
+            (Type::Const(inner), Type::Const(given))
+            | (Type::Pointer(inner), Type::Pointer(given))
+            | (Type::Reference(inner), Type::Reference(given)) => inner.deduce(given, parameters, found),
+            _ => self == actual,
+        }
+    }
+
+    pub fn deduce_all(patterns: &[Type], actual: &[Type], parameters: &[String], found: &mut Substitution) -> bool {
+        patterns.len() == actual.len()
+            && patterns.iter().zip(actual).all(|(it, given)| it.deduce(given, parameters, found))
     }
 
     /// Whether `test` holds for this type or any type inside it.

@@ -126,7 +126,7 @@ impl Writer<'_> {
             access: access_name(decl.access),
             ..Node::default()
         };
-        if decl.access == Access::Private {
+        if decl.access == Access::Private || matches!(&decl.kind, DeclKind::Class(it) if !it.pattern.is_empty()) {
             return None;
         }
         if (self.is_opaque)(&decl.qualified_name) {

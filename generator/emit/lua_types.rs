@@ -51,6 +51,7 @@ impl Namer<'_> {
             Shape::Integer => "integer".into(),
             Shape::Number => "number".into(),
             Shape::Text => "string".into(),
+            Shape::Opaque(_) => "userdata".into(),
             Shape::Enum { path, .. } if self.converts && self.is_flags(path) => format!("{path}|integer"),
             Shape::Enum { path: name, .. } | Shape::Custom(name) => name.clone(),
             Shape::Class(index) => {

@@ -1,6 +1,6 @@
 //! The binding model: what Lua gets, and how each call reaches C++. Every emitter reads this one model.
 //!
-//! It holds types, names and small enums. The only C++ text in it is `Code`, which comes from a rule.
+//! It holds types, names and small enums. The only C++ text in it is `Code`, which comes from a rule or is a default argument.
 
 mod callbacks;
 mod function;
@@ -15,9 +15,9 @@ use crate::api::{HeaderGraph, Type};
 pub use callbacks::{CallbackCodec, Fallback, Filled, Implementation, Lend, Lent, Override, Route};
 pub use function::{Function, Metamethod, Role, Shortcut};
 pub use output::{Alternative, Output, Push, Value};
-pub use overload::{Argument, Callee, Capture, Kind, Overload, Pass, Passed, Place, Read};
+pub use overload::{Argument, Callee, Capture, Fill, Kind, Opaque, Overload, Pass, Passed, Place, Read};
 pub use shape::Shape;
-pub use steps::{Action, Code, Holder, Initializer, Link, Precondition, Slot, Step};
+pub use steps::{Action, Bound, Code, Holder, Initializer, Link, Precondition, Slot, Step};
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -181,6 +181,9 @@ pub struct Covered {
     pub declaration: String,
     pub file: String,
     pub line: u32,
+    /// A template, or a member of an instance of one.
+    #[serde(rename = "template", skip_serializing_if = "std::ops::Not::not")]
+    pub is_template: bool,
     #[serde(flatten)]
     pub status: Status,
 }

@@ -1,6 +1,6 @@
 //! The results of a call: where each comes from, and how it goes to Lua.
 
-use super::{Code, Place, Shape};
+use super::{Bound, Code, Opaque, Place, Shape};
 use crate::api::Type;
 
 /// One alternative of a class that wraps a variant, with the member templates that ask for it.
@@ -36,6 +36,15 @@ pub enum Value {
         count: Code,
         as_string: bool,
     },
+    /// A local text, up to its first NUL.
+    Terminated(String),
+    /// What the call wrote to a local stream.
+    Streamed(String),
+    Opaque(Opaque, Box<Value>),
+    /// How many elements the receiver has.
+    Count(Bound),
+    /// The three values by which `pairs` walks the receiver's elements.
+    Iterator,
     /// The bytes of a result that is a container.
     Bytes,
     /// Text such as "Point(1, 2)".
@@ -58,7 +67,7 @@ pub enum Value {
         container: Type,
         index: String,
         index_type: Type,
-        count: Code,
+        count: Bound,
     },
 }
 

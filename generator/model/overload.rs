@@ -31,6 +31,22 @@ pub enum Read {
     },
     /// The script's methods for this generated subclass.
     Methods(Type),
+    Opaque(Opaque),
+}
+
+/// A pointer that only parameters of the same `name` accept.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opaque {
+    pub pointer: Type,
+    pub name: String,
+}
+
+/// What an argument's local holds if the script leaves the argument out, and the body uses it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fill {
+    pub ty: Type,
+    /// The C++ default, or else an empty value.
+    pub value: Option<Code>,
 }
 
 /// One argument of a call from Lua.
@@ -44,6 +60,7 @@ pub struct Argument {
     pub is_writable: bool,
     /// Takes plain tables and whatever its class is implicitly constructed from.
     pub converts: bool,
+    pub fill: Option<Fill>,
 }
 
 /// How a local reaches a C++ parameter.
@@ -58,6 +75,16 @@ pub enum Pass {
     Copy(Type),
     /// A pointer to its elements.
     Data,
+    /// A stream that reads its text.
+    Stream,
+    /// A pointer past its elements.
+    End,
+    /// The address of what an optional holds, or null.
+    AddressIfAny,
+    /// No local, but the format that prints the next argument as it is.
+    TextFormat,
+    /// No local, but the parameter's own default.
+    Default(Fill),
     /// The number of its elements, as this type.
     Length(Type),
     /// The handle that it stands in for.
@@ -104,6 +131,8 @@ pub enum Callee {
     /// By qualified name.
     Function(String),
     Constructor(Type),
+    /// Converts the receiver.
+    Cast(Type),
     /// A prefix or infix operator.
     Operator(String),
     /// The receiver's `operator[]`. If a second argument is passed, the element is assigned from it.
@@ -140,6 +169,8 @@ pub struct Overload {
     pub required: usize,
     /// Counts that another overload has taken, or makes ambiguous.
     pub lost_counts: Vec<usize>,
+    /// The parameters that a script cannot give, each with the reason.
+    pub unreachable: Vec<(String, String)>,
 
     /// A body runs these three lists in order, with its links prepared after the second. Locals are trivial.
     pub locals: Vec<Step>,
@@ -161,6 +192,8 @@ pub struct Overload {
     /// Takes the numbers of a value that another overload takes whole.
     pub is_spread: bool,
     pub is_preferred: bool,
+    /// Takes text for a stream or a pair of parameters, so it loses to an overload that takes the text as it is.
+    pub is_adapted: bool,
     pub waits: bool,
     /// May run Lua or leave the VM, so its arguments are busy meanwhile.
     pub is_guarded: bool,
@@ -174,7 +207,7 @@ impl Read {
         match self {
             Read::OrNil(inner) => inner.ty(),
             Read::Plain(ty) | Read::Size(ty) | Read::Buffer(ty) | Read::Methods(ty) => ty,
-            Read::Coded { function, .. } => function,
+            Read::Coded { function: ty, .. } | Read::Opaque(Opaque { pointer: ty, .. }) => ty,
         }
     }
 }
@@ -182,7 +215,15 @@ impl Read {
 impl Argument {
     /// One that its codec reads into a temporary.
     pub fn temporary(name: &str, read: Read, shape: Shape) -> Argument {
-        Argument { name: name.to_owned(), read, shape, kind: Kind::Custom, is_writable: false, converts: false }
+        Argument {
+            name: name.to_owned(),
+            read,
+            shape,
+            kind: Kind::Custom,
+            is_writable: false,
+            converts: false,
+            fill: None,
+        }
     }
 
     pub fn or_nil(self) -> Argument {
@@ -221,7 +262,9 @@ impl Overload {
     /// Notes how many arguments each step needs, once all arguments are known.
     pub fn settle_steps(&mut self) {
         for step in [&mut self.requires, &mut self.before, &mut self.after].into_iter().flatten() {
-            step.needs = self.arguments.iter().rposition(|it| step.action.uses(&it.name)).map_or(0, |last| last + 1);
+            let is_precondition = matches!(step.action, Action::Require(_));
+            let is_needed = |it: &Argument| step.action.uses(&it.name) && !(is_precondition && it.fill.is_some());
+            step.needs = self.arguments.iter().rposition(is_needed).map_or(0, |last| last + 1);
         }
     }
 
@@ -242,6 +285,13 @@ impl Overload {
     pub fn is_simple(&self) -> bool {
         let objects = self.outputs.iter().filter(|output| !output.shape.is_scalar()).count();
         let searches = self.outputs.iter().any(|output| matches!(output.value, Value::AnyPayload(_)));
-        !self.is_guarded && objects <= 1 && !searches && self.before.is_empty() && self.after.is_empty()
+        let is_scalar = |it: &Argument| it.shape.present().is_scalar() || it.kind == Kind::Value;
+        let fills_objects = self.arguments.iter().any(|it| it.fill.is_some() && !is_scalar(it));
+        !self.is_guarded
+            && objects <= 1
+            && !searches
+            && !fills_objects
+            && self.before.is_empty()
+            && self.after.is_empty()
     }
 }

@@ -34,6 +34,8 @@ pub enum Shape {
         /// The Lua type, where a rule gives it in place of the two lists.
         declared: Option<String>,
     },
+    /// A pointer that Lua cannot look behind, by the name of its type.
+    Opaque(String),
     /// A `lua_glue::Codec` of the user's, with the Lua type that it declares.
     Custom(String),
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Place;
 use crate::api::{Type, mentions};
 
-/// C++ that a rule gives. The model holds no other.
+/// C++ that a rule gives, or a header as a default argument. The model holds no other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code(pub String);
 
@@ -15,6 +15,14 @@ pub struct Precondition {
     pub code: Code,
     /// The words that follow "requires" in the error. Without them, the code throws an error of its own.
     pub wording: Option<String>,
+}
+
+/// How many elements an object has.
+#[derive(Clone, Debug)]
+pub enum Bound {
+    Rule(Code),
+    /// What its method of this name returns.
+    Method(String),
 }
 
 /// A value, as the locals that hold its numbers.
@@ -51,7 +59,25 @@ pub enum Action {
     Require(Precondition),
     RequireIndex {
         index: String,
-        count: Code,
+        count: Bound,
+    },
+    /// Refuses a new value that a bit-field would not hold.
+    RequireFit {
+        field: Place,
+        width: u32,
+    },
+    /// Gives a text the room that the argument `capacity` promises to the call.
+    Reserve {
+        text: String,
+        capacity: String,
+    },
+    /// Declares a stream for the call to write to.
+    OpenOutput {
+        local: String,
+    },
+    /// Copies a text to where it lasts.
+    Intern {
+        text: String,
     },
     RequireLength {
         buffer: String,
@@ -151,10 +177,12 @@ impl Action {
             Action::Allocate { capacity: code, .. }
             | Action::Require(Precondition { code, .. })
             | Action::Run(code) => code.mentions(argument),
-            Action::RequireIndex { index: name, count: code } | Action::RequireLength { buffer: name, least: code } => {
-                name == argument || code.mentions(argument)
-            }
-            Action::RequireElements { table: name } | Action::Destroy { argument: name, .. } => name == argument,
+            Action::RequireIndex { index: name, count: Bound::Rule(code) }
+            | Action::RequireLength { buffer: name, least: code } => name == argument || code.mentions(argument),
+            Action::RequireElements { table: name }
+            | Action::Destroy { argument: name, .. }
+            | Action::Intern { text: name } => name == argument,
+            Action::Reserve { text, capacity } => text == argument || capacity == argument,
             _ => false,
         }
     }

@@ -7,6 +7,7 @@ use clang_sys::*;
 use super::libclang::{ClangType, Cursor};
 use super::types::{convert, qualified_name};
 use crate::api::{Type, is_standard, mentions, replace_identifiers};
+use crate::names::is_identifier;
 
 pub fn template_arguments(ty: ClangType) -> Vec<Type> {
     let (written, complete) = (ty.template_arguments(), ty.canonical().template_arguments());
@@ -15,7 +16,16 @@ pub fn template_arguments(ty: ClangType) -> Vec<Type> {
     let spelled = spelled_arguments(&if is_dependent && !written.is_empty() { ty } else { ty.canonical() }.spelling());
     if written.is_empty() && complete.is_empty() {
         // Inside a template, its bare name means the instance being defined.
-        return spelled.into_iter().map(Type::Parameter).collect();
+        return spelled
+            .into_iter()
+            .map(|it| {
+                if is_identifier(&it) || it.starts_with("type-parameter-") {
+                    Type::Parameter(it)
+                } else {
+                    Type::Constant(it)
+                }
+            })
+            .collect();
     }
 
     let is_aliased = is_alias_template(ty);
@@ -37,9 +47,13 @@ pub fn template_arguments(ty: ClangType) -> Vec<Type> {
             (CXType_Invalid, Some(text)) if text.contains("(unnamed ") || text.contains("(anonymous ") => {
                 Type::HiddenConstant("a value of an unnamed type".into())
             }
+            // An enumerator may have several names, so only its value identifies the instance.
+            (CXType_Invalid, Some(_)) if !is_dependent && is_enumerator(ty, position) => {
+                Type::Constant(value_of(ty, position))
+            }
             (CXType_Invalid, Some(text)) => Type::Constant(text.clone()),
             (CXType_Invalid, None) if is_dependent => Type::HiddenConstant("a default value".into()),
-            (CXType_Invalid, None) => Type::Constant(defaulted_value(ty, position)),
+            (CXType_Invalid, None) => Type::Constant(value_of(ty, position)),
             _ => convert(argument),
         })
     };
@@ -50,22 +64,48 @@ pub fn template_arguments(ty: ClangType) -> Vec<Type> {
 fn is_alias_template(ty: ClangType) -> bool {
     let spelling = ty.unqualified().spelling();
     let name = list_start(&spelling).and_then(|start| spelling[..start].rsplit([':', ' ']).next());
-    name.is_some_and(|name| name != ty.declaration().name())
+    // The aliases of `std::pmr` have the names of their targets.
+    name.is_some_and(|name| name != ty.declaration().name()) || has_hidden_arguments(ty)
 }
 
-/// A type's spelling leaves out the arguments that equal their defaults.
-fn defaulted_value(ty: ClangType, position: usize) -> String {
-    let instance = ty.canonical().declaration();
-    let (signed, unsigned) = instance.template_argument_value(position);
+/// Whether the class has arguments that are not its defaults, and that the type as it is written does not show.
+fn has_hidden_arguments(ty: ClangType) -> bool {
+    let is_instance = ty.canonical().kind() == CXType_Record && is_standard(&qualified_name(ty.declaration()));
+    is_instance && spelled_arguments(&ty.canonical().spelling()).len() > ty.template_arguments().len()
+}
+
+fn parameter_type(ty: ClangType, position: usize) -> Option<ClangType> {
     // An instance may come from a partial specialization, whose parameters are others.
-    let primary = Some(instance.template().template()).filter(|it| it.is_valid()).unwrap_or(instance.template());
-    let parameter = primary.children().get(position).map(|parameter| parameter.ty().canonical());
-    match parameter.map(|parameter| (parameter.kind(), parameter)) {
-        Some((CXType_Enum, parameter)) => format!("static_cast<{}>({signed})", convert(parameter)),
+    let template = ty.canonical().declaration().template();
+    let primary = Some(template.template()).filter(|it| it.is_valid()).unwrap_or(template);
+    primary.children().into_iter().filter(|it| it.is_template_parameter()).nth(position).map(|it| it.ty().canonical())
+}
+
+fn is_enumerator(ty: ClangType, position: usize) -> bool {
+    parameter_type(ty, position).is_some_and(|parameter| parameter.kind() == CXType_Enum)
+}
+
+/// The value of an argument. A type's spelling leaves out those that equal their defaults.
+fn value_of(ty: ClangType, position: usize) -> String {
+    let (signed, unsigned) = ty.canonical().declaration().template_argument_value(position);
+    match parameter_type(ty, position).map(|parameter| (parameter.kind(), parameter)) {
+        Some((CXType_Enum, parameter)) => {
+            let is_it =
+                |child: &Cursor| child.kind() == CXCursor_EnumConstantDecl && child.enumerator_value() == signed;
+            let first = parameter.declaration().children().into_iter().find(is_it);
+            first.map_or_else(|| format!("static_cast<{}>({signed})", convert(parameter)), enumerator_name)
+        }
         Some((CXType_Bool, _)) => (unsigned != 0).to_string(),
         Some((CXType_Char_U..=CXType_ULongLong, _)) => unsigned.to_string(),
         _ => signed.to_string(),
     }
+}
+
+/// As clang prints it: without the name of an enum that is not scoped.
+fn enumerator_name(enumerator: Cursor) -> String {
+    let (owner, name) = (qualified_name(enumerator.parent()), enumerator.name());
+    let scope = if enumerator.parent().is_scoped() { &owner } else { owner.rsplit_once("::").unwrap_or_default().0 };
+    format!("{scope}::{name}")
 }
 
 /// The brackets and commas of the outermost argument lists in a type's spelling, with their offsets.
@@ -125,6 +165,15 @@ pub fn qualify_values(ty: Type, declaration: Cursor) -> Type {
     let mut names = HashMap::new();
     add_references(declaration, &mut names);
     qualify(&ty, &names)
+}
+
+/// An expression that `declaration` writes, as code in any other scope must.
+pub fn qualify_expression(text: &str, declaration: Cursor) -> Option<String> {
+    let mut names = HashMap::from([("__null".to_owned(), Some("nullptr".to_owned()))]);
+    add_references(declaration, &mut names);
+    let Type::Constant(text) = qualify(&Type::Constant(text.to_owned()), &names) else { return None };
+    // What depends on the caller's place, or on one compiler, would not mean the same.
+    Some(text).filter(|text| !text.contains("__") && !text.contains("source_location") && !text.contains(['\n', '[']))
 }
 
 /// What each name that is used below `cursor` is called elsewhere, or `None` if other code cannot name it.

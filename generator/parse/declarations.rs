@@ -5,32 +5,44 @@ use std::path::{Path, PathBuf};
 
 use clang_sys::*;
 
-use super::entities::{marks_of, read_function, read_variable};
-use super::libclang::Cursor;
+use super::arguments::template_arguments;
+use super::entities::{marks_of, needs_symbol, read_function, read_variable};
+use super::headers::library_of;
+use super::libclang::{Cursor, Inclusion};
 use super::types::{convert, convert_in, qualified_name, template_parameters};
-use super::{implied, questions};
-use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, RUNTIME_FOLDER, Role};
+use super::{Request, implied, questions};
+use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, RUNTIME_FOLDER, Role, Symbol, Type};
 
 pub struct Reader<'a> {
-    include_dirs: &'a [PathBuf],
+    request: &'a Request<'a>,
+    /// The files to read even if they are system headers.
+    asked: HashSet<PathBuf>,
+    /// The files of the module's own library.
+    library: HashSet<PathBuf>,
     /// A function or variable counts where it is first declared.
     seen: HashSet<String>,
     /// Its last declaration outside any class, which has inherited the marks of all before it.
     latest: HashMap<String, Cursor<'a>>,
+    /// See `Api::identities`.
+    pub identities: HashMap<String, String>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(include_dirs: &'a [PathBuf]) -> Self {
-        Reader { include_dirs, seen: HashSet::new(), latest: HashMap::new() }
+    pub fn new(request: &'a Request, inclusions: &[Inclusion]) -> Self {
+        let [mut asked, library] =
+            [request.headers, request.own_headers].map(|it| library_of(it, inclusions, request.include_dirs));
+        asked.extend(inclusions.iter().filter(|it| it.is_direct).map(|it| it.file.clone()));
+        Reader { request, asked, library, seen: HashSet::new(), latest: HashMap::new(), identities: HashMap::new() }
     }
 
     /// The top-level declarations to read: those of system headers only if they are asked for.
-    pub fn wanted(&self, root: Cursor<'a>, namespaces: &[String], headers: &HashSet<String>) -> Vec<Cursor<'a>> {
+    pub fn wanted(&self, root: Cursor<'a>) -> Vec<Cursor<'a>> {
         let is_wanted = |cursor: &Cursor| {
             let name = cursor.name();
             (!cursor.is_in_system_header() && name != questions::PLACE)
-                || (cursor.kind() == CXCursor_Namespace && (name == "lua_glue" || namespaces.contains(&name)))
-                || headers.contains(&self.relative(cursor.file_and_line().0.as_ref()))
+                || (cursor.kind() == CXCursor_Namespace
+                    && (name == "lua_glue" || self.request.namespaces.contains(&name)))
+                || self.asked.contains(Path::new(&cursor.file_and_line().0))
         };
         root.children().into_iter().filter(is_wanted).collect()
     }
@@ -94,21 +106,31 @@ impl<'a> Reader<'a> {
         let latest = self.latest.get(&usr).copied().unwrap_or(cursor);
         let kind = match cursor.kind() {
             CXCursor_Namespace if !name.is_empty() => DeclKind::Namespace(self.read_all(cursor.children(), false)),
-            _ if is_class(cursor) && cursor.is_definition() => {
-                if cursor.template().is_valid() {
-                    qualified = convert(cursor.ty()).canonical().to_string();
-                    qualified += if qualified.ends_with('>') { "" } else { "<>" };
-                }
-                DeclKind::Class(self.read_class(cursor))
-            }
             // A codec for all instances of a template.
             CXCursor_ClassTemplatePartialSpecialization if qualified == "lua_glue::Codec" => {
                 let template = cursor.children().into_iter().find(|child| child.kind() == CXCursor_TemplateRef)?;
                 qualified = format!("{qualified}<{}>", qualified_name(template.referenced()));
                 DeclKind::Class(self.read_class(cursor))
             }
+            CXCursor_ClassTemplatePartialSpecialization if cursor.is_definition() => {
+                DeclKind::Class(Class { pattern: template_arguments(cursor.ty()), ..self.read_class(cursor) })
+            }
+            // Clang also lists a class where `struct Name` first mentions it, with its later definition.
+            _ if is_class(cursor)
+                && cursor.is_definition()
+                && self.seen.insert(format!("{usr} {:?}", cursor.file_and_line())) =>
+            {
+                if cursor.template().is_valid() {
+                    qualified = convert(cursor.ty()).canonical().to_string();
+                    qualified += if qualified.ends_with('>') { "" } else { "<>" };
+                }
+                DeclKind::Class(self.read_class(cursor))
+            }
             CXCursor_EnumDecl if cursor.is_definition() => DeclKind::Enum(read_enum(cursor)),
-            CXCursor_TypeAliasDecl | CXCursor_TypedefDecl => DeclKind::Alias(convert_in(cursor, cursor.aliased_type())),
+            CXCursor_TypeAliasDecl | CXCursor_TypedefDecl => {
+                self.identities.insert(qualified.clone(), cursor.aliased_type().canonical().unqualified().spelling());
+                DeclKind::Alias(convert_in(cursor, cursor.aliased_type()))
+            }
             CXCursor_UsingDeclaration if is_class(cursor.parent()) && !inherits_constructors(cursor) => DeclKind::Using,
             // Padding is no member.
             CXCursor_FieldDecl if cursor.is_bit_field() && name.is_empty() => return None,
@@ -135,18 +157,31 @@ impl<'a> Reader<'a> {
         };
         let (file, line) = cursor.file_and_line();
         let is_namespace = matches!(kind, DeclKind::Namespace(_));
-        Some(Decl {
+        let decl = Decl {
             name,
             qualified_name: qualified,
             file: self.relative(file.as_ref()),
             line,
+            is_of_library: self.library.contains(Path::new(&file)),
             access: access_of(cursor),
             doc: cursor.comment(),
             deprecated: (cursor.availability() == CXAvailability_Deprecated).then(|| cursor.deprecation_message()),
             marks: if is_namespace { Vec::new() } else { marks_of(latest) },
             template: if is_namespace { Vec::new() } else { template_parameters(cursor) },
+            symbol: (self.request.reads_symbols && needs_symbol(cursor, latest)).then(|| Symbol {
+                name: cursor.mangled_name(),
+                folder: Path::new(&file).parent().unwrap_or(Path::new("")).to_string_lossy().into(),
+            }),
             kind,
-        })
+        };
+        if cursor.kind() != CXCursor_ClassTemplatePartialSpecialization {
+            return Some(decl);
+        }
+        // There, clang knows the parameters only by their positions.
+        let named = |(position, name): (usize, &String)| {
+            (format!("type-parameter-0-{position}"), Type::Parameter(name.clone()))
+        };
+        Some(decl.instantiate(decl.qualified_name.clone(), &decl.template.iter().enumerate().map(named).collect()))
     }
 
     fn read_class(&mut self, cursor: Cursor) -> Class {
@@ -159,20 +194,21 @@ impl<'a> Reader<'a> {
             is_virtual: base.is_virtual_base(),
             lends_constructors: lenders.contains(&base.ty().canonical().declaration().name()),
         };
-        let is_template = cursor.kind() == CXCursor_ClassTemplate;
+        let is_template = matches!(cursor.kind(), CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization);
         let kind = if is_template { cursor.template_kind() } else { cursor.kind() };
         Class {
             is_struct: kind == CXCursor_StructDecl,
             is_union: kind == CXCursor_UnionDecl,
             is_abstract: cursor.is_abstract() || children.iter().any(|child| child.is_pure()),
             is_final: cursor.is_final(),
+            pattern: Vec::new(),
             bases: children.iter().filter(|child| child.kind() == CXCursor_CXXBaseSpecifier).map(read_base).collect(),
             members: self.read_all(children, true),
         }
     }
 
-    pub fn relative(&self, path: &Path) -> String {
-        let inside = self.include_dirs.iter().find_map(|dir| path.strip_prefix(dir).ok());
+    fn relative(&self, path: &Path) -> String {
+        let inside = self.request.include_dirs.iter().find_map(|dir| path.strip_prefix(dir).ok());
         let in_runtime = || path.strip_prefix(path.parent().filter(|it| it.ends_with(RUNTIME_FOLDER))?.parent()?).ok();
         in_runtime().or(inside).or(path.file_name().map(Path::new)).unwrap_or(path).to_string_lossy().replace('\\', "/")
     }
@@ -193,7 +229,14 @@ fn outside_classes<'unit>(cursors: &[Cursor<'unit>]) -> Vec<Cursor<'unit>> {
 }
 
 fn is_class(cursor: Cursor) -> bool {
-    matches!(cursor.kind(), CXCursor_StructDecl | CXCursor_ClassDecl | CXCursor_UnionDecl | CXCursor_ClassTemplate)
+    matches!(
+        cursor.kind(),
+        CXCursor_StructDecl
+            | CXCursor_ClassDecl
+            | CXCursor_UnionDecl
+            | CXCursor_ClassTemplate
+            | CXCursor_ClassTemplatePartialSpecialization
+    )
 }
 
 fn inherits_constructors(cursor: Cursor) -> bool {

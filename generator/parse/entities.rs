@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use clang_sys::*;
 
+use super::arguments::qualify_expression;
 use super::implied;
 use super::libclang::Cursor;
 use super::types::convert_in;
@@ -25,6 +26,25 @@ fn initializer_of(cursor: Cursor) -> Option<String> {
     printed.split_once(" = ").map(|(_, value)| value).or_else(braced).map(|text| text.trim().to_owned())
 }
 
+/// Whether a use of the declaration needs a symbol from another file. A virtual function is reached without one.
+pub fn needs_symbol(cursor: Cursor, latest: Cursor) -> bool {
+    let in_template = std::iter::successors(Some(cursor.parent()), |it| Some(it.parent()))
+        .take_while(|it| it.is_valid())
+        .any(|it| it.kind() == CXCursor_ClassTemplate || it.template().is_valid());
+    let is_defined = match cursor.kind() {
+        CXCursor_VarDecl => cursor.definition().is_valid() || initializer_of(cursor).is_some(),
+        CXCursor_FunctionDecl | CXCursor_CXXMethod | CXCursor_Constructor | CXCursor_ConversionFunction => {
+            cursor.is_inline()
+                || latest.is_inline()
+                || latest.is_definition()
+                || cursor.is_virtual()
+                || cursor.is_defaulted()
+        }
+        _ => true,
+    };
+    !is_defined && !in_template && cursor.linkage() == CXLinkage_External
+}
+
 pub fn read_variable(cursor: Cursor) -> Variable {
     let is_field = cursor.kind() == CXCursor_FieldDecl;
     let ty = match convert_in(cursor, cursor.ty()) {
@@ -35,7 +55,7 @@ pub fn read_variable(cursor: Cursor) -> Variable {
     };
     Variable {
         is_field,
-        is_bit_field: cursor.is_bit_field(),
+        width: cursor.is_bit_field().then(|| cursor.bit_width() as u32),
         has_initializer: is_field && initializer_of(cursor).is_some(),
         text: (!is_field && ty.pointee().is_some()).then(|| cursor.string_value()).flatten(),
         ty,
@@ -85,6 +105,7 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
             other => other,
         },
         default: initializer_of(parameter),
+        portable_default: initializer_of(parameter).and_then(|text| qualify_expression(&text, parameter)),
         marks: marks_of(*marked_parameters.get(position).unwrap_or(&parameter)),
         line: parameter.file_and_line().1,
     };
@@ -96,7 +117,8 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
         is_virtual: cursor.is_virtual(),
         is_pure: cursor.is_pure(),
         is_final: cursor.is_virtual() && cursor.is_final(),
-        is_noexcept: cursor.exception_specification() != CXCursor_ExceptionSpecificationKind_None,
+        is_noexcept: cursor.exception_specification() != CXCursor_ExceptionSpecificationKind_None
+            && !printed.contains("noexcept(false)"),
         is_explicit: kind == CXCursor_Constructor && !cursor.is_converting_constructor(),
         // libclang reports it only of functions that are not templates.
         is_deleted: cursor.availability() == CXAvailability_NotAvailable
@@ -104,6 +126,7 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
         // libclang reports it only of members.
         is_defaulted: cursor.is_defaulted() || printed.ends_with("= default"),
         is_variadic: cursor.is_variadic(),
+        is_printf: printed.contains("format(printf"),
         is_consteval: has_keyword("consteval"),
         is_constrained: has_keyword("requires"),
         needs_lvalue: cursor.ty().reference_qualifier() == CXRefQualifier_LValue,

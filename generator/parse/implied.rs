@@ -13,8 +13,7 @@ pub fn comparisons<'unit>(cursor: Cursor<'unit>, spaceship: &Decl) -> Vec<Decl> 
     if function.role == Role::Method {
         let class = convert(cursor.parent().ty());
         let ty = Type::Reference(if function.is_const { class.constant() } else { class }.into());
-        parameters
-            .insert(0, Parameter { name: "self".into(), ty, default: None, marks: Vec::new(), line: spaceship.line });
+        parameters.insert(0, Parameter { name: "self".into(), ty, line: spaceship.line, ..Parameter::default() });
     }
     let declared =
         |sibling: Cursor<'unit>| if sibling.kind() == CXCursor_FriendDecl { sibling.children() } else { vec![sibling] };
@@ -39,7 +38,17 @@ pub fn comparisons<'unit>(cursor: Cursor<'unit>, spaceship: &Decl) -> Vec<Decl> 
 /// Whether a field shares its bytes with something for which not all bytes will do, such as a pointer.
 pub fn overlaps_unsafely(field: Cursor) -> bool {
     let records = std::iter::successors(Some(field.parent()), |it| it.is_anonymous_record().then(|| it.parent()));
-    records.filter(|record| record.kind() == CXCursor_UnionDecl).any(|union| !holds_only_numbers(union.ty()))
+    records
+        .filter(|record| record.kind() == CXCursor_UnionDecl)
+        .any(|union| !holds_only_numbers(union.ty()) && !only_renames(union))
+}
+
+/// Whether a union only gives one value several names, as in `union { T x, r; }`.
+fn only_renames(union: Cursor) -> bool {
+    let members = union.children();
+    members.iter().all(|it| {
+        it.kind() == CXCursor_FieldDecl && it.ty().is(members[0].ty()) && it.ty().canonical().kind() != CXType_Pointer
+    })
 }
 
 fn holds_only_numbers(ty: ClangType) -> bool {

@@ -76,6 +76,16 @@ pub struct Diagnostic {
     pub notes: Vec<(String, u32)>,
 }
 
+/// A file that the parse read.
+pub struct Inclusion {
+    pub file: PathBuf,
+    /// Whether the source text itself includes it.
+    pub is_direct: bool,
+    pub is_system: bool,
+    /// The file and line of its `#include`.
+    pub from: (String, u32),
+}
+
 /// A parsed translation unit.
 pub struct Unit {
     index: CXIndex,
@@ -129,18 +139,24 @@ impl Unit {
         (0..unsafe { clang_getNumDiagnostics(self.unit) }).map(describe).collect()
     }
 
-    /// Each with whether the source text itself includes it.
-    pub fn included_files(&self) -> Vec<(PathBuf, bool)> {
-        extern "C" fn visit(file: CXFile, _: *mut CXSourceLocation, depth: u32, files: CXClientData) {
+    pub fn inclusions(&self) -> Vec<Inclusion> {
+        type Found = Vec<(CXFile, CXSourceLocation, u32)>;
+        extern "C" fn visit(file: CXFile, stack: *mut CXSourceLocation, depth: u32, found: CXClientData) {
             if depth > 0 {
-                unsafe {
-                    (*files.cast::<Vec<(PathBuf, bool)>>()).push((text(clang_getFileName(file)).into(), depth == 1))
-                };
+                unsafe { (*found.cast::<Found>()).push((file, *stack, depth)) };
             }
         }
-        let mut files = Vec::<(PathBuf, bool)>::new();
-        unsafe { clang_getInclusions(self.unit, visit, (&raw mut files).cast()) };
-        files
+        let mut found = Found::new();
+        unsafe { clang_getInclusions(self.unit, visit, (&raw mut found).cast()) };
+        let describe = |(file, from, depth)| unsafe {
+            Inclusion {
+                file: text(clang_getFileName(file)).into(),
+                is_direct: depth == 1,
+                is_system: clang_Location_isInSystemHeader(clang_getLocationForOffset(self.unit, file, 0)) != 0,
+                from: file_and_line(from),
+            }
+        };
+        found.into_iter().map(describe).collect()
     }
 
     /// Finds a file that the parse read.
@@ -204,6 +220,7 @@ impl<'unit> Cursor<'unit> {
         is_inline_namespace = clang_Cursor_isInlineNamespace,
         is_abstract = clang_CXXRecord_isAbstract,
         is_scoped = clang_EnumDecl_isScoped,
+        is_inline = clang_Cursor_isFunctionInlined,
         is_bit_field = clang_Cursor_isBitField,
         is_const = clang_CXXMethod_isConst,
         is_static = clang_CXXMethod_isStatic,
@@ -216,9 +233,12 @@ impl<'unit> Cursor<'unit> {
         is_move_constructor = clang_CXXConstructor_isMoveConstructor,
         is_converting_constructor = clang_CXXConstructor_isConvertingConstructor);
     queries!(String, text;
-        name = clang_getCursorSpelling, comment = clang_Cursor_getRawCommentText, usr = clang_getCursorUSR);
+        name = clang_getCursorSpelling, comment = clang_Cursor_getRawCommentText, usr = clang_getCursorUSR,
+        mangled_name = clang_Cursor_getMangling);
     queries!(i32, |code| code;
         kind = clang_getCursorKind,
+        linkage = clang_getCursorLinkage,
+        bit_width = clang_getFieldDeclBitWidth,
         exception_specification = clang_getCursorExceptionSpecificationType,
         template_kind = clang_getTemplateCursorKind,
         access = clang_getCXXAccessSpecifier,
@@ -323,7 +343,7 @@ impl<'unit> Cursor<'unit> {
 }
 
 impl<'unit> ClangType<'unit> {
-    queries!(bool, |answer| answer != 0; is_const = clang_isConstQualifiedType);
+    queries!(bool, |answer| answer != 0; is_const = clang_isConstQualifiedType, is_volatile = clang_isVolatileQualifiedType);
     queries!(String, text; spelling = clang_getTypeSpelling);
     queries!(i64, |value| value; array_size = clang_getArraySize);
     queries!(i32, |code| code; reference_qualifier = clang_Type_getCXXRefQualifier);

@@ -7,18 +7,19 @@ mod arguments;
 mod declarations;
 mod entities;
 mod header_graph;
+mod headers;
 mod implied;
 mod libclang;
 mod questions;
+mod trials;
 mod types;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clang_sys::{CXTranslationUnit_KeepGoing as KEEP_GOING, CXTranslationUnit_SkipFunctionBodies as SKIP_BODIES};
 
-use crate::api::{Answers, Api, Compiler, DeclKind, SOURCE_NAME};
+use crate::api::{Answers, Api, Compiler, DeclKind, SOURCE_NAME, Trial};
 use declarations::Reader;
 use libclang::{Diagnostic, Unit};
 
@@ -31,10 +32,14 @@ pub struct Request<'a> {
     pub headers: &'a [String],
     /// The headers that a source file of the bindings includes only if it needs them.
     pub separable: &'a [String],
+    /// Those of them that are the module's own, and not an imported module's.
+    pub own_headers: &'a [String],
     pub include_dirs: &'a [PathBuf],
     pub clang_args: &'a [String],
     /// Top-level namespaces to read even from system headers.
     pub namespaces: &'a [String],
+    /// Whether to give declarations their symbols.
+    pub reads_symbols: bool,
 }
 
 pub struct Parsed {
@@ -67,18 +72,18 @@ pub fn parse(request: &Request) -> Result<Parsed> {
     };
     check(unit.diagnostics().into_iter().filter(|it| !is_about_question(it)))?;
 
-    let mut reader = Reader::new(request.include_dirs);
-    let named_headers = named_headers(&unit, request, &reader);
-    let declarations = reader.read_top_level(reader.wanted(unit.root(), request.namespaces, &named_headers));
     let header_graph = has_graph.then(|| header_graph::read(&unit, request.separable)).flatten();
-    let api = Api { header_graph, declarations, named_headers };
+    let inclusions = unit.inclusions();
+    let mut reader = Reader::new(request, &inclusions);
+    let declarations = reader.read_top_level(reader.wanted(unit.root()));
+    let api = Api { header_graph, declarations, identities: reader.identities };
     let mut known = answers.unwrap_or_default();
     for decl in api.all() {
         if let (DeclKind::Alias(target), Some(&traits)) = (&decl.kind, known.get(&decl.qualified_name)) {
             known.extend((*target.value() == *target).then(|| (target.key(), traits)));
         }
     }
-    let mut inputs: Vec<_> = unit.included_files().into_iter().map(|(file, _)| file).collect();
+    let mut inputs: Vec<_> = inclusions.into_iter().map(|it| it.file).collect();
     inputs.sort();
     inputs.dedup();
     Ok(Parsed { api, inputs, compiler: Clang { source, arguments, known } })
@@ -87,24 +92,15 @@ pub fn parse(request: &Request) -> Result<Parsed> {
 /// The names of the headers' classes, so that the one real parse can also answer the questions about them. Most of a
 /// parse is the standard library, so this one goes without it, and ignores the errors that follow.
 fn scout(request: &Request, arguments: &[String]) -> Result<Vec<String>> {
-    let is_standard_library = |argument: &String| argument.starts_with("-isystem") && argument.contains("/c++");
+    let is_standard_library = |argument: &String| {
+        argument.starts_with("-isystem") && ["/c++", "/libcxx"].iter().any(|it| argument.contains(it))
+    };
     let arguments = arguments.iter().filter(|it| !is_standard_library(it)).cloned().chain(["-nostdinc++".into()]);
     let unit = Unit::parse(SOURCE_NAME, request.source, &Vec::from_iter(arguments), SKIP_BODIES | KEEP_GOING)?;
-    let reader = Reader::new(request.include_dirs);
-    let wanted = reader.wanted(unit.root(), request.namespaces, &named_headers(&unit, request, &reader));
+    let wanted = Reader::new(request, &unit.inclusions()).wanted(unit.root());
     let mut names = Vec::new();
     questions::add_class_names(wanted, &mut names);
     Ok(names)
-}
-
-fn named_headers(unit: &Unit, request: &Request, reader: &Reader) -> HashSet<String> {
-    // An include guard hides a named header that an earlier one has included.
-    let asked: HashSet<_> = request.headers.iter().map(Path::new).collect();
-    let is_named = |(file, is_direct): &&(PathBuf, bool)| {
-        let mut spellings = request.include_dirs.iter().filter_map(|dir| file.strip_prefix(dir).ok());
-        *is_direct || asked.contains(file.as_path()) || spellings.any(|spelling| asked.contains(spelling))
-    };
-    unit.included_files().iter().filter(is_named).map(|(file, _)| reader.relative(file)).collect()
 }
 
 impl Compiler for Clang {
@@ -117,6 +113,25 @@ impl Compiler for Clang {
             answers.extend(questions::answers(unit.root(), &keys).unwrap_or_default());
         }
         Ok(answers)
+    }
+
+    fn try_calls(&self, trials: &[Trial]) -> Result<Vec<Option<String>>> {
+        let mut errors = vec![None; trials.len()];
+        // Clang reports a template's error only for its first use, so the others are tried again without that.
+        let mut is_settled = trials.is_empty();
+        while !is_settled {
+            let open = trials.iter().zip(&errors).map(|(trial, error)| Option::is_none(error).then_some(trial));
+            let unit =
+                Unit::parse(SOURCE_NAME, &(self.source.clone() + &trials::source(open)), &self.arguments, KEEP_GOING)?;
+            is_settled = true;
+            for error in unit.diagnostics().into_iter().filter(|it| it.is_error) {
+                if let Some(slot @ None) = trials::blamed(&error).and_then(|position| errors.get_mut(position)) {
+                    is_settled &= error.file == questions::PLACE;
+                    *slot = Some(error.text);
+                }
+            }
+        }
+        Ok(errors)
     }
 }
 

@@ -37,6 +37,10 @@ pub fn convert_in(declaration: Cursor, ty: ClangType) -> Type {
 
 pub fn convert(ty: ClangType) -> Type {
     let inner = convert_unqualified(ty);
+    // Nothing can be done with such an object but what its class provides for it.
+    if ty.is_volatile() && matches!(inner.plain(), Type::Named { .. } | Type::Array(..)) {
+        return Type::Opaque(format!("volatile {inner}"));
+    }
     if ty.is_const() { inner.constant() } else { inner }
 }
 
@@ -82,7 +86,12 @@ fn convert_named(ty: ClangType) -> Type {
     let canonical = ty.canonical();
     let spelling = ty.unqualified().spelling();
     match declaration.kind() {
-        CXCursor_StructDecl | CXCursor_ClassDecl | CXCursor_UnionDecl | CXCursor_EnumDecl | CXCursor_ClassTemplate => {
+        CXCursor_StructDecl
+        | CXCursor_ClassDecl
+        | CXCursor_UnionDecl
+        | CXCursor_EnumDecl
+        | CXCursor_ClassTemplate
+        | CXCursor_ClassTemplatePartialSpecialization => {
             // Its spelling holds the header's whole path.
             if declaration.is_anonymous() {
                 return Type::Unspellable("an unnamed type".into());

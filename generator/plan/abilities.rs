@@ -1,6 +1,6 @@
 //! What C++ lets one do with a type. Clang answers for classes, and the table of standard types for containers.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -27,6 +27,8 @@ const REGULAR: Traits = Traits {
 pub struct Abilities<'a> {
     definitions: &'a Definitions<'a>,
     answers: Answers,
+    /// The classes whose rule says whether they may be copied.
+    copyable: HashMap<String, bool>,
 }
 
 /// Asks about the bound classes, the elements of their containers, and the types that have codecs.
@@ -44,7 +46,8 @@ pub fn learn<'a>(catalog: &Catalog, definitions: &'a Definitions, compiler: &dyn
     let subclasses = catalog.classes.iter().filter(|class| class.interface.is_some());
     let only_owned = Traits { is_ownable: true, ..Traits::default() };
     answers.extend(subclasses.map(|class| (class.decl.qualified_name.clone(), only_owned)));
-    Ok(Abilities { definitions, answers })
+    let copyable = catalog.classes.iter().filter_map(|it| Some((it.decl.qualified_name.clone(), it.rule.is_copyable?)));
+    Ok(Abilities { definitions, answers, copyable: copyable.collect() })
 }
 
 impl Abilities<'_> {
@@ -98,7 +101,7 @@ impl Abilities<'_> {
                     ..REGULAR
                 }
             }
-            (_, Some(Form::UniquePointer | Form::Stream), _) => {
+            _ if ty.is(Form::UniquePointer) || ty.is_stream() => {
                 Traits { is_copyable: false, is_assignable: false, ..REGULAR }
             }
             (Type::Named { .. }, None, _) if !self.definitions.is_enum(ty) => match self.definitions.class(ty) {
@@ -114,33 +117,55 @@ impl Abilities<'_> {
         traits
     }
 
-    /// A standard container claims to be copyable whatever its elements are, and so does a class that has one.
+    /// A copy that the compiler writes is refused if it would not compile, or would free something twice.
     fn corrected(&self, decl: &Decl, open: &mut HashSet<String>) -> Traits {
         let mut traits = self.answers.get(&decl.qualified_name).copied().unwrap_or_default();
         if open.insert(decl.qualified_name.clone()) {
             let copies = |member: &Decl| member.function().is_some_and(|it| it.role == Role::CopyConstructor);
+            let moves = |member: &Decl| member.function().is_some_and(|it| it.role == Role::MoveConstructor);
             let assigns = |member: &Decl| member.operator_symbol() == Some("=");
-            let mut all = |is_special: &dyn Fn(&Decl) -> bool, test: fn(Traits) -> bool| {
-                self.reached_containers(decl, is_special).iter().all(|ty| test(self.of_type(ty, open)))
-            };
-            traits.is_copyable = traits.is_copyable && all(&copies, |it| it.is_copyable);
-            traits.is_assignable = traits.is_assignable && all(&assigns, |it| it.is_assignable);
+            let was_copyable = traits.is_copyable;
+            traits.is_copyable &= self.parts_allow(decl, &copies, &mut |ty| self.of_type(ty, open).is_copyable);
+            traits.is_assignable &= self.parts_allow(decl, &assigns, &mut |ty| self.of_type(ty, open).is_assignable);
             traits.copies_implicitly &= traits.is_copyable;
+            // A class with a destructor and no move constructor is moved by copying it.
+            let moves_by_copy = has_own(decl, &is_destructor) && !decl.children().iter().any(moves);
+            traits.is_movable &= !(moves_by_copy && was_copyable && !traits.is_copyable);
             open.remove(&decl.qualified_name);
         }
         traits
     }
 
-    /// The containers that a special member function reaches, if the compiler writes it.
-    fn reached_containers(&self, decl: &Decl, is_special: &dyn Fn(&Decl) -> bool) -> Vec<Type> {
-        let is_written = |member: &Decl| is_special(member) && member.function().is_some_and(|it| !it.is_defaulted);
-        let inside = |mut ty: &Type| {
-            while let Type::Array(element, _) = ty.plain() {
-                ty = element;
-            }
-            let nested = self.definitions.class(ty).map(|inner| self.reached_containers(&inner, is_special));
-            nested.unwrap_or_else(|| Vec::from_iter(ty.elements().map(|_| ty.value().clone())))
+    /// Whether the special member function that `is_special` tells is sound. A standard container claims to be copyable
+    /// whatever its elements are, so `allows` is asked about each that the function reaches.
+    fn parts_allow(
+        &self,
+        decl: &Decl,
+        is_special: &dyn Fn(&Decl) -> bool,
+        allows: &mut dyn FnMut(&Type) -> bool,
+    ) -> bool {
+        let has_pointer =
+            decl.children().iter().filter_map(Decl::field).any(|it| innermost(&it.ty).pointee().is_some());
+        let may_free = has_pointer && has_own(decl, &is_destructor) && !decl.children().iter().any(is_special);
+        let mut allow = |ty: &Type| match self.definitions.class(ty) {
+            Some(inner) => self.parts_allow(&inner, is_special, allows),
+            None => ty.elements().is_none() || allows(ty.value()),
         };
-        if decl.children().iter().any(is_written) { Vec::new() } else { parts(decl).flat_map(inside).collect() }
+        let is_wanted = self.copyable.get(&decl.qualified_name).copied().unwrap_or(!may_free);
+        is_wanted && (has_own(decl, is_special) || parts(decl).map(innermost).all(&mut allow))
     }
+}
+
+/// Whether the class has such a member function, with a body of its own.
+fn has_own(class: &Decl, is_it: &dyn Fn(&Decl) -> bool) -> bool {
+    class.children().iter().any(|member| is_it(member) && member.function().is_some_and(|it| !it.is_defaulted))
+}
+
+fn is_destructor(member: &Decl) -> bool {
+    member.function().is_some_and(|function| function.role == Role::Destructor)
+}
+
+/// The element of a C array of any depth, or else the type itself.
+fn innermost(ty: &Type) -> &Type {
+    if let Type::Array(element, _) = ty.plain() { innermost(element) } else { ty }
 }

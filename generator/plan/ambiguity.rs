@@ -3,7 +3,7 @@
 use super::signature::Subject;
 use super::{Types, Unbound};
 use crate::api::{Decl, DeclKind, Function, Role, Type};
-use crate::model::{Callee, Overload};
+use crate::model::{Callee, Overload, Pass};
 
 /// The other functions of its name in its scope, of any access and whether bound or not.
 pub fn namesakes<'s>(types: &'s Types, subject: Subject<'s>) -> impl Iterator<Item = (&'s Decl, &'s Function)> {
@@ -31,7 +31,8 @@ pub fn drop_ambiguous_counts(types: &Types, subject: Subject, overload: &mut Ove
     if !matches!(overload.callee, Callee::Method(_) | Callee::Function(_) | Callee::Constructor(_)) {
         return Ok(());
     }
-    let rival_at = |count| rival(types, subject, overload.passed_with(count).count());
+    let rival_at =
+        |count| rival(types, subject, overload.passed_with(count).filter(|it| it.pass != Pass::TextFormat).count());
     let lost: Vec<_> = overload.counts().filter_map(|count| Some((count, rival_at(count)?))).collect();
     let Some((_, rival)) = lost.last() else { return Ok(()) };
     overload.lost_counts.extend(lost.iter().map(|(count, _)| count));

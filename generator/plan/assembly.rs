@@ -4,8 +4,8 @@ use super::candidates::{Candidate, Candidates, Interface, Loose, Members};
 use super::catalog::{Placed, Table, covered, enumerators_of};
 use super::functions::{self, Binding};
 use super::shapes::{Flow, shape};
-use super::{Home, Types, Unbound, components, derived, doc_of, fields, implementations, variants, virtuals};
-use crate::api::{Decl, DeclKind, Type, Variable};
+use super::{Home, Types, Unbound, components, derived, doc_of, fields, implementations, pointers, variants, virtuals};
+use crate::api::{Decl, DeclKind, Type, Variable, unrooted};
 use crate::model::{Alias, Class, Function, Module, Overload, Push, Role, Scope, Shape, Status};
 use crate::rules::Rule;
 
@@ -133,6 +133,15 @@ impl Assembly<'_> {
                 if let (Home::Class(class), Some(source)) = (candidate.home, conversion) {
                     self.module.classes[class].implicit_from.push(*source);
                 }
+                let Decl { file, line, .. } = &*candidate.decl;
+                let first = functions.iter().flat_map(|(_, function)| &function.overloads).next().filter(|_| !imported);
+                self.module.warnings.extend(first.iter().flat_map(|it| &it.unreachable).map(|(parameter, reason)| {
+                    format!(
+                        "{file}:{line}: {} is bound without `{parameter}`: {}",
+                        candidate.decl.signature(),
+                        unrooted(reason)
+                    )
+                }));
                 let mut paths = Vec::new();
                 for (home, mut function) in functions {
                     function.overloads.iter_mut().for_each(|overload| overload.origin = (!imported).then_some(origin));
@@ -185,6 +194,7 @@ impl Assembly<'_> {
     }
 
     fn add_variable(&mut self, placed: &Placed, variable: &Variable) -> Result<String, Unbound> {
+        self.types.linkage.check(placed.decl)?;
         let field = fields::field(self.types, placed.decl, variable, &placed.rule, None)?;
         let lua = self.types.catalog.free_path(placed.table, &field.name)?;
         let scope = &mut self.module.scopes[placed.table];
@@ -206,6 +216,7 @@ impl Assembly<'_> {
         let Some(named) = class.or_else(|| Some(&catalog.enum_of(target)?.path)) else {
             return match shape(self.types, target, Flow::FromLua) {
                 Ok(_) => Status::Excluded { reason: "it names a type whose values are Lua's own".into() },
+                Err(_) if pointers::opaque(self.types, target).is_some() => Status::Bound { lua: "userdata".into() },
                 Err(reason) => Status::Skipped { reason },
             };
         };
@@ -220,7 +231,14 @@ impl Assembly<'_> {
         let is_instance = |ty: &Type| ty.arguments_of(&template.qualified_name).is_some();
         let instances = self.types.catalog.classes.iter().filter(|class| class.instance.iter().any(is_instance));
         let paths: Vec<_> = instances.map(|class| class.path.as_str()).collect();
-        if paths.is_empty() { Err("no alias names an instance of this template".into()) } else { Ok(paths.join(", ")) }
+        if paths.is_empty() {
+            Err(format!(
+                "no alias names an instance of this template; in a rules file, add to `code`: namespace NAMESPACE {{ using NAME = {}<TYPE>; }}",
+                template.qualified_name
+            ))
+        } else {
+            Ok(paths.join(", "))
+        }
     }
 
     /// What a class gets beyond its declarations, where these leave room.
@@ -231,7 +249,8 @@ impl Assembly<'_> {
         }
         members.usings.iter().for_each(|(using, rule)| self.add_inherited_overloads(index, using, rule));
         let class = &self.module.classes[index];
-        let mut functions = derived::members(self.types, index);
+        let mut functions = derived::members(self.types, index, &members.implicit);
+        functions.extend(derived::sequence_members(self.types, index, class));
         functions.extend(components::members(self.types, index));
         functions.extend(derived::array_text(self.types, index, class));
         functions.extend(variants::members(self.types, index));

@@ -6,9 +6,10 @@ use std::borrow::Cow;
 use super::Home;
 use super::catalog::{Catalog, Placed};
 use super::definitions::Definitions;
+use super::implementations::declare;
 use super::inheritance::{exposed_methods, finds, lineage};
 use super::operators::operator_owners;
-use crate::api::{Access, Decl, DeclKind, Function, Role};
+use crate::api::{Access, Decl, DeclKind, Function, Parameter, Role, Substitution, Type};
 use crate::model::Code;
 use crate::rules::{Findings, FunctionRule, Resolver, Rule};
 
@@ -26,6 +27,8 @@ pub struct Members<'a> {
     /// Its own data members, then those of its bases that they do not hide. Each has whether it is its own.
     pub fields: Vec<(&'a Decl, Rule, bool)>,
     pub functions: Vec<Candidate<'a>>,
+    /// The constructors that the compiler would declare, if it can.
+    pub implicit: Vec<Candidate<'a>>,
     pub usings: Vec<(&'a Decl, Rule)>,
 }
 
@@ -80,14 +83,19 @@ pub fn list<'a>(catalog: &'a Catalog, definitions: &Definitions, resolver: &mut 
     }
 }
 
-impl Candidates<'_> {
-    /// Only all the matches together show which rules are stale. What those guarded must then go.
-    pub fn review(&mut self, catalog: &Catalog, findings: &Findings) {
-        let members = self.members.iter_mut().flat_map(|members| &mut members.functions);
+impl<'a> Candidates<'a> {
+    pub fn functions(&mut self) -> impl Iterator<Item = &mut Candidate<'a>> {
+        let members = self.members.iter_mut().flat_map(|it| it.functions.iter_mut().chain(&mut it.implicit));
         let inherited = self.interfaces.iter_mut().flat_map(|it| it.exposed.iter_mut().chain(&mut it.constructors));
         let loose =
             self.loose.iter_mut().filter_map(|it| if let Loose::Function(it) = it { Some(&mut **it) } else { None });
-        for Candidate { decl, rule, home, warnings } in members.chain(inherited).chain(loose) {
+        members.chain(inherited).chain(loose)
+    }
+
+    /// Only all the matches together show which rules are stale. What those guarded must then go.
+    pub fn review(&mut self, catalog: &Catalog, findings: &Findings) {
+        let is_declared = |it: &&mut Candidate| it.decl.line != 0;
+        for Candidate { decl, rule, home, warnings } in self.functions().filter(is_declared) {
             let bases = if let Home::Class(class) = home { &catalog.classes[*class].bases[..] } else { &[] };
             let bases: Vec<_> = bases.iter().map(|&base| catalog.classes[base].decl.qualified_name.as_str()).collect();
             warnings.extend(decl.function().into_iter().flat_map(|it| findings.review(decl, it, &bases, rule)));
@@ -131,13 +139,35 @@ impl<'a> Lister<'a, '_, '_> {
                 DeclKind::Function(function) if class.imported && function.role != Role::Constructor => {}
                 // The catalog has placed the friends of any class but an instance.
                 DeclKind::Function(function) if function.role != Role::Free || class.instance.is_some() => {
-                    members.functions.extend(self.candidate(Cow::Borrowed(member), Home::Class(index)));
+                    members.functions.extend(
+                        self.candidate(Cow::Borrowed(member), Home::Class(index)).into_iter().flat_map(instances),
+                    );
                 }
                 DeclKind::Using if !class.imported => members.usings.push((member, self.resolver.rule(member))),
                 _ => {}
             }
         }
+        members.implicit = if class.imported { Vec::new() } else { self.implicit_constructors(index) };
         members
+    }
+
+    /// They are on line 0, since no header declares them.
+    fn implicit_constructors(&mut self, index: usize) -> Vec<Candidate<'a>> {
+        let class = &self.catalog.classes[index].decl;
+        let declared = || class.children().iter().filter_map(Decl::function);
+        let ty = Type::Reference(Type::named(&class.qualified_name).constant().into());
+        let other = Parameter { name: "other".into(), ty, ..Parameter::default() };
+        let default = (!declared().any(Function::is_constructor)).then(|| (Role::Constructor, Vec::new()));
+        let copy =
+            (!declared().any(|it| it.role == Role::CopyConstructor)).then(|| (Role::CopyConstructor, vec![other]));
+        let candidate = |(role, parameters)| {
+            let kind = DeclKind::Function(Function { role, parameters, ..Function::default() });
+            let decl = Decl { line: 0, ..declare(class, &class.qualified_name, &class.name, "", kind) };
+            let mut rule = FunctionRule::default();
+            rule.exclude = self.resolver.excludes_implicit(&decl);
+            Candidate { decl: Cow::Owned(decl), rule, home: Home::Class(index), warnings: Vec::new() }
+        };
+        default.into_iter().chain(copy).map(candidate).collect()
     }
 
     fn loose(&mut self, placed: &'a Placed<'a>) -> Vec<Loose<'a>> {
@@ -147,7 +177,13 @@ impl<'a> Lister<'a, '_, '_> {
         if owners.is_empty() {
             let receiver = function.parameters.first().filter(|first| placed.root.extends && first.name == "self");
             let home = receiver.and_then(|it| catalog.class_of(&it.ty)).map_or(Home::Table(placed.table), Home::Class);
-            return Vec::from_iter(self.candidate(Cow::Borrowed(decl), home).map(Box::new).map(Loose::Function));
+            return self
+                .candidate(Cow::Borrowed(decl), home)
+                .into_iter()
+                .flat_map(instances)
+                .map(Box::new)
+                .map(Loose::Function)
+                .collect();
         }
         let as_member = |(class, member): (usize, Decl)| match catalog.classes[class].imported {
             true => Some(Loose::Foreign(decl)),
@@ -188,4 +224,34 @@ impl<'a> Lister<'a, '_, '_> {
             constructors.filter_map(|it| self.candidate(Cow::Borrowed(it), Home::Class(class))).collect();
         Interface { class, subclass, policy, virtuals, exposed, constructors }
     }
+}
+
+/// The instances that the rule of a function template asks for, or else the candidate itself.
+fn instances(template: Candidate) -> Vec<Candidate> {
+    let Candidate { decl, rule, home, .. } = &template;
+    let instance = |(name, types): &(String, Vec<Type>)| {
+        // A type stands for the function's parameter in its place if that is an instance, and else for the next
+        // parameter of the template.
+        let mut arguments = Substitution::new();
+        for (position, ty) in types.iter().enumerate() {
+            let parameter = decl.function()?.parameters.get(position).map(|parameter| parameter.ty.value().plain());
+            match parameter.filter(|it| matches!(it, Type::Named { .. }) && !it.is_spellable()) {
+                Some(pattern) => pattern.deduce(ty, &decl.template, &mut arguments).then_some(())?,
+                None => drop(
+                    arguments.insert(decl.template.iter().find(|it| !arguments.contains_key(*it))?.clone(), ty.clone()),
+                ),
+            }
+        }
+        let given = decl.template.iter().map(|parameter| arguments.get(parameter).map(Type::to_string));
+        let list = format!("<{}>", given.collect::<Option<Vec<_>>>()?.join(", "));
+        // C++ has no way to give these their arguments, and deduces them.
+        let list = if decl.is_operator() || decl.function()?.is_constructor() { "" } else { &list };
+        let instance =
+            Decl { name: decl.name.clone() + list, ..decl.instantiate(decl.qualified_name.clone() + list, &arguments) };
+        let mut rule = rule.clone();
+        rule.names = vec![name.clone()];
+        Some(Candidate { decl: Cow::Owned(instance), rule, home: *home, warnings: Vec::new() })
+    };
+    let all: Vec<_> = rule.instances.iter().filter_map(instance).collect();
+    if all.is_empty() { vec![template] } else { all }
 }

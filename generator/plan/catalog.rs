@@ -87,7 +87,15 @@ pub fn build<'a>(
     // An instance takes the name of its first alias, and the rules' own aliases come first.
     let mut aliases = walk.catalog.aliases.clone();
     aliases.sort_by_key(|alias| !alias.root.extends);
-    aliases.iter().for_each(|alias| walk.add_instance(alias));
+    let mut by_identity = HashMap::new();
+    for alias in &aliases {
+        let DeclKind::Alias(target) = &alias.decl.kind else { continue };
+        let identity = api.identities.get(&alias.decl.qualified_name);
+        match by_identity.get(&identity) {
+            Some(&class) => drop(walk.catalog.class_by_key.insert(target.key(), class)),
+            None => by_identity.extend(walk.add_instance(alias, target).map(|class| (identity, class))),
+        }
+    }
     walk.add_subclasses();
 
     let Walk { mut catalog, resolver, .. } = walk;
@@ -258,13 +266,13 @@ impl<'a> Walk<'a, '_, '_> {
         self.catalog.classes.push(class);
     }
 
-    fn add_instance(&mut self, alias: &Placed) {
-        let DeclKind::Alias(target) = &alias.decl.kind else { return };
+    /// Returns its index, if `target` is an instance that is bound.
+    fn add_instance(&mut self, alias: &Placed, target: &Type) -> Option<usize> {
         let is_instance = matches!(target.plain(), Type::Named { arguments, .. } if !arguments.is_empty());
         if !is_instance || self.catalog.class_of(target).is_some() || self.catalog.conversion_of(target).is_some() {
-            return;
+            return None;
         }
-        let Some(decl) = self.definitions.class(target).filter(|_| target.canonical().is_spellable()) else { return };
+        let decl = self.definitions.class(target).filter(|_| target.canonical().is_spellable())?;
         let rule = self.resolver.rule(&decl);
         if rule.exclude.is_none() {
             let path = self.catalog.path_of(&Placed {
@@ -274,6 +282,7 @@ impl<'a> Walk<'a, '_, '_> {
             let class = Class::new(decl.into_owned(), path, rule.class(), alias.root.imported);
             self.add_class(Class { instance: Some(target.plain().clone()), ..class }, alias.table);
         }
+        self.catalog.class_of(target)
     }
 
     fn add_subclasses(&mut self) {
@@ -326,7 +335,13 @@ pub fn covered(decl: &Decl, status: Status) -> Covered {
         Status::Skipped { reason } => Status::Skipped { reason: unrooted(&reason).into_owned() },
         other => other,
     };
-    Covered { declaration: decl.signature(), file: decl.file.clone(), line: decl.line, status }
+    Covered {
+        declaration: decl.signature(),
+        file: decl.file.clone(),
+        line: decl.line,
+        is_template: !decl.template.is_empty() || decl.is_member_of_instance(),
+        status,
+    }
 }
 
 /// What every opening of `namespace` declares; the empty name is the global namespace.

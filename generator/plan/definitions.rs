@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use crate::api::{Api, Decl, DeclKind, Form, Type};
+use crate::api::{Api, Decl, DeclKind, Form, Substitution, Type};
 use crate::rules::Rules;
 
 pub struct Definitions<'a> {
     classes: HashMap<&'a str, &'a Decl>,
+    /// By the name of their template.
+    partial_specializations: HashMap<&'a str, Vec<&'a Decl>>,
     enums: HashSet<&'a str>,
     /// Functions and variables.
     entities: HashMap<&'a str, Vec<&'a Decl>>,
@@ -18,9 +20,11 @@ pub struct Definitions<'a> {
 impl<'a> Definitions<'a> {
     pub fn new(api: &'a Api, rules: &'a Rules) -> Self {
         let (mut classes, mut enums, mut entities) = (HashMap::new(), HashSet::new(), HashMap::<_, Vec<_>>::new());
+        let mut partial_specializations = HashMap::<_, Vec<_>>::new();
         for decl in api.all() {
             let name = decl.qualified_name.as_str();
             match decl.kind {
+                _ if !pattern_of(decl).is_empty() => partial_specializations.entry(name).or_default().push(decl),
                 DeclKind::Class(_) => drop(classes.insert(name, decl)),
                 DeclKind::Enum(_) => drop(enums.insert(name)),
                 DeclKind::Function(_) | DeclKind::Variable(_) => entities.entry(name).or_default().push(decl),
@@ -28,12 +32,17 @@ impl<'a> Definitions<'a> {
             }
         }
         let objects = rules.modules.iter().flat_map(|module| &module.objects).collect();
-        Definitions { classes, enums, entities, objects }
+        Definitions { classes, partial_specializations, enums, entities, objects }
     }
 
     /// The functions and variables of a qualified name, bound or not.
     pub fn entities(&self, name: &str) -> &[&'a Decl] {
         self.entities.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the headers define a class, a template or an enum of this name.
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.classes.contains_key(name) || self.partial_specializations.contains_key(name) || self.enums.contains(name)
     }
 
     pub fn is_enum(&self, ty: &Type) -> bool {
@@ -52,9 +61,29 @@ impl<'a> Definitions<'a> {
             matches!(ty, Type::Opaque(_) | Type::Unspellable(_))
                 || matches!(ty, Type::Constant(text) | Type::HiddenConstant(text) if text.contains(' '))
         };
-        let template = self.classes.get(name.as_str()).filter(|_| !arguments.iter().any(is_unknown))?;
-        let substitution = template.template.iter().cloned().zip(arguments.iter().cloned()).collect();
+        let (template, substitution) =
+            self.template_for(name, arguments).filter(|_| !arguments.iter().any(is_unknown))?;
         Some(template.instantiate(key, &substitution)).filter(|it| it.template.is_empty()).map(Cow::Owned)
+    }
+
+    /// The primary template or the partial specialization that defines an instance, unless only C++ can tell which.
+    fn template_for(&self, name: &str, arguments: &[Type]) -> Option<(&'a Decl, Substitution)> {
+        let partial = self.partial_specializations.get(name).map_or(&[][..], Vec::as_slice);
+        let deduce = |decl: &Decl, arguments: &[Type]| {
+            let mut found = Substitution::new();
+            Type::deduce_all(pattern_of(decl), arguments, &decl.template, &mut found).then_some(found)
+        };
+        let is_opaque = |ty: &Type| matches!(ty, Type::Unspellable(_) | Type::Opaque(_) | Type::Function { .. });
+        if partial.iter().flat_map(|decl| pattern_of(decl)).any(|ty| ty.any(&is_opaque)) {
+            return None;
+        }
+        let fitting: Vec<_> = partial.iter().filter_map(|&decl| Some((decl, deduce(decl, arguments)?))).collect();
+        if fitting.is_empty() {
+            let primary = *self.classes.get(name)?;
+            return Some((primary, primary.template.iter().cloned().zip(arguments.iter().cloned()).collect()));
+        }
+        let is_narrowest = |decl: &Decl| fitting.iter().all(|(other, _)| deduce(other, pattern_of(decl)).is_some());
+        fitting.iter().find(|(decl, _)| is_narrowest(decl)).cloned()
     }
 
     /// The nearest namespace around the class `name`.
@@ -100,6 +129,10 @@ impl<'a> Definitions<'a> {
         let is_indirect = |ty: &Type| ty.smart_pointee().is_some() || ty.is(Form::Function);
         self.stores(decl, &|ty| ty.pointee().or(ty.referent()).is_some() || is_indirect(ty))
     }
+}
+
+fn pattern_of(decl: &Decl) -> &[Type] {
+    if let DeclKind::Class(class) = &decl.kind { &class.pattern } else { &[] }
 }
 
 /// The types of a class's bases and data members.

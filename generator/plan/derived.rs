@@ -1,11 +1,12 @@
 //! Functions and conversions that follow from a class's shape, with no C++ declaration of their own.
 
 use super::Types;
+use super::candidates::Candidate;
 use super::shapes::class_argument;
 use crate::api::{Decl, DeclKind, Form, Role, Type};
 use crate::model::{
-    Argument, Callee, Capture, Class, Doc, Function, Holder, Link, Output, Overload, Pass, Passed, Place, PlainTable,
-    Push, Shape, Value,
+    self, Action, Argument, Bound, Callee, Capture, Class, Doc, Function, Holder, Link, Output, Overload, Pass, Passed,
+    Place, PlainTable, Push, Shape, Step, Value,
 };
 
 /// A plain table's fields are tracked in 64 bits.
@@ -45,14 +46,15 @@ pub fn constructor(types: &Types, class: usize, doc: &str, arguments: Vec<Argume
 }
 
 /// The constructors that the compiler declares, and a value's `copy` and `deepcopy`.
-pub fn members(types: &Types, class: usize) -> Vec<Function> {
+pub fn members(types: &Types, class: usize, implicit: &[Candidate]) -> Vec<Function> {
     let traits = types.traits[class];
-    let declared = || types.decl(class).children().iter().filter_map(Decl::function);
+    let usable = || implicit.iter().filter(|it| it.rule.exclude.is_none() && it.rule.misfit.is_none());
+    let has = |role| traits.is_ownable && usable().filter_map(|it| it.decl.function()).any(|it| it.role == role);
     let mut members = Vec::new();
-    if traits.is_ownable && traits.is_default_constructible && !declared().any(|it| it.is_constructor()) {
+    if traits.is_default_constructible && has(Role::Constructor) {
         members.push(Function::member("new", constructor(types, class, "Makes one with default values.", Vec::new())));
     }
-    if traits.is_ownable && traits.is_copyable && !declared().any(|it| it.role == Role::CopyConstructor) {
+    if traits.is_copyable && has(Role::CopyConstructor) {
         let mut copy = constructor(types, class, "Makes a copy.", vec![class_argument(types, "other", class, false)]);
         copy.is_guarded = types.may_hold_links(class);
         copy.links.extend(copy.is_guarded.then_some((Holder::Result, Link::Inherit { argument: 1 })));
@@ -64,6 +66,28 @@ pub fn members(types: &Types, class: usize) -> Vec<Function> {
         members.push(Function::plain(name, getter(types, class, "Returns an independent copy.", vec![copy])));
     }
     members
+}
+
+/// `#object` and `pairs(object)` where an integer indexes the class. Otherwise `#object` alone, from a method `size`.
+pub fn sequence_members(types: &Types, index: usize, class: &Class) -> Vec<Function> {
+    let bound_of = |step: &Step| match &step.action {
+        Action::RequireIndex { count: Bound::Rule(code), index } if code.mentions(index) => None,
+        Action::RequireIndex { count, .. } => Some(count.clone()),
+        _ => None,
+    };
+    let elements = class.functions(model::Role::GetElement).flat_map(|function| &function.overloads);
+    let bounded = elements.filter_map(|get| Some((get, get.requires.iter().find_map(bound_of)?)));
+    if let Some((get, count)) = bounded.min_by_key(|(get, _)| get.arguments[0].is_writable) {
+        let member = |name, value| {
+            let overload = getter(types, index, "", vec![Output::new("result", value, Push::Copy, Shape::Integer)]);
+            Function::member(name, Overload { arguments: get.arguments[..1].to_vec(), preserves: true, ..overload })
+        };
+        return vec![member("__len", Value::Count(count)), member("__pairs", Value::Iterator)];
+    }
+    let overloads = class.functions.iter().filter(|it| it.name == "size").flat_map(|it| &it.overloads);
+    let counts = |it: &&Overload| matches!(&it.outputs[..], [Output { shape: Shape::Integer, .. }]);
+    let size = overloads.filter(counts).find(|it| it.is_method && it.arguments.len() == 1);
+    Vec::from_iter(size.map(|size| Function::member("__len", Overload { origin: None, ..size.clone() })))
 }
 
 /// A value whose data is all public can be written as a table. What C++ lets an initializer leave out, it may too.

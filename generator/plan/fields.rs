@@ -2,13 +2,16 @@
 
 use super::containers::{contains, contains_pointers, contains_smart_pointers, is_unique_ptr};
 use super::parameters::standard_array;
+use super::pointers::opaque;
 use super::results::referring;
-use super::shapes::{Flow, argument, borrows_text, class_argument, copied_out, pointer_argument, read_as, shape};
+use super::shapes::{
+    Flow, argument, borrows_text, class_argument, copied_out, opaque_argument, pointer_argument, read_as, shape,
+};
 use super::{Types, Unbound, doc_of};
 use crate::api::{Decl, Form, Type, Variable};
 use crate::model::{
     Action, Argument, Callee, Elements, Field, Holder, Link, Output, Overload, Pass, Passed, Place, Push, Read, Shape,
-    Slot, Value,
+    Slot, Step, Value,
 };
 use crate::rules::Rule;
 
@@ -20,7 +23,8 @@ pub fn field(
     rule: &Rule,
     owner: Option<usize>,
 ) -> Result<Field, Unbound> {
-    let ty = &variable.ty;
+    // What a variable refers to is there before any script runs, and stays.
+    let ty = variable.ty.referent().filter(|_| owner.is_none()).unwrap_or(&variable.ty);
     if ty.referent().is_some() || decl.name.is_empty() || !decl.template.is_empty() {
         return Err("it is a reference or a template, or has no name".into());
     }
@@ -33,15 +37,23 @@ pub fn field(
         Overload { is_method: owner.is_some(), required: arguments.len(), arguments, ..Overload::default() }
     };
     let is_array = matches!(ty.plain(), Type::Array(..));
+    let fit = variable.width.map(|width| Action::RequireFit { field: place.clone(), width });
     let set = setter(types, ty, &place)?.map(|(value, link)| Overload {
         callee: if is_array { Callee::AssignArray(place.clone()) } else { Callee::Assign(place.clone()) },
-        passed: vec![Passed::new("value", if matches!(value.read, Read::OrNil(_)) { Pass::Move } else { Pass::AsIs })],
-        requires: rule.preconditions().iter().map(|it| Action::Require(it.clone()).into()).collect(),
+        passed: vec![Passed::new("value", pass(ty))],
+        requires: rule
+            .preconditions()
+            .iter()
+            .cloned()
+            .map(Action::Require)
+            .chain(fit.clone())
+            .map(Step::from)
+            .collect(),
         is_guarded: link.is_some(),
         links: Vec::from_iter(link.map(|link| (if owner.is_some() { Holder::Receiver } else { Holder::State }, link))),
         ..accessor(Some(value))
     });
-    let is_plain = !variable.is_bit_field && !is_array && set.is_some() && rule.preconditions().is_empty();
+    let is_plain = fit.is_none() && !is_array && set.is_some() && rule.preconditions().is_empty();
     Ok(Field {
         name: rule.name.clone().unwrap_or_else(|| decl.name.clone()),
         doc: doc_of(decl),
@@ -85,6 +97,9 @@ fn getter(types: &Types, ty: &Type, place: Place) -> Result<Output, Unbound> {
         referring(types, ty, Value::At(place), true)
     } else if let Some(class) = types.pointed_class(ty) {
         output(Value::At(place), Push::Reference, Shape::Class(class).optional())
+    } else if let Some(pointer) = opaque(types, ty) {
+        let shape = Shape::Opaque(pointer.name.clone()).optional();
+        output(Value::Opaque(pointer, Value::At(place).into()), Push::Copy, shape)
     } else if let Some(class) = types.class_of(ty) {
         let push = if matches!(place, Place::Field(_)) && !ty.is_const() { Push::Member } else { Push::Reference };
         output(Value::AddressOf(place), push, Shape::Class(class))
@@ -102,8 +117,14 @@ fn setter(types: &Types, ty: &Type, place: &Place) -> Result<Option<(Argument, O
         let value = Argument::temporary("value", Read::Plain(ty.clone()), shape(types, ty, Flow::FromLua)?).or_nil();
         return Ok(Some((value, is_field.then_some(Link::AnchorCallbacks))));
     }
+    if ty.is_c_string() && !ty.is_const() {
+        return Ok(Some((Argument::temporary("value", Read::Plain(ty.value().clone()), Shape::Text).or_nil(), None)));
+    }
     if borrows_text(ty) || holds_objects(types, ty) || !types.abilities.of(ty).is_assignable {
         return Ok(None);
+    }
+    if let Some(pointer) = opaque(types, ty) {
+        return Ok(Some((opaque_argument("value", pointer).or_nil(), None)));
     }
     if let Some(target) = ty.pointee() {
         let value = types.class_of(target).map(|class| pointer_argument(types, "value", class, !target.is_const()));
@@ -114,6 +135,14 @@ fn setter(types: &Types, ty: &Type, place: &Place) -> Result<Option<(Argument, O
     let link = class.map(|class| Link::Assign { argument: number, class: types.ty(class), member: place.clone() });
     let value = argument(types, name.rsplit(':').next().unwrap_or(name), array_copy(ty).as_ref().unwrap_or(ty));
     Ok(value.ok().map(|value| (Argument { name: "value".into(), ..value }, link)))
+}
+
+fn pass(ty: &Type) -> Pass {
+    match ty {
+        _ if ty.is_c_string() => Pass::Intern,
+        _ if ty.is(Form::Function) => Pass::Move,
+        _ => Pass::AsIs,
+    }
 }
 
 /// What a C array is copied to and from.

@@ -2,11 +2,11 @@
 
 use super::candidates::Candidate;
 use super::containers::contains_pointers;
-use super::operators::{Operator, element_access, operator_of};
+use super::operators::{Operator, conversion_name, element_access, is_safe_bool, operator_of};
 use super::results::{Packing, has_string_twin};
 use super::signature::{Subject, overload};
 use super::{Home, Types, Unbound};
-use crate::api::Role;
+use crate::api::{Role, Type};
 use crate::model::{Argument, Callee, Function, Overload, Pass, Read};
 
 pub enum Binding {
@@ -29,12 +29,17 @@ pub enum Binding {
 
 pub fn bind(types: &Types, Candidate { decl, rule, home, .. }: &Candidate) -> Binding {
     let Some(function) = decl.function() else { return Binding::Skipped("it is no function".into()) };
-    let owner = if let Home::Class(class) = *home { Some(class) } else { None };
+    let owner = home.class();
     let subject = Subject { decl, function, rule, owner };
     match exclusion(types, subject) {
         Some(reason) => Binding::Excluded(reason.to_owned()),
         None => bind_included(types, subject, *home).unwrap_or_else(Binding::Skipped),
     }
+}
+
+pub fn is_excluded(types: &Types, Candidate { decl, rule, home, .. }: &Candidate) -> bool {
+    let owner = home.class();
+    decl.function().is_none_or(|function| exclusion(types, Subject { decl, function, rule, owner }).is_some())
 }
 
 fn exclusion<'a>(types: &Types, subject: Subject<'a>) -> Option<&'a str> {
@@ -55,16 +60,28 @@ fn exclusion<'a>(types: &Types, subject: Subject<'a>) -> Option<&'a str> {
 fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding, Unbound> {
     let Subject { decl, function, rule, owner } = subject;
     rule.misfit.clone().map_or(Ok(()), Err)?;
+    if !rule.replaces_call() {
+        types.linkage.check(decl)?;
+    }
     if !decl.template.is_empty() {
         let variant = owner.and_then(|owner| types.catalog.classes[owner].rule.variant.as_ref());
         let is_expanded =
             variant.is_some_and(|it| function.is_constructor() || [&it.test, &it.get].contains(&&decl.name));
-        return if is_expanded { Ok(Binding::ByAlternative) } else { Err("it is a template".into()) };
+        return if is_expanded {
+            Ok(Binding::ByAlternative)
+        } else {
+            Err(subject.needs("it is a template", "instances: {NAME: TYPE}"))
+        };
     }
+    let conversion = conversion_name(types, function).unwrap_or_default();
     let own_name = match (operator_of(subject), owner) {
         _ if !rule.names.is_empty() => "",
         _ if function.is_constructor() => "new",
+        _ if ["operator new", "operator delete"].contains(&decl.name.trim_end_matches("[]")) => {
+            return Err("it allocates or frees objects, which `new` and the collector do through it".into());
+        }
         _ if !decl.is_operator() => &decl.name,
+        _ if !conversion.is_empty() => &conversion,
         (Some(Operator::Metamethod(name)), Some(_)) => name,
         (Some(Operator::Derived(lua, metamethod)), Some(class)) => {
             return Ok(Binding::Derived { lua, class, metamethod });
@@ -73,9 +90,10 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
             let functions = element_access(types, subject)?.into_iter().map(|function| (home, function)).collect();
             return Ok(Binding::Functions { functions, conversion: None });
         }
-        _ => return Err("it is an operator that Lua lacks, or has no bound class; a rule can name it".into()),
+        _ => return Err(subject.needs("it is an operator that Lua lacks, or has no bound class", "as: NAME")),
     };
     let callee = match (function.role, decl.operator_symbol(), owner) {
+        (Role::Conversion, ..) if is_safe_bool(function) => Callee::Cast(Type::Bool),
         (Role::Method | Role::Conversion, ..) => Callee::Method(decl.name.clone()),
         (Role::Free, Some(symbol), _) => Callee::Operator(symbol.to_owned()),
         (.., Some(class)) if function.is_constructor() => Callee::Constructor(types.ty(class)),

@@ -12,17 +12,19 @@ use crate::model::{Argument, Covered, Read, Shape, Status};
 use crate::rules::{FunctionRule, ParameterRule};
 
 /// A public declaration in the place of `beside`.
-fn declare(beside: &Decl, scope: &str, name: &str, doc: &str, kind: DeclKind) -> Decl {
+pub fn declare(beside: &Decl, scope: &str, name: &str, doc: &str, kind: DeclKind) -> Decl {
     Decl {
         name: name.to_owned(),
         qualified_name: format!("{scope}::{name}"),
         file: beside.file.clone(),
         line: beside.line,
+        is_of_library: false,
         access: Access::Public,
         doc: format!("/// {doc}"),
         deprecated: None,
         marks: Vec::new(),
         template: Vec::new(),
+        symbol: None,
         kind,
     }
 }
@@ -53,7 +55,7 @@ pub fn constructors(types: &Types, interface: &Interface) -> Vec<Candidate<'stat
     let class = types.decl(interface.subclass);
     let constructor = |inherited: &[Parameter], mut rule: FunctionRule| {
         let ty = Type::Named { name: "lua_glue::Methods".into(), arguments: vec![types.ty(interface.subclass)] };
-        let methods = Parameter { name: "methods".into(), ty, default: None, marks: Vec::new(), line: class.line };
+        let methods = Parameter { name: "methods".into(), ty, line: class.line, ..Parameter::default() };
         let parameters = [&[methods], inherited].concat();
         rule.parameters.insert(0, ParameterRule::default());
         let function = Function { role: Role::Constructor, parameters, is_explicit: true, ..Function::default() };

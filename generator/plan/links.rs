@@ -2,6 +2,7 @@
 
 use super::ambiguity::namesakes;
 use super::containers::{contains_pointers, contains_smart_pointers};
+use super::pointers::is_named_as_setter;
 use super::signature::Subject;
 use super::{Types, Unbound};
 use crate::api::{Form, Parameter, Role, Type};
@@ -81,8 +82,21 @@ fn link_for(
             _ => Err(format!("a rule retains `{}`, which is neither an object nor a buffer", parameter.name)),
         };
     }
-    let Some(class) = given.shape.class().filter(|_| given.kind == Kind::Object) else { return Ok(None) };
     let retain = |slot| Some(Link::Retain { argument, slot, lends: false });
+    if let Some(class) = given.shape.class().filter(|_| given.kind == Kind::Value && parameter.ty.pointee().is_some()) {
+        // Most pointers to plain structs only spare a copy, so one is kept only where something could hold it.
+        let is_hidden =
+            |it: &Type| matches!(it.plain(), Type::Named { name, .. } if !types.definitions.is_defined(name));
+        let could_hold = |ty: &Type| {
+            types.pointed_class(ty) == Some(class) || ty.smart_pointee().or(ty.pointee()).is_some_and(is_hidden)
+        };
+        let may_be_kept = match subject.owner.filter(|_| function.role != Role::Static) {
+            Some(owner) => !function.is_const && types.definitions.stores(types.decl(owner), &could_hold),
+            None => is_named_as_setter(&subject.decl.name),
+        };
+        return Ok(retain(Slot::PerValueOf(argument)).filter(|_| may_be_kept && !rule.parameters[position].is_named));
+    }
+    let Some(class) = given.shape.class().filter(|_| given.kind == Kind::Object) else { return Ok(None) };
     Ok(if function.role == Role::CopyConstructor {
         types.may_hold_links(class).then_some(Link::Inherit { argument })
     } else if refuses_temporary(types, subject, position) {

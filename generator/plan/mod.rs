@@ -11,6 +11,7 @@ mod components;
 mod containers;
 mod definitions;
 mod derived;
+mod feasibility;
 mod fields;
 mod finish;
 mod functions;
@@ -22,6 +23,7 @@ mod operators;
 mod overloads;
 mod ownership;
 mod parameters;
+mod pointers;
 mod results;
 mod shapes;
 mod signature;
@@ -50,6 +52,12 @@ enum Home {
     Table(usize),
 }
 
+impl Home {
+    fn class(self) -> Option<usize> {
+        if let Home::Class(class) = self { Some(class) } else { None }
+    }
+}
+
 /// Returns the module, and warnings of the rules that do not fit the headers.
 pub fn plan(job: &Job, api: &Api, rules: &Rules, compiler: &dyn Compiler) -> Result<(Module, Vec<String>)> {
     let definitions = Definitions::new(api, rules);
@@ -60,7 +68,11 @@ pub fn plan(job: &Job, api: &Api, rules: &Rules, compiler: &dyn Compiler) -> Res
     candidates.review(&catalog, &findings);
 
     let abilities = abilities::learn(&catalog, &definitions, compiler)?;
-    let types = Types::new(&catalog, &definitions, &abilities, rules);
+    let linkage = feasibility::Linkage::new(api, &job.defined_symbols);
+    let types = Types::new(&catalog, &definitions, &abilities, &linkage, rules);
+    if !job.trusts_instances {
+        feasibility::try_instances(&types, &mut candidates, compiler)?;
+    }
     let module = Module {
         name: job.module.clone(),
         imports: rules.modules.iter().map(|it| it.module.clone()).filter(|name| *name != job.module).collect(),

@@ -2,11 +2,11 @@
 
 use super::catalog::Catalog;
 use super::results::Packing;
-use super::shapes::argument;
+use super::shapes::{Flow, argument, shape};
 use super::signature::{Subject, overload};
 use super::{Types, Unbound};
-use crate::api::{Decl, Substitution, Type};
-use crate::model::{Action, Callee, Capture, Function, Overload, Pass, Passed, Push, Role, Shape, Value};
+use crate::api::{self, Decl, DeclKind, Substitution, Type};
+use crate::model::{Action, Bound, Callee, Capture, Function, Overload, Pass, Passed, Push, Role, Shape, Value};
 use crate::names::local_name;
 
 /// What Lua makes of an operator.
@@ -22,7 +22,13 @@ pub enum Operator {
 pub fn operator_of(Subject { decl, function, .. }: Subject) -> Option<Operator> {
     let (symbol, operands) =
         (decl.operator_symbol()?, function.parameters.len() + usize::from(function.has_receiver()));
+    let is_streamed = function
+        .parameters
+        .first()
+        .is_some_and(|it| operands == function.parameters.len() && it.ty.value().is_stream());
     let metamethod = match (symbol, operands) {
+        ("<<", _) if is_streamed => "__tostring",
+        (">>", _) if is_streamed => "readFrom",
         ("+", 2) => "__add",
         ("-", 2) => "__sub",
         ("-", 1) => "__unm",
@@ -66,30 +72,86 @@ pub fn operator_owners(catalog: &Catalog, decl: &Decl) -> Vec<(usize, Decl)> {
         let owner = parameters.iter().find_map(|parameter| catalog.class_of(&parameter.ty));
         return owner.map(|class| as_member(class, &Substitution::new())).into_iter().collect();
     }
-    let pattern = parameters.iter().find_map(|parameter| match parameter.ty.value().plain() {
-        Type::Named { name, arguments } if !arguments.is_empty() => Some((name, arguments)),
-        _ => None,
-    });
-    let Some((template, pattern)) = pattern else { return Vec::new() };
-    let deduce = |(class, instance): (usize, &Type)| {
-        let pairs = pattern.iter().zip(instance.arguments_of(template)?);
-        let arguments = pairs.map(|(parameter, argument)| (parameter.to_string(), argument.clone())).collect();
-        Some(as_member(class, &arguments)).filter(|(_, member)| member.template.is_empty())
+    let deduce = |(index, class): (usize, &super::catalog::Class)| {
+        let instance = class.instance.as_ref()?;
+        let mut patterns =
+            parameters.iter().map(|it| it.ty.value().plain()).filter(|it| matches!(it, Type::Named { .. }));
+        let mut arguments = Substitution::new();
+        let pattern = patterns.next().filter(|pattern| pattern.deduce(instance, &decl.template, &mut arguments))?;
+        // Such a type as `typename Matrix<T>::Column`, which clang gives only as text.
+        let member_type = |text: &str| {
+            let (owner, name) = text.strip_prefix("typename ")?.rsplit_once("::")?;
+            let alias = class.members_named(name).next().filter(|_| pattern.to_string().ends_with(owner))?;
+            if let DeclKind::Alias(target) = &alias.kind { Some(target.clone()) } else { None }
+        };
+        for ty in decl.types().into_iter().flat_map(Type::walk) {
+            if let Type::Unspellable(text) = ty {
+                arguments.extend(member_type(text).map(|target| (text.clone(), target)));
+            }
+        }
+        Some(as_member(index, &arguments)).filter(|(_, member)| member.template.is_empty())
     };
-    catalog.classes.iter().enumerate().filter_map(|(index, class)| deduce((index, class.instance.as_ref()?))).collect()
+    catalog.classes.iter().enumerate().filter_map(deduce).collect()
 }
 
-/// The getter that `operator[]` gives, and the setter if it returns a writable reference.
+/// Before C++ had `explicit operator bool`, a class converted to a pointer to a function or a member in its place.
+pub fn is_safe_bool(function: &api::Function) -> bool {
+    let result = function.result.plain();
+    let is_useless = match result {
+        Type::Unspellable(text) => text.ends_with("::*"),
+        _ => result.pointee().is_some_and(|target| matches!(target.plain(), Type::Function { .. })),
+    };
+    function.role == api::Role::Conversion && is_useless
+}
+
+/// The method that a conversion operator becomes.
+pub fn conversion_name(types: &Types, function: &api::Function) -> Option<String> {
+    let result = Some(function.result.value()).filter(|_| function.role == api::Role::Conversion)?;
+    let target = match (types.class_of(result), shape(types, result, Flow::FromLua)) {
+        (Some(class), _) => &super::derived::short_name(types, class),
+        _ if is_safe_bool(function) => "Boolean",
+        (_, Ok(Shape::Boolean)) => "Boolean",
+        (_, Ok(Shape::Integer)) => "Integer",
+        (_, Ok(Shape::Number)) => "Number",
+        (_, Ok(Shape::Text)) => "String",
+        _ => return None,
+    };
+    Some(format!("to{target}"))
+}
+
+/// The getter that `operator[]` gives, and the setter if it returns a writable reference. Any key but an integer goes
+/// through the methods `getAt` and `setAt`, so that no member of the class hides an element.
 pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, Unbound> {
     let Subject { function, rule, owner, .. } = subject;
-    let count = rule.count.clone().ok_or("no rule gives the `count` that bounds its index")?;
     let index = local_name(&function.parameters[0].name);
     let mut get = overload(types, subject, Callee::Subscript, Packing::Table)?;
-    if get.arguments.last().is_none_or(|key| key.shape != Shape::Integer) || get.outputs.len() != 1 {
-        return Err("only an integer can index an object".into());
+    if get.arguments.len() != 2 || get.outputs.len() != 1 {
+        return Err("it must take one key and give one element".into());
     }
-    get.require(Action::RequireIndex { index: index.clone(), count: count.clone() });
-    (get.preserves, get.measures) = (true, false);
+    let is_size = |member: &Decl| {
+        let function = member.function().filter(|it| {
+            member.is_public() && (it.is_const || it.role == api::Role::Static) && it.parameters.is_empty()
+        });
+        function.is_some_and(|it| matches!(it.result.plain(), Type::Integer(_)))
+    };
+    let sizes =
+        owner.iter().flat_map(|&it| ["size", "length"].map(|name| types.catalog.classes[it].members_named(name)));
+    let size = sizes.flatten().find(|member| is_size(member));
+    let count = match (&get.arguments[1].shape, &rule.count) {
+        (Shape::Integer, Some(count)) => Some(Bound::Rule(count.clone())),
+        (Shape::Integer, None) if size.is_some() => size.map(|method| Bound::Method(method.name.clone())),
+        (Shape::Enum { .. } | Shape::Integer, _) if !rule.guards => {
+            return Err(subject.needs("nothing bounds its index", "count: NUMBER"));
+        }
+        _ => None,
+    };
+    if let Some(count) = count.clone() {
+        get.require(Action::RequireIndex { index: index.clone(), count });
+        (get.preserves, get.measures) = (true, false);
+    } else {
+        // Looking up a key may add it.
+        get.preserves = rule.invalidates == Some(false);
+    }
 
     let is_self_contained =
         |ty: &Type| types.definitions.class(ty).is_none_or(|decl| !types.definitions.points_at_objects(&decl));
@@ -99,15 +161,22 @@ pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, 
         arguments: [get.arguments.clone(), vec![value]].concat(),
         required: 3,
         callee: Callee::Subscript,
-        passed: vec![Passed::new(&index, Pass::AsIs), Passed::new("value", Pass::AsIs)],
+        passed: [get.passed.clone(), vec![Passed::new("value", Pass::AsIs)]].concat(),
         capture: Capture::Discard,
         outputs: Vec::new(),
         chains: false,
         ..get.clone()
     });
 
+    let Some(count) = count else {
+        return Ok(set
+            .map(|set| Function::plain("setAt", set))
+            .into_iter()
+            .chain([Function::plain("getAt", get)])
+            .collect());
+    };
     if let (Push::Reference, Some(element), Some(owner)) = (&get.outputs[0].push, element, owner) {
-        let index_type = function.parameters[0].ty.clone();
+        let index_type = function.parameters[0].ty.value().clone();
         get.outputs[0].value = Value::Element { container: types.ty(owner), index, index_type, count };
         (get.outputs[0].ty, get.callee, get.chains) = (element.clone(), Callee::Nothing, false);
     }

@@ -2,11 +2,13 @@
 
 use super::containers::{contains, contains_pointers, contains_smart_pointers, is_unique_ptr, referring_shape};
 use super::results::{Packing, element_of, elements};
-use super::shapes::{Flow, argument, buffer_shape, class_argument, element_shape, pointer_argument, shape};
+use super::shapes::{
+    Flow, argument, buffer_shape, class_argument, element_shape, no_form, opaque_argument, pointer_argument, shape,
+};
 use super::signature::Subject;
-use super::{Types, Unbound, implementations};
+use super::{Types, Unbound, implementations, pointers};
 use crate::api::{Form, Parameter, Role, Type};
-use crate::model::{Action, Argument, Code, Kind, Output, Overload, Pass, Passed, Read, Shape};
+use crate::model::{Action, Argument, Code, Fill, Kind, Output, Overload, Pass, Passed, Push, Read, Shape, Value};
 use crate::names::local_name;
 use crate::rules::{CallbackRule, ParameterRule};
 
@@ -32,26 +34,42 @@ pub fn add_all(types: &Types, subject: Subject, packing: Packing, overload: &mut
         overload.required = 1;
         overload.passed.extend(rule.through.is_some().then(|| Passed::new("self", Pass::AsIs)));
     }
-    let has_buffers = rule.parameters.iter().any(|it| it.size.is_some() || it.capacity.is_some());
+    // The second parameter of a pair, which the first one's argument also stands for.
+    let mut partner = None;
     for (position, (parameter, rule)) in function.parameters.iter().zip(&rule.parameters).enumerate() {
         let site = Site { types, subject, position, parameter, rule, local: local_name(&parameter.name) };
         let taken = overload.arguments.len();
-        let mut passed = match subject.rule.buffer_sized_by(&parameter.name) {
-            Some(buffer) => {
-                Passed::new(&local_name(&function.parameters[buffer].name), Pass::Length(parameter.ty.clone()))
-            }
-            None => match site.add(packing, overload) {
-                // It and those after it are left to their defaults.
-                Err(_) if parameter.default.is_some() && !has_buffers => break,
-                pass => Passed::new(&site.local, pass?),
+        let sized = subject.rule.buffer_sized_by(&parameter.name).map(|it| local_name(&function.parameters[it].name));
+        let sized = sized.map(|buffer| Passed::new(&buffer, Pass::Length(parameter.ty.clone())));
+        if let Some(passed) = partner.take().or(sized) {
+            let needs = overload.number_of(&passed.local).filter(|_| parameter.default.is_some()).unwrap_or(0);
+            overload.passed.push(Passed { needs, pass: rule.passes.clone().map_or(passed.pass, Pass::Rule), ..passed });
+            continue;
+        }
+        if position + 1 == function.parameters.len()
+            && pointers::takes_format(function)
+            && !subject.rule.replaces_call()
+        {
+            overload.passed.push(Passed::new("", Pass::TextFormat));
+        }
+        partner = site.add_pair(overload).map(|pass| Passed::new(&site.local, pass));
+        overload.is_adapted |= partner.is_some();
+        let planned = if partner.is_some() { Ok(Pass::Data) } else { site.add(packing, overload) };
+        let mut passed = match (planned, &rule.passes) {
+            (_, Some(code)) => Passed::new(&site.local, Pass::Rule(code.clone())),
+            (Ok(pass), None) => Passed::new(&site.local, pass),
+            (Err(reason), None) if parameter.default.is_none() || rule.is_named => return Err(reason),
+            (Err(reason), None) => match site.leave_to_default(reason, overload) {
+                Some(passed) => passed,
+                None => break,
             },
         };
-        passed.pass = rule.passes.clone().map_or(passed.pass, Pass::Rule);
         if overload.arguments.len() > taken {
             passed.needs = overload.arguments.len();
             let is_optional = parameter.ty.value().is(Form::Optional);
             passed.otherwise = (is_optional && parameter.default.is_none()).then(|| parameter.ty.value().clone());
-            if rule.is_mandatory || (parameter.default.is_none() && !is_optional) {
+            let is_required = rule.is_mandatory || (parameter.default.is_none() && !is_optional);
+            if is_required || !site.fill_if_used(&passed.pass, overload) {
                 overload.required = passed.needs;
             }
         }
@@ -61,6 +79,72 @@ pub fn add_all(types: &Types, subject: Subject, packing: Packing, overload: &mut
 }
 
 impl Site<'_> {
+    /// Notes that a script cannot give the parameter. Returns what is passed for it, so that later ones can be given.
+    fn leave_to_default(&self, reason: Unbound, overload: &mut Overload) -> Option<Passed> {
+        let Parameter { name, ty, portable_default, .. } = self.parameter;
+        let reason = reason.split("; rule: ").next().unwrap_or_default();
+        let keys = format!("passes: {{{name}: {:?}}}", portable_default.as_deref().unwrap_or("VALUE"));
+        overload.unreachable.push((name.clone(), self.subject.needs(reason, &keys)));
+        let Some(value) = portable_default.clone().filter(|it| it == "nullptr" || ty.decayed().is_spellable()) else {
+            let later = self.subject.function.parameters[self.position + 1..].iter();
+            overload.unreachable.extend(later.map(|it| (it.name.clone(), format!("it follows `{name}`"))));
+            return None;
+        };
+        let (ty, value) = (ty.decayed(), Code(value));
+        let pass = if ty.is_spellable() { Pass::Default(Fill { ty, value: Some(value) }) } else { Pass::Rule(value) };
+        Some(Passed { needs: overload.arguments.len() + 1, ..Passed::new(&self.local, pass) })
+    }
+
+    /// Gives the last argument a value for when it is left out, if the body needs one. Returns false if it has none.
+    fn fill_if_used(&self, pass: &Pass, overload: &mut Overload) -> bool {
+        let (rule, Parameter { ty, default, portable_default, .. }) = (self.subject.rule, self.parameter);
+        let mut always = rule
+            .preconditions
+            .iter()
+            .map(|it| &it.code)
+            .chain([&rule.valid, &rule.count, &rule.call].into_iter().flatten());
+        let is_used = always.any(|code| code.mentions(&self.local))
+            || overload.outputs.iter().any(|it| it.name == self.local && self.local != "result");
+        let Some(argument) = overload.arguments.last_mut().filter(|_| is_used) else { return true };
+        argument.fill = match (pass, &argument.read) {
+            (Pass::AddressIfAny, read) => Some(Fill { ty: read.ty().clone(), value: None }),
+            (Pass::AsIs | Pass::Move | Pass::Const | Pass::Rule(_), Read::Plain(_) | Read::Size(_)) => match default {
+                Some(_) => portable_default.clone().map(|value| Fill { ty: ty.clone(), value: Some(Code(value)) }),
+                None => Some(Fill { ty: ty.value().clone(), value: None }),
+            },
+            _ => None,
+        };
+        argument.fill.is_some()
+    }
+
+    /// Adds one argument for a pointer and the end or the count that follows it, and returns how that is passed.
+    fn add_pair(&self, overload: &mut Overload) -> Option<Pass> {
+        let Site { types, subject: Subject { function, rule, .. }, position, ref local, .. } = *self;
+        let (ty, next) = (&self.parameter.ty, function.parameters.get(position + 1)?);
+        let target = ty.pointee().filter(|target| target.is_const() && types.catalog.conversion_of(ty).is_none())?;
+        let is_end = pointers::is_followed_by_end(function, position);
+        // A rule that speaks of either has its own idea of them.
+        let is_ruled =
+            rule.guards || rule.replaces_call() || rule.parameters[position..][..2].iter().any(|it| it.is_named);
+        if is_ruled || !(is_end || pointers::is_followed_by_count(function, position)) {
+            return None;
+        }
+        if ty.is_c_string() && is_end {
+            let view = Form::StringView.of(vec![target.value().clone()]);
+            overload.arguments.push(Argument::temporary(local, Read::Plain(view), Shape::Text));
+            let intern = Action::Intern { text: local.clone() };
+            overload.before.extend(self.is_kept(&Type::is_text_view).then(|| intern.into()));
+            return Some(Pass::End);
+        }
+        let element = element_of(target);
+        let is_object = types.class_of(target).is_some_and(|class| !types.is_value[class]);
+        let is_held = |held: &Type| held.pointee().is_some_and(|it| it.is_const() && it.key() == target.key());
+        let shape = buffer_shape(types, &element).ok().filter(|_| !is_object && !self.is_kept(&is_held))?;
+        let shape = if ty.is_c_string() { Shape::Text } else { shape };
+        overload.arguments.push(Argument::temporary(local, Read::Buffer(element), shape));
+        Some(if is_end { Pass::End } else { Pass::Length(next.ty.clone()) })
+    }
+
     fn add(&self, packing: Packing, overload: &mut Overload) -> Planned {
         let (types, ty) = (self.types, &self.parameter.ty);
         if ty.key() == "lua_glue::Call" {
@@ -77,6 +161,9 @@ impl Site<'_> {
             overload.arguments.push(class_argument(types, &self.local, stand_in, false));
             return Ok(Pass::Handle);
         }
+        if let Some(stream) = ty.referent().or(ty.pointee()).filter(|it| it.is_stream() && !it.is_const()) {
+            return self.add_stream(stream, overload);
+        }
         overload.is_guarded |= contains_smart_pointers(types, ty) || contains_pointers(types, ty);
         if types.catalog.conversion_of(ty).is_none()
             && self.rule.size.is_none()
@@ -87,6 +174,9 @@ impl Site<'_> {
         match ty.pointee() {
             Some(target) if !ty.is_c_string() || self.rule.size.is_some() => {
                 self.add_pointer(target, packing, overload)
+            }
+            _ if ty.is_writable_reference() && self.rule.is_inout => {
+                self.add_inout(ty.value(), false, overload).map(|_| Pass::AsIs)
             }
             _ if ty.is_writable_reference() && (types.class_of(ty).is_none() || self.rule.is_out) => {
                 self.add_out(overload)
@@ -116,6 +206,34 @@ impl Site<'_> {
             (None, Some(_)) if !is_temporary => Pass::Const,
             _ => Pass::AsIs,
         })
+    }
+
+    fn add_stream(&self, stream: &Type, overload: &mut Overload) -> Planned {
+        let (Parameter { name, ty, default, .. }, local) = (self.parameter, self.local.clone());
+        // A constructor can have no other use for a stream than to keep it.
+        let is_held = |held: &Type| held.referent().or(held.pointee()).is_some_and(Type::is_stream);
+        if self.is_kept(&is_held) || (self.subject.function.is_constructor() && !self.rule.is_borrowed()) {
+            return Err(self
+                .subject
+                .needs(&format!("its class may keep the stream `{name}`"), &format!("borrows: {name}")));
+        }
+        match (stream.inside(Form::OutputStream), stream.inside(Form::InputStream)) {
+            (Some(letter), _) if letter.is_char() && default.is_none() => {
+                overload.before.push(Action::OpenOutput { local: local.clone() }.into());
+                overload.outputs.push(Output::new(&self.local, Value::Streamed(local), Push::Copy, Shape::Text));
+                Ok(if ty.pointee().is_some() { Pass::Address } else { Pass::AsIs })
+            }
+            (_, Some(letter)) if letter.is_char() && ty.referent().is_some() => {
+                overload.arguments.push(Argument::temporary(
+                    &local,
+                    Read::Plain(Form::String.of(vec![letter.clone()])),
+                    Shape::Text,
+                ));
+                (overload.is_adapted, overload.is_guarded) = (true, true);
+                Ok(Pass::Stream)
+            }
+            _ => Err(no_form(self.types, ty)),
+        }
     }
 
     fn add_coded(&self, codec: &CallbackRule, overload: &mut Overload) -> Planned {
@@ -161,11 +279,45 @@ impl Site<'_> {
             overload.arguments.push(Argument::temporary(local, Read::Buffer(element), shape));
             return Ok(Pass::Data);
         }
-        // A pointer to a value is as likely an array as one value, and only a rule can say which.
-        let Some(class) = types.class_of(target).filter(|&class| !types.is_value[class] || rule.is_named) else {
-            return Err(format!("no rule says what `{name}`, a {ty}, points at"));
+        let is_nullable = rule.is_nullable || default.is_some();
+        let is_single = rule.is_named || !pointers::may_be_array(subject, self.position);
+        let is_sized = pointers::is_followed_by_count(subject.function, self.position);
+        if let Some(pointer) =
+            pointers::opaque(types, ty).filter(|_| *target.plain() != Type::Void || rule.is_named || !is_sized)
+        {
+            let argument = opaque_argument(local, pointer);
+            overload.arguments.push(if is_nullable { argument.or_nil() } else { argument });
+            return Ok(Pass::AsIs);
+        }
+        if target.is_char() && is_sized && !target.is_const() && default.is_none() && !rule.is_named {
+            let capacity = local_name(&subject.function.parameters[self.position + 1].name);
+            let text = Form::String.of(vec![target.clone()]);
+            overload.arguments.push(Argument::temporary(local, Read::Plain(text), Shape::Text));
+            overload.before.push(Action::Reserve { text: local.clone(), capacity }.into());
+            overload.outputs.push(Output::new(local, Value::Terminated(local.clone()), Push::Copy, Shape::Text));
+            return Ok(Pass::Data);
+        }
+        let class = types.class_of(target);
+        let written = shape(types, target, Flow::ToLua).ok().filter(|_| class.is_none() && !target.is_const());
+        match written {
+            Some(_) if rule.is_inout => return self.add_inout(target, is_nullable, overload),
+            Some(Shape::Text) if !is_sized && !rule.is_named && default.is_none() && !target.is_c_string() => {
+                return self.declare_output(target, Shape::Text, overload).map(|()| Pass::Address);
+            }
+            Some(shape) if shape.is_scalar() && !rule.is_named && !target.is_byte() && !target.is_letter() => {
+                let is_single = is_single || shape == Shape::Boolean;
+                if is_single && pointers::is_named_out(self.parameter) && default.is_none() {
+                    return self.declare_output(target, shape, overload).map(|()| Pass::Address);
+                } else if is_single {
+                    return self.add_inout(target, is_nullable, overload);
+                }
+            }
+            _ => {}
+        }
+        let Some(class) = class.filter(|&class| !types.is_value[class] || is_single) else {
+            return Err(self.unknown_pointer(target));
         };
-        if rule.is_nullable || default.is_some() {
+        if is_nullable {
             overload.arguments.push(pointer_argument(types, local, class, !target.is_const()));
             return Ok(Pass::AsIs);
         }
@@ -173,12 +325,47 @@ impl Site<'_> {
         Ok(Pass::Address)
     }
 
+    fn unknown_pointer(&self, target: &Type) -> Unbound {
+        let Parameter { name, ty, .. } = self.parameter;
+        let reason = format!("no rule says what `{name}`, a {ty}, points at");
+        let one = if self.types.class_of(target).is_some() { "borrows" } else { "inout" };
+        let several = match target.is_const() {
+            true => format!("needs: {{{name}: NUMBER}}"),
+            false => format!("fills: {{{name}: NUMBER}}, count: NUMBER"),
+        };
+        match shape(self.types, &element_of(target), Flow::FromLua) {
+            Err(_) => self.subject.needs(&reason, &format!("passes: {{{name}: VALUE}}")),
+            Ok(_) if one == "inout" && (target.is_const() || *target.plain() == Type::Void) => {
+                self.subject.needs(&reason, &several)
+            }
+            Ok(_) => format!(
+                "{} for one, or {{{several}}} for an array",
+                self.subject.needs(&reason, &format!("{one}: {name}"))
+            ),
+        }
+    }
+
+    /// A script gives the value, and gets what the call leaves in it.
+    fn add_inout(&self, ty: &Type, is_nullable: bool, overload: &mut Overload) -> Planned {
+        let held = if is_nullable { Form::Optional.of(vec![ty.clone()]) } else { ty.clone() };
+        let argument = argument(self.types, &self.local, &held)?;
+        if argument.shape.class().is_some() || held.any(&Type::is_text_view) {
+            return Err(format!("`{}` is changed in place, so `inout` does not apply to it", self.parameter.name));
+        }
+        overload.outputs.push(Output::written(&self.local, &held, argument.shape.clone()));
+        overload.arguments.push(argument);
+        Ok(if is_nullable { Pass::AddressIfAny } else { Pass::Address })
+    }
+
     fn add_out(&self, overload: &mut Overload) -> Planned {
         let ty = self.parameter.ty.value();
         let shape = shape(self.types, ty, Flow::ToLua)?;
         let may_be_read = matches!(shape, Shape::Sequence(_) | Shape::Map { .. } | Shape::Tuple(_) | Shape::Custom(_));
         if (may_be_read || contains_smart_pointers(self.types, ty)) && !self.rule.is_out {
-            return Err(format!("no rule says whether `{}` is only written", self.parameter.name));
+            let (name, subject) = (&self.parameter.name, self.subject);
+            let rule =
+                subject.needs(&format!("no rule says whether `{name}` is only written"), &format!("out: {name}"));
+            return Err(format!("{rule} if it is, or {{inout: {name}}} if it is also read"));
         }
         self.declare_output(ty, shape, overload).map(|()| Pass::AsIs)
     }
@@ -196,6 +383,8 @@ impl Site<'_> {
     /// Adds the parameter if it stands for memory elsewhere: a span, a C array, kept text or a list of pointers.
     fn add_view(&self, overload: &mut Overload) -> Result<Option<Pass>, Unbound> {
         let (types, Parameter { name, ty, .. }) = (self.types, self.parameter);
+        let may_keep =
+            |what| self.subject.needs(&format!("its class may keep {what} `{name}`"), &format!("borrows: {name}"));
         let (stored, is_written, pass) = match (ty.value().plain(), ty.value().standard()) {
             (Type::Pointer(target), _) if self.rule.is_out && !target.is_const() => {
                 self.declare_output(target, element_shape(types, target, Flow::ToLua)?, overload)?;
@@ -207,7 +396,7 @@ impl Site<'_> {
             }
             (_, Some((row, arguments))) if row.form == Form::Span => {
                 if self.is_kept(&|ty| ty.is(Form::Span)) {
-                    return Err(format!("its class may keep the span `{name}`, unless a rule `borrows` it"));
+                    return Err(may_keep("the span"));
                 }
                 span_storage(name, arguments)?
             }
@@ -218,7 +407,7 @@ impl Site<'_> {
             _ if contains_pointers(types, ty) => (ty.value().clone(), false, Pass::Move),
             _ if !contains(types, ty, &Type::is_text_view) || !self.is_kept(&Type::is_text_view) => return Ok(None),
             _ if ty.value().is_text_view() => (ty.value().clone(), false, Pass::Intern),
-            _ => return Err(format!("its class may keep the text in `{name}`, unless a rule `borrows` it")),
+            _ => return Err(may_keep("the text in")),
         };
         if is_written && contains_pointers(types, &stored) {
             return Err(format!("it may change the pointers in `{name}`"));
@@ -244,9 +433,10 @@ impl Site<'_> {
         if !ty.is_c_string() || rule.guards || rule.parameters[before].is_named {
             return Ok(());
         }
-        Err(format!(
-            "`{size}` may be the length of `{name}`; say `buffers: {{{name}: {size}}}` if it is, and `borrows: {name}` if not"
-        ))
+        let rule = self
+            .subject
+            .needs(&format!("`{size}` may be the length of `{name}`"), &format!("buffers: {{{name}: {size}}}"));
+        Err(format!("{rule} if it is, or {{borrows: {name}}} if not"))
     }
 }
 

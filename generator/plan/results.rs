@@ -1,6 +1,8 @@
 //! How a function's result, and a buffer that it fills, go to Lua.
 
 use super::containers::{referring_shape, refers_to_arguments};
+use super::operators::is_safe_bool;
+use super::pointers::opaque;
 use super::shapes::{Flow, copied_out, element_shape, shape};
 use super::signature::Subject;
 use super::{Types, Unbound};
@@ -16,8 +18,11 @@ pub enum Packing {
 
 pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Option<(Capture, Output)>, Unbound> {
     let Subject { function, rule, owner, .. } = subject;
-    let ty = &owner.filter(|_| function.is_constructor()).map_or(function.result.clone(), |class| types.ty(class));
-    if *ty.plain() == Type::Void || rule.valid.is_some() {
+    let declared = if is_safe_bool(function) { Type::Bool } else { function.result.clone() };
+    let ty = &owner.filter(|_| function.is_constructor()).map_or(declared, |class| types.ty(class));
+    // A function returns the stream that it was given only so that calls can be chained.
+    let is_chained = ty.value().is_stream() && function.parameters.iter().any(|it| it.ty.key() == ty.key());
+    if *ty.plain() == Type::Void || is_chained || rule.valid.is_some() {
         return Ok(None);
     }
     let is_borrowed = ty.referent().is_some() || ty.is(Form::Span);
@@ -29,6 +34,14 @@ pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Optio
         (Capture::Copy, elements(types, None, target, count, packing)?)
     } else if let Some(class) = types.pointed_class(ty) {
         (Capture::Copy, output(Push::Reference, Shape::Class(class).optional()))
+    } else if let Some(pointer) = opaque(types, ty) {
+        let shape = Shape::Opaque(pointer.name.clone()).optional();
+        copy(Value::Opaque(pointer, Value::Result.into()), shape)
+    } else if ty.pointee().is_some_and(|target| matches!(target.plain(), Type::Integer(_) | Type::Float(_)))
+        && !ty.is_c_string()
+        && types.catalog.conversion_of(ty).is_none()
+    {
+        return Err(subject.needs(&format!("nothing says how many elements its {ty} points at"), "count: NUMBER"));
     } else if let Some(class) = types.class_of(ty) {
         match ty.referent() {
             _ if types.is_value[class] && !ty.is_writable_reference() => copy(Value::Result, Shape::Class(class)),

@@ -3,7 +3,7 @@
 use super::containers::{container_shape, contains, function_shape, is_unique_ptr, smart_pointer_shape};
 use super::{Types, Unbound};
 use crate::api::{Form, Type};
-use crate::model::{Argument, Kind, Read, Shape};
+use crate::model::{Argument, Kind, Opaque, Read, Shape};
 use crate::rules::Conversion;
 
 /// Which way a value crosses.
@@ -159,6 +159,7 @@ pub fn class_argument(types: &Types, name: &str, class: usize, is_writable: bool
         kind: if types.is_value[class] { Kind::Value } else { Kind::Object },
         is_writable,
         converts: !is_writable,
+        fill: None,
     }
 }
 
@@ -167,6 +168,11 @@ pub fn pointer_argument(types: &Types, name: &str, class: usize, is_writable: bo
     let reference = class_argument(types, name, class, is_writable);
     let pointer = Type::Pointer(reference.read.ty().referent().cloned().unwrap_or_default().into());
     Argument { read: Read::Plain(pointer), shape: reference.shape.optional(), converts: false, ..reference }
+}
+
+pub fn opaque_argument(name: &str, pointer: Opaque) -> Argument {
+    let shape = Shape::Opaque(pointer.name.clone());
+    Argument::temporary(name, Read::Opaque(pointer), shape)
 }
 
 pub fn no_form(types: &Types, ty: &Type) -> Unbound {

@@ -2,7 +2,7 @@
 
 use super::ambiguity::{drop_ambiguous_counts, namesakes};
 use super::results::{Packing, result};
-use super::{Types, Unbound, doc_of, links, parameters};
+use super::{Types, Unbound, doc_of, links, parameters, pointers};
 use crate::api::{Decl, Function};
 use crate::model::{Action, Callee, Capture, Code, Kind, Overload, Push, Step};
 use crate::names::local_name;
@@ -10,8 +10,6 @@ use crate::rules::FunctionRule;
 
 /// `lua_glue::maxArguments`.
 pub const MAX_ARGUMENTS: usize = 24;
-
-pub const NO_PLAIN_CALL: &str = "it is variadic, or needs an rvalue receiver";
 
 /// A function to bind, and where it stands.
 #[derive(Clone, Copy)]
@@ -21,6 +19,20 @@ pub struct Subject<'a> {
     pub rule: &'a FunctionRule,
     /// The class whose member it is, or whose operator.
     pub owner: Option<usize>,
+}
+
+impl Subject<'_> {
+    /// A reason, with the rule that answers it, ready to paste under `rules`.
+    pub fn needs(&self, reason: &str, keys: &str) -> Unbound {
+        format!("{reason}; rule: {}", self.rule_with(keys))
+    }
+
+    pub fn rule_with(&self, keys: &str) -> String {
+        let types = Vec::from_iter(self.function.parameters.iter().map(|parameter| parameter.ty.to_string()));
+        // A selector's own parentheses and braces cannot stand in a type.
+        let types = Vec::from_iter(types.iter().map(|ty| if ty.contains(['(', '{', '"']) { "_" } else { ty }));
+        format!("\"{}({})\": {{{keys}}}", self.decl.qualified_name, types.join(", "))
+    }
 }
 
 pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packing) -> Result<Overload, Unbound> {
@@ -79,14 +91,17 @@ fn destruction(name: &str, overload: &Overload) -> Result<Action, Unbound> {
     }
 }
 
-fn check_callable(Subject { function, rule, .. }: Subject) -> Result<(), Unbound> {
+fn check_callable(subject: Subject) -> Result<(), Unbound> {
+    let Subject { function, rule, .. } = subject;
     let takes_arguments = function.has_receiver() || !function.parameters.is_empty();
-    Err(if function.is_variadic || function.consumes_receiver {
-        NO_PLAIN_CALL.into()
+    Err(if function.consumes_receiver {
+        "it needs an rvalue receiver".into()
+    } else if function.is_variadic && !rule.replaces_call() && !pointers::takes_format(function) {
+        subject.needs("it is variadic", "call: EXPRESSION")
     } else if function.is_consteval && takes_arguments && !rule.replaces_call() {
         "it is consteval, so it cannot run on a script's arguments".into()
     } else if function.is_constrained && !rule.replaces_call() {
-        "its `requires` clause may not hold; if it does, give its `call` in a rule".into()
+        subject.needs("its `requires` clause may not hold", "call: EXPRESSION")
     } else {
         return Ok(());
     })

@@ -4,6 +4,7 @@ use super::Unbound;
 use super::abilities::Abilities;
 use super::catalog::Catalog;
 use super::definitions::Definitions;
+use super::feasibility::Linkage;
 use crate::api::{Decl, Traits, Type};
 use crate::rules::{CallbackRule, Conversion, Rules};
 
@@ -11,6 +12,7 @@ pub struct Types<'a> {
     pub catalog: &'a Catalog<'a>,
     pub definitions: &'a Definitions<'a>,
     pub abilities: &'a Abilities<'a>,
+    pub linkage: &'a Linkage<'a>,
     pub callbacks: &'a [CallbackRule],
     /// See `Rules::plain_callbacks`.
     pub plain_callbacks: bool,
@@ -21,12 +23,18 @@ pub struct Types<'a> {
 }
 
 impl<'a> Types<'a> {
-    pub fn new(catalog: &'a Catalog, definitions: &'a Definitions, abilities: &'a Abilities, rules: &'a Rules) -> Self {
+    pub fn new(
+        catalog: &'a Catalog,
+        definitions: &'a Definitions,
+        abilities: &'a Abilities,
+        linkage: &'a Linkage,
+        rules: &'a Rules,
+    ) -> Self {
         let traits: Vec<_> = catalog.classes.iter().map(|class| abilities.of_class(&class.decl)).collect();
         let classes = catalog.classes.iter().zip(&traits);
         let is_value = classes.map(|(class, traits)| abilities.is_value(&class.decl, traits)).collect();
         let (callbacks, plain_callbacks) = (&rules.callbacks, rules.plain_callbacks);
-        Types { catalog, definitions, abilities, callbacks, plain_callbacks, traits, is_value }
+        Types { catalog, definitions, abilities, linkage, callbacks, plain_callbacks, traits, is_value }
     }
 
     pub fn decl(&self, class: usize) -> &'a Decl {

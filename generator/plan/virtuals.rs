@@ -4,7 +4,6 @@ use super::candidates::{Interface, Virtual};
 use super::inheritance::lineage;
 use super::results::element_of;
 use super::shapes::{Flow, buffer_shape, callback_parameter, callback_results, element_shape, read_as, shape};
-use super::signature::NO_PLAIN_CALL;
 use super::{Types, Unbound, doc_of};
 use crate::api::{Access, Decl, DeclKind, Function, Parameter, Type};
 use crate::model::{Fallback, Filled, Implementation, Lend, Lent, Override, Route, Shape};
@@ -17,7 +16,9 @@ pub fn implementation(types: &Types, interface: &Interface) -> Result<Implementa
         let Some(function) = decl.function() else { continue };
         let route = match rule.by_policy.clone() {
             _ if function.is_final || rule.is_sealed => Err("it may not be overridden".into()),
-            _ if function.is_variadic || function.consumes_receiver => Err(NO_PLAIN_CALL.into()),
+            _ if function.is_variadic || function.consumes_receiver => {
+                Err("it is variadic, or needs an rvalue receiver".into())
+            }
             _ if !function.is_pure && !is_callable => continue,
             _ if rule.misfit.is_some() => Err(rule.misfit.clone().unwrap_or_default()),
             Some(signature) if interface.policy.is_some() => Ok(Route::Policy(signature)),

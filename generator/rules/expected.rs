@@ -69,7 +69,7 @@ fn parse_parameter(text: &str) -> Result<Parameter> {
         (_, Some(target)) => Type::Reference(value(target).into()),
         _ => value(ty),
     };
-    Ok(Parameter { name: name.to_owned(), ty, default, marks: Vec::new(), line: 0 })
+    Ok(Parameter { name: name.to_owned(), ty, default, ..Parameter::default() })
 }
 
 impl Expected {

@@ -70,6 +70,7 @@ keys! {
     checks: Vec<String> => CHECKED,
 
     prefer: Option<bool> => FUNCTION,
+    instances: BTreeMap<String, Texts> => FUNCTION,
     retains: BTreeMap<String, String> => FUNCTION,
     lends: BTreeMap<String, String> => FUNCTION,
     #[serde(deserialize_with = "one_or_many")]
@@ -85,6 +86,8 @@ keys! {
     count: Option<String> => FUNCTION,
     #[serde(deserialize_with = "one_or_many")]
     out: Vec<String> => FUNCTION,
+    #[serde(deserialize_with = "one_or_many")]
+    inout: Vec<String> => FUNCTION,
     #[serde(deserialize_with = "text")]
     valid: Option<String> => FUNCTION,
     waits: Option<bool> => FUNCTION,
@@ -121,6 +124,7 @@ keys! {
     size: Option<String> => CLASS,
     exclusive: Option<bool> => CLASS,
     downcast: BTreeMap<String, String> => CLASS,
+    copyable: Option<bool> => CLASS,
     components: Option<bool> => CLASS,
     variant: Option<Variant> => CLASS,
     codec: Option<String> => TYPES,
@@ -158,6 +162,11 @@ impl Target {
     }
 }
 
+/// One text, or a list of them.
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(transparent)]
+pub struct Texts(#[serde(deserialize_with = "one_or_many")] pub Vec<String>);
+
 /// The member templates by which a class asks its variant for an alternative.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
@@ -183,7 +192,7 @@ impl Keys {
 
     /// Refuses text that would not stay a name or a type in generated code, or that cannot be what was meant.
     pub fn check(&self) -> Result<()> {
-        for name in &self.r#as {
+        for name in self.r#as.iter().chain(self.instances.keys()) {
             ensure!(name.split('.').all(is_identifier), "{name:?} is not a name, or names joined by dots");
         }
         for (key, ty) in [("codec", &self.codec), ("by_policy", &self.by_policy)] {
@@ -208,6 +217,7 @@ impl Keys {
             .chain(self.destroys.iter().filter(|name| !["self", "*"].contains(&name.as_str())))
             .chain(&self.nullable)
             .chain(&self.out)
+            .chain(&self.inout)
     }
 
     /// The C++ that it puts in a function's body.
@@ -243,8 +253,9 @@ impl Keys {
         let rename = |text: &mut String| *text = replace_identifiers(text, |word| renames.get(word).cloned());
         rule.requires.iter_mut().for_each(|(condition, _)| rename(condition));
         rule.destroys.iter_mut().for_each(rename);
-        let Keys { checks, before, after, borrows, nullable, out, mandatory, count, valid, call, .. } = &mut rule;
-        [checks, before, after, borrows, nullable, out, mandatory].into_iter().flatten().for_each(rename);
+        let Keys { checks, before, after, borrows, nullable, out, inout, mandatory, count, valid, call, .. } =
+            &mut rule;
+        [checks, before, after, borrows, nullable, out, inout, mandatory].into_iter().flatten().for_each(rename);
         [count, valid, call].into_iter().flatten().for_each(rename);
         let Keys { retains, lends, releases, buffers, needs, fills, passes, .. } = &mut rule;
         // Any other slot is a name of its own.
@@ -290,7 +301,7 @@ impl<T: Clone> Combine for Vec<T> {
     }
 }
 
-impl Combine for BTreeMap<String, String> {
+impl<T: Clone> Combine for BTreeMap<String, T> {
     fn combine(&mut self, later: &Self) {
         self.extend(later.clone());
     }

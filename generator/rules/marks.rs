@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::keys::{Keys, Target};
 use crate::api::{Decl, DeclKind, Parameter, Role, Type};
@@ -100,6 +100,7 @@ fn rule_of(decl: &Decl, in_stable_class: bool) -> Result<Keys> {
     if let Some(key) = own.misplaced(&[target]) {
         bail!("`{key}` does not apply to {}", target.noun());
     }
+    ensure!(own.instances.is_empty(), "`instances` belongs in a rules file");
     rule.add(&own);
     rule.check()?;
     if let DeclKind::Function(function) = &decl.kind {

@@ -22,11 +22,11 @@ mod sources;
 mod stale;
 mod typed;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 
-use crate::api::{Api, Decl, unrooted};
+use crate::api::{Api, Decl, Type, unrooted};
 use crate::model::Code;
 pub use callback::{CallbackRule, Datum};
 pub use callback_sites::select_callbacks;
@@ -77,6 +77,8 @@ pub struct Rules {
     /// Whether any call into an imported module may run a callback.
     pub imports_run_callbacks: bool,
     binds_global: bool,
+    /// By their text under `instances`.
+    instance_types: HashMap<String, Vec<Type>>,
     marks: marks::Marks,
     entries: entries::Entries,
 }
@@ -159,7 +161,7 @@ impl Rules {
     }
 
     /// Whether a top-level declaration is the library's, and not LuaGlue's or an extension that the rules add.
-    pub fn is_of_library(&self, decl: &Decl) -> bool {
+    pub fn is_in_manifest(&self, decl: &Decl) -> bool {
         let mut inside = self.roots.iter().filter(|it| it.namespace.split("::").next() == Some(&decl.name)).peekable();
         let only_extends = inside.peek().is_some() && inside.all(|root| root.extends);
         decl.is_in_header() && !(decl.is_namespace() && (only_extends || decl.name == "lua_glue"))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::marks::has_mark;
 use super::{Root, Rules};
-use crate::api::{Api, Decl, DeclKind, Form, Type, unrooted};
+use crate::api::{Api, Decl, DeclKind, Type, unrooted};
 
 /// By outermost namespace, which the module's table stands for: the signatures of the declarations to bind, and the
 /// names of the namespaces on the way to them.
@@ -27,14 +27,14 @@ pub fn pick(api: &Api, rules: &Rules) -> Picks {
     let serves_marked = |decl: &Decl| {
         let parameters = decl.function().filter(|_| decl.is_operator()).map_or(&[][..], |it| &it.parameters);
         let types = || parameters.iter().map(|parameter| parameter.ty.value());
-        types().any(|ty| marked.contains(&ty.key())) && !types().any(|ty| ty.is(Form::Stream))
+        types().any(|ty| marked.contains(&ty.key())) && !types().any(|ty| ty.is_stream())
     };
 
     let mut picks = Picks::new();
     for (scopes, decl) in &found {
         let is_ours = scopes.first().is_none_or(|outer| !matches!(outer.name.as_str(), "std" | "lua_glue"));
         let (outer, inner) = match scopes.split_first() {
-            _ if rules.binds_global && is_ours && api.named_headers.contains(&decl.file) => ("", &scopes[..]),
+            _ if rules.binds_global && is_ours && decl.is_of_library => ("", &scopes[..]),
             _ if !has_mark(decl, "bind") && !serves_marked(decl) => continue,
             Some((outer, inner)) => (outer.name.as_str(), inner),
             None => ("", &[][..]),

@@ -72,10 +72,26 @@ impl<'a> Resolver<'a> {
         }
         keys.add(&self.function_keys(&decl.qualified_name, function));
         let mut rule = FunctionRule::new(&keys, function);
+        for (name, lists) in keys.instances.iter().filter(|_| !decl.template.is_empty()) {
+            let lists = lists.0.iter().filter_map(|text| self.rules.instance_types.get(text));
+            rule.instances.extend(lists.map(|types| (name.clone(), types.clone())));
+        }
         for (rule, parameter) in rule.parameters.iter_mut().zip(&function.parameters) {
             rule.codec = self.rules.callbacks.iter().find(|it| selects(self.rules, it, decl, parameter)).cloned();
         }
         rule
+    }
+
+    /// Whether a rule excludes a constructor that the compiler declares. Only a selector without wildcards can.
+    pub fn excludes_implicit(&mut self, decl: &Decl) -> Option<String> {
+        let name = squeeze(&decl.qualified_name);
+        let (selected, _) = self.rules.entries.select(&name, decl.function());
+        let mut reason = None;
+        for entry in selected.iter().filter(|it| it.rule.exclude.is_some() && it.selector.exact_names().is_some()) {
+            self.matches.by_entry.entry(entry.position).or_default().targets.insert((name.clone(), Target::Function));
+            reason.clone_from(&entry.rule.exclude);
+        }
+        reason
     }
 
     pub fn finish(mut self, api: &Api) -> Findings<'a> {

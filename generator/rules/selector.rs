@@ -155,13 +155,8 @@ mod tests {
     use crate::api::Type;
 
     fn matches(selector: &str, name: &str, parameters: &[(&str, Type)]) -> bool {
-        let parameter = |(name, ty): &(&str, Type)| Parameter {
-            name: (*name).into(),
-            ty: ty.clone(),
-            default: None,
-            marks: vec![],
-            line: 1,
-        };
+        let parameter =
+            |(name, ty): &(&str, Type)| Parameter { name: (*name).into(), ty: ty.clone(), ..Parameter::default() };
         Selector::parse(selector)
             .unwrap()
             .matches(&squeeze(name), Some(&parameters.iter().map(parameter).collect::<Vec<_>>()))

@@ -4,8 +4,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::file::File;
 use super::{Import, Rules, layers};
-use crate::api::{Api, unrooted};
+use crate::api::{Api, DeclKind, Type, unrooted};
 use crate::{Job, names};
+
+/// How the names start of the aliases that hold the types under `instances`.
+const INSTANCE: &str = "luasf_instance";
 
 struct Source {
     module: Import,
@@ -43,6 +46,10 @@ impl Sources {
                 );
             }
         }
+        // Only the parse can turn the text of a rule's types into types.
+        for (position, (place, types)) in self.instance_types().enumerate() {
+            text += &format!("#line 1 {}\nusing {INSTANCE}{position} = void({types});\n", names::literal(place));
+        }
         text
     }
 
@@ -58,6 +65,10 @@ impl Sources {
         own.into_iter().flat_map(Source::headers).filter(|header| seen.insert(*header)).cloned().collect()
     }
 
+    pub fn own_headers(&self) -> Vec<String> {
+        self.0.last().into_iter().flat_map(Source::headers).cloned().collect()
+    }
+
     pub fn top_level_namespaces(&self) -> Vec<String> {
         let of_files = self.0.iter().flat_map(|it| &it.files).flat_map(|it| it.namespaces.iter().chain(&it.extensions));
         let of_modules = self.0.iter().flat_map(|it| it.module.namespaces.iter().chain(it.module.picks.keys()));
@@ -67,6 +78,12 @@ impl Sources {
 
     pub fn into_rules(self, api: &Api) -> Result<Rules> {
         let (mut rules, own) = (Rules::default(), self.0.len() - 1);
+        let aliases = api.declarations.iter().filter(|decl| decl.name.starts_with(INSTANCE));
+        for ((_, text), alias) in self.instance_types().zip(aliases) {
+            if let DeclKind::Alias(Type::Function { parameters, .. }) = &alias.kind {
+                rules.instance_types.insert(text.clone(), parameters.clone());
+            }
+        }
         for (position, source) in self.0.into_iter().enumerate() {
             let witness = source.witness();
             if source.module.condition.is_none() || api.declarations.iter().any(|decl| decl.name == witness) {
@@ -75,6 +92,12 @@ impl Sources {
         }
         rules.read_headers(api)?;
         Ok(rules)
+    }
+
+    /// Each list of types that the module's own rules give under `instances`, after its rule's place.
+    fn instance_types(&self) -> impl Iterator<Item = (&String, &String)> {
+        let rules = self.0.last().into_iter().flat_map(|own| &own.files).flat_map(|file| &file.rules);
+        rules.flat_map(|it| it.rule.instances.values().flat_map(|lists| &lists.0).map(move |types| (&it.place, types)))
     }
 
     fn certain(&self) -> impl Iterator<Item = &Source> {

@@ -2,7 +2,7 @@
 
 use super::CallbackRule;
 use super::keys::{Keys, Target, Variant, distinct};
-use crate::api::{Function, Parameter};
+use crate::api::{Function, Parameter, Type};
 use crate::model::{Code, Precondition};
 
 /// The rule of anything but a function.
@@ -56,6 +56,8 @@ pub struct ClassRule {
     pub downcasts: Vec<(String, Code)>,
     /// May be given and taken as separate numbers.
     pub has_components: bool,
+    /// Whether Lua may copy it, if C++ can.
+    pub is_copyable: Option<bool>,
     pub variant: Option<Variant>,
 }
 
@@ -65,6 +67,8 @@ pub struct FunctionRule {
     /// Why the rules cannot be trusted with the function, which then is not bound.
     pub misfit: Option<String>,
     pub names: Vec<String>,
+    /// For a template, the Lua name of each instance to bind, and its types.
+    pub instances: Vec<(String, Vec<Type>)>,
     /// One for each of the function's parameters.
     pub parameters: Vec<ParameterRule>,
     pub preconditions: Vec<Precondition>,
@@ -115,6 +119,8 @@ pub struct ParameterRule {
     pub is_nullable: bool,
     /// The call only writes it, and Lua gets it as a result.
     pub is_out: bool,
+    /// The call reads and writes it, so Lua gives it and gets it back.
+    pub is_inout: bool,
     /// For a pointer to read, the parameter that is its size.
     pub size: Option<String>,
     /// For a pointer to read, its least number of elements.
@@ -163,6 +169,7 @@ impl Rule {
                 is_exclusive: keys.exclusive == Some(true),
                 downcasts: keys.downcast.into_iter().map(|(class, condition)| (class, Code(condition))).collect(),
                 has_components: keys.components == Some(true),
+                is_copyable: keys.copyable,
                 variant: keys.variant,
             }),
             _ => Specific::None,
@@ -187,6 +194,7 @@ impl FunctionRule {
             exclude: keys.exclude.clone(),
             misfit: keys.misfit.clone(),
             names: distinct(keys.r#as.iter().cloned()),
+            instances: Vec::new(),
             parameters: function.parameters.iter().map(|parameter| ParameterRule::new(keys, parameter)).collect(),
             preconditions: keys.preconditions(),
             releases: keys.releases.iter().map(|slot| SlotRule::new(slot)).collect(),
@@ -237,6 +245,7 @@ impl ParameterRule {
             },
             is_nullable: keys.nullable.contains(name),
             is_out: keys.out.contains(name),
+            is_inout: keys.inout.contains(name),
             size: keys.buffers.get(name).cloned(),
             least: code(keys.needs.get(name)),
             capacity: code(keys.fills.get(name)),

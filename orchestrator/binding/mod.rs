@@ -2,6 +2,7 @@
 
 mod compiler_flags;
 mod output;
+mod symbols;
 
 use std::path::{Path, PathBuf};
 
@@ -33,7 +34,7 @@ pub struct Request {
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     out: PathBuf,
 
-    /// Bind all of this namespace, marked or not; `::` is the global scope of the named headers
+    /// Bind all of this namespace, marked or not; `::` is the global scope of the named headers and of their library
     #[arg(long = "namespace", value_name = "NAME")]
     namespaces: Vec<String>,
 
@@ -44,6 +45,10 @@ pub struct Request {
     /// Use the types of the module that an earlier `luasf bind` wrote to DIR
     #[arg(long = "import", value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     imports: Vec<PathBuf>,
+
+    /// Leave out the functions that this library should define, and does not
+    #[arg(long = "library", value_name = "FILE")]
+    libraries: Vec<PathBuf>,
 
     /// Do not use LuaSF's types, even if the headers include SFML
     #[arg(long)]
@@ -89,7 +94,10 @@ pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
     if let Some(depfile) = &request.depfile {
         let headers = generated.inputs.into_iter().filter(|header| !header.starts_with(runtime.path()));
         let imports = request.imports.iter().map(|folder| folder.join(EXPORTS));
-        output::write_depfile(depfile, &Vec::from_iter(headers.chain(request.rules.clone()).chain(imports)))?;
+        output::write_depfile(
+            depfile,
+            &Vec::from_iter(headers.chain(request.rules.clone()).chain(request.libraries.clone()).chain(imports)),
+        )?;
     }
     step.finish("Bound", format_args!("{} in {}", request.module, request.out.display()));
     Ok(())
@@ -124,6 +132,8 @@ fn job(workspace: &Workspace, request: &Request) -> Result<Job> {
         clang_args,
         rules: request.rules.iter().map(read_rules).collect::<Result<_>>()?,
         imports,
+        defined_symbols: symbols::defined_in(&request.libraries)?,
+        trusts_instances: false,
         has_entry_point: true,
         parts: request.parts.map(usize::from),
         strict: request.strict,

@@ -53,6 +53,7 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
             include_dirs: vec![include_dir.clone(), additions.clone()],
             clang_args: crate::targets::parser_arguments(workspace)?,
             rules: sfml_rules(workspace, sources.variant)?,
+            trusts_instances: true,
             strict: sources.sfml.revision.as_ref().is_some_and(|revision| sources::is_shipped_pin(&revision.commit)),
             ..Job::default()
         })?;

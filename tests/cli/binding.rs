@@ -72,12 +72,27 @@ fn a_mark_counts_on_any_declaration() {
 }
 
 #[test]
-fn the_global_namespace_is_that_of_the_named_headers() {
+fn the_global_namespace_is_that_of_the_named_headers_and_their_library() {
     let context = Context::new();
-    context.write("other.hpp", "int included();");
-    let header = "#include \"other.hpp\"\ntypedef struct { int x; } Point;\nnamespace tools { int g(Point); }";
-    bind(&context, header, &["--namespace", "::"]).succeeds();
-    assert_eq!(bound_names(&context, "out"), ["game.Point", "game.Point.x", "game.Point", "game.tools.g"]);
+    context.write("parts/other.hpp", "int included();");
+    context.write("vendor/foreign.hpp", "int foreign();");
+    context.write("system/host.h", "int host();");
+    let header = "#include \"parts/other.hpp\"\n#include <foreign.hpp>\n#include <host.h>\n#include <cstdio>\n\
+                  typedef struct { int x; } Point;\nnamespace tools { int g(Point); }";
+    bind(&context, header, &["--namespace", "::", "--", "-I.", "-Ivendor", "-isystem", "system"]).succeeds();
+    assert_eq!(
+        bound_names(&context, "out"),
+        ["game.Point", "game.Point.x", "game.Point", "game.tools.g", "game.included"]
+    );
+
+    // A header that lies among the C library's owns only what it includes with quotes.
+    context.write("system/stdio.h", "#include_next <stdio.h>");
+    context.write("system/zip.h", "#include <host.h>\n#include \"zipconf.h\"\nint zip();");
+    context.write("system/zipconf.h", "int level();");
+    context
+        .run(&["bind", "zip.h", "--module", "z", "--out", "z", "--namespace", "::", "--", "-isystem", "system"])
+        .succeeds();
+    assert_eq!(bound_names(&context, "z"), ["z.zip", "z.level"]);
 }
 
 #[test]

@@ -4,12 +4,14 @@
 mod callbacks;
 mod changed;
 mod classes;
+mod compiler;
 mod documentation;
 mod expects;
 mod faults;
 mod functions;
 mod layers;
 mod manifest;
+mod reasons;
 mod rules;
 mod scopes;
 mod standard_types;

@@ -1,5 +1,7 @@
 //! Runs the generator on one header, and cuts what it makes down to what a person can review.
 
+use std::rc::Rc;
+
 use luasf::{Generated, Job, RulesFile};
 use serde_json::Value;
 
@@ -7,15 +9,16 @@ use serde_json::Value;
 const COPIES: [&str; 2] = ["--- Makes a copy.", "--- Returns an independent copy."];
 
 pub struct Fixture {
-    folder: tempfile::TempDir,
+    folder: Rc<tempfile::TempDir>,
     pub job: Job,
 }
 
-pub struct Bindings(pub Generated);
+/// With the folder of its header.
+pub struct Bindings(pub Generated, Rc<tempfile::TempDir>);
 
-/// Binds `declarations`, which are put in the namespace `demo`.
+/// Binds `declarations`, which are put in the namespace `demo`, and has the compiler check the result.
 pub fn bind(declarations: &str, rules: &str) -> Bindings {
-    Fixture::new(declarations, rules).bind()
+    Fixture::new(declarations, rules).bind().compiled()
 }
 
 impl Fixture {
@@ -30,7 +33,7 @@ impl Fixture {
     }
 
     pub fn of_files(header: impl AsRef<[u8]>, rules: &str) -> Fixture {
-        let folder = tempfile::tempdir().unwrap();
+        let folder = Rc::new(tempfile::tempdir().unwrap());
         std::fs::write(folder.path().join("demo.hpp"), header).unwrap();
         let job = Job {
             module: "demo".into(),
@@ -49,7 +52,7 @@ impl Fixture {
     }
 
     pub fn bind(&self) -> Bindings {
-        Bindings(luasf::generate(&self.job).unwrap())
+        Bindings(luasf::generate(&self.job).unwrap(), self.folder.clone())
     }
 
     /// The error with its causes, and without the temporary folder.
@@ -60,6 +63,11 @@ impl Fixture {
 }
 
 impl Bindings {
+    pub fn compiled(self) -> Self {
+        crate::compiler::check(&self.0, self.1.path());
+        self
+    }
+
     /// The stub after its preamble.
     pub fn whole_stub(&self) -> &str {
         self.0.files["demo.d.lua"].split_once("demo = demo or {}\n\n").unwrap().1

@@ -3,7 +3,9 @@
 use super::literal;
 use super::spelling::{self, list};
 use crate::api::mentions;
-use crate::model::{Action, Callee, Capture, Holder, Link, Output, Overload, Precondition, Push, Step, Value};
+use crate::model::{
+    Action, Argument, Callee, Capture, Holder, Link, Output, Overload, Precondition, Push, Step, Value,
+};
 
 pub struct Body<'a> {
     pub overload: &'a Overload,
@@ -39,11 +41,13 @@ impl Body<'_> {
         lines.extend(self.results());
 
         let used = |name: &str| lines.iter().any(|line| mentions(line, name));
-        let arguments = overload.arguments[..self.count].iter().zip(1..).filter(|(argument, _)| used(&argument.name));
-        let locals = arguments.map(|(argument, index)| {
-            format!("auto&& {} = call.arg<{}>({index});", argument.name, spelling::read(&argument.read))
-        });
-        locals.collect::<Vec<_>>().into_iter().chain(lines).collect()
+        let declare = |(argument, index): (&Argument, usize)| {
+            let given = || format!("call.arg<{}>({index})", spelling::read(&argument.read));
+            let value = if index <= self.count { given() } else { spelling::fill(argument.fill.as_ref()?) };
+            used(&argument.name).then(|| format!("auto&& {} = {value};", argument.name))
+        };
+        let locals: Vec<_> = overload.arguments.iter().zip(1..).filter_map(declare).collect();
+        [locals, lines].concat()
     }
 
     fn steps(&self, steps: &[Step]) -> impl Iterator<Item = String> {
@@ -109,6 +113,7 @@ impl Body<'_> {
             (Callee::Method(name), _) => format!("self.{name}({all})"),
             (Callee::Function(name), _) => format!("{name}({all})"),
             (Callee::Constructor(class), _) => format!("{class}({all})"),
+            (Callee::Cast(ty), _) => format!("static_cast<{ty}>(self)"),
             (Callee::Through(function), _) => format!("{function}({all})"),
             (Callee::Operator(symbol), [operand]) => format!("{symbol}{operand}"),
             (Callee::Operator(symbol), _) => passed.join(&format!(" {symbol} ")),
@@ -140,6 +145,9 @@ impl Body<'_> {
             let try_one =
                 |it| format!("if ({}) return call.pushMember({}), 1;", spelling::holds(it), spelling::payload(it));
             return all.iter().map(try_one).chain(["return 0;".into()]).collect();
+        }
+        if let [Output { value: Value::Iterator, .. }] = &outputs[..] {
+            return vec!["return lua_glue::pushElementIterator(call.state());".into()];
         }
         let (mut locals, mut pushes) = (Vec::new(), Vec::new());
         for (position, output) in outputs.iter().enumerate() {
@@ -199,7 +207,19 @@ fn statement(action: &Action, overload: &Overload) -> String {
         }
         Action::Require(Precondition { code, wording: Some(wording) }) => require(&code.0, wording),
         Action::Require(Precondition { code, wording: None }) => format!("{code};"),
-        Action::RequireIndex { index, count } => format!("lua_glue::requireIndex({index}, {count});"),
+        Action::RequireIndex { index, count } => {
+            format!("lua_glue::requireIndex({index}, {});", spelling::bound(count))
+        }
+        Action::RequireFit { field, width } => {
+            let trial = format!(
+                "[&] {{ const auto old = {0}; {0} = value; const bool fits = {0} == value; {0} = old; return fits; }}()",
+                spelling::place(field)
+            );
+            require(&trial, &format!("a value that fits in {width} bit{}", if *width == 1 { "" } else { "s" }))
+        }
+        Action::Reserve { text, capacity } => format!("lua_glue::reserveText({text}, {capacity});"),
+        Action::OpenOutput { local } => format!("std::ostringstream {local};"),
+        Action::Intern { text } => format!("{text} = lua_glue::intern({text});"),
         Action::RequireLength { buffer, least } => {
             format!("lua_glue::requireLength({}, {buffer}.size(), {least});", literal(buffer))
         }

@@ -1,7 +1,9 @@
 //! The model's small enums as C++ types and expressions.
 
 use super::literal;
-use crate::model::{Alternative, Initializer, Overload, Pass, Passed, Place, Read, Shape, Slot, Value};
+use crate::model::{
+    Alternative, Bound, Fill, Initializer, Opaque, Overload, Pass, Passed, Place, Read, Shape, Slot, Value,
+};
 
 pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", ")
@@ -16,6 +18,7 @@ pub fn read(how: &Read) -> String {
         Read::Buffer(element) => format!("lua_glue::Buffer<{element}>"),
         Read::Coded { function, codec } => format!("lua_glue::Coded<{function}, {codec}>"),
         Read::Methods(subclass) => format!("lua_glue::Methods<{subclass}>"),
+        Read::Opaque(pointer) => opaque(pointer),
     }
 }
 
@@ -24,7 +27,28 @@ fn unwrapping(how: &Read) -> String {
     match how {
         Read::OrNil(inner) => format!(".value{}", unwrapping(inner)),
         Read::Coded { .. } => ".function".into(),
+        Read::Opaque(_) => ".pointer".into(),
         _ => String::new(),
+    }
+}
+
+fn opaque(Opaque { pointer, name }: &Opaque) -> String {
+    format!("lua_glue::Opaque<{pointer}, {}>", literal(name))
+}
+
+pub fn bound(count: &Bound) -> String {
+    match count {
+        Bound::Rule(code) => code.to_string(),
+        Bound::Method(name) => format!("self.{name}()"),
+    }
+}
+
+/// An expression of exactly the type that is filled.
+pub fn fill(Fill { ty, value }: &Fill) -> String {
+    match value {
+        Some(code) if code.0.starts_with('{') => format!("std::remove_cvref_t<{ty}>{code}"),
+        Some(code) => format!("static_cast<{ty}>({code})"),
+        None => format!("{ty}{{}}"),
     }
 }
 
@@ -56,6 +80,11 @@ pub fn passed(Passed { local, pass, needs, otherwise }: &Passed, overload: &Over
         Pass::Address => format!("std::addressof({local})"),
         Pass::Copy(ty) => format!("{ty}({local})"),
         Pass::Data => format!("{local}.data()"),
+        Pass::Stream => format!("lua_glue::InputStream({local}).get()"),
+        Pass::End => format!("{local}.data() + {local}.size()"),
+        Pass::AddressIfAny => format!("{local} ? std::addressof(*{local}) : nullptr"),
+        Pass::TextFormat => literal("%s"),
+        Pass::Default(default) => fill(default),
         Pass::Length(ty) => format!("{local}.sizeAs<{ty}>()"),
         Pass::Handle => format!("{local}.getHandle()"),
         Pass::Intern => format!("lua_glue::intern({local})"),
@@ -119,6 +148,9 @@ pub fn value(source: &Value) -> String {
             let pointer = cast.as_ref().map_or("result".into(), |ty| format!("static_cast<const {ty}*>(result)"));
             elements(&pointer, &count.0, *as_string)
         }
+        Value::Streamed(stream) => format!("{stream}.str()"),
+        Value::Terminated(text) => format!("std::string_view({text}.c_str())"),
+        Value::Opaque(pointer, inner) => format!("{}{{{}}}", opaque(pointer), value(inner)),
         Value::Bytes => "lua_glue::bytesOf(result)".into(),
         Value::Description { name, numbers } => {
             let numbers = list(numbers.iter().map(|number| format!("static_cast<double>({})", value(number))));
@@ -133,11 +165,13 @@ pub fn value(source: &Value) -> String {
             let choices: String = all.iter().map(|it| format!("{} ? {} : ", holds(it), literal(&it.name))).collect();
             format!("std::string_view({choices}\"\")")
         }
-        // Statements push it, since its type varies.
-        Value::AnyPayload(_) => String::new(),
+        Value::Count(count) => format!("static_cast<lua_Integer>({})", bound(count)),
+        // Statements of their own push these.
+        Value::AnyPayload(_) | Value::Iterator => String::new(),
         Value::Element { index_type, count, .. } => {
             format!(
-                "lua_glue::isIndex(index, {count}) ? std::addressof(self[static_cast<{index_type}>(index)]) : nullptr"
+                "lua_glue::isIndex(index, {}) ? std::addressof(self[static_cast<{index_type}>(index)]) : nullptr",
+                bound(count)
             )
         }
     }

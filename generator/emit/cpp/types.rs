@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{identifier, literal};
 use crate::api::{Form, Type};
 use crate::emit::put;
-use crate::model::{Callee, Class, Enum, Link, Module, Overload, Pass, Push, Value};
+use crate::model::{Action, Callee, Class, Enum, Link, Module, Overload, Pass, Push, Shape, Value};
 use crate::names::include;
 
 const PRELUDE: &str = r#"// Deprecated declarations are bound too, fields are found by offset whatever their class's layout, and an object is
@@ -86,14 +86,21 @@ fn optional_headers(module: &Module) -> BTreeSet<&'static str> {
 }
 
 fn helper_headers(
-    Overload { callee, passed, outputs, links, .. }: &Overload,
+    Overload { arguments, before, callee, passed, outputs, links, .. }: &Overload,
 ) -> impl Iterator<Item = &'static str> + use<> {
     let has_views = matches!(callee, Callee::AssignArray(_))
         || passed.iter().any(|it| matches!(it.pass, Pass::Intern | Pass::Span { .. }))
+        || before.iter().any(|step| matches!(step.action, Action::Intern { .. } | Action::Reserve { .. }))
         || outputs.iter().any(|output| matches!(output.value, Value::CopyOfArray(_)));
+    let has_streams = passed.iter().any(|it| it.pass == Pass::Stream)
+        || outputs.iter().any(|it| matches!(it.value, Value::Streamed(_)));
+    let mut shapes = arguments.iter().map(|it| &it.shape).chain(outputs.iter().map(|it| &it.shape));
+    let has_opaque = shapes.any(|shape| matches!(shape.present(), Shape::Opaque(_)));
     let has_pointers = outputs.iter().any(|output| matches!(output.push, Push::Referring { .. }))
         || links.iter().any(|(_, link)| matches!(link, Link::RetainEach { .. }));
-    has_views.then_some("Views").into_iter().chain(has_pointers.then_some("Pointers"))
+    [(has_views, "Views"), (has_pointers, "Pointers"), (has_opaque, "Opaque"), (has_streams, "Streams")]
+        .into_iter()
+        .filter_map(|(is_needed, header)| is_needed.then_some(header))
 }
 
 fn bound_class(class: &Class) -> String {

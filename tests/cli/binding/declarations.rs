@@ -3,9 +3,9 @@
 use super::{bind, compile};
 use crate::support::Context;
 
-const PRELUDE: &str = "#include <array>\n#include <compare>\n#include <functional>\n#include <set>\n#include <span>\n#include <string>\n#include <variant>\n#include <vector>\n\
+const PRELUDE: &str = "#include <array>\n#include <compare>\n#include <cstdint>\n#include <functional>\n#include <memory_resource>\n#include <random>\n#include <set>\n#include <span>\n#include <string>\n#include <variant>\n#include <vector>\n\
                        struct Needy { Needy(int); }; struct Fixed { const int id = 1; };\n";
-const FIRST_LINE: usize = 11;
+const FIRST_LINE: usize = 14;
 
 /// Each line of declarations, with what the warnings for that line say.
 const CASES: &[(&str, &[&str])] = &[
@@ -32,7 +32,15 @@ const CASES: &[(&str, &[&str])] = &[
     ("struct S { void* operator new(std::size_t, int); }; struct T : S {}; T f();", &["new", "only the library can"]),
     ("struct Tree { std::vector<Tree> a, b, c, d, e, f; };", &[]),
     ("void f(std::function<std::array<Needy, 1>()> make);", &["needs a special codec"]),
+    ("struct Dice { std::random_device device; }; struct Cup { Dice dice; };", &["random_device has no Lua form"]),
+    ("struct V { int x; }; struct S { volatile V v; volatile int n; };", &["volatile case"]),
+    ("void fill(const std::pmr::vector<int>& numbers);", &[]),
+    ("struct V { void save(struct Data& out) const; }; struct Data { float x; };", &[]),
     // Templates.
+    ("template <class T> struct alignas(16) Wide { T x, y, z, w; }; using W = Wide<float>;", &[]),
+    ("template <class S> struct G { virtual ~G(); }; using C = G<void(int&)>; void f(C* signal = nullptr);", &[]),
+    ("template <class T> struct V { T n; }; using A = V<int>; using B = V<std::int32_t>; B f(A);", &[]),
+    ("template <class T> struct V { T* all; }; template <class T> struct V<T*> { T one; }; using A = V<int*>;", &[]),
     ("struct B { virtual void f() = 0; }; template <class> struct Half : B {}; using H = Half<int>;", &[]),
     ("template <class T> struct V { T f() requires(sizeof(T) > 8); }; using W = V<int>;", &["`requires` clause"]),
     ("template <int N> struct R : R<N - 1> {}; template <> struct R<0> {}; using S = R<2>;", &[]),
@@ -67,6 +75,7 @@ const CASES: &[(&str, &[&str])] = &[
     ("struct S { struct { int x; } at; };", &["S::at is not bound: an unnamed type has no Lua form"]),
     ("} namespace Unit { struct S {}; void f(); } namespace Overload { int n;", &[]),
     // Interfaces.
+    ("struct LUAGLUE_IMPLEMENT S { virtual ~S(); virtual void tick() noexcept(false) = 0; };", &[]),
     ("struct LUAGLUE_IMPLEMENT S final { virtual void f(); };", &["it is final"]),
     ("struct LUAGLUE_IMPLEMENT S : virtual Needy { S(); virtual void f(); };", &["virtual base Needy has no default"]),
     ("struct LUAGLUE_IMPLEMENT S { virtual void f() const&; virtual void g() &&; };", &["needs an rvalue receiver"]),

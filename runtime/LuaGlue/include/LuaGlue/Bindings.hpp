@@ -24,6 +24,9 @@ struct PlainField {
 LUAGLUE_API std::string describe(const char* name, std::initializer_list<double> components);
 LUAGLUE_API std::string describe(const char* name, const float* components, std::size_t count);
 
+/// For `__pairs` of the object at index 1: pushes what gives its elements from index 0 on, and returns 3.
+LUAGLUE_API int pushElementIterator(lua_State* state) noexcept;
+
 namespace detail {
 
 LUAGLUE_API Match matchPlain(lua_State* state, int index, List<PlainField> fields, Why* why);

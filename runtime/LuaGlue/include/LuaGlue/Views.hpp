@@ -6,13 +6,22 @@
 #include <LuaGlue/Strings.hpp>
 
 #include <algorithm>
+#include <climits>
 #include <span>
 
 namespace lua_glue {
 
 /// A copy that lasts as long as the process. Equal texts share one.
 LUAGLUE_API std::string_view intern(std::string_view text);
-inline const char* intern(const char* text) { return intern(std::string_view(text)).data(); }
+inline const char* intern(const char* text) { return text ? intern(std::string_view(text)).data() : nullptr; }
+
+/// Pads `text` with NULs, for a call that may write `capacity` bytes to it. One more NUL always ends it.
+template <class Capacity>
+void reserveText(std::string& text, Capacity capacity) {
+    if (!std::cmp_less(text.size(), capacity)) fail("a text of %zu bytes needs a larger capacity", text.size());
+    if (std::cmp_greater(capacity, INT_MAX)) fail("a buffer holds at most %d bytes", INT_MAX);
+    text.resize(static_cast<std::size_t>(capacity));
+}
 
 template <class T, std::size_t Extent>
 struct Codec<std::span<T, Extent>> {

@@ -1,0 +1,57 @@
+//! Leaves out what is declared, but would not compile or would not link.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::candidates::{Candidate, Candidates};
+use super::functions::is_excluded;
+use super::{Types, Unbound};
+use crate::api::{Api, Compiler, Decl, Trial};
+
+/// Tells the declarations that the libraries of a job do not define.
+pub struct Linkage<'a> {
+    defined: &'a HashSet<String>,
+    /// The folders of the headers that those libraries implement. What other headers declare may be defined anywhere.
+    folders: HashSet<&'a str>,
+}
+
+impl<'a> Linkage<'a> {
+    pub fn new(api: &'a Api, defined: &'a HashSet<String>) -> Self {
+        let symbols = api.all().into_iter().filter_map(|decl| decl.symbol.as_ref());
+        Linkage { defined, folders: symbols.filter(|it| defined.contains(&it.name)).map(|it| &*it.folder).collect() }
+    }
+
+    pub fn check(&self, decl: &Decl) -> Result<(), Unbound> {
+        match &decl.symbol {
+            Some(symbol) if self.folders.contains(&*symbol.folder) && !self.defined.contains(&symbol.name) => {
+                Err("the library does not export it".into())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Refuses the members of template instances whose bodies do not compile for them.
+pub fn try_instances(types: &Types, candidates: &mut Candidates, compiler: &dyn Compiler) -> Result<()> {
+    let mut tried: Vec<_> = candidates.functions().filter(|candidate| trial(types, candidate).is_some()).collect();
+    let errors = compiler.try_calls(&Vec::from_iter(tried.iter().filter_map(|candidate| trial(types, candidate))))?;
+    for (candidate, error) in tried.iter_mut().zip(errors) {
+        candidate.rule.misfit = error.map(|error| format!("it does not compile for this instance: {error}"));
+    }
+    Ok(())
+}
+
+fn trial<'a>(types: &Types, candidate: &'a Candidate) -> Option<Trial<'a>> {
+    let Candidate { decl, rule, home, .. } = candidate;
+    let function = decl.function()?;
+    let class = home.class().map(|class| &types.catalog.classes[class]);
+    // What a class inherits from an instance that is not bound keeps the instance's name.
+    let is_instance = decl.is_member_of_instance() || !rule.instances.is_empty();
+    let is_plain = decl.template.is_empty() && decl.is_public() && rule.misfit.is_none() && !rule.replaces_call();
+    let is_callable = !function.is_constrained && !function.consumes_receiver && !function.is_consteval;
+    let is_spellable = function.parameters.iter().all(|parameter| parameter.ty.decayed().is_spellable());
+    let is_wanted = class.is_none_or(|class| !class.imported) && !is_excluded(types, candidate);
+    let class = class.map(|class| class.decl.qualified_name.clone()).unwrap_or_default();
+    (is_instance && is_plain && is_callable && is_spellable && is_wanted).then_some(Trial { class, decl, function })
+}

@@ -1,0 +1,91 @@
+//! What a pointer parameter is for, where no rule says. Types cannot tell one object from an array, so names must.
+
+use super::Types;
+use super::shapes::words;
+use super::signature::Subject;
+use crate::api::{Function, Parameter, Type, is_standard, unrooted};
+use crate::model::Opaque;
+
+const COUNTS: [&str; 9] = ["count", "num", "n", "size", "sz", "len", "length", "capacity", "stride"];
+const ARRAYS: [&str; 12] =
+    ["array", "arr", "buf", "buffer", "list", "matrix", "src", "dst", "begin", "end", "first", "last"];
+/// The endings of singular words that look plural.
+const SINGULARS: [&str; 8] = ["ss", "us", "is", "pos", "flags", "settings", "options", "atlas"];
+
+fn has_word(name: &str, wanted: &[&str]) -> bool {
+    words(name).iter().any(|word| wanted.contains(&word.as_str()))
+}
+
+fn is_count(parameter: &Parameter) -> bool {
+    matches!(parameter.ty.plain(), Type::Integer(_)) && (parameter.ty.is_size_t() || has_word(&parameter.name, &COUNTS))
+}
+
+/// Whether anything hints that the pointer at `position` has more than one element behind it.
+pub fn may_be_array(Subject { decl, function, .. }: Subject, position: usize) -> bool {
+    let Parameter { name, ty, .. } = &function.parameters[position];
+    let is_plural = |word: &String| word.ends_with('s') && !SINGULARS.iter().any(|ending| word.ends_with(ending));
+    let mut neighbours = function.parameters.iter().take(position + 2).skip(position.saturating_sub(1));
+    let is_number = ty.pointee().is_some_and(|target| matches!(target.plain(), Type::Integer(_) | Type::Float(_)));
+    // A matrix or a vector is often a bare pointer to its numbers.
+    let is_of_several = has_word(&decl.name, &["matrix", "mat", "array", "vector", "vec"])
+        || decl.name.ends_with(|letter: char| letter.is_ascii_digit());
+    words(name).iter().any(is_plural)
+        || has_word(name, &ARRAYS)
+        || neighbours.any(is_count)
+        || (is_number && is_of_several)
+}
+
+/// Whether the parameter after the pointer at `position` is the number of its elements.
+pub fn is_followed_by_count(function: &Function, position: usize) -> bool {
+    let [pointer, count, ..] = &function.parameters[position..] else { return false };
+    let Some(target) = pointer.ty.pointee().filter(|_| is_count(count)) else { return false };
+    let is_bytes = target.is_byte() || *target.plain() == Type::Void;
+    let names_pointer = words(&pointer.name).iter().any(|word| words(&count.name).contains(word));
+    let has_stride = function.parameters.iter().any(|it| has_word(&it.name, &["stride", "pitch"]));
+    !has_stride
+        && match target.plain() {
+            // A size beside a text may be that of its font.
+            _ if pointer.ty.is_c_string() => has_word(&count.name, &["len", "length", "sz", "bytes"]),
+            // Each thing that is counted may take several numbers.
+            Type::Integer(_) | Type::Float(_) if !is_bytes => names_pointer,
+            _ if is_bytes => names_pointer || has_word(&count.name, &["size", "sz", "len", "length", "capacity"]),
+            _ => names_pointer || has_word(&count.name, &["count", "num", "n"]),
+        }
+}
+
+/// Whether the parameter after the pointer at `position` is the end of its elements.
+pub fn is_followed_by_end(function: &Function, position: usize) -> bool {
+    let [begin, end, ..] = &function.parameters[position..] else { return false };
+    let is_end = has_word(&end.name, &["end"]) || (begin.name == "first" && end.name == "last");
+    is_end && begin.ty.pointee().is_some_and(Type::is_const) && begin.ty.canonical() == end.ty.canonical()
+}
+
+pub fn is_named_out(parameter: &Parameter) -> bool {
+    has_word(&parameter.name, &["out"])
+}
+
+/// Whether a function that is no method may store a pointer in a global.
+pub fn is_named_as_setter(name: &str) -> bool {
+    words(name)
+        .first()
+        .is_some_and(|word| ["set", "bind", "register", "attach", "add", "push"].contains(&word.as_str()))
+}
+
+/// Whether the function is like `printf`.
+pub fn takes_format(function: &Function) -> bool {
+    let format = function.parameters.last().filter(|last| function.is_variadic && last.ty.is_c_string());
+    format.is_some_and(|last| function.is_printf || has_word(&last.name, &["fmt", "format"]))
+}
+
+/// If `ty` points at `void`, or at a class that the headers do not define.
+pub fn opaque(types: &Types, ty: &Type) -> Option<Opaque> {
+    let target = ty.pointee().filter(|_| ty.is_spellable() && types.catalog.conversion_of(ty).is_none())?;
+    let name = match target.plain() {
+        Type::Void => ty.alias_names().first().map_or("void*".into(), |alias| alias.to_string()),
+        Type::Named { name, .. } if !is_standard(name) && !types.definitions.is_defined(name) => {
+            types.catalog.conversion_of(target).is_none().then(|| format!("{}*", target.key()))?
+        }
+        _ => return None,
+    };
+    Some(Opaque { pointer: ty.value().clone(), name: unrooted(&name).into_owned() })
+}

@@ -1,0 +1,27 @@
+//! The symbols that libraries define, by which a declared function that none of them has is left out.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use goblin::Object;
+use goblin::mach::Mach;
+
+/// A file of another kind, such as a linker script, defines nothing.
+pub fn defined_in(libraries: &[PathBuf]) -> Result<HashSet<String>> {
+    let mut symbols = HashSet::new();
+    for library in libraries {
+        match Object::parse(&fs_err::read(library)?) {
+            Ok(Object::Elf(elf)) => {
+                let defined = elf.dynsyms.iter().filter(|symbol| symbol.st_shndx != 0);
+                symbols.extend(defined.filter_map(|symbol| elf.dynstrtab.get_at(symbol.st_name)).map(str::to_owned));
+            }
+            Ok(Object::Mach(Mach::Binary(image))) => symbols.extend(image.exports()?.into_iter().map(|it| it.name)),
+            Ok(Object::Archive(archive)) => {
+                symbols.extend(archive.summarize().into_iter().flat_map(|(.., names)| names).map(str::to_owned));
+            }
+            _ => {}
+        }
+    }
+    Ok(symbols)
+}

@@ -1,0 +1,142 @@
+#pragma once
+
+// One small case of each habit of C and C++ libraries that the generator knows.
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <istream>
+#include <map>
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace idioms {
+
+struct Point {
+    int x = 1;
+};
+
+inline int readX(const Point* point) { return point->x; }
+inline void bump(Point* point) { ++point->x; }
+inline int total(const Point* points, int count) { return count == 0 ? 0 : points->x + total(points + 1, count - 1); }
+
+class Follower {
+public:
+    void follow(const Point* point) { point_ = point; }
+    [[nodiscard]] int x() const { return point_->x; }
+
+private:
+    const Point* point_ = nullptr;
+};
+
+inline bool halve(float* value) { return (*value /= 2) > 1; }
+inline int window(bool* isOpen = nullptr, int flags = 0) { return isOpen ? (*isOpen = !*isOpen, flags) : -flags; }
+inline void measure(int* outWidth, std::string* unit) { *outWidth = 3, *unit = "px"; }
+inline void grow(std::vector<int>& numbers) { numbers.push_back(9); }
+inline int listen(void (*callback)() = nullptr, int level = 0) { return callback ? -1 : level; }
+
+inline std::string print(const char* format, ...) {
+    char text[64];
+    std::va_list arguments;
+    va_start(arguments, format);
+    std::vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+inline std::size_t length(const char* begin, const char* end) { return std::string(begin, end).size(); }
+inline void fillUp(char* buffer, std::size_t bufferSize) {
+    const std::size_t used = std::strlen(buffer);
+    std::memset(buffer + used, '.', bufferSize - used);
+}
+
+struct Context;
+using Texture = void*;
+inline Context* context() {
+    static int storage = 0;
+    return reinterpret_cast<Context*>(&storage);
+}
+inline Context* noContext() { return nullptr; }
+inline const Context* constContext() { return context(); }
+inline bool isCurrent(Context* candidate) { return candidate == context(); }
+inline Texture texture() { return context(); }
+
+struct Settings {
+    Texture texture = nullptr;
+    const char* path = "default.ini";
+    unsigned kind : 3 = 0;
+    int delta : 4 = 0;
+};
+
+class Owner {
+public:
+    Owner() : memory_(new char[8]) {}
+    ~Owner() { delete[] memory_; }
+
+private:
+    char* memory_;
+};
+
+struct Outer {
+    Owner owner;
+};
+
+struct Viewer {
+    ~Viewer() { point = nullptr; }
+    Point* point = nullptr;
+};
+
+struct Frozen {
+    std::string name;
+};
+
+struct Pool {
+    [[nodiscard]] int at(int index, int copies = one) const { return items[static_cast<std::size_t>(index)] * copies; }
+    int& operator[](int index) { return items[static_cast<std::size_t>(index)]; }
+    [[nodiscard]] int size() const { return static_cast<int>(items.size()); }
+
+    static constexpr int one = 1;
+    std::vector<int> items{5, 6};
+};
+
+struct Dictionary {
+    int& operator[](const std::string& key) { return items[key]; }
+    explicit operator bool() const { return !items.empty(); }
+    [[nodiscard]] std::size_t size() const { return items.size(); }
+
+    std::map<std::string, int> items;
+};
+
+inline std::ostream& operator<<(std::ostream& out, const Dictionary& dictionary) {
+    return out << dictionary.size() << " items";
+}
+inline int firstNumber(std::istream& input) {
+    int number = 0;
+    return input >> number ? number : -1;
+}
+
+template <int N, class T>
+struct Vec;
+
+template <class T>
+struct Vec<3, T> {
+    union {
+        T x, r;
+    };
+    T y, z;
+
+    Vec operator%(T divisor) const { return {{x % divisor}, y % divisor, z % divisor}; }
+};
+
+template <int N, class T>
+T sum(const Vec<N, T>& vector) {
+    return vector.x + vector.y + vector.z;
+}
+
+template <class T>
+T twice(T value) {
+    return value + value;
+}
+
+}  // namespace idioms
