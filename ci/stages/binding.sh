@@ -88,6 +88,14 @@ cmake -S "$work/binding/tutorial" -B "$work/binding/tutorial/build" --toolchain 
 cmake --build "$work/binding/tutorial/build"
 expect "goblin at 3, 4 has 7 health" luasf run "$work/binding/tutorial/play.lua"
 
+say "Box2D's bodies, drawn with SFML"
+apt_install libbox2d-dev pkg-config
+cp -r "$root/examples/box2d" "$work/binding/box2d"
+cp -a "$game/LuaSF" "$work/binding/box2d"
+cmake -S "$work/binding/box2d" -B "$work/binding/box2d/build" -DLUASF_EXECUTABLE="$LUASF" >/dev/null
+cmake --build "$work/binding/box2d/build" >"$work/binding/box2d.log" 2>&1 || die "$(tail -n 40 "$work/binding/box2d.log")"
+FRAMES=120 expect "4 crates broke" luasf run "$work/binding/box2d/crates.lua"
+
 say "tinyxml2, with GCC and Makefiles"
 apt_install libtinyxml2-dev
 build=$work/binding/tinyxml2

@@ -14,7 +14,7 @@ CC=clang-$LLVM_VERSION CXX=clang++-$LLVM_VERSION cmake -S "$root/tests/libraries
 cmake --build "$build" >"$build.log" 2>&1 || die "$(grep -v '^warning: \|^\[' "$build.log" | tail -n 60)"
 
 export LUA_CPATH="$build/?.so"
-for script in use use_idioms fuzz_imgui; do "$build/lua" "$root/tests/libraries/$script.lua"; done
+for script in use use_idioms fuzz_box2d fuzz_imgui; do "$build/lua" "$root/tests/libraries/$script.lua"; done
 expect "volume 0.5, muted true, name Ada Lovelace" "$build/lua" "$root/examples/imgui/frame.lua"
 
 # Each with the least share of its declarations, in percent, that must be bound. Templates do not count, and

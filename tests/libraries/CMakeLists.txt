@@ -4,6 +4,7 @@ project(Libraries LANGUAGES C CXX)
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
 include(../../examples/StockLua.cmake)
+add_subdirectory(../../examples/box2d physics)
 add_subdirectory(../../examples/imgui imgui)
 find_package(PkgConfig REQUIRED)
 
