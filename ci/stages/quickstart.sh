@@ -48,9 +48,9 @@ tar -xzf "$archive" -C "$games"
   export XAUTHORITY=${XAUTHORITY:-$HOME/.Xauthority}
   export HOME=$player XDG_DATA_HOME='' LD_LIBRARY_PATH=$player/silence
   FRAMES=3 expect "Score 0" "$games/Bricks/Bricks" --screenshot picture.png
-  echo 'error("out of bricks")' >>"$games/Bricks/game-data/main.lua"
+  echo 'sf.Texture.new("absent.png")' >>"$games/Bricks/game-data/main.lua"
   FRAMES=1 LUASF_NO_DIALOG=1 "$games/Bricks/Bricks" &>/dev/null && die "the game hid an error"
-  expect "out of bricks" cat "$player/.local/share/Bricks/error.log"
+  expect absent.png cat "$player/.local/share/Bricks/error.log"
 )
 [[ $(<"$player/.local/share/Bricks/best.txt") == 0 ]] || die "the shipped game saved no score"
 echo 'local c = sf.Image.new(...):getPixel({ 40, 95 }) print(("(%d %d %d)"):format(c.r, c.g, c.b))' >pixel.lua

@@ -60,7 +60,7 @@ impl Args {
                     .hint("or name a target, as in --target windows-x64-zig")?,
             );
         }
-        packages.iter().try_for_each(|package| shipment.require_fit(&package.info.platform.os))?;
+        let archives = packages.into_iter().map(|package| shipment.plan(package)).collect::<Result<Vec<_>>>()?;
         let mut targets = Vec::new();
         for word in &self.target {
             let name = Target::find(workspace, word, None).hint("`luasf doctor --list` names the targets")?;
@@ -70,13 +70,13 @@ impl Args {
             targets.push(Choices { target: Some(name), ..choices.clone() });
         }
 
-        for package in &packages {
-            ui::data(shipment.ship(workspace, package, jobs)?.display())?;
+        for archive in &archives {
+            ui::data(shipment.ship(workspace, archive, jobs)?.display())?;
         }
         for choices in targets {
             let (workspace, settings) = (&Locked::new(workspace)?, &Settings { choices, fetching });
-            let package = self.build(workspace, settings, game)?;
-            ui::data(shipment.ship(workspace, &package, jobs)?.display())?;
+            let archive = shipment.plan(self.build(workspace, settings, game)?)?;
+            ui::data(shipment.ship(workspace, &archive, jobs)?.display())?;
         }
         Ok(())
     }

@@ -11,11 +11,11 @@ use crate::cmake::{self, Project};
 use crate::error::Hint;
 use crate::files::manifest::MANIFEST;
 use crate::files::{self, Lock};
-use crate::hash;
 use crate::platform::System;
 use crate::targets::Toolchain;
 use crate::ui::Task;
 use crate::workspace::{Choices, Workspace};
+use crate::{assets, hash};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -57,7 +57,13 @@ impl Game {
             project.configure(&task)?;
             files::write(&stamp, setup)?;
         }
-        project.build(jobs, &task)?;
+        project.build(jobs, &task).map_err(|error| match is_of_this_luasf(workspace, package) {
+            Ok(false) => error.hint(
+                "the package is from another version of luasf, and a game with C++ needs the two to match; \
+                 build or download one of this version",
+            ),
+            _ => error,
+        })?;
         program_of(&project.folder.join(format!("luasf-program-{config}.txt")))
     }
 
@@ -76,6 +82,13 @@ impl Game {
         let arguments = [toolchain.cmake_args(), vec![cmake::define_path("LUASF_PACKAGE", &package.root)]].concat();
         Ok((toolchain.generator, arguments))
     }
+}
+
+/// Whether the package has the headers that this `luasf` generates code for.
+fn is_of_this_luasf(workspace: &Workspace, package: &Package) -> Result<bool> {
+    let mut headers = assets::tree(workspace, "runtime/LuaGlue/include")?;
+    headers.extend(assets::tree(workspace, "runtime/LuaSF/include")?);
+    Ok(headers.iter().all(|(name, bytes)| files::holds(&package.root.join("include").join(name), bytes)))
 }
 
 /// Reads the note that `luasf_add_game` leaves.

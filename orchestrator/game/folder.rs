@@ -19,8 +19,15 @@ pub const SHIPPED_FOLDER: &str = "game-data";
 
 const MAX_NAME_BYTES: usize = 100;
 /// These come before the game's own patterns, so `!/build/` takes one back.
-const EXCLUDED: [&str; 4] = ["/build/", "/dist/", "/LuaSF-embedded-*", "*.d.lua"];
-const EXCLUDED_WITH_CPP: [&str; 3] = ["CMakeLists.txt", "CMake*Presets.json", "/README.md"];
+const EXCLUDED: [&str; 6] = [
+    "/build/",
+    "/dist/",
+    "/LuaSF-embedded-*",
+    "*-[0-9]*-{Windows,Linux,macOS}-*.{zip,tar.gz}",
+    "*.d.lua",
+    "/game.yaml",
+];
+const EXCLUDED_WITH_CPP: [&str; 4] = ["CMakeLists.txt", "CMake*Presets.json", "compile_commands.json", "/README.md"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -51,7 +58,8 @@ impl Game {
         let text = if path.exists() { config::read_text(&path)? } else { String::new() };
         let file = path.display().to_string();
         let is_blank = text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
-        let settings: Settings = if is_blank { Settings::default() } else { config::from_yaml(&file, &text)? };
+        let settings = if is_blank { Ok(Settings::default()) } else { config::from_yaml(&file, &text) };
+        let settings = settings.hint(r#"its lines look like `name: "Comet"` and `exclude: ["*.psd", "notes/"]`"#)?;
         let (lines, folder) = (Lines::new(&file, &text), dunce::canonicalize(folder)?);
 
         let name = match settings.name {
@@ -64,8 +72,10 @@ impl Game {
         let mut patterns = GitignoreBuilder::new(&folder);
         let with_cpp = EXCLUDED_WITH_CPP.iter().filter(|_| has_cpp(&folder));
         EXCLUDED.iter().chain(with_cpp).try_for_each(|pattern| patterns.add_line(None, pattern).map(drop))?;
+        // No two files of a game differ only in case.
+        patterns.case_insensitive(true)?;
         for (index, pattern) in settings.exclude.iter().flatten().enumerate() {
-            lines.key("exclude").item(index).blame(patterns.add_line(None, pattern).map_err(Into::into))?;
+            lines.key("exclude").item(index).blame(add_pattern(&mut patterns, pattern))?;
         }
         let icon = settings.icon.map(|icon| folder.join(icon));
         Ok(Self { folder, name, version, icon, excluded: patterns.build()? })
@@ -94,6 +104,17 @@ impl Game {
     pub fn shipped_link(&self) -> String {
         format!("name={}\nversion={}\nfolder={SHIPPED_FOLDER}\nshipped=yes\n", self.name, self.version)
     }
+}
+
+/// Refuses or mends the spellings that would match nothing, since the file would then ship.
+fn add_pattern(patterns: &mut GitignoreBuilder, pattern: &str) -> Result<()> {
+    // YAML reads `- !name` as an empty text with a tag.
+    ensure!(!pattern.is_empty(), "this pattern is empty (text that starts with `!` needs quotes)");
+    let is_separator = |rest: &str| !rest.starts_with(['#', '!', ' ', '[', ']', '{', '}']);
+    ensure!(!pattern.split('\\').skip(1).any(is_separator), "write `/` between folders, not `\\`");
+    let (sign, path) = pattern.split_at(pattern.starts_with('!').into());
+    let path = if path.starts_with("./") { &path[1..] } else { path };
+    Ok(patterns.add_line(None, &format!("{sign}{path}")).map(drop)?)
 }
 
 fn has_cpp(folder: &Path) -> bool {
@@ -181,6 +202,8 @@ pub(super) mod tests {
             ("version: 70000", "one to four numbers"),
             ("version: 1-a/b", "one to four numbers"),
             ("exclude: ['{a']", "{a"),
+            ("exclude: [!i.png ]", "needs quotes"),
+            (r"exclude: [src\x.h]", "between folders"),
             ("nmae: a", "did you mean `name`?"),
         ] {
             let error = open_with(&scratch.path().join("game"), &format!("icon: a\n{line}")).err().context(line)?;

@@ -81,7 +81,8 @@ impl Folder {
     }
 
     fn add(&mut self, name: String, source: PathBuf) -> Result<()> {
-        ensure!(!self.sources.contains_key(&name), "two files would both be {}", self.name_in_archive(&name));
+        let reason = if self.decomposes_names { ", since macOS has one spelling for an accented letter" } else { "" };
+        ensure!(!self.sources.contains_key(&name), "two files would both be {}{reason}", self.name_in_archive(&name));
         self.sources.insert(name, source);
         Ok(())
     }

@@ -10,8 +10,10 @@ use image::imageops::{self, FilterType};
 use image::{DynamicImage, ExtendedColorType, ImageFormat, ImageReader, Limits, Rgba, Rgba32FImage};
 
 use crate::error::Hint;
+use crate::ui;
 
 const LARGEST_SIDE: u32 = 4096;
+const SMALLEST_SHARP_SIDE: u32 = 16;
 const WINDOWS_SIDES: [u32; 6] = [16, 24, 32, 48, 64, 256];
 const MACOS_TYPES: [IconType; 6] = [
     IconType::RGBA32_16x16_2x,
@@ -28,9 +30,13 @@ pub struct Icon(Rgba32FImage);
 impl Icon {
     pub fn read(path: &Path) -> Result<Self> {
         let picture = decode(path)
-            .with_context(|| format!("cannot use the icon {}", path.display()))
+            .with_context(|| format!("cannot read the icon {} as a PNG", path.display()))
             .hint(format!("`icon` in game.yaml must name a PNG file of up to {LARGEST_SIDE} pixels a side"))?;
         let side = picture.width().max(picture.height());
+        if picture.width() != picture.height() || side < SMALLEST_SHARP_SIDE {
+            let (width, height) = picture.dimensions();
+            ui::warning(format_args!("the icon is {width} by {height} pixels; a square of 256 or more looks best"));
+        }
         let (left, top) = ((side - picture.width()) / 2, (side - picture.height()) / 2);
         let mut square = Rgba32FImage::new(side, side);
         for (x, y, &Rgba([red, green, blue, alpha])) in picture.enumerate_pixels() {

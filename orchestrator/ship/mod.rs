@@ -7,9 +7,10 @@ mod program;
 mod scripts;
 mod windows;
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use self::folder::Folder;
 use self::icon::Icon;
@@ -17,6 +18,7 @@ use self::program::Program;
 use crate::error::{self, Hint};
 use crate::files::{self, Lock, Pending};
 use crate::game::{self, Game, LINK, Package, SHIPPED_FOLDER};
+use crate::info::{Linkage, Platform};
 use crate::pack::{self, Format};
 use crate::platform::System;
 use crate::provenance::LICENCES;
@@ -32,19 +34,30 @@ pub struct Shipment<'a> {
     names: Vec<String>,
     icon: Option<Icon>,
     out: PathBuf,
-    /// The archives that this run has written.
-    archives: Vec<PathBuf>,
+    /// The names of this run's archives.
+    planned: BTreeSet<String>,
+}
+
+pub struct Archive {
+    package: Package,
+    name: String,
+    format: Format,
 }
 
 impl<'a> Shipment<'a> {
     pub fn new(game: &'a Game, out: PathBuf) -> Result<Self> {
         ensure!(!out.is_file(), "--out {} is a file, not a folder", out.display());
-        let mut names = game.files(Some(&out))?;
-        // An earlier run may have had another --out.
-        names.retain(|name| !is_archive_of(game, name));
+        let files = game.files(Some(&out))?;
+        files.left_out.iter().for_each(|(name, reason)| ui::detail("Leaving out", format_args!("{name}: {reason}")));
+        ui::status(
+            "Found",
+            format_args!("{} files, and left out {} (-v names them)", files.names.len(), files.left_out.len()),
+        );
+        game.warn_of_surprises(&files);
+        let names = files.names;
         error::require_none(&scripts::syntax_errors(&game.folder, &names)?).context("a script does not compile")?;
         let icon = game.icon.as_deref().map(Icon::read).transpose()?;
-        Ok(Self { game, names, icon, out, archives: Vec::new() })
+        Ok(Self { game, names, icon, out, planned: BTreeSet::new() })
     }
 
     /// Fails unless the game can be shipped to `system`. It is quick, so it can come before a build.
@@ -57,27 +70,34 @@ impl<'a> Shipment<'a> {
                 System::MacOs if name.contains(char::is_control) => "it has a control character".to_owned(),
                 _ => return None,
             };
-            Some(format!("{name:?} cannot name a file on {system}: {reason}"))
+            Some(format!("{name:?}: {reason}"))
         };
         error::require_none(&Vec::from_iter(self.names.iter().filter_map(obstacle)))
+            .with_context(|| format!("a file cannot have its name on {system}"))
             .hint("rename each, or list it under `exclude` in game.yaml")
     }
 
-    /// Writes the archive for the package's platform, and returns its path.
-    pub fn ship(&mut self, workspace: &Workspace, package: &Package, jobs: Option<usize>) -> Result<PathBuf> {
-        let (game, platform) = (self.game, &package.info.platform);
-        self.require_fit(&platform.os)?;
-        let format = if platform.os == System::Linux { Format::TarGz } else { Format::Zip };
-        let name = format.file_name(&format!("{}-{}-{}-{}", game.name, game.version, platform.os, platform.arch));
-        let path = self.out.join(&name);
-        if self.archives.contains(&path) {
-            return Err(anyhow!(
-                "two packages are for {} on {}, so both would become {name}",
-                platform.os,
-                platform.arch
-            )
-            .hint("ship the second with another --out"));
+    /// Gives the package's archive its name, which no other archive of this run may have.
+    pub fn plan(&mut self, package: Package) -> Result<Archive> {
+        let (Game { name, version, .. }, Platform { os, arch, linkage, .. }) = (self.game, &package.info.platform);
+        self.require_fit(os)?;
+        let format = if *os == System::Linux { Format::TarGz } else { Format::Zip };
+        let name = format.file_name(&format!("{name}-{version}-{os}-{arch}"));
+        if !self.planned.insert(name.clone()) {
+            return Err(anyhow!("two packages are for {os} on {arch}, so both would become {name}")
+                .hint("ship the second with another --out"));
         }
+        let is_native = |name: &&String| [".so", ".dll", ".dylib"].iter().any(|end| name.ends_with(end));
+        if let Some(module) = self.names.iter().find(is_native).filter(|_| *linkage == Linkage::Static) {
+            ui::warning(format_args!("{name} cannot load a native module such as {module}: its package is static"));
+        }
+        Ok(Archive { package, name, format })
+    }
+
+    /// Writes the archive, and returns its path.
+    pub fn ship(&self, workspace: &Workspace, archive: &Archive, jobs: Option<usize>) -> Result<PathBuf> {
+        let &Archive { ref package, ref name, format } = archive;
+        let (game, platform, path) = (self.game, &package.info.platform, self.out.join(name));
         // The workspace that built the package knows its toolchain and its sysroot.
         let builder = package.workspace.as_deref().map(|root| Workspace::open(Some(root))).transpose()?;
         let workspace = builder.as_ref().unwrap_or(workspace);
@@ -85,7 +105,7 @@ impl<'a> Shipment<'a> {
 
         let cache = cache_dir()?.join("ship-1");
         let _lock = Lock::acquire(&cache.join("lock"), "the cache")?;
-        let task = Task::start("Shipping", &name);
+        let task = Task::start("Shipping", name);
         let mut folder = Folder::new(&platform.os, &game.name, files::scratch(&cache.join("files")));
         let landmark = folder.name_in_archive(&folder.resource_name(LINK));
         if path.symlink_metadata().is_ok() && pack::member(&path, &landmark, format).is_none() {
@@ -100,7 +120,6 @@ impl<'a> Shipment<'a> {
         let size = ui::size(archive.size()?);
         archive.commit()?;
         task.finish("Shipped", format_args!("{name} ({size})"));
-        self.archives.push(path.clone());
         Ok(path)
     }
 
@@ -123,19 +142,13 @@ impl<'a> Shipment<'a> {
                 macos::make_app(folder, &mut program, game, icon)?;
                 game.name.clone()
             }
-            _ if [LICENCES, SHIPPED_FOLDER].contains(&&*game.name) => {
-                bail!("the game's name, {}, is that of a folder beside the program", game.name)
+            _ if [LICENCES, SHIPPED_FOLDER, LINK].contains(&&*game.name) => {
+                return Err(anyhow!("the game's name, {}, is taken by what lies beside the program", game.name)
+                    .hint("give it another `name` in game.yaml"));
             }
             _ => game.name.clone(),
         };
         folder.write_code(&file_name, &program.bytes)?;
         program.libraries.iter().try_for_each(|(name, bytes)| folder.write_code(name, bytes))
     }
-}
-
-/// Whether a file is named like an archive of any version of the game.
-fn is_archive_of(game: &Game, name: &str) -> bool {
-    let stem = Path::new(name).file_name().and_then(|name| Some(Format::split(name.to_str()?)?.0));
-    let rest = stem.and_then(|stem| stem.strip_prefix(&game.name)?.strip_prefix('-'));
-    rest.is_some_and(|rest| DESKTOPS.iter().any(|system| rest.contains(&format!("-{system}-"))))
 }

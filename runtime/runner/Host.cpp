@@ -12,6 +12,7 @@
 #include "Effects.hpp"
 #include "Game.hpp"
 #include "Script.hpp"
+#include "SfmlMessages.hpp"
 #include "Vm.hpp"
 #include "system/System.hpp"
 
@@ -20,7 +21,7 @@ namespace runner {
 namespace {
 
 constexpr int usageError = 2;
-constexpr std::size_t mostBytesShown = 1500;
+constexpr std::size_t mostBytesShown = 2000;
 
 /// A script to run, and the VM that runs it.
 struct Program {
@@ -70,7 +71,10 @@ int runScript(lua_State* state) {
 }
 
 /// Reports an error that ends the program, and returns the text for a player.
-std::string reportFatal(const Game& game, const std::string& error) {
+std::string reportFatal(const Game& game, std::string error) {
+    if (const std::string messages = lastSfmlMessages(); !messages.empty()) {
+        error += "\nSFML's last messages:\n" + messages;
+    }
     report(error.c_str(), Logging::Always);
     // A dialog must fit on the screen, and the cut must not split a character.
     std::size_t shown = (std::min)(error.size(), mostBytesShown);
@@ -104,7 +108,10 @@ int run(std::vector<char*> words, std::span<const HostModule> modules) {
     } else {
         return explainUsage(programFile);
     }
-    if (game->isShipped) logErrorsOf(*game);
+    if (game->isShipped) {
+        logErrorsOf(*game);
+        keepSfmlMessages();
+    }
 
     std::string forPlayer;
     std::string entry = "main.lua";

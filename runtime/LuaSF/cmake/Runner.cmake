@@ -11,7 +11,8 @@ add_library(LuaSF_host ${luasf_library_type} ${host_sources} ${host_system_sourc
 add_library(LuaSF::Host ALIAS LuaSF_host)
 set_target_properties(LuaSF_host PROPERTIES OUTPUT_NAME LuaSFHost)
 target_include_directories(LuaSF_host PRIVATE "${runner_dir}")
-target_link_libraries(LuaSF_host PUBLIC LuaSF::LuaSF PRIVATE LuaSF_lua_shared Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(LuaSF_host PUBLIC LuaSF::LuaSF
+    PRIVATE LuaSF_lua_shared ${luasf_sfml_system} Threads::Threads ${CMAKE_DL_LIBS})
 if(WIN32)
     target_link_libraries(LuaSF_host PRIVATE user32)
     target_compile_definitions(LuaSF_host PRIVATE _CRT_SECURE_NO_WARNINGS)

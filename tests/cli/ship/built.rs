@@ -54,6 +54,12 @@ fn a_target_is_built_once_and_games_with_and_without_cpp_run_without_the_workspa
     tiny.write("cpp/physics.cpp", format!("const char* greeting() {{ return {:?}; }}", tiny.path("cpp/save")));
     tiny.run(&["ship", "cpp", "--target", "host"]).fails().says("libphysics.so").says("a place on this machine");
 
+    tiny.write("cpp/main.cpp", "#include <LuaSF/Newer.hpp>");
+    let ship = || tiny.run(&["ship", "cpp", "--package", "output/result/embedded"]).fails().says("Newer.hpp").stderr;
+    assert!(!ship().contains("another version of luasf"));
+    tiny.write("runtime/LuaSF/include/LuaSF/Newer.hpp", "");
+    assert!(ship().contains("another version of luasf"));
+
     tiny.write("toolchains/host.yaml", "glibc: \"2.4\"");
     tiny.run(&["ship", "lua"]).fails().says("but the target host states 2.4");
 

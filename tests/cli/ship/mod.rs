@@ -129,9 +129,10 @@ fn a_linux_game_is_one_folder_with_the_program_and_only_what_it_needs() {
     for name in ["art/é b.png", "art/a.xcf", ".git/HEAD", ".env", "build/a.o", "main.lua~", "LICENSE"] {
         studio.write(&format!("game/{name}"), name);
     }
-    let outcome = studio.ship(&[]).succeeds();
+    let outcome = studio.ship(&["-v"]).succeeds().says("4 files, and left out 6").says("art/a.xcf: it matches `*.xcf`");
     assert_eq!(Path::new(outcome.stdout.trim_end()), Path::new("game/dist/Bricks-1.2.3-Linux-x86.tar.gz"));
-    assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
+    assert_eq!(outcome.stderr.matches("warning").count(), 1, "{}", outcome.stderr);
+    let outcome = outcome.says("the icon is 60 by 30 pixels");
     let files = unpack(&studio.path(outcome.stdout.trim_end()));
     assert_eq!(
         listing(&files, "Bricks/"),
@@ -184,6 +185,19 @@ fn the_same_game_gives_the_same_bytes_anywhere_and_again() {
 }
 
 #[test]
+fn what_the_author_may_not_mean_gets_a_warning_until_game_yaml_confirms_it() {
+    let mut studio = Studio::new(&LINUX);
+    studio.package.info["platform"]["linkage"] = "static".into();
+    studio.write("game/.gitignore", "*.pem");
+    ["keys/a.pem", "build/menu.lua", "fast.so"].iter().for_each(|name| studio.write(&format!("game/{name}"), ""));
+    let outcome = studio.ship(&[]).succeeds().says("players get what .gitignore lists: keys/a.pem");
+    outcome.says("build/ has scripts").says("a native module such as fast.so");
+
+    studio.write("game/game.yaml", "exclude: ['!keys/a.pem', build/, fast.so]");
+    assert!(!studio.ship(&[]).succeeds().stderr.contains("warning"));
+}
+
+#[test]
 fn a_bad_game_is_named_and_the_earlier_archive_stays() {
     let studio = Studio::new(&LINUX);
     let archive = studio.path(studio.ship(&[]).succeeds().stdout.trim_end());
@@ -193,7 +207,7 @@ fn a_bad_game_is_named_and_the_earlier_archive_stays() {
         (long, "return {\n1 2 }", &*format!("{long}:2: '}}' expected")),
         ("icon.png", "not a picture", "must name a PNG file"),
         ("game.yaml", "icon: missing.png", "missing.png"),
-        ("game.yaml", "name: licenses", "is that of a folder beside the program"),
+        ("game.yaml", "name: licenses", "is taken by what lies beside the program"),
         ("game.yaml", "name: liblua.so", "two files would both be liblua.so/liblua.so"),
     ] {
         studio.write(&format!("game/{name}"), text);
@@ -217,8 +231,8 @@ fn links_that_lead_out_and_names_that_a_system_cannot_hold_are_named() {
 
     for (platform, names, expected) in [
         (&LINUX, ["aux/a.png", "what?.png"], None),
-        (&WINDOWS, ["aux/a.png", "what?.png"], Some(["\"aux/a.png\" cannot name a file on Windows", "it has '?'"])),
-        (&MACOS, ["a.png", "a\u{1}.png"], Some(["cannot name a file on macOS", "control character"])),
+        (&WINDOWS, ["aux/a.png", "what?.png"], Some(["\"aux/a.png\": it is a device", "it has '?'"])),
+        (&MACOS, ["a.png", "a\u{1}.png"], Some(["cannot have its name on macOS", "control character"])),
         (&MACOS, ["\u{e9}.png", "e\u{301}.png"], Some(["two files would both be", "game-data/e\u{301}.png"])),
     ] {
         let studio = Studio::new(platform);
@@ -268,6 +282,7 @@ fn a_package_that_would_not_serve_players_is_refused() {
 fn nothing_is_replaced_but_an_earlier_run_s_archive() {
     let studio = Studio::new(&LINUX);
     studio.ship(&["--package", &studio.pack()]).fails().says("both would become Bricks-1.2.3-Linux-x86.tar.gz");
+    assert!(!studio.path("game/dist").exists());
     studio.write("game/dist/Bricks-1.2.3-Linux-x86.tar.gz", "mine");
     studio.ship(&[]).fails().says("is not an archive that luasf wrote");
     assert_eq!(studio.read("game/dist/Bricks-1.2.3-Linux-x86.tar.gz"), "mine");
