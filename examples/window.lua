@@ -18,12 +18,10 @@ ball:setFillColor(sf.Color.new(240, 120, 40))
 
 local frames = 0
 while window:isOpen() and frames < frameLimit do
-    local event = window:pollEvent()
-    while event do
+    for event in window:events() do
         if event:isClosed() then
             window:close()
         end
-        event = window:pollEvent()
     end
 
     ball:setPosition(sf.Vector2f.new(280, 400 - 300 * math.abs(math.sin(frames / 30))))

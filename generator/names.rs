@@ -19,7 +19,7 @@ pub fn is_lua_name(text: &str) -> bool {
 /// The name of a parameter's local, which must not hide those of the generated body.
 pub fn local_name(parameter: &str) -> String {
     let is_output = parameter.strip_prefix("output").is_some_and(|rest| rest.parse::<u8>().is_ok());
-    if is_output || matches!(parameter, "call" | "result" | "theResult" | "theState") {
+    if is_output || matches!(parameter, "call" | "result" | "theResult" | "theState" | "theExplanation") {
         format!("{parameter}_")
     } else {
         parameter.to_owned()

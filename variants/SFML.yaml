@@ -16,7 +16,14 @@ rules:
   lua_sf::extensions::WindowHandle::{from,get}Handle: {exclude: the bindings unwrap a handle themselves}
   lua_sf::extensions::copyMatrix(_, sf::Glsl::Mat3): {as: sf.Mat3.copyMatrix}
   lua_sf::extensions::copyMatrix(_, sf::Glsl::Mat4): {as: sf.Mat4.copyMatrix}
-  lua_sf::extensions::set{Positions,TexCoords,Colors}: {buffers: {numbers: count}, invalidates: false}
+  lua_sf::extensions::set{Positions,TexCoords,Colors}: {buffers: {numbers: count}, invalidates: false, rounds: true}
+  lua_sf::extensions::toVector2f: {as: [toVector2f, sf.Vector2f.new]}
+  lua_sf::extensions::toVector2i: {as: [toVector2i, sf.Vector2i.new]}
+  lua_sf::extensions::toVector2u: {as: [toVector2u, sf.Vector2u.new]}
+  lua_sf::extensions::toVector3f: {as: [toVector3f, sf.Vector3f.new]}
+  lua_sf::extensions::toVector3i: {as: [toVector3i, sf.Vector3i.new]}
+  lua_sf::extensions::toFloatRect: {as: [toFloatRect, sf.FloatRect.new]}
+  lua_sf::extensions::toIntRect: {as: [toIntRect, sf.IntRect.new]}
   lua_sf::extensions::PacketValue: {codec: boolean|number|string}
   lua_sf::extensions::readNamed: {as: __shr}
   lua_sf::extensions::writeFloating: {as: __shl}
@@ -34,9 +41,19 @@ rules:
   sf::Time::{Time(duration),toDuration,operator std::*}: {exclude: std::chrono is C++'s own; a Time is the duration}
   sf::TimeoutWithPredicate::getPredicate: {exclude: the script already has the function that it gave}
   sf::sleep: {waits: true}
+  sf::Time: {text: 'lua_glue::describe("seconds", {static_cast<double>(self.asMicroseconds()) / 1e6})'}
+  sf::Angle: {text: 'lua_glue::describe("degrees", {self.asDegrees()})'}
+
+  # What can fail with a reason in sf::err
+  sf::*::{loadFrom*,openFrom*,saveTo*,createFrom*}: &explained {explained_by: lua_sf::ErrorLog}
+  sf::{Image::Image,Texture::Texture,Font::Font,Shader::Shader,RenderTexture::RenderTexture,Cursor::Cursor}: *explained
+  sf::{SoundBuffer::SoundBuffer,Music::Music,InputSoundFile::InputSoundFile,OutputSoundFile::OutputSoundFile}: *explained
+  sf::{FileInputStream::FileInputStream,FileInputStream::open,Image::copy,*Texture::resize,*Texture::generateMipmap}: *explained
+  sf::{*::setActive,VertexBuffer::create,VertexBuffer::update}: *explained
+  sf::{SoundRecorder::start,SoundRecorder::setDevice,PlaybackDevice::setDevice*,SocketSelector::add,IpAddress::resolve}: *explained
 
   sf::{Vector2,Vector3,priv::Vector4,Rect}<*>: {components: true}
-  sf::{Vector2,Vector3,priv::Vector4,Rect}<*>::operator sf::*: {exclude: "Lua has no casts; methods such as `toVector2f`, or `T.new(v:unpack())`, convert"}
+  sf::{Vector2,Vector3,priv::Vector4,Rect}<*>::operator sf::*: {exclude: "it is a template; `new` and methods such as `toVector2f` convert"}
   sf::Vector{2,3}<{int,unsigned int,bool}>::{length,normalized,angle,angleTo,rotatedBy,projectedOnto}:
     {exclude: SFML defines it only for floats}
   sf::Vector2<{int,unsigned int,bool}>::Vector2(r, phi): {exclude: SFML defines it only for floats}
@@ -61,6 +78,7 @@ rules:
   sf::ContextSettings::Attribute: {flags: true}
   sf::Event: {variant: {test: is, get: getIf}}
   sf::{Event::visit,WindowBase::handleEvents}: {exclude: it picks a handler by C++ type; a script asks `event:type()`}
+  sf::WindowBase::pollEvent: {iterator: events}
   sf::{WindowBase::waitEvent,Window::display}: {waits: true}
   sf::WindowBase::setIcon(size, pixels): {needs: {pixels: lua_sf::pixelBytes(size)}}
   sf::WindowBase::setMouseCursor(cursor): {retains: {cursor: cursor}}
@@ -68,7 +86,8 @@ rules:
 
   # Graphics
   sf::Glsl: {inline: true}
-  sf::Color: {components: true}
+  sf::Color: {components: true, rounds: true}
+  sf::{Image,Texture,Cursor,WindowBase}::*(..., pixels, ...): {rounds: true}
   sf::priv::Matrix<3,3>::Matrix(pointer): {needs: {pointer: "9"}, requires: {pointer.size() == 9: exactly 9 numbers}}
   sf::priv::Matrix<4,4>::Matrix(pointer): {needs: {pointer: "16"}, requires: {pointer.size() == 16: exactly 16 numbers}}
   sf::Transform::getMatrix: {count: "16"}
@@ -148,15 +167,16 @@ rules:
   sf::{Sound,SoundStream}: {size: lua_sf::sourceBytes(self)}
   sf::SoundBufferRecorder: {size: lua_sf::handleBytes(self) + 2 * self.getBuffer().getSampleCount() * sizeof(std::int16_t)}
   sf::SoundBuffer: {size: self.getSampleCount() * sizeof(std::int16_t)}
-  sf::SoundBuffer::*(samples, sampleCount, ...): {buffers: {samples: sampleCount}}
+  sf::SoundBuffer::*(samples, sampleCount, ...): {buffers: {samples: sampleCount}, rounds: true}
   sf::SoundBuffer::getSamples: {count: self.getSampleCount()}
   sf::InputSoundFile::read: {fills: {samples: maxCount}, count: result}
   sf::InputSoundFile::close: {releases: source}
-  sf::OutputSoundFile::write: {buffers: {samples: count}}
+  sf::OutputSoundFile::write: {buffers: {samples: count}, rounds: true}
 
   # Network
   sf::SocketHandle: {exclude: no public function takes or gives one}
   sf::operator{<<,>>}(stream, address): {exclude: it is for C++ streams}
+  sf::IpAddress: {text: self.toString()}
   sf::IpAddress::operator<<(stream, address): {exclude: it is for C++ streams}
   sf::{TcpSocket::connect,*Socket::send,*Socket::receive,TcpListener::accept,SocketSelector::wait}: {waits: true}
   sf::TcpListener::accept: {out: socket}

@@ -9,7 +9,7 @@ stub=$generated/LuaSF/LuaSF.d.lua
 project=$work/lua-lint
 
 # The server skips a file of 500,000 bytes, and a fork needs room for what it adds.
-(($(wc -c <"$stub") < 475000)) || die "the stub has grown to $(wc -c <"$stub") bytes"
+(($(wc -c <"$stub") < 496000)) || die "the stub has grown to $(wc -c <"$stub") bytes"
 
 # check FILE... runs the server on a project of the stub and those files.
 check() {

@@ -79,7 +79,7 @@ function App:frame(seconds)
     self:advance(seconds)
     self.scene:draw(self.window, self.game, self.best)
     self.window:display()
-    for event in function() return self.window:pollEvent() end do
+    for event in self.window:events() do
         self:handle(event)
     end
 end

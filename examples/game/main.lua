@@ -39,7 +39,7 @@ while #words > 0 do
 end
 
 if not sf.PlaybackDevice.getDefaultDevice() then
-    sf.PlaybackDevice.setDeviceToNull()
+    assert(sf.PlaybackDevice.setDeviceToNull())
 end
 
 fontPath = fontPath or findFont()

@@ -141,6 +141,8 @@ pub struct Function {
     /// Has the attribute `format(printf, ...)`.
     pub is_printf: bool,
     pub is_consteval: bool,
+    /// `[[nodiscard]]`.
+    pub must_use: bool,
     /// Has a `requires` clause.
     pub is_constrained: bool,
     /// Has the qualifier `&`.

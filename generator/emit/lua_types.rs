@@ -1,6 +1,7 @@
 //! Shapes as the type names that the stub and error messages show.
 
-use crate::model::{Argument, Kind, Module, Overload, Shape};
+use crate::api::Form;
+use crate::model::{Argument, Kind, Module, Overload, Read, Shape};
 
 /// Names the types of one side of a call.
 #[derive(Clone, Copy)]
@@ -22,7 +23,13 @@ pub fn accepted_for(shape: &Shape, module: &Module) -> String {
 
 /// The type of all that can be given for the argument.
 pub fn accepted_by(argument: &Argument, module: &Module) -> String {
-    Namer { module, converts: argument.converts || argument.kind == Kind::Custom }.name(&argument.shape)
+    let name = Namer { module, converts: argument.converts || argument.kind == Kind::Custom }.name(&argument.shape);
+    match (&argument.read, &argument.shape) {
+        (Read::Rounded(_), _) => name.replace("integer", "number"),
+        (read, Shape::Text) if read.ty().value().is(Form::Text) => name,
+        (_, Shape::Text) => "string|number".into(),
+        _ => name,
+    }
 }
 
 /// The alias of a class and all that converts to it.
@@ -39,7 +46,7 @@ pub fn enclosed(name: String) -> String {
 pub fn parameter_list(overload: &Overload, module: &Module) -> String {
     let parameters = overload.arguments.iter().enumerate().map(|(position, argument)| {
         let mark = if position < overload.required { "" } else { "?" };
-        format!("{}{mark}: {}", argument.name, name_of(&argument.shape, module))
+        format!("{}{mark}: {}", overload.shown_name(argument), name_of(&argument.shape, module))
     });
     parameters.collect::<Vec<_>>().join(", ")
 }

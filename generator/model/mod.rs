@@ -70,6 +70,7 @@ pub struct Field {
     pub set: Option<Overload>,
     /// Can be read and written at its offset, with no check but its type's.
     pub is_direct: bool,
+    pub is_const: bool,
     /// If it is a container.
     pub elements: Option<Elements>,
 }
@@ -89,6 +90,33 @@ pub struct PlainTable {
     pub fields: Vec<(usize, bool)>,
     /// The parameter types of the constructor that gives the defaults.
     pub constructor: Vec<Type>,
+    /// Whether its entries can be copied straight into a C++ object, which is the only way inside a container.
+    pub is_copied: bool,
+    /// If an argument is made into a Lua object instead, through the fields' setters.
+    pub assembly: Option<Assembly>,
+}
+
+/// How a table may give the fields: `lua_glue::Assembly`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Assembly {
+    ByName,
+    ByNameOrOrder,
+}
+
+/// A field or a getter that `tostring` shows.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub label: String,
+    pub member: String,
+    /// The path of the enum whose value it is.
+    pub enumeration: Option<String>,
+}
+
+/// A function that makes a class from another, or else from a number. Errors suggest it.
+#[derive(Clone, Debug)]
+pub struct Maker {
+    pub from: Option<usize>,
+    pub function: String,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -105,6 +133,10 @@ pub struct Class {
     pub functions: Vec<Function>,
     pub fields: Vec<Field>,
     pub plain_table: Option<PlainTable>,
+    /// Whether `{}` converts to it.
+    pub has_default_value: bool,
+    pub parts: Vec<Part>,
+    pub makers: Vec<Maker>,
     /// The arguments of its implicit constructors.
     pub implicit_from: Vec<Argument>,
     pub native_size: Option<Code>,
@@ -124,6 +156,8 @@ pub struct Enumerator {
     pub name: String,
     /// As Lua sees it.
     pub value: i64,
+    /// In the table around its enum: the enum's path.
+    pub home: Option<String>,
     pub doc: Doc,
 }
 
@@ -136,6 +170,7 @@ pub struct Enum {
     pub enumerators: Vec<Enumerator>,
     pub offset: i64,
     pub is_flags: bool,
+    pub is_scoped: bool,
 }
 
 /// What a namespace's table holds, or a class's table besides its functions.
@@ -225,6 +260,10 @@ impl Class {
     pub fn nested_fields(&self) -> impl Iterator<Item = &Field> {
         let is_nested = |field: &&Field| field.is_direct && matches!(field.shape, Shape::Class(_));
         self.fields.iter().filter(is_nested).take(u8::MAX.into())
+    }
+
+    pub fn is_copied_from_table(&self) -> bool {
+        self.plain_table.as_ref().is_some_and(|table| table.is_copied)
     }
 
     pub fn is_convertible(&self) -> bool {

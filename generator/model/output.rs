@@ -57,6 +57,10 @@ pub enum Value {
         name: String,
         array: Place,
     },
+    /// A rule's expression for the text of the receiver.
+    Text(Code),
+    /// A function that calls this method of the receiver.
+    RepeatedCall(String),
     Holds(Alternative),
     Payload(Alternative),
     AlternativeName(Vec<Alternative>),

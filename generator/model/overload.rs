@@ -20,6 +20,8 @@ pub enum Read {
     Plain(Type),
     /// The same, but its integers are sizes, which a negative number does not wrap around to.
     Size(Type),
+    /// An integer or a buffer of them, which takes the nearest to a fraction.
+    Rounded(Box<Read>),
     /// Nil gives an empty one.
     OrNil(Box<Read>),
     /// A table or a string of these elements.
@@ -133,6 +135,11 @@ pub enum Callee {
     Constructor(Type),
     /// Converts the receiver.
     Cast(Type),
+    /// A default object, whose first members are assigned from what is passed.
+    Aggregate {
+        ty: Type,
+        members: Vec<String>,
+    },
     /// A prefix or infix operator.
     Operator(String),
     /// The receiver's `operator[]`. If a second argument is passed, the element is assigned from it.
@@ -188,9 +195,15 @@ pub struct Overload {
     pub measures: bool,
     /// Whether the result is likely the receiver itself, which then needs no search for its owner.
     pub chains: bool,
+    /// `[[nodiscard]]`.
+    pub must_use: bool,
+    /// The class that collects the library's reason for a failure.
+    pub log: Option<Code>,
 
     /// Takes the numbers of a value that another overload takes whole.
     pub is_spread: bool,
+    /// A constructor that another class's conversion gives, and that loses a tie.
+    pub is_conversion: bool,
     pub is_preferred: bool,
     /// Takes text for a stream or a pair of parameters, so it loses to an overload that takes the text as it is.
     pub is_adapted: bool,
@@ -205,7 +218,7 @@ pub struct Overload {
 impl Read {
     pub fn ty(&self) -> &Type {
         match self {
-            Read::OrNil(inner) => inner.ty(),
+            Read::OrNil(inner) | Read::Rounded(inner) => inner.ty(),
             Read::Plain(ty) | Read::Size(ty) | Read::Buffer(ty) | Read::Methods(ty) => ty,
             Read::Coded { function: ty, .. } | Read::Opaque(Opaque { pointer: ty, .. }) => ty,
         }
@@ -273,6 +286,17 @@ impl Overload {
         self.arguments.first().is_some_and(|first| first.name == "self" && first.shape.class().is_some())
     }
 
+    /// Whether a false or nil result is followed by the reason.
+    pub fn gives_reason(&self) -> bool {
+        let can_fail = matches!(&self.outputs[..], [Output { shape: Shape::Boolean | Shape::Optional(_), .. }]);
+        self.log.is_some() && self.capture == Capture::Copy && can_fail
+    }
+
+    /// The name by which people know an argument. Only a method has a `self`.
+    pub fn shown_name<'a>(&self, argument: &'a Argument) -> &'a str {
+        if self.is_conversion && argument.name == "self" { "value" } else { &argument.name }
+    }
+
     pub fn takes(&self, count: usize) -> bool {
         self.counts().any(|taken| taken == count)
     }
@@ -284,6 +308,9 @@ impl Overload {
     /// Whether its body holds nothing with a destructor, so that Lua may raise across it.
     pub fn is_simple(&self) -> bool {
         let objects = self.outputs.iter().filter(|output| !output.shape.is_scalar()).count();
+        if self.log.is_some() {
+            return false;
+        }
         let searches = self.outputs.iter().any(|output| matches!(output.value, Value::AnyPayload(_)));
         let is_scalar = |it: &Argument| it.shape.present().is_scalar() || it.kind == Kind::Value;
         let fills_objects = self.arguments.iter().any(|it| it.fill.is_some() && !is_scalar(it));

@@ -127,6 +127,7 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
         is_defaulted: cursor.is_defaulted() || printed.ends_with("= default"),
         is_variadic: cursor.is_variadic(),
         is_printf: printed.contains("format(printf"),
+        must_use: latest.children().iter().any(|child| child.kind() == CXCursor_WarnUnusedResultAttr),
         is_consteval: has_keyword("consteval"),
         is_constrained: has_keyword("requires"),
         needs_lvalue: cursor.ty().reference_qualifier() == CXRefQualifier_LValue,

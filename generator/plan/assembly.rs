@@ -4,7 +4,10 @@ use super::candidates::{Candidate, Candidates, Interface, Loose, Members};
 use super::catalog::{Placed, Table, covered, enumerators_of};
 use super::functions::{self, Binding};
 use super::shapes::{Flow, shape};
-use super::{Home, Types, Unbound, components, derived, doc_of, fields, implementations, pointers, variants, virtuals};
+use super::{
+    Home, Types, Unbound, aggregates, components, derived, doc_of, fields, implementations, pointers, rounding,
+    variants, virtuals,
+};
 use crate::api::{Decl, DeclKind, Type, Variable, unrooted};
 use crate::model::{Alias, Class, Function, Module, Overload, Push, Role, Scope, Shape, Status};
 use crate::rules::Rule;
@@ -46,6 +49,7 @@ fn empty_class(types: &Types, index: usize) -> Class {
         doc: doc_of(&class.decl),
         unit: (!class.imported).then_some(0),
         is_value: types.is_value[index],
+        has_default_value: types.is_value[index] && types.traits[index].is_default_constructible,
         bases: class.bases.clone(),
         direct_bases: class.direct_bases.clone(),
         native_size: types.catalog.native_size(index).cloned(),
@@ -103,7 +107,10 @@ impl Assembly<'_> {
             let status = match (&rule.exclude, planned) {
                 (Some(reason), _) => Status::Excluded { reason: reason.clone() },
                 (None, Some(Err(reason))) => Status::Skipped { reason },
-                (None, Some(Ok(field))) => {
+                (None, Some(Ok(mut field))) => {
+                    if named.rule.rounds {
+                        rounding::round_field(&mut field);
+                    }
                     let lua = format!("{}.{}", bound.path, field.name);
                     if bound.fields.iter().all(|known| known.name != field.name) {
                         bound.fields.push(field);
@@ -243,7 +250,9 @@ impl Assembly<'_> {
 
     /// What a class gets beyond its declarations, where these leave room.
     fn complete_class(&mut self, index: usize, members: &Members) {
-        self.module.classes[index].plain_table = derived::plain_table(self.types, index, &self.module.classes[index]);
+        let class = &mut self.module.classes[index];
+        class.plain_table = derived::plain_table(self.types, index, class)
+            .or_else(|| aggregates::assembled_table(self.types, index, class));
         if self.module.classes[index].unit.is_none() {
             return;
         }
@@ -251,6 +260,8 @@ impl Assembly<'_> {
         let class = &self.module.classes[index];
         let mut functions = derived::members(self.types, index, &members.implicit);
         functions.extend(derived::sequence_members(self.types, index, class));
+        functions.extend(aggregates::memberwise_constructor(self.types, index, class));
+        functions.extend(derived::ruled_text(self.types, index));
         functions.extend(components::members(self.types, index));
         functions.extend(derived::array_text(self.types, index, class));
         functions.extend(variants::members(self.types, index));

@@ -55,6 +55,8 @@ pub struct Catalog<'a> {
     /// Free functions, variables, static data members and anonymous enums.
     pub loose: Vec<Placed<'a>>,
     pub coverage: Vec<Covered>,
+    /// The members of namespaces that a rule makes inline: each path with the namespace, and the path without.
+    pub inlined: Vec<(String, String)>,
     class_by_key: HashMap<String, usize>,
     enum_by_key: HashMap<String, usize>,
     /// By key, or by the name of an alias or a template.
@@ -238,6 +240,9 @@ impl<'a> Walk<'a, '_, '_> {
         match (&decl.kind, &placed.rule.specific) {
             (DeclKind::Namespace(children), _) => {
                 let inner = if has_table { self.catalog.table(&path, Some(decl)) } else { table };
+                let outer = &self.catalog.tables[table].path;
+                let paths = |child: &Decl| (format!("{path}.{}", child.name), format!("{outer}.{}", child.name));
+                self.catalog.inlined.extend(children.iter().filter(|_| !has_table && !root.imported).map(paths));
                 self.visit_namespace(children, root, inner);
             }
             (_, Specific::Class(rule)) if has_table => {
@@ -252,7 +257,17 @@ impl<'a> Walk<'a, '_, '_> {
                 self.catalog.enum_by_key.insert(decl.qualified_name.clone(), self.catalog.enums.len());
                 let (ty, enumerators) = (Type::named(&decl.qualified_name), enumerators_of(decl, offset));
                 let unit = (!root.imported).then_some(0);
-                self.catalog.enums.push(Enum { ty, path, doc: doc_of(decl), unit, enumerators, offset, is_flags });
+                let is_scoped = matches!(&decl.kind, DeclKind::Enum(it) if it.is_scoped);
+                self.catalog.enums.push(Enum {
+                    ty,
+                    path,
+                    doc: doc_of(decl),
+                    unit,
+                    enumerators,
+                    offset,
+                    is_flags,
+                    is_scoped,
+                });
             }
             (DeclKind::Alias(_), _) => self.catalog.aliases.push(placed),
             _ => self.catalog.loose.push(placed),
@@ -321,6 +336,7 @@ pub fn enumerators_of(decl: &Decl, offset: i64) -> Vec<Enumerator> {
     let convert = |api::Enumerator { name, value, doc, .. }: &api::Enumerator| Enumerator {
         name: name.clone(),
         value: value.wrapping_add(offset),
+        home: None,
         doc: Doc { comment: doc.clone(), deprecated: None },
     };
     declared.enumerators.iter().map(convert).collect()

@@ -38,7 +38,10 @@ impl Layout {
             } else {
                 let is_number =
                     member.is_public() && matches!(field.ty.plain(), Type::Bool | Type::Integer(_) | Type::Float(_));
-                let argument = argument(types, &path.join("_"), &field.ty).ok().filter(|_| is_number)?;
+                let mut argument = argument(types, &path.join("_"), &field.ty).ok().filter(|_| is_number)?;
+                if types.catalog.classes[class].rule.rounds {
+                    super::rounding::round(&mut argument);
+                }
                 layout.parts.push(Initializer::Local(argument.name.clone()));
                 layout.components.push(Component { path, argument });
             }
@@ -85,7 +88,8 @@ pub fn spread_overloads(types: &Types, function: &Function, owner: Option<usize>
         let [lone] = &overload.arguments[position..] else { continue };
         let Some(class) = lone.shape.class().filter(|&class| lone.converts && Some(class) != owner) else { continue };
         let Some(layout) = Layout::of(types, class, &[]) else { continue };
-        let fields = classes[class].plain_table.iter().flat_map(|table| &table.fields);
+        let fields =
+            classes[class].plain_table.iter().filter(|table| table.assembly.is_none()).flat_map(|table| &table.fields);
         let optional = fields.filter(|(_, is_optional)| *is_optional && layout.is_flat()).count();
         for count in layout.components.len() - optional..=layout.components.len() {
             let takes_numbers =

@@ -10,7 +10,7 @@ use crate::model::{
 };
 
 /// A plain table's fields are tracked in 64 bits.
-const MAX_PLAIN_FIELDS: usize = 64;
+pub const MAX_PLAIN_FIELDS: usize = 64;
 
 pub fn described(text: &str) -> Doc {
     Doc { comment: format!("/// {text}"), deprecated: None }
@@ -109,7 +109,7 @@ pub fn plain_table(types: &Types, index: usize, class: &Class) -> Option<PlainTa
         .collect();
     if constructors.is_empty() {
         let fields = members.iter().enumerate().map(|(position, field)| (position, field.has_initializer));
-        return Some(PlainTable { fields: fields.collect(), constructor: Vec::new() });
+        return Some(PlainTable { fields: fields.collect(), constructor: Vec::new(), is_copied: true, assembly: None });
     }
     let keys = |types: &mut dyn Iterator<Item = &Type>| types.map(Type::key).collect::<Vec<_>>();
     let field_types = keys(&mut members.iter().map(|field| &field.ty));
@@ -122,6 +122,8 @@ pub fn plain_table(types: &Types, index: usize, class: &Class) -> Option<PlainTa
         } else {
             Vec::new()
         },
+        is_copied: true,
+        assembly: None,
     })
 }
 
@@ -131,6 +133,26 @@ pub fn array_text(types: &Types, index: usize, class: &Class) -> Option<Function
     let text = Value::ArrayDescription { name: short_name(types, index), array: Place::Field(field.member.clone()) };
     (*field.read.ty().inside(Form::Array)?.plain() == Type::Float("float".into()))
         .then(|| text_method(types, index, text))
+}
+
+/// `__tostring`, if a rule gives the text.
+pub fn ruled_text(types: &Types, class: usize) -> Option<Function> {
+    Some(text_method(types, class, Value::Text(types.catalog.classes[class].rule.text.clone()?)))
+}
+
+/// A method that gives a function for a `for` loop, which calls the method `name` until that gives nil.
+pub fn iterator(name: &str, method: &Overload) -> Option<Overload> {
+    let shape = method.outputs.first().filter(|it| matches!(it.shape, Shape::Optional(_)))?.shape.present().clone();
+    let shape = Shape::Callback { parameters: Vec::new(), results: vec![shape], declared: None };
+    (method.is_method && method.takes(1)).then(|| Overload {
+        doc: described(&format!("For a `for` loop: each result of `{name}`, until that gives nil.")),
+        is_method: true,
+        arguments: method.arguments[..1].to_vec(),
+        required: 1,
+        outputs: vec![Output::new("iterator", Value::RepeatedCall(name.to_owned()), Push::Member, shape)],
+        preserves: true,
+        ..Overload::default()
+    })
 }
 
 pub fn text_method(types: &Types, class: usize, text: Value) -> Function {

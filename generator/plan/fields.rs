@@ -58,6 +58,7 @@ pub fn field(
         name: rule.name.clone().unwrap_or_else(|| decl.name.clone()),
         doc: doc_of(decl),
         member: decl.name.clone(),
+        is_const: ty.is_const(),
         read: read_as(&decl.name, ty.value().clone()),
         is_direct: is_plain && owner.is_some_and(|owner| types.is_value[owner]),
         elements: elements(types, ty, &output.shape),

@@ -12,11 +12,13 @@ use crate::rules::{CallbackScope, Rules};
 
 pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
     add_component_forms(&mut module, types);
+    super::spellings::add(&mut module, types.catalog);
     module.scopes.retain(|scope| scope.size() > 0);
     guard_calls_that_run_lua(&mut module, rules);
     settle_overloads(&mut module);
     find_owners(&mut module);
     resolve_downcasts(&mut module, types);
+    super::readability::add(&mut module);
     super::units::fill(&mut module);
     // Each platform declares these on a line of its own.
     module.coverage.iter_mut().filter(|entry| rules.is_opaque(&entry.declaration)).for_each(|entry| entry.line = 0);
@@ -58,7 +60,7 @@ fn takes(overload: &Overload, classes: &[Class], test: &dyn Fn(&Shape) -> bool) 
     overload.arguments.iter().any(|argument| {
         let sources =
             argument.shape.class().filter(|_| argument.converts).map_or(&[][..], |class| &classes[class].implicit_from);
-        let table = argument.shape.class().map(|class| &classes[class]).filter(|class| class.plain_table.is_some());
+        let table = argument.shape.class().map(|class| &classes[class]).filter(|class| class.is_copied_from_table());
         table.is_some_and(|class| class.fields.iter().any(|field| field.shape.any(test)))
             || argument.shape.any(test)
             || sources.iter().any(|source| source.shape.any(test))

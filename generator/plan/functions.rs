@@ -5,9 +5,9 @@ use super::containers::contains_pointers;
 use super::operators::{Operator, conversion_name, element_access, is_safe_bool, operator_of};
 use super::results::{Packing, has_string_twin};
 use super::signature::{Subject, overload};
-use super::{Home, Types, Unbound};
+use super::{Home, Types, Unbound, derived};
 use crate::api::{Role, Type};
-use crate::model::{Argument, Callee, Function, Overload, Pass, Read};
+use crate::model::{Action, Argument, Callee, Function, Overload, Pass, Read};
 
 pub enum Binding {
     Excluded(String),
@@ -74,6 +74,9 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
         };
     }
     let conversion = conversion_name(types, function).unwrap_or_default();
+    let target = types.class_of(&function.result).filter(|_| function.role == Role::Conversion);
+    let target = target.map(|class| &types.catalog.classes[class]).filter(|class| !class.imported);
+    let cast = target.filter(|_| function.result.referent().is_none()).map(|class| format!("{}.new", class.path));
     let own_name = match (operator_of(subject), owner) {
         _ if !rule.names.is_empty() => "",
         _ if function.is_constructor() => "new",
@@ -105,7 +108,14 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
         forms.push(("AsString", overload(types, subject, callee, Packing::String)?));
     }
     let mut functions = Vec::new();
-    for name in rule.names.iter().map(String::as_str).chain(rule.names.is_empty().then_some(own_name)) {
+    if let Some(name) = &rule.iterator {
+        let iterator = derived::iterator(rule.names.first().map_or(own_name, String::as_str), &forms[0].1);
+        let iterator = iterator.ok_or("`iterator` is for a method that needs no argument and may give nil")?;
+        functions.push((home, Function::plain(name, iterator)));
+    }
+    for name in
+        rule.names.iter().map(String::as_str).chain(rule.names.is_empty().then_some(own_name)).chain(cast.as_deref())
+    {
         let (home, name) = match name.rsplit_once('.') {
             Some((path, name)) => (types.catalog.home_at(path)?, name),
             None => (home, name),
@@ -113,6 +123,7 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
         for (suffix, overload) in &forms {
             let (name, overload) = (format!("{name}{suffix}"), overload.clone());
             functions.push(match home {
+                Home::Class(_) if name == "new" && overload.has_self() => (home, converting_constructor(overload)),
                 Home::Class(_) => {
                     (home, Function::member(&name, Overload { is_method: overload.has_self(), ..overload }))
                 }
@@ -124,6 +135,13 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
         }
     }
     Ok(Binding::Functions { functions, conversion: implicit_conversion(types, subject, &forms[0].1).map(Box::new) })
+}
+
+/// `Target.new(source)`, from a function of the source. A table goes to the target's own constructors.
+fn converting_constructor(mut overload: Overload) -> Function {
+    overload.arguments[0].converts = false;
+    overload.require(Action::RequireObject);
+    Function::member("new", Overload { is_method: false, is_conversion: true, must_use: false, ..overload })
 }
 
 /// A conversion skips the constructor's own body, so it is offered only where that has nothing to check or to adapt.

@@ -3,6 +3,7 @@
 //! Each pass takes what it reads and returns data. `plan` shows their order.
 
 mod abilities;
+mod aggregates;
 mod ambiguity;
 mod assembly;
 mod candidates;
@@ -24,9 +25,12 @@ mod overloads;
 mod ownership;
 mod parameters;
 mod pointers;
+mod readability;
 mod results;
+mod rounding;
 mod shapes;
 mod signature;
+mod spellings;
 mod types;
 mod units;
 mod variants;

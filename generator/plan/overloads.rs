@@ -15,9 +15,9 @@ pub struct Clash {
 }
 
 pub fn settle(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
-    function
-        .overloads
-        .sort_by_key(|overload| (!overload.is_preferred, overload.is_adapted, Reverse(specificity(overload, classes))));
+    function.overloads.sort_by_key(|overload| {
+        (overload.is_conversion, !overload.is_preferred, overload.is_adapted, Reverse(specificity(overload, classes)))
+    });
     put_widest_first(&mut function.overloads);
     let mut clashes = Vec::new();
     for later in 0..function.overloads.len() {

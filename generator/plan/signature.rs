@@ -48,6 +48,8 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
         after: statements(&rule.after),
         valid: rule.valid.clone(),
         is_preferred: rule.is_preferred,
+        must_use: function.must_use,
+        log: rule.log.clone().filter(|_| may_fail(function)),
         waits: rule.waits,
         is_guarded: rule.waits || rule.runs_callbacks || rule.allows_changes || !rule.destroys.is_empty(),
         allows_busy: rule.allows_busy,
@@ -64,6 +66,10 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
     }
     overload.before.extend(rule.allows_changes.then(|| Action::AllowChanges.into()));
     overload.before.extend(statements(&rule.before));
+    let constructed = owner.filter(|_| function.is_constructor());
+    if rule.rounds || constructed.is_some_and(|class| types.catalog.classes[class].rule.rounds) {
+        overload.arguments.iter_mut().for_each(super::rounding::round);
+    }
     if overload.arguments.len() > MAX_ARGUMENTS {
         return Err(format!("it takes more than {MAX_ARGUMENTS} arguments"));
     }
@@ -89,6 +95,11 @@ fn destruction(name: &str, overload: &Overload) -> Result<Action, Unbound> {
         Some(argument) => Ok(Action::Destroy { argument: argument.name.clone(), spares_it }),
         None => Err(format!("a rule says that it destroys `{name}`, which is no object among its arguments")),
     }
+}
+
+/// A rule for all of a class's constructors is not meant for those that only make an empty object.
+fn may_fail(function: &Function) -> bool {
+    !(function.is_constructor() && function.parameters.is_empty())
 }
 
 fn check_callable(subject: Subject) -> Result<(), Unbound> {

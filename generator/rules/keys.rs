@@ -107,6 +107,9 @@ keys! {
     call: Option<String> => FUNCTION,
     passes: BTreeMap<String, String> => FUNCTION,
     through: Option<String> => FUNCTION,
+    explained_by: Option<String> => FUNCTION,
+    iterator: Option<String> => FUNCTION,
+    rounds: Option<bool> => &[Function, Class],
     overridable: Option<bool> => FUNCTION,
     fallback: Option<String> => FUNCTION,
     by_policy: Option<String> => FUNCTION,
@@ -122,6 +125,7 @@ keys! {
     implement: Option<bool> => CLASS,
     policy: Option<String> => CLASS,
     size: Option<String> => CLASS,
+    text: Option<String> => CLASS,
     exclusive: Option<bool> => CLASS,
     downcast: BTreeMap<String, String> => CLASS,
     copyable: Option<bool> => CLASS,
@@ -195,6 +199,7 @@ impl Keys {
         for name in self.r#as.iter().chain(self.instances.keys()) {
             ensure!(name.split('.').all(is_identifier), "{name:?} is not a name, or names joined by dots");
         }
+        ensure!(self.iterator.as_deref().is_none_or(is_identifier), "`iterator` takes the name of a new method");
         for (key, ty) in [("codec", &self.codec), ("by_policy", &self.by_policy)] {
             ensure!(ty.as_deref().is_none_or(is_one_line), "`{key}` must be a Lua type of one line");
         }

@@ -58,6 +58,10 @@ pub struct ClassRule {
     pub has_components: bool,
     /// Whether Lua may copy it, if C++ can.
     pub is_copyable: Option<bool>,
+    /// Its narrow integers take the nearest to a fraction.
+    pub rounds: bool,
+    /// What `tostring` gives.
+    pub text: Option<Code>,
     pub variant: Option<Variant>,
 }
 
@@ -86,6 +90,12 @@ pub struct FunctionRule {
     pub through: Option<Code>,
     /// Wins against overloads that Lua cannot tell from it.
     pub is_preferred: bool,
+    /// The class that collects the library's reason for a failure.
+    pub log: Option<Code>,
+    /// The name of a method that gives its results to a `for` loop.
+    pub iterator: Option<String>,
+    /// Its narrow integers take the nearest to a fraction.
+    pub rounds: bool,
     /// May leave the VM.
     pub waits: bool,
     /// May run callbacks that its arguments do not hold.
@@ -170,6 +180,8 @@ impl Rule {
                 downcasts: keys.downcast.into_iter().map(|(class, condition)| (class, Code(condition))).collect(),
                 has_components: keys.components == Some(true),
                 is_copyable: keys.copyable,
+                rounds: keys.rounds == Some(true),
+                text: keys.text.map(Code),
                 variant: keys.variant,
             }),
             _ => Specific::None,
@@ -205,6 +217,9 @@ impl FunctionRule {
             call: code(keys.call.as_ref()),
             through: code(keys.through.as_ref()),
             is_preferred: keys.prefer == Some(true),
+            log: code(keys.explained_by.as_ref()),
+            iterator: keys.iterator.clone(),
+            rounds: keys.rounds == Some(true),
             waits: keys.waits == Some(true),
             runs_callbacks: keys.runs_callbacks == Some(true),
             allows_busy: keys.allows_busy == Some(true),

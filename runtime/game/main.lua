@@ -16,7 +16,7 @@ local Key = sf.Keyboard.Key
 local clock = sf.Clock.new()
 local frames, lastFrame = 0, tonumber(os.getenv("FRAMES"))
 while window:isOpen() and frames ~= lastFrame do
-    for event in function() return window:pollEvent() end do
+    for event in window:events() do
         if event:isClosed() then window:close() end
     end
     player:walk({ axis(Key.Left, Key.Right), axis(Key.Up, Key.Down) }, clock:restart())

@@ -24,7 +24,7 @@ local steps = { [Key.Left] = { -1, 0 }, [Key.Right] = { 1, 0 }, [Key.Up] = { 0, 
 local clock = sf.Clock.new()
 local frames, lastFrame = 0, tonumber(os.getenv("FRAMES"))
 while window:isOpen() and frames ~= lastFrame do
-    for event in function() return window:pollEvent() end do
+    for event in window:events() do
         if event:isClosed() then window:close() end
     end
     local distance = speed * clock:restart():asSeconds()

@@ -115,6 +115,8 @@ fn every_sample_is_run_or_is_quoted_from_a_file_that_is() {
                 ("README.md", "cmake") => {
                     assert!(sources.iter().any(|source| sample.lines().all(|line| source.contains(line))), "{sample}");
                 }
+                // samples.lua compares it with the first of lua.md.
+                ("README.md", "lua") => assert_eq!(samples(&text).filter(|(it, _)| *it == "lua").count(), 1),
                 (_, "lua") if lua_tests.contains(&format!("docs/{name}")) => {}
                 ("targets.md", "yaml") => {
                     context.write("toolchains/sample.yaml", sample);

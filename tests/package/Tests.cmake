@@ -15,8 +15,9 @@ package_test(safety/coroutines safety/lifetimes safety/limits safety/memory safe
 package_test(callbacks/scripts/glyphs HOSTED NEEDS shaders dejavu ARGS "${font}")
 package_test(callbacks/scripts/drawables callbacks/scripts/streams HOSTED NEEDS shaders dejavu upstream ARGS "${font}")
 package_test(sfml/game NEEDS shaders font ARGS "${root}/examples/game" "${font}")
+package_test(sfml/tour NEEDS shaders dejavu upstream ARGS "${root}/examples/tour" "${font}")
 package_test(sfml/text NEEDS shaders dejavu ARGS "${font}")
-package_test(sfml/shaders safety/extensions NEEDS shaders upstream)
+package_test(sfml/errors sfml/shaders sfml/spellings safety/extensions NEEDS shaders upstream)
 package_test(sfml/samples NEEDS shaders upstream DIRECTORY "${root}" ARGS docs/callbacks.md docs/lua.md docs/migrating.md)
 
 package_test(sfml/events NEEDS shaders pointer)

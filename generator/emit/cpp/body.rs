@@ -2,7 +2,7 @@
 
 use super::literal;
 use super::spelling::{self, list};
-use crate::api::mentions;
+use crate::api::{Form, mentions};
 use crate::model::{
     Action, Argument, Callee, Capture, Holder, Link, Output, Overload, Precondition, Push, Step, Value,
 };
@@ -20,6 +20,7 @@ impl Body<'_> {
         let mut lines: Vec<_> = self.steps(&overload.locals).chain(self.steps(&overload.requires)).collect();
         lines.extend(self.links().filter_map(|(holder, link)| self.prepare(*holder, link)));
         lines.extend(self.steps(&overload.before));
+        lines.extend(self.explanation());
         lines.extend(self.call());
         // Lua must own a new object before anything else can throw.
         let owns_at_once = matches!(overload.capture, Capture::New(_));
@@ -38,6 +39,7 @@ impl Body<'_> {
         lines.extend(
             overload.chains.then(|| "if (result == std::addressof(self)) return call.pushReceiver();".to_owned()),
         );
+        lines.extend(overload.gives_reason().then(|| "if (!result) return theExplanation.pushFailure(result);".into()));
         lines.extend(self.results());
 
         let used = |name: &str| lines.iter().any(|line| mentions(line, name));
@@ -103,6 +105,13 @@ impl Body<'_> {
         }
     }
 
+    fn explanation(&self) -> Option<String> {
+        let log = self.overload.log.as_ref()?;
+        let arguments = self.overload.arguments[..self.count].iter().zip(1..);
+        let paths = arguments.filter(|(it, _)| it.read.ty().value().is(Form::Text)).map(|(_, number)| number);
+        Some(format!("lua_glue::Explanation<{log}> theExplanation(call, {{{}}});", list(paths)))
+    }
+
     fn call(&self) -> Option<String> {
         let overload = self.overload;
         let passed =
@@ -114,6 +123,11 @@ impl Body<'_> {
             (Callee::Function(name), _) => format!("{name}({all})"),
             (Callee::Constructor(class), _) => format!("{class}({all})"),
             (Callee::Cast(ty), _) => format!("static_cast<{ty}>(self)"),
+            (Callee::Aggregate { ty, members }, _) => {
+                let assign = |(member, value)| format!("self.{member} = {value}; ");
+                let assignments: String = members.iter().zip(&passed).map(assign).collect();
+                format!("[&] {{ auto self = {ty}(); {assignments}return self; }}()")
+            }
             (Callee::Through(function), _) => format!("{function}({all})"),
             (Callee::Operator(symbol), [operand]) => format!("{symbol}{operand}"),
             (Callee::Operator(symbol), _) => passed.join(&format!(" {symbol} ")),
@@ -126,12 +140,17 @@ impl Body<'_> {
         if overload.waits {
             expression = format!("call.waiting([&]() -> decltype(auto) {{ return {expression}; }})");
         }
+        if overload.log.is_some() {
+            expression = format!("theExplanation.run([&]() -> decltype(auto) {{ return {expression}; }})");
+        }
         Some(match &overload.capture {
             Capture::Discard if overload.valid.is_some() => format!("static_cast<void>({expression});"),
             Capture::Discard => format!("{expression};"),
             Capture::Copy => format!("auto result = {expression};"),
             Capture::Address => format!("auto* result = std::addressof({expression});"),
-            Capture::New(_) if matches!(overload.callee, Callee::Constructor(_)) && !overload.waits => {
+            Capture::New(_)
+                if matches!(overload.callee, Callee::Constructor(_)) && !overload.waits && overload.log.is_none() =>
+            {
                 format!("auto* result = new {expression};")
             }
             Capture::New(ty) => format!("auto* result = new {ty}({expression});"),
@@ -186,6 +205,9 @@ impl Body<'_> {
                 let star = if self.overload.capture == Capture::Address { "*" } else { "" };
                 format!("lua_glue::pushReferring(call, std::{cast}({star}{value}));")
             }
+            Push::Member if matches!(output.value, Value::RepeatedCall(_)) => {
+                format!("lua_glue::pushIterator(call, {value});")
+            }
             Push::Member => format!("call.pushMember({value});"),
             Push::New => return None,
         })
@@ -227,7 +249,7 @@ fn statement(action: &Action, overload: &Overload) -> String {
             require(&format!("{table}.size() > 0"), "a table that is not empty, since its elements pick the overload")
         }
         Action::RequireObject => {
-            require("!lua_istable(call.state(), 1)", "an object, since a table does not say which alternative it is")
+            require("!lua_istable(call.state(), 1)", "an object, since a table does not say which type it is")
         }
         Action::Destroy { argument, spares_it } => {
             let number = overload.number_of(argument).unwrap_or(1);

@@ -15,6 +15,7 @@ pub fn read(how: &Read) -> String {
         Read::Size(ty) if ty.referent().is_some() => format!("const lua_glue::Size<{}>&", ty.value()),
         Read::Size(ty) => format!("lua_glue::Size<{ty}>"),
         Read::OrNil(inner) => format!("lua_glue::OrNil<{}>", read(inner)),
+        Read::Rounded(inner) => format!("lua_glue::Rounded<{}>", read(inner)),
         Read::Buffer(element) => format!("lua_glue::Buffer<{element}>"),
         Read::Coded { function, codec } => format!("lua_glue::Coded<{function}, {codec}>"),
         Read::Methods(subclass) => format!("lua_glue::Methods<{subclass}>"),
@@ -159,6 +160,8 @@ pub fn value(source: &Value) -> String {
         Value::ArrayDescription { name, array } => {
             format!("lua_glue::describe({0}, {1}.data(), {1}.size())", literal(name), place(array))
         }
+        Value::Text(code) => format!("std::string({code})"),
+        Value::RepeatedCall(method) => literal(method),
         Value::Holds(alternative) => holds(alternative),
         Value::Payload(alternative) => payload(alternative),
         Value::AlternativeName(all) => {

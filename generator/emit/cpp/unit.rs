@@ -9,7 +9,7 @@ use super::{identifier, literal, literals, unit_symbol};
 use crate::api::mentions;
 use crate::emit::lua_types::parameter_list;
 use crate::emit::put;
-use crate::model::{Class, Enumerator, Field, Function, Metamethod, Module, Role, Scope, Shortcut};
+use crate::model::{Class, Enumerator, Field, Function, Maker, Metamethod, Module, Part, Role, Scope, Shortcut};
 
 struct Writer<'a> {
     module: &'a Module,
@@ -177,7 +177,7 @@ impl Writer<'_> {
             .iter()
             .map(|source| format!("implicitFrom<{cpp}, {}>", spelling::read(&source.read)))
             .collect();
-        if let Some(table) = &class.plain_table {
+        if let Some(table) = class.plain_table.as_ref().filter(|table| table.is_copied) {
             let field = |&(position, is_optional): &(usize, bool)| {
                 let Field { name, member, read, .. } = &class.fields[position];
                 format!(
@@ -191,6 +191,7 @@ impl Writer<'_> {
             let required: String = table.constructor.iter().map(|ty| format!(", {ty}")).collect();
             items.push(format!("fromPlainTable<{cpp}, {fields}{required}>"));
         }
+        items.extend(class.has_default_value.then(|| format!("fromEmptyTable<{cpp}>")));
         self.list("lua_glue::Conversion", &format!("{path} conversions"), items)
     }
 
@@ -219,6 +220,17 @@ impl Writer<'_> {
         let mut elements = [Role::GetElement, Role::SetElement].map(|role| {
             class.functions(role).next().map(|function| self.overloads(&format!("{path}{}", function.name), function).0)
         });
+        let assembly = class.plain_table.as_ref().and_then(|table| table.assembly);
+        let assembly = assembly.filter(|_| class.functions(Role::Constructor).any(|it| !it.overloads.is_empty()));
+        let maker = |Maker { from, function }: &Maker| {
+            let from = from.map_or("number", |class| &self.module.classes[class].path);
+            format!("{{{}, {}}}", literal(from), literal(function))
+        };
+        let makers = class.makers.iter().map(maker).collect();
+        let part = |Part { label, member, enumeration }: &Part| {
+            format!("{{{}}}", list([label, member].into_iter().chain(enumeration).map(|text| literal(text))))
+        };
+        let parts = class.parts.iter().map(part).collect();
         let set_if = |is_set: bool| is_set.then(|| "true".to_owned());
         let members = [
             ("id", Some(format!("Bound<{cpp}>::id"))),
@@ -238,6 +250,9 @@ impl Writer<'_> {
             ("setElement", elements[1].take()),
             ("access", access),
             ("ownedBy", class.owned_by.map(|owner| format!("Bound<{}>::id", self.module.classes[owner].ty))),
+            ("assembly", assembly.map(|assembly| format!("Assembly::{assembly:?}"))),
+            ("makers", Some(self.list("lua_glue::Maker", &format!("{path} makers"), makers))),
+            ("parts", Some(self.list("lua_glue::Part", &format!("{path} parts"), parts))),
         ];
         put!(self.out, "\nconstexpr lua_glue::detail::Class {symbol}{{");
         for (member, value) in members {

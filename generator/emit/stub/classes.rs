@@ -4,7 +4,7 @@ use super::functions::function_type;
 use super::syntax::{self, documentation, heading, key, remark};
 use crate::emit::lua_types::{accepted_by, accepted_for, convertible_name, enclosed, name_of};
 use crate::emit::put;
-use crate::model::{Class, Field, Function, Metamethod, Module, Overload, PlainTable, Role, Shape};
+use crate::model::{Assembly, Class, Field, Function, Metamethod, Module, Overload, PlainTable, Role, Shape};
 
 /// Metamethods that have no `@operator`, with what a script writes to use them.
 const COMPARISONS: [(Metamethod, &str); 3] =
@@ -23,7 +23,7 @@ pub fn declaration(index: usize, module: &Module) -> String {
     let bases: Vec<_> = class.direct_bases.iter().map(|base| module.classes[*base].path.as_str()).collect();
     put!(out, "---@class {}{}{}", class.path, if bases.is_empty() { "" } else { ": " }, bases.join(", "));
     for field in &class.fields {
-        put!(out, "---@field {} {}{}", key(&field.name), name_of(&field.shape, module), remark(&summary(field)));
+        put!(out, "---@field {} {}{}", key(&field.name), field_type(field, module), remark(&summary(field)));
     }
     let elements = class.functions(Role::GetElement).flat_map(|function| function.overloads.first());
     for (overload, element) in elements.filter_map(|overload| Some((overload, overload.outputs.first()?))) {
@@ -42,11 +42,36 @@ pub fn declaration(index: usize, module: &Module) -> String {
 }
 
 /// The other names that LuaGlue gives to the `deepcopy` of a value.
-pub fn copy_protocol(class: &Class) -> Vec<Function> {
-    let copies = class.functions(Role::Plain).filter(|method| class.is_value && method.name == "deepcopy");
-    copies
-        .flat_map(|copy| ["__copy", "__deepcopy"].map(|name| Function { name: name.into(), ..copy.clone() }))
-        .collect()
+pub fn copy_protocol(class: &Class, method: &Function) -> String {
+    let names = ["__copy", "__deepcopy"].into_iter().filter(|_| class.is_value && method.name == "deepcopy");
+    let member = |name| syntax::member(&class.path, name);
+    names.map(|name| format!("{} = {}\n", member(name), member("deepcopy"))).collect()
+}
+
+/// The server has one type for reading and writing a field, so the tables that a script may assign are subclasses.
+fn field_type(field: &Field, module: &Module) -> String {
+    let name = name_of(&field.shape, module);
+    let Shape::Class(class) = field.shape else { return name };
+    match module.classes[class].plain_table.as_ref().filter(|table| field.set.is_some() && table.assembly.is_none()) {
+        Some(table) if table.fields.iter().any(|(_, is_optional)| *is_optional) => {
+            format!("{name}|{name}.fields|{name}.list")
+        }
+        Some(_) => format!("{name}|{name}.list"),
+        None => name,
+    }
+}
+
+/// The type of a variable, after what must be declared for it. A constant hides the methods that would change it.
+pub fn variable_type(field: &Field, module: &Module) -> (String, String) {
+    let name = name_of(&field.shape, module);
+    let class = field.shape.class().filter(|_| field.is_const && !matches!(field.shape, Shape::Optional(_)));
+    let changes = |method: &&Function| method.overloads.iter().all(|it| it.is_method && it.arguments[0].is_writable);
+    let methods = class.into_iter().flat_map(|class| module.classes[class].functions(Role::Plain)).filter(changes);
+    let hidden: String = methods.map(|method| format!("---@field private {} function\n", key(&method.name))).collect();
+    if hidden.is_empty() {
+        return (hidden, name);
+    }
+    (format!("\n---@class {name}.constant: {name}\n{hidden}"), format!("{name}|{name}.constant"))
 }
 
 fn summary(field: &Field) -> String {
@@ -80,9 +105,12 @@ fn conversions(class: &Class, module: &Module) -> String {
     let mut out = String::new();
     let mut forms = vec![class.path.clone()];
     if let Some(table) = &class.plain_table {
-        for (suffix, by_name) in [("fields", true), ("list", false)] {
+        let kinds = [("fields", true), ("list", false)];
+        for (suffix, by_name) in
+            kinds.into_iter().filter(|(_, by_name)| *by_name || table.assembly != Some(Assembly::ByName))
+        {
             let name = format!("{}.{suffix}", class.path);
-            put!(out, "\n---@class {name}{}", plain_fields(class, table, by_name, module));
+            put!(out, "\n---@class (partial) {name}: {}{}", class.path, plain_fields(class, table, by_name, module));
             forms.push(name);
         }
     }

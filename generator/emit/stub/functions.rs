@@ -6,7 +6,7 @@ use super::syntax::{self, documentation, heading, local, remark};
 use crate::emit::lua_types::{accepted_by, enclosed, name_of};
 use crate::emit::markdown::Documentation;
 use crate::emit::put;
-use crate::model::{Argument, Function, Module, Overload};
+use crate::model::{Argument, Function, Module, Overload, Shape};
 use crate::names::is_lua_name;
 
 pub fn definitions(path: &str, function: &Function, module: &Module) -> String {
@@ -41,7 +41,7 @@ fn definition(path: &str, name: &str, overload: &Overload, documentation: &Docum
     let mut out = String::new();
     let mut names = Vec::new();
     for (position, argument) in overload.arguments.iter().enumerate().skip(usize::from(has_colon)) {
-        let name = local(&argument.name, position + 1);
+        let name = local(overload.shown_name(argument), position + 1);
         let (mark, ty) = parameter_type(argument, position >= required, module);
         put!(out, "---@param {name}{mark} {ty}{}", remark(documentation.parameter(&argument.name)));
         names.push(name);
@@ -49,12 +49,25 @@ fn definition(path: &str, name: &str, overload: &Overload, documentation: &Docum
     for (position, output) in overload.outputs.iter().enumerate() {
         let ty = name_of(&output.shape, module);
         let text = match documentation.parameter(&output.name) {
+            // A getter's summary says the same.
+            _ if name.starts_with("get")
+                && matches!(output.shape, Shape::Class(_) | Shape::Enum { .. } | Shape::Integer) =>
+            {
+                ""
+            }
             text if position == 0 && (text.is_empty() || output.name == "result") => &documentation.result,
             text => text,
         };
         let is_named = overload.outputs.len() > 1 && output.name != "result";
         let name = if is_named { format!(" {}", local(&output.name, position + 1)) } else { String::new() };
         put!(out, "---@return {ty}{name}{}", remark(text));
+    }
+    if overload.gives_reason() {
+        put!(out, "---@return string|nil reason");
+    }
+    // Nobody calls a getter for its effect, and the stub has little room.
+    if overload.must_use && !overload.outputs.is_empty() && !name.starts_with("get") {
+        put!(out, "---@nodiscard");
     }
 
     let (names, target) = (names.join(", "), syntax::member(path, name));

@@ -2,15 +2,15 @@
 
 mod callbacks;
 mod classes;
+mod enums;
 mod functions;
 mod syntax;
 
 use std::collections::BTreeSet;
 
-use super::lua_types::name_of;
 use super::put;
-use crate::model::{Alias, Enum, Module, Role, Scope};
-use syntax::{documentation, heading, key, member, table};
+use crate::model::{Alias, Module, Role, Scope};
+use syntax::{documentation, heading, member, table};
 
 /// The stub's entries, each a declaration with its documentation, by the source file that binds them.
 pub fn by_unit(module: &Module) -> Vec<Vec<String>> {
@@ -20,11 +20,13 @@ pub fn by_unit(module: &Module) -> Vec<Vec<String>> {
         let mut entries: Vec<_> = preamble.take().into_iter().collect();
         for (index, class) in module.classes.iter().enumerate().filter(|(_, class)| is_here(&class.unit)) {
             entries.push(classes::declaration(index, module));
-            let protocol = classes::copy_protocol(class);
-            let functions = class.functions(Role::Constructor).chain(class.functions(Role::Plain)).chain(&protocol);
-            entries.extend(functions.map(|function| functions::definitions(&class.path, function, module)));
+            let functions = class.functions(Role::Constructor).chain(class.functions(Role::Plain));
+            let entry = |it| functions::definitions(&class.path, it, module) + &classes::copy_protocol(class, it);
+            entries.extend(functions.map(entry));
         }
-        entries.extend(module.enums.iter().filter(|bound| is_here(&bound.unit)).map(enumeration));
+        entries.extend(
+            module.enums.iter().filter(|bound| is_here(&bound.unit)).map(|bound| enums::declaration(bound, module)),
+        );
         for scope in module.scopes.iter().filter(|scope| scope.unit == unit) {
             entries.push(values(scope, module));
             entries
@@ -52,8 +54,8 @@ fn preamble(module: &Module) -> String {
 
     // With a name, the stub is what `require` gives.
     let name = if module.has_entry_point { format!(" {}", module.name) } else { String::new() };
-    // The members of a deprecated class cannot be declared without naming it.
-    let mut out = format!("---@meta{name}\n---@diagnostic disable: deprecated\n");
+    // The members of a deprecated class cannot be declared without naming it, nor an enum's values without marks.
+    let mut out = format!("---@meta{name}\n---@diagnostic disable: deprecated, assign-type-mismatch\n");
     for path in paths.into_iter().filter(|path| module.classes.iter().all(|class| class.path != *path)) {
         let is_root = path == module.table;
         // The comment of the outermost namespace is whichever happens to precede it in some header.
@@ -69,23 +71,19 @@ fn values(scope: &Scope, module: &Module) -> String {
     let mut out = String::new();
     for enumerator in &scope.enumerators {
         let heading = heading(&documentation(&enumerator.doc));
-        put!(out, "\n{heading}{} = {}", member(&scope.path, &enumerator.name), enumerator.value);
+        let value =
+            enumerator.home.as_ref().map_or(enumerator.value.to_string(), |home| member(home, &enumerator.name));
+        put!(out, "\n{heading}{} = {value}", member(&scope.path, &enumerator.name));
     }
     for field in scope.constants.iter().chain(&scope.variables) {
         let heading = heading(&documentation(&field.doc));
-        put!(out, "\n{heading}---@type {}\n{} = nil", name_of(&field.shape, module), member(&scope.path, &field.name));
+        let (declaration, ty) = classes::variable_type(field, module);
+        if !out.contains(&declaration) {
+            out += &declaration;
+        }
+        put!(out, "\n{heading}---@type {ty}\n{} = nil", member(&scope.path, &field.name));
     }
     out
-}
-
-fn enumeration(bound: &Enum) -> String {
-    let mut out =
-        format!("\n{}---@enum {}\n{} = {{\n", heading(&documentation(&bound.doc)), bound.path, table(&bound.path));
-    for enumerator in &bound.enumerators {
-        heading(&documentation(&enumerator.doc)).lines().for_each(|line| put!(out, "  {line}"));
-        put!(out, "  {} = {},", key(&enumerator.name), enumerator.value);
-    }
-    out + "}\n"
 }
 
 fn alias(Alias { path, target, .. }: &Alias) -> String {

@@ -6,7 +6,7 @@ add_compile_options($<IF:$<CXX_COMPILER_ID:MSVC>,/GR-,-fno-rtti>)
 
 add_subdirectory(core)
 luasf_test(closing engine_host)
-foreach(script IN ITEMS behaviour codecs data fuzz graph language ownership physics)
+foreach(script IN ITEMS aggregates behaviour codecs data fuzz graph language ownership physics)
     luasf_test(${script} engine_host "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${script}.lua")
 endforeach()
 

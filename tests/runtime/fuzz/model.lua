@@ -36,10 +36,10 @@ function model.read(stub)
     for line in io.lines(stub) do
         local tag, rest = line:match("^%-%-%-@(%a+) (.*)")
         if tag == "class" then
-            local name, bases = rest:match("^([^:]+):? ?(.*)")
+            local name, bases = rest:gsub("^%(partial%) ", ""):match("^([^:]+):? ?(.*)")
             class = { name = name, bases = bases ~= "" and model.split(bases:gsub(" ", ""), ",") or {}, fields = {} }
             model.classes[name] = class
-        elseif tag == "field" then
+        elseif tag == "field" and not rest:find("^private ") then
             table.insert(class.fields, slot(rest))
         elseif tag == "operator" then
             local name, operand = rest:match("^(%a+)(%b())")

@@ -1,5 +1,6 @@
 luasf_test_program(abi SOURCES Abi.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared)
 target_compile_definitions(abi PRIVATE GENERATED_STUB="${LUASF_SOURCE_DIR}/LuaSF.d.lua")
+luasf_test_program(error-stream SOURCES ErrorStream.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared SFML::System)
 luasf_test_program(shortcuts SOURCES Shortcuts.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared)
 luasf_test(no-shortcuts shortcuts)
 set_property(TEST host/no-shortcuts APPEND PROPERTY ENVIRONMENT LUAGLUE_NO_SHORTCUTS=1)

@@ -102,7 +102,7 @@ check.test("vectors and rectangles convert between their types", function()
 end)
 
 check.test("an event is made from a payload, never from a table that several would fit", function()
-    check.raises("which alternative", sf.Event.new, { size = { 1, 2 } })
+    check.raises("which type", sf.Event.new, { size = { 1, 2 } })
     check.equal(sf.Event.new(sf.Event_Resized.new({ size = { 1, 2 } })):type(), "Resized")
 end)
 

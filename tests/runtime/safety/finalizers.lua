@@ -84,7 +84,7 @@ for name, case in pairs(cases) do
                 case.use(result)
                 closedMidway = closedMidway + (hasClosed and 1 or 0)
             else
-                assert(result:find("no matching overload"), result)
+                assert(result:find("is closed"), result)
             end
             for _, argument in ipairs(hasClosed and arguments or {}) do
                 check.raises("is closed", sf.Image.getSize, argument)

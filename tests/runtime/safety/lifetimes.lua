@@ -191,7 +191,7 @@ check.test("bad arguments leak nothing", function()
     local long, vertices = ("x"):rep(1000), { sf.Vertex.new(), sf.Vertex.new(), "no", sf.Vertex.new() }
     local request, canvas = sf.Http.Request.new(), sf.RenderTexture.new()
     for _ = 1, 10000 do
-        assert(not pcall(request.setField, request, long, 1))
+        assert(not pcall(request.setField, request, long, true))
         assert(not pcall(canvas.draw, canvas, vertices, sf.PrimitiveType.Points))
     end
     check.raises("Failed to open image from file", sf.Image.new, "missing.png")

@@ -70,7 +70,7 @@ local refusals = {
     },
     ["has no part in the image"] = {
         function() return sf.Texture.new(image, false, sf.IntRect.new(4, 0, 1, 1)) end,
-        function() return texture:loadFromMemory(png, false, sf.IntRect.new(0, 0, -1, 1)) end,
+        function() assert(texture:loadFromMemory(png, false, sf.IntRect.new(0, 0, -1, 1))) end,
     },
     ["out of range"] = {
         function() return sf.ConvexShape.new(3):getPoint(3) end,

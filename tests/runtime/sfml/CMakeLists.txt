@@ -1,13 +1,14 @@
 # Scripts that use the real SFML and check what comes back. They write their files in this build folder.
 set(root "${PROJECT_SOURCE_DIR}/../..")
 
-foreach(script IN ITEMS audio conversions drawing events images names network operators packets shaders streams vectors)
+foreach(script IN ITEMS audio conversions drawing errors events images names network operators packets shaders spellings streams vectors)
     luasf_lua_test(${script}.lua)
 endforeach()
 luasf_lua_test(text.lua "${LUASF_TEST_FONT}")
 luasf_lua_test(stub.lua "${LUASF_SOURCE_DIR}/LuaSF.d.lua")
 luasf_lua_test(http.lua ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:LuaSF_runner> "${CMAKE_CURRENT_SOURCE_DIR}/http_server.lua")
 luasf_lua_test(game.lua "${root}/examples/game" "${LUASF_TEST_FONT}")
+luasf_lua_test(tour.lua "${root}/examples/tour" "${LUASF_TEST_FONT}")
 luasf_lua_test(samples.lua docs/callbacks.md docs/lua.md docs/migrating.md)
 set_tests_properties(sfml/samples PROPERTIES WORKING_DIRECTORY "${root}")
 

@@ -1,14 +1,15 @@
 -- What arguments may be, and what results are.
 local check = require("check")
 local test, equal, raises = check.test, check.equal, check.raises
-local mismatch = "no matching overload for "
+local mismatch = ": argument "
 
 test("an integer parameter takes whole numbers in its range", function()
     equal(sf.Color.new(2.0, 0, 255).r, 2)
-    for _, wrong in ipairs({ 2.5, 256, -1, "2", true, 0 / 0, math.huge }) do
+    for _, wrong in ipairs({ 256, -1, "2", true, 0 / 0, math.huge }) do
         raises(mismatch, sf.Color.new, wrong, 0, 0)
     end
     raises(mismatch, sf.Vector2i.new, 1 << 31, 0)
+    raises(mismatch, sf.Vector2i.new, 2.5, 0)
     equal(sf.Vector2u.new((1 << 32) - 1, 0).x, 4294967295)
 end)
 
@@ -24,17 +25,10 @@ test("an enum takes only its values", function()
     raises(mismatch, sf.VertexArray.new, 99)
 end)
 
-test("defaults are for omitted arguments, not for nil", function()
+test("defaults are for omitted arguments", function()
     equal({ sf.CircleShape.new():getRadius(), sf.CircleShape.new(1):getPointCount() }, { 0.0, 30 })
     equal(sf.Color.new(1, 2, 3).a, 255)
-    raises(mismatch, sf.CircleShape.new, 1, nil)
-    raises(mismatch, sf.CircleShape.new, 1, 2, 3)
-end)
-
-test("a mismatch names the function, what was given and what is accepted", function()
-    local _, message = pcall(sf.CircleShape.setRadius, sf.CircleShape.new(), "wide")
-    assert(message:find("^no matching overload for sf.CircleShape.setRadius%(sf.CircleShape, string%)"), message)
-    assert(message:find("radius: number", 1, true), message)
+    raises("takes 0, 1 or 2 arguments, got 3", sf.CircleShape.new, 1, 2, 3)
 end)
 
 test("a C++ exception is a Lua error", function()

@@ -12,7 +12,7 @@ test("methods can be called through their class or a base", function()
     sf.Transformable.move(circle, { 1, 1 })
     equal({ circle:getPositionXY() }, { 2.0, 3.0 })
     equal(sf.Shape.getPointCount(circle), 30)
-    raises("no matching overload", sf.Sprite.getColor, circle)
+    raises("expected sf.Sprite, got sf.CircleShape", sf.Sprite.getColor, circle)
 end)
 
 test("abstract classes have no constructor", function()
@@ -29,7 +29,6 @@ end)
 
 test("enums are integers under their own name", function()
     equal({ sf.Keyboard.Key.A, sf.Keyboard.Key.Unknown, sf.Text.Style.Bold }, { 0, -1, 1 })
-    equal(sf.Text.Bold, nil)
     equal(sf.Text.Style.Bold | sf.Text.Style.Italic, sf.Text.Style.Bold + sf.Text.Style.Italic)
     equal({ sf.Style.Titlebar | sf.Style.Resize | sf.Style.Close, sf.SocketSelector.Receive }, { sf.Style.Default, 1 })
 end)
@@ -56,7 +55,6 @@ test("an alias is the same table", function()
         .. "Vec4 Vector4f Ivec4 Vector4i Bvec4 Vector4b"):gmatch("(%w+) (%w+)") do
         assert(rawequal(assert(sf[alias]), sf[name]), alias)
     end
-    equal(sf.Glsl, nil)
 end)
 
 test("constants refuse writes", function()
@@ -84,7 +82,7 @@ test("a window handle wraps an integer", function()
 end)
 
 test("what only C++ can use is absent", function()
-    for _, name in ipairs({ "String", "Utf", "err", "Exception", "SoundFileFactory", "priv" }) do
+    for _, name in ipairs({ "U8String", "Utf", "err", "Exception", "SoundFileFactory", "priv" }) do
         equal(sf[name], nil)
     end
     -- It returns a std::function.

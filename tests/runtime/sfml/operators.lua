@@ -61,8 +61,8 @@ end)
 
 test("across types, == is false and the rest raise", function()
     assert(sf.Time.Zero ~= sf.Angle.Zero and sf.Color.Red ~= io.stdout and sf.Vector2f.new() ~= sf.Vector2i.new())
-    raises("no matching overload", function() return sf.Time.Zero < sf.Angle.Zero end)
-    raises("no matching overload", function() return sf.Time.Zero + 1 end)
+    raises("operand 2: expected sf.Time", function() return sf.Time.Zero < sf.Angle.Zero end)
+    raises("operand 2: expected sf.Time", function() return sf.Time.Zero + 1 end)
 end)
 
 test("a vertex array is indexed from 0", function()

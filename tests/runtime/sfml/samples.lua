@@ -2,6 +2,19 @@
 local check = require("check")
 assert(sf.PlaybackDevice.setDeviceToNull())
 
+-- Nobody is there to close a sample's window.
+local display = sf.RenderWindow.display
+function sf.RenderWindow.display(window)
+    display(window)
+    local closed = { sf.Event.new(sf.Event.Closed.new()) }
+    function sf.RenderWindow.pollEvent() return table.remove(closed) end
+end
+
+check.test("the README shows the first sample of the Lua page", function()
+    local function firstSample(path) return assert(check.readFile(path):match("\n```lua\n(.-)\n```")) end
+    check.equal(firstSample("README.md"), firstSample("docs/lua.md"))
+end)
+
 for _, path in ipairs(arg) do
     local text = check.readFile(path)
     for start, code in text:gmatch("\n```lua\n()(.-)\n```") do

@@ -7,7 +7,9 @@ local declared = {}
 local classes = {}
 do
     local class, enum, valueType
-    for line in io.lines(arg[1]) do
+    -- Without the hidden enums, which exist only for the language server.
+    for text in check.readFile(arg[1]):gsub("\ndo\n.-\nend\n", "\n"):gmatch("(.-)\n") do
+        local line = text:gsub("^(%-%-%-@class) %(partial%)", "%1"):gsub(", %-%-%-@type .*", ",")
         local name, bases = line:match("^%-%-%-@class ([%w_.]+):? ?(.*)")
         local field, fieldType = line:match("^%-%-%-@field ([%w_]+) (%S+)")
         local operator = line:match("^%-%-%-@operator (%a+)")
@@ -56,7 +58,7 @@ end
 
 local function inherits(class, name)
     for base in (classes[class] and classes[class].bases or ""):gmatch("[%w_.]+") do
-        if declared[base .. "." .. name] == "function" or inherits(base, name) then
+        if type(lookUp(base .. "." .. name)) == "function" and declared[base .. "." .. name] or inherits(base, name) then
             return true
         end
     end

@@ -55,7 +55,7 @@ for digit, kind in ("2f 2i 2u 2b 3f 3i 3u 3b 4f 4i 4b"):gmatch("(%d)(%a)") do
             equal(vector:dot(vector), vector:lengthSquared())
             equal(class.length ~= nil, kind == "f")
             if kind ~= "f" then
-                raises("no matching overload", function() return vector * 1.5 end)
+                raises("1.5 is not an integer", function() return vector * 1.5 end)
             end
         end)
     else
@@ -77,7 +77,7 @@ test("geometry", function()
     equal(vector:cross({ 1, 0 }), -4.0)
     equal(sf.Vector3i.new(1, 0, 0):cross({ 0, 1, 0 }), sf.Vector3i.new(0, 0, 1))
     equal(sf.Vector2i.new(7, -7) / 2, sf.Vector2i.new(3, -3))
-    raises("no matching overload", sf.Vector2i.new, 2, sf.degrees(30))
+    raises("expected integer, got sf.Angle", sf.Vector2i.new, 2, sf.degrees(30))
 end)
 
 test("a colour as a vector", function()

@@ -66,9 +66,9 @@ TEST(functions_check_their_arguments) {
         assert(join("a") == "a!" and join("a", nil) == "a!" and join("a", 63) == "a?" and adder(1)(2) == 3)
         assert(select("#", split()) == 4 and select(4, split()) == "last" and select("#", apply(table.unpack, {}, 1, 40)) == 40)
         assert(select("#", apply(function(...) return ... end, table.unpack({}, 1, 100))) == 100)
-        raises("no matching overload for negate(string)", negate, "2")
-        raises("accepts join(string, integer?)\n    argument 1: expected string, got integer", join, 1)
-        raises("no matching overload for negate(integer, integer)", negate, 1, 2)
+        raises("negate: argument 1: expected integer, got string", negate, "2")
+        raises("argument 1: expected string, got boolean\n  accepts join(string, integer?)", join, true)
+        raises("negate: takes 1 argument, got 2", negate, 1, 2)
         raises("fail: bad luck", fail, true)
         raises("not a std::exception", fail, false)
         raises("inner", apply, error, "inner"))lua");
@@ -97,7 +97,7 @@ TEST(overloads_rank_and_take_defaults) {
             assert(mood == Mood.Angry and text:find("^a default") and number == serial)
         end
         assert(select(3, tag(Mood.Calm, "x", 9)) == 9 and select(3, tag(Mood.Calm, "x")) == 3)
-        raises("argument 2: expected string, got nil", tag, Mood.Calm, nil))");
+        assert(select(2, tag(Mood.Calm, nil)):find("^a default")))");
     CHECK_THROWS("keep_alive names an argument",
                  BindFunction(globals, "f", negate, BindingOptions{.keep_alive = {{0, 2}}}));
     CHECK_THROWS("the function is null", BindFunction(globals, "f", std::function<void()>()));
@@ -127,7 +127,7 @@ TEST(classes_have_members_and_bases) {
         assert(dragon:shout() == "SMAUG" and Named.new == nil)
         raises("Actor.id is read-only", function() Actor.new().id = 1 end)
         raises("Dragon has no field 'helth'", function() dragon.helth = 1 end)
-        raises("argument 2: expected integer, got string", function() dragon.health = "full" end)
+        raises("health: expected integer, got string", function() dragon.health = "full" end)
         raises("accepts Actor.heal(Actor, integer?) -- Adds health.", dragon.heal, Skin.new())
         raises("Aged is not bound in this state", unbound, dragon))");
     const Dragon constant;

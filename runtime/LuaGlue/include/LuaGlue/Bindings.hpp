@@ -4,8 +4,10 @@
 
 #include <LuaGlue/Buffers.hpp>
 #include <LuaGlue/Dispatch.hpp>
+#include <LuaGlue/Explanation.hpp>
 #include <LuaGlue/FieldAccess.hpp>
 #include <LuaGlue/Module.hpp>
+#include <LuaGlue/Rounded.hpp>
 #include <LuaGlue/TypeName.hpp>
 
 #include <initializer_list>
@@ -29,6 +31,7 @@ LUAGLUE_API int pushElementIterator(lua_State* state) noexcept;
 
 namespace detail {
 
+LUAGLUE_API Match matchEmptyTable(lua_State* state, int index, Why* why);
 LUAGLUE_API Match matchPlain(lua_State* state, int index, List<PlainField> fields, Why* why);
 LUAGLUE_API void readPlain(lua_State* state, int index, List<PlainField> fields, void* object);
 
@@ -68,10 +71,14 @@ constexpr Parameter describeParameter() {
     } else if constexpr (std::is_floating_point_v<Plain>) {
         return {Kind::Number};
     } else if constexpr (Ranged<Plain>) {
-        return {
-            .kind = Kind::Integer, .wraps = Codec<Plain>::wraps, .low = Codec<Plain>::low, .high = Codec<Plain>::high};
+        return {.kind = Kind::Integer,
+                .wraps = Codec<Plain>::wraps,
+                .low = Codec<Plain>::low,
+                .high = Codec<Plain>::high,
+                .rounds = Codec<Plain>::rounds};
     } else {
-        return {.kind = Kind::Custom, .conversion = &codecConversion<Plain>};
+        constexpr bool isText = std::is_base_of_v<TextCodec, Codec<Plain>> || std::is_same_v<Plain, const char*>;
+        return {.kind = Kind::Custom, .conversion = &codecConversion<Plain>, .isText = isText};
     }
 }
 
@@ -150,8 +157,19 @@ template <class T, const auto& Fields, class... Required>
 inline constexpr Conversion fromPlainTable = detail::conversionTo<T>(
     [](lua_State* state, int index, Why* why) { return detail::matchPlain(state, index, Fields, why); },
     [](lua_State* state, int index, void* storage) {
-        detail::readPlain(state, index, Fields, new (storage) T(Required{}...));
+        if constexpr (std::is_trivially_destructible_v<T>) {
+            detail::readPlain(state, index, Fields, new (storage) T(Required{}...));
+        } else {
+            T object = T();  // Reading may throw, and then nothing destroys what is in `storage`.
+            detail::readPlain(state, index, Fields, std::addressof(object));
+            new (storage) T(std::move(object));
+        }
     });
+
+/// Converts `{}` to the default `T`, as C++ does.
+template <class T>
+inline constexpr Conversion fromEmptyTable = detail::conversionTo<T>(
+    detail::matchEmptyTable, [](lua_State* /*state*/, int /*index*/, void* storage) { new (storage) T(); });
 
 template <class T>
 constexpr NamedType namedType() {

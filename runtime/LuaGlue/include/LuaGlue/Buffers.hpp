@@ -41,6 +41,7 @@ public:
     /// Moves the elements to storage that outlives the call, for native code that keeps the pointer.
     std::shared_ptr<const void> keep() {
         if (borrowed_) owned_.assign(borrowed_, borrowed_ + size_);
+        owned_.reserve(1);  // Null would mean that there is no buffer, rather than an empty one.
         auto kept = std::make_shared<const std::vector<T>>(std::move(owned_));
         borrowed_ = kept->data();
         return kept;

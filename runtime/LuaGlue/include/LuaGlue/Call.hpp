@@ -68,9 +68,9 @@ public:
     template <class T>
     LUAGLUE_INLINE decltype(auto) arg(int index) noexcept {
         using Plain = std::remove_cvref_t<T>;
-        if constexpr (detail::isSize<Plain> && detail::Ranged<Plain>) {
+        if constexpr (detail::isMarked<Plain> && detail::Ranged<Plain>) {
             return arg<decltype(Plain::value)>(index);
-        } else if constexpr (detail::isSize<Plain>) {
+        } else if constexpr (detail::isMarked<Plain>) {
             return (static_cast<std::remove_reference_t<T>*>(slot(index).pointer)->value);
         } else if constexpr (std::is_floating_point_v<Plain>) {
             return static_cast<Plain>(slot(index).number);
@@ -231,6 +231,9 @@ private:
     detail::Control* doomed_ = nullptr;
     Of extent_;
 };
+
+/// Pushes a function that calls the receiver's `method`, for a `for` loop that ends at its first nil.
+LUAGLUE_API void pushIterator(Call& call, const char* method);
 
 /// Names a slot after an argument, for holders that keep one object for each name, number or object.
 LUAGLUE_API std::string slotFor(std::string_view name);

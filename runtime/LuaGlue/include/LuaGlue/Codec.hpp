@@ -88,6 +88,7 @@ template <class T, lua_Integer Low, lua_Integer High>
 struct IntegerCodec {
     static constexpr lua_Integer low = Low;
     static constexpr lua_Integer high = High;
+    static constexpr bool rounds = false;
 
     /// Whether it is an unsigned type as wide as Lua's integers, whose upper half Lua sees as negative.
     static constexpr bool wraps = !std::is_signed_v<T> && !std::is_enum_v<T> && Low < 0;
@@ -160,15 +161,15 @@ struct Codec<Size<T>> : IntegerCodec<T, 0, detail::highestInteger<T>> {
 namespace detail {
 
 template <class T>
-inline constexpr bool isSize = false;
+inline constexpr bool isMarked = false;
 
 template <class T>
-inline constexpr bool isSize<Size<T>> = true;
+inline constexpr bool isMarked<Size<T>> = true;
 
-/// `read`, with a Size taken off the result.
+/// `read`, with a mark such as Size taken off the result.
 template <class T>
 auto readUnmarked(lua_State* state, int index) {
-    if constexpr (isSize<T>) {
+    if constexpr (isMarked<T>) {
         return read<T>(state, index).value;
     } else {
         return read<T>(state, index);

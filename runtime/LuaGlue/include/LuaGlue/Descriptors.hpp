@@ -55,6 +55,8 @@ struct Parameter {
     lua_Integer low = 0;
     lua_Integer high = 0;
     const Conversion* conversion = nullptr;
+    bool rounds = false;  ///< See Rounded.
+    bool isText = false;  ///< A number may stand for it.
 };
 
 inline constexpr int maxArguments = 24;
@@ -131,6 +133,22 @@ struct ValueAccess {
     lua_CFunction setAlias = nullptr;
 };
 
+/// Whether a table of a class's fields is made into an object of the class, through the fields' setters.
+enum class Assembly : std::uint8_t { No, ByName, ByNameOrOrder };
+
+/// A function that makes a class from another type, which errors suggest.
+struct Maker {
+    const char* from;  ///< "number", or the path of a class.
+    const char* function;
+};
+
+/// A field or a getter that `tostring` shows.
+struct Part {
+    const char* label;
+    const char* member;
+    const char* enumeration = nullptr;  ///< The path of the enum whose value it is.
+};
+
 namespace detail {
 
 struct Class {
@@ -154,6 +172,9 @@ struct Class {
     void* (*castFurther)(const Class& type, TypeId id, void* object) noexcept = nullptr;
     /// If a rule says which calls destroy its objects: the class that those calls take to own them, or else its own id.
     TypeId ownedBy = 0;
+    Assembly assembly = Assembly::No;
+    List<Maker> makers = {};
+    List<Part> parts = {};
 };
 
 }  // namespace detail

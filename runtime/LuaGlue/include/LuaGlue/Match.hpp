@@ -30,6 +30,10 @@ LUAGLUE_API Match within(Why* why, const char* format, ...) noexcept;
 LUAGLUE_API Match matchInteger(lua_State* state, int index, lua_Integer low, lua_Integer high, lua_Integer& value,
                                Why* why) noexcept;
 
+/// The same, but a fraction stands for the nearest integer, and loses to an overload that takes it as it is.
+LUAGLUE_API Match matchRounded(lua_State* state, int index, lua_Integer low, lua_Integer high, lua_Integer& value,
+                               Why* why) noexcept;
+
 /// Accepts any integer as the bits of a std::uint64_t, and a whole float up to 2^64 as its value.
 LUAGLUE_API Match matchUnsigned(lua_State* state, int index, lua_Integer& value, Why* why) noexcept;
 

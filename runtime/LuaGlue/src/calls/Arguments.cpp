@@ -1,11 +1,10 @@
 #include "calls/Arguments.hpp"
 
+#include "calls/Mismatch.hpp"
 #include "calls/RunningCallback.hpp"
 #include "objects/ContainerViews.hpp"
 
-#include <algorithm>
 #include <cstring>
-#include <string>
 
 namespace lua_glue::detail {
 namespace {
@@ -16,6 +15,20 @@ constexpr int variadicCost = maxArguments * static_cast<int>(Match::None);
 /// A function that a host has registered does not name its parameters, so its first may be one.
 bool hasReceiver(const Overload& overload) noexcept {
     return std::strstr(overload.signature, "(self") || !std::strstr(overload.signature, ": ");
+}
+
+const Conversion* bestConversion(lua_State* state, int index, const Class& type, Match& match, Why* why) {
+    if (why) expectedClass(why, type, state, index);
+    const Conversion* best = nullptr;
+    match = Match::None;
+    for (const Conversion& conversion : type.conversions) {
+        if (const Match candidate = conversion.check(state, index, why); candidate < match) {
+            match = candidate;
+            best = &conversion;
+            if (match <= Match::Table) break;  // No conversion fits better.
+        }
+    }
+    return best;
 }
 
 Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit, Why* why) {
@@ -33,12 +46,14 @@ Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit,
     if (slot.pointer || (parameter.nullable && lua_isnil(state, index))) return Match::Exact;
     if (value.fault || value.as(parameter.id)) return Match::None;
 
-    Match match = Match::None;
-    if (!parameter.writable && !parameter.nullable) {
-        fit.conversions[index - 1] = findConversion(state, index, parameter.id, match, why);
-    } else if (why) {
-        expected(why, World::of(state).classOf(parameter.id).path, state, index);
+    const Class& type = World::of(state).classOf(parameter.id);
+    if (type.assembly != Assembly::No && !parameter.writable && lua_istable(state, index)) {
+        // Such a table is left to adaptArguments, whose object can outlive the call.
+        return why && namesFields(state, index, type, why) ? expected(why, type.path, state, index) : Match::None;
     }
+    if (parameter.writable || parameter.nullable) return expected(why, type.path, state, index);
+    Match match = Match::None;
+    fit.conversions[index - 1] = bestConversion(state, index, type, match, why);
     return match;
 }
 
@@ -50,6 +65,7 @@ Match fitArgument(lua_State* state, int index, const Overload& overload, Fit& fi
             slot.integer = lua_toboolean(state, index);
             return matchType(state, index, LUA_TBOOLEAN, why);
         case Kind::Integer:
+            if (parameter.rounds) return matchRounded(state, index, parameter.low, parameter.high, slot.integer, why);
             if (parameter.wraps) return matchUnsigned(state, index, slot.integer, why);
             return matchInteger(state, index, parameter.low, parameter.high, slot.integer, why);
         case Kind::Number:
@@ -62,13 +78,6 @@ Match fitArgument(lua_State* state, int index, const Overload& overload, Fit& fi
         default:
             return fitObject(state, index, overload, fit, why);
     }
-}
-
-std::string locationOfCaller(lua_State* state) {
-    lua_Debug frame;
-    if (lua_getstack(state, 1, &frame) == 0 || lua_getinfo(state, "Sl", &frame) == 0 || frame.currentline <= 0)
-        return "";
-    return " at " + std::string(frame.short_src) + ":" + std::to_string(frame.currentline);
 }
 
 }  // namespace
@@ -89,17 +98,7 @@ int fitArguments(lua_State* state, const Overload& overload, Fit& fit, Why* why)
 }
 
 const Conversion* findConversion(lua_State* state, int index, TypeId id, Match& match, Why* why) {
-    const Class& type = World::of(state).classOf(id);
-    expected(why, type.path, state, index);
-    const Conversion* best = nullptr;
-    match = Match::None;
-    for (const Conversion& conversion : type.conversions) {
-        if (const Match candidate = conversion.check(state, index, why); candidate < match) {
-            match = candidate;
-            best = &conversion;
-        }
-    }
-    return best;
+    return bestConversion(state, index, World::of(state).classOf(id), match, why);
 }
 
 Match matchClass(lua_State* state, int index, TypeId id, bool writable, Why* why) {
@@ -117,32 +116,6 @@ void convertTo(lua_State* state, int index, TypeId id, void* storage) {
     const Conversion* conversion = findConversion(state, index, id, match, nullptr);
     if (!conversion) fail("a value changed in use");
     conversion->construct(state, index, storage);
-}
-
-void pushMismatch(lua_State* state, const Overload* function, int count) {
-    std::string message = "no matching overload for ";
-    message.append(function->signature, std::strcspn(function->signature, "(")).append("(");
-    for (int index = 1; index <= count; ++index) message.append(index > 1 ? ", " : "").append(typeNameOf(state, index));
-    message += ")" + locationOfCaller(state);
-
-    // Each signature once, however many counts of arguments it takes, with the cause if this count is one of them.
-    for (const Overload* overload = function;; ++overload) {
-        const auto isTwin = [&](const Overload& other) {
-            return std::strcmp(other.signature, overload->signature) == 0;
-        };
-        if (std::none_of(function, overload, isTwin)) {
-            message.append("\n  accepts ").append(overload->signature);
-            for (const Overload* twin = overload;; ++twin) {
-                Fit fit;
-                Why why;
-                const int index = isTwin(*twin) && takes(*twin, count) ? fitArguments(state, *twin, fit, &why) : 0;
-                if (index != 0) message.append("\n    argument " + std::to_string(index) + ": ").append(why.text);
-                if (index != 0 || (twin->flags & Overload::Last) != 0) break;
-            }
-        }
-        if ((overload->flags & Overload::Last) != 0) break;
-    }
-    pushText(state, message);
 }
 
 const char* typeNameOf(lua_State* state, int index) noexcept {

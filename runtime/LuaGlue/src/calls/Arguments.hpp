@@ -26,9 +26,6 @@ int fitArguments(lua_State* state, const Overload& overload, Fit& fit, Why* why)
 /// The best way to make a class `id` from the value at `index`, which is not one. Sets `match`.
 const Conversion* findConversion(lua_State* state, int index, TypeId id, Match& match, Why* why);
 
-/// Leaves an error that names the function, the types given, the signatures accepted and the likely cause.
-void pushMismatch(lua_State* state, const Overload* function, int count);
-
 /// A value's type as scripts know it.
 const char* typeNameOf(lua_State* state, int index) noexcept;
 

@@ -3,6 +3,7 @@
 #include "calls/Arguments.hpp"
 #include "calls/BaseCall.hpp"
 #include "calls/Guard.hpp"
+#include "calls/Mismatch.hpp"
 
 #include <new>
 #include <utility>
@@ -193,6 +194,9 @@ int dispatch(lua_State* state, const Overload* function, int count) {
         const Overload* overload = nullptr;
         for (bool isFirstTry = true;; isFirstTry = false) {
             overload = detail::choose(state, function, count, best, spare);
+            if (LUAGLUE_RARELY(!overload) && isFirstTry && detail::adaptArguments(state, function, count)) {
+                overload = detail::choose(state, function, count, best, spare);
+            }
             if (!isFirstTry || (overload && !best->flagged)) break;
             if (!detail::collectObstacles(state, count, overload, *best)) break;
         }
@@ -201,7 +205,7 @@ int dispatch(lua_State* state, const Overload* function, int count) {
             lua_pushboolean(state, 0);
             return 1;
         }
-        detail::pushMismatch(state, function, count);
+        detail::failMismatch(state, function, count);
     } catch (...) {
         detail::pushException(state, function->signature);
     }

@@ -2,6 +2,7 @@
 
 #include "objects/Fields.hpp"
 #include "objects/Handles.hpp"
+#include "values/Describe.hpp"
 
 namespace lua_glue::detail {
 
@@ -64,6 +65,10 @@ void fillMetatable(lua_State* state, const World& world, const Class& type, Stor
     if (storage != Storage::Bare) {
         lua_pushcfunction(state, isSameObject);
         lua_setfield(state, -2, "__eq");
+    }
+    if (type.isValue) {
+        pushDescriber(state, type);
+        lua_setfield(state, -2, "__tostring");
     }
     setAllOperators(state, world, type);
     describeForm(*new (lua_newuserdatauv(state, sizeof(Form), 0)) Form, type, storage, readOnly);

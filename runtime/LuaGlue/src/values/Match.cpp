@@ -70,6 +70,19 @@ Match matchInteger(lua_State* state, int index, lua_Integer low, lua_Integer hig
     return value >= low && value <= high ? match : refuse(why, "%lld is out of range, %lld to %lld", value, low, high);
 }
 
+Match matchRounded(lua_State* state, int index, lua_Integer low, lua_Integer high, lua_Integer& value,
+                   Why* why) noexcept {
+    const Match match = matchInteger(state, index, low, high, value, why);
+    if (match != Match::None || lua_type(state, index) != LUA_TNUMBER) return match;
+    const lua_Number number = lua_tonumber(state, index);
+    const lua_Number nearest = std::round(number);
+    if (!(nearest >= static_cast<lua_Number>(low) && nearest <= static_cast<lua_Number>(high))) {
+        return refuse(why, "%.14g is out of range, %lld to %lld", number, low, high);
+    }
+    value = static_cast<lua_Integer>(nearest);
+    return Match::Loose;
+}
+
 Match matchUnsigned(lua_State* state, int index, lua_Integer& value, Why* why) noexcept {
     const bool isFloat = lua_type(state, index) == LUA_TNUMBER && lua_isinteger(state, index) == 0;
     if (!isFloat) {

@@ -35,6 +35,17 @@ Match matchEntry(lua_State* state, List<PlainField> fields, std::uint64_t& given
 
 }  // namespace
 
+Match detail::matchEmptyTable(lua_State* state, int index, Why* /*why*/) {
+    if (!lua_istable(state, index)) return Match::None;
+    index = lua_absindex(state, index);
+    unwrapView(state, index);
+    reserveStack(state, 2);
+    lua_pushnil(state);
+    if (lua_next(state, index) == 0) return Match::Loose;
+    lua_pop(state, 2);
+    return Match::None;
+}
+
 Match detail::matchPlain(lua_State* state, int index, List<PlainField> fields, Why* why) {
     unwrapView(state, index);
     if (!lua_istable(state, index)) return Match::None;

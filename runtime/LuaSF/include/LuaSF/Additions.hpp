@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace lua_glue {
 class Call;
@@ -78,6 +79,25 @@ sf::Vector2u toVector2u(sf::Vector2i self);
 sf::Vector3i toVector3i(sf::Vector3f self);
 /// Converts to integers, rounding towards zero.
 sf::IntRect toIntRect(sf::FloatRect self);
+
+/// Where UTF-8 text may be cut. A position counts bytes from 1, as in `string.sub` and `utf8.offset`.
+namespace String {
+
+/// Whether a grapheme, which a reader sees as one letter, starts at this byte. True at `#text + 1`.
+bool isGraphemeBoundary(std::string_view text, std::size_t position);
+/// Whether a word, or what stands between words, starts at this byte. True at `#text + 1`.
+bool isWordBoundary(std::string_view text, std::size_t position);
+/// Whether a sentence starts at this byte. True at `#text + 1`.
+bool isSentenceBoundary(std::string_view text, std::size_t position);
+
+/// Cuts the text into what a reader sees as letters.
+std::vector<sf::String> graphemes(const sf::String& text);
+/// Cuts the text at each word boundary, so spaces and punctuation are pieces too.
+std::vector<sf::String> words(const sf::String& text);
+/// Cuts the text into sentences, each with the spaces after it.
+std::vector<sf::String> sentences(const sf::String& text);
+
+}  // namespace String
 
 struct PacketValue {
     std::variant<bool, std::int64_t, std::uint64_t, double, std::string, sf::String> held;

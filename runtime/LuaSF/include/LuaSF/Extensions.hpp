@@ -3,6 +3,7 @@
 // What the rules need beside the declarations of Additions.hpp.
 
 #include <LuaGlue/Inspect.hpp>
+#include <LuaSF/ErrorLog.hpp>
 
 #include <SFML/Graphics/Shader.hpp>
 

@@ -110,7 +110,9 @@ private:
         chunk.isLast = lua_isnil(state, -2) ||
                        !checkedRead<std::optional<bool>>(state, -1, "bad second result from onGetData").value_or(true);
         if (lua_isnil(state, -2)) return;
-        const auto samples = checkedRead<lua_glue::Buffer<std::int16_t>>(state, -2, "bad samples from onGetData");
+        const auto samples =
+            checkedRead<lua_glue::Rounded<lua_glue::Buffer<std::int16_t>>>(state, -2, "bad samples from onGetData")
+                .value;
         const unsigned int channels = stream_->getChannelCount();
         if (samples.size() % channels != 0) {
             lua_glue::fail("onGetData must return whole frames of %u samples", channels);

@@ -190,6 +190,7 @@ void rejoinRecordedSounds(lua_glue::Call& call, const sf::SoundRecorder& recorde
 }
 
 void requireFileFormat(unsigned int sampleRate, unsigned int channelCount, const std::vector<sf::SoundChannel>& map) {
+    if (channelCount == 0) return;  // Each writer refuses that by itself.
     requireSampleRate(sampleRate);
     if (sampleRate == 0) fail("the sample rate is zero");
     // The writers can do without the map of a mono or stereo file.

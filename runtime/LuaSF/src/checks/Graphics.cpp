@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <ostream>
 
 #include "bindings/Types.hpp"
 
@@ -37,8 +38,10 @@ bool loadTexture(sf::Texture& texture, const sf::Image& image, bool sRgb, const 
     const sf::Vector2i size(image.getSize());
     if (hasNoZero(area.size) &&
         (area.size.x < 0 || area.size.y < 0 || area.position.x >= size.x || area.position.y >= size.y)) {
-        fail("the area %d, %d, %dx%d has no part in the image of %dx%d pixels", area.position.x, area.position.y,
-             area.size.x, area.size.y, size.x, size.y);
+        // SFML fails too, but only after it has computed a size that overflows.
+        sf::err() << "Failed to load texture: the area has no part in the image of " << size.x << 'x' << size.y
+                  << " pixels" << std::endl;
+        return false;
     }
     return texture.loadFromImage(image, sRgb, area);
 }

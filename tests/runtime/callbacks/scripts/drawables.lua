@@ -35,7 +35,7 @@ test("methods come from a table or its class, and get it as self", function()
 end)
 
 test("what cannot implement an interface is refused", function()
-    raises("no matching overload", sf.LuaDrawable.new, nil)
+    raises("got nil", sf.LuaDrawable.new, nil)
     raises("the method draw must be a function, got nil", sf.LuaDrawable.new, {})
     raises("expected table of methods", sf.LuaShape.new, print)
     raises("the method getGeometricCenter must be a function, got number", sf.LuaShape.new,

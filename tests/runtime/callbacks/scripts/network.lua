@@ -33,8 +33,8 @@ test("SFML's own forms of add remain, and nil is no callback", function()
     assert(seen == sf.SocketSelector.Send)
     local selector, socket = readySelector()
     selector:dispatchReadyCallbacks()
-    raises("no matching overload", selector.add, selector, socket, nil)
-    raises("no matching overload", selector.add, selector, socket, sf.SocketSelector.Receive, nil)
+    assert(selector:add(socket, nil) and selector:add(socket, sf.SocketSelector.Receive, nil))
+    selector:dispatchReadyCallbacks()
 end)
 
 test("a ready callback cannot change its selector, but may close it and its socket", function()
@@ -62,7 +62,7 @@ test("a predicate is asked while a call waits, and its error reaches the script"
     collectgarbage()
     assert(connect(thrice):getValue() == sf.Sftp.Result.Value.Timeout and calls >= 3)
     raises("broken", connect, function() error("broken") end)
-    raises("no matching overload", sf.TimeoutWithPredicate.new, nil)
+    raises("got nil", sf.TimeoutWithPredicate.new, nil)
 end)
 
 -- Each call can end only through what the effect does, or its timeout.

@@ -6,7 +6,7 @@ same(core.add(one, one), { x = 2.0, y = 4.0, z = 6.0 })
 same(core.add(1, 2), 3.0)
 same(core.nextId(7), 8)
 same(core.Vec3, nil)
-raises("expected {x: number, y: number, z: number}, got string", core.add, "one", one)
+raises("expected number or {x: number, y: number, z: number}, got string", core.add, "one", one)
 raises("number expected", core.add, { x = 1 }, one)
 
 Vec3 = {}

@@ -54,5 +54,5 @@ same({ estate.deed.copies, core.Estate.copiesOf(estate.deed), core.Estate.new(es
 
 -- C++ could not tell `tax(5)` from the overload that is left out.
 same(core.Estate.tax(5, 2), 10)
-raises("no matching overload", core.Estate.tax, 5)
+raises("takes 2 arguments, got 1", core.Estate.tax, 5)
 same({ core.Estate.transfer(3), core.Estate.transfer(), core["größe"](1, 2) }, { 3, -1, 3 })

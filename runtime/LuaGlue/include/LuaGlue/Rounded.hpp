@@ -1,0 +1,55 @@
+#pragma once
+
+// Integers that stand for a level, such as a colour's component or a sample, and so take the nearest to a fraction.
+
+#include <LuaGlue/Buffers.hpp>
+
+namespace lua_glue {
+
+/// Marks an integer, or a Buffer of integers.
+template <class T>
+struct Rounded {
+    T value;
+};
+
+template <class T>
+inline constexpr bool detail::isMarked<Rounded<T>> = true;
+
+template <class T>
+struct Codec<Rounded<T>> : Codec<T> {
+    static constexpr bool rounds = true;
+
+    static Match check(lua_State* state, int index, Why* why) {
+        lua_Integer value = 0;
+        return matchRounded(state, index, Codec<T>::low, Codec<T>::high, value, why);
+    }
+
+    static Rounded<T> read(lua_State* state, int index) {
+        lua_Integer value = 0;
+        if (matchRounded(state, index, Codec<T>::low, Codec<T>::high, value, nullptr) == Match::None) {
+            fail("a number changed in use");
+        }
+        return {static_cast<T>(value)};
+    }
+};
+
+template <class T>
+struct Codec<Rounded<Buffer<T>>> {
+    static Match check(lua_State* state, int index, Why* why) {
+        if (!lua_istable(state, index)) return Codec<Buffer<T>>::check(state, index, why);
+        const Match match = matchSequence(state, index, Codec<Rounded<T>>::check, anyLength, why);
+        return sizeof(T) == 1 ? (std::max)(match, Match::Loose) : match;
+    }
+
+    static Rounded<Buffer<T>> read(lua_State* state, int index) {
+        if (!lua_istable(state, index)) return {Codec<Buffer<T>>::read(state, index)};
+        index = lua_absindex(state, index);
+        std::vector<T> elements(detail::beginSequence(state, index));
+        for (std::size_t i = 0; i < elements.size(); ++i) {
+            elements[i] = detail::readElement<Rounded<T>>(state, index, i).value;
+        }
+        return {Buffer<T>(std::move(elements))};
+    }
+};
+
+}  // namespace lua_glue

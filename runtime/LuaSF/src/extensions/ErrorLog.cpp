@@ -1,0 +1,81 @@
+#include <LuaSF/ErrorLog.hpp>
+
+#include <SFML/System/Err.hpp>
+
+#include <map>
+#include <mutex>
+#include <ostream>
+#include <utility>
+
+namespace lua_sf {
+namespace {
+
+thread_local ErrorLog* listeningLog = nullptr;
+
+}  // namespace
+
+/// Stands between `sf::err` and one buffer. It buffers nothing and takes no lock, since the audio thread writes too.
+class ErrorLog::Tee : public std::streambuf {
+public:
+    explicit Tee(std::streambuf* target) : target_(target) {}
+
+    /// The tee that `sf::err` writes to. A new one is put in only at first, and after a host has redirected the stream.
+    static const Tee* install() {
+        static Installer installer;
+        const std::scoped_lock lock(installer.mutex);
+        if (const Tee* current = installer.current()) return current;
+        Tee& tee = installer.tees().try_emplace(installer.stream.rdbuf(), installer.stream.rdbuf()).first->second;
+        installer.stream.rdbuf(&tee);
+        return &tee;
+    }
+
+private:
+    struct Installer {
+        std::ostream& stream = sf::err();
+        std::mutex mutex;
+
+        /// One for each target, never destroyed: a host that has saved `rdbuf()` may put a tee back at any time.
+        static std::map<std::streambuf*, Tee>& tees() {
+            static auto* const all = new std::map<std::streambuf*, Tee>;
+            return *all;
+        }
+
+        [[nodiscard]] const Tee* current() const {
+            for (const auto& entry : tees()) {
+                if (&entry.second == stream.rdbuf()) return &entry.second;
+            }
+            return nullptr;
+        }
+
+        // SFML may stay loaded when this library goes.
+        ~Installer() {
+            if (const Tee* tee = current()) stream.rdbuf(tee->target_);
+        }
+    };
+
+    std::streamsize xsputn(const char* text, std::streamsize size) override {
+        // A host's buffer may pass the text on to an earlier tee, which must not copy it again.
+        if (listeningLog && listeningLog->tee_ == this)
+            listeningLog->text_.append(text, static_cast<std::size_t>(size));
+        if (target_) target_->sputn(text, size);
+        return size;
+    }
+
+    int_type overflow(int_type letter) override {
+        const char text = traits_type::to_char_type(letter);
+        if (letter != traits_type::eof()) xsputn(&text, 1);
+        return traits_type::not_eof(letter);
+    }
+
+    int sync() override { return target_ ? target_->pubsync() : 0; }
+
+    std::streambuf* target_;
+};
+
+ErrorLog::ErrorLog() : tee_(Tee::install()), outer_(std::exchange(listeningLog, this)) {}
+
+ErrorLog::~ErrorLog() { listeningLog = outer_; }
+
+std::string ErrorLog::text() const { return text_.substr(0, text_.find_last_not_of(" \r\n") + 1); }
+
+}  // namespace lua_sf
