@@ -2,12 +2,32 @@
 # headers, and leave changed functions unbound. This is the list `guarded` of output/LuaSF/coverage.json.
 
 expects:
+  - lua_sf::extensions::SpriteBatch::add(const sf::Sprite& sprite)
+  - lua_sf::extensions::SpriteBatch::add(float x, float y, float degrees)
+  - lua_sf::extensions::SpriteBatch::add(float x, float y, float degrees, float scaleX, float scaleY)
+  - lua_sf::extensions::SpriteBatch::addAll(const float* xs, std::size_t xCount, const float* ys, std::size_t yCount)
+  - lua_sf::extensions::SpriteBatch::addAll(const float* xs, std::size_t xCount, const float* ys, std::size_t yCount, const float* degrees, std::size_t degreeCount)
+  - lua_sf::extensions::SpriteBatch::addAll(const float* xs, std::size_t xCount, const float* ys, std::size_t yCount, const float* degrees, std::size_t degreeCount, const float* scalesX, std::size_t scaleXCount, const float* scalesY, std::size_t scaleYCount)
+  - lua_sf::extensions::SpriteBatch::addAll(const lua_sf::extensions::Placements& list)
+  - lua_sf::extensions::SpriteBatch::set(std::size_t index, const sf::Sprite& sprite)
+  - lua_sf::extensions::SpriteBatch::set(std::size_t index, float x, float y, float degrees)
+  - lua_sf::extensions::SpriteBatch::set(std::size_t index, float x, float y, float degrees, float scaleX, float scaleY)
   - lua_sf::extensions::add(sf::SocketSelector& self, const sf::Socket& socket, std::function<void(sf::SocketSelector::ReadinessType)> readyCallback) -> bool
   - lua_sf::extensions::copyMatrix(const sf::Transform& source, sf::Glsl::Mat3& dest)
   - lua_sf::extensions::copyMatrix(const sf::Transform& source, sf::Glsl::Mat4& dest)
+  - lua_sf::extensions::getRotationDegrees(const sf::Transformable& self)
+  - lua_sf::extensions::getRotationDegrees(const sf::View& self)
+  - lua_sf::extensions::rotateDegrees(sf::Transform& self, float degrees)
+  - lua_sf::extensions::rotateDegrees(sf::Transformable& self, float degrees)
+  - lua_sf::extensions::rotateDegrees(sf::View& self, float degrees)
   - lua_sf::extensions::setColors(sf::VertexArray& self, const std::uint8_t* numbers, std::size_t count, std::size_t first)
+  - lua_sf::extensions::setColors(sf::VertexBuffer& self, lua_glue::Call& call, const std::uint8_t* numbers, std::size_t count, std::size_t first)
   - lua_sf::extensions::setPositions(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first)
+  - lua_sf::extensions::setPositions(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count, std::size_t first)
+  - lua_sf::extensions::setRotationDegrees(sf::Transformable& self, float degrees)
+  - lua_sf::extensions::setRotationDegrees(sf::View& self, float degrees)
   - lua_sf::extensions::setTexCoords(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first)
+  - lua_sf::extensions::setTexCoords(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count, std::size_t first)
   - sf::Angle::operator%(sf::Angle left, sf::Angle right)
   - sf::Angle::operator/(sf::Angle left, float right)
   - sf::Angle::operator/(sf::Angle left, sf::Angle right)
@@ -450,11 +470,12 @@ expects:
   - sf::VertexBuffer::VertexBuffer(sf::PrimitiveType type, sf::VertexBuffer::Usage usage)
   - sf::VertexBuffer::VertexBuffer(sf::VertexBuffer::Usage usage)
   - sf::VertexBuffer::bind(const sf::VertexBuffer* vertexBuffer) -> void
-  - sf::VertexBuffer::create(std::size_t vertexCount)
+  - sf::VertexBuffer::create(std::size_t vertexCount) -> bool
   - sf::VertexBuffer::isAvailable()
-  - sf::VertexBuffer::update(const sf::Vertex* vertices)
-  - sf::VertexBuffer::update(const sf::Vertex* vertices, std::size_t vertexCount, unsigned int offset)
-  - sf::VertexBuffer::update(const sf::VertexBuffer& vertexBuffer)
+  - sf::VertexBuffer::swap(sf::VertexBuffer& right)
+  - sf::VertexBuffer::update(const sf::Vertex* vertices) -> bool
+  - sf::VertexBuffer::update(const sf::Vertex* vertices, std::size_t vertexCount, unsigned int offset) -> bool
+  - sf::VertexBuffer::update(const sf::VertexBuffer& vertexBuffer) -> bool
   - sf::VideoMode::getDesktopMode()
   - sf::VideoMode::getFullscreenModes()
   - sf::VideoMode::isValid()
@@ -515,3 +536,5 @@ expects:
   - sf::priv::Vector4<bool>::Vector4(bool x, bool y, bool z, bool w)
   - sf::priv::Vector4<bool>::Vector4(sf::Color color)
   - sf::seconds(float amount)
+  - sf::swap(sf::Texture& left, sf::Texture& right)
+  - sf::swap(sf::VertexBuffer& left, sf::VertexBuffer& right)

@@ -10,7 +10,7 @@ package_test(sfml/conversions sfml/names NEEDS opengl)
 package_test(safety/finalizers NEEDS opengl font ARGS "${font}")
 
 # These draw, and read the pixels back. OpenGL 1.1 cannot draw off the screen.
-package_test(sfml/drawing sfml/images NEEDS shaders)
+package_test(sfml/batches sfml/drawing sfml/images NEEDS shaders)
 package_test(safety/coroutines safety/lifetimes safety/limits safety/memory safety/references NEEDS shaders font ARGS "${font}")
 package_test(callbacks/scripts/glyphs HOSTED NEEDS shaders dejavu ARGS "${font}")
 package_test(callbacks/scripts/drawables callbacks/scripts/streams HOSTED NEEDS shaders dejavu upstream ARGS "${font}")

@@ -40,6 +40,11 @@ fixtures.makers = {
     end,
     ["sf.Image"] = function() return sf.Image.new({ math.random(16), math.random(16) }) end,
     ["sf.Texture"] = function() return sf.Texture.new({ math.random(32), math.random(32) }) end,
+    ["sf.SpriteBatch"] = function()
+        local batch = sf.SpriteBatch.new(sf.Texture.new({ 4, 4 }))
+        batch:addAll({ 1, 2, 3, 4 }, { 4, 3, 2, 1 })
+        return batch, sf.Sprite.new(batch:getTexture())
+    end,
     ["sf.RenderTexture"] = function() return sf.RenderTexture.new({ 16, 16 }) end,
     ["sf.RenderTarget"] = function() return sf.RenderTexture.new({ 16, 16 }) end,
     ["sf.RenderWindow"] = function() return sf.RenderWindow.new(sf.VideoMode.new({ 16, 16 }), "fuzz") end,

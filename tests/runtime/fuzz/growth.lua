@@ -24,7 +24,9 @@ local slowShare = 32
 local makingWindows = { "Window%.new$", "Window%.create$", "WindowBase%.new$", "WindowBase%.create$" }
 
 -- It is the job of these to add to their receiver, so each loop gets a new one.
-local accumulating = { "^sf.Packet.write", "^sf.Packet.append$", "^sf.VertexArray.append$", "^sf.OutputSoundFile.write$" }
+local accumulating = {
+    "^sf.Packet.write", "^sf.Packet.append$", "^sf.VertexArray.append$", "^sf.OutputSoundFile.write$", "^sf.SpriteBatch.add",
+}
 
 -- Xlib never frees one block that it allocates when SFML makes a window.
 local xlibBytesPerWindow = 48

@@ -5,6 +5,7 @@ local megabytes = 4
 local blob = ("x"):rep(megabytes << 20)
 
 local text = sf.Text.new(sf.Font.new(arg[1]), "ABCDEFGHIJKLMNOP", 200)
+local texture = sf.Texture.new({ 1, 1 })
 
 -- Each makes an object that holds at least that many megabytes.
 local makers = {
@@ -18,6 +19,12 @@ local makers = {
         local array = sf.VertexArray.new(sf.PrimitiveType.Points, #blob // 20)
         array:clear()
         return array
+    end,
+    ["a sprite batch that was cleared"] = function()
+        local batch, numbers = sf.SpriteBatch.new(texture), ("\0"):rep(#blob // 10 // 4 * 4)
+        batch:addAll(numbers, numbers)
+        batch:clear()
+        return batch
     end,
     ["a request's body"] = function() return sf.Http.Request.new("/", sf.Http.Request.Method.Post, blob) end,
     ["a request's field"] = function()

@@ -3,6 +3,7 @@
 // Optionals and sequences. A container is a table copied in or out.
 
 #include <LuaGlue/Codec.hpp>
+#include <LuaGlue/Stack.hpp>
 
 #include <array>
 #include <climits>
@@ -46,6 +47,23 @@ T readElement(lua_State* state, int index, std::size_t position) {
 /// The length of the table at `index`, with room on the stack to read it.
 LUAGLUE_API std::size_t beginSequence(lua_State* state, int index);
 
+/// Whether the table at the absolute `index`, whose first `size` elements exist, has no other key.
+LUAGLUE_API bool hasOnlyElements(lua_State* state, int index, lua_Unsigned size);
+
+/// Ranks a sequence of numbers by the tags of its array part. Match::None leaves the question to `matchSequence`.
+LUAGLUE_API Match matchNumberArray(lua_State* state, int index);
+
+/// Reads numbers from the array part of a table, until `numbers` has `size` or an element is something else.
+template <class T>
+void readNumberArray(lua_State* state, int index, std::size_t size, std::vector<T>& numbers) {
+    const Table* table = peekTable(state, index);
+    if (!table || size > table->arraySize) return;
+    numbers.resize(size);
+    std::size_t count = 0;
+    while (count < size && readNumber(table->tags()[count], table->payloadAt(count), numbers[count])) ++count;
+    numbers.resize(count);
+}
+
 template <class T, class Range>
 void pushSequence(lua_State* state, Range& range, std::size_t size) {
     if (size > INT_MAX) fail("%zu elements do not fit in a table", size);
@@ -63,6 +81,9 @@ void pushSequence(lua_State* state, Range& range, std::size_t size) {
 template <class T>
 struct Codec<std::vector<T>> {
     static Match check(lua_State* state, int index, Why* why) {
+        if constexpr (std::is_floating_point_v<T>) {
+            if (const Match match = detail::matchNumberArray(state, index); match != Match::None) return match;
+        }
         return matchSequence(state, index, lua_glue::check<T>, anyLength, why);
     }
 
@@ -71,7 +92,8 @@ struct Codec<std::vector<T>> {
         const std::size_t size = detail::beginSequence(state, index);
         std::vector<T> elements;
         elements.reserve(size);
-        for (std::size_t i = 0; i < size; ++i) elements.push_back(detail::readElement<T>(state, index, i));
+        if constexpr (std::is_floating_point_v<T>) detail::readNumberArray(state, index, size, elements);
+        while (elements.size() < size) elements.push_back(detail::readElement<T>(state, index, elements.size()));
         return elements;
     }
 

@@ -3,8 +3,8 @@
 // Reads a call's arguments where Lua 5.5 keeps them. Each question put to the C API costs a function call, and a
 // checked binding has several for each argument.
 //
-// Only shortcuts use this, and only once `inspectLayout` has seen the running Lua agree with every line below. With any
-// other Lua they are all closed, and calls use nothing but the C API.
+// Only shortcuts and the readers of long tables use this, and only once `inspectLayout` has seen the running Lua agree
+// with every line below. With any other Lua they are all closed, and calls use nothing but the C API.
 
 #include <LuaGlue/Export.hpp>
 #include <LuaGlue/Lua.hpp>
@@ -34,6 +34,7 @@ enum class Tag : std::uint8_t {
     Float = 19,
     LightFunction = 22,
     ShortString = 68,
+    Table = 69,
     Userdata = 71,
     Closure = 102,
 };
@@ -81,10 +82,26 @@ struct LUAGLUE_OVERLAY ShortString {
     }
 };
 
+/// A value without its tag.
+union LUAGLUE_OVERLAY Payload {
+    void* object;
+    lua_Integer integer;
+    lua_Number number;
+};
+
+/// Converts as `lua_tonumber` and a cast do, and returns false for what is no number.
+template <class Number>
+LUAGLUE_INLINE bool readNumber(Tag tag, const Payload& payload, Number& number) noexcept {
+    if (LUAGLUE_RARELY(tag != Tag::Float && tag != Tag::Integer)) return false;
+    number = static_cast<Number>(tag == Tag::Float ? payload.number : static_cast<lua_Number>(payload.integer));
+    return true;
+}
+
 struct LUAGLUE_OVERLAY Node {
     union LUAGLUE_OVERLAY {
         void* object;
         lua_Integer integer;
+        Payload payload;
     };
     Tag tag;
     Tag keyTag;
@@ -100,8 +117,31 @@ struct LUAGLUE_OVERLAY Table {
     std::uint8_t header[3];
     std::uint8_t nodeCountLog2;
     unsigned arraySize;
-    void* array;
+    Payload* array;  ///< The payloads lie before this address, last first. A count and the tags follow it.
     Node* nodes;
+    const void* metatable;
+
+    // An element of the array part, counted from 0.
+    [[nodiscard]] LUAGLUE_INLINE const Tag* tags() const noexcept {
+        return reinterpret_cast<const Tag*>(array) + sizeof(unsigned);
+    }
+    [[nodiscard]] LUAGLUE_INLINE const Payload& payloadAt(std::size_t position) const noexcept {
+        return *(array - 1 - position);
+    }
+
+    /// The element, if it is a table and in the array part.
+    [[nodiscard]] LUAGLUE_INLINE const Table* tableAt(std::size_t position) const noexcept {
+        if (position >= arraySize || tags()[position] != Tag::Table) return nullptr;
+        return static_cast<const Table*>(payloadAt(position).object);
+    }
+
+    /// The entry of `key`, or null. Its value may be a kind of nil.
+    [[nodiscard]] LUAGLUE_INLINE const Node* find(const ShortString& key) const noexcept {
+        for (const Node* node = &nodes[key.hash & ((1U << nodeCountLog2) - 1)];; node += node->chain) {
+            if (node->keyTag == Tag::ShortString && node->key == &key) return node;
+            if (node->chain == 0) return nullptr;
+        }
+    }
 
     /// The entry of `key`, if it is in the first place that Lua would look. Its value may be a kind of nil.
     [[nodiscard]] LUAGLUE_INLINE const Node* firstGuess(const ShortString& key) const noexcept {
@@ -163,6 +203,12 @@ LUAGLUE_INLINE const Value* peek(lua_State* state, int index) noexcept {
     const std::ptrdiff_t count = shortcutCount(state);
     if (LUAGLUE_RARELY(index == 0 || index > count || index < -count)) return nullptr;
     return (index > 0 ? frameOf(state) : threadOf(state).top) + index;
+}
+
+/// The table at a stack index, or null if there is none or shortcuts are closed.
+LUAGLUE_INLINE const Table* peekTable(lua_State* state, int index) noexcept {
+    const Value* value = peek(state, index);
+    return value && value->tag == Tag::Table ? static_cast<const Table*>(value->object) : nullptr;
 }
 
 // Lua gives every C function room for LUA_MINSTACK values.

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 
 namespace lua_glue::detail {
 
@@ -68,10 +69,26 @@ bool knowsTables(lua_State* state) {
     return node && node->tag == Tag::LightFunction && frameOf(state)->tag == Tag::Closure;
 }
 
+bool knowsElements(lua_State* state) {
+    lua_createtable(state, 2, 2);
+    const auto& table = *static_cast<const Table*>(top(state).object);
+    lua_pushvalue(state, lua_upvalueindex(1));
+    lua_setmetatable(state, -2);
+    // A hash part of two nodes puts all integer keys in one chain.
+    for (const lua_Integer key : {1, 2, 100, 101}) {
+        lua_pushinteger(state, -key);
+        lua_rawseti(state, -2, key);
+    }
+    return top(state).tag == Tag::Table && table.metatable == lua_topointer(state, lua_upvalueindex(1)) &&
+           table.arraySize == 2 && table.nodeCountLog2 == 1 && table.nodes[0].chain == 1 && table.nodes[1].chain == 0 &&
+           table.tags()[0] == Tag::Integer && table.tags()[1] == Tag::Integer && table.payloadAt(0).integer == -1 &&
+           table.payloadAt(1).integer == -2;
+}
+
 /// Its first upvalue is a table, and it has others so that a look at the wrong offset stays inside it.
 int inspect(lua_State* state) {
     const bool known = knowsStack(state) && knowsScalars(state) && knowsStrings(state) && knowsUserdata(state, 0) &&
-                       knowsUserdata(state, 2) && knowsTables(state);
+                       knowsUserdata(state, 2) && knowsTables(state) && knowsElements(state);
     const auto* self = known ? static_cast<const Closure*>(frameOf(state)->object) : nullptr;
     layoutIsKnown =
         self && self->function == inspect && self->firstUpvalue.object == lua_topointer(state, lua_upvalueindex(1));

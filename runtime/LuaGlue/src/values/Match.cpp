@@ -11,22 +11,6 @@
 #include <cstring>
 
 namespace lua_glue {
-namespace {
-
-/// Whether the table at `index`, whose first `size` elements exist, has no other key.
-bool hasOnlyElements(lua_State* state, int index, lua_Unsigned size) {
-    // A table built as an array ends its traversal with its last element; only others need counting.
-    if (size != 0) {
-        lua_pushinteger(state, static_cast<lua_Integer>(size));
-        if (lua_next(state, index) == 0) return true;
-        lua_pop(state, 2);
-    }
-    lua_Unsigned keys = 0;
-    for (lua_pushnil(state); lua_next(state, index) != 0; lua_pop(state, 1)) ++keys;
-    return keys <= size;
-}
-
-}  // namespace
 
 Match refuse(Why* why, const char* format, ...) noexcept {
     if (!why) return Match::None;
@@ -144,8 +128,35 @@ Match matchSequence(lua_State* state, int index, Matcher element, lua_Unsigned l
         lua_pop(state, 1);
         if (worst == Match::None) return within(why, "element %llu", position);
     }
-    if (!endsInNil && hasOnlyElements(state, index, size)) return worst;
+    if (!endsInNil && detail::hasOnlyElements(state, index, size)) return worst;
     return refuse(why, "the table has keys other than 1 to %llu", size);
+}
+
+bool detail::hasOnlyElements(lua_State* state, int index, lua_Unsigned size) {
+    // A table built as an array ends its traversal with its last element; only others need counting.
+    if (size != 0) {
+        lua_pushinteger(state, static_cast<lua_Integer>(size));
+        if (lua_next(state, index) == 0) return true;
+        lua_pop(state, 2);
+    }
+    lua_Unsigned keys = 0;
+    for (lua_pushnil(state); lua_next(state, index) != 0; lua_pop(state, 1)) ++keys;
+    return keys <= size;
+}
+
+Match detail::matchNumberArray(lua_State* state, int index) {
+    const Table* table = peekTable(state, index);
+    if (!table) return Match::None;
+    const std::size_t size = beginSequence(state, index);
+    if (size == 0 || size > table->arraySize) return Match::None;
+    std::size_t floats = 0;
+    std::size_t integers = 0;
+    for (std::size_t position = 0; position < size; ++position) {
+        floats += table->tags()[position] == Tag::Float ? 1 : 0;
+        integers += table->tags()[position] == Tag::Integer ? 1 : 0;
+    }
+    if (floats + integers != size || !hasOnlyElements(state, lua_absindex(state, index), size)) return Match::None;
+    return integers == 0 ? Match::Exact : Match::Numeric;
 }
 
 std::size_t detail::beginSequence(lua_State* state, int index) {

@@ -6,6 +6,7 @@
 #include <LuaSF/ErrorLog.hpp>
 
 #include <SFML/Graphics/Shader.hpp>
+#include <SFML/Graphics/VertexBuffer.hpp>
 
 #include <string>
 
@@ -13,7 +14,8 @@ namespace lua_sf {
 
 namespace extensions {
 struct PacketValue;
-}
+struct Placements;
+}  // namespace extensions
 
 // `Shader::setUniform`, as integers or floats, whichever the shader declares.
 void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& name, float value);
@@ -67,7 +69,22 @@ inline void noteLoaded(lua_glue::Call& call, const sf::Shader& shader, bool succ
     if (succeeded) forgetUniforms(call, shader);
 }
 
+// SFML cannot read a vertex buffer, and writes only whole vertices. To set one part of each, the bulk setters need a
+// copy of the rest, which these keep up to date.
+void noteCreated(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded);
+void noteUpdated(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded, const sf::Vertex* vertices,
+                 std::size_t count, std::size_t first);
+void noteUpdated(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded, const sf::VertexBuffer& source);
+void noteSwapped(lua_glue::Call& call, const sf::VertexBuffer& left, const sf::VertexBuffer& right);
+
 }  // namespace lua_sf
+
+template <>
+struct lua_glue::Codec<lua_sf::extensions::Placements> {
+    static bool check(lua_State* state, int index) { return lua_istable(state, index); }
+    static lua_sf::extensions::Placements read(lua_State* state, int index);
+    static constexpr const char* luaType = "a list of tables";
+};
 
 template <>
 struct lua_glue::Codec<lua_sf::extensions::PacketValue> {
