@@ -21,7 +21,7 @@ expect "volume 0.5, muted true, name Ada Lovelace" "$build/lua" "$root/examples/
 # an overload that a wider one hides counts as not bound.
 share='[.bound, .bound + .skipped + (.excluded | map(select(.reason | test("go to the wider"))))
   | map(select(.template | not)) | length] | @tsv'
-for library in box2d=90 imgui=90 glm=90 pugi=85 json=85 yaml=90 bullet=85; do
+for library in box2d=90 imgui=90 glm=90 pugi=90 json=85 yaml=90 bullet=85; do
   read -r bound all < <(jq -r "$share" "$(find "$build" -path "*/${library%=*}/coverage.json")")
   say "${library%=*}: $bound of $all, $((100 * bound / all))%"
   ((100 * bound >= ${library#*=} * all)) || die "less than ${library#*=}% of ${library%=*} is bound"

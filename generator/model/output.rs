@@ -81,6 +81,8 @@ pub enum Push {
     /// The captured object, which Lua then owns.
     New,
     Reference,
+    /// A table of copies of its elements, each of which gets the result's links. From the receiver, their iterator.
+    Each,
     /// A part of the receiver, writable if that is.
     Member,
     /// Pointers, alone or in containers, to objects that the arguments may own or that may point at the arguments.

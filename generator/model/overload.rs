@@ -34,6 +34,12 @@ pub enum Read {
     /// The script's methods for this generated subclass.
     Methods(Type),
     Opaque(Opaque),
+    /// A function for a C callback, less its user pointer. `original` has all that callback's parameters.
+    Callback {
+        original: Type,
+        result: Type,
+        parameters: Vec<Read>,
+    },
 }
 
 /// A pointer that only parameters of the same `name` accept.
@@ -77,6 +83,13 @@ pub enum Pass {
     Copy(Type),
     /// A pointer to its elements.
     Data,
+    /// A plain function with these parameters, which calls the one that its user pointer points at.
+    Trampoline {
+        parameters: Vec<Type>,
+        user_position: usize,
+    },
+    /// Its address, once it has been moved to where it lasts.
+    Persist,
     /// A stream that reads its text.
     Stream,
     /// A pointer past its elements.
@@ -220,7 +233,9 @@ impl Read {
         match self {
             Read::OrNil(inner) | Read::Rounded(inner) => inner.ty(),
             Read::Plain(ty) | Read::Size(ty) | Read::Buffer(ty) | Read::Methods(ty) => ty,
-            Read::Coded { function: ty, .. } | Read::Opaque(Opaque { pointer: ty, .. }) => ty,
+            Read::Coded { function: ty, .. }
+            | Read::Callback { original: ty, .. }
+            | Read::Opaque(Opaque { pointer: ty, .. }) => ty,
         }
     }
 }

@@ -5,7 +5,7 @@ use super::catalog::{Placed, Table, covered, enumerators_of};
 use super::functions::{self, Binding};
 use super::shapes::{Flow, shape};
 use super::{
-    Home, Types, Unbound, aggregates, components, derived, doc_of, fields, implementations, pointers, rounding,
+    Home, Types, Unbound, aggregates, components, derived, doc_of, fields, implementations, pointers, ranges, rounding,
     variants, virtuals,
 };
 use crate::api::{Decl, DeclKind, Type, Variable, unrooted};
@@ -219,7 +219,7 @@ impl Assembly<'_> {
             return Status::Bound { lua: codec.lua_type() };
         }
         let path = catalog.path_of(placed);
-        let class = catalog.class_of(target).map(|class| &self.module.classes[class].path);
+        let class = catalog.class_of(target.pointee().unwrap_or(target)).map(|class| &self.module.classes[class].path);
         let Some(named) = class.or_else(|| Some(&catalog.enum_of(target)?.path)) else {
             return match shape(self.types, target, Flow::FromLua) {
                 Ok(_) => Status::Excluded { reason: "it names a type whose values are Lua's own".into() },
@@ -262,6 +262,8 @@ impl Assembly<'_> {
         functions.extend(derived::sequence_members(self.types, index, class));
         functions.extend(aggregates::memberwise_constructor(self.types, index, class));
         functions.extend(derived::ruled_text(self.types, index));
+        let has_pairs = functions.iter().any(|function| function.name == "__pairs");
+        functions.extend(ranges::pairs(self.types, index).filter(|_| !has_pairs));
         functions.extend(components::members(self.types, index));
         functions.extend(derived::array_text(self.types, index, class));
         functions.extend(variants::members(self.types, index));

@@ -43,15 +43,28 @@ pub fn of(types: &Types, subject: Subject, overload: &Overload) -> Result<Vec<(H
     }
     all.extend(links.into_iter().map(|link| (holder, link)));
 
-    // A returned object may point at anything that went into the call.
-    if !function.is_constructor() && made.is_some_and(|class| types.may_hold_links(class)) {
-        let objects = overload.arguments.iter().zip(1..).filter(|(argument, _)| argument.kind == Kind::Object);
-        // A class that can be copied as bytes does not own what it points at.
-        let is_cursor = made.is_some_and(|class| types.traits[class].is_trivially_copyable);
-        all.extend(objects.clone().next().filter(|_| is_cursor).map(|_| (Holder::Result, Link::Cursor)));
-        all.extend(objects.map(|(_, argument)| (Holder::Result, Link::Inherit { argument })));
-    }
+    all.extend(if function.is_constructor() { Vec::new() } else { of_result(types, overload) });
     Ok(all)
+}
+
+/// A returned object may point at anything that went into the call.
+pub fn of_result(types: &Types, overload: &Overload) -> Vec<(Holder, Link)> {
+    let made = overload.outputs.first().and_then(|output| match output.push {
+        Push::New | Push::Copy => output.shape.class(),
+        Push::Each => types.class_of(&output.ty),
+        _ => None,
+    });
+    let Some(class) = made.filter(|&class| !types.is_value[class] && types.may_hold_links(class)) else {
+        return Vec::new();
+    };
+    let objects = overload.arguments.iter().zip(1..).filter(|(argument, _)| argument.kind == Kind::Object);
+    // A class that can be copied as bytes does not own what it points at.
+    let cursor = objects.clone().next().filter(|_| types.traits[class].is_trivially_copyable).map(|_| Link::Cursor);
+    cursor
+        .into_iter()
+        .chain(objects.map(|(_, argument)| Link::Inherit { argument }))
+        .map(|it| (Holder::Result, it))
+        .collect()
 }
 
 fn link_for(

@@ -1,10 +1,13 @@
 //! What a pointer parameter is for, where no rule says. Types cannot tell one object from an array, so names must.
 
+use std::borrow::Cow;
+
 use super::Types;
 use super::shapes::words;
 use super::signature::Subject;
 use crate::api::{Function, Parameter, Type, is_standard, unrooted};
 use crate::model::Opaque;
+use crate::rules::FunctionRule;
 
 const COUNTS: [&str; 9] = ["count", "num", "n", "size", "sz", "len", "length", "capacity", "stride"];
 const ARRAYS: [&str; 12] =
@@ -51,6 +54,29 @@ pub fn is_followed_by_count(function: &Function, position: usize) -> bool {
             _ if is_bytes => names_pointer || has_word(&count.name, &["size", "sz", "len", "length", "capacity"]),
             _ => names_pointer || has_word(&count.name, &["count", "num", "n"]),
         }
+}
+
+/// The rule of a free function, with the size of each array of structs that follows its count.
+pub fn with_leading_counts<'a>(
+    types: &Types,
+    Subject { function, rule, owner, .. }: Subject<'a>,
+) -> Cow<'a, FunctionRule> {
+    let mut completed = Cow::Borrowed(rule);
+    for (position, pair) in function.parameters.windows(2).enumerate().filter(|_| owner.is_none() && !rule.guards) {
+        let (count, array) = (&pair[0], &pair[1]);
+        let is_of_values = array.ty.pointee().is_some_and(Type::is_const)
+            && types.pointed_class(&array.ty).is_some_and(|it| types.is_value[it]);
+        let is_counted = is_count(count) && has_word(&count.name, &["count", "num", "n"]) && array.name.ends_with('s');
+        let is_taken = is_followed_by_count(function, position + 1)
+            || position
+                .checked_sub(1)
+                .is_some_and(|it| function.parameters[it].ty.pointee().is_some_and(Type::is_const));
+        if is_of_values && is_counted && !is_taken && !rule.parameters[position..][..2].iter().any(|it| it.is_named) {
+            let inferred = &mut completed.to_mut().parameters[position + 1];
+            (inferred.size, inferred.is_named) = (Some(count.name.clone()), true);
+        }
+    }
+    completed
 }
 
 /// Whether the parameter after the pointer at `position` is the end of its elements.

@@ -5,7 +5,7 @@ use super::operators::is_safe_bool;
 use super::pointers::opaque;
 use super::shapes::{Flow, copied_out, element_shape, shape};
 use super::signature::Subject;
-use super::{Types, Unbound};
+use super::{Types, Unbound, ranges};
 use crate::api::{Form, Type};
 use crate::model::{Capture, Code, Output, Push, Shape, Value};
 
@@ -51,6 +51,8 @@ pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Optio
             }
             None => return Err(format!("only the library can make and destroy a {}", ty.key())),
         }
+    } else if let Some(output) = ranges::result(types, ty) {
+        (Capture::Copy, output)
     } else if refers_to_arguments(types, ty, is_borrowed) {
         let capture = if ty.referent().is_some() { Capture::Address } else { Capture::Copy };
         (capture, referring(types, ty, Value::Result, is_borrowed)?)

@@ -36,6 +36,7 @@ impl Subject<'_> {
 }
 
 pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packing) -> Result<Overload, Unbound> {
+    let subject = Subject { rule: &pointers::with_leading_counts(types, subject), ..subject };
     let Subject { decl, function, rule, owner } = subject;
     check_callable(subject)?;
     let statements = |all: &[Code]| Vec::from_iter(all.iter().cloned().map(Action::Run).map(Step::from));
@@ -57,7 +58,7 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
         ..Overload::default()
     };
     if let Some((capture, output)) = result(types, subject, packing)? {
-        overload.is_guarded |= matches!(output.push, Push::Referring { .. });
+        overload.is_guarded |= matches!(output.push, Push::Referring { .. } | Push::Each);
         (overload.capture, overload.outputs) = (capture, vec![output]);
     }
     parameters::add_all(types, subject, packing, &mut overload)?;

@@ -18,7 +18,9 @@ pub fn defined_in(libraries: &[PathBuf]) -> Result<HashSet<String>> {
             }
             Ok(Object::Mach(Mach::Binary(image))) => symbols.extend(image.exports()?.into_iter().map(|it| it.name)),
             Ok(Object::Archive(archive)) => {
-                symbols.extend(archive.summarize().into_iter().flat_map(|(.., names)| names).map(str::to_owned));
+                // An import library of Windows has a variable only under the name of its pointer.
+                let names = archive.summarize().into_iter().flat_map(|(.., names)| names);
+                symbols.extend(names.map(|name| name.trim_start_matches("__imp_").to_owned()));
             }
             _ => {}
         }

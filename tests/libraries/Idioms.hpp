@@ -13,6 +13,8 @@
 
 namespace idioms {
 
+struct Context;
+
 struct Point {
     int x = 1;
 };
@@ -20,6 +22,8 @@ struct Point {
 inline int readX(const Point* point) { return point->x; }
 inline void bump(Point* point) { ++point->x; }
 inline int total(const Point* points, int count) { return count == 0 ? 0 : points->x + total(points + 1, count - 1); }
+
+inline int lastX(int count, const Point* points) { return count == 0 ? 0 : points[count - 1].x; }
 
 class Follower {
 public:
@@ -36,6 +40,21 @@ inline void measure(int* outWidth, std::string* unit) { *outWidth = 3, *unit = "
 inline void grow(std::vector<int>& numbers) { numbers.push_back(9); }
 inline int listen(void (*callback)() = nullptr, int level = 0) { return callback ? -1 : level; }
 
+inline void eachWord(void (*visit)(const char* word, int index, void* user), void* user) {
+    visit("one", 1, user);
+    visit("two", 2, user);
+}
+
+class Button {
+public:
+    void onClick(int (*handler)(void* user, Context* context), void* user) { handler_ = handler, user_ = user; }
+    int click(Context* context) const { return handler_ ? handler_(user_, context) : -1; }
+
+private:
+    int (*handler_)(void*, Context*) = nullptr;
+    void* user_ = nullptr;
+};
+
 inline std::string print(const char* format, ...) {
     char text[64];
     std::va_list arguments;
@@ -51,7 +70,6 @@ inline void fillUp(char* buffer, std::size_t bufferSize) {
     std::memset(buffer + used, '.', bufferSize - used);
 }
 
-struct Context;
 using Texture = void*;
 inline Context* context() {
     static int storage = 0;
@@ -115,6 +133,13 @@ inline int firstNumber(std::istream& input) {
     int number = 0;
     return input >> number ? number : -1;
 }
+
+struct Countdown {
+    [[nodiscard]] const int* begin() const { return numbers; }
+    [[nodiscard]] const int* end() const { return numbers + 3; }
+
+    int numbers[3] = {3, 2, 1};
+};
 
 template <int N, class T>
 struct Vec;

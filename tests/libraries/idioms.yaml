@@ -11,3 +11,4 @@ rules:
   idioms::Viewer: {copyable: true}
   idioms::grow: {inout: numbers}
   idioms::listen: {passes: {callback: nullptr}}
+  idioms::Countdown::{begin,end}: {exclude: a script uses pairs}

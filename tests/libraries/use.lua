@@ -18,6 +18,12 @@ local document = pugi.xml_document.new()
 assert(document:load_string("<a n='3'/>"):toBoolean())
 equal(document:child("a"):attribute("n"):as_int(), 3)
 equal(document:child("b"):toBoolean(), false)
+assert(document:load_string("<list><a/><b/></list>"):toBoolean())
+local children = document:child("list"):children()
+equal(#children .. children[2]:name(), "2b")
+for index, child in pairs(document:child("list")) do equal(child:name(), children[index]:name()) end
+document:reset()
+assert(not pcall(children[1].name, children[1]))
 
 local json = require "json"
 local root = json.Value.new()
@@ -30,6 +36,7 @@ local yaml = require "yaml"
 local node = yaml.Load("[a, b, c]")
 equal(#node, 3)
 equal(tostring(node), "[a, b, c]")
+equal(tostring(yaml.LoadAll("a\n---\nb")[2]), "b")
 
 local bt = require "bullet"
 equal(bt.btVector3.new(1, 2, 2):length(), 3.0)

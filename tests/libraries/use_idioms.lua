@@ -10,6 +10,7 @@ idioms.bump(point)
 equal(idioms.readX(point), 2)
 equal(idioms.readX({ x = 7 }), 7)
 equal(idioms.total({ point, { x = 3 } }), 5)
+equal(idioms.lastX({ point, { x = 3 } }), 3)
 local follower = idioms.Follower.new()
 follower:follow(idioms.Point.new())
 collectgarbage()
@@ -27,6 +28,15 @@ equal(idioms.listen(2), 2)
 equal(idioms.fillUp("ab", 5), "ab...")
 raises("needs a larger capacity", idioms.fillUp, "abcde", 5)
 raises("at most", idioms.fillUp, "", 1 << 40)
+
+-- C callbacks
+local words = {}
+idioms.eachWord(function(word, index) words[index] = word end)
+equal(table.concat(words, " "), "one two")
+local button = idioms.Button.new()
+button:onClick(function(context) return context == idioms.context() and 7 or 0 end)
+collectgarbage()
+equal(button:click(idioms.context()), 7)
 
 -- Text stays text
 equal(idioms.print("100%s %n"), "100%s %n")
@@ -75,6 +85,9 @@ raises("out of range", function() return pool[2] end)
 local seen = {}
 for index, item in pairs(pool) do seen[#seen + 1] = index .. "=" .. item end
 equal(table.concat(seen, " "), "0=4 1=6")
+seen = {}
+for index, number in pairs(idioms.Countdown.new()) do seen[index] = number end
+equal(table.concat(seen, " "), "3 2 1")
 local dictionary = idioms.Dictionary.new()
 equal(dictionary:toBoolean(), false)
 dictionary:setAt("size", 3)

@@ -175,13 +175,25 @@ impl Body<'_> {
                 locals.push(format!("auto output{position} = {value};"));
                 value = format!("output{position}");
             }
-            pushes.extend(self.push(output, &value));
-            if position == 0 {
-                let of_result = self.links().filter(|(holder, _)| *holder == Holder::Result);
-                pushes.extend(of_result.map(|(holder, link)| self.link(*holder, link)));
+            let of_result = self.links().filter(|(holder, _)| position == 0 && *holder == Holder::Result);
+            let links = of_result.map(|(holder, link)| self.link(*holder, link));
+            if output.push == Push::Each {
+                let links = Vec::from_iter(links).join(" ");
+                pushes.push(format!(
+                    "lua_glue::pushEach<{}>(call, std::as_const({value}), [&] {{ {links} }});",
+                    output.ty
+                ));
+            } else {
+                pushes.extend(self.push(output, &value).into_iter().chain(links));
             }
         }
-        [locals, pushes, vec![format!("return {};", outputs.len())]].concat()
+        let count = match &outputs[..] {
+            [Output { value: Value::Receiver, push: Push::Each, .. }] => {
+                "lua_glue::pushListIterator(call.state())".into()
+            }
+            _ => outputs.len().to_string(),
+        };
+        [locals, pushes, vec![format!("return {count};")]].concat()
     }
 
     fn push(&self, output: &Output, value: &str) -> Option<String> {
@@ -209,7 +221,7 @@ impl Body<'_> {
                 format!("lua_glue::pushIterator(call, {value});")
             }
             Push::Member => format!("call.pushMember({value});"),
-            Push::New => return None,
+            Push::New | Push::Each => return None,
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The model's small enums as C++ types and expressions.
 
 use super::literal;
+use crate::api::Type;
 use crate::model::{
     Alternative, Bound, Fill, Initializer, Opaque, Overload, Pass, Passed, Place, Read, Shape, Slot, Value,
 };
@@ -20,6 +21,9 @@ pub fn read(how: &Read) -> String {
         Read::Coded { function, codec } => format!("lua_glue::Coded<{function}, {codec}>"),
         Read::Methods(subclass) => format!("lua_glue::Methods<{subclass}>"),
         Read::Opaque(pointer) => opaque(pointer),
+        Read::Callback { result, parameters, .. } => {
+            format!("std::function<{result}({})>", list(parameters.iter().map(read)))
+        }
     }
 }
 
@@ -81,6 +85,12 @@ pub fn passed(Passed { local, pass, needs, otherwise }: &Passed, overload: &Over
         Pass::Address => format!("std::addressof({local})"),
         Pass::Copy(ty) => format!("{ty}({local})"),
         Pass::Data => format!("{local}.data()"),
+        Pass::Trampoline { parameters, user_position } => {
+            argument.map(|argument| trampoline(&argument.read, parameters, *user_position)).unwrap_or_default()
+        }
+        Pass::Persist => format!(
+            "lua_glue::persist(std::make_shared<std::remove_reference_t<decltype({local})>>(std::move({local})))"
+        ),
         Pass::Stream => format!("lua_glue::InputStream({local}).get()"),
         Pass::End => format!("{local}.data() + {local}.size()"),
         Pass::AddressIfAny => format!("{local} ? std::addressof(*{local}) : nullptr"),
@@ -95,6 +105,16 @@ pub fn passed(Passed { local, pass, needs, otherwise }: &Passed, overload: &Over
         Pass::Assembled(part) => initializer(part),
         Pass::Rule(code) => code.to_string(),
     }
+}
+
+fn trampoline(callback: &Read, parameters: &[Type], user_position: usize) -> String {
+    let reads = if let Read::Callback { parameters, .. } = callback { &parameters[..] } else { &[] };
+    let given = (0..parameters.len()).filter(|position| *position != user_position).zip(reads);
+    let given = list(
+        given.map(|(it, read)| if matches!(read, Read::Opaque(_)) { format!("{{a{it}}}") } else { format!("a{it}") }),
+    );
+    let declared = list(parameters.iter().enumerate().map(|(position, ty)| format!("{ty} a{position}")));
+    format!("+[]({declared}) {{ return (*static_cast<{}*>(a{user_position}))({given}); }}", read(callback))
 }
 
 pub fn slot(slot: &Slot, overload: &Overload, count: usize) -> String {

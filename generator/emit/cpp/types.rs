@@ -89,18 +89,25 @@ fn helper_headers(
     Overload { arguments, before, callee, passed, outputs, links, .. }: &Overload,
 ) -> impl Iterator<Item = &'static str> + use<> {
     let has_views = matches!(callee, Callee::AssignArray(_))
-        || passed.iter().any(|it| matches!(it.pass, Pass::Intern | Pass::Span { .. }))
+        || passed.iter().any(|it| matches!(it.pass, Pass::Intern | Pass::Persist | Pass::Span { .. }))
         || before.iter().any(|step| matches!(step.action, Action::Intern { .. } | Action::Reserve { .. }))
         || outputs.iter().any(|output| matches!(output.value, Value::CopyOfArray(_)));
     let has_streams = passed.iter().any(|it| it.pass == Pass::Stream)
         || outputs.iter().any(|it| matches!(it.value, Value::Streamed(_)));
+    let has_ranges = outputs.iter().any(|output| output.push == Push::Each);
     let mut shapes = arguments.iter().map(|it| &it.shape).chain(outputs.iter().map(|it| &it.shape));
-    let has_opaque = shapes.any(|shape| matches!(shape.present(), Shape::Opaque(_)));
+    let has_opaque = shapes.any(|shape| shape.any(&|it| matches!(it, Shape::Opaque(_))));
     let has_pointers = outputs.iter().any(|output| matches!(output.push, Push::Referring { .. }))
         || links.iter().any(|(_, link)| matches!(link, Link::RetainEach { .. }));
-    [(has_views, "Views"), (has_pointers, "Pointers"), (has_opaque, "Opaque"), (has_streams, "Streams")]
-        .into_iter()
-        .filter_map(|(is_needed, header)| is_needed.then_some(header))
+    [
+        (has_views, "Views"),
+        (has_pointers, "Pointers"),
+        (has_opaque, "Opaque"),
+        (has_streams, "Streams"),
+        (has_ranges, "Ranges"),
+    ]
+    .into_iter()
+    .filter_map(|(is_needed, header)| is_needed.then_some(header))
 }
 
 fn bound_class(class: &Class) -> String {

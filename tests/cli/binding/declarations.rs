@@ -70,6 +70,10 @@ const CASES: &[(&str, &[&str])] = &[
     ("struct S { auto operator<=>(const S&) { return 0 <=> 1; } };", &[]),
     ("struct S { bool operator!=(S) const; bool operator>(S) const; };", &["from __eq", "from __lt"]),
     ("struct S { friend auto operator<=>(S, S) = default; friend bool operator==(S, S); };", &[]),
+    (
+        "class S { struct I { int operator*(); I& operator++(); }; public: I begin() const; I end() const; };",
+        &["begin() const is not bound", "end() const is not bound"],
+    ),
     // Names.
     ("struct S { enum Type { A } Type; };", &["of the same name hides it", "has no Lua form"]),
     ("struct S { struct { int x; } at; };", &["S::at is not bound: an unnamed type has no Lua form"]),

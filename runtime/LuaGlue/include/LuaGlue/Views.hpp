@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <memory>
 #include <span>
 
 namespace lua_glue {
@@ -14,6 +15,9 @@ namespace lua_glue {
 /// A copy that lasts as long as the process. Equal texts share one.
 LUAGLUE_API std::string_view intern(std::string_view text);
 inline const char* intern(const char* text) { return text ? intern(std::string_view(text)).data() : nullptr; }
+
+/// Makes `object` last as long as the process, for C code that never says when it has done with a pointer.
+LUAGLUE_API void* persist(std::shared_ptr<void> object);
 
 /// Pads `text` with NULs, for a call that may write `capacity` bytes to it. One more NUL always ends it.
 template <class Capacity>

@@ -1,4 +1,5 @@
 #include <LuaGlue/Bindings.hpp>
+#include <LuaGlue/Ranges.hpp>
 
 namespace lua_glue {
 namespace {
@@ -13,7 +14,21 @@ int nextElement(lua_State* state) {
     return 2;
 }
 
+int nextInList(lua_State* state) {
+    luaL_checktype(state, 1, LUA_TTABLE);
+    const lua_Integer next = luaL_intop(+, luaL_checkinteger(state, 2), 1);
+    lua_pushinteger(state, next);
+    return lua_rawgeti(state, 1, next) == LUA_TNIL ? 0 : 2;
+}
+
 }  // namespace
+
+int pushListIterator(lua_State* state) noexcept {
+    lua_pushcfunction(state, nextInList);
+    lua_insert(state, -2);
+    lua_pushinteger(state, 0);
+    return 3;
+}
 
 int pushElementIterator(lua_State* state) noexcept {
     lua_pushcfunction(state, nextElement);

@@ -16,4 +16,14 @@ std::string_view intern(std::string_view text) {
     return found != pool.texts.end() ? *found : *pool.texts.emplace(text).first;
 }
 
+void* persist(std::shared_ptr<void> object) {
+    struct Pool {
+        std::mutex mutex;
+        std::vector<std::shared_ptr<void>> objects;
+    };
+    static Pool& pool = *new Pool;
+    const std::scoped_lock lock(pool.mutex);
+    return pool.objects.emplace_back(std::move(object)).get();
+}
+
 }  // namespace lua_glue

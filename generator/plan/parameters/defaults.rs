@@ -1,0 +1,44 @@
+//! What a parameter gets when a script gives no argument for it.
+
+use super::Site;
+use crate::api::Parameter;
+use crate::model::{Code, Fill, Overload, Pass, Passed, Read};
+use crate::plan::Unbound;
+
+/// Notes that a script cannot give the parameter. Returns what is passed for it, so that later ones can be given.
+pub(super) fn leave_to_default(site: &Site, reason: Unbound, overload: &mut Overload) -> Option<Passed> {
+    let Parameter { name, ty, portable_default, .. } = site.parameter;
+    let reason = reason.split("; rule: ").next().unwrap_or_default();
+    let keys = format!("passes: {{{name}: {:?}}}", portable_default.as_deref().unwrap_or("VALUE"));
+    overload.unreachable.push((name.clone(), site.subject.needs(reason, &keys)));
+    let Some(value) = portable_default.clone().filter(|it| it == "nullptr" || ty.decayed().is_spellable()) else {
+        let later = site.subject.function.parameters[site.position + 1..].iter();
+        overload.unreachable.extend(later.map(|it| (it.name.clone(), format!("it follows `{name}`"))));
+        return None;
+    };
+    let (ty, value) = (ty.decayed(), Code(value));
+    let pass = if ty.is_spellable() { Pass::Default(Fill { ty, value: Some(value) }) } else { Pass::Rule(value) };
+    Some(Passed { needs: overload.arguments.len() + 1, ..Passed::new(&site.local, pass) })
+}
+
+/// Gives the last argument a value for when it is left out, if the body needs one. Returns false if it has none.
+pub(super) fn fill_if_used(site: &Site, pass: &Pass, overload: &mut Overload) -> bool {
+    let (rule, Parameter { ty, default, portable_default, .. }) = (site.subject.rule, site.parameter);
+    let mut always = rule
+        .preconditions
+        .iter()
+        .map(|it| &it.code)
+        .chain([&rule.valid, &rule.count, &rule.call].into_iter().flatten());
+    let is_used = always.any(|code| code.mentions(&site.local))
+        || overload.outputs.iter().any(|it| it.name == site.local && site.local != "result");
+    let Some(argument) = overload.arguments.last_mut().filter(|_| is_used) else { return true };
+    argument.fill = match (pass, &argument.read) {
+        (Pass::AddressIfAny, read) => Some(Fill { ty: read.ty().clone(), value: None }),
+        (Pass::AsIs | Pass::Move | Pass::Const | Pass::Rule(_), Read::Plain(_) | Read::Size(_)) => match default {
+            Some(_) => portable_default.clone().map(|value| Fill { ty: ty.clone(), value: Some(Code(value)) }),
+            None => Some(Fill { ty: ty.value().clone(), value: None }),
+        },
+        _ => None,
+    };
+    argument.fill.is_some()
+}

@@ -1,0 +1,110 @@
+//! Parameters that stand for memory elsewhere: spans, C arrays, kept text, lists of pointers and streams.
+
+use super::{Planned, Site};
+use crate::api::{Form, Parameter, Type};
+use crate::model::{Action, Argument, Output, Overload, Pass, Push, Read, Shape, Value};
+use crate::plan::Unbound;
+use crate::plan::containers::{contains, contains_pointers, is_unique_ptr, referring_shape};
+use crate::plan::shapes::{Flow, element_shape, no_form};
+use crate::plan::signature::Subject;
+
+/// Adds the parameter if it stands for memory elsewhere: a span, a C array, kept text or a list of pointers.
+pub(super) fn add_view(site: &Site, overload: &mut Overload) -> Result<Option<Pass>, Unbound> {
+    let (types, Parameter { name, ty, .. }) = (site.types, site.parameter);
+    let may_keep =
+        |what| site.subject.needs(&format!("its class may keep {what} `{name}`"), &format!("borrows: {name}"));
+    let (stored, is_written, pass) = match (ty.value().plain(), ty.value().standard()) {
+        (Type::Pointer(target), _) if site.rule.is_out && !target.is_const() => {
+            site.declare_output(target, element_shape(types, target, Flow::ToLua)?, overload)?;
+            return Ok(Some(Pass::Address));
+        }
+        (size, _) if size.is_size_t() => return check_length(site).map(|()| None),
+        (Type::Array(element, _), _) if ty.referent().is_none() && !matches!(element.plain(), Type::Array(..)) => {
+            (standard_array(ty.value()), !element.is_const() && !ty.is_const(), Pass::Data)
+        }
+        (_, Some((row, arguments))) if row.form == Form::Span => {
+            if site.is_kept(&|ty| ty.is(Form::Span)) {
+                return Err(may_keep("the span"));
+            }
+            span_storage(name, arguments)?
+        }
+        _ if ty.is_writable_reference() => return Ok(None),
+        _ if ty.referent().is_some() && contains(types, ty, &is_unique_ptr) => {
+            return Err(format!("`{name}` refers to a std::unique_ptr; take the object itself"));
+        }
+        _ if contains_pointers(types, ty) => (ty.value().clone(), false, Pass::Move),
+        _ if !contains(types, ty, &Type::is_text_view) || !site.is_kept(&Type::is_text_view) => return Ok(None),
+        _ if ty.value().is_text_view() => (ty.value().clone(), false, Pass::Intern),
+        _ => return Err(may_keep("the text in")),
+    };
+    if is_written && contains_pointers(types, &stored) {
+        return Err(format!("it may change the pointers in `{name}`"));
+    }
+    let shape = referring_shape(types, &stored, Flow::FromLua)?;
+    overload.outputs.extend(is_written.then(|| Output::written(&site.local, &stored, shape.clone())));
+    overload.arguments.push(Argument::temporary(&site.local, Read::Plain(stored), shape));
+    Ok(Some(pass))
+}
+
+/// A size after a C string may be its length, with which a script could read past the end.
+fn check_length(site: &Site) -> Result<(), Unbound> {
+    let Subject { function, rule, .. } = site.subject;
+    let Some(before) = site.position.checked_sub(1) else { return Ok(()) };
+    let (Parameter { name, ty, .. }, size) = (&function.parameters[before], &site.parameter.name);
+    if !ty.is_c_string() || rule.guards || rule.parameters[before].is_named {
+        return Ok(());
+    }
+    let rule =
+        site.subject.needs(&format!("`{size}` may be the length of `{name}`"), &format!("buffers: {{{name}: {size}}}"));
+    Err(format!("{rule} if it is, or {{borrows: {name}}} if not"))
+}
+
+pub(super) fn add_stream(site: &Site, stream: &Type, overload: &mut Overload) -> Planned {
+    let (Parameter { name, ty, default, .. }, local) = (site.parameter, site.local.clone());
+    // A constructor can have no other use for a stream than to keep it.
+    let is_held = |held: &Type| held.referent().or(held.pointee()).is_some_and(Type::is_stream);
+    if site.is_kept(&is_held) || (site.subject.function.is_constructor() && !site.rule.is_borrowed()) {
+        return Err(site
+            .subject
+            .needs(&format!("its class may keep the stream `{name}`"), &format!("borrows: {name}")));
+    }
+    match (stream.inside(Form::OutputStream), stream.inside(Form::InputStream)) {
+        (Some(letter), _) if letter.is_char() && default.is_none() => {
+            overload.before.push(Action::OpenOutput { local: local.clone() }.into());
+            overload.outputs.push(Output::new(&site.local, Value::Streamed(local), Push::Copy, Shape::Text));
+            Ok(if ty.pointee().is_some() { Pass::Address } else { Pass::AsIs })
+        }
+        (_, Some(letter)) if letter.is_char() && ty.referent().is_some() => {
+            overload.arguments.push(Argument::temporary(
+                &local,
+                Read::Plain(Form::String.of(vec![letter.clone()])),
+                Shape::Text,
+            ));
+            (overload.is_adapted, overload.is_guarded) = (true, true);
+            Ok(Pass::Stream)
+        }
+        _ => Err(no_form(site.types, ty)),
+    }
+}
+
+/// The `std::array` that holds what a C array does.
+pub fn standard_array(ty: &Type) -> Type {
+    let Type::Array(element, size) = ty.plain() else { return ty.value().clone() };
+    Form::Array.of(vec![standard_array(element), Type::Constant(size.to_string())])
+}
+
+/// What holds a span's elements, whether the call may write them, and the span.
+fn span_storage(name: &str, arguments: &[Type]) -> Result<(Type, bool, Pass), Unbound> {
+    let [element, rest @ ..] = arguments else { return Err("a span has no element type".into()) };
+    let extent = match rest.first().map(Type::to_string).filter(|text| !text.ends_with("dynamic_extent")) {
+        Some(text) => text.parse::<i128>().map_err(|_| format!("the span `{name}` has the unknown length {text}"))?,
+        None => -1,
+    };
+    let extent = u32::try_from(extent).ok().filter(|size| *size < u32::MAX).map(u64::from);
+    let stored = match extent {
+        Some(size) => standard_array(&Type::Array(element.clone().into(), size)),
+        None if *element.plain() == Type::Bool => return Err("a std::vector<bool> cannot back a span".into()),
+        None => Form::Vector.of(vec![element.value().clone()]),
+    };
+    Ok((stored, !element.is_const(), Pass::Span { element: element.clone(), extent }))
+}

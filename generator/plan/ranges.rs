@@ -1,0 +1,73 @@
+//! Classes that have `begin` and `end`. Lua gets their elements as a table, and never an iterator.
+
+use super::derived::getter;
+use super::inheritance::lineage;
+use super::shapes::{Flow, class_argument, shape};
+use super::{Types, links};
+use crate::api::{Decl, Form, Type};
+use crate::model::{Argument, Function, Output, Overload, Push, Shape, Value};
+
+/// The results of the public methods of this name that take nothing, each with whether the method is const.
+fn results<'a>(class: &'a Decl, name: &'a str) -> impl Iterator<Item = (&'a Type, bool)> {
+    let methods = class.children().iter().filter(move |it| it.name == name && it.is_public() && it.template.is_empty());
+    let callable = methods.filter_map(Decl::function).filter(|it| it.parameters.is_empty() && !it.is_deleted);
+    callable.filter(|it| it.has_receiver() && !it.consumes_receiver).map(|it| (&it.result, it.is_const))
+}
+
+/// What iterating over a const object of the class gives.
+fn element_of(types: &Types, class: &Decl) -> Option<Type> {
+    let mut ends = class.children().iter().filter(|it| it.name == "begin" || it.name == "end");
+    ends.try_for_each(|it| types.linkage.check(it)).ok()?;
+    let of_const = |name| results(class, name).find(|(_, is_const)| *is_const).map(|(ty, _)| ty);
+    let iterator = of_const("begin").filter(|begin| of_const("end").is_some_and(|end| end.key() == begin.key()))?;
+    if let Some(element) = iterator.pointee() {
+        return Some(element.value().clone());
+    }
+    let iterator = types.definitions.class(iterator)?;
+    let lineage = lineage(&iterator, types.definitions);
+    let members = || lineage.iter().flat_map(|ancestor| ancestor.decl.children());
+    let namespace = types.definitions.namespace_of(&iterator.qualified_name);
+    let compares = |symbol: &&str| {
+        let free = types.definitions.entities(&format!("{namespace}::operator{symbol}"));
+        let takes_it = |decl: &&Decl| decl.types().iter().any(|ty| ty.key() == iterator.qualified_name);
+        members().any(|it| it.is_public() && it.operator_symbol() == Some(symbol)) || free.iter().any(takes_it)
+    };
+    let is_linked = members().filter(|it| it.is_operator()).all(|it| types.linkage.check(it).is_ok());
+    let is_usable = is_linked && ["!=", "=="].iter().any(compares) && results(&iterator, "operator++").next().is_some();
+    results(&iterator, "operator*").next().filter(|_| is_usable).map(|(element, _)| element.value().clone())
+}
+
+fn each(types: &Types, element: Type, value: Value) -> Option<Output> {
+    let shape = shape(types, &element, Flow::FromLua).ok().filter(|_| element.smart_pointee().is_none())?;
+    let is_plain =
+        shape.is_scalar() || (shape == Shape::Text && !element.is_text_view()) || matches!(shape, Shape::Class(_));
+    is_plain.then(|| Output {
+        push: Push::Each,
+        ..Output::copied("result", value, &element, Shape::Sequence(shape.into()))
+    })
+}
+
+/// For a result that is a range whose class is not bound, or a vector of objects that point at others.
+pub fn result(types: &Types, ty: &Type) -> Option<Output> {
+    let points =
+        |element: &&Type| types.class_of(element).is_some_and(|it| types.definitions.points_at_objects(types.decl(it)));
+    let element = match ty.inside(Form::Vector) {
+        Some(element) => Some(element).filter(points)?.clone(),
+        None => {
+            element_of(types, &*types.definitions.class(ty).filter(|_| types.catalog.conversion_of(ty).is_none())?)?
+        }
+    };
+    each(types, element, Value::Result)
+}
+
+/// `__pairs`, where a copy of an element is as good as the element: a number, a text, or a handle.
+pub fn pairs(types: &Types, class: usize) -> Option<Function> {
+    let element = element_of(types, types.decl(class))?;
+    let is_handle = |class: usize| types.traits[class].is_trivially_copyable && !types.is_value[class];
+    let output = each(types, element, Value::Receiver).filter(|it| types.class_of(&it.ty).is_none_or(is_handle))?;
+    let receiver = Argument { converts: false, ..class_argument(types, "self", class, false) };
+    let mut overload =
+        Overload { arguments: vec![receiver], is_guarded: true, ..getter(types, class, "", vec![output]) };
+    overload.links = links::of_result(types, &overload);
+    Some(Function::member("__pairs", overload))
+}
