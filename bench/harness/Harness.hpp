@@ -67,5 +67,6 @@ void runComponents(const Options& options);
 void runFeatures(const Options& options);
 void runRegistration(const Options& options);
 void runEffect(const Options& options);
+void runValues(const Options& options);
 
 }  // namespace bench

@@ -19,7 +19,7 @@ struct Benchmark {
 constexpr std::array benchmarks{
     Benchmark{"workloads", bench::runWorkloads}, Benchmark{"components", bench::runComponents},
     Benchmark{"features", bench::runFeatures},   Benchmark{"registration", bench::runRegistration},
-    Benchmark{"effect", bench::runEffect},
+    Benchmark{"effect", bench::runEffect},       Benchmark{"values", bench::runValues},
 };
 
 int usage() {

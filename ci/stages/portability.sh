@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The tree generated here must compile with GCC, and for Windows, macOS and a 32-bit target.
+# The tree generated here, and the templates of the value API, must compile with GCC, and for Windows, macOS and a 32-bit target.
 # shellcheck source=ci/stage.sh
 source "$(dirname "$0")/../stage.sh"
 
@@ -14,7 +14,7 @@ cd "$objects"
 
 compile_with() {
   say "Compiling with $*"
-  find "$generated"/{LuaSF,LuaGlue} -name '*.cpp' | each "$@" -std=c++20 -c -o /dev/null -DLUASF_EXPORTS -DLUAGLUE_EXPORTS \
+  find "$generated"/{LuaSF,LuaGlue} "$root"/tests/runtime/values/{Handles,Registration}.cpp -name '*.cpp' | each "$@" -std=c++20 -c -o /dev/null -DLUASF_EXPORTS -DLUAGLUE_EXPORTS \
     -I"$generated"/{LuaSF,LuaGlue}/{include,src} -isystem include -isystem "$sysroot/usr/src/lua/src"
 }
 

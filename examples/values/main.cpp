@@ -16,7 +16,8 @@ constexpr const char* level = R"(
     function update(dt)
         player:move({ player.speed * dt, 0 })
         spawn("bat", player:getPosition())
-        return player:heal()
+        player.steps = (player.steps or 0) + 1
+        return player:heal(player.steps)
     end
 
     function dialogue(name)
@@ -33,6 +34,15 @@ struct Player : sf::Transformable {
     float speed = 4;
 };
 
+void allowScriptFields(const lua_glue::Table& type) {
+    using lua_glue::Object;
+    lua_glue::BindMetamethod(type, "__index",
+                             [](const Object& self, const Object& key) { return ScriptFields(self).get(key); });
+    lua_glue::BindMetamethod(type, "__newindex", [](const Object& self, const Object& key, const Object& value) {
+        ScriptFields(self).set(key, value);
+    });
+}
+
 void registerPlayer(lua_glue::StateView lua) {
     const auto type = lua_glue::BindClass<Player>(lua.globals(), "Player");
     lua_glue::BindBase<Player, sf::Transformable>(type);
@@ -40,6 +50,7 @@ void registerPlayer(lua_glue::StateView lua) {
     lua_glue::BindMethod(type, "heal", &Player::heal, lua_glue::Defaults(1));
     lua_glue::BindAttr(type, "speed", &Player::speed);
     lua_glue::BindProperty(type, "alive", [](const Player& self) { return self.health > 0; });
+    allowScriptFields(type);
 }
 
 void play(lua_State* state) {

@@ -16,6 +16,14 @@ pub const SOURCE_NAME: &str = "luasf-input.cpp";
 /// How the files of LuaGlue's own declarations start.
 pub const RUNTIME_FOLDER: &str = "LuaGlue/";
 
+/// The path by which a header of the runtime is included, or `None` for any other header.
+pub fn in_runtime(path: &std::path::Path) -> Option<&std::path::Path> {
+    let folder = path.parent()?;
+    let is_nested = folder.ends_with("Values") || folder.ends_with("Registration");
+    let root = if is_nested { folder.parent()? } else { folder };
+    path.strip_prefix(root.parent().filter(|_| root.ends_with(RUNTIME_FOLDER))?).ok()
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Api {
     pub declarations: Vec<Decl>,

@@ -11,7 +11,7 @@ use super::headers::library_of;
 use super::libclang::{Cursor, Inclusion};
 use super::types::{convert, convert_in, qualified_name, template_parameters};
 use super::{Request, implied, questions};
-use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, RUNTIME_FOLDER, Role, Symbol, Type};
+use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, Role, Symbol, Type, in_runtime};
 
 pub struct Reader<'a> {
     request: &'a Request<'a>,
@@ -209,8 +209,12 @@ impl<'a> Reader<'a> {
 
     fn relative(&self, path: &Path) -> String {
         let inside = self.request.include_dirs.iter().find_map(|dir| path.strip_prefix(dir).ok());
-        let in_runtime = || path.strip_prefix(path.parent().filter(|it| it.ends_with(RUNTIME_FOLDER))?.parent()?).ok();
-        in_runtime().or(inside).or(path.file_name().map(Path::new)).unwrap_or(path).to_string_lossy().replace('\\', "/")
+        in_runtime(path)
+            .or(inside)
+            .or(path.file_name().map(Path::new))
+            .unwrap_or(path)
+            .to_string_lossy()
+            .replace('\\', "/")
     }
 }
 

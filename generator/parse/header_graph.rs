@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use clang_sys::*;
 
 use super::libclang::{Cursor, Unit};
-use crate::api::{HeaderGraph, Headers, RUNTIME_FOLDER, names_in};
+use crate::api::{HeaderGraph, Headers, in_runtime, names_in};
 
 /// A file's place in `Files::paths`.
 type File = usize;
@@ -40,7 +40,7 @@ pub fn read(unit: &Unit, spellings: &[String]) -> Option<HeaderGraph> {
     let (mut roots, mut common) = (vec![None; spellings.len()], Vec::new());
     for directive in cursors.iter().filter(|cursor| cursor.kind() == CXCursor_InclusionDirective) {
         let (from, to) = (files.find(directive.file_and_line().0), files.find(directive.included_file()));
-        let is_of_runtime = files.paths[to].parent().is_some_and(|folder| folder.ends_with(RUNTIME_FOLDER));
+        let is_of_runtime = in_runtime(&files.paths[to]).is_some();
         files.own.extend((!is_of_runtime && !unit.is_system_header(&files.paths[to])).then_some(to));
         let is_nested = files.paths[from].is_absolute();
         match spellings.iter().position(|spelling| !is_nested && *spelling == directive.name()) {

@@ -1,9 +1,9 @@
 // require("LuaSF.game"). stub/LuaSF.game.d.lua describes it.
 
-#include <LuaGlue/Protect.hpp>
+#include <LuaGlue/Filesystem.hpp>
+#include <LuaGlue/LuaGlue.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
 #include "Game.hpp"
@@ -15,81 +15,46 @@ namespace {
 
 char gameKey;
 
-const char* checkPath(lua_State* state) {
-    std::size_t size = 0;
-    const char* path = luaL_checklstring(state, 1, &size);
-    luaL_argcheck(state, std::strlen(path) == size, 1, "the path has a zero byte");
-    return path;
+/// Returns as io.open does: `value`, or nil and a message.
+template <class T>
+lua_glue::MultipleResults outcome(lua_glue::StateView lua, const Path& path, std::error_code error, const T& value) {
+    if (error) return {lua_glue::nil, MakeObject(lua, toUtf8(path) + ": " + error.message())};
+    return {MakeObject(lua, value)};
 }
 
-int pushFolder(lua_State* state, const Path& folder) {
+lua_glue::MultipleResults listFolder(lua_glue::StateView lua, const std::optional<Path>& given) {
+    const Path path = given && !given->empty() ? *given : ".";
+    std::vector<std::string> names;
+    std::error_code error;
+    std::filesystem::directory_iterator entry(path, error);
+    for (; !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
+        names.push_back(toUtf8(entry->path().filename()));
+    }
+    std::sort(names.begin(), names.end());
+    return outcome(lua, path, error, names);
+}
+
+lua_glue::MultipleResults makeFolder(lua_glue::StateView lua, const Path& path) {
+    std::error_code error;
+    create_directories(path, error);
+    return outcome(lua, path, error, true);
+}
+
+/// With forward slashes on every system.
+std::string textOf(const Path& folder) {
     const auto text = folder.generic_u8string();
-    lua_glue::pushText(state, std::string(text.begin(), text.end()));
-    return 1;
-}
-
-/// Returns as io.open does after a failure.
-int pushFailure(lua_State* state, const char* path, std::error_code error) {
-    luaL_pushfail(state);
-    lua_glue::pushText(state, std::string(path) + ": " + error.message());
-    return 2;
-}
-
-int gameFolder(lua_State* state) {
-    return lua_glue::detail::raisingExceptions(state, nullptr, [&] { return pushFolder(state, gameOf(state).folder); });
-}
-
-int gameSaveFolder(lua_State* state) {
-    return lua_glue::detail::raisingExceptions(state, nullptr,
-                                               [&] { return pushFolder(state, gameOf(state).saveFolder()); });
-}
-
-int listFolder(lua_State* state) {
-    const char* path = lua_isnoneornil(state, 1) ? "" : checkPath(state);
-    return lua_glue::detail::raisingExceptions(state, nullptr, [&] {
-        std::vector<std::string> names;
-        std::error_code error;
-        std::filesystem::directory_iterator entry(fromUtf8(*path == '\0' ? "." : path), error);
-        for (; !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
-            names.push_back(toUtf8(entry->path().filename()));
-        }
-        if (error) return pushFailure(state, path, error);
-
-        std::sort(names.begin(), names.end());
-        lua_glue::protect(state, 0, 1, [&](lua_State* inner) {
-            lua_newtable(inner);
-            lua_Integer index = 0;
-            for (const std::string& name : names) {
-                lua_pushstring(inner, name.c_str());
-                lua_rawseti(inner, -2, ++index);
-            }
-        });
-        return 1;
-    });
-}
-
-int makeFolder(lua_State* state) {
-    const char* path = checkPath(state);
-    return lua_glue::detail::raisingExceptions(state, nullptr, [&] {
-        std::error_code error;
-        create_directories(fromUtf8(path), error);
-        if (error) return pushFailure(state, path, error);
-        lua_pushboolean(state, 1);
-        return 1;
-    });
+    return {text.begin(), text.end()};
 }
 
 int openGame(lua_State* state) {
-    constexpr luaL_Reg functions[] = {{"folder", gameFolder},
-                                      {"saveFolder", gameSaveFolder},
-                                      {"list", listFolder},
-                                      {"makeFolder", makeFolder},
-                                      {nullptr, nullptr}};
-    lua_newtable(state);
-    luaL_setfuncs(state, functions, 0);
-    lua_pushstring(state, systemName);
-    lua_setfield(state, -2, "system");
-    return 1;
+    return lua_glue::detail::raisingExceptions(state, nullptr, [state, &game = gameOf(state)] {
+        const lua_glue::Table module = lua_glue::StateView(state).create_table_with("system", systemName);
+        module["folder"] = [&game] { return textOf(game.folder); };
+        module["saveFolder"] = [&game] { return textOf(game.saveFolder()); };
+        module["list"] = listFolder;
+        module["makeFolder"] = makeFolder;
+        return module.push(state);
+    });
 }
 
 }  // namespace

@@ -36,6 +36,8 @@ struct lua_glue::Codec<Surplus> {
 };
 
 static_assert(TypeName<const Table&>() == "lua_glue::Table" && TypeName<int>() == "int");
+[[maybe_unused]] constexpr auto generic = [](auto) {};
+static_assert(host::Lambda<std::remove_const_t<decltype(generic)>> && !host::Lambda<std::optional<decltype(generic)>>);
 static_assert(detail::keyOfName("class a::B<struct c::D,enum e<1> >") == detail::keyOfName("a::B<c::D, e<1>>"));
 
 TEST(an_empty_handle_is_none) {
@@ -111,7 +113,9 @@ TEST(tables_are_read_and_written) {
 
     CHECK_THROWS("element 9: expected integer, got nil", table[9].get<int>());
     CHECK_THROWS("field 'x': expected table, got integer", table.get<Table>("x"));
-    CHECK_THROWS("field 'b': expected a table to look in, got nil", table["a"]["b"].valid());
+    CHECK_THROWS("field 'b': expected a table to look in, got nil", table["a"]["b"].get<int>());
+    const FieldRef absent = table["a"]["b"][1];
+    CHECK(!absent.valid() && !absent.is<int>() && absent.get_or(7) == 7 && !absent.get<std::optional<int>>());
     CHECK_THROWS("index is nil", table.set(nil, 1));
     CHECK_THROWS("cannot be negative", lua.create_table(-1));
     CHECK_THROWS("expected table, got nil", table.get<Table>("missing").size());
@@ -172,6 +176,7 @@ TEST(calls_keep_all_results_or_the_error) {
           result.get<std::string>(2) == "three");
     CHECK(result.get(5) == echo && result.values().size() == 6 && result.get(6).get_type() == Type::None);
     CHECK_CONTAINS(messageOf<std::out_of_range>([&] { return result.get<int>(6); }), "there is no result 6");
+    CHECK(!echo().get<std::optional<int>>());
     const int first = result;
     CHECK(first == 1 && echo(MultipleResults(500, MakeObject(lua, "x")), 1).return_count() == 501);
 
@@ -250,6 +255,12 @@ TEST(a_script_cannot_jump_past_native_frames) {
     local function forever() error(through(forever):sub(1, 100), 0) end
     raises("nest 64 deep", forever))");
     CHECK_EQ(Counted::alive, 0);
+}
+
+TEST(a_lambda_that_reads_the_stack_may_throw) {
+    const Lua lua;
+    lua["plain"] = [](lua_State* state) { return Push(state, Read<int>(state, 1)); };
+    lua.run("assert(plain(1) == 1) for _ = 1, 100 do raises('expected integer', coroutine.wrap(plain), 'x') end");
 }
 
 TEST(the_stack_is_reached_from_any_thread) {

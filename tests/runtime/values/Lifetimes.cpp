@@ -103,6 +103,48 @@ TEST(a_returned_reference_keeps_its_source) {
     lua.run("raises('taken back', second.heal, second) third:heal()");
 }
 
+TEST(by_default_a_reference_ends_when_its_owner_changes) {
+    const World lua;
+    const Class<Scene> type = lua["Scene"];
+    BindMethod(type, "first", [](const Scene& self) -> Actor& { return *self.actors.at(0); });
+    BindMethod(type, "all", [](const Scene& self) { return std::vector{std::optional(self.actors.at(0).get())}; });
+    BindMethod(type, "clear", [](Scene& self) { self.actors.clear(); });
+    lua.run("local scene = Scene.new() scene:spawn() listed = scene:all()[1]");
+    CHECK_EQ(lua.survivors(), 1);
+    lua.run(R"(
+        listed:heal()
+        local scene = Scene.new()
+        scene:spawn()
+        collectgarbage()
+        collectgarbage()
+        collectgarbage()
+        local first = scene:first()
+        scene:clear()
+        raises("has replaced", first.heal, first))");
+
+    Scene scene;
+    Actor& actor = scene.spawn();
+    Actor loose;
+    lua["scene"] = &scene;
+    lua["find"] = [&] { return std::vector{&loose}; };
+    lua.run("first, found = scene:first(), find()[1]");
+    lua.revoke(&actor);
+    lua.run("raises('has replaced', first.heal, first) found:heal() scene:first():heal()");
+    lua.revoke(&loose);
+    lua.run("raises('is closed', found.heal, found)");
+}
+
+TEST(a_std_function_lends_only_for_its_call) {
+    const World lua;
+    const auto keep =
+        lua.run("return function(a, b) first, second = a, b end").get<std::function<void(Actor&, const Actor*)>>();
+    Actor passing;
+    Actor lent;
+    lua["lent"] = &lent;
+    keep(passing, &lent);
+    lua.run("raises('taken back', first.heal, first) assert(second.health == 10)");
+}
+
 TEST(return_policies_choose_copy_or_reference) {
     const World lua;
     Actor kept;

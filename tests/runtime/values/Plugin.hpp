@@ -3,6 +3,7 @@
 // A second shared library, which shares nothing with the program but LuaGlue.
 
 #include <LuaGlue/LuaGlue.hpp>
+#include <LuaGlue/Module.hpp>
 
 #if defined(values_plugin_EXPORTS) || !defined(_WIN32)
 #define PLUGIN_API LUAGLUE_MODULE_EXPORT

@@ -38,7 +38,7 @@ void bindClasses(StateView lua) {
     BindAttr(skin, "colour", &Skin::colour);
     const auto scene = BindClass<Scene>(globals, "Scene");
     BindConstructor<Scene>(scene);
-    BindMethod(scene, "spawn", &Scene::spawn);
+    BindMethod(scene, "spawn", &Scene::spawn, ReturnPolicy::ReferenceInternal);
     BindMethod(scene, "itself", [](Scene& self) -> Scene& { return self; });
 }
 
@@ -108,6 +108,10 @@ TEST(classes_have_members_and_bases) {
     bindClasses(lua);
     lua["heightOf"] = [](const Flying& flying) { return flying.height; };
     lua["nameOf"] = [](const Named* named) { return named ? named->name : "null"; };
+    BindCallable(lua.globals(), "rank", [](const Named&) { return 1; });
+    BindCallable(lua.globals(), "rank", [](const Dragon&) { return 3; });
+    BindCallable(lua.globals(), "rank", [](const Actor&) { return 2; });
+    CHECK_THROWS("cannot be given an overload", BindCallable(lua.globals(), "print", negate));
     lua["unbound"] = [](const Aged&) {};
     lua.run(R"(
         local dragon = Dragon.new()
@@ -123,6 +127,7 @@ TEST(classes_have_members_and_bases) {
             local copy = rawget(Stats, name)(saved, {})
             assert(copy.strength == 4 and copy ~= saved)
         end
+        assert(rank(dragon) == 3 and rank(Actor.new()) == 2)
         function Named:shout() return self.name:upper() end
         assert(dragon:shout() == "SMAUG" and Named.new == nil)
         raises("Actor.id is read-only", function() Actor.new().id = 1 end)
@@ -168,6 +173,7 @@ TEST(statics_and_metamethods) {
         raises("limit is read-only", function() Actor.limit = 1 end)
         local dragon = Dragon.new()
         assert(dragon == Actor.new() and dragon ~= Skin.new() and #dragon == 10 and dragon + 1 == 11 and 1 + dragon == 9)
+        raises("Dragon.heal belongs to the class", function() dragon.heal = print end)
         dragon.mood, dragon.health, dragon.self = "grim", 2, dragon
         assert(dragon.mood == "grim" and dragon:heal() == 3 and dragon.other == nil and Dragon.new().mood == nil))");
     lua.collect();

@@ -133,6 +133,10 @@ TEST(generated_getters_find_a_lent_object) {
     lua.revoke(&texture);
     lua.collect();
     lua.run("raises('taken back', found.getSize, found)");
+    lua["texture"] = &texture;
+    lua.run("holder = sf.Sprite.new(texture)");
+    lua.revoke(&texture);
+    lua.run("raises('taken back', function() return holder:getTexture():getSize() end)");
     CHECK_EQ(sprite.getTexture().getSize().x, 3U);
 }
 

@@ -51,6 +51,7 @@ struct LUAGLUE_OVERLAY Value {
 
 struct LUAGLUE_OVERLAY CallInfo {
     Value* function;  ///< The slot of the running function; the arguments follow it.
+    Value* limit;     ///< The end of the slots that the function may use.
 };
 
 struct LUAGLUE_OVERLAY Thread {

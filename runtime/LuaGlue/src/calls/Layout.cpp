@@ -17,6 +17,10 @@ bool knowsStack(lua_State* state) {
     const Thread& thread = threadOf(state);
     lua_Debug running;
     if (lua_getstack(state, 0, &running) == 0 || static_cast<void*>(running.i_ci) != thread.call) return false;
+    // The function has no arguments, so all the room that Lua promises is ahead.
+    const auto room =
+        reinterpret_cast<std::uintptr_t>(thread.call->limit) - reinterpret_cast<std::uintptr_t>(thread.top);
+    if (room != sizeof(Value) * LUA_MINSTACK) return false;
     for (int i = 0; i < 2; ++i) {
         lua_pushnil(state);
         const auto used =

@@ -19,13 +19,13 @@ int addTraceback(lua_State* state) {
     return 1;
 }
 
-void pushErrorHandler(Operation& operation) {
+LUAGLUE_INLINE void pushErrorHandler(Operation& operation) {
     const lua_CFunction chosen = operation.store().errorHandler;
-    lua_pushcfunction(operation.state(), chosen ? chosen : addTraceback);
+    operation.push(chosen ? chosen : addTraceback);
 }
 
 /// Calls the function that follows the error handler at `handler`, and returns how many results follow that then.
-int callAbove(Operation& operation, int handler, int arguments, int results) {
+LUAGLUE_INLINE int callAbove(Operation& operation, int handler, int arguments, int results) {
     const Operation::Unguarded unguarded;
     operation.allowPostedWork();
     Store& store = operation.store();
@@ -34,15 +34,7 @@ int callAbove(Operation& operation, int handler, int arguments, int results) {
     const int status = lua_pcall(operation.state(), arguments, results, handler);
     if (operation.reference().isLive()) --store.callDepth;
     if (status != LUA_OK) throw LuaError{};
-    return lua_gettop(operation.state()) - handler;
-}
-
-/// The top `count` values of `thread`.
-CallResult takeResults(Operation& operation, lua_State* thread, int count) {
-    std::vector<Object> rest;
-    if (count > 1) rest.reserve(static_cast<std::size_t>(count) - 1);
-    for (int index = 1 - count; index < 0; ++index) rest.push_back(operation.capture(thread, index));
-    return {count, count == 0 ? Object() : operation.capture(thread, -count), std::move(rest)};
+    return operation.top() - handler;
 }
 
 /// Calls the function that is under `arguments` values on `thread`, pops both, and leaves the results on the main
@@ -95,17 +87,13 @@ void raiseFrom(lua_State* state, lua_State* thread, lua_CFunction handler) {
 
 CallResult failedCall() noexcept {
     try {
-        try {
-            throw;
-        } catch (const std::bad_alloc&) {
-            return CallResult("not enough memory");
-        } catch (const std::exception& error) {
-            return CallResult(error.what());
-        } catch (...) {
-            return CallResult("a C++ exception that is not a std::exception");
-        }
+        throw;
     } catch (const std::bad_alloc&) {
-        return CallResult("no memory");  // Short enough to need none.
+        return CallResult("not enough memory");
+    } catch (const std::exception& error) {
+        return CallResult(error.what());
+    } catch (...) {
+        return CallResult("a C++ exception that is not a std::exception");
     }
 }
 
@@ -116,7 +104,7 @@ CallResult callObject(const Object& function, Inputs arguments) noexcept {
             pushErrorHandler(operation);
             operation.push(function);
             const int count = callAbove(operation, handler, operation.pushAll(arguments), LUA_MULTRET);
-            return takeResults(operation, operation.state(), count);
+            return operation.takeResults(operation.state(), count);
         });
     });
 }
@@ -132,7 +120,7 @@ CallResult loadChunk(StateRef state, std::string_view source, std::string_view l
             operation.protect(0, 1, [&](lua_State* inner) {
                 if (luaL_loadbuffer(inner, source.data(), source.size(), name.c_str()) != LUA_OK) lua_error(inner);
             });
-            return takeResults(operation, operation.state(), 1);
+            return operation.takeResults(operation.state(), 1);
         });
     });
 }
@@ -177,7 +165,7 @@ CallResult resumeCoroutine(const Object& coroutine, Inputs arguments) noexcept {
                 if (lua_resume(thread, inner, given, &count) > LUA_YIELD) raiseFrom(inner, thread, handler);
             });
             const PopGuard pop(thread, count);
-            return takeResults(operation, thread, count);
+            return operation.takeResults(thread, count);
         });
     });
 }
@@ -197,6 +185,28 @@ CallResult closeCoroutine(const Object& coroutine) noexcept {
 
 }  // namespace host
 
+CallResult::CallResult(std::string_view error) noexcept : count_(failed) {
+    try {
+        more_ = new host::MoreResults{{}, std::string(error)};
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): `error` then says that memory ran out
+    }
+}
+
+CallResult::CallResult(const CallResult& other)
+    : count_(other.count_), first_(other.first_), more_(other.more_ ? new host::MoreResults(*other.more_) : nullptr) {}
+
+void CallResult::dropMore() noexcept { delete more_; }
+
+const Object& CallResult::later(std::size_t index) const noexcept { return more_->values[index - 1]; }
+
+const std::string& CallResult::error() const noexcept {
+    // Short enough to need no memory themselves.
+    static const std::string none;
+    static const std::string noMemory = "no memory";
+    if (more_) return more_->error;
+    return valid() ? none : noMemory;
+}
+
 MultipleResults CallResult::values() const {
     if (!valid()) throwMissing(0);
     MultipleResults all;
@@ -205,7 +215,7 @@ MultipleResults CallResult::values() const {
 }
 
 void CallResult::throwMissing(std::size_t index) const {
-    if (!valid()) throw std::runtime_error(error_);
+    if (!valid()) throw std::runtime_error(error());
     throw std::out_of_range("there is no result " + std::to_string(index) + " among " + std::to_string(count_) +
                             ", counted from 0");
 }
@@ -225,8 +235,7 @@ int ProtectedStackCall(lua_State* state, int arguments, int results) {
 CallResult ProtectedCall(lua_State* state, int arguments, int results) noexcept {
     return host::attempt([&] {
         return host::perform(host::stateOf(state), [&](host::Operation& operation) {
-            return host::takeResults(operation, operation.state(),
-                                     host::callFromStack(operation, state, arguments, results));
+            return operation.takeResults(operation.state(), host::callFromStack(operation, state, arguments, results));
         });
     });
 }

@@ -1,12 +1,14 @@
 #include "host/Native.hpp"
 
 #include <LuaGlue/Pointers.hpp>
+#include <LuaGlue/Values/Codecs.hpp>
 #include <LuaGlue/Values/StateView.hpp>
 
 #include "host/Operation.hpp"
 #include "host/Types.hpp"
 #include "objects/Lending.hpp"
 #include "objects/Links.hpp"
+#include "objects/References.hpp"
 
 #include <stdexcept>
 
@@ -64,10 +66,29 @@ void keepAlive(lua_State* state, int dependent, int owner) {
 
 void revoke(StateRef state, const void* object, std::size_t size) {
     try {
-        const Operation operation(state);
+        Operation operation(state);
         if (const auto lent = operation.store().lent.lock()) detail::revoke(*lent, object, size);
+        operation.reserve();
+        detail::World* world = detail::World::find(operation.state());
+        if (world) detail::endNativeReferences(operation.state(), *world, object, size);
     } catch (const std::runtime_error&) {
         if (state.isLive()) throw;  // Otherwise the shutdown has taken everything back.
+    }
+}
+
+CallLoan::CallLoan(StateRef state, const void* object) : state_(state), object_(object) {
+    if (!object) return;
+    Operation operation(state);
+    operation.reserve();
+    if (detail::findLent(detail::World::of(operation.state()), object)) object_ = nullptr;
+}
+
+CallLoan::~CallLoan() {
+    if (!object_) return;
+    try {
+        const Operation operation(state_);
+        if (const auto lent = operation.store().lent.lock()) detail::endLoanAt(*lent, object_);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a shutdown takes everything back
     }
 }
 

@@ -14,34 +14,22 @@ using InputKind = Input::Kind;
 /// Lua interns the strings up to this size.
 constexpr std::size_t longestKey = 40;
 
-/// Lua keeps the type of a value in the low bits of its tag.
-Type typeOfTag(detail::Tag tag) noexcept { return static_cast<Type>(static_cast<unsigned>(tag) & 0x0FU); }
-
-/// Looks at a few letters only: two keys with one place cost time, and nothing else.
-std::size_t placeOfKey(const unsigned char* letters, std::size_t size) noexcept {
-    if (size == 0) return 0;
-    const std::size_t mixed =
-        letters[0] * 7U + letters[size / 3] * 131U + letters[size * 2 / 3] * 31U + letters[size - 1] + size * 53U;
-    return mixed % Store::keyCount;
-}
-
 }  // namespace
 
-inline void Operation::pushCell(const Cell& cell) noexcept {
-    if (store_.isDirect) return detail::pushCopy(state_, cell.value);
-    lua_pushvalue(cell.shelf, cell.index);
-    lua_xmove(cell.shelf, state_, 1);
+void Operation::grow(int slots) const {
+    if (lua_checkstack(state_, slots) == 0) fail("stack overflow, or not enough memory");
 }
 
-void Operation::push(const Content& value) {
-    if (value.state.store != reference_.store || !value.state.isLive()) [[unlikely]] {
+void Operation::pushThroughApi(const Content& value) {
+    if (value.state.store != reference_.store || !value.state.isLive() || !reference_.isLive()) {
         if (value.state.isLive() && value.type != Type::Nil)
             throw std::invalid_argument("the handle belongs to another Lua state");
         return lua_pushnil(state_);
     }
     if (value.hasCell()) {
-        static_cast<void>(store());
-        return pushCell(*static_cast<const Cell*>(value.cell));
+        const auto& cell = *static_cast<const Cell*>(value.cell);
+        lua_pushvalue(cell.shelf, cell.index);
+        return lua_xmove(cell.shelf, state_, 1);
     }
     switch (value.type) {
         case Type::Number:
@@ -55,17 +43,38 @@ void Operation::push(const Content& value) {
     }
 }
 
-const detail::ShortString* Operation::findKey(const Input& text) const noexcept {
-    const auto* letters = static_cast<const unsigned char*>(text.data);
-    const detail::ShortString* key = reference_.isLive() ? store_.keys[placeOfKey(letters, text.size)] : nullptr;
-    if (!key || key->size != text.size) return nullptr;
-    for (std::size_t i = 0; i < text.size; ++i) {
-        if (static_cast<unsigned char>(key->letters()[i]) != letters[i]) return nullptr;
-    }
-    return key;
+bool Operation::pushRecentLoan(std::size_t place, bool readOnly) {
+    const int top = this->top();
+    detail::pushCopy(state_, detail::threadOf(store_.keyShelf).top[-1]);
+    lua_rawgeti(state_, -1, static_cast<lua_Integer>(place) + 1);
+    const detail::Value handle = detail::threadOf(state_).top[-1];
+    popTo(top);
+    const detail::Form* form = detail::placedForm(handle);
+    if (!form || form->readOnly != readOnly ||
+        !detail::renewLoan(*static_cast<detail::Reference*>(detail::blockOf(handle))))
+        return false;
+    detail::pushCopy(state_, handle);
+    return true;
 }
 
-void Operation::push(const Input& value) {
+void Operation::pushPointer(const Input& pointer) {
+    const bool readOnly = pointer.kind == InputKind::ConstPointer;
+    const std::size_t place = detail::numberOf(pointer.data) / alignof(void*) % Store::loanCount;
+    const Store::RecentLoan recent = store().loans[place];
+    if (recent.object == pointer.data && recent.type == pointer.type && pushRecentLoan(place, readOnly)) return;
+
+    detail::World& world = detail::World::of(state_);
+    const bool isLoan =
+        detail::pushLent(state_, world, classOf(world, *pointer.type), const_cast<void*>(pointer.data), readOnly);
+    if (!isLoan || !store().isDirect) return;
+    detail::pushCopy(state_, detail::threadOf(store_.keyShelf).top[-1]);
+    lua_pushvalue(state_, -2);
+    lua_rawseti(state_, -2, static_cast<lua_Integer>(place) + 1);  // The list has that slot, so this allocates nothing.
+    lua_pop(state_, 1);
+    store_.loans[place] = {pointer.data, pointer.type};
+}
+
+void Operation::pushThroughApi(const Input& value) {
     void* data = const_cast<void*>(value.data);
     switch (value.kind) {
         case InputKind::Nil:
@@ -79,20 +88,13 @@ void Operation::push(const Input& value) {
         case InputKind::Handle:
             return push(*static_cast<const Object*>(data));
         case InputKind::Text:
-            if (const detail::ShortString* key = findKey(value)) {
-                detail::Value text{};
-                text.object = const_cast<detail::ShortString*>(key);
-                text.tag = detail::Tag::ShortString;
-                return detail::pushCopy(state_, text);
-            }
+            if (const detail::ShortString* key = findKey(store(), value))
+                return pushTagged(state_, detail::Tag::ShortString, key);
             return protect(
                 0, 1, [&](lua_State* inner) { lua_pushlstring(inner, static_cast<const char*>(data), value.size); });
         case InputKind::Pointer:
-        case InputKind::ConstPointer: {
-            detail::World& world = detail::World::of(state_);
-            return detail::pushLent(state_, world, classOf(world, *value.type), data,
-                                    value.kind == InputKind::ConstPointer);
-        }
+        case InputKind::ConstPointer:
+            return pushPointer(value);
         case InputKind::Many: {
             const auto& values = *static_cast<const MultipleResults*>(data);
             if (values.size() != 1) fail("expected one Lua value, got %zu", values.size());
@@ -108,12 +110,12 @@ void Operation::push(const Input& value) {
     }
 }
 
-void Operation::pushKey(const Input& key) {
+void Operation::pushNewKey(const Input& key) {
     push(key);
-    if (key.kind != InputKind::Text || key.size > longestKey || !store().isDirect) return;
+    if (key.size > longestKey || !store().isDirect) return;
     const detail::Value& pushed = detail::threadOf(state_).top[-1];
     if (pushed.tag != detail::Tag::ShortString) return;
-    const std::size_t place = placeOfKey(static_cast<const unsigned char*>(key.data), key.size);
+    const std::size_t place = placeOfKey(key);
     detail::Value& slot = detail::frameOf(store_.keyShelf)[place + 1];
     slot.object = pushed.object;
     slot.tag = pushed.tag;
@@ -133,15 +135,6 @@ int Operation::pushAll(const Input& value) {
     return static_cast<int>(values.size());
 }
 
-int Operation::pushAll(Inputs values) {
-    int count = 0;
-    for (const Input& value : values) {
-        count += pushAll(value);
-        if (value.kind == InputKind::Many) reserve(static_cast<int>(values.size()));
-    }
-    return count;
-}
-
 void Operation::moveTo(lua_State* target, int count) {
     if (target == state_) return keepStack();
     if (lua_checkstack(target, count + 1) == 0) fail("stack overflow, or not enough memory");
@@ -152,41 +145,9 @@ void Operation::moveTo(lua_State* target, int count) {
     lua_xmove(state_, target, count);
 }
 
-/// A collectable `source` needs a spare cell.
-template <class Source>
-inline void Operation::fill(Content& content, const Source& source) noexcept {
-    content.state = reference_;
-    content.type = typeOfTag(source.tag);
-    if (content.hasCell()) {
-        Cell& cell = *std::exchange(store_.spare, store_.spare->next);
-        detail::Value& slot = detail::frameOf(cell.shelf)[cell.index];
-        cell.value.integer = slot.integer = source.integer;
-        cell.value.tag = slot.tag = source.tag;
-        cell.uses.store(1, std::memory_order_relaxed);
-        content.cell = &cell;
-    } else if (content.type == Type::Boolean) {
-        content.integer = source.tag == detail::Tag::True ? 1 : 0;
-    } else if (content.type != Type::Nil) {
-        content.isInteger = source.tag == detail::Tag::Integer;
-        content.integer = source.integer;
-    }
-}
-
-bool Operation::tryCapture(const detail::Node& node, Content& content) noexcept {
-    const Type type = typeOfTag(node.tag);
-    if (type == Type::Nil || (type >= Type::String && !store_.spare)) return false;
-    fill(content, node);
-    return true;
-}
-
-Object Operation::capture(lua_State* thread, int index) {
+void Operation::recaptureThroughApi(Object& target, lua_State* thread, int index) {
     if (!store().spare && lua_type(thread, index) >= LUA_TSTRING) store_.addSpareCell(state_);
     Content content;
-    if (const detail::Value* slot = store_.isDirect ? detail::peek(thread, index) : nullptr) {
-        fill(content, *slot);
-        return Object(content);
-    }
-
     content.state = reference_;
     content.type = lua_isnone(thread, index) ? Type::Nil : static_cast<Type>(lua_type(thread, index));
     if (content.hasCell()) {
@@ -208,7 +169,14 @@ Object Operation::capture(lua_State* thread, int index) {
     } else {
         content.number = lua_tonumber(thread, index);
     }
-    return Object(content);
+    target = Object(content);
+}
+
+void Operation::captureRest(CallResult& result, lua_State* thread, int count) {
+    result.more_ = new MoreResults;
+    std::vector<Object>& values = result.more_->values;
+    values.reserve(static_cast<std::size_t>(count));
+    for (int index = -count; index < 0; ++index) values.push_back(capture(thread, index));
 }
 
 void Operation::throwError() {

@@ -81,7 +81,8 @@ void detachStore(void* erased) noexcept {
     {
         const std::scoped_lock lock(store.mutex);
         ++store.generation;
-        store.session = nullptr;
+        if (lifecycle::LiveSession* session = store.session.exchange(nullptr)) session->lock.setHolderNote(nullptr);
+        store.holder = std::thread::id();
         store.mainState = nullptr;
         store.sharedSession.reset();
     }
@@ -107,12 +108,15 @@ void attachStore(lifecycle::LiveSession& session) {
         world = &detail::World::open(inner);
         detail::prepareLending(inner, *world);
         keyShelf = makeShelf(inner, session, Store::keyCount);
+        detail::pushNewTable(inner, "v", Store::loanCount);
+        lua_xmove(inner, keyShelf, 1);
     });
     Store& store = takeStore();
     std::shared_ptr<void> attached(&store, detachStore);
     store.isDirect = detail::layoutIsKnown;
     store.shelfSize = store.shelfUsed = 0;
     store.keys = {};
+    store.loans = {};
     store.keyShelf = keyShelf;
     store.errorHandler = nullptr;
     store.callDepth = 0;
@@ -121,6 +125,7 @@ void attachStore(lifecycle::LiveSession& session) {
     store.sharedSession = session.weak_from_this();
     store.mainState = session.mainState();
     store.session = &session;
+    session.lock.setHolderNote(&store.holder);
     session.hostValues = std::move(attached);
 }
 
@@ -133,6 +138,15 @@ entries::Id enterSession(lifecycle::LiveSession* session) {
 }
 
 }  // namespace
+
+bool Store::confirmHeld() noexcept {
+    const lifecycle::LiveSession* current = session;
+    if (!current || !entries::confirmHeld(*current)) return false;
+    // The session may have shut down before this thread entered it, and the store have passed to another.
+    if (current != session) return false;
+    if (current->lock.isBuiltIn()) holder.store(std::this_thread::get_id(), std::memory_order_relaxed);
+    return true;
+}
 
 void Store::addSpareCell(lua_State* state) {
     if (shelfUsed == shelfSize) {

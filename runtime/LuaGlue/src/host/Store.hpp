@@ -13,6 +13,7 @@
 #include <array>
 #include <memory>
 #include <mutex>
+#include <thread>
 
 namespace lua_glue::detail {
 struct LentObjects;
@@ -34,9 +35,12 @@ struct Cell : CellHead {
 /// Only the thread that holds the VM uses the members that are not atomic, apart from those under `mutex`.
 struct Store : StoreHead {
     static constexpr std::size_t keyCount = 256;
+    static constexpr std::size_t loanCount = 64;
 
     /// Only compared, until an entry of this thread shows that the session is alive.
-    std::atomic<const lifecycle::LiveSession*> session{nullptr};
+    std::atomic<lifecycle::LiveSession*> session{nullptr};
+    /// A thread that has been seen to hold the built-in lock, and has not released it since.
+    std::atomic<std::thread::id> holder{};
     /// The cells that lost their last use on a thread that did not hold the VM.
     std::atomic<Cell*> retired{nullptr};
 
@@ -51,6 +55,13 @@ struct Store : StoreHead {
     std::array<const detail::ShortString*, keyCount> keys{};
     lua_State* keyShelf = nullptr;
 
+    /// The pointers that were lent lately. Their handles are in a weak list, which `keyShelf` anchors after the keys.
+    struct RecentLoan {
+        const void* object = nullptr;
+        const TypeInfo* type = nullptr;
+    };
+    std::array<RecentLoan, loanCount> loans{};
+
     lua_CFunction errorHandler = nullptr;
     int callDepth = 0;
     std::weak_ptr<detail::LentObjects> lent;
@@ -59,10 +70,10 @@ struct Store : StoreHead {
     std::weak_ptr<lifecycle::LiveSession> sharedSession;
     Store* nextIdle = nullptr;
 
-    [[nodiscard]] bool isHeld() const noexcept {
-        const lifecycle::LiveSession* current = session.load(std::memory_order_acquire);
-        return current && lifecycle::entries::confirmHeld(*current);
+    [[nodiscard]] bool isHeld() noexcept {
+        return holder.load(std::memory_order_relaxed) == std::this_thread::get_id() || confirmHeld();
     }
+    [[nodiscard]] bool confirmHeld() noexcept;
 
     /// Adds a cell to `spare`. Runs no finalizer. Throws; never raises.
     void addSpareCell(lua_State* state);

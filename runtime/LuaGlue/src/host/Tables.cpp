@@ -1,36 +1,34 @@
 // Reading and writing tables. Only what can allocate or run a metamethod pays for a protected call.
 
+#include <LuaGlue/Values/Conversions.hpp>
+
 #include "host/Operation.hpp"
 #include "objects/Forms.hpp"
 
 #include <cstring>
 #include <stdexcept>
 
-namespace lua_glue::host {
+namespace lua_glue {
+namespace host {
 namespace {
 
 void requireTable(const Object& value) {
     if (value.content().type != Type::Table) fail("expected table, got %s", nameOf(value.content().type));
 }
 
-/// The entry of a recent key, if it is in the first place that Lua would look. Its value may be a kind of nil.
-LUAGLUE_INLINE detail::Node* guessEntry(const Operation& operation, const Object& table, const Input& key) noexcept {
-    if (key.kind != Input::Kind::Text || table.content().type != Type::Table) return nullptr;
-    const detail::ShortString* text = operation.findKey(key);  // Only a direct store has recent keys.
+/// The entry of a recent key, for a thread that holds the VM already, or null. Its value may be a kind of nil.
+LUAGLUE_INLINE detail::Node* findEntry(const Object& table, const Input& key) noexcept {
+    const Content& content = table.content();
+    if (key.kind != Input::Kind::Text || content.type != Type::Table) return nullptr;
+    Store& store = storeOf(content.state);
+    if (!store.isHeld() || !content.state.isLive()) return nullptr;
+    const detail::ShortString* text = findKey(store, key);  // Only a direct store has recent keys.
     if (!text) return nullptr;
-    const void* address = static_cast<const Cell*>(table.content().cell)->value.object;
-    return const_cast<detail::Node*>(static_cast<const detail::Table*>(address)->firstGuess(*text));
+    const auto* layout = static_cast<const detail::Table*>(static_cast<const Cell*>(content.cell)->value.object);
+    return const_cast<detail::Node*>(layout->find(*text));
 }
 
-/// Replaces one number with another, which the collector need not hear of.
-LUAGLUE_INLINE bool overwriteNumber(detail::Node& entry, const Input& value) noexcept {
-    using detail::Tag;
-    if (entry.tag != Tag::Integer && entry.tag != Tag::Float) return false;
-    if (value.kind != Input::Kind::Integer && value.kind != Input::Kind::Number) return false;
-    entry.tag = value.kind == Input::Kind::Integer ? Tag::Integer : Tag::Float;
-    std::memcpy(&entry.integer, &value.integer, sizeof entry.integer);
-    return true;
-}
+bool isNumber(detail::Tag tag) noexcept { return tag == detail::Tag::Integer || tag == detail::Tag::Float; }
 
 /// Pushes `parent` and `key`, once it is clear that the one can be indexed.
 void pushField(Operation& operation, const Object& parent, const Input& key, Access access) {
@@ -43,33 +41,41 @@ void pushField(Operation& operation, const Object& parent, const Input& key, Acc
     operation.pushKey(key);
 }
 
-LUAGLUE_NOINLINE Object lookUp(Operation& operation, const Object& parent, const Input& key, Access access) {
-    lua_State* state = operation.state();
-    pushField(operation, parent, key, access);
-    if (parent.content().type == Type::Table) {
-        lua_pushvalue(state, -1);
-        if (lua_rawget(state, -3) != LUA_TNIL || access == Access::Raw || lua_getmetatable(state, -3) == 0) {
-            return operation.capture(-1);
+LUAGLUE_NOINLINE Object lookUp(const Object& parent, const Input& key, Access access) {
+    return perform(parent, [&](Operation& operation) {
+        lua_State* state = operation.state();
+        pushField(operation, parent, key, access);
+        if (parent.content().type == Type::Table) {
+            lua_pushvalue(state, -1);
+            if (lua_rawget(state, -3) != LUA_TNIL || access == Access::Raw || lua_getmetatable(state, -3) == 0) {
+                return operation.capture(-1);
+            }
+            lua_pop(state, 2);
         }
-        lua_pop(state, 2);
-    }
-    operation.protect(2, 1, [](lua_State* inner) { lua_gettable(inner, 1); });
-    return operation.capture(-1);
+        operation.protect(2, 1, [](lua_State* inner) { lua_gettable(inner, 1); });
+        return operation.capture(-1);
+    });
 }
 
-LUAGLUE_NOINLINE void storeField(Operation& operation, const Object& parent, const Input& key, const Input& value,
-                                 Access access) {
-    lua_State* state = operation.state();
-    pushField(operation, parent, key, access);
-    operation.push(value);
-    if (parent.content().type == Type::Table) {
-        lua_pushvalue(state, -2);
-        const bool exists = lua_rawget(state, -4) != LUA_TNIL;
-        lua_pop(state, 1);
-        if (exists) return lua_rawset(state, -3);
-    }
-    operation.protect(
-        3, 0, [access](lua_State* inner) { access == Access::Raw ? lua_rawset(inner, 1) : lua_settable(inner, 1); });
+LUAGLUE_NOINLINE lua_Number lookUpNumber(const Object& parent, const Input& key, Access access) {
+    return converted<lua_Number>(lookUp(parent, key, access), &key);
+}
+
+LUAGLUE_NOINLINE void storeField(const Object& parent, const Input& key, const Input& value, Access access) {
+    perform(parent, [&](Operation& operation) {
+        lua_State* state = operation.state();
+        pushField(operation, parent, key, access);
+        operation.push(value);
+        if (parent.content().type == Type::Table) {
+            lua_pushvalue(state, -2);
+            const bool exists = lua_rawget(state, -4) != LUA_TNIL;
+            lua_pop(state, 1);
+            if (exists) return lua_rawset(state, -3);
+        }
+        operation.protect(3, 0, [access](lua_State* inner) {
+            access == Access::Raw ? lua_rawset(inner, 1) : lua_settable(inner, 1);
+        });
+    });
 }
 
 }  // namespace
@@ -86,7 +92,7 @@ Object registryOf(StateRef state) {
     return perform(state, [](Operation& operation) { return operation.capture(LUA_REGISTRYINDEX); });
 }
 
-Object makeTable(StateRef state, int arraySize, int mapSize, Inputs entries) {
+Table makeTable(StateRef state, int arraySize, int mapSize, Inputs entries) {
     if (arraySize < 0 || mapSize < 0) throw std::invalid_argument("a table's size cannot be negative");
     return perform(state, [&](Operation& operation) {
         operation.reserve();
@@ -98,23 +104,34 @@ Object makeTable(StateRef state, int arraySize, int mapSize, Inputs entries) {
                 lua_rawset(inner, 1);
             }
         });
-        return operation.capture(-1);
+        Table table;
+        operation.recapture(table, operation.state(), -1);
+        return table;
     });
 }
 
 Object getField(const Object& parent, const Input& key, Access access) {
-    return perform(parent, [&](Operation& operation) {
-        const detail::Node* entry = guessEntry(operation, parent, key);
-        if (Content content; entry && operation.tryCapture(*entry, content)) return Object(content);
-        return lookUp(operation, parent, key, access);
-    });
+    const detail::Node* entry = findEntry(parent, key);
+    if (!entry || !isNumber(entry->tag)) return lookUp(parent, key, access);
+    return Object(Content{parent.content().state, Type::Number, entry->tag == detail::Tag::Integer, {entry->integer}});
+}
+
+lua_Number getNumberField(const Object& parent, const Input& key, Access access) {
+    const detail::Node* entry = findEntry(parent, key);
+    if (!entry || !isNumber(entry->tag)) return lookUpNumber(parent, key, access);
+    if (entry->tag == detail::Tag::Integer) return static_cast<lua_Number>(entry->integer);
+    lua_Number number = 0;
+    std::memcpy(&number, &entry->integer, sizeof number);
+    return number;
 }
 
 void setField(const Object& parent, const Input& key, const Input& value, Access access) {
-    perform(parent, [&](Operation& operation) {
-        detail::Node* entry = guessEntry(operation, parent, key);
-        if (!entry || !overwriteNumber(*entry, value)) storeField(operation, parent, key, value, access);
-    });
+    const bool isInteger = value.kind == Input::Kind::Integer;
+    detail::Node* entry = isInteger || value.kind == Input::Kind::Number ? findEntry(parent, key) : nullptr;
+    if (!entry || !isNumber(entry->tag)) return storeField(parent, key, value, access);
+    // One number replaces another, which the collector need not hear of.
+    entry->tag = isInteger ? detail::Tag::Integer : detail::Tag::Float;
+    std::memcpy(&entry->integer, &value.integer, sizeof entry->integer);
 }
 
 Object getOrCreateField(const Object& parent, const Input& key) {
@@ -163,7 +180,7 @@ bool advance(const Object& table, Object& key, Object& value) {
         bool isSafe = !key.valid();
         if (!isSafe) {
             isSafe = lua_rawget(state, -2) != LUA_TNIL;
-            lua_pop(state, 1);
+            operation.popTo(operation.top() - 1);
             operation.push(key);
         }
         bool hasEntry = false;
@@ -173,8 +190,8 @@ bool advance(const Object& table, Object& key, Object& value) {
             operation.protect(2, 2, [&](lua_State* inner) { hasEntry = lua_next(inner, 1) != 0; });
         }
         if (!hasEntry) return false;
-        key = operation.capture(-2);
-        value = operation.capture(-1);
+        operation.recapture(key, state, -2);
+        operation.recapture(value, state, -1);
         return true;
     });
 }
@@ -204,4 +221,21 @@ void setMetatableOf(const Object& value, const Object& metatable) {
     });
 }
 
-}  // namespace lua_glue::host
+}  // namespace host
+
+FieldRef::FieldRef(Object parent, const host::Input& key)
+    : parent_(std::move(parent)), isNamed_(key.kind == host::Input::Kind::Text) {
+    if (!isNamed_) {
+        key_ = host::makeObject(parent_.content().state, key);
+    } else if (key.size != 0) {
+        name_.assign(static_cast<const char*>(key.data), key.size);
+    }
+}
+
+FieldRef::~FieldRef() = default;
+
+host::Input FieldRef::key() const noexcept { return isNamed_ ? host::input(name_) : host::input(key_); }
+
+Object FieldRef::object() const { return host::getField(parent_, key(), access); }
+
+}  // namespace lua_glue

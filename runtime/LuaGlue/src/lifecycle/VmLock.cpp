@@ -34,6 +34,7 @@ bool VmLock::acquire(const HookGeneration& generation, Blocking blocking) const 
 }
 
 void VmLock::release(const HookGeneration& generation) const noexcept {
+    if (auto* note = holderNote_.load(std::memory_order_relaxed)) note->store({}, std::memory_order_relaxed);
     generation.hooks.leave(mainState_, generation.hooks.context);
 }
 

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <forward_list>
 #include <mutex>
+#include <thread>
 
 namespace lua_glue::lifecycle {
 
@@ -42,6 +43,11 @@ public:
     [[nodiscard]] HookGeneration& prepare(const Hooks& hooks);
     void install(HookGeneration& generation) noexcept { current_ = &generation; }
 
+    [[nodiscard]] bool isBuiltIn() const noexcept { return current_ == &builtIn_; }
+
+    /// Names a variable, or none, in which a thread may note that it holds the built-in lock. Each release clears it.
+    void setHolderNote(std::atomic<std::thread::id>* note) noexcept { holderNote_ = note; }
+
     /// False if the built-in lock is in use.
     bool setOwnershipProbe(StateOwnsExecutionHook owns) noexcept;
 
@@ -50,6 +56,7 @@ private:
     std::recursive_mutex builtInMutex_;
     HookGeneration builtIn_;
     std::atomic<HookGeneration*> current_{&builtIn_};
+    std::atomic<std::atomic<std::thread::id>*> holderNote_{nullptr};
 
     std::mutex generationsMutex_;
     std::forward_list<HookGeneration> generations_;

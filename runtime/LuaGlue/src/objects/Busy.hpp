@@ -31,7 +31,11 @@ public:
     void releaseAll() noexcept {
         while (count_ != 0) {
             const auto [handle, isReference] = handles_[--count_];
-            release(*handle, isReference);
+            if (!isReference && !handle->isClosing) [[likely]] {
+                --handle->calls;
+            } else {
+                release(*handle, isReference);
+            }
         }
     }
 

@@ -67,14 +67,15 @@ struct SharedOwner {
 struct Control : ControlHead {
     enum Flags : std::uint32_t {
         Closed = 1,
-        RunsLua = 2,   ///< Has callbacks, or links to something that has.
-        Lent = 4,      ///< Another thread reads it for `borrower`.
-        Volatile = 8,  ///< References depend on `generation`.
-        Scoped = 16,   ///< Stands for the objects that are lent to a callback while it runs.
-        Linked = 32,   ///< May be busy through a holder, although `busy` is zero. See Busy.hpp.
-        Const = 64,    ///< Scripts have had the object only as const, so its owner is hidden from them.
-        Child = 128,   ///< Native code owns the object until a call destroys it. See Children.hpp.
-        Cursor = 256,  ///< The object is a small value that points into its `sources`.
+        RunsLua = 2,    ///< Has callbacks, or links to something that has.
+        Lent = 4,       ///< Another thread reads it for `borrower`.
+        Volatile = 8,   ///< References depend on `generation`.
+        Scoped = 16,    ///< Stands for the objects that are lent to a callback while it runs.
+        Linked = 32,    ///< May be busy through a holder, although `busy` is zero. See Busy.hpp.
+        Const = 64,     ///< Scripts have had the object only as const, so its owner is hidden from them.
+        Child = 128,    ///< Native code owns the object until a call destroys it. See Children.hpp.
+        Cursor = 256,   ///< The object is a small value that points into its `sources`.
+        Revoked = 512,  ///< Closed until the host lends an object at its address again.
     };
 
     // The object.

@@ -13,16 +13,18 @@ namespace {
 /// each cycle would let more owners pile up than the one before, so the collector is charged this much for an owner.
 constexpr std::size_t ownerCharge = 512;
 
+constexpr const char* takenBack = "has been taken back by the host";
+
 /// Why the handle has no object any more, or null.
 const char* endOf(const Handle& handle, const Reference* reference) noexcept {
     if (reference && reference->lease && reference->lease->control != handle.control) return "is closed";
     const Control& control = controlOf(handle);
     if ((control.flags & Control::Closed) != 0) {
+        if ((control.flags & Control::Revoked) != 0) return takenBack;
         return (control.flags & Control::Child) != 0 ? "has been destroyed" : "is closed";
     }
     if (!reference || reference->loan == control.loan) return nullptr;
-    return (control.flags & Control::Scoped) != 0 ? "was only lent to a callback, which has returned"
-                                                  : "has been taken back by the host";
+    return (control.flags & Control::Scoped) != 0 ? "was only lent to a callback, which has returned" : takenBack;
 }
 
 bool isBusy(const Control& control) noexcept {

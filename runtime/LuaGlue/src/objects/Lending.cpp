@@ -40,6 +40,8 @@ constexpr std::string_view firstSourceSlot = "loan: first source";
 constexpr std::string_view lastSourceSlot = "loan: last source";
 constexpr std::string_view attachedOwnerSlot = "loan: owner";
 
+constexpr std::uint32_t revokedFlags = Control::Closed | Control::Revoked;
+
 /// May destroy objects.
 void dropLoanLinks(Control& control) noexcept {
     if (control.links.empty()) return;
@@ -95,6 +97,7 @@ void endLoan(const LentObjects& lent, LentEntry& first) noexcept {
     for (add(first); pending;) {
         LentEntry& entry = *std::exchange(pending, pending->nextToEnd);
         ++entry.control->loan;
+        entry.control->flags |= revokedFlags;
         entry.fields.reset();
         const auto& incoming = entry.control->incoming;
         for (const StoredLink* link = incoming.first(); link; link = incoming.after(*link)) {
@@ -114,13 +117,14 @@ void prepareLending(lua_State* state, World& world) {
     lua_pop(state, 1);
 }
 
-void pushLent(lua_State* state, World& world, const Class& type, void* object, bool readOnly, int source) {
+bool pushLent(lua_State* state, World& world, const Class& type, void* object, bool readOnly, int source) {
     const Resolved origin = source != 0 ? resolve(state, source) : Resolved{};
     Control* owner = world.findObject(object);
     if (!owner && origin.control && (origin.control->flags & Control::Scoped) != 0) owner = origin.control;
     if (owner) {
         lua_pushnil(state);
-        return makeReference(state, type.id, readOnly, {{object, owner}});
+        makeReference(state, type.id, readOnly, {{object, owner}});
+        return false;
     }
 
     LentEntry& entry = entryFor(world, object);
@@ -128,6 +132,10 @@ void pushLent(lua_State* state, World& world, const Class& type, void* object, b
     const Use use(&control);
     const Use originUse(origin.control);
     const bool isFirst = !std::exchange(entry.isOnLoan, true);
+    if ((control.flags & Control::Revoked) != 0) {
+        control.flags &= ~revokedFlags;
+        ++control.loan;  // A getter may have made a reference meanwhile.
+    }
     entry.isFromHost = source == 0 || (entry.isFromHost && !isFirst);
     entry.size = isFirst ? type.size : std::max(entry.size, type.size);
     world.lent->widest = std::max(world.lent->widest, type.size);
@@ -142,10 +150,18 @@ void pushLent(lua_State* state, World& world, const Class& type, void* object, b
     }
     lua_pushnil(state);
     makeReference(state, type.id, readOnly, {{object, &control}});
-    if (!keepsSource || !isFirst) return;
+    if (!keepsSource || !isFirst) return true;
     lua_pushvalue(state, -1);
     lua_pushvalue(state, source);
     keepWhileReachable(state);
+    return true;
+}
+
+bool renewLoan(Reference& reference) {
+    if (reference.lease->control != reference.control || reference.control == &closedControl || reference.isClosing)
+        return false;
+    const Control& control = controlOf(reference);
+    return reference.loan == control.loan && !reference.isOverwritten && !control.world->findObject(reference.address);
 }
 
 Control* findLent(const World& world, const void* address) noexcept {
@@ -160,6 +176,11 @@ void revoke(LentObjects& lent, const void* start, std::size_t size) noexcept {
     for (; place != lent.byAddress.end() && place->first < first + size; ++place) {
         if (place->first + place->second.size > first) endLoan(lent, place->second);
     }
+}
+
+void endLoanAt(LentObjects& lent, const void* address) noexcept {
+    const auto found = lent.byAddress.find(numberOf(address));
+    if (found != lent.byAddress.end()) endLoan(lent, found->second);
 }
 
 void revokeAll(LentObjects& lent) noexcept {

@@ -1,6 +1,7 @@
 #include "objects/References.hpp"
 
 #include <initializer_list>
+#include <utility>
 
 namespace lua_glue::detail {
 namespace {
@@ -178,6 +179,8 @@ void makeReference(lua_State* state, TypeId id, bool readOnly, Reference referen
         if (standsFor(state, id, readOnly, reference.address)) return;
     }
     if (reference.isVolatile) control.flags |= Control::Volatile;
+    if (reference.isVolatile || (&control == control.world->statics && !readOnly))
+        control.world->mayHaveNativeReferences = true;
     reference.calls = 0;
     reference.isClosing = false;
     reference.lease = nullptr;
@@ -198,6 +201,25 @@ void makeReference(lua_State* state, TypeId id, bool readOnly, Reference referen
         lua_setmetatable(inner, 2);
         if (!reference.isOverwritten) remember(inner, *control.world, keyOf(reference, id, readOnly));
     });
+}
+
+void endNativeReferences(lua_State* state, World& world, const void* start, std::size_t size) noexcept {
+    if (!std::exchange(world.mayHaveNativeReferences, false)) return;
+    lua_rawgeti(state, LUA_REGISTRYINDEX, knownKey);
+    for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {
+        const Resolved value = resolve(state, -1);
+        Reference* reference = value.reference();
+        if (!reference || !value.object) continue;
+        if (!reference->isVolatile && (value.control != world.statics || value.form->readOnly)) continue;
+        if (!value.contains(start) && !isWithin(value.object, start, size)) {
+            world.mayHaveNativeReferences = true;
+        } else if (reference->isVolatile) {
+            value.control->nextGeneration(nullptr);
+        } else {
+            reference->control = &closedControl;
+        }
+    }
+    lua_pop(state, 1);
 }
 
 void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address) {

@@ -29,6 +29,10 @@ bool* findOverwrittenMark(lua_State* state, const Resolved& parent, TypeId id, v
 /// to its whole object. Throws; never raises.
 void makeReference(lua_State* state, TypeId id, bool readOnly, Reference reference);
 
+/// Ends the references that calls have returned to these bytes, which native code is about to destroy. A volatile one
+/// ends with the others into its owner, as if a call had changed that. Needs five free slots.
+void endNativeReferences(lua_State* state, World& world, const void* start, std::size_t size) noexcept;
+
 /// Replaces the parent on top of the stack with an alias of a value inside it. Throws; never raises.
 void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address);
 

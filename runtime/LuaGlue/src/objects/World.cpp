@@ -147,8 +147,8 @@ bool collectUntil(lua_State* state, Control& control, const std::function<bool(c
     return isClear(control);
 }
 
-void pushNewTable(lua_State* state, const char* mode) {
-    lua_newtable(state);
+void pushNewTable(lua_State* state, const char* mode, int arraySize) {
+    lua_createtable(state, arraySize, 0);
     if (!mode) return;
     lua_createtable(state, 0, 1);
     lua_pushstring(state, mode);

@@ -35,6 +35,8 @@ struct World {
     Control* idleLoans = nullptr;  ///< The Scoped blocks that no callback is using.
     bool destroying = false;
     bool mayHaveCycles = false;
+    /// Some reference may be to an object that native code manages: a volatile one, or a writable static one.
+    bool mayHaveNativeReferences = false;
     std::uint64_t walks = 0;
 
     IntrusiveList<BusyScope, &BusyScope::inPending> pendingScopes;
@@ -75,7 +77,7 @@ struct World {
 bool collectUntil(lua_State* state, Control& control, const std::function<bool(const Control&)>& isClear);
 
 /// Pushes a table with the weak `mode`, which may be null. May raise.
-void pushNewTable(lua_State* state, const char* mode);
+void pushNewTable(lua_State* state, const char* mode, int arraySize = 0);
 
 /// Pushes the table that the registry holds under `key`, making it with the weak `mode` if it is new. May raise.
 void pushRegistryTable(lua_State* state, RegistryKey* key, const char* mode = nullptr);

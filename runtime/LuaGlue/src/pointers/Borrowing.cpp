@@ -55,8 +55,9 @@ void pushBorrowed(lua_State* state, TypeId id, const void* object, bool readOnly
     if (count < 0 && HostPush::isActive()) {
         reserveStack(state, LUA_MINSTACK);
         World& world = World::of(state);
-        return object ? pushLent(state, world, world.classOf(id), const_cast<void*>(object), readOnly)
-                      : lua_pushnil(state);
+        if (!object) return lua_pushnil(state);
+        pushLent(state, world, world.classOf(id), const_cast<void*>(object), readOnly);
+        return;
     }
     if (count < 0) fail("a pointer cannot go to Lua here, since nothing tells who owns its object");
     Call(state, count, Call::Mode::Protected).pushReference(id, const_cast<void*>(object), readOnly);

@@ -98,14 +98,9 @@ LUAGLUE_INLINE int invokeCallable(Call& call, Callable& callable) {
     return callable.signature.invoke(call, callable.binding->callable.get(), callable.binding->options.policy);
 }
 
-/// `decodeExact` for any form of an object that nothing else is using. Keeps its handle open.
-LUAGLUE_INLINE bool decodeObject(lua_State* state, int index, const Parameter& parameter, detail::Slot& slot,
-                                 detail::OpenHandles& open) noexcept {
-    const detail::Value& argument = detail::frameOf(state)[index];
-    if (detail::decodeExact<Kind::Object>(argument, parameter, slot)) {
-        open.add(*static_cast<detail::Handle*>(detail::blockOf(argument)), false);
-        return true;
-    }
+/// `decodeExact` for the other forms of an object that nothing else is using.
+LUAGLUE_NOINLINE bool decodeAnyForm(lua_State* state, int index, const Parameter& parameter, detail::Slot& slot,
+                                    detail::OpenHandles& open) noexcept {
     const detail::Resolved value = detail::resolve(state, index);
     slot.pointer = value.as(parameter.id);
     if (!slot.pointer || (parameter.writable && value.form->readOnly)) return false;
@@ -115,29 +110,26 @@ LUAGLUE_INLINE bool decodeObject(lua_State* state, int index, const Parameter& p
     return true;
 }
 
-LUAGLUE_INLINE bool decodeArguments(const Overload& row, Call& call, detail::OpenHandles& open) noexcept {
-    const detail::Value* frame = detail::frameOf(call.state());
-    for (int index = 1; index <= row.count; ++index) {
-        const Parameter& parameter = row.parameters[index - 1];
-        detail::Slot& slot = call.slot(index);
-        bool isExact = false;
-        if (parameter.kind == Kind::Number) {
-            isExact = detail::decodeExact<Kind::Number>(frame[index], parameter, slot);
-        } else if (parameter.kind == Kind::Integer) {
-            isExact = detail::decodeExact<Kind::Integer>(frame[index], parameter, slot);
-        } else if (parameter.kind == Kind::Boolean) {
-            isExact = detail::decodeExact<Kind::Boolean>(frame[index], parameter, slot);
-        } else if (parameter.kind != Kind::Custom) {
-            isExact = decodeObject(call.state(), index, parameter, slot, open);
-            frame = detail::frameOf(call.state());
-        }
-        if (!isExact) return false;
+/// Decodes an argument that needs no conversion, and keeps its handle open.
+LUAGLUE_INLINE bool decodeArgument(Call& call, int index, const Parameter& parameter,
+                                   detail::OpenHandles& open) noexcept {
+    const detail::Value& argument = detail::frameOf(call.state())[index];
+    detail::Slot& slot = call.slot(index);
+    if (argument.tag == detail::Tag::Userdata) {
+        if (parameter.kind != Kind::Object && parameter.kind != Kind::Value) return false;
+        if (!detail::decodeExact<Kind::Object>(argument, parameter, slot))
+            return decodeAnyForm(call.state(), index, parameter, slot, open);
+        open.add(*static_cast<detail::Handle*>(detail::blockOf(argument)), false);
+        return true;
     }
-    return true;
+    if (parameter.kind == Kind::Number) return detail::decodeExact<Kind::Number>(argument, parameter, slot);
+    if (parameter.kind == Kind::Integer) return detail::decodeExact<Kind::Integer>(argument, parameter, slot);
+    return parameter.kind == Kind::Boolean && detail::decodeExact<Kind::Boolean>(argument, parameter, slot);
 }
 
 /// The row that takes `count` arguments, if there is just one, so that `dispatch` would have no choice.
 LUAGLUE_INLINE const Overload* onlyRowFor(OverloadSet& set, std::ptrdiff_t count) noexcept {
+    if (set.rows()->count == count && (set.rows()->flags & Overload::Last) != 0) return set.rows();
     const Overload* found = nullptr;
     for (const Overload* row = set.rows();; ++row) {
         if (detail::takes(*row, static_cast<int>(count)) && std::exchange(found, row)) return nullptr;
@@ -154,6 +146,13 @@ bool isInTemporary(Call& call, const void* address) {
             !detail::isWithin(address, call.slot(index).pointer, info.native->size))
             continue;
         if (index > call.count() || !detail::resolve(call.state(), index).contains(address)) return true;
+    }
+    return false;
+}
+
+bool hasObjectArgument(Call& call) noexcept {
+    for (int index = 1; index <= call.count(); ++index) {
+        if (detail::resolve(call.state(), index).control) return true;
     }
     return false;
 }
@@ -196,7 +195,10 @@ int callOverloads(lua_State* state, OverloadSet& set) {
     try {
         Call call(state, row->count, Call::Mode::Shortcut, row);
         detail::OpenHandles open;
-        if (decodeArguments(*row, call, open)) return invokeCallable(call, Callable::of(*row));
+        const int count = row->count;
+        int index = 1;
+        while (index <= count && decodeArgument(call, index, row->parameters[index - 1], open)) ++index;
+        if (index > count) return invokeCallable(call, Callable::of(*row));
     } catch (...) {
         detail::pushException(state, row->signature);
         hasFailed = true;
@@ -225,7 +227,7 @@ void pushReturned(Call& call, const Input& pointer, bool isReference, ReturnPoli
         // The copy points at whatever the original does.
         const bool isPart = call.count() != 0 && detail::resolve(state, 1).contains(object);
         if (isPart && !hasValueSemantics(type)) call.inherit(theResult, 1);
-    } else if (isKeptByArgument(call, object)) {
+    } else if (isKeptByArgument(call, object) || (policy == ReturnPolicy::Automatic && hasObjectArgument(call))) {
         call.pushReference(type.id, object, readOnly);
     } else {
         detail::pushLent(state, world, type, object, readOnly,

@@ -97,7 +97,12 @@ int assignInObject(lua_State* state) {
     const detail::Class& type = runningClass(state);
     const Field* field = fieldOfKey(state, type);
     const bool isElement = type.getElement && lua_type(state, 2) != LUA_TSTRING;
-    if (!field && !isElement && !lua_isnil(state, fallbackUpvalue)) return callFallback(state, 3, 0);
+    if (!field && !isElement && !lua_isnil(state, fallbackUpvalue)) {
+        lua_pushvalue(state, 2);
+        if (lua_gettable(state, tableUpvalue) == LUA_TNIL) return callFallback(state, 3, 0);
+        return luaL_error(state, "%s.%s belongs to the class, so one object cannot have its own", type.path,
+                          luaL_tolstring(state, 2, nullptr));
+    }
     if (OverloadSet* setter = field && field->set ? OverloadSet::of(field->set) : nullptr) {
         if (field->direct == Direct::Computed) {
             lua_remove(state, 2);

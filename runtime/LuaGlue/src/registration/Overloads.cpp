@@ -130,7 +130,53 @@ void spreadCallables(lua_State* state, const Signature& added) {
     lua_remove(state, 1);
 }
 
+bool derivesFrom(const detail::World& world, TypeId derived, TypeId base) {
+    const List<Base> bases = world.classOf(derived).bases;
+    return std::any_of(bases.begin(), bases.end(),
+                       [&](const Base& each) { return each.id == base || derivesFrom(world, each.id, base); });
+}
+
+/// Whether `row` takes a class derived from one that `other` takes, and nowhere the reverse.
+bool isNarrower(const detail::World& world, const Overload& row, const Overload& other) {
+    bool isFound = false;
+    for (int i = 0; row.count == other.count && i < row.count; ++i) {
+        const TypeId own = row.parameters[i].id;
+        const TypeId others = other.parameters[i].id;
+        if (own == 0 || others == 0) continue;
+        if (derivesFrom(world, others, own)) return false;
+        isFound = isFound || derivesFrom(world, own, others);
+    }
+    return isFound;
+}
+
+/// An object fits its bases as well as its own class, and `dispatch` takes the first of equals.
+void putNarrowerFirst(const detail::World& world, Overload* first, Overload* last) {
+    for (Overload* row = first; row <= last; ++row) {
+        Overload* place =
+            std::find_if(first, row, [&](const Overload& other) { return isNarrower(world, *row, other); });
+        if (place == row) continue;
+        std::rotate(place, row, row + 1);
+        place->flags = static_cast<std::uint8_t>(place->flags & ~Overload::Last);
+        last->flags |= Overload::Last;
+    }
+}
+
 }  // namespace
+
+Binding::Binding(const Signature& described, void* owned, void (*destroy)(void*)) noexcept
+    : signature(described), callable(owned, destroy) {}
+
+Binding::Binding(Binding&& other) noexcept = default;
+
+Binding::~Binding() = default;
+
+void Binding::addDefault(Filler fill, Erased source) { defaults.push_back({fill, std::move(source)}); }
+
+void Binding::addOptions(const BindingOptions& more) {
+    if (more.policy != ReturnPolicy::Automatic) options.policy = more.policy;
+    if (!more.doc.empty()) options.doc = more.doc;
+    options.keep_alive.insert(options.keep_alive.end(), more.keep_alive.begin(), more.keep_alive.end());
+}
 
 OverloadSet* OverloadSet::of(const Overload* function) noexcept {
     return function->body == runCallable ? reinterpret_cast<OverloadSet*>(const_cast<Overload*>(function)) - 1
@@ -158,6 +204,11 @@ Object withOverload(StateRef state, const Object& earlier, std::string_view name
         const std::string text = describeSignature(detail::World::of(operation.state()), name, binding);
         auto owned = std::make_unique<Binding>(std::move(binding));
         operation.push(earlier);
+        if (earlier.get_type() == Type::Function && lua_tocfunction(operation.state(), -1) != callSet) {
+            throw std::invalid_argument(
+                std::string(name) +
+                " is a function that cannot be given an overload: pick another name, or remove it first");
+        }
         operation.protect(1, 1, [&](lua_State* inner) {
             spreadCallables(inner, owned->signature);
             pushCallableBlock(inner, owned, text, role);
@@ -170,7 +221,7 @@ Object withOverload(StateRef state, const Object& earlier, std::string_view name
 void resolveClasses(lua_State* state, OverloadSet& set) {
     if (set.isResolved) return;
     detail::raisingExceptions(state, set.rows()->signature, [&] {
-        for (const Overload* row = set.rows();; ++row) {
+        for (Overload* row = set.rows();; ++row) {
             Callable& callable = Callable::of(*row);
             for (int i = 0; i < row->count; ++i) {
                 const TypeInfo* native = callable.signature.parameters[i].native;
@@ -179,7 +230,9 @@ void resolveClasses(lua_State* state, OverloadSet& set) {
                 callable.parameters()[i].id = type.id;
                 callable.parameters()[i].kind = type.isValue ? Kind::Value : Kind::Object;
             }
-            if ((row->flags & Overload::Last) != 0) return 0;
+            if ((row->flags & Overload::Last) == 0) continue;
+            putNarrowerFirst(detail::World::of(state), set.rows(), row);
+            return 0;
         }
     });
     set.isResolved = true;

@@ -6,6 +6,8 @@
 
 #include "../../support/AllocationCount.hpp"
 #include "../../support/Check.hpp"
+#include "Codecs.hpp"
+#include "Scripting.hpp"
 #include "World.hpp"
 
 extern "C" int luaopen_core(lua_State* state);
@@ -55,6 +57,25 @@ TEST(another_thread_may_drop_the_last_pointer) {
     other.join();
     for (int i = 0; i < 4; ++i) lua_gc(state, LUA_GCCOLLECT);
     CHECK_EQ(core::liveObjects(), 0);
+    lua_close(state);
+}
+
+// This file sees none of the generated code.
+TEST(values_and_generated_code_share_codecs_and_classes) {
+    lua_State* state = luaL_newstate();
+    luaL_openlibs(state);
+    luaL_requiref(state, "core", luaopen_core, 0);
+    const lua_glue::StateView lua(state);
+    CHECK_EQ(lua["core"]["add"](Vec3{1, 2, 3}, Vec3{1, 1, 1}).get<Vec3>().z, 4);
+    core::Lamp lamp;
+    lua["lamps"] = std::vector<core::Lamp*>{&lamp};
+    lua["bytes"] = core::Octets{7, 8};
+    const lua_glue::CallResult result = lua.script(R"(
+        local report = core.visitLamps(lamps, function(lamp, glow) lamp.glow = glow return { lamp.glow } end)
+        return report[1], bytes:first())");
+    CHECK_EQ(result.error(), "");
+    CHECK(lamp.glow == core::Glow::Bright && result.get<core::Glow>() == core::Glow::Bright && result.get<int>(1) == 7);
+    CHECK(!MakeObject(lua, 2).is<core::Glow>());
     lua_close(state);
 }
 

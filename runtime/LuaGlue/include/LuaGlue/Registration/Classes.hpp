@@ -70,7 +70,7 @@ template <class Owner, class Callable, class... Options>
 void BindCallable(const Owner& table, std::string_view name, Callable&& callable, Options&&... options) {
     if constexpr (std::is_convertible_v<Callable, lua_CFunction>) {
         static_assert(sizeof...(Options) == 0, "a lua_CFunction reads its own arguments, so it takes no options");
-        Table(table).raw_set(name, static_cast<lua_CFunction>(callable));
+        Table(table).raw_set(name, host::rawFunctionOf(callable));
     } else {
         host::bindOverload(table, name,
                            host::makeBinding<host::SelfOf<Owner>>(std::forward<Callable>(callable),

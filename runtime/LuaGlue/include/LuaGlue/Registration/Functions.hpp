@@ -58,10 +58,18 @@ struct Default {
 
 /// A callable with all that the core needs to know of it.
 struct Binding {
+    LUAGLUE_API Binding(const Signature& described, void* owned, void (*destroy)(void*)) noexcept;
+    LUAGLUE_API Binding(Binding&& other) noexcept;
+    Binding& operator=(Binding&&) = delete;
+    LUAGLUE_API ~Binding();
+
+    LUAGLUE_API void addDefault(Filler fill, Erased source);
+    LUAGLUE_API void addOptions(const BindingOptions& more);
+
     Signature signature;
     Erased callable;  ///< Null for a null pointer or an empty std::function.
-    BindingOptions options = {};
-    std::vector<Default> defaults = {};
+    BindingOptions options;
+    std::vector<Default> defaults;
 };
 
 /// What the accessors of a data member return, if its class is bound.
@@ -103,7 +111,8 @@ constexpr std::string_view luaNameOf() {
         return "function";
     } else if constexpr (requires { Codec<T>::luaType; }) {
         return Codec<T>::luaType;
-    } else if constexpr (std::is_same_v<T, const char*> || std::is_base_of_v<TextCodec, Codec<T>>) {
+    } else if constexpr (std::is_same_v<T, const char*> || std::is_base_of_v<TextCodec, Codec<T>> ||
+                         requires { T::preferred_separator; }) {
         return "string";
     } else if constexpr (isTuple<T> || requires(T& elements) { elements.begin(); }) {
         return "table";
@@ -116,6 +125,11 @@ template <class T>
 inline constexpr bool isDefaultFactory = false;
 template <class Make>
 inline constexpr bool isDefaultFactory<DefaultFactory<Make>> = true;
+
+template <class T>
+inline constexpr int isDefaults = isDefaultFactory<T> ? 1 : 0;
+template <class... Values>
+inline constexpr int isDefaults<Defaults<Values...>> = 1;
 
 template <class T>
 Erased fillSlot(detail::Slot& slot, T value) {
@@ -207,6 +221,24 @@ void pushReferent(Call& call, T* object, bool isReference, ReturnPolicy policy) 
     pushReturned(call, input(object), isReference, policy, copy);
 }
 
+template <class T>
+inline constexpr bool isNewObject = takesArgument<T> && Native<T>;
+template <>
+inline constexpr bool isNewObject<DataMember> = false;
+template <class T>
+inline constexpr bool isNewObject<std::unique_ptr<T>> = true;
+
+/// Whether `T` is a template with a pointer to an object among its arguments, at any depth.
+template <class T>
+inline constexpr bool holdsPointer = std::is_pointer_v<T> && Pointee<std::remove_pointer_t<T>>;
+template <template <class...> class Container, class... Elements>
+inline constexpr bool holdsPointer<Container<Elements...>> =
+    ReferenceWrapper<Container<Elements...>> || (holdsPointer<std::remove_const_t<Elements>> || ...);
+template <class T, class Deleter>
+inline constexpr bool holdsPointer<std::unique_ptr<T, Deleter>> = true;
+template <class T, std::size_t N>
+inline constexpr bool holdsPointer<std::array<T, N>> = holdsPointer<T>;
+
 /// Pushes a result whose declared type is `R`, and returns how many Lua values that is.
 template <bool hasPolicy, class R>
 int pushResults(Call& call, R&& result, ReturnPolicy policy) {
@@ -232,18 +264,14 @@ int pushResults(Call& call, R&& result, ReturnPolicy policy) {
         return Push(call.state(), result.values());
     } else if constexpr (std::is_lvalue_reference_v<R> && takesArgument<Plain> && Native<Plain>) {
         pushReferent<hasPolicy>(call, std::addressof(result), true, policy);
+    } else if constexpr (std::is_lvalue_reference_v<R> ? holdsPointer<Plain>
+                                                       : holdsPointer<Plain> && !isNewObject<Plain>) {
+        detail::pushReferring(call, pushValue<R>, const_cast<Plain*>(std::addressof(result)));
     } else {
         return Push(call.state(), std::forward<R>(result));
     }
     return 1;
 }
-
-template <class T>
-inline constexpr bool isNewObject = takesArgument<T> && Native<T>;
-template <>
-inline constexpr bool isNewObject<DataMember> = false;
-template <class T>
-inline constexpr bool isNewObject<std::unique_ptr<T>> = true;
 
 /// The receiver of a member function comes first among `Parameters`.
 template <class Result, class... Parameters>
@@ -345,10 +373,9 @@ template <class Shape, class... Values>
 void addOption(Binding& binding, Defaults<Values...> defaults) {
     constexpr int first = Shape::count - static_cast<int>(sizeof...(Values)) + 1;
     static_assert(first >= 1, "there are more defaults than parameters");
-    binding.defaults.clear();
     [&]<std::size_t... Positions>(std::index_sequence<Positions...>) {
-        (binding.defaults.push_back({Shape::template filler<first + static_cast<int>(Positions), Values>(),
-                                     erase(std::move(std::get<Positions>(defaults.values)))}),
+        (binding.addDefault(Shape::template filler<first + static_cast<int>(Positions), Values>(),
+                            erase(std::move(std::get<Positions>(defaults.values)))),
          ...);
     }(std::index_sequence_for<Values...>{});
 }
@@ -370,9 +397,7 @@ void addOption(Binding& binding, std::string_view doc) {
 
 template <class Shape>
 void addOption(Binding& binding, const BindingOptions& options) {
-    if (options.policy != ReturnPolicy::Automatic) binding.options.policy = options.policy;
-    if (!options.doc.empty()) binding.options.doc = options.doc;
-    for (const auto& pair : options.keep_alive) binding.options.keep_alive.push_back(pair);
+    binding.addOptions(options);
 }
 
 /// `Self` is the class whose table is being filled, or void.
@@ -383,26 +408,44 @@ Binding makeBinding(Callable&& callable, Options&&... options) {
         requires(Plain plain) { shapeOf<Self>(plain); },
         "a bound callable needs one signature: no auto parameters, and no overloads of operator()");
     using Found = decltype(shapeOf<Self>(std::declval<Plain>()));
+    static_assert(
+        !std::is_same_v<Found, Shape<int, lua_State*>>,
+        "int(lua_State*) with captures is no lua_CFunction: take ThisState, and return the results themselves");
+    static_assert((0 + ... + isDefaults<std::decay_t<Options>>) <= 1, "put all defaults in one Defaults");
     constexpr bool hasPolicy = ((std::is_same_v<std::decay_t<Options>, ReturnPolicy> ||
                                  std::is_same_v<std::decay_t<Options>, BindingOptions>) ||
                                 ...);
-    Binding binding{Found::template signature<Plain, hasPolicy>(), {nullptr, nullptr}};
+    bool isNull = false;
     if constexpr (std::is_pointer_v<Plain> || std::is_member_pointer_v<Plain> || isFunctionWrapper<Plain>) {
-        if (const Plain& given = callable; !given) return binding;
+        const Plain& given = callable;
+        isNull = !given;
     }
-    binding.callable = erase(std::forward<Callable>(callable));
+    const Signature signature = Found::template signature<Plain, hasPolicy>();
+    Binding binding(signature, isNull ? nullptr : new Plain(std::forward<Callable>(callable)), detail::destroy<Plain>);
     (addOption<Found>(binding, std::forward<Options>(options)), ...);
     return binding;
 }
 
 LUAGLUE_API Object makeRawFunction(StateRef state, lua_CFunction function);
 
+/// A lambda gets a frame that turns its exceptions into Lua errors. It can still raise and yield.
+template <class Callable>
+lua_CFunction rawFunctionOf([[maybe_unused]] const Callable& callable) {
+    if constexpr (Lambda<Callable>) {
+        return [](lua_State* state) {
+            return detail::raisingExceptions(state, nullptr, [state] { return Callable()(state); });
+        };
+    } else {
+        return callable;
+    }
+}
+
 template <class Callable>
 Object makeFunction(StateRef state, const Input& name, Callable&& callable) {
     if constexpr (std::is_base_of_v<Object, std::decay_t<Callable>>) {
         return Function(callable);
     } else if constexpr (std::is_convertible_v<Callable, lua_CFunction>) {
-        return makeRawFunction(state, callable);
+        return makeRawFunction(state, rawFunctionOf(callable));
     } else {
         return makeBoundFunction(state, name, makeBinding<void>(std::forward<Callable>(callable)));
     }

@@ -12,11 +12,11 @@ namespace lua_glue {
 
 /// What Lua gets when a function returns a pointer or a reference to a bound object.
 enum class ReturnPolicy : std::uint8_t {
-    Automatic,          ///< Copy for a const reference to a value, and otherwise ReferenceInternal.
+    Automatic,          ///< Copy for a const reference to a value, and otherwise what generated code gives.
     Copy,               ///< A copy that Lua owns.
     Move,               ///< The same, moved from the object.
     Reference,          ///< The object itself.
-    ReferenceInternal,  ///< The object itself, which keeps the first argument alive.
+    ReferenceInternal,  ///< The object itself, which keeps the first argument alive and outlasts calls on it.
 };
 
 struct BindingOptions {

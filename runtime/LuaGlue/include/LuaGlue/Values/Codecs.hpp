@@ -8,7 +8,6 @@
 #include <LuaGlue/Strings.hpp>
 #include <LuaGlue/Values/Handles.hpp>
 #include <LuaGlue/Variant.hpp>
-#include <LuaGlue/Views.hpp>
 
 namespace lua_glue {
 namespace host {
@@ -41,6 +40,7 @@ template <class T>
 struct NativeCodec {
     static_assert(std::is_class_v<T> || std::is_union_v<T>, "this type has no Lua form: specialize lua_glue::Codec");
     static_assert(!requires { T::preferred_separator; }, "include <LuaGlue/Filesystem.hpp> to convert a path");
+    static_assert(!requires { T::extent; }, "include <LuaGlue/Views.hpp> to convert a span");
 
     static constexpr bool native = true;
 
@@ -54,6 +54,8 @@ struct NativeCodec {
 
     template <class Source>
     static void push(lua_State* state, Source&& value) {
+        static_assert(std::is_constructible_v<T, Source>,
+                      "Lua would get a copy of this object: lend it with & or std::ref");
         if (host::pushIfBare(state, host::typeInfo<T>, std::addressof(value))) return;
         const TypeId id = host::classOf(state, host::typeInfo<T>).id;
         detail::adopt(state, new T(std::forward<Source>(value)), id);
@@ -66,10 +68,20 @@ template <class T>
 concept Native = (std::is_class_v<T> || std::is_union_v<T>) && !std::is_base_of_v<Proxy, T> &&
                  (BoundClass<std::remove_cv_t<T>> || requires { requires Codec<std::remove_cv_t<T>>::native; });
 
-/// The standard has no trait for a lambda, but every compiler's name for one says so.
 template <class T>
-concept Lambda =
-    std::is_class_v<T> && requires { &T::operator(); } && TypeName<T>().find("lambda") != std::string_view::npos;
+inline constexpr bool isTemplateInstance = false;
+template <template <class...> class Template, class... Elements>
+inline constexpr bool isTemplateInstance<Template<Elements...>> = true;
+
+/// The standard has no trait for a lambda, but each compiler's name for one ends in "(lambda...)" or "<lambda...>".
+constexpr bool namesLambda(std::string_view name) noexcept {
+    constexpr std::size_t none = std::string_view::npos;
+    return (name.ends_with(')') && name.find("(lambda") != none) ||
+           (name.ends_with('>') && name.find("<lambda") != none);
+}
+
+template <class T>
+concept Lambda = std::is_class_v<T> && !isTemplateInstance<T> && namesLambda(TypeName<T>());
 
 /// The shape of std::function, whose header is slow to compile.
 template <class T>
@@ -223,6 +235,29 @@ decltype(auto) passedOn(T& argument) {
     }
 }
 
+/// Takes an argument back when the call returns, unless the host had lent it before. The caller of a std::function may
+/// know nothing of Lua.
+class CallLoan {
+public:
+    LUAGLUE_API CallLoan(StateRef state, const void* object);
+    CallLoan(const CallLoan&) = delete;
+    CallLoan& operator=(const CallLoan&) = delete;
+    LUAGLUE_API ~CallLoan();
+
+private:
+    StateRef state_;
+    const void* object_;
+};
+
+template <class T>
+const void* lentAddress([[maybe_unused]] const T& argument) noexcept {
+    if constexpr (std::is_pointer_v<T> && Pointee<std::remove_pointer_t<T>>) {
+        return argument;
+    } else {
+        return nullptr;
+    }
+}
+
 template <template <class> class Wrapper, class Result, class... Parameters>
     requires isFunctionWrapper<Wrapper<Result(Parameters...)>>
 struct DefaultCodec<Wrapper<Result(Parameters...)>> {
@@ -233,12 +268,14 @@ struct DefaultCodec<Wrapper<Result(Parameters...)>> {
     }
 
     static T read(lua_State* state, int index) {
-        static_assert(!std::is_same_v<Result, std::string_view> && !std::is_same_v<Result, const char*>,
-                      "nothing would keep the string that the script returns: use std::string");
+        static_assert(!std::is_same_v<Result, std::string_view> && !std::is_reference_v<Result> &&
+                          (!std::is_pointer_v<Result> || std::is_same_v<Result, void*>),
+                      "nothing would keep what the script returns: use a value, a std::shared_ptr or an Object");
         if (lua_isnil(state, index)) return {};
         return [function = Function(state, index)](Parameters... arguments) -> Result {
             // The script may replace the wrapper that is running.
-            [[maybe_unused]] const StateRef home = function.content().state;
+            const StateRef home = function.content().state;
+            const CallLoan loans[] = {{home, lentAddress(passedOn<Parameters>(arguments))}..., {home, nullptr}};
             const CallResult result = function(passedOn<Parameters>(arguments)...);
             [[maybe_unused]] const Object first = result.object();
             if constexpr (!std::is_void_v<Result>) {

@@ -2,7 +2,7 @@
 
 // Picks the way between a C++ value and a handle. Numbers, booleans and handles need no codec, and no entry to read.
 
-#include <LuaGlue/Bindings.hpp>
+#include <LuaGlue/Parameters.hpp>
 #include <LuaGlue/Values/Codecs.hpp>
 #include <LuaGlue/Values/StackAccess.hpp>
 

@@ -126,8 +126,10 @@ LUAGLUE_API void convert(const Object& value, const Conversion& conversion, void
 LUAGLUE_API Object globalsOf(StateRef state);
 LUAGLUE_API Object registryOf(StateRef state);
 /// `entries` are keys and values in turn.
-LUAGLUE_API Object makeTable(StateRef state, int arraySize, int mapSize, Inputs entries);
+LUAGLUE_API Table makeTable(StateRef state, int arraySize, int mapSize, Inputs entries);
 LUAGLUE_API Object getField(const Object& parent, const Input& key, Access access);
+/// The same for a float, with no handle in between.
+LUAGLUE_API lua_Number getNumberField(const Object& parent, const Input& key, Access access);
 LUAGLUE_API void setField(const Object& parent, const Input& key, const Input& value, Access access);
 LUAGLUE_API Object getOrCreateField(const Object& parent, const Input& key);
 LUAGLUE_API void append(const Object& table, const Input& value);

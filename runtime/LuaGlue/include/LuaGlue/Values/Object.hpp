@@ -29,6 +29,13 @@ concept ImplicitTarget =
     !std::is_same_v<T, std::string_view> && !std::is_same_v<T, std::initializer_list<char>> &&
     !std::is_same_v<T, std::allocator<char>> && !std::is_same_v<T, std::nullptr_t> && !std::is_same_v<T, Nil>;
 
+/// The shape of std::optional.
+template <class T>
+concept MayBeAbsent = requires(T value) { value.value_or(*value); };
+
+class Operation;
+struct MoreResults;
+
 /// Marks a class whose `object()` looks a value up.
 struct Proxy {};
 
@@ -96,6 +103,8 @@ public:
     [[nodiscard]] const host::Content& content() const noexcept { return content_; }
 
 private:
+    friend class host::Operation;
+
     host::Content content_{};
 };
 
@@ -114,19 +123,32 @@ struct MultipleResults : std::vector<Object> {
 class CallResult : public host::Proxy {
 public:
     CallResult() = default;
-    CallResult(int count, Object first, std::vector<Object> rest) noexcept
-        : count_(count), first_(std::move(first)), rest_(std::move(rest)) {}
-    explicit CallResult(std::string error) noexcept : count_(failed), error_(std::move(error)) {}
+    /// A failure.
+    LUAGLUE_API explicit CallResult(std::string_view error) noexcept;
+    LUAGLUE_API CallResult(const CallResult& other);
+    CallResult(CallResult&& other) noexcept
+        : count_(std::exchange(other.count_, 0)),
+          first_(std::move(other.first_)),
+          more_(std::exchange(other.more_, nullptr)) {}
+    CallResult& operator=(CallResult other) noexcept {
+        std::swap(count_, other.count_);
+        std::swap(more_, other.more_);
+        first_ = std::move(other.first_);
+        return *this;
+    }
+    ~CallResult() {
+        if (more_) dropMore();
+    }
 
     [[nodiscard]] bool valid() const noexcept { return count_ != failed; }
     explicit operator bool() const noexcept { return valid(); }
-    [[nodiscard]] const std::string& error() const noexcept { return error_; }
+    [[nodiscard]] LUAGLUE_API const std::string& error() const noexcept;
     [[nodiscard]] int return_count() const noexcept { return valid() ? count_ : 0; }
 
     template <class T = Object>
     [[nodiscard]] T get(std::size_t index = 0) const {
         if (has(index)) return host::converted<T>(at(index));
-        if constexpr (std::is_base_of_v<Object, T>) {
+        if constexpr (std::is_base_of_v<Object, T> || host::MayBeAbsent<T>) {
             if (valid()) return T();
         }
         throwMissing(index);
@@ -151,18 +173,23 @@ public:
     }
 
 private:
+    friend class host::Operation;
+
     static constexpr int failed = -1;
 
     [[nodiscard]] bool has(std::size_t index) const noexcept {
         return index < static_cast<std::size_t>(return_count());
     }
-    [[nodiscard]] const Object& at(std::size_t index) const noexcept { return index == 0 ? first_ : rest_[index - 1]; }
+    [[nodiscard]] const Object& at(std::size_t index) const noexcept { return index == 0 ? first_ : later(index); }
+    [[nodiscard]] LUAGLUE_API const Object& later(std::size_t index) const noexcept;
+    LUAGLUE_API void dropMore() noexcept;
     [[noreturn]] LUAGLUE_API void throwMissing(std::size_t index) const;
 
     int count_ = 0;
     Object first_;
-    std::vector<Object> rest_;
-    std::string error_;
+    /// Apart, so that a call with one result has nothing more to make or destroy. A failure lacks it only if memory ran
+    /// out.
+    host::MoreResults* more_ = nullptr;
 };
 
 template <class Run>
@@ -182,7 +209,11 @@ void assign(const Object& parent, const Input& key, Value&& value, Access access
 
 template <class T>
 T fieldAs(const Object& parent, const Input& key, Access access) {
-    return converted<T>(getField(parent, key, access), &key);
+    if constexpr (std::is_floating_point_v<T>) {
+        return static_cast<T>(getNumberField(parent, key, access));
+    } else {
+        return converted<T>(getField(parent, key, access), &key);
+    }
 }
 
 template <class T, class Fallback>
@@ -202,13 +233,9 @@ using OrType = std::conditional_t<
 /// A parent and a key. Each use looks the field up again, with metamethods.
 class FieldRef : public host::Proxy {
 public:
-    FieldRef(Object parent, const host::Input& key)
-        : parent_(std::move(parent)),
-          isNamed_(key.kind == host::Input::Kind::Text),
-          name_(isNamed_ ? std::string_view(static_cast<const char*>(key.data), key.size) : std::string_view("")),
-          key_(isNamed_ ? Object() : host::makeObject(parent_.content().state, key)) {}
+    LUAGLUE_API FieldRef(Object parent, const host::Input& key);
     FieldRef(const FieldRef&) = default;
-    ~FieldRef() = default;
+    LUAGLUE_API ~FieldRef();
 
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): the value is read before it is written
     FieldRef& operator=(const FieldRef& other) { return *this = other.object(); }
@@ -218,16 +245,19 @@ public:
         return *this;
     }
 
-    [[nodiscard]] Object object() const { return host::getField(parent_, key(), access); }
-    [[nodiscard]] Type get_type() const { return object().get_type(); }
-    [[nodiscard]] bool valid() const { return object().valid(); }
+    [[nodiscard]] LUAGLUE_API Object object() const;
+    [[nodiscard]] Type get_type() const { return objectOrNil().get_type(); }
+    [[nodiscard]] bool valid() const { return objectOrNil().valid(); }
 
     template <class T>
     [[nodiscard]] bool is() const {
-        return host::fits<T>(object());
+        return host::fits<T>(objectOrNil());
     }
     template <class T>
     [[nodiscard]] T as() const {
+        if constexpr (host::MayBeAbsent<T>) {
+            if (parent_.get_type() == Type::Nil) return T();
+        }
         return host::fieldAs<T>(parent_, key(), access);
     }
     template <class T = Object>
@@ -241,7 +271,7 @@ public:
 
     template <class T = void, class Fallback>
     [[nodiscard]] host::OrType<T, Fallback> get_or(Fallback&& fallback) const {
-        return host::convertedOr<host::OrType<T, Fallback>>(object(), std::forward<Fallback>(fallback));
+        return host::convertedOr<host::OrType<T, Fallback>>(objectOrNil(), std::forward<Fallback>(fallback));
     }
     template <class T = Table>
     T get_or_create() const {
@@ -250,7 +280,7 @@ public:
 
     template <class Key>
     FieldRef operator[](Key&& key) const {
-        return object()[std::forward<Key>(key)];
+        return objectOrNil()[std::forward<Key>(key)];
     }
     template <class... Arguments>
     CallResult operator()(Arguments&&... arguments) const {
@@ -261,13 +291,9 @@ public:
 private:
     static constexpr host::Access access = host::Access::WithMetamethods;
 
-    [[nodiscard]] host::Input key() const noexcept {
-        host::Input key;
-        key.kind = isNamed_ ? host::Input::Kind::Text : host::Input::Kind::Handle;
-        key.data = isNamed_ ? static_cast<const void*>(name_.data()) : &key_;
-        key.size = name_.size();
-        return key;
-    }
+    /// For questions, to which a field of nil is as absent as a field that is nil.
+    [[nodiscard]] Object objectOrNil() const { return parent_.get_type() == Type::Nil ? parent_ : object(); }
+    [[nodiscard]] LUAGLUE_API host::Input key() const noexcept;
 
     Object parent_;
     bool isNamed_;

@@ -57,6 +57,8 @@ public:
     /// raise.
     template <class T>
     void revoke(const T* object) const {
+        static_assert(std::is_class_v<T> || std::is_union_v<T>, "pass the pointer that was lent, not its address");
+        static_assert(!requires { typename T::element_type; }, "pass the address of the object: use get()");
         if (object) host::revoke(state_, object, sizeof(T));
     }
 

@@ -1,0 +1,138 @@
+#pragma once
+
+// The commonest cases of an Operation, which are inline and use Lua's stack directly. Operation.hpp includes this.
+
+#include <cstring>
+
+namespace lua_glue::host {
+
+/// Lua keeps the type of a value in the low bits of its tag.
+LUAGLUE_INLINE Type typeOfTag(detail::Tag tag) noexcept {
+    return static_cast<Type>(static_cast<unsigned>(tag) & 0x0FU);
+}
+
+/// Looks at a few letters only: two keys with one place cost time, and nothing else.
+LUAGLUE_INLINE std::size_t placeOfKey(const Input& text) noexcept {
+    const auto* letters = static_cast<const unsigned char*>(text.data);
+    const std::size_t size = text.size;
+    if (size == 0) return 0;
+    return (letters[0] * 7U + letters[size / 2] * 31U + letters[size - 1] + size * 53U) % Store::keyCount;
+}
+
+/// memcmp without the call, which would cost more than a key's few letters.
+LUAGLUE_INLINE bool haveSameLetters(const char* left, const char* right, std::size_t size) noexcept {
+    constexpr std::size_t word = 4;
+    if (size < word) {
+        return size == 0 ||
+               (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
+    }
+    for (std::size_t i = 0; i < size - word; i += word) {
+        if (std::memcmp(left + i, right + i, word) != 0) return false;
+    }
+    return std::memcmp(left + size - word, right + size - word, word) == 0;
+}
+
+LUAGLUE_INLINE void pushTagged(lua_State* state, detail::Tag tag, const void* object) noexcept {
+    detail::Value& slot = *detail::threadOf(state).top++;
+    slot.object = const_cast<void*>(object);
+    slot.tag = tag;
+}
+
+LUAGLUE_INLINE void anchor(Cell& cell, const detail::Value& source) noexcept {
+    detail::Value& slot = detail::frameOf(cell.shelf)[cell.index];
+    cell.value.integer = slot.integer = source.integer;
+    cell.value.tag = slot.tag = source.tag;
+}
+
+/// The Lua string of a text, if it is a recent key.
+LUAGLUE_INLINE const detail::ShortString* findKey(const Store& store, const Input& text) noexcept {
+    const detail::ShortString* key = store.keys[placeOfKey(text)];
+    const bool isFound = key && key->size == text.size &&
+                         haveSameLetters(key->letters(), static_cast<const char*>(text.data), text.size);
+    return isFound ? key : nullptr;
+}
+
+LUAGLUE_INLINE void Operation::push(const Object& value) {
+    const Content& content = value.content();
+    const bool isOurs = content.state.store == reference_.store && content.state.generation == reference_.generation;
+    if (LUAGLUE_RARELY(!isDirect_ || !isOurs)) return pushThroughApi(content);
+    if (content.hasCell() && reference_.isLive())
+        return detail::pushCopy(state_, static_cast<const Cell*>(content.cell)->value);
+    content.isInteger ? detail::pushInteger(state_, content.integer) : pushThroughApi(content);
+}
+
+LUAGLUE_INLINE void Operation::push(const Input& value) {
+    if (isDirect_ && value.kind == Input::Kind::Number) return detail::pushFloat(state_, value.number);
+    if (isDirect_ && value.kind == Input::Kind::Integer) return detail::pushInteger(state_, value.integer);
+    pushThroughApi(value);
+}
+
+LUAGLUE_INLINE void Operation::push(lua_CFunction function) noexcept {
+    if (!isDirect_) return lua_pushcfunction(state_, function);
+    pushTagged(state_, detail::Tag::LightFunction, reinterpret_cast<const void*>(function));
+}
+
+LUAGLUE_INLINE void Operation::pushKey(const Input& key) {
+    if (key.kind != Input::Kind::Text) return push(key);
+    const detail::ShortString* known = findKey(store(), key);
+    known ? pushTagged(state_, detail::Tag::ShortString, known) : pushNewKey(key);
+}
+
+LUAGLUE_INLINE int Operation::pushAll(Inputs values) {
+    int count = 0;
+    for (const Input& value : values) {
+        if (LUAGLUE_RARELY(value.kind == Input::Kind::Many)) {
+            count += pushAll(value);
+            reserve(static_cast<int>(values.size()));
+        } else {
+            push(value);
+            ++count;
+        }
+    }
+    return count;
+}
+
+/// A collectable `source` needs a spare cell.
+LUAGLUE_INLINE void Operation::fill(Content& content, const detail::Value& source) noexcept {
+    content.state = reference_;
+    content.type = typeOfTag(source.tag);
+    content.isInteger = source.tag == detail::Tag::Integer;
+    if (content.hasCell()) {
+        Cell& cell = *std::exchange(store_.spare, store_.spare->next);
+        anchor(cell, source);
+        cell.uses.store(1, std::memory_order_relaxed);
+        content.cell = &cell;
+    } else if (content.type > Type::Boolean) {
+        content.integer = source.integer;
+    } else {
+        content.integer = source.tag == detail::Tag::True ? 1 : 0;
+    }
+}
+
+LUAGLUE_INLINE void Operation::recapture(Object& target, lua_State* thread, int index) {
+    const detail::Value* slot = isDirect_ && reference_.isLive() ? detail::peek(thread, index) : nullptr;
+    Content& content = target.content_;
+    const bool needsCell = slot && typeOfTag(slot->tag) >= Type::String;
+    if (slot && !content.hasCell() && (!needsCell || store_.spare)) return fill(content, *slot);
+    if (needsCell && content.hasCell() && content.cell->uses.load(std::memory_order_acquire) == 1) {
+        content.type = typeOfTag(slot->tag);
+        return anchor(*static_cast<Cell*>(content.cell), *slot);
+    }
+    recaptureThroughApi(target, thread, index);
+}
+
+LUAGLUE_INLINE Object Operation::capture(lua_State* thread, int index) {
+    Object captured;
+    recapture(captured, thread, index);
+    return captured;
+}
+
+LUAGLUE_INLINE CallResult Operation::takeResults(lua_State* thread, int count) {
+    CallResult result;
+    result.count_ = count;
+    if (count != 0) recapture(result.first_, thread, -count);
+    if (count > 1) captureRest(result, thread, count - 1);
+    return result;
+}
+
+}  // namespace lua_glue::host
