@@ -12,8 +12,12 @@ struct Rounded {
     T value;
 };
 
+namespace detail {
+
 template <class T>
-inline constexpr bool detail::isMarked<Rounded<T>> = true;
+inline constexpr bool isMarked<Rounded<T>> = true;
+
+}  // namespace detail
 
 template <class T>
 struct Codec<Rounded<T>> : Codec<T> {
