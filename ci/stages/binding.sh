@@ -104,3 +104,6 @@ cmake -S "$root/examples/tinyxml2" -B "$build" -G "Unix Makefiles" -DCMAKE_{C,CX
 cmake --build "$build" -j "$(nproc)" >/dev/null
 LUA_CPATH="$build/?.so" expect "Sword, Stick, Shield cost 8" "$build/lua" "$root/examples/tinyxml2/catalog.lua"
 builds_nothing "$build"
+
+say "Random headers"
+"$root/tests/grammar/run.sh" "$build" 1 100

@@ -45,7 +45,13 @@ pub fn convert(ty: ClangType) -> Type {
 }
 
 fn convert_unqualified(ty: ClangType) -> Type {
-    let boxed = |inner| Box::new(convert(inner));
+    // A signature that lost the `volatile` behind a pointer would be another signature.
+    let boxed = |inner: ClangType| match convert(inner) {
+        lost if inner.is_volatile() && !matches!(lost, Type::Opaque(_)) => {
+            Type::Opaque(format!("{lost} volatile")).into()
+        }
+        kept => Box::new(kept),
+    };
     let spelling = || ty.unqualified().spelling();
     match ty.kind() {
         CXType_Void => Type::Void,

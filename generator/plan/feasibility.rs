@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::candidates::{Candidate, Candidates};
 use super::functions::is_excluded;
 use super::{Types, Unbound};
-use crate::api::{Api, Compiler, Decl, Trial};
+use crate::api::{Api, Compiler, Decl, DeclKind, Trial};
 
 /// Tells the declarations that the libraries of a job do not define.
 pub struct Linkage<'a> {
@@ -28,6 +28,16 @@ impl<'a> Linkage<'a> {
                 Err("the library does not export it".into())
             }
             _ => Ok(()),
+        }
+    }
+}
+
+/// Refuses the pure virtual functions of a final class, which a compiler calls directly although they have no body.
+pub fn refuse_bodiless(types: &Types, candidates: &mut Candidates) {
+    let is_final = |class| matches!(&types.decl(class).kind, DeclKind::Class(class) if class.is_final);
+    for Candidate { decl, rule, home, .. } in candidates.functions() {
+        if decl.function().is_some_and(|it| it.is_pure) && home.class().is_some_and(is_final) {
+            rule.misfit = Some("it is pure virtual in a final class, so nothing implements it".into());
         }
     }
 }

@@ -77,6 +77,7 @@ pub fn plan(job: &Job, api: &Api, rules: &Rules, compiler: &dyn Compiler) -> Res
     let linkage = feasibility::Linkage::new(api, &job.defined_symbols);
     let types = Types::new(&catalog, &definitions, &abilities, &linkage, rules);
     if !job.trusts_instances {
+        feasibility::refuse_bodiless(&types, &mut candidates);
         feasibility::try_instances(&types, &mut candidates, compiler)?;
     }
     let module = Module {

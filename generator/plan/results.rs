@@ -46,6 +46,9 @@ pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Optio
         match ty.referent() {
             _ if types.is_value[class] && !ty.is_writable_reference() => copy(Value::Result, Shape::Class(class)),
             Some(_) => (Capture::Address, output(Push::Reference, Shape::Class(class))),
+            None if ty.is_rvalue_reference() && !types.traits[class].is_movable => {
+                return Err(format!("it returns a {} to be moved from, which cannot be moved", ty.key()));
+            }
             None if types.traits[class].is_ownable => {
                 (Capture::New(types.ty(class)), output(Push::New, Shape::Class(class)))
             }

@@ -26,6 +26,9 @@ pub(super) fn add_view(site: &Site, overload: &mut Overload) -> Result<Option<Pa
             if site.is_kept(&|ty| ty.is(Form::Span)) {
                 return Err(may_keep("the span"));
             }
+            if ty.is_writable_reference() {
+                return Err(format!("it may point the span `{name}` elsewhere"));
+            }
             span_storage(name, arguments)?
         }
         _ if ty.is_writable_reference() => return Ok(None),

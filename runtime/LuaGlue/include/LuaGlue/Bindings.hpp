@@ -62,11 +62,11 @@ struct Implicit {
 
     static void construct(lua_State* state, int index, void* storage) {
         if constexpr (!BoundClass<Source>) {
-            new (storage) T(readUnmarked<std::remove_cvref_t<From>>(state, index));
+            ::new (storage) T(readUnmarked<std::remove_cvref_t<From>>(state, index));
         } else if constexpr (std::is_pointer_v<From>) {
-            new (storage) T(static_cast<From>(object(state, index)));
+            ::new (storage) T(static_cast<From>(object(state, index)));
         } else {
-            new (storage) T(static_cast<From>(*object(state, index)));
+            ::new (storage) T(static_cast<From>(*object(state, index)));
         }
     }
 
@@ -104,18 +104,18 @@ inline constexpr Conversion fromPlainTable = detail::conversionTo<T>(
     [](lua_State* state, int index, Why* why) { return detail::matchPlain(state, index, Fields, why); },
     [](lua_State* state, int index, void* storage) {
         if constexpr (std::is_trivially_destructible_v<T>) {
-            detail::readPlain(state, index, Fields, new (storage) T(Required{}...));
+            detail::readPlain(state, index, Fields, ::new (storage) T(Required{}...));
         } else {
             T object = T();  // Reading may throw, and then nothing destroys what is in `storage`.
             detail::readPlain(state, index, Fields, std::addressof(object));
-            new (storage) T(std::move(object));
+            ::new (storage) T(std::move(object));
         }
     });
 
 /// Converts `{}` to the default `T`, as C++ does.
 template <class T>
 inline constexpr Conversion fromEmptyTable = detail::conversionTo<T>(
-    detail::matchEmptyTable, [](lua_State* /*state*/, int /*index*/, void* storage) { new (storage) T(); });
+    detail::matchEmptyTable, [](lua_State* /*state*/, int /*index*/, void* storage) { ::new (storage) T(); });
 
 template <class T>
 constexpr NamedType namedType() {

@@ -19,7 +19,7 @@ constexpr Conversion conversionTo(Matcher check, void (*construct)(lua_State*, i
 
 template <class T>
 void constructRead(lua_State* state, int index, void* storage) {
-    new (storage) T(read<T>(state, index));
+    ::new (storage) T(read<T>(state, index));
 }
 
 template <class T>

@@ -64,9 +64,9 @@ Match matchValue(lua_State* state, int index, Why* why) {
 template <class T>
 void constructValue(lua_State* state, int index, void* storage) {
     if constexpr (UsesDefaultCodec<T>) {
-        new (storage) T(DefaultCodec<T>::read(state, index));
+        ::new (storage) T(DefaultCodec<T>::read(state, index));
     } else {
-        new (storage) T(lua_glue::read<T>(state, index));
+        ::new (storage) T(lua_glue::read<T>(state, index));
     }
 }
 
