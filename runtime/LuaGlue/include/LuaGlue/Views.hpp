@@ -52,6 +52,8 @@ auto copyOfArray(const T (&elements)[N]) {
         return [&]<std::size_t... Positions>(std::index_sequence<Positions...>) {
             return std::array<decltype(copyOfArray(elements[0])), N>{copyOfArray(elements[Positions])...};
         }(std::make_index_sequence<N>{});
+    } else if constexpr (!std::is_trivially_destructible_v<T>) {
+        return std::vector<T>(elements, elements + N);  // GCC 12 can crash on std::to_array of these.
     } else {
         return std::to_array(elements);
     }
