@@ -56,10 +56,12 @@ rules:
 
   # What can fail with a reason in sf::err
   sf::*::{loadFrom*,openFrom*,saveTo*,createFrom*}: &explained {explained_by: lua_sf::ErrorLog}
-  sf::{Image::Image,Texture::Texture,Font::Font,Shader::Shader,RenderTexture::RenderTexture,Cursor::Cursor}: *explained
+  sf::Image::Image({filename,data,stream}, ...): *explained
+  sf::{Texture::Texture,Font::Font,Shader::Shader,RenderTexture::RenderTexture,Cursor::Cursor}: *explained
   sf::{SoundBuffer::SoundBuffer,Music::Music,InputSoundFile::InputSoundFile,OutputSoundFile::OutputSoundFile}: *explained
   sf::{FileInputStream::FileInputStream,FileInputStream::open,Image::copy,*Texture::resize,*Texture::generateMipmap}: *explained
-  sf::{*::setActive,VertexBuffer::create,VertexBuffer::update}: *explained
+  sf::{*::setActive,VertexBuffer::create}: *explained
+  sf::VertexBuffer::update(vertexBuffer): *explained
   sf::{SoundRecorder::start,SoundRecorder::setDevice,PlaybackDevice::setDevice*,SocketSelector::add,IpAddress::resolve}: *explained
 
   sf::{Vector2,Vector3,priv::Vector4,Rect}<*>: {components: true}

@@ -105,9 +105,11 @@ fn conversions(class: &Class, module: &Module) -> String {
     let mut out = String::new();
     let mut forms = vec![class.path.clone()];
     if let Some(table) = &class.plain_table {
-        let kinds = [("fields", true), ("list", false)];
+        // The class itself describes a table that names all the fields.
+        let has_optional = table.fields.iter().any(|(_, is_optional)| *is_optional);
+        let is_ordered = table.assembly != Some(Assembly::ByName);
         for (suffix, by_name) in
-            kinds.into_iter().filter(|(_, by_name)| *by_name || table.assembly != Some(Assembly::ByName))
+            [has_optional.then_some(("fields", true)), is_ordered.then_some(("list", false))].into_iter().flatten()
         {
             let name = format!("{}.{suffix}", class.path);
             put!(out, "\n---@class (partial) {name}: {}{}", class.path, plain_fields(class, table, by_name, module));

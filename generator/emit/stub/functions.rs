@@ -6,7 +6,7 @@ use super::syntax::{self, documentation, heading, local, remark};
 use crate::emit::lua_types::{accepted_by, enclosed, name_of};
 use crate::emit::markdown::Documentation;
 use crate::emit::put;
-use crate::model::{Argument, Function, Module, Overload, Shape};
+use crate::model::{Argument, Function, Module, Overload};
 use crate::names::is_lua_name;
 
 pub fn definitions(path: &str, function: &Function, module: &Module) -> String {
@@ -50,11 +50,7 @@ fn definition(path: &str, name: &str, overload: &Overload, documentation: &Docum
         let ty = name_of(&output.shape, module);
         let text = match documentation.parameter(&output.name) {
             // A getter's summary says the same.
-            _ if name.starts_with("get")
-                && matches!(output.shape, Shape::Class(_) | Shape::Enum { .. } | Shape::Integer) =>
-            {
-                ""
-            }
+            _ if name.starts_with("get") && overload.arguments.len() == usize::from(overload.is_method) => "",
             text if position == 0 && (text.is_empty() || output.name == "result") => &documentation.result,
             text => text,
         };

@@ -17,7 +17,7 @@ constexpr const char* failedLoad = R"(
 )";
 
 int writeOnAnotherThread(lua_State* /*state*/) {
-    std::thread([] { sf::err() << "underrun" << std::endl; }).join();
+    std::thread([] { sf::err() << "underrun" << std::flush; }).join();
     return 0;
 }
 

@@ -80,6 +80,14 @@ test("events is a loop over pollEvent", function()
     for event in window:events() do assert(event:type()) end
 end)
 
+test("ipairs reaches every vertex, and is Lua's own for a table", function()
+    local vertices, seen = sf.VertexArray.new(sf.PrimitiveType.Points, 3), {}
+    for index, vertex in ipairs(vertices) do vertex.position.x = 10 + index end
+    for _, value in ipairs(setmetatable({ 7, nil, 8 }, { __pairs = error })) do table.insert(seen, value) end
+    equal({ #vertices, vertices[0].position.x, vertices[2].position.x, seen }, { 3, 10.0, 12.0, { 7 } })
+    raises("bad argument #1 to 'ipairs'", ipairs)
+end)
+
 test("colours and samples round a fraction, within their range", function()
     local color = sf.Color.new(0.4, 127.5, 255.4)
     color.a = 255 * 0.1

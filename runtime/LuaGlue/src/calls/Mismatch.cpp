@@ -86,7 +86,7 @@ std::string faultOfReceiver(lua_State* state, std::span<const Overload> overload
         if (refusal.index == 0) return "";
     }
     if (refusal.expectedType().empty()) return refusal.cause;
-    const std::string cause = "self: " + refusal.cause.substr(0, refusal.cause.find(';'));
+    std::string cause = "self: " + refusal.cause.substr(0, refusal.cause.find(';'));
     if (syntax != Syntax::Function) return cause;
     return "call a method with ':', as in object:" + shortName(overloads.front()) + "(...); " + cause;
 }

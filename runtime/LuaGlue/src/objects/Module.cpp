@@ -5,6 +5,7 @@
 #include "objects/CoroutineClose.hpp"
 #include "objects/Fields.hpp"
 #include "objects/Inheritance.hpp"
+#include "objects/Ipairs.hpp"
 
 #include <cstring>
 #include <filesystem>
@@ -241,6 +242,7 @@ void openModule(lua_State* state, const Module& module) {
     luaL_checkversion(state);
     luaL_checkstack(state, LUA_MINSTACK, nullptr);
     detail::guardCoroutineClose(state);
+    detail::extendIpairs(state);
     detail::pushRegistryTable(state, &detail::openedKey);
     if (lua_rawgetp(state, -1, &module) == LUA_TNIL) {
         lua_pop(state, 1);

@@ -40,7 +40,8 @@ bool loadTexture(sf::Texture& texture, const sf::Image& image, bool sRgb, const 
         (area.size.x < 0 || area.size.y < 0 || area.position.x >= size.x || area.position.y >= size.y)) {
         // SFML fails too, but only after it has computed a size that overflows.
         sf::err() << "Failed to load texture: the area has no part in the image of " << size.x << 'x' << size.y
-                  << " pixels" << std::endl;
+                  << " pixels\n"
+                  << std::flush;
         return false;
     }
     return texture.loadFromImage(image, sRgb, area);
