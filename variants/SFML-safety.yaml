@@ -41,8 +41,6 @@ rules:
   sf::Angle::operator%(left, right): {requires: {"lua_sf::wraps(left, right)": &turns a finite angle of under 2 billion turns}}
   sf::Angle::wrap*: {requires: {lua_sf::wraps(self): *turns}}
   sf::{Transformable,View}::{setRotation,rotate}: {requires: {lua_sf::wraps(angle): *turns}}
-  lua_sf::extensions::{setRotation,rotate}Degrees({sf::Transformable,sf::View}, _):
-    requires: {lua_sf::wraps(sf::degrees(degrees)): *turns}
 
   sf::seconds: {requires: {lua_sf::fitsTime(amount): &time a finite time of under 290000 years}}
   sf::Time::operator{/,%}(_, sf::Time): {requires: {right != sf::Time::Zero: *divisor}}

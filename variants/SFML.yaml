@@ -27,16 +27,6 @@ rules:
   lua_sf::extensions::PacketValue: {codec: boolean|number|string}
   lua_sf::extensions::readNamed: {as: __shr}
   lua_sf::extensions::writeFloating: {as: __shl}
-  lua_sf::extensions::{setRotation,rotate}Degrees(sf::Transformable, _): {allows_busy: true}
-  lua_sf::extensions::getRotationDegrees(sf::Transformable): {allows_busy: true}
-  lua_sf::extensions::Placements: {codec: "{x: number, y: number, degrees: number?, scaleX: number?, scaleY: number?}[]"}
-  lua_sf::extensions::SpriteBatch: {size: self.nativeBytes()}
-  lua_sf::extensions::SpriteBatch::nativeBytes: {exclude: it paces the collector}
-  lua_sf::extensions::SpriteBatch::{add,addAll,set*,clear}: {invalidates: false}
-  lua_sf::extensions::SpriteBatch::{add,set}(..., sprite): {borrows: sprite}
-  lua_sf::extensions::SpriteBatch::addAll(xs, ...): {buffers: {xs: xCount, ys: yCount}}
-  lua_sf::extensions::SpriteBatch::addAll(_, _, _, _, degrees, ...): {buffers: {degrees: degreeCount}}
-  lua_sf::extensions::SpriteBatch::addAll(..., scaleYCount): {buffers: {scalesX: scaleXCount, scalesY: scaleYCount}}
 
   # System
   sf::priv: {exclude: SFML's internals}
@@ -144,18 +134,8 @@ rules:
   sf::VertexArray::{begin,end}: {exclude: "Lua has no C++ iterators; a script indexes the array"}
   sf::VertexBuffer: {size: 2 * self.getVertexCount() * sizeof(sf::Vertex)}
   sf::VertexBuffer::Usage: {offset: 0x10000}
-  sf::VertexBuffer::update(vertices):
-    needs: {vertices: self.getVertexCount()}
-    after: lua_sf::noteUpdated(call, self, result, vertices.data(), self.getVertexCount(), 0);
-  sf::VertexBuffer::update(vertices, vertexCount, offset):
-    buffers: {vertices: vertexCount}
-    after: lua_sf::noteUpdated(call, self, result, vertices.data(), vertices.size(), offset);
-  # The bulk setters work on a copy of the buffer's vertices.
-  sf::VertexBuffer::create: {after: "lua_sf::noteCreated(call, self, result);"}
-  sf::VertexBuffer::update(vertexBuffer): {after: "lua_sf::noteUpdated(call, self, result, vertexBuffer);"}
-  sf::VertexBuffer::VertexBuffer(copy): {after: "lua_sf::noteUpdated(call, *result, true, copy);"}
-  sf::VertexBuffer::swap: {after: "lua_sf::noteSwapped(call, self, right);"}
-  sf::swap(sf::VertexBuffer, _): {after: "lua_sf::noteSwapped(call, left, right);"}
+  sf::VertexBuffer::update(vertices): {needs: {vertices: self.getVertexCount()}}
+  sf::VertexBuffer::update(vertices, vertexCount, offset): {buffers: {vertices: vertexCount}}
   sf::VertexBuffer::bind: {borrows: vertexBuffer, nullable: vertexBuffer}
 
   sf::Shader::bind: {borrows: shader, nullable: shader}

@@ -84,7 +84,8 @@ pub fn require_generated(workspace: &Workspace, choices: &Choices) -> Result<()>
 
 /// The rules files of a variant, in order.
 pub fn sfml_rules(workspace: &Workspace, variant: Variant) -> Result<Vec<RulesFile>> {
-    let names = ["SFML", "SFML-callbacks", "SFML-safety", "SFML-signatures"].iter().chain(variant.forks());
+    let names =
+        ["SFML", "SFML-callbacks", "SFML-safety", "SFML-sprites", "SFML-signatures"].iter().chain(variant.forks());
     names.map(|name| assets::rules(workspace, &format!("{name}.yaml"))).collect()
 }
 

@@ -2,8 +2,6 @@
 
 // What Lua gets beyond SFML's own declarations. The generator parses this file, so its comments go into the stub.
 
-#include <LuaSF/SpriteBatch.hpp>
-
 #include <SFML/Graphics.hpp>
 #include <SFML/Network/Packet.hpp>
 
@@ -60,26 +58,6 @@ void setTexCoords(sf::VertexArray& self, const float* numbers, std::size_t count
 /// Sets the colours of vertices, from index `first` on. Each takes r, g, b and a: from a table, or from a string of
 /// bytes.
 void setColors(sf::VertexArray& self, const std::uint8_t* numbers, std::size_t count, std::size_t first = 0);
-
-/// As for a `VertexArray`.
-void setPositions(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count,
-                  std::size_t first = 0);
-/// As for a `VertexArray`.
-void setTexCoords(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count,
-                  std::size_t first = 0);
-/// As for a `VertexArray`.
-void setColors(sf::VertexBuffer& self, lua_glue::Call& call, const std::uint8_t* numbers, std::size_t count,
-               std::size_t first = 0);
-
-// Angles as numbers, which need no allocation.
-
-inline float getRotationDegrees(const sf::Transformable& self) { return self.getRotation().asDegrees(); }
-inline void setRotationDegrees(sf::Transformable& self, float degrees) { self.setRotation(sf::degrees(degrees)); }
-inline void rotateDegrees(sf::Transformable& self, float degrees) { self.rotate(sf::degrees(degrees)); }
-inline float getRotationDegrees(const sf::View& self) { return self.getRotation().asDegrees(); }
-inline void setRotationDegrees(sf::View& self, float degrees) { self.setRotation(sf::degrees(degrees)); }
-inline void rotateDegrees(sf::View& self, float degrees) { self.rotate(sf::degrees(degrees)); }
-inline sf::Transform& rotateDegrees(sf::Transform& self, float degrees) { return self.rotate(sf::degrees(degrees)); }
 
 /// Converts to floats.
 sf::Vector2f toVector2f(sf::Vector2i self);

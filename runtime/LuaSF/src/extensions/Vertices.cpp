@@ -3,6 +3,7 @@
 #include <LuaGlue/Protect.hpp>
 #include <LuaSF/Additions.hpp>
 #include <LuaSF/Extensions.hpp>
+#include <LuaSF/SpriteAdditions.hpp>
 
 #include <algorithm>
 #include <span>

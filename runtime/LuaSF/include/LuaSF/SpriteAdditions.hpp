@@ -1,0 +1,35 @@
+#pragma once
+
+// The additions for drawing many sprites. See Additions.hpp.
+
+#include <LuaSF/SpriteBatch.hpp>
+
+#include <cstdint>
+
+namespace lua_glue {
+class Call;
+}
+
+namespace lua_sf::extensions {
+
+/// As for a `VertexArray`.
+void setPositions(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count,
+                  std::size_t first = 0);
+/// As for a `VertexArray`.
+void setTexCoords(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count,
+                  std::size_t first = 0);
+/// As for a `VertexArray`.
+void setColors(sf::VertexBuffer& self, lua_glue::Call& call, const std::uint8_t* numbers, std::size_t count,
+               std::size_t first = 0);
+
+// Angles as numbers, which need no allocation.
+
+inline float getRotationDegrees(const sf::Transformable& self) { return self.getRotation().asDegrees(); }
+inline void setRotationDegrees(sf::Transformable& self, float degrees) { self.setRotation(sf::degrees(degrees)); }
+inline void rotateDegrees(sf::Transformable& self, float degrees) { self.rotate(sf::degrees(degrees)); }
+inline float getRotationDegrees(const sf::View& self) { return self.getRotation().asDegrees(); }
+inline void setRotationDegrees(sf::View& self, float degrees) { self.setRotation(sf::degrees(degrees)); }
+inline void rotateDegrees(sf::View& self, float degrees) { self.rotate(sf::degrees(degrees)); }
+inline sf::Transform& rotateDegrees(sf::Transform& self, float degrees) { return self.rotate(sf::degrees(degrees)); }
+
+}  // namespace lua_sf::extensions

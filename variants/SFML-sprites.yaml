@@ -1,0 +1,30 @@
+# What Lua gets for drawing many sprites. It is apart from SFML.yaml, whose `code` a user's edited copy may replace.
+
+code: |
+  #include <LuaSF/SpriteAdditions.hpp>
+
+rules:
+  lua_sf::extensions::Placements: {codec: "{x: number, y: number, degrees: number?, scaleX: number?, scaleY: number?}[]"}
+  lua_sf::extensions::SpriteBatch: {size: self.nativeBytes()}
+  lua_sf::extensions::SpriteBatch::nativeBytes: {exclude: it paces the collector}
+  lua_sf::extensions::SpriteBatch::{add,addAll,set*,clear}: {invalidates: false}
+  lua_sf::extensions::SpriteBatch::{add,set}(..., sprite): {borrows: sprite}
+  lua_sf::extensions::SpriteBatch::addAll(xs, ...): {buffers: {xs: xCount, ys: yCount}}
+  lua_sf::extensions::SpriteBatch::addAll(_, _, _, _, degrees, ...): {buffers: {degrees: degreeCount}}
+  lua_sf::extensions::SpriteBatch::addAll(..., scaleYCount): {buffers: {scalesX: scaleXCount, scalesY: scaleYCount}}
+
+  lua_sf::extensions::{setRotation,rotate}Degrees(sf::Transformable, _): {allows_busy: true}
+  lua_sf::extensions::getRotationDegrees(sf::Transformable): {allows_busy: true}
+  lua_sf::extensions::{setRotation,rotate}Degrees({sf::Transformable,sf::View}, _):
+    requires: {lua_sf::wraps(sf::degrees(degrees)): a finite angle of under 2 billion turns}
+
+  # The bulk setters work on a copy of the buffer's vertices.
+  sf::VertexBuffer::create: {after: "lua_sf::noteCreated(call, self, result);"}
+  sf::VertexBuffer::update(vertexBuffer): {after: "lua_sf::noteUpdated(call, self, result, vertexBuffer);"}
+  sf::VertexBuffer::VertexBuffer(copy): {after: "lua_sf::noteUpdated(call, *result, true, copy);"}
+  sf::VertexBuffer::swap: {after: "lua_sf::noteSwapped(call, self, right);"}
+  sf::swap(sf::VertexBuffer, _): {after: "lua_sf::noteSwapped(call, left, right);"}
+  sf::VertexBuffer::update(vertices):
+    after: lua_sf::noteUpdated(call, self, result, vertices.data(), self.getVertexCount(), 0);
+  sf::VertexBuffer::update(vertices, vertexCount, offset):
+    after: lua_sf::noteUpdated(call, self, result, vertices.data(), vertices.size(), offset);
