@@ -335,6 +335,14 @@ void Call::measureCopy() noexcept {
 }
 
 void Call::measure(int argument) noexcept {
+    if (mode_ == Mode::Shortcut && argument > 0) {
+        // A shortcut has just found its objects open and idle, and runs no Lua that could change that.
+        const detail::Value& value = detail::frameOf(state_)[argument];
+        const detail::Form* form = detail::placedForm(value);
+        if (form && form->storage == detail::Storage::Owner) {
+            return detail::controlOf(*static_cast<const detail::Handle*>(detail::blockOf(value))).measure();
+        }
+    }
     if (detail::Control* control = detail::resolve(state_, argument).control) control->measure();
 }
 
