@@ -86,3 +86,10 @@ class_set() {
   done
   echo '}'
 }
+
+# measure_frames NAME COMMAND... records the four times that a script of bunnymark/ prints. Mesa's front end runs, and
+# nothing is rasterized.
+measure_frames() {
+  GALLIUM_NOOP=1 LP_NUM_THREADS=0 with_display "${@:2}" >>"$work/$1.runs" 2>"$work/log" ||
+    die "$* failed: $(tail "$work/log")"
+}

@@ -41,7 +41,7 @@ local function run(n)
 
         local x, y = shape:getPositionXY()
         if screen:contains(x, y) then
-            shape:setRotation(sf.degrees(particle.age * 3))
+            shape:setRotationDegrees(particle.age * 3)
             shape:setFillColor(255, 160, 0, 255 - (particle.age & 255))
             particle.trail.position.x = x
             local dx, dy = x - emitterX, y - emitterY

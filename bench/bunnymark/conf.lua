@@ -1,0 +1,5 @@
+---@param settings table
+function love.conf(settings)
+    settings.window.vsync = 0
+    settings.modules.audio, settings.modules.joystick = false, false
+end
