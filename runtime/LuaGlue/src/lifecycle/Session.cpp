@@ -99,8 +99,9 @@ void LiveSession::shutDown() noexcept {
     quiesce();
     {
         const VmGuard guard(lock);
-        const bool wasRunning = !shutDown_.exchange(true);
+        // First, so that a thread that is refused entry finds its handles empty already.
         hostValues.reset();
+        const bool wasRunning = !shutDown_.exchange(true);
         if (wasRunning && guard.held()) dropSessionTable(mainState());
         directory::remove(*this);
     }
@@ -110,8 +111,8 @@ void LiveSession::shutDown() noexcept {
 
 // Takes no lock. Whoever calls lua_close has the VM already, and the context of the host's hooks may be gone.
 void LiveSession::close() noexcept {
-    shutDown_ = true;
     hostValues.reset();
+    shutDown_ = true;
     directory::remove(*this);
     entries::leaveAll(mainState());
     closed = true;
