@@ -166,6 +166,7 @@ endif()
 if(LUASF_ZIG_VERSION)
     # A consumer links with the same toolchain, and for Linux with its stubs of the desktop's libraries.
     install(FILES "${CMAKE_TOOLCHAIN_FILE}" DESTINATION cmake RENAME toolchain.cmake)
+    install(FILES cmake/package/FindZig.cmake DESTINATION cmake)
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
         install(DIRECTORY "${LUASF_ZIG_ROOT}/lib/" DESTINATION lib/stubs)
     endif()
