@@ -112,10 +112,10 @@ pub struct Part {
     pub enumeration: Option<String>,
 }
 
-/// A function that makes a class from another, or else from a number. Errors suggest it.
+/// A function that makes a class from another class or from a number. Errors suggest it.
 #[derive(Clone, Debug)]
 pub struct Maker {
-    pub from: Option<usize>,
+    pub from: Shape,
     pub function: String,
 }
 

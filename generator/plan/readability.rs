@@ -57,14 +57,16 @@ fn makers(module: &Module, index: usize) -> Vec<Maker> {
     let mut makers = Vec::new();
     for overload in class.functions(Role::Constructor).flat_map(|function| &function.overloads) {
         let from = source(overload).and_then(|shape| shape.class()).filter(|&from| from != index);
-        makers.extend(from.map(|from| Maker { from: Some(from), function: format!("{}.new", class.path) }));
+        makers.extend(from.map(|from| Maker { from: Shape::Class(from), function: format!("{}.new", class.path) }));
     }
-    for scope in &module.scopes {
-        let takes_number = |it: &&Function| {
-            it.overloads.iter().any(|overload| matches!(source(overload), Some(Shape::Number | Shape::Integer)))
-        };
-        let functions = scope.functions.iter().filter(takes_number);
-        makers.extend(functions.map(|it| Maker { from: None, function: format!("{}.{}", scope.path, it.name) }));
+    // A function elsewhere, such as `Touch.getPosition(finger)`, looks something up and converts nothing.
+    let namespace = class.path.rsplit_once('.').map_or("", |(namespace, _)| namespace);
+    for scope in module.scopes.iter().filter(|scope| scope.path == namespace) {
+        for function in &scope.functions {
+            let from =
+                function.overloads.iter().filter_map(source).find(|it| matches!(it, Shape::Number | Shape::Integer));
+            makers.extend(from.map(|from| Maker { from, function: format!("{}.{}", scope.path, function.name) }));
+        }
     }
     makers
 }

@@ -7,7 +7,7 @@ use super::spelling::{self, list};
 use super::types::integer;
 use super::{identifier, literal, literals, unit_symbol};
 use crate::api::mentions;
-use crate::emit::lua_types::parameter_list;
+use crate::emit::lua_types::{name_of, parameter_list};
 use crate::emit::put;
 use crate::model::{Class, Enumerator, Field, Function, Maker, Metamethod, Module, Part, Role, Scope, Shortcut};
 
@@ -223,8 +223,7 @@ impl Writer<'_> {
         let assembly = class.plain_table.as_ref().and_then(|table| table.assembly);
         let assembly = assembly.filter(|_| class.functions(Role::Constructor).any(|it| !it.overloads.is_empty()));
         let maker = |Maker { from, function }: &Maker| {
-            let from = from.map_or("number", |class| &self.module.classes[class].path);
-            format!("{{{}, {}}}", literal(from), literal(function))
+            format!("{{{}, {}}}", literal(&name_of(from, self.module)), literal(function))
         };
         let makers = class.makers.iter().map(maker).collect();
         let part = |Part { label, member, enumeration }: &Part| {

@@ -70,6 +70,9 @@ local depth = 0
 
 function values.meddle() end
 
+-- A glyph pre-processor with a new outline each time would ask its font for ever more glyphs.
+values.repeatsResults = true
+
 function values.construct(class)
     if makers[class] and depth < 3 then
         depth = depth + 1

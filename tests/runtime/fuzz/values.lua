@@ -99,9 +99,13 @@ end
 
 local function callback(signature, path)
     local results = signature:match("^fun%b(): (.*)")
+    local result
     return function(...)
         values.meddle(...)
-        return results and values.of(model.split(results, ",")[1], "returned", path)
+        if result == nil or not values.repeatsResults then
+            result = results and values.of(model.split(results, ",")[1], "returned", path)
+        end
+        return result
     end
 end
 

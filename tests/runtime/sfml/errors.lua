@@ -28,10 +28,17 @@ for code, expected in pairs({
     ["shape:rotate(90)"] = "sf.Transformable.rotate: argument 1: expected sf.Angle, got integer; "
         .. "use sf.degrees(90) or sf.radians(90)",
     ["sf.sleep(0.5)"] = "sf.sleep: argument 1: expected sf.Time, got number; "
-        .. "use sf.seconds(0.5) or sf.milliseconds(0.5) or sf.microseconds(0.5)",
+        .. "use sf.seconds(0.5)",
+    ["sf.sleep(5)"] = "sf.sleep: argument 1: expected sf.Time, got integer; "
+        .. "use sf.seconds(5) or sf.milliseconds(5) or sf.microseconds(5)",
+    ["shape:setTextureRect({ 0, { 4, 4 } })"] = "sf.Shape.setTextureRect: argument 1: field 'position': "
+        .. "expected sf.Vector2i, got integer",
+    ["shape:move({ 1, 2 }, nil)"] = "sf.Transformable.move: argument 2: unexpected nil",
+    ["sf.RenderTexture.new():draw(shape, 10, 20)"] = "sf.RenderTarget.draw: argument 2: unexpected integer",
     ["vertex.position = 'here'"] = "sf.Vertex.position: expected sf.Vector2f, got string",
     ["return vertex.position + true"] = "sf.Vector2f.__add: operand 2: expected sf.Vector2f, got boolean",
-    ["sf.Keyboard.isKeyPressed(sf.Keyboard.Key.Esc)"] = "sf.Keyboard.isKeyPressed: argument 1: expected integer, got nil",
+    ["sf.Keyboard.isKeyPressed(sf.Keyboard.Key.Esc)"] = "sf.Keyboard.isKeyPressed: argument 1: "
+        .. "expected sf.Keyboard.Key or sf.Keyboard.Scan, got nil",
 }) do
     test(code, function() equal(messageOf("\n" .. code):match("[^\n]*"), "game.lua:2: " .. expected) end)
 end
@@ -45,7 +52,7 @@ end)
 test("a failed load's error has the path", function()
     for _, class in ipairs({ "Image", "Texture", "Font", "SoundBuffer", "Music", "InputSoundFile", "FileInputStream" }) do
         local message = messageOf(("sf.%s.new('assets/absent.dat')"):format(class))
-        assert(message:find("^game.lua:1: sf." .. class .. ".new: .*assets/absent.dat"), message)
+        assert(message:find("^game.lua:1: sf." .. class .. ".new: [^\n]*assets/absent.dat"), message)
     end
 end)
 
@@ -53,7 +60,7 @@ test("false comes with the reason, and true alone", function()
     local loaded, reason = sf.Shader.new():loadFromMemory("void main() { oops; }", sf.Shader.Type.Fragment)
     assert(loaded == false and reason:find("compile fragment shader.*oops"), reason)
     loaded, reason = sf.Image.new():loadFromFile("absent.png")
-    assert(loaded == false and reason:find("absent.png") and not reason:find("oops"), reason)
+    assert(loaded == false and reason:find("^absent.png: Failed to load image: %a") and not reason:find("oops"), reason)
     equal(table.pack(sf.Texture.new():resize({ 1, 1 })), { true, n = 1 })
     local bytes, why = sf.Image.new():saveToMemory("png")
     assert(bytes == nil and why:find("Failed to save"), why)

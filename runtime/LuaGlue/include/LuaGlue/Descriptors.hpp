@@ -138,7 +138,7 @@ enum class Assembly : std::uint8_t { No, ByName, ByNameOrOrder };
 
 /// A function that makes a class from another type, which errors suggest.
 struct Maker {
-    const char* from;  ///< "number", or the path of a class.
+    const char* from;  ///< "number", "integer", or the path of a class.
     const char* function;
 };
 

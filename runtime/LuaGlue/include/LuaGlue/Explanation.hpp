@@ -12,7 +12,7 @@ namespace lua_glue {
 
 namespace detail {
 
-/// `reason`, with the call's `paths` before it unless it names one of them. `paths` has a bit for each argument.
+/// `reason`, with the call's `paths` before it unless its first line names one. `paths` has a bit an argument.
 LUAGLUE_API std::string withPaths(Call& call, std::uint32_t paths, std::string reason);
 
 /// Throws the exception's own message, followed by the reason.

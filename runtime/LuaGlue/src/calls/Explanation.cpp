@@ -9,7 +9,7 @@ std::string withPaths(Call& call, std::uint32_t paths, std::string reason) {
     for (int index = 1; index <= call.count(); ++index) {
         if ((paths >> static_cast<unsigned int>(index) & 1U) == 0) continue;
         const char* path = lua_tostring(call.state(), index);
-        if (reason.find(path) != std::string::npos) return reason;
+        if (reason.find(path) < reason.find('\n')) return reason;
         names.append(names.empty() ? "" : ", ").append(path);
     }
     return names.empty() || reason.empty() ? names + reason : names + ": " + reason;

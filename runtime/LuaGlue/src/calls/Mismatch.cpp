@@ -48,14 +48,31 @@ struct Refusal {
     [[nodiscard]] std::pair<int, bool> closeness() const { return {index, expectedType().empty()}; }
 };
 
+/// The type that the signature declares for an argument, or nothing if it names no parameters.
+std::string_view declaredType(const Overload& overload, int index) {
+    std::string_view rest = overload.signature;
+    for (int passed = 0; passed < index; ++passed) {
+        const std::size_t colon = rest.find(": ");
+        if (colon == std::string_view::npos) return {};
+        rest.remove_prefix(colon + 2);
+    }
+    return rest.substr(0, rest.find_first_of(",)"));
+}
+
 Refusal refusalOf(lua_State* state, const Overload& overload) {
     Fit fit;
     Why why;
-    const int index = fitArguments(state, overload, fit, &why);
-    return {index, why.text};
+    Refusal refusal{fitArguments(state, overload, fit, &why), why.text};
+    // Only the signature knows an enum's name. A function type in it has colons of its own.
+    if (refusal.index != 0 && refusal.expectedType() == "integer" && !std::strstr(overload.signature, "fun(")) {
+        const std::string_view type = declaredType(overload, refusal.index);
+        const bool isEnum = type.find('.') != std::string_view::npos;
+        if (isEnum) refusal.cause.replace(std::strlen("expected "), std::strlen("integer"), type);
+    }
+    return refusal;
 }
 
-/// The refusal of the closest overload that takes `count` arguments. Its index is 0 if there is none.
+/// The refusal of the closest overload, if one takes `count` arguments. Otherwise its index is 0.
 Refusal closestRefusal(lua_State* state, std::span<const Overload> overloads, int count) {
     Refusal closest;
     std::set<std::string> types;
@@ -68,10 +85,24 @@ Refusal closestRefusal(lua_State* state, std::span<const Overload> overloads, in
         }
         if (refusal.closeness() == closest.closeness()) types.insert(refusal.expectedType());
     }
-    if (types.size() > 1) {
+    if (types.contains("string or table")) {
+        types.erase("string");
+        types.erase("table");
+    }
+    const bool isOfWrongType = !closest.expectedType().empty();
+    if (isOfWrongType) {
         std::string all;
         for (const std::string& type : types) all += (all.empty() ? "" : " or ") + type;
         closest.cause = "expected " + all + closest.cause.substr(closest.cause.find(", got "));
+    }
+    // An argument that a shorter overload accepts is not to blame, as in `draw(sprite, 10, 20)`.
+    for (const Overload& shorter : overloads) {
+        if (!isOfWrongType || shorter.count >= count) continue;
+        Refusal refusal = refusalOf(state, shorter);
+        if (refusal.index == 0) {
+            refusal = {shorter.count + 1, std::string("unexpected ") + typeNameOf(state, shorter.count + 1)};
+        }
+        if (refusal.index > closest.index) closest = refusal;
     }
     return closest;
 }
@@ -143,7 +174,8 @@ Match expectedClass(Why* why, const Class& type, lua_State* state, int index) no
     if (isNumber) lua_numbertocstring(state, index, argument);
     const char* joint = "; use";
     for (const Maker& maker : type.makers) {
-        if (std::strcmp(maker.from, isNumber ? "number" : typeNameOf(state, index)) != 0) continue;
+        const std::string_view from = maker.from;
+        if (from != typeNameOf(state, index) && !(isNumber && from == "number")) continue;
         const Why before = *why;
         refuse(why, "%s%s %s(%s)", before.text, std::exchange(joint, " or"), maker.function, argument);
     }

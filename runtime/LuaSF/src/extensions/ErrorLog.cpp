@@ -2,9 +2,11 @@
 
 #include <SFML/System/Err.hpp>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <ostream>
+#include <string_view>
 #include <utility>
 
 namespace lua_sf {
@@ -76,6 +78,16 @@ ErrorLog::ErrorLog() : tee_(Tee::install()), outer_(std::exchange(listeningLog, 
 
 ErrorLog::~ErrorLog() { listeningLog = outer_; }
 
-std::string ErrorLog::text() const { return text_.substr(0, text_.find_last_not_of(" \r\n") + 1); }
+std::string ErrorLog::text() const {
+    std::string text = text_.substr(0, text_.find_last_not_of(" \r\n") + 1);
+    // SFML gives the cause after two lines of paths, and an error screen may show only the first line.
+    constexpr std::string_view label = "\nReason: ";
+    if (const std::size_t start = text.find(label); start != std::string::npos) {
+        const std::string line = text.substr(start, text.find('\n', start + 1) - start);
+        text.erase(start, line.size());
+        text.insert(std::min(text.find('\n'), text.size()), ": " + line.substr(label.size()));
+    }
+    return text;
+}
 
 }  // namespace lua_sf
