@@ -55,15 +55,15 @@ fn a_header_may_depend_on_any_header_before_it() {
         ("Macro.hpp", "#ifndef MACRO_HPP\n#define MACRO_HPP\n#define NDEBUG\n#endif"),
         ("Standard.hpp", "#include <complex>\n#include <cassert>"),
         ("Forward.hpp", "namespace game { struct Late; }"),
-        ("Helper.hpp", "namespace hidden { struct Part { int size; }; inline int twice(int n) { return 2 * n; } }"),
-        ("Operator.hpp", "namespace hidden { inline int operator-(Part part) { return -part.size; } }"),
+        ("Helper.hpp", "namespace hidden { struct Piece { int size; }; inline int twice(int n) { return 2 * n; } }"),
+        ("Operator.hpp", "namespace hidden { inline int operator-(Piece part) { return -part.size; } }"),
         ("Head.hpp", "#pragma once\nnamespace hidden { struct Head {}; }\n#include \"Tail.hpp\""),
         ("Tail.hpp", "#pragma once\n#include \"Head.hpp\"\nnamespace hidden { struct Tail : Head {}; }"),
         ("Unused.hpp", "namespace game { struct Unused { int size; }; }"),
     ];
     earlier.iter().for_each(|(name, text)| context.write(name, format!("{text}\n")));
     // The parse skips these bodies, so only their words show what they need.
-    let uses = "int total() { assert(does not compile); return hidden::twice(-hidden::Part{}) + sizeof(hidden::Tail); }\n\
+    let uses = "int total() { assert(does not compile); return hidden::twice(-hidden::Piece{}) + sizeof(hidden::Tail); }\n\
                 float root() { return std::abs(std::complex<float>(3, 4)); }\nLate* late();";
     context.write("User.hpp", large_class("User", uses));
     context.write("Late.hpp", "namespace game { struct Late { int size; }; }\n");
