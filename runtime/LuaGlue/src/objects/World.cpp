@@ -71,7 +71,7 @@ World& World::open(lua_State* state) {
         setFinalizer(state, afterCollection);
         lua_insert(state, -2);
         *sentinel = new World;
-        (*sentinel)->collectAt = allowance;
+        (*sentinel)->collectAt = (*sentinel)->headroom = allowance;
         (*sentinel)->statics = Control::create(**sentinel, nullptr, nullptr, nullptr);
         lua_rawsetp(state, LUA_REGISTRYINDEX, &sentinelKey);
         lua_pop(state, 1);
@@ -121,12 +121,15 @@ void World::forgetAddress(const Control& control) noexcept {
 }
 
 void World::collectIfDue(lua_State* state) noexcept {
+    // What was live at the last collection may have been freed since, and must not be made up for with garbage.
+    collectAt = std::min(collectAt, 2 * nativeBytes + headroom);
     if (nativeBytes < collectAt || lua_gc(state, LUA_GCISRUNNING) != 1) return;
     lua_gc(state, LUA_GCCOLLECT);
     collectCycles(*this);
     // A collection costs time in proportion to Lua's heap, so that much native memory must pay for the next.
     const std::size_t heap = static_cast<std::size_t>(lua_gc(state, LUA_GCCOUNT)) * 1024;
-    collectAt = 2 * nativeBytes + std::max(allowance, heap);
+    headroom = std::max(allowance, heap);
+    collectAt = 2 * nativeBytes + headroom;
 }
 
 void World::chargeCollector(lua_State* state, std::size_t bytes) noexcept {

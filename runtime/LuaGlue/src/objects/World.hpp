@@ -45,6 +45,7 @@ struct World {
 
     std::size_t nativeBytes = 0;
     std::size_t collectAt = 0;
+    std::size_t headroom = 0;  ///< How far `collectAt` lies beyond twice the live native memory.
     std::size_t unpaidCharge = 0;
 
     /// Null before the first module opens and once the state is closing. Never raises.
