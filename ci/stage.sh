@@ -4,6 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 work=$root/target/ci
+filter=${LUASF_TEST_FILTER:-}
 export LUASF=$root/target/debug/luasf LUASF_CACHE_DIR=$work/cache LUASF_TEST_SYSROOT=$sysroot
 export CCACHE_DIR=$work/ccache CMAKE_GENERATOR=Ninja XDG_DATA_HOME=$work/saves
 
@@ -83,6 +84,8 @@ generated=$work/generated/output
 generate_bindings() {
   local workspace=${generated%/*} log=$work/generate.log
   mkdir -p "$workspace"
+  # The checkout's runtime/ takes the place of the one in luasf, which a filtered run does not rebuild.
+  ln -sfn "$root/runtime" "$workspace/runtime"
   debian_flags "$sysroot"
   "$LUASF" -C "$workspace" generate "${debian[@]}" 2>&1 >/dev/null | tee "$log"
   if grep -q '^warning:' "$log"; then
@@ -91,18 +94,19 @@ generate_bindings() {
   fi
 }
 
-# configure_tests DIR SYSROOT [CMAKE_ARG...] configures tests/runtime on the real bindings.
+# configure_tests DIR SYSROOT [CMAKE_ARG...] configures tests/runtime on the real bindings. The runtime compiles
+# fastest as one unit, but a filtered run compiles each source apart, so that an edit compiles only the edited file.
 configure_tests() {
   generate_bindings
   cmake -S "$root/tests/runtime" -B "$1" --toolchain "$2/toolchain.cmake" --log-level=WARNING --no-warn-unused-cli \
     -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache -DLUASF_SOURCE_DIR="$generated/LuaSF" -DLUASF_EXECUTABLE="$LUASF" \
-    -DLUASF_SFML_ROOT="$2/usr" -DLUASF_LUA_ROOT="$2/usr/src/lua" "${@:3}" >/dev/null
+    -DLUASF_SFML_ROOT="$2/usr" -DLUASF_LUA_ROOT="$2/usr/src/lua" -DLUAGLUE_SEPARATE_SOURCES="${filter:+ON}" "${@:3}" >/dev/null
 }
 
-# run_tests DIR [CTEST_ARG...] builds and runs them.
+# run_tests DIR [CTEST_ARG...] builds the tests, and runs those whose names match the filter.
 run_tests() {
   cmake --build "$1" -- --quiet
-  ctest --test-dir "$1" --output-on-failure --no-tests=error -j "$(nproc)" "${@:2}"
+  ctest --test-dir "$1" --output-on-failure --no-tests=error -j "$(nproc)" ${filter:+-R "$filter"} "${@:2}"
 }
 
 # each COMMAND... runs the command on each line of its input, on all cores.

@@ -1,18 +1,28 @@
 #!/bin/bash
 # Usage: ci/test.sh [--lint] [--compilers] [--full] [STAGE...]
+#        ci/test.sh STAGE -- FILTER
 #
-# Installs what is missing and runs every test. --lint adds the lints that need generated code, --compilers the other
-# hosts, compilers, libclangs and Luas, and --full those and the slow checks of other targets. These three options need
-# micromamba. A stage is a file of ci/stages/; naming some runs only those. Work is kept in target/ci.
+# Installs what is missing and runs the tests. A stage is a file of ci/stages/; CONTRIBUTING.md describes the stages,
+# the options and the filter. Work is kept in target/ci.
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-all=(rust quickstart binding libraries integration address-sanitizer thread-sanitizer)
-compilers=(other-hosts libclang mobile forks lua zig)
+all=(rust quickstart binding address-sanitizer thread-sanitizer)
+compilers=(libraries integration other-hosts libclang mobile forks lua zig)
+runtime_stages=(address-sanitizer thread-sanitizer lua arm64)
 named=()
-for argument; do
+export LUASF_TEST_FILTER=
+while (($#)); do
+  argument=$1
+  shift
   case $argument in
+    --)
+      [[ $# == 1 && $1 && ${#named[@]} == 1 && " rust ${runtime_stages[*]} " == *" ${named[0]} "* ]] ||
+        die "give one stage and one filter, as in: ci/test.sh rust -- mirrors. These take one: rust ${runtime_stages[*]}"
+      LUASF_TEST_FILTER=$1
+      shift
+      ;;
     --lint) all+=(lua-lint clang-tidy) ;;
     --compilers) all+=("${compilers[@]}") compilers=() ;;
     --full) all+=("${compilers[@]}" portability windows wine arm64 reproducible install benchmarks) compilers=() ;;
@@ -26,8 +36,17 @@ install_sysroot "$host_arch"
 install_mobile_compilers
 apt_install "libclang-rt-$LLVM_VERSION-dev" rclone strace unzip
 
-say "Building luasf"
-cargo build --locked --quiet --target-dir "$root/target"
+# Cargo builds luasf again after each edit to runtime/, which luasf embeds. The runtime's own tests read that folder from
+# the checkout, so a filtered run of them needs a new luasf only if another of its sources has changed.
+luasf_suits_filtered_run() {
+  local luasf=target/debug/luasf
+  [[ $LUASF_TEST_FILTER && ${named[0]} != rust && -x $luasf ]] &&
+    [[ -z $(find Cargo.* build.rs generator orchestrator variants -newer $luasf -print -quit) ]]
+}
+if ! luasf_suits_filtered_run; then
+  say "Building luasf"
+  cargo build --locked --quiet --target-dir "$root/target"
+fi
 
 times=()
 for stage in "${named[@]}"; do

@@ -36,7 +36,13 @@ luasf() {
 /// Each Markdown page, with its text.
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = files_under(&in_checkout("docs")).into_iter().map(|file| in_checkout("docs").join(file));
-    let others = ["README.md", "ARCHITECTURE.md", "runtime/game/README.md", "runtime/LuaSF/cmake/package/README.md"];
+    let others = [
+        "README.md",
+        "ARCHITECTURE.md",
+        "CONTRIBUTING.md",
+        "runtime/game/README.md",
+        "runtime/LuaSF/cmake/package/README.md",
+    ];
     docs.chain(others.map(in_checkout))
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))

@@ -156,7 +156,7 @@ impl<'a> Run<'a> {
             let inputs = || expand(&step["with"], &job.contexts);
             match step["uses"].as_str().map(|action| action.split('@').next().unwrap()) {
                 None => self.script(job, step, &environments)?,
-                Some("actions/cache") => {}
+                Some("actions/cache" | "mamba-org/setup-micromamba") => {}
                 Some("actions/checkout") => {
                     let origin = self.context.workspace.to_str().unwrap();
                     Repository { path: workspace.clone() }.git(&["clone", "--quiet", origin, "."]);

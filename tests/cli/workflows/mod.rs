@@ -38,6 +38,7 @@ fn workspace(rows: &str) -> Tiny {
 fn make_clone(tiny: &Tiny, test_script: &str) {
     tiny.write("Cargo.toml", "");
     tiny.write("orchestrator/workflows/mod.rs", "");
+    write_program(&tiny.path("ci/lint.sh"), "#!/bin/sh\n");
     write_program(&tiny.path("ci/test.sh"), &format!("#!/bin/sh\n{test_script}\n"));
 }
 

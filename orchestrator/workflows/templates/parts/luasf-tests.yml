@@ -1,11 +1,15 @@
 linux:
   runs-on: ubuntu-24.04
-  timeout-minutes: 120
+  timeout-minutes: 180
   steps:
     @CHECK_OUT@
     # The tests fill small file systems, which they mount in user namespaces. Ubuntu restricts those.
     - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-    - run: ci/test.sh
+    - uses: mamba-org/setup-micromamba@v2
+      with:
+        init-shell: none
+    - run: ci/lint.sh
+    - run: ci/test.sh --lint --full
 
 others:
   name: ${{ matrix.runner }}
