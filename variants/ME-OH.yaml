@@ -1,7 +1,7 @@
-# What the ME-OH variant adds to the rules before it. Its new declarations are bound from their types alone.
+# Rules for the ME-OH fork of SFML, applied after ME.yaml. The fork's new declarations need none.
 
 rules:
-  # On a 2IN1 device, each of these waits up to 3 s for the app's UI thread.
+  # On a HarmonyOS PC (device type 2in1), each of these functions waits up to 3 s for the app's UI thread.
   sf::WindowBase::{setTitle,setPosition,setSize,setMinimumSize,setMaximumSize,setVisible,requestFocus}: &waits {waits: true}
   sf::{WindowBase,RenderWindow}::setIcon: *waits
   sf::{WindowBase,Window}::{create,close}: *waits

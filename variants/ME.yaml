@@ -1,3 +1,3 @@
-# What the ME variant adds to the rules before it. Its new declarations are bound from their types alone.
+# Rules for the ME fork of SFML, applied after the SFML*.yaml files. The fork's new declarations need none.
 
 rules: {}

@@ -83,7 +83,8 @@ callbacks:
 rules:
   sf::{Drawable,Shape,InputStream,SoundStream,SoundRecorder}: {implement: true}
 
-  # SFML reads streams from inside C libraries and on the audio thread, where a script can neither fail nor wait.
+  # SFML reads streams inside C decoders and on the audio thread, where Lua can neither raise an error nor wait for the
+  # VM. StreamSource gives SFML a stream that is safe there.
   sf::{Image,Texture,SoundBuffer}::*(stream, ...): {passes: {stream: "lua_sf::StreamSource(call, stream).stream()"}}
   sf::{Font,Music,InputSoundFile}::*(stream):
     before: const lua_sf::StreamSource source(call, stream);
@@ -107,7 +108,7 @@ rules:
 
   sf::SoundSource::setEffectProcessor:
     call: lua_sf::setEffect(self, std::move(effectProcessor.value.function))
-  # These wait for an audio thread, which would never return if it were the caller.
+  # These functions wait for an audio thread, so calling one from a callback on that thread would deadlock.
   sf::{Sound,SoundStream,SoundSource,SoundRecorder}::stop: &waitsForAudio {before: lua_sf::refuseOnAudioThread();}
   sf::SoundSource::setEffectProcessor(_): *waitsForAudio
   sf::Sound::setBuffer: *waitsForAudio
@@ -118,7 +119,7 @@ rules:
 
   # Network
   lua_sf::extensions::add(_, socket, readyCallback): {retains: {socket: "{socket}"}}
-  # The point of a ready callback is to use its socket.
+  # A ready callback must be able to read from its socket, so the selector's sockets are not marked busy.
   sf::SocketSelector::dispatchReadyCallbacks: {runs_callbacks: true, before: lua_glue::leaveLinksUsable();}
   sf::TcpSocket::{disconnect,setupTls*}: {waits: true}
   sf::Http::{setHost,sendRequest}: {waits: true}
@@ -127,5 +128,5 @@ rules:
   sf::Ftp::{keepAlive,parentDirectory,sendCommand}: {waits: true}
   sf::Sftp::{resolvePath,getAttributes}: {waits: true}
   sf::{Dns::resolve,Dns::query*,Dns::getPublicAddress,IpAddress::resolve,IpAddress::getPublicAddress}: {waits: true}
-  # While a call waits, even a const call from another thread would race with it.
+  # These classes are not thread-safe. While one call waits outside the VM, even a const call would race with it.
   sf::{Ftp,Sftp,Http}: {exclusive: true}

@@ -1,7 +1,7 @@
-# SFML's preconditions: what it asserts, and what it assumes. The functions are in runtime/LuaSF/include/LuaSF/Checks.
-# docs/safety.md lists the limits that scripts meet.
+# SFML's preconditions, both those that it asserts and those that it only assumes. The lua_sf:: functions are documented
+# in runtime/LuaSF/include/LuaSF/Checks/. docs/safety.md lists the resulting limits for scripts.
 
-# requireSettings limits these.
+# lua_sf::requireSettings checks these fields only if they exist, so a fork that drops them must be reported.
 expects: [sf::ContextSettings::majorVersion, sf::ContextSettings::minorVersion]
 
 rules:
@@ -55,7 +55,7 @@ rules:
   sf::Time::operator/(_, std::int64_t): {requires: {"lua_sf::quotientFits(left, right)": *time}}
   sf::Time::operator%: {requires: {"lua_sf::quotientFits(left, right.asMicroseconds())": *time}}
 
-  # Whatever opens a file or a socket
+  # Functions that open a file or a socket
   sf::{Image,Texture,Font,Shader,SoundBuffer,Music,InputSoundFile,OutputSoundFile,FileInputStream}::*(std::filesystem::path, ...):
     &opens {checks: lua_sf::reclaimDescriptors(call), runs_callbacks: true}
   sf::{TcpSocket::connect,TcpListener::listen,TcpListener::accept,UdpSocket::bind,UdpSocket::UdpSocket}: *opens
@@ -63,7 +63,7 @@ rules:
   sf::{Ftp::connect,Ftp::download,Ftp::upload,Ftp::getDirectoryListing,Sftp::connect,Http::sendRequest}: *opens
   sf::SocketSelector::SocketSelector: {checks: lua_sf::requireDescriptors(call), runs_callbacks: true}
 
-  # Whatever talks to the display or makes an OpenGL context
+  # Functions that use the display or create an OpenGL context
   sf::{Window::Window,RenderWindow::RenderWindow,WindowBase::create,Window::create}:
     {checks: &display lua_sf::requireDisplay()}
   sf::Context::{Context,isExtensionAvailable}: {checks: *display}
@@ -96,12 +96,13 @@ rules:
   sf::RenderWindow::setIcon(icon): {checks: lua_sf::requireIconSize(icon.getSize())}
   sf::Cursor::*(pixels, size, hotspot): {checks: "lua_sf::requireCursor(size, hotspot)"}
   sf::WindowBase::waitEvent: {requires: {lua_sf::fitsClock(timeout): a timeout of under 290 years}}
+  # The first `before` clears the stored limit. It is the only one that runs if the script omits the argument.
   sf::WindowBase::setMinimumSize:
     checks: lua_sf::requireSizeLimits({minimumSize, lua_sf::sizeLimitsOf(call, self).maximum})
-    before: ["lua_sf::noteMinimumSize(call, self, {});", "lua_sf::noteMinimumSize(call, self, minimumSize);"]
+    before: ["lua_sf::trackMinimumSize(call, self, {});", "lua_sf::trackMinimumSize(call, self, minimumSize);"]
   sf::WindowBase::setMaximumSize:
     checks: lua_sf::requireSizeLimits({lua_sf::sizeLimitsOf(call, self).minimum, maximumSize})
-    before: ["lua_sf::noteMaximumSize(call, self, {});", "lua_sf::noteMaximumSize(call, self, maximumSize);"]
+    before: ["lua_sf::trackMaximumSize(call, self, {});", "lua_sf::trackMaximumSize(call, self, maximumSize);"]
 
   sf::WindowBase::getNativeHandle: {checks: "lua_sf::lendHandle(call, self)"}
   sf::*Window*::*(handle, ...): {checks: lua_sf::requireOpenHandle(handle.getHandle())}
@@ -190,14 +191,14 @@ rules:
     checks: lua_sf::requireSampleRate(sampleRate)
     before: lua_sf::stopSounds(call, self);
     after: lua_sf::rejoinRecordedSounds(call, self);
-  sf::SoundRecorder::setChannelCount: {before: "lua_sf::prepareForChannels(self, channelCount);"}
+  sf::SoundRecorder::setChannelCount: {before: "lua_sf::stopIfChannelCountChanges(self, channelCount);"}
 
   sf::InputSoundFile::{seek,read}: {requires: {self.getChannelCount() > 0: a file that is open}}
   sf::InputSoundFile::seek(timeOffset): {through: lua_sf::seek}
   sf::OutputSoundFile::*(filename, ...): {checks: "lua_sf::requireFileFormat(sampleRate, channelCount, channelMap)"}
-  sf::OutputSoundFile::OutputSoundFile(filename, ...): {after: "lua_sf::noteOpened(call, *result, true, channelCount);"}
-  sf::OutputSoundFile::{openFromFile,close}: {before: "lua_sf::noteOpened(call, self, false, 0);"}
-  sf::OutputSoundFile::openFromFile: {after: "lua_sf::noteOpened(call, self, result, channelCount);"}
+  sf::OutputSoundFile::OutputSoundFile(filename, ...): {after: "lua_sf::trackChannelCount(call, *result, true, channelCount);"}
+  sf::OutputSoundFile::{openFromFile,close}: {before: "lua_sf::trackChannelCount(call, self, false, 0);"}
+  sf::OutputSoundFile::openFromFile: {after: "lua_sf::trackChannelCount(call, self, result, channelCount);"}
   sf::OutputSoundFile::write: {checks: "lua_sf::requireWholeFrames(samples.size(), lua_sf::channelCountOf(call, self))"}
 
   # Network
@@ -206,8 +207,8 @@ rules:
   sf::Dns::*(hostname, ...): {checks: lua_sf::requireHostname(hostname)}
   sf::Packet::clear: {through: lua_sf::clearPacket}
 
-  "{sf::SocketSelector::add,lua_sf::extensions::add}": {after: "lua_sf::noteAdded(call, self, socket, result);"}
-  sf::SocketSelector::SocketSelector(copy): {after: "lua_sf::noteCopied(call, *result, copy);"}
+  "{sf::SocketSelector::add,lua_sf::extensions::add}": {after: "lua_sf::trackAddedSocket(call, self, socket, result);"}
+  sf::SocketSelector::SocketSelector(copy): {after: "lua_sf::trackCopiedSelector(call, *result, copy);"}
   sf::SocketSelector::remove: {call: "lua_sf::removeSocket(call, self, socket)"}
   sf::SocketSelector::clear: {before: "lua_sf::markStale(call, self);"}
   sf::SocketSelector::isReady: {through: lua_sf::isReady, passes: {socket: "call, socket"}}
@@ -216,7 +217,7 @@ rules:
 
   sf::TcpSocket::setupTls*(..., certificateChainSize, ...): {requires: {certificateChainData.size() > 0: a certificate}}
   sf::TcpSocket::setupTlsServer(..., privateKeySize, ...): {requires: {privateKeyData.size() > 0: a private key}}
-  sf::TcpSocket::setupTls*: {after: "lua_sf::noteHandshake(call, self, result);"}
+  sf::TcpSocket::setupTls*: {after: "lua_sf::trackHandshake(call, self, result);"}
   sf::TcpSocket::{connect,disconnect}: {before: "lua_sf::forgetHandshake(call, self);"}
   sf::TcpSocket::{send,receive}: {requires: {"!lua_sf::isShakingHands(call, self)": a TLS handshake that is complete}}
 

@@ -1,5 +1,6 @@
-# The functions of SFML 3.1.0 on whose signatures the rules depend. By them, the rules follow renamed parameters in other
-# headers, and leave changed functions unbound. This is the list `guarded` of output/LuaSF/coverage.json.
+# The signatures in SFML 3.1.0 that the rules were written for. In other headers, such as a fork's, the generator
+# compares against them to follow renamed parameters, and to leave changed functions unbound. This list is a copy of
+# `guarded` in output/LuaSF/coverage.json.
 
 expects:
   - lua_sf::extensions::SpriteBatch::add(const sf::Sprite& sprite)

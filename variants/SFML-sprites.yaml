@@ -1,4 +1,5 @@
-# What Lua gets for drawing many sprites. It is apart from SFML.yaml, whose `code` a user's edited copy may replace.
+# Rules for sf.SpriteBatch and the other additions for drawing many sprites. They are not in SFML.yaml, because a user's
+# edited copy of that file may replace its `code`.
 
 code: |
   #include <LuaSF/SpriteAdditions.hpp>
@@ -18,13 +19,13 @@ rules:
   lua_sf::extensions::{setRotation,rotate}Degrees({sf::Transformable,sf::View}, _):
     requires: {lua_sf::wraps(sf::degrees(degrees)): a finite angle of under 2 billion turns}
 
-  # The bulk setters work on a copy of the buffer's vertices.
-  sf::VertexBuffer::create: {after: "lua_sf::noteCreated(call, self, result);"}
-  sf::VertexBuffer::update(vertexBuffer): {after: "lua_sf::noteUpdated(call, self, result, vertexBuffer);"}
-  sf::VertexBuffer::VertexBuffer(copy): {after: "lua_sf::noteUpdated(call, *result, true, copy);"}
-  sf::VertexBuffer::swap: {after: "lua_sf::noteSwapped(call, self, right);"}
-  sf::swap(sf::VertexBuffer, _): {after: "lua_sf::noteSwapped(call, left, right);"}
+  # setPositions, setTexCoords and setColors need a shadow copy of the buffer, which these rules keep up to date.
+  sf::VertexBuffer::create: {after: "lua_sf::resetShadowCopy(call, self, result);"}
+  sf::VertexBuffer::update(vertexBuffer): {after: "lua_sf::updateShadowCopy(call, self, result, vertexBuffer);"}
+  sf::VertexBuffer::VertexBuffer(copy): {after: "lua_sf::updateShadowCopy(call, *result, true, copy);"}
+  sf::VertexBuffer::swap: {after: "lua_sf::swapShadowCopies(call, self, right);"}
+  sf::swap(sf::VertexBuffer, _): {after: "lua_sf::swapShadowCopies(call, left, right);"}
   sf::VertexBuffer::update(vertices):
-    after: lua_sf::noteUpdated(call, self, result, vertices.data(), self.getVertexCount(), 0);
+    after: lua_sf::updateShadowCopy(call, self, result, vertices.data(), self.getVertexCount(), 0);
   sf::VertexBuffer::update(vertices, vertexCount, offset):
-    after: lua_sf::noteUpdated(call, self, result, vertices.data(), vertices.size(), offset);
+    after: lua_sf::updateShadowCopy(call, self, result, vertices.data(), vertices.size(), offset);

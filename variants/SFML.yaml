@@ -1,4 +1,5 @@
-# What SFML's headers cannot say. docs/rules.md explains the format.
+# How to bind SFML: the names, buffers, lifetimes and memory sizes that its C++ types do not express. docs/rules.md
+# explains the format.
 
 headers: [SFML/System.hpp, SFML/Window.hpp, SFML/Graphics.hpp, SFML/Audio.hpp, SFML/Network.hpp, SFML/Window/Vulkan.hpp]
 namespaces: sf
@@ -7,7 +8,8 @@ manifest: sfml_api.json
 callback_scope: linked
 includes: [LuaSF/Text.hpp, LuaSF/Checks.hpp, LuaSF/Extensions.hpp]
 
-# What Lua gets beyond SFML's own declarations. It is `code`, so that a user's edited copy of that takes its place.
+# The types and functions that LuaSF adds to SFML's. They are included through `code` and not `headers`, so that a
+# user's edited copy of the released `code`, which declares them too, replaces this include.
 extensions: lua_sf::extensions
 code: |
   #include <LuaSF/Additions.hpp>
@@ -44,7 +46,7 @@ rules:
   sf::Time: {text: 'lua_glue::describe("seconds", {static_cast<double>(self.asMicroseconds()) / 1e6})'}
   sf::Angle: {text: 'lua_glue::describe("degrees", {self.asDegrees()})'}
 
-  # What can fail with a reason in sf::err
+  # Functions that write the reason for a failure to sf::err. Scripts get that text as a second result, or in the error.
   sf::*::{loadFrom*,openFrom*,saveTo*,createFrom*}: &explained {explained_by: lua_sf::ErrorLog}
   sf::Image::Image({filename,data,stream}, ...): *explained
   sf::{Texture::Texture,Font::Font,Shader::Shader,RenderTexture::RenderTexture,Cursor::Cursor}: *explained
@@ -63,6 +65,7 @@ rules:
     {exclude: booleans have no arithmetic}
   sf::priv::Vector4<bool>::Vector4(color): {exclude: SFML defines it only for numbers}
 
+  # Objects that hold a file, socket or window count as large, so that they are collected before handles run out.
   sf::{FileInputStream,WindowBase,Cursor,Font,Shader,SoundRecorder,InputSoundFile,OutputSoundFile}:
     {size: &handle lua_sf::handleBytes(self)}
   sf::{Socket,SocketSelector,Ftp,Sftp,Http}: {size: *handle}
@@ -75,6 +78,7 @@ rules:
   sf::GlResource: {exclude: it has no public members}
   sf::{GlFunctionPointer,VulkanFunctionPointer,Context::getFunction,Vulkan::getFunction,WindowBase::createVulkanSurface}:
     {exclude: Lua cannot call a native function pointer or use a Vulkan handle}
+  # The offsets let overloads tell these enums from sf::Style and sf::Keyboard::Key, since all are integers in Lua.
   sf::State: {offset: 0x10000}
   sf::Keyboard::Scan: {offset: 0x10000}
   sf::ContextSettings::Attribute: {flags: true}
@@ -113,6 +117,7 @@ rules:
   sf::Texture::update(pixels): {needs: {pixels: lua_sf::pixelBytes(self.getSize())}}
   sf::Texture::update(pixels, size, dest): {needs: {pixels: lua_sf::pixelBytes(size)}}
   sf::Texture::bind: {borrows: texture, nullable: texture}
+  # A new glyph may grow the font's texture for its character size, which the garbage collector should count.
   sf::Font::getGlyph*:
     {after: "lua_glue::holdsAtLeast(call, &self, lua_glue::slotFor(characterSize), lua_sf::pixelBytes(self.getTexture(characterSize).getSize()));"}
   sf::Font::setSmooth: {invalidates: false}
@@ -139,10 +144,10 @@ rules:
   sf::VertexBuffer::bind: {borrows: vertexBuffer, nullable: vertexBuffer}
 
   sf::Shader::bind: {borrows: shader, nullable: shader}
-  sf::Shader::loadFrom*: {after: "lua_sf::noteLoaded(call, self, result);"}
+  sf::Shader::loadFrom*: {after: "lua_sf::forgetUniformsIfLoaded(call, self, result);"}
   sf::Shader::setUniform(name, {float,int}): {call: "lua_sf::setUniform(call, self, name, x)"}
   sf::Shader::setUniform(name, sf::Glsl::{Vec,Ivec}{2,3,4}): {call: "lua_sf::setUniform(call, self, name, vector)"}
-  # A table of whole numbers goes as integers, which lose nothing on the way.
+  # A table of whole numbers takes the integer overloads, because a float would round large values.
   sf::Shader::setUniform(name, sf::Glsl::Ivec{2,3,4}): {prefer: true}
   sf::Shader::setUniform(name, bool): {checks: "lua_sf::requireUniform(call, self, name, lua_sf::uniformTypeOf(x))"}
   sf::Shader::setUniform(name, sf::Glsl::Bvec{2,3,4}): {checks: "lua_sf::requireUniform(call, self, name, lua_sf::uniformTypeOf(vector))"}
@@ -199,6 +204,7 @@ rules:
   sf::SocketSelector::clear: {releases: "*"}
   sf::Sftp::{getAttributes,getDirectoryListing}: {after: lua_sf::correctTimes(*result);}
 
+  # A request has no getters for a `size` rule, so each setter reports its memory to the garbage collector.
   sf::Http::Request::Request(uri, method, body):
     after:
       - lua_glue::holdsAtLeast(call, result, ":uri", uri.size());

@@ -1,4 +1,4 @@
-// Goes through a host's whole lifecycle, and runs a script on the way.
+// A minimal host, built to test that a package links and runs. It sets up a state, runs one script, and shuts down.
 #include <LuaSF.hpp>
 #include <lua.hpp>
 

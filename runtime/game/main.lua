@@ -5,6 +5,7 @@ window:setFramerateLimit(60)
 local player = game.Player.new({ 400, 300 })
 player:setFillColor(sf.Color.Yellow)
 
+--- Returns -1 while the key `less` is held, 1 while `more` is, and 0 for both or neither.
 ---@param less sf.Keyboard.Key
 ---@param more sf.Keyboard.Key
 ---@return integer

@@ -10,7 +10,7 @@ player:setOrigin(player:getLocalBounds():getCenter())
 player:setScale(0.25, 0.25)
 player:setPosition(400, 300)
 
--- What the game writes goes in its save folder.
+-- A player's copy of this folder may be read-only, so the game writes to its save folder.
 local savePath = game.saveFolder() .. "/position.txt"
 local saved = io.open(savePath)
 if saved then

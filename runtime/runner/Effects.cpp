@@ -39,11 +39,13 @@ std::size_t heapBytes(lua_State* state) {
 
 lua_glue::detail::RegistryKey receiverKey;
 
+/// A sound effect that runs in a VM of its own. Three threads take turns in that VM: the audio thread, a script that
+/// calls `send`, and a periodic cleaner.
 class IsolatedEffect {
 public:
-    /// `words` are the file, and then its arguments.
-    IsolatedEffect(const Game& game, std::span<char* const> words)
-        : game_(game), words_(words), folder_(toUtf8(absolute(fromUtf8(words[0])).parent_path())) {
+    /// `commandLine` holds the path of the effect's file, and then the file's arguments.
+    IsolatedEffect(const Game& game, std::span<char* const> commandLine)
+        : game_(game), commandLine_(commandLine), folder_(toUtf8(absolute(fromUtf8(commandLine[0])).parent_path())) {
         if (std::string error; !vm_.run(load, this, &error)) throw std::runtime_error(error);
         cleaning_.emplace(std::chrono::milliseconds(50), [this] { destroyClosedObjects(); });
     }
@@ -52,56 +54,61 @@ public:
 
     void process(const float* input, unsigned int& inputCount, float* output, unsigned int& outputCount,
                  unsigned int channels) {
-        if (!takeTurn(User::Block)) return Codec::bypass(input, inputCount, output, outputCount, channels);
+        if (!acquireVm(Occupant::Block)) return Codec::bypass(input, inputCount, output, outputCount, channels);
         effect_(input, inputCount, output, outputCount, channels);
-        collector_->runInRealTime([this](lua_State* state, lua_glue::Invocation&) { collectSome(state); });
-        user_ = User::Nobody;
+        collector_->runInRealTime([this](lua_State* state, lua_glue::Invocation&) { stepCollector(state); });
+        occupant_ = Occupant::Nobody;
     }
 
-    /// Calls the file's receiver with copies of the values from index 2 of `sender`. Throws its error.
+    /// Calls the receiver with copies of the values on the stack of `sender`, from index 2 on. Throws if the receiver
+    /// fails.
     void send(lua_State* sender) {
-        if (!takeTurn(User::Sender, std::chrono::seconds(5))) throw std::runtime_error("the effect does not respond");
+        if (!acquireVm(Occupant::Sender, std::chrono::seconds(5)))
+            throw std::runtime_error("the effect does not respond");
         std::string error;
         const int top = lua_gettop(sender);
         const bool succeeded = vm_.run(receive, sender, &error);
-        user_ = User::Nobody;
+        occupant_ = Occupant::Nobody;
         lua_settop(sender, top);
         if (!succeeded) throw std::runtime_error(error);
     }
 
 private:
-    enum class User : std::uint8_t { Nobody, Block, Cleaner, Sender };
+    enum class Occupant : std::uint8_t { Nobody, Block, Cleaner, Sender };
 
-    /// A block waits for the cleaner and a sender, which take microseconds. The wait is limited, because the destructor
-    /// of a sound in turn waits for the audio thread. A block never waits for another block.
-    bool takeTurn(User user, std::chrono::milliseconds patience = std::chrono::milliseconds(20)) noexcept {
-        const auto deadline = std::chrono::steady_clock::now() + patience;
-        for (User other = User::Nobody; !user_.compare_exchange_strong(other, user); other = User::Nobody) {
-            if (other == user || std::chrono::steady_clock::now() > deadline) return false;
+    /// Spins until the VM is free, and claims it for `occupant`. The cleaner and senders normally need only
+    /// microseconds. Returns false after `timeout`, because the cleaner may be destroying a sound, which waits for the
+    /// audio thread. Returns false at once if the same kind of occupant has the VM, so one block never waits for
+    /// another.
+    bool acquireVm(Occupant occupant, std::chrono::milliseconds timeout = std::chrono::milliseconds(20)) noexcept {
+        const auto deadline = std::chrono::steady_clock::now() + timeout;
+        for (Occupant other = Occupant::Nobody; !occupant_.compare_exchange_strong(other, occupant);
+             other = Occupant::Nobody) {
+            if (other == occupant || std::chrono::steady_clock::now() > deadline) return false;
             std::this_thread::yield();
         }
         return true;
     }
 
-    /// What a block closes or collects is left for another thread to destroy.
+    /// Destroys the objects that the effect has closed or collected. The audio thread must not run their destructors.
     void destroyClosedObjects() noexcept {
-        if (!takeTurn(User::Cleaner)) return;
+        if (!acquireVm(Occupant::Cleaner)) return;
         vm_.deliverPosted();
-        user_ = User::Nobody;
+        occupant_ = Occupant::Nobody;
     }
 
     static int load(lua_State* state) {
         auto& self = *static_cast<IsolatedEffect*>(lua_touserdata(state, 1));
         setExit(state, exitAtOnce, &self.vm_);
-        joinGame(state, self.game_);
+        attachGame(state, self.game_);
         if (!self.game_.isLooseScript) {
             forgetSearchPaths(state);
             searchModulesIn(state, ".");
         }
         searchModulesIn(state, self.folder_.c_str());
-        runFile(state, self.words_[0], self.words_.subspan(1));
+        runFile(state, self.commandLine_[0], self.commandLine_.subspan(1));
         lua_rawsetp(state, LUA_REGISTRYINDEX, &receiverKey);
-        if (!lua_isfunction(state, -1)) return luaL_error(state, "%s must return a function", self.words_[0]);
+        if (!lua_isfunction(state, -1)) return luaL_error(state, "%s must return a function", self.commandLine_[0]);
         return raisingExceptions(state, nullptr, [&] {
             self.effect_ = Codec::read(state, -1);
             self.collector_ = lua_glue::Callback::hold(state, -1, "collecting an effect's garbage");
@@ -120,9 +127,10 @@ private:
         return 0;
     }
 
-    // Another thread that did this would take the VM from a block. So it follows each block, in steps that keep up with
-    // what the block allocated. Any growth starts a cycle, since a small handle may hold much native memory.
-    void collectSome(lua_State* state) {
+    /// Runs a few steps of the garbage collector after a block, in proportion to what the block allocated. Collecting
+    /// on another thread would keep the VM from the next block. Any growth of the heap starts a cycle, because a small
+    /// userdata may hold much native memory.
+    void stepCollector(lua_State* state) {
         constexpr std::size_t bytesPerStep = 4096;
         const std::size_t growth = (std::max)(heapBytes(state), bytes_) - bytes_;
         isCollecting_ = isCollecting_ || growth != 0;
@@ -133,21 +141,21 @@ private:
     }
 
     const Game& game_;
-    std::span<char* const> words_;  ///< Valid only in the constructor.
+    std::span<char* const> commandLine_;  ///< Valid only in the constructor.
     std::string folder_;
     Vm vm_;
     Codec::Function effect_;
     std::shared_ptr<lua_glue::Callback> collector_;
     std::size_t bytes_ = 0;
     bool isCollecting_ = false;
-    std::atomic<User> user_{User::Nobody};
+    std::atomic<Occupant> occupant_{Occupant::Nobody};
     std::optional<lua_sf::PeriodicTask> cleaning_;
 };
 
 lua_glue::detail::RegistryKey loadedBytesKey;
 
-/// The collector sees only an effect's small handle. So this collects once the VMs that were loaded since the last time
-/// outweigh the script's own heap.
+/// Runs a full collection once the effect VMs that were loaded since the last one are larger than the script's own
+/// heap. The script's collector sees only a small function for each VM, and would let unused VMs pile up.
 void collectReplacedEffects(lua_State* state, std::size_t newBytes) {
     lua_rawgetp(state, LUA_REGISTRYINDEX, &loadedBytesKey);
     const std::size_t loaded = static_cast<std::size_t>(lua_tointeger(state, -1)) + newBytes;
@@ -158,7 +166,8 @@ void collectReplacedEffects(lua_State* state, std::size_t newBytes) {
     if (isDue) lua_gc(state, LUA_GCCOLLECT);
 }
 
-/// A table with weak keys, from each effect's function to a userdata that holds an EffectReference*.
+/// The registry key of a table with weak keys. It maps each function that `loadEffect` returned to a userdata that
+/// holds an EffectReference*.
 lua_glue::detail::RegistryKey loadedEffectsKey;
 using EffectReference = std::weak_ptr<IsolatedEffect>;
 
@@ -183,8 +192,9 @@ void pushLoadedEffects(lua_State* state) {
     lua_rawsetp(state, LUA_REGISTRYINDEX, &loadedEffectsKey);
 }
 
-/// Notes that the function on top of the stack stands for `effect`. Throws; never raises.
-void noteLoaded(lua_State* state, const std::shared_ptr<IsolatedEffect>& effect) {
+/// Records that the function on top of the stack is `effect`, so that `send` can find it. Throws on failure, and never
+/// raises a Lua error.
+void registerEffect(lua_State* state, const std::shared_ptr<IsolatedEffect>& effect) {
     lua_pushvalue(state, -1);
     lua_glue::protect(state, 1, 0, [&](lua_State* inner) {
         pushLoadedEffects(inner);
@@ -218,12 +228,13 @@ int loadEffect(lua_State* state) {
     for (int index = 1; index <= count; ++index) luaL_checkstring(state, index);
     std::size_t bytes = 0;
     raisingExceptions(state, nullptr, [&] {
-        std::vector<char*> words;
-        for (int index = 1; index <= count; ++index) words.push_back(const_cast<char*>(lua_tostring(state, index)));
-        const auto effect = std::make_shared<IsolatedEffect>(gameOf(state), words);
+        std::vector<char*> commandLine;
+        for (int index = 1; index <= count; ++index)
+            commandLine.push_back(const_cast<char*>(lua_tostring(state, index)));
+        const auto effect = std::make_shared<IsolatedEffect>(gameOf(state), commandLine);
         bytes = effect->bytes();
         Codec::push(state, [effect](auto&&... block) { effect->process(block...); });
-        noteLoaded(state, effect);
+        registerEffect(state, effect);
         return 1;
     });
     collectReplacedEffects(state, bytes);

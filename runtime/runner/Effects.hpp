@@ -4,11 +4,12 @@ struct lua_State;
 
 namespace lua_sf::runner {
 
-/// `loadEffect(path, ...)`: runs a file in a VM of its own, and returns the effect function that the file returns.
-/// Nothing else uses that VM, so the effect gets every block.
+/// The Lua function `loadEffect(path, ...)`. Runs a file in a new VM, and returns the sound effect that the file
+/// returns. The game's script never holds that VM, so the effect processes every block.
 int loadEffect(lua_State* state);
 
-/// `send(effect, ...)`: between two blocks, calls the second function that the effect's file returned.
+/// The Lua function `send(effect, ...)`. Between two blocks, calls the receiver, which is the second function that the
+/// effect's file returned, with copies of the values.
 int sendToEffect(lua_State* state);
 
 }  // namespace lua_sf::runner

@@ -18,7 +18,7 @@ struct Log {
     std::mutex mutex;
     std::optional<Game> game;
     std::string writtenTo;
-    int room = 100;
+    int limitedErrorsLeft = 100;
 };
 
 /// Never destroyed, since an effect may fail while the process exits.
@@ -30,8 +30,8 @@ Log& theLog() {
 void appendToLog(const char* message, Logging logging) {
     Log& log = theLog();
     const std::lock_guard lock(log.mutex);
-    if (!log.game || (logging == Logging::WhileFew && log.room == 0)) return;
-    log.room -= logging == Logging::WhileFew ? 1 : 0;
+    if (!log.game || (logging == Logging::Limited && log.limitedErrorsLeft == 0)) return;
+    log.limitedErrorsLeft -= logging == Logging::Limited ? 1 : 0;
     log.writtenTo.clear();
     try {
         const Path path = log.game->saveFolder() / "error.log";
@@ -42,7 +42,7 @@ void appendToLog(const char* message, Logging logging) {
         file << date.data() << ", " << log.game->name << ' ' << log.game->version << " on " << systemName << '\n';
         if (file << message << "\n\n" << std::flush) log.writtenTo = toUtf8(path);
     } catch (const std::exception&) {
-        // Without a save folder, stderr and the dialog still have the error.
+        // The save folder cannot be created. The error still reaches stderr and the dialog.
     }
 }
 
@@ -50,7 +50,7 @@ void appendToLog(const char* message, Logging logging) {
 
 void logErrorsOf(const Game& game) { theLog().game = game; }
 
-std::string errorLog() {
+std::string errorLogPath() {
     const std::lock_guard lock(theLog().mutex);
     return theLog().writtenTo;
 }

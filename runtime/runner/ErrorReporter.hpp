@@ -12,24 +12,25 @@ namespace lua_sf::runner {
 
 struct Game;
 
-/// A callback can fail in every frame, so only the first such errors of a run are logged.
-enum class Logging : std::uint8_t { WhileFew, Always };
+/// Whether an error goes to error.log. A callback can fail in every frame, so only the first 100 `Limited` errors of a
+/// run are logged.
+enum class Logging : std::uint8_t { Limited, Always };
 
-/// Writes one line to stderr, after whatever the script has printed, and to the log if there is one.
-void report(const char* message, Logging logging = Logging::WhileFew);
+/// Flushes stdout, and writes the message to stderr. After `logErrorsOf`, also appends it to the log.
+void report(const char* message, Logging logging = Logging::Limited);
 
-/// From now on, `report` also appends to error.log in the game's save folder. Call it before any VM exists.
+/// Makes `report` also append to error.log in the game's save folder. Call it before any VM exists.
 void logErrorsOf(const Game& game);
 
-/// The log's path if the last error was written to it, or else nothing.
-std::string errorLog();
+/// The path of error.log if the last logged error was written successfully, or else an empty string.
+std::string errorLogPath();
 
-/// Prints a state's deferred callback errors from another thread, so they show while the script is busy.
+/// Reports a state's deferred callback errors from a background thread, so that they appear while the script is busy.
 class ErrorReporter {
 public:
     explicit ErrorReporter(lua_State* state);
 
-    /// Prints the errors that are left.
+    /// Reports the errors that are still queued.
     ~ErrorReporter();
 
     ErrorReporter(const ErrorReporter&) = delete;

@@ -42,7 +42,8 @@ Path Game::saveFolder() const {
     return saves;
 }
 
-// A game's folder is the current one. Its full path could hold `;` or `?`, which `require` cannot search.
+// A game's folder is the working directory. It is spelled "." because its full path could contain `;` or `?`, which are
+// special in Lua's search paths.
 std::string Game::moduleFolder() const { return isLooseScript ? toUtf8(folder) : "."; }
 
 }  // namespace lua_sf::runner

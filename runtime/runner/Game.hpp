@@ -9,35 +9,38 @@ struct lua_State;
 
 namespace lua_sf::runner {
 
-/// `luasf` writes this file beside a game's program: lines `name=NAME`, `folder=PATH`, and maybe `version=VERSION` and
-/// `shipped=yes`.
+/// The file beside a program that names its game. `luasf ship` and `luasf_add_game` write it. It has the lines
+/// `name=NAME` and `folder=PATH`, and optionally `version=VERSION` and `shipped=yes`.
 constexpr const char* linkFile = "luasf-game.txt";
 
+/// The game that the host runs.
 struct Game {
-    /// The game that a program's link file names, if the program has that file.
+    /// Reads the `linkFile` of `program`. Returns nullopt if there is none.
     static std::optional<Game> linkedTo(const Path& program);
 
-    /// The game in a folder, or the one that a script stands for.
+    /// The game in a folder. For a path to a script, a game whose folder is the script's.
     static Game at(const Path& folderOrScript);
 
-    /// Creates the folder if need be. Throws.
+    /// The folder for this game's saved files. Creates it if needed, and throws if that fails.
     [[nodiscard]] Path saveFolder() const;
 
-    /// Where `require` looks first.
+    /// The folder that `require` searches first.
     [[nodiscard]] std::string moduleFolder() const;
 
     std::string name;
     Path folder;  ///< Absolute.
     std::string version;
+    /// Whether `luasf ship` packed the game. Errors then also go to error.log and to a dialog.
     bool isShipped = false;
-    /// A script that was named by itself keeps the current folder.
+    /// Whether a single script is run, and not a game's folder. The working directory and Lua's search paths then stay.
     bool isLooseScript = false;
 };
 
-/// Gives a state the module `LuaSF.game`. `game` must outlive the state. Raises Lua errors.
-void joinGame(lua_State* state, const Game& game);
+/// Makes `require("LuaSF.game")` work in `state`, and calls `journalWrites`. `game` must outlive the state. Raises Lua
+/// errors.
+void attachGame(lua_State* state, const Game& game);
 
-/// The game that `joinGame` gave the state.
+/// The game that was passed to `attachGame`.
 const Game& gameOf(lua_State* state);
 
 }  // namespace lua_sf::runner

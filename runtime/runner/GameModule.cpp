@@ -1,4 +1,4 @@
-// require("LuaSF.game"). stub/LuaSF.game.d.lua describes it.
+// The Lua module `LuaSF.game`, which stub/LuaSF.game.d.lua documents.
 
 #include <LuaGlue/Filesystem.hpp>
 #include <LuaGlue/LuaGlue.hpp>
@@ -15,9 +15,10 @@ namespace {
 
 char gameKey;
 
-/// Returns as io.open does: `value`, or nil and a message.
+/// The results of a file operation in the style of io.open: `value`, or nil and a message.
 template <class T>
-lua_glue::MultipleResults outcome(lua_glue::StateView lua, const Path& path, std::error_code error, const T& value) {
+lua_glue::MultipleResults valueOrError(lua_glue::StateView lua, const Path& path, std::error_code error,
+                                       const T& value) {
     if (error) return {lua_glue::nil, MakeObject(lua, toUtf8(path) + ": " + error.message())};
     return {MakeObject(lua, value)};
 }
@@ -31,17 +32,17 @@ lua_glue::MultipleResults listFolder(lua_glue::StateView lua, const std::optiona
         names.push_back(toUtf8(entry->path().filename()));
     }
     std::sort(names.begin(), names.end());
-    return outcome(lua, path, error, names);
+    return valueOrError(lua, path, error, names);
 }
 
 lua_glue::MultipleResults makeFolder(lua_glue::StateView lua, const Path& path) {
     std::error_code error;
     create_directories(path, error);
-    return outcome(lua, path, error, true);
+    return valueOrError(lua, path, error, true);
 }
 
-/// With forward slashes on every system.
-std::string textOf(const Path& folder) {
+/// The path in UTF-8, with forward slashes on every system.
+std::string toGenericUtf8(const Path& folder) {
     const auto text = folder.generic_u8string();
     return {text.begin(), text.end()};
 }
@@ -49,8 +50,8 @@ std::string textOf(const Path& folder) {
 int openGame(lua_State* state) {
     return lua_glue::detail::raisingExceptions(state, nullptr, [state, &game = gameOf(state)] {
         const lua_glue::Table module = lua_glue::StateView(state).create_table_with("system", systemName);
-        module["folder"] = [&game] { return textOf(game.folder); };
-        module["saveFolder"] = [&game] { return textOf(game.saveFolder()); };
+        module["folder"] = [&game] { return toGenericUtf8(game.folder); };
+        module["saveFolder"] = [&game] { return toGenericUtf8(game.saveFolder()); };
         module["list"] = listFolder;
         module["makeFolder"] = makeFolder;
         return module.push(state);
@@ -59,7 +60,7 @@ int openGame(lua_State* state) {
 
 }  // namespace
 
-void joinGame(lua_State* state, const Game& game) {
+void attachGame(lua_State* state, const Game& game) {
     lua_pushlightuserdata(state, const_cast<Game*>(&game));
     lua_rawsetp(state, LUA_REGISTRYINDEX, &gameKey);
     preload(state, "LuaSF.game", openGame);

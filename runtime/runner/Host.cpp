@@ -1,4 +1,5 @@
-// Arguments, and every path that Lua opens, are UTF-8. On Windows, luasf_use_utf8 sees to that.
+// Implements `runHost`. Arguments and all paths that Lua opens are UTF-8. On Windows, the manifest that the CMake
+// function luasf_use_utf8 adds makes them so.
 
 #include <LuaSF/Host.hpp>
 
@@ -57,7 +58,7 @@ int openRunner(lua_State* state) {
 int runScript(lua_State* state) {
     auto& program = *static_cast<Program*>(lua_touserdata(state, 1));
     preload(state, "LuaSF.runner", openRunner);
-    joinGame(state, program.game);
+    attachGame(state, program.game);
     setExit(state, shutDownAndExit, &program);
     if (!program.game.isLooseScript) forgetSearchPaths(state);
     searchModulesIn(state, program.moduleFolder.c_str());
@@ -70,7 +71,7 @@ int runScript(lua_State* state) {
     return 0;
 }
 
-/// Reports an error that ends the program, and returns the text for a player.
+/// Reports an error that ends the program, and returns the text for the player's dialog.
 std::string reportFatal(const Game& game, std::string error) {
     if (const std::string messages = lastSfmlMessages(); !messages.empty()) {
         error += "\nSFML's last messages:\n" + messages;
@@ -80,11 +81,12 @@ std::string reportFatal(const Game& game, std::string error) {
     std::size_t shown = (std::min)(error.size(), mostBytesShown);
     while (shown > 0 && (error[shown] & 0xC0) == 0x80) --shown;
     std::string text = game.name + " has stopped because of an error.\n\n" + error.substr(0, shown);
-    if (const std::string log = errorLog(); !log.empty()) text += "\n\nThis is also in " + log;
+    if (const std::string log = errorLogPath(); !log.empty()) text += "\n\nThis is also in " + log;
     return text;
 }
 
-/// Without a game to run: a developer gets the usage, and a player who moved the program gets the reason.
+/// Reports that there is no game to run, and returns the exit status. A developer gets the usage of `luasf run`, and a
+/// player who has moved the program gets the reason.
 int explainUsage(const Path& program) {
     const std::string name = toUtf8(program.stem());
     if (name == "luasf-run") {
@@ -98,13 +100,13 @@ int explainUsage(const Path& program) {
     return usageError;
 }
 
-int run(std::vector<char*> words, std::span<const HostModule> modules) {
-    const Path programFile = programPath(words[0]);
+int run(std::vector<char*> commandLine, std::span<const HostModule> modules) {
+    const Path programFile = programPath(commandLine[0]);
     std::optional<Game> game = Game::linkedTo(programFile);
     if (game) {
-        words.insert(words.begin() + 1, nullptr);
-    } else if (words.size() > 1 && *words[1] != '\0') {
-        game = Game::at(fromUtf8(words[1]));
+        commandLine.insert(commandLine.begin() + 1, nullptr);  // The script's place, filled in below.
+    } else if (commandLine.size() > 1 && *commandLine[1] != '\0') {
+        game = Game::at(fromUtf8(commandLine[1]));
     } else {
         return explainUsage(programFile);
     }
@@ -119,10 +121,10 @@ int run(std::vector<char*> words, std::span<const HostModule> modules) {
     try {
         if (!game->isLooseScript) {
             std::filesystem::current_path(game->folder);
-            words[0] = self.data();
-            words[1] = entry.data();
+            commandLine[0] = self.data();
+            commandLine[1] = entry.data();
         }
-        Program program(*game, words, modules);
+        Program program(*game, commandLine, modules);
         std::string error;
         if (program.vm.run(runScript, &program, &error)) return EXIT_SUCCESS;
         forPlayer = reportFatal(*game, error);

@@ -9,7 +9,8 @@ namespace {
 
 constexpr int deepestTable = 16;
 
-/// `copies` is the index in `target` of a table from the address of each original table to its copy.
+/// Pushes onto `target` a deep copy of the value at `index` of `source`. `copies` is the stack index in `target` of a
+/// table that maps the address of each table in `source` to its copy.
 void copyValue(lua_State* source, int index, lua_State* target, int copies, int depth) {
     luaL_checkstack(target, 3, "too many parameters");
     std::size_t size = 0;

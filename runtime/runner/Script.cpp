@@ -31,7 +31,8 @@ void prependSearchPath(lua_State* state, const char* field, const char* pattern,
     lua_pop(state, 1);
 }
 
-/// Pushes the error at index 1 as text. A plain table's address would tell nobody anything, so its fields are listed.
+/// Pushes the error value at index 1 as text, and returns that text. A table without __tostring is shown by its fields,
+/// which say more than its address.
 const char* describeError(lua_State* state) {
     if (!lua_istable(state, 1) || luaL_getmetafield(state, 1, "__tostring") != LUA_TNIL) {
         return luaL_tolstring(state, 1, nullptr);

@@ -13,7 +13,7 @@
 namespace lua_sf::runner {
 namespace {
 
-/// Passes a stream's text on to the buffer that it had, and keeps the last lines.
+/// A stream buffer that forwards text to the stream's previous buffer, and keeps the last lines.
 class Tail final : public std::streambuf {
 public:
     void follow(std::ostream& stream) { next_ = stream.rdbuf(this); }

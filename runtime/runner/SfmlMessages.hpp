@@ -4,11 +4,11 @@
 
 namespace lua_sf::runner {
 
-/// SFML's exceptions name neither the file nor the reason. Those go to sf::err, which a player cannot see, so from now
-/// on its last lines are kept too. Call it before any thread uses SFML.
+/// Starts keeping the last lines that SFML writes to sf::err, for the report of a fatal error: a player cannot see
+/// stderr. Call it before any thread uses SFML.
 void keepSfmlMessages();
 
-/// The lines that were kept, or nothing.
+/// The lines that have been kept since `keepSfmlMessages`. Empty if there are none.
 std::string lastSfmlMessages();
 
 }  // namespace lua_sf::runner

@@ -13,7 +13,7 @@ namespace {
 
 int openLibraries(lua_State* state) {
     luaL_openlibs(state);
-    // So that a script written for a stock interpreter runs unchanged.
+    // A script that was written for the standalone Lua interpreter starts with `require "LuaSF"`.
     preload(state, "LuaSF", luaopen_LuaSF);
     return 0;
 }
@@ -59,7 +59,7 @@ void Vm::exitAtOnce(int status) noexcept {
 }
 
 void Vm::close() noexcept {
-    // Released first, because a finalizer can call os.exit and come back here.
+    // `state_` is cleared first, because a finalizer may call os.exit, which calls this function again.
     lua_State* state = state_.release();
     if (state == nullptr) return;
 

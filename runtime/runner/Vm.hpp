@@ -20,19 +20,19 @@ public:
     Vm(const Vm&) = delete;
     Vm& operator=(const Vm&) = delete;
 
-    /// Enters the VM and calls `body` with `context` as a light userdata. On an error it returns false, and prints
-    /// the message unless `error` takes it.
+    /// Enters the VM, and calls `body` in protected mode with `context` as a light userdata. Returns false on a Lua
+    /// error. The message is stored in `*error`, or reported if `error` is null.
     bool run(lua_CFunction body, void* context, std::string* error = nullptr);
 
     /// Enters the VM to run the work that other threads have left for it, such as destroying closed objects.
     void deliverPosted() noexcept;
 
-    /// Quiesces, prints the last deferred errors, shuts down and closes. It may be called from inside run() by a
-    /// caller that never returns to Lua. Repeatable.
+    /// Reports the last deferred errors, shuts LuaSF down and closes the state. A second call does nothing. Code inside
+    /// `run` may call this only if it never returns to Lua, as os.exit does.
     void close() noexcept;
 
-    /// Prints the last deferred errors and ends the process without closing anything. Closing would destroy sounds, and
-    /// on the audio thread that waits for itself.
+    /// Reports the last deferred errors and ends the process without closing the state. For os.exit on the audio
+    /// thread, where destroying a sound would deadlock.
     [[noreturn]] void exitAtOnce(int status) noexcept;
 
 private:

@@ -31,24 +31,25 @@ void listWrite(const char* name) {
     std::ofstream(journal().file, std::ios::app | std::ios::binary) << toUtf8(path) << '\0';
 }
 
-/// A function that changes the files that are named by its arguments `first` to `last`.
+/// A Lua function that changes files. Its arguments `first` to `last` are their paths.
 struct Writer {
     const char* global;
-    const char* type;  ///< Null for a function of the global table itself.
+    const char* type;  ///< The class within `global`, or null if the function is directly in `global`.
     const char* name;
     int first;
     int last;
-    int mode;  ///< The argument that says whether the function writes at all, or 0.
+    int mode;  ///< The index of an argument like io.open's mode, or 0 if the function always writes.
 };
 
-// These write the kinds of file that are watched.
+// Sound files are not watched, so the functions that write them are not listed.
 constexpr Writer writers[] = {{"io", nullptr, "open", 1, 1, 2},
                               {"io", nullptr, "output", 1, 1, 0},
                               {"os", nullptr, "remove", 1, 1, 0},
                               {"os", nullptr, "rename", 1, 2, 0},
                               {"sf", "Image", "saveToFile", 2, 2, 0}};
 
-/// Its upvalues are the Writer and the function that it stands in for.
+/// Records the paths among its arguments, then calls the original function. Upvalue 1 is the Writer, and upvalue 2 the
+/// original.
 int listAndCall(lua_State* state) {
     const Writer& writer = *static_cast<const Writer*>(lua_touserdata(state, lua_upvalueindex(1)));
     const auto textAt = [&](int index) {
@@ -59,11 +60,11 @@ int listAndCall(lua_State* state) {
             try {
                 listWrite(textAt(index));
             } catch (const std::exception&) {
-                // What is no path names no file, and the function itself says so.
+                // The argument is not a valid path. The original function reports that.
             }
         }
     }
-    // Run in this frame, Lua's own functions name the script's line in their errors.
+    // Lua's own functions are called directly, without a new call frame, so that their errors name the script's line.
     if (writer.type == nullptr) return lua_tocfunction(state, lua_upvalueindex(2))(state);
     lua_pushvalue(state, lua_upvalueindex(2));
     lua_insert(state, 1);

@@ -4,9 +4,9 @@ struct lua_State;
 
 namespace lua_sf::runner {
 
-/// Under `luasf run --watch`, makes the state list each file that it is about to change, so that the watcher can tell
-/// the game's writes from the user's. The list is the file LUASF_WRITE_JOURNAL: absolute paths, each ended by a zero
-/// byte. Raises Lua errors.
+/// If LUASF_WRITE_JOURNAL is set, wraps the Lua functions that change files, so that each path is first appended to the
+/// file that the variable names: absolute, and ended by a zero byte. `luasf run --watch` reads that journal to tell the
+/// game's own writes from the user's edits. Raises Lua errors.
 void journalWrites(lua_State* state);
 
 }  // namespace lua_sf::runner

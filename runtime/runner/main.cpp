@@ -1,4 +1,4 @@
-// The program behind `luasf run`, and that of every shipped game without C++.
+// luasf-run: the program that `luasf run` starts, and that ships with every game that has no C++.
 
 #include <LuaSF/Host.hpp>
 

@@ -1,6 +1,10 @@
 #pragma once
 
-// The special codecs that callback_codecs.json names. docs/callbacks.md has their contracts.
+// Codecs for SFML's callbacks whose signatures have no automatic Lua form. callback_codecs.json lists them, and
+// docs/callbacks.md describes the Lua function that each expects.
+//
+// A codec's `read` wraps the Lua function at a stack index in a std::function. `allowsNil` says whether nil is accepted
+// too, as an empty function.
 
 #include <LuaGlue/Callback.hpp>
 #include <LuaSF/EffectCodec.hpp>
@@ -16,29 +20,33 @@
 
 namespace lua_sf::callback {
 
+/// The callback of `Text::setGlyphPreProcessor`, which may change each glyph's style, colours and outline.
 struct LUASF_API GlyphPreProcessorCodec {
     static constexpr bool allowsNil = true;
     static sf::Text::GlyphPreProcessor read(lua_State* state, int index);
 };
 
+/// The callback of `Sftp::download`. The Lua function gets each block as a string, and returns whether to continue.
 struct LUASF_API SftpDownloadBufferCodec {
     static constexpr bool allowsNil = false;
     static std::function<bool(const void*, std::size_t)> read(lua_State* state, int index);
 };
 
+/// The callback of `Sftp::upload`. The Lua function gets the buffer's capacity, and returns the next bytes to send.
 struct LUASF_API SftpUploadBufferCodec {
     static constexpr bool allowsNil = false;
     static std::function<bool(void*, std::size_t&)> read(lua_State* state, int index);
 };
 
-/// Queues each notification for the next time that a host's thread enters or leaves the VM.
+/// The callback of `PlaybackDevice::setNotificationCallback`, which SFML calls on its own thread. Each notification is
+/// queued, and the Lua function runs when a host thread next enters or leaves the VM.
 struct LUASF_API NativeThreadBoundaryCodec {
     static constexpr bool allowsNil = true;
     static sf::PlaybackDevice::NotificationCallback read(lua_State* state, int index);
 };
 
-/// The Lua function at `index` as an `Fn`, which is empty for a nil that the codec allows. The caller holds the VM.
-/// Throws std::runtime_error for any other value; never raises.
+/// Converts the Lua function at `index` to the std::function type `Fn`. If the codec allows nil, nil gives an empty
+/// `Fn`. Any other value throws std::runtime_error. The caller must hold the VM. Never raises a Lua error.
 template <class Fn, class Codec>
 Fn from_object(lua_State* state, int index) {  // NOLINT(readability-identifier-naming): hosts rely on the name
     if (Codec::allowsNil && lua_isnoneornil(state, index)) return {};
@@ -46,8 +54,8 @@ Fn from_object(lua_State* state, int index) {  // NOLINT(readability-identifier-
     return Codec::read(state, index);
 }
 
-/// Pushes `function`, or nil if it is empty, and returns its stack index. For codecs with the direction `toLua`. The
-/// caller holds the VM. Throws; never raises.
+/// Pushes a Lua function that calls `function`, or nil if `function` is empty, and returns its stack index. The codec
+/// must have `push`. The caller must hold the VM. Throws on failure, and never raises a Lua error.
 template <class Fn, class Codec>
 int to_object(lua_State* state, Fn function) {  // NOLINT(readability-identifier-naming): hosts rely on the name
     lua_glue::reserveStack(state, 1);
@@ -59,10 +67,10 @@ int to_object(lua_State* state, Fn function) {  // NOLINT(readability-identifier
     return lua_gettop(state);
 }
 
-// The same two for a lua_glue::Object and a lua_glue::StateView, which enter the VM themselves. Those types are
+// The overloads below take a lua_glue::Object and a lua_glue::StateView, and enter the VM themselves. Those types are
 // template parameters so that the bindings, which include this header, need not include <LuaGlue/LuaGlue.hpp>.
 
-/// `label` names the callback in deferred errors.
+/// Converts a handle on a Lua function to the std::function type `Fn`. `label` names the callback in deferred errors.
 template <class Fn, class Codec, class Object>
     requires std::is_class_v<Object>
 Fn from_object(const Object& function, std::string_view label = {}) {  // NOLINT(readability-identifier-naming)
@@ -71,7 +79,8 @@ Fn from_object(const Object& function, std::string_view label = {}) {  // NOLINT
     return function.template as<lua_glue::Coded<Fn, Codec>>().function;
 }
 
-/// A native function defers no errors, so it has no use for a label.
+/// Returns a lua_glue::Object with a Lua function that calls `function`. The label is ignored, because a native
+/// function has no deferred errors.
 template <class Fn, class Codec, class StateView>
     requires std::is_class_v<StateView>
 auto to_object(const StateView& state, const Fn& function,

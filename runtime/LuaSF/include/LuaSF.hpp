@@ -1,8 +1,10 @@
 #pragma once
 
-// LuaSF's host interface. The host creates and closes the Lua state; docs/hosting.md explains the contract.
+// The interface for a host: a program that creates and closes a Lua state, and gives it SFML. See docs/hosting.md.
 //
-// A `state` is a main state, or a coroutine that LuaSF_initialize_state or a callback conversion has seen.
+// SFML calls back from its own threads, so each state (the VM) has a lock. To "enter" the state is to take that lock.
+// Each `state` parameter takes the main Lua thread, or a coroutine that has been passed to LuaSF_initialize_state or
+// that has created a callback. Any other is "unknown".
 
 #include <cstddef>
 
@@ -18,50 +20,56 @@
 
 struct lua_State;
 
-/// Hooks receive the main state and the host's context. The lock behind them must be recursive.
-/// The enter hooks return non-zero once they hold it.
+/// The hooks that let a host supply the VM's lock, which must be recursive. Each hook receives the main Lua thread and
+/// the host's context. The enter hooks return non-zero once they hold the lock, and the try-enter hook must not block.
 using LuaSFStateEnterHook = int (*)(lua_State*, void*) noexcept;
 using LuaSFStateTryEnterHook = int (*)(lua_State*, void*) noexcept;
 using LuaSFStateLeaveHook = void (*)(lua_State*, void*) noexcept;
 
 extern "C" {
 
-/// Makes `state` known. The caller must own the VM exclusively. Repeatable. Returns 0, or 1 on failure.
+/// Sets up LuaSF's lock and records for `state`. No other thread may use the state meanwhile. Calling it again is
+/// harmless. Returns 0, or 1 on failure.
 LUASF_API int LuaSF_initialize_state(lua_State* state);
 
 /// Initializes the state and fills the global table `sf`. Returns 0, or 1 with the reason on stderr.
 LUASF_API int LuaSF_register(lua_State* state);
 
-/// Registers, then writes the language-server stub to the UTF-8 `path`. Returns 0, or 1 with the reason on stderr.
+/// Calls LuaSF_register, then writes the stub for the Lua language server to the UTF-8 `path`. Returns 0, or 1 with the
+/// reason on stderr.
 LUASF_API int LuaSF_write_stub(lua_State* state, const char* path);
 
-/// Replaces the lock that guards the VM; three null hooks restore the built-in one.
-/// Returns 0, or 1 if the state is unknown or only some hooks are null.
+/// Replaces the VM's lock with the host's own. Three null hooks restore the built-in lock. Returns 0, or 1 if the state
+/// is unknown or only some hooks are null.
 LUASF_API int LuaSF_set_state_execution_hooks(lua_State* state, LuaSFStateEnterHook enter,
                                               LuaSFStateTryEnterHook tryEnter, LuaSFStateLeaveHook leave,
                                               void* context);
 
-/// Lets calls that wait, such as sf.sleep, leave the VM meanwhile, so that sound effects can run. Off by default.
-/// Returns 0, or 1 if the state is unknown.
+/// Lets blocking calls, such as sf.sleep, release the VM's lock while they block, so that sound effects can run. Off by
+/// default. Returns 0, or 1 if the state is unknown.
 LUASF_API int LuaSF_set_state_leaves_during_waits(lua_State* state, int enabled);
 
-/// Waits for the VM. Returns 1 once entered, or 0 if the state is unknown or stopped, or the thread is 32 deep.
+/// Takes the VM's lock, and blocks until it is free. Entries may nest. Returns 1 once entered, or 0 if the state is
+/// unknown or shut down, or the calling thread already has 32 nested entries.
 LUASF_API int LuaSF_enter_state(lua_State* state);
 
-/// Like LuaSF_enter_state, but returns 0 where that would wait.
+/// Like LuaSF_enter_state, but returns 0 at once if another thread holds the lock.
 LUASF_API int LuaSF_try_enter_state(lua_State* state) noexcept;
 
-/// Ends this thread's newest entry. An unmatched call is ignored.
+/// Ends the calling thread's most recent entry into the state. A call without a matching entry is ignored.
 LUASF_API void LuaSF_leave_state(lua_State* state) noexcept;
 
-/// Moves the oldest error of a native-thread callback into `buffer` as "label: message", cut to fit; 512 bytes hold
-/// any. Needs no entry. Returns 1, or 0 if there is none.
+/// Takes the oldest error from the queue of errors in callbacks on SFML's threads, and writes it to `buffer` as "label:
+/// message". The text is truncated to `capacity`; 512 bytes always suffice. The caller need not hold the VM. Returns 1,
+/// or 0 if the queue is empty.
 LUASF_API int LuaSF_take_deferred_callback_error(lua_State* state, char* buffer, std::size_t capacity);
 
-/// Delivers queued notifications and detaches process-wide callbacks, once. The state can still be entered.
+/// The first step of closing a state: delivers queued notifications, and clears the process-wide callbacks that the
+/// state has set. Lua can still run afterwards. A second call does nothing.
 LUASF_API void LuaSF_quiesce_state(lua_State* state) noexcept;
 
-/// Quiesces, waits for running callbacks, drops every retained value and forgets the state. Call before lua_close.
+/// Calls LuaSF_quiesce_state, waits for running callbacks, and releases every Lua value that callbacks hold. The state
+/// is unknown afterwards. Call this before lua_close.
 LUASF_API void LuaSF_shutdown_state(lua_State* state);
 
 /// The entry point of `require "LuaSF"`. Returns the table `sf`.

@@ -5,7 +5,8 @@
 #include <SFML/Graphics/CircleShape.hpp>
 #include <SFML/System/Time.hpp>
 
-/// Scripts know it as `game.Player`. Add a public method and build: it is then in Lua and in stubs/game.d.lua.
+/// Scripts see this class as `game.Player`. Add a public method and build, and it appears in Lua and in
+/// stubs/game.d.lua.
 class LUAGLUE_BIND Player : public sf::CircleShape {
 public:
     explicit Player(sf::Vector2f position);
@@ -14,6 +15,6 @@ public:
     /// \param direction Where to go; its length does not matter.
     void walk(sf::Vector2f direction, sf::Time elapsed);
 
-    /// In pixels a second.
+    /// In pixels per second.
     float speed = 240;
 };

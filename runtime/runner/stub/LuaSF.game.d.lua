@@ -15,11 +15,11 @@ function game.saveFolder() end
 
 --- The names of the files and folders in a folder, sorted by their bytes.
 ---@param path? string # without it, the current folder, which in a game is the game's
----@return string[]? names # nil if `path` is no folder that can be read
+---@return string[]? names # nil if `path` is not a readable folder
 ---@return string? message
 function game.list(path) end
 
---- Creates a folder, and those above it. A folder that exists already is no failure.
+--- Creates a folder and any missing parents. It also succeeds if the folder exists already.
 ---@param path string
 ---@return true? succeeded
 ---@return string? message

@@ -1,5 +1,6 @@
 ---@meta LuaSF.runner
 
+--- Sound effects that run apart from the script. Any host that calls `lua_sf::runHost` has this module.
 ---@class LuaSF.runner
 local runner = {}
 

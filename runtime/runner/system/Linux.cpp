@@ -1,5 +1,5 @@
-// Linux has no message box that every desktop can show, so this draws one with Xlib and the X server's own font. Xlib
-// is loaded when it is needed, and declared here, so that a build for a system without X11 needs nothing of it.
+// Linux has no message box that works on every desktop, so this file draws one with Xlib and the X server's own font.
+// Xlib is loaded at run time and declared here, so that building needs no X11 headers or libraries.
 #if !defined(_WIN32) && !defined(__APPLE__)
 
 #include <dlfcn.h>
@@ -17,7 +17,7 @@ namespace {
 
 using XId = unsigned long;
 
-/// The size of XEvent, which starts with its type.
+/// Has the size of Xlib's XEvent, whose first member is the event's type.
 struct XEventStorage {
     int type;
     long rest[23];
@@ -50,11 +50,11 @@ std::vector<std::string> linesOf(const std::string& text, std::size_t columns) {
     return lines;
 }
 
-/// Returns when the player closes the window.
+/// Shows the dialog, and returns when the player closes it.
 void runDialog(const std::string& title, const std::string& text) {
     void* display = xlib<void*>("XOpenDisplay", static_cast<const char*>(nullptr));
     if (display == nullptr) return;
-    // Every X server has `fixed`. The larger font has far more letters.
+    // The larger font covers far more characters, but only the font `fixed` is on every X server.
     const char* large = "-misc-fixed-medium-r-normal--15-*-*-*-c-90-iso10646-1";
     const bool hasLarge = xlib<void*>("XLoadQueryFont", display, large) != nullptr;
     const int letterWidth = hasLarge ? 9 : 6, lineHeight = hasLarge ? 18 : 15, margin = 20, columns = 100;

@@ -10,7 +10,8 @@
 namespace lua_sf::runner {
 namespace {
 
-/// The caller releases the result. Text that is not UTF-8 is read in an encoding in which all bytes are letters.
+/// Converts UTF-8 text to a CFString, which the caller must release. Invalid UTF-8 is decoded as Mac Roman, in which
+/// every byte is valid.
 CFStringRef createString(const std::string& text) {
     CFStringRef string = CFStringCreateWithCString(nullptr, text.c_str(), kCFStringEncodingUTF8);
     return string != nullptr ? string : CFStringCreateWithCString(nullptr, text.c_str(), kCFStringEncodingMacRoman);

@@ -1,7 +1,7 @@
 #pragma once
 
-// All that differs between Windows, macOS and the other Unix systems. The sources of this folder are compiled apart
-// from the rest, which so never meets the macros of a system's headers.
+// Everything in the host that differs between Windows, macOS and other Unix systems. The sources in this folder are
+// compiled separately, so that the macros of system headers do not reach the rest of the host.
 
 #include <filesystem>
 #include <string>
@@ -11,7 +11,7 @@ namespace lua_sf::runner {
 
 using Path = std::filesystem::path;
 
-// Through char8_t, because a path takes plain chars to be in the C locale's encoding on Windows.
+/// Converts through char8_t, because on Windows a path decodes plain chars in the system's code page.
 inline Path fromUtf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 
 inline std::string toUtf8(const Path& path) {
@@ -22,18 +22,19 @@ inline std::string toUtf8(const Path& path) {
 /// "Windows", "macOS" or "Linux".
 extern const char* const systemName;
 
-/// Empty if the variable is not set.
+/// The value of an environment variable, or an empty path if it is not set.
 Path environment(const char* name);
 
-/// This program's own file, with links resolved. `invokedAs` is the first word of its command line.
+/// The path of the running executable. `invokedAs` is argv[0], which is used if the system cannot tell.
 Path programPath(const char* invokedAs);
 
 /// The folder in which the user's programs keep their data. Throws if the user has none.
 Path userDataFolder();
 
+/// On Windows, switches the console's output to UTF-8 until the process exits. Elsewhere it does nothing.
 void printUtf8ToConsole();
 
-/// Shows a message to a player, who has no terminal. LUASF_NO_DIALOG turns it off.
+/// Shows an error in a dialog, for a player who has no terminal. Does nothing if LUASF_NO_DIALOG is set.
 void showError(const std::string& title, const std::string& text);
 
 }  // namespace lua_sf::runner

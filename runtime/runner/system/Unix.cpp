@@ -1,4 +1,4 @@
-// What macOS and Linux share.
+// The functions of System.hpp that are the same on macOS and Linux.
 #ifndef _WIN32
 
 #include <cstdlib>

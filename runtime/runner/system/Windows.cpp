@@ -14,7 +14,7 @@ namespace {
 /// The limit on a path and on an environment variable, in UTF-16 units.
 constexpr DWORD longestText = 32768;
 
-/// Bytes that are not UTF-8 become U+FFFD.
+/// Converts UTF-8 to UTF-16. Invalid bytes become U+FFFD.
 std::wstring widened(std::string_view text) {
     const int size = static_cast<int>(text.size());
     std::wstring wide(text.size(), L'\0');
@@ -47,7 +47,7 @@ Path userDataFolder() {
 void printUtf8ToConsole() {
     static const UINT previous = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
-    // The console outlives us.
+    // The console outlives this process, so its code page is restored at exit.
     std::atexit([] {
         std::fflush(nullptr);
         SetConsoleOutputCP(previous);

@@ -1,6 +1,7 @@
 #pragma once
 
-// How Lua streams and recorders serve an audio thread, which never waits for the VM.
+// The native halves of sf.LuaSoundStream and sf.LuaSoundRecorder. The generated subclasses forward SFML's virtual calls
+// to these classes (the rule key `policy`). Both queue samples, because an audio thread must never wait for the VM.
 
 #include <LuaGlue/Implementation.hpp>
 #include <LuaSF.hpp>
@@ -17,8 +18,8 @@
 
 namespace lua_sf {
 
-/// Asks the script for samples ahead of time, whenever the VM is free, so that the audio thread only reads a queue. An
-/// error ends the stream for good.
+/// Plays a sound stream that is written in Lua. A background task calls the script's `onGetData` ahead of time,
+/// whenever the VM is free, and the audio thread only reads the queued chunks. A Lua error ends the stream permanently.
 class LUASF_API StreamPolicy {
 public:
     StreamPolicy(sf::SoundStream& stream, const lua_glue::Implementation& methods);
@@ -26,11 +27,13 @@ public:
     StreamPolicy& operator=(const StreamPolicy&) = delete;
     ~StreamPolicy();
 
-    /// Gives silence if the queue is empty.
+    /// Sets `chunk` to the next queued chunk, or to silence if the queue is empty. Returns false for the last chunk.
     bool onGetData(sf::SoundStream::Chunk& chunk);
-    /// SFML seeks on any thread, so the script hears of it just before its next onGetData.
+    /// Discards the queued chunks. SFML may seek on any thread, so the script's `onSeek` is called later, just before
+    /// its next `onGetData`.
     void onSeek(sf::Time offset) noexcept;
-    /// Gives the answer that the script gave right after its last chunk.
+    /// Returns the sample at which a looping stream continues. The script's `onLoop` was asked for it when the last
+    /// chunk was fetched.
     std::optional<std::uint64_t> onLoop();
 
 private:
@@ -41,7 +44,7 @@ private:
     PeriodicTask feeding_;
 };
 
-/// Queues samples while the VM is taken.
+/// Passes captured samples to a recorder that is written in Lua. Samples are queued while another thread holds the VM.
 class LUASF_API RecorderPolicy {
 public:
     RecorderPolicy(sf::SoundRecorder& recorder, const lua_glue::Implementation& methods);
@@ -49,9 +52,11 @@ public:
     RecorderPolicy& operator=(const RecorderPolicy&) = delete;
     ~RecorderPolicy();
 
+    /// Calls the script's `onStart`, if it has one, and returns whether to start capturing.
     bool onStart();
+    /// Appends the samples to the queue, and passes the whole queue to the script if the VM is free.
     bool onProcessSamples(const std::int16_t* samples, std::size_t count);
-    /// Delivers what is still queued first.
+    /// Passes the remaining queued samples to the script, then calls the script's `onStop`, if it has one.
     void onStop();
 
 private:
@@ -61,7 +66,7 @@ private:
     lua_glue::Method stop_;
     std::vector<std::int16_t> queue_;
     std::atomic<bool> wantsSamples_{false};
-    bool isDying_ = false;
+    bool isBeingDestroyed_ = false;
 };
 
 }  // namespace lua_sf

@@ -1,6 +1,6 @@
 #pragma once
 
-// The additions that take callbacks. See Additions.hpp.
+// The functions that LuaSF adds to SFML's and that take callbacks. The generator parses this file, like Additions.hpp.
 
 #include <SFML/Network/SocketSelector.hpp>
 

@@ -1,6 +1,9 @@
 #pragma once
 
-// What SFML's rules call. A `require` function throws an error for the script if its precondition does not hold.
+// The functions that the rules in variants/ call around SFML's, or in their place. A `require...` function throws if
+// its precondition does not hold, and the script gets the exception as a Lua error.
+//
+// Users' edited copies of released rules call these functions too, so the names in variants/released/ must stay.
 
 #include <LuaSF/Checks/Arithmetic.hpp>
 #include <LuaSF/Checks/Audio.hpp>

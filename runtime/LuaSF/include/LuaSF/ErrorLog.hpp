@@ -4,8 +4,9 @@
 
 namespace lua_sf {
 
-/// While it exists, it gets a copy of what its own thread writes to `sf::err`. The text also goes where it went before:
-/// to stderr, or where a host has redirected it.
+/// Captures what the constructing thread writes to `sf::err` during this object's lifetime, so that a failed call can
+/// give the script SFML's reason (the rule key `explained_by`). The text still reaches stderr, or wherever a host has
+/// redirected the stream.
 class ErrorLog {
 public:
     ErrorLog();
@@ -13,14 +14,15 @@ public:
     ErrorLog(const ErrorLog&) = delete;
     ErrorLog& operator=(const ErrorLog&) = delete;
 
-    /// Without the last line break.
+    /// The captured text, without trailing white space, and with SFML's "Reason:" line moved to the end of the first
+    /// line.
     [[nodiscard]] std::string text() const;
 
 private:
     class Tee;
 
     const Tee* tee_;
-    ErrorLog* outer_;  ///< Of the call whose callback made this call.
+    ErrorLog* outer_;  ///< The log that was capturing before this one, if calls are nested.
     std::string text_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What the rules need beside the declarations of Additions.hpp.
+// Support for the rules on shaders, vertex buffers and packets. Unlike Additions.hpp, the generator does not parse this
+// file, so scripts do not see these declarations.
 
 #include <LuaGlue/Inspect.hpp>
 #include <LuaSF/ErrorLog.hpp>
@@ -17,7 +18,8 @@ struct PacketValue;
 struct Placements;
 }  // namespace extensions
 
-// `Shader::setUniform`, as integers or floats, whichever the shader declares.
+/// Replace `Shader::setUniform`. They convert the value to integers or floats, whichever the shader declares, and throw
+/// if it cannot be converted.
 void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& name, float value);
 void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& name, int value);
 void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& name, sf::Glsl::Vec2 value);
@@ -27,7 +29,7 @@ void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& nam
 void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& name, sf::Glsl::Ivec3 value);
 void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& name, sf::Glsl::Ivec4 value);
 
-// The same for `Shader::setUniformArray`.
+/// Replace `Shader::setUniformArray`, with the same conversions and errors as `setUniform`.
 void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const float* values,
                      std::size_t count);
 void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Vec2* values,
@@ -41,15 +43,15 @@ void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string
 void setUniformArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const sf::Glsl::Mat4* values,
                      std::size_t count);
 
-/// A type of GLSL.
+/// The GLSL type of a uniform, or of a value for one.
 struct UniformType {
     enum class Base : std::uint8_t { Float, Int, Bool, Matrix, Texture, Other };
 
     Base base;
-    unsigned int width;  ///< The length of a vector, or the side of a matrix.
+    unsigned int width;  ///< The number of components of a vector or columns of a matrix. 1 for a scalar.
 };
 
-/// The type of a matrix, a boolean or a vector of booleans.
+/// The GLSL type of a matrix, a boolean or a vector of booleans.
 template <class T>
 constexpr UniformType uniformTypeOf(const T& /*value*/) {
     if constexpr (std::is_same_v<T, sf::Glsl::Mat3> || std::is_same_v<T, sf::Glsl::Mat4>) {
@@ -62,20 +64,27 @@ constexpr UniformType uniformTypeOf(const T& /*value*/) {
 /// Throws if OpenGL would ignore a value of type `given` for that uniform.
 void requireUniform(lua_glue::Call& call, const sf::Shader& shader, const std::string& name, UniformType given);
 
-/// After a shader has been loaded again: forgets its uniforms' types, and lets go of its textures.
+/// Call after a shader has been loaded again. Clears the cached types of its uniforms, and releases its textures.
 void forgetUniforms(lua_glue::Call& call, const sf::Shader& shader);
 
-inline void noteLoaded(lua_glue::Call& call, const sf::Shader& shader, bool succeeded) {
+/// Calls `forgetUniforms` if loading succeeded. A failed load leaves the old program in place.
+inline void forgetUniformsIfLoaded(lua_glue::Call& call, const sf::Shader& shader, bool succeeded) {
     if (succeeded) forgetUniforms(call, shader);
 }
 
-// SFML cannot read a vertex buffer, and writes only whole vertices. To set one part of each, the bulk setters need a
-// copy of the rest, which these keep up to date.
-void noteCreated(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded);
-void noteUpdated(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded, const sf::Vertex* vertices,
-                 std::size_t count, std::size_t first);
-void noteUpdated(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded, const sf::VertexBuffer& source);
-void noteSwapped(lua_glue::Call& call, const sf::VertexBuffer& left, const sf::VertexBuffer& right);
+// SFML cannot read a vertex buffer back, and writes only whole vertices. So that `setPositions`, `setTexCoords` and
+// `setColors` can change one attribute, LuaSF keeps a shadow copy of each buffer. The next functions update that copy.
+
+/// Call after `VertexBuffer::create`, with its result.
+void resetShadowCopy(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded);
+/// Call after `VertexBuffer::update` from an array, with its result.
+void updateShadowCopy(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded, const sf::Vertex* vertices,
+                      std::size_t count, std::size_t first);
+/// Call after `VertexBuffer::update` from another buffer, with its result, and after the copy constructor.
+void updateShadowCopy(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded,
+                      const sf::VertexBuffer& source);
+/// Call after two buffers have been swapped.
+void swapShadowCopies(lua_glue::Call& call, const sf::VertexBuffer& left, const sf::VertexBuffer& right);
 
 }  // namespace lua_sf
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// A whole host, the one behind `luasf run`. Link LuaSF::Host; docs/hosting.md says how it behaves.
+// A ready-made host, which `luasf run` and shipped games use. Link to LuaSF::Host; docs/hosting.md describes it.
 
 #include <initializer_list>
 
@@ -18,14 +18,14 @@ struct lua_State;
 
 namespace lua_sf {
 
-/// A module that is opened before the script starts, and that `require(name)` returns.
+/// A native Lua module. The host calls `open` before the script starts, and `require(name)` returns the result.
 struct HostModule {
     const char* name;
     int (*open)(lua_State*);
 };
 
-/// Runs the game that belongs to this program, or else the script or game folder that the first argument names.
-/// Call it once, from `main`, and return its result.
+/// Runs the game that luasf-game.txt beside the program names. Without that file, runs the script or game folder in the
+/// first argument. Call it once, from `main`, and return its result as the exit status.
 LUASF_HOST_API int runHost(int argc, char** argv, std::initializer_list<HostModule> modules = {});
 
 }  // namespace lua_sf

@@ -7,15 +7,18 @@
 
 namespace lua_sf {
 
-/// Runs work at least once a period, for as long as it exists. All tasks of the process share one thread, which ends
-/// with the last of them. It serves an audio thread, which may not wait for a lock to wake another.
+/// Calls `work` on a background thread at least once per `period`, until the task is destroyed. All tasks of the
+/// process share one thread, which ends with the last task.
+///
+/// Work on behalf of an audio thread is polled like this, because waking another thread would need a lock that the
+/// audio thread must not wait for.
 class LUASF_API PeriodicTask {
 public:
     /// `work` must not throw, wait for a VM or destroy its own task.
     PeriodicTask(std::chrono::milliseconds period, std::function<void()> work);
     PeriodicTask(const PeriodicTask&) = delete;
     PeriodicTask& operator=(const PeriodicTask&) = delete;
-    /// Waits for the work if it is running.
+    /// Blocks until a running call of `work` has returned.
     ~PeriodicTask();
 
 private:

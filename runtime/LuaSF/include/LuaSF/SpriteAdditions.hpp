@@ -1,6 +1,6 @@
 #pragma once
 
-// The additions for drawing many sprites. See Additions.hpp.
+// The functions that LuaSF adds for drawing many sprites. The generator parses this file, like Additions.hpp.
 
 #include <LuaSF/SpriteBatch.hpp>
 
@@ -12,17 +12,17 @@ class Call;
 
 namespace lua_sf::extensions {
 
-/// As for a `VertexArray`.
+/// Like `VertexArray.setPositions`.
 void setPositions(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count,
                   std::size_t first = 0);
-/// As for a `VertexArray`.
+/// Like `VertexArray.setTexCoords`.
 void setTexCoords(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count,
                   std::size_t first = 0);
-/// As for a `VertexArray`.
+/// Like `VertexArray.setColors`.
 void setColors(sf::VertexBuffer& self, lua_glue::Call& call, const std::uint8_t* numbers, std::size_t count,
                std::size_t first = 0);
 
-// Angles as numbers, which need no allocation.
+// These take and return degrees as plain numbers, so that a script need not allocate an sf.Angle.
 
 inline float getRotationDegrees(const sf::Transformable& self) { return self.getRotation().asDegrees(); }
 inline void setRotationDegrees(sf::Transformable& self, float degrees) { self.setRotation(sf::degrees(degrees)); }

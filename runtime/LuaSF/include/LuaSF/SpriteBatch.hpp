@@ -1,6 +1,6 @@
 #pragma once
 
-// One of the additions. See Additions.hpp.
+// sf.SpriteBatch, a class that LuaSF adds to SFML's. The generator parses this file, like Additions.hpp.
 
 #include <SFML/Graphics.hpp>
 
@@ -9,7 +9,7 @@
 
 namespace lua_sf {
 
-/// Where a sprite of a batch goes.
+/// The position, rotation and scale of one sprite in a batch.
 struct Placement {
     float x = 0;
     float y = 0;
@@ -22,7 +22,7 @@ struct Placement {
 
 namespace lua_sf::extensions {
 
-/// The placements in a list of a script's own tables.
+/// The argument of `addAll`, read from a Lua array of tables that have the fields of a Placement.
 struct Placements {
     std::vector<Placement> items;
 };
@@ -35,25 +35,25 @@ public:
 
     const sf::Texture& getTexture() const { return *texture_; }
 
-    /// For the following sprites. At first it is the whole texture.
+    /// Applies to sprites added or set from now on. The default is the whole texture.
     void setTextureRect(const sf::IntRect& rectangle) { textureRect_ = rectangle; }
     sf::IntRect getTextureRect() const { return textureRect_; }
-    /// For the following sprites. `setOrigin` is for the batch as a whole.
+    /// Applies to sprites added or set from now on. `setOrigin` applies to the whole batch.
     void setSpriteOrigin(sf::Vector2f origin) { spriteOrigin_ = origin; }
     sf::Vector2f getSpriteOrigin() const { return spriteOrigin_; }
-    /// For the following sprites.
+    /// Applies to sprites added or set from now on.
     void setColor(sf::Color color) { color_ = color; }
     sf::Color getColor() const { return color_; }
 
     /// Adds a sprite, and returns its index.
     std::size_t add(float x, float y, float degrees = 0);
     std::size_t add(float x, float y, float degrees, float scaleX, float scaleY);
-    /// Adds a sprite of the batch's texture as it is now.
+    /// Adds a copy of a sprite, which must have the batch's texture.
     std::size_t add(const sf::Sprite& sprite);
 
     /// Adds a sprite for each table. Other fields are ignored.
     void addAll(const Placements& list);
-    /// Adds a sprite for each element of arrays of one length: tables, or strings of floats.
+    /// Adds a sprite for each index of equally long arrays: tables, or strings of floats.
     void addAll(const float* xs, std::size_t xCount, const float* ys, std::size_t yCount);
     void addAll(const float* xs, std::size_t xCount, const float* ys, std::size_t yCount, const float* degrees,
                 std::size_t degreeCount);
@@ -74,9 +74,9 @@ public:
     }
 
 private:
-    /// A sprite, in about a third of the memory of its six vertices.
+    /// One sprite. It takes about a third of the memory of the sprite's six vertices.
     struct Entry {
-        float matrix[2][3];  ///< The rows of its transform that are not constant.
+        float matrix[2][3];  ///< The top two rows of the sprite's 3x3 transform.
         sf::IntRect textureRect;
         sf::Color color;
     };
@@ -95,7 +95,7 @@ private:
     sf::Vector2f spriteOrigin_;
     sf::Color color_ = sf::Color::White;
     std::vector<Entry> entries_;
-    mutable std::vector<sf::Vertex> vertices_;  ///< Room for the sprites of one draw call.
+    mutable std::vector<sf::Vertex> vertices_;  ///< Scratch space for the vertices of one draw call.
 };
 
 }  // namespace lua_sf::extensions

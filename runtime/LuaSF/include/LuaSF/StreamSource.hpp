@@ -9,22 +9,24 @@
 
 namespace lua_sf {
 
-/// The stream that SFML gets for an argument of a call. One that is written in Lua is read into memory at once; any
-/// other is read from a position that only SFML moves.
+/// Wraps an InputStream argument before SFML reads it. A stream that is written in Lua is copied into memory at once,
+/// because SFML reads inside C decoders and on the audio thread, where Lua cannot run. Any other stream gets a read
+/// position of its own, which a script cannot move.
 class LUASF_API StreamSource {
 public:
     StreamSource(lua_glue::Call& call, sf::InputStream& stream);
 
+    /// The stream to pass to SFML. It lasts as long as this object, unless `giveTo` is called.
     [[nodiscard]] sf::InputStream& stream() const noexcept { return *stream_; }
 
-    /// Makes the object that was opened keep the memory, under the slot "copy".
+    /// Makes the object at stack index `holder` keep `stream()` alive, in its slot "copy". For fonts, music and sound
+    /// files, which go on reading after the call.
     void giveTo(int holder) const;
 
 private:
     lua_glue::Call& call_;
-    sf::InputStream* stream_;
-    std::shared_ptr<const void> copy_;
-    std::size_t size_ = 0;
+    std::shared_ptr<sf::InputStream> stream_;
+    std::size_t copiedBytes_ = 0;
 };
 
 }  // namespace lua_sf

@@ -4,7 +4,8 @@
 
 #include <SFML/System/String.hpp>
 
-/// sf::String is a UTF-8 string in Lua. Its own narrow constructors would decode by locale.
+/// Converts sf::String to and from a UTF-8 Lua string. It goes through UTF-32, because sf::String's constructors for
+/// narrow strings decode in the current locale.
 template <>
 struct lua_glue::Codec<sf::String> : lua_glue::Codec<std::u32string> {
     static sf::String read(lua_State* state, int index) { return Codec<std::u32string>::read(state, index); }

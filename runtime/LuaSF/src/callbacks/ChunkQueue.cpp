@@ -14,23 +14,23 @@ std::size_t ChunkQueue::shortfall(std::size_t target) {
     return isWanted_ && !hasEnded_ && !hasFailed_ && readySamples_ < target ? target - readySamples_ : 0;
 }
 
-ChunkQueue::Position ChunkQueue::beginFetch() {
+ChunkQueue::SeekState ChunkQueue::beginFetch() {
     std::list<QueuedChunk> freedAfterUnlocking;
     const std::scoped_lock lock(mutex_);
     freedAfterUnlocking.swap(played_);
     return {seekCount_, pendingSeek_};
 }
 
-void ChunkQueue::acknowledgeSeek(Position position) {
+void ChunkQueue::acknowledgeSeek(SeekState fetchedAt) {
     const std::scoped_lock lock(mutex_);
-    if (position.seekCount == seekCount_) pendingSeek_.reset();
+    if (fetchedAt.seekCount == seekCount_) pendingSeek_.reset();
 }
 
-void ChunkQueue::push(Position position, QueuedChunk chunk, bool rewinds) {
+void ChunkQueue::push(SeekState fetchedAt, QueuedChunk chunk, bool rewinds) {
     std::list<QueuedChunk> node;
     const QueuedChunk& added = node.emplace_back(std::move(chunk));
     const std::scoped_lock lock(mutex_);
-    if (position.seekCount != seekCount_) return;
+    if (fetchedAt.seekCount != seekCount_) return;
     readySamples_ += added.samples.size();
     hasEnded_ = added.isLast && !added.loopStart;
     if (rewinds) pendingSeek_ = 0;

@@ -13,47 +13,51 @@ namespace lua_sf {
 struct QueuedChunk {
     std::vector<std::int16_t> samples;
     bool isLast = false;
-    /// For a last chunk of a looping stream: the sample at which the chunks after it start.
+    /// In the last chunk of a looping stream: the sample offset at which playback continues.
     std::optional<std::uint64_t> loopStart;
 };
 
-/// The chunks of a Lua sound stream, between the thread that fetches them and the audio thread. Its lock is held only
-/// to move list nodes, and the audio thread neither allocates nor frees any.
+/// Passes the chunks of a Lua sound stream from the producer, which fetches them from the script, to the audio thread.
+/// The mutex is held only to splice list nodes, and the audio thread never allocates or frees a node.
 class ChunkQueue {
 public:
-    /// Where the next chunk belongs.
-    struct Position {
+    /// The state of seeking when a fetch began. If `seekCount` has changed since, the fetched chunk is out of date.
+    struct SeekState {
         std::uint64_t seekCount;
-        std::optional<std::int64_t> seek;  ///< In microseconds, if the script has not heard of the last seek.
+        std::optional<std::int64_t> pendingSeek;  ///< In microseconds. Set until the script's onSeek has been called.
     };
 
-    /// How many samples are missing from `target`. None while the stream is stopped, or once its last chunk is queued.
+    /// How many more samples the queue needs to hold `target`. Zero until the audio thread asks for a chunk after a
+    /// start or a seek, and zero once the stream's last chunk is queued.
     std::size_t shortfall(std::size_t target);
-    /// Also frees the chunks that have been played.
-    Position beginFetch();
-    /// Drops a chunk that a seek has overtaken. If `rewinds`, the script is to seek to zero before the next one.
-    void push(Position position, QueuedChunk chunk, bool rewinds);
-    /// Notes that the script has heard of the position's seek.
-    void acknowledgeSeek(Position position);
-    /// Ends the stream for good, after the chunks that are queued.
+    /// Call before fetching a chunk, and pass the result to `push`. Also frees the chunks that have been played.
+    SeekState beginFetch();
+    /// Appends `chunk`, or discards it if there has been a seek since `fetchedAt`. If `rewinds`, a seek to zero becomes
+    /// pending for the script.
+    void push(SeekState fetchedAt, QueuedChunk chunk, bool rewinds);
+    /// Clears the pending seek after the script's onSeek has been called, unless a newer seek has replaced it.
+    void acknowledgeSeek(SeekState fetchedAt);
+    /// Ends the stream permanently, once the queued chunks have been played.
     void fail();
 
-    /// For the audio thread: the next chunk, which lasts until the next call, or null if there is none yet.
+    /// For the audio thread: takes the next chunk, which stays valid until the next call. Null if the queue is empty.
     const QueuedChunk* pop(bool isLooping) noexcept;
-    /// For the audio thread: `loopStart` of the chunk that it took last.
+    /// For the audio thread: the `loopStart` of the chunk that `pop` returned last.
     [[nodiscard]] std::optional<std::uint64_t> loopStart() const noexcept;
-    /// Drops the queued chunks, unless they are those that the seek asks for.
+    /// Discards the queued chunks, and makes the seek pending for the script. The mixer's own rewind at the end of a
+    /// loop is ignored, because the queued chunks already start at zero.
     void seek(std::int64_t microseconds) noexcept;
 
 private:
     std::mutex mutex_;
     std::list<QueuedChunk> ready_;
-    std::list<QueuedChunk> playing_;  ///< At most one, which only the audio thread touches.
+    std::list<QueuedChunk> playing_;  ///< The chunk that `pop` returned last. Only the audio thread uses it.
     std::list<QueuedChunk> played_;
     std::size_t readySamples_ = 0;
     std::uint64_t seekCount_ = 0;
     std::optional<std::int64_t> pendingSeek_;
-    /// The audio thread, between an empty last chunk and the seek to zero with which the mixer then loops.
+    /// Identifies the mixer's own rewind: set to the audio thread from popping an empty last chunk until the seek to
+    /// zero that follows it.
     std::thread::id rewindingThread_;
     bool isWanted_ = false;
     bool hasEnded_ = false;

@@ -1,4 +1,5 @@
-// The special codecs other than the effect's. They run under lua_pcall with the script's function at index 1.
+// The callback codecs of LuaCallbackCodec.hpp; the sound effect's is in effect/. The helpers here run inside
+// `Callback::run`, so under lua_pcall and with the script's function at stack index 1.
 
 #include <LuaCallbackCodec.hpp>
 #include <LuaSF/Checks/Graphics.hpp>
@@ -17,7 +18,7 @@ using lua_glue::Callback;
 using lua_glue::checkedRead;
 using lua_glue::Invocation;
 
-/// Fails unless the table on top of the stack has only such keys.
+/// Throws if the table on top of the stack has a key that is not in `known`.
 void requireKeys(lua_State* state, std::initializer_list<std::string_view> known) {
     for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {
         const bool isKnown = lua_type(state, -2) == LUA_TSTRING &&
@@ -26,55 +27,57 @@ void requireKeys(lua_State* state, std::initializer_list<std::string_view> known
     }
 }
 
-/// Takes a field of the table on top of the stack, if it has it.
+/// Reads the field `name` of the table on top of the stack into `value`. A nil field leaves `value` unchanged.
 template <class T>
-void patch(lua_State* state, const char* name, T& value) {
+void readOptionalField(lua_State* state, const char* name, T& value) {
     if (lua_getfield(state, -1, name) != LUA_TNIL) value = checkedRead<T>(state, -1, name);
     lua_pop(state, 1);
 }
 
-struct GlyphLook {
+struct GlyphAppearance {
     std::uint32_t style;
     sf::Color fill;
     sf::Color outline;
     float thickness;
 };
 
-// The colours are copies that are read back, so a script can change them in place and also keep them.
-GlyphLook preProcess(lua_State* state, const sf::Text::ShapedGlyph& glyph, GlyphLook look) {
+/// Calls the script's glyph pre-processor, and returns the appearance with the script's changes. The script gets copies
+/// of the colours, which are read back afterwards, so it can change them in place and can safely keep them.
+GlyphAppearance preProcess(lua_State* state, const sf::Text::ShapedGlyph& glyph, GlyphAppearance appearance) {
     constexpr int fill = 2;
     constexpr int outline = 3;
-    lua_glue::push(state, look.fill);
-    lua_glue::push(state, look.outline);
+    lua_glue::push(state, appearance.fill);
+    lua_glue::push(state, appearance.outline);
     lua_pushvalue(state, 1);
     lua_glue::push(state, glyph);
-    lua_glue::push(state, look.style);
+    lua_glue::push(state, appearance.style);
     lua_pushvalue(state, fill);
     lua_pushvalue(state, outline);
-    lua_glue::push(state, look.thickness);
+    lua_glue::push(state, appearance.thickness);
     lua_call(state, 5, 1);
 
-    look.fill = checkedRead<sf::Color>(state, fill, "fillColor");
-    look.outline = checkedRead<sf::Color>(state, outline, "outlineColor");
-    if (lua_isnil(state, -1)) return look;
+    appearance.fill = checkedRead<sf::Color>(state, fill, "fillColor");
+    appearance.outline = checkedRead<sf::Color>(state, outline, "outlineColor");
+    if (lua_isnil(state, -1)) return appearance;
     if (!lua_istable(state, -1))
         lua_glue::fail("a glyph pre-processor must return a table or nil, got %s", luaL_typename(state, -1));
     requireKeys(state, {"style", "fillColor", "outlineColor", "outlineThickness"});
-    patch(state, "style", look.style);
-    patch(state, "fillColor", look.fill);
-    patch(state, "outlineColor", look.outline);
-    patch(state, "outlineThickness", look.thickness);
-    requireOutline(look.thickness);
-    return look;
+    readOptionalField(state, "style", appearance.style);
+    readOptionalField(state, "fillColor", appearance.fill);
+    readOptionalField(state, "outlineColor", appearance.outline);
+    readOptionalField(state, "outlineThickness", appearance.thickness);
+    requireOutline(appearance.thickness);
+    return appearance;
 }
 
-/// Copies what the result on top of the stack asks to send. Returns how many bytes, or nothing to stop.
-std::optional<std::size_t> takeUpload(lua_State* state, void* buffer, std::size_t capacity) {
+/// Copies the bytes that an upload callback returned, on top of the stack, into `buffer`. Returns their count, or
+/// nullopt if the script wants to stop.
+std::optional<std::size_t> readUploadResult(lua_State* state, void* buffer, std::size_t capacity) {
     if (lua_toboolean(state, -1) == 0) return std::nullopt;
     if (lua_istable(state, -1) && lua_rawlen(state, -1) == 0) {
         requireKeys(state, {"keepGoing", "data"});
         bool keepGoing = true;
-        patch(state, "keepGoing", keepGoing);
+        readOptionalField(state, "keepGoing", keepGoing);
         if (!keepGoing) return std::nullopt;
         if (lua_getfield(state, -1, "data") == LUA_TNIL) return 0;
     } else if (lua_isboolean(state, -1)) {
@@ -92,12 +95,13 @@ sf::Text::GlyphPreProcessor GlyphPreProcessorCodec::read(lua_State* state, int i
     return [held = Callback::hold(state, index, "sf.Text.GlyphPreProcessor")](const sf::Text::ShapedGlyph& glyph,
                                                                               std::uint32_t& style, sf::Color& fill,
                                                                               sf::Color& outline, float& thickness) {
-        GlyphLook look{style, fill, outline, thickness};
-        std::shared_ptr(held)->run([&](lua_State* inner, Invocation&) { look = preProcess(inner, glyph, look); });
-        style = look.style;
-        fill = look.fill;
-        outline = look.outline;
-        thickness = look.thickness;
+        GlyphAppearance appearance{style, fill, outline, thickness};
+        std::shared_ptr(held)->run(
+            [&](lua_State* inner, Invocation&) { appearance = preProcess(inner, glyph, appearance); });
+        style = appearance.style;
+        fill = appearance.fill;
+        outline = appearance.outline;
+        thickness = appearance.thickness;
     };
 }
 
@@ -113,7 +117,7 @@ std::function<bool(void*, std::size_t&)> SftpUploadBufferCodec::read(lua_State* 
         std::optional<std::size_t> filled;
         std::shared_ptr(held)->run([&](lua_State* inner, Invocation& invocation) {
             invocation.call(inner, 0, 1, size);
-            filled = takeUpload(inner, data, size);
+            filled = readUploadResult(inner, data, size);
         });
         size = filled.value_or(0);
         return filled.has_value();

@@ -1,5 +1,5 @@
-// A source gets one function from us, once, while SFML is not yet running its effect node. Later effects are swapped
-// inside that function.
+// SFML's `setEffectProcessor` races with the audio thread once a source has an effect. So it is called only once for
+// each source, with a function that forwards to an EffectSlot. Later effects are swapped atomically inside that slot.
 
 #include "callbacks/EffectSlots.hpp"
 
@@ -30,52 +30,54 @@ bool isAudible(const float* samples, std::size_t count) noexcept {
     return samples && std::any_of(samples, samples + count, [](float sample) { return std::abs(sample) >= 0x1p-15F; });
 }
 
-class Slot;
+class EffectSlot;
 
-struct Slots {
+struct SlotRegistry {
     std::mutex mutex;
-    std::unordered_map<const sf::SoundSource*, Slot*> bySource;
+    std::unordered_map<const sf::SoundSource*, EffectSlot*> bySource;
 };
 
-// Never destroyed, because a host's sounds may be static too.
-Slots& slots() {
-    static auto* const instance = new Slots;
+// Never destroyed, because a host's static sounds may be destroyed after this file's statics.
+SlotRegistry& registry() {
+    static auto* const instance = new SlotRegistry;
     return *instance;
 }
 
-/// Hands a new slot to the audio thread. SFML does so too, but where a thread sanitizer cannot see it.
+/// Incremented after a slot is built, and loaded by the audio thread before it uses one. SFML already orders the two,
+/// but in uninstrumented code, so ThreadSanitizer would report a race without this.
 std::atomic<unsigned int> slotsMade{0};
 
-class Slot {
+/// Holds the current effect of one sound source.
+class EffectSlot {
 public:
-    explicit Slot(const sf::SoundSource& source) : source_(&source) {
-        const std::scoped_lock lock(slots().mutex);
-        slots().bySource[source_] = this;
+    explicit EffectSlot(const sf::SoundSource& source) : source_(&source) {
+        const std::scoped_lock lock(registry().mutex);
+        registry().bySource[source_] = this;
     }
 
-    Slot(const Slot&) = delete;
-    Slot& operator=(const Slot&) = delete;
+    EffectSlot(const EffectSlot&) = delete;
+    EffectSlot& operator=(const EffectSlot&) = delete;
 
-    ~Slot() {
+    ~EffectSlot() {
         replace(nullptr);
-        const std::scoped_lock lock(slots().mutex);
-        slots().bySource.erase(source_);
+        const std::scoped_lock lock(registry().mutex);
+        registry().bySource.erase(source_);
     }
 
-    static Slot* of(const sf::SoundSource& source) {
-        const std::scoped_lock lock(slots().mutex);
-        const auto found = slots().bySource.find(&source);
-        return found == slots().bySource.end() ? nullptr : found->second;
+    static EffectSlot* of(const sf::SoundSource& source) {
+        const std::scoped_lock lock(registry().mutex);
+        const auto found = registry().bySource.find(&source);
+        return found == registry().bySource.end() ? nullptr : found->second;
     }
 
     void process(const float* input, unsigned int& inputCount, float* output, unsigned int& outputCount,
                  unsigned int channels) noexcept {
-        ++edges_;
+        ++sequence_;
         const Effect* effect = effect_;
         unsigned int consumed = 0;
         unsigned int produced = 0;
-        // The mixer reads past its buffer after a block that is partly consumed. So the rest is offered here, for as
-        // long as there is room for output, and is then dropped.
+        // The mixer reads past its buffer if a block is only partly consumed. So the effect is offered the remaining
+        // input for as long as it consumes some and the output has room, and any input left after that is dropped.
         for (bool advances = true; advances;) {
             const float* from = input ? input + std::size_t{consumed} * channels : nullptr;
             float* to = output + std::size_t{produced} * channels;
@@ -89,21 +91,22 @@ public:
         }
         if (consumed == 0) inputCount = 0;
         outputCount = produced;
-        if (isAudible(input, std::size_t{consumed} * channels)) lastInput_ = Clock::now();
-        if (effect && isAudible(output, std::size_t{produced} * channels)) lastOutput_ = Clock::now();
-        ++edges_;
+        if (isAudible(input, std::size_t{consumed} * channels)) lastAudibleInput_ = Clock::now();
+        if (effect && isAudible(output, std::size_t{produced} * channels)) lastAudibleOutput_ = Clock::now();
+        ++sequence_;
     }
 
     [[nodiscard]] bool hasTail() const noexcept {
         const Clock::time_point now = Clock::now();
-        return keepsTail && now < lastOutput_.load() + longestGapInTail && now < lastInput_.load() + longestTail;
+        return keepsTail && now < lastAudibleOutput_.load() + longestGapInTail &&
+               now < lastAudibleInput_.load() + longestTail;
     }
 
-    /// Destroys the old effect once the block that may be using it is over.
+    /// Installs `effect`, and destroys the old effect once the audio thread has finished any block that uses it.
     void replace(std::unique_ptr<Effect> effect) noexcept {
         effect.reset(effect_.exchange(effect.release()));
-        const unsigned int seen = edges_;
-        while (seen % 2 != 0 && edges_ == seen) std::this_thread::yield();
+        const unsigned int seen = sequence_;
+        while (seen % 2 != 0 && sequence_ == seen) std::this_thread::yield();
     }
 
     std::atomic<bool> keepsTail{true};
@@ -111,34 +114,34 @@ public:
 private:
     const sf::SoundSource* source_;
     std::atomic<Effect*> effect_{nullptr};
-    /// Counts the starts and ends of blocks, so it is odd during one.
-    std::atomic<unsigned int> edges_{0};
-    std::atomic<Clock::time_point> lastInput_{Clock::now()};
-    std::atomic<Clock::time_point> lastOutput_{Clock::now() - longestGapInTail};
+    /// Incremented at the start and at the end of each block, so it is odd while the audio thread is in `process`.
+    std::atomic<unsigned int> sequence_{0};
+    std::atomic<Clock::time_point> lastAudibleInput_{Clock::now()};
+    std::atomic<Clock::time_point> lastAudibleOutput_{Clock::now() - longestGapInTail};
 };
 
 }  // namespace
 
 std::size_t countEffectSources() {
-    const std::scoped_lock lock(slots().mutex);
-    return slots().bySource.size();
+    const std::scoped_lock lock(registry().mutex);
+    return registry().bySource.size();
 }
 
 bool hasTail(const sf::SoundSource& source) {
-    const Slot* slot = Slot::of(source);
+    const EffectSlot* slot = EffectSlot::of(source);
     return slot && slot->hasTail();
 }
 
 void setKeepsTail(const sf::SoundSource& source, bool keepsTail) {
-    if (Slot* slot = Slot::of(source)) slot->keepsTail = keepsTail;
+    if (EffectSlot* slot = EffectSlot::of(source)) slot->keepsTail = keepsTail;
 }
 
 void setEffect(sf::SoundSource& source, Effect effect) {
     auto boxed = effect ? std::make_unique<Effect>(std::move(effect)) : nullptr;
-    if (Slot* slot = Slot::of(source)) return slot->replace(std::move(boxed));
+    if (EffectSlot* slot = EffectSlot::of(source)) return slot->replace(std::move(boxed));
     if (!boxed) return source.setEffectProcessor({});
 
-    auto slot = std::make_shared<Slot>(source);
+    auto slot = std::make_shared<EffectSlot>(source);
     slot->replace(std::move(boxed));
     Effect forward = [slot = std::move(slot)](const float* input, unsigned int& inputCount, float* output,
                                               unsigned int& outputCount, unsigned int channels) {

@@ -6,14 +6,16 @@
 
 namespace lua_sf {
 
-/// How many sources of the process have been given an effect. The mixer runs each, also while it is stopped.
+/// The number of live sound sources in the process that have been given an effect. The mixer runs a source's effect
+/// even while the source is stopped.
 std::size_t countEffectSources();
 
-/// Whether the effect of a source may still be making a tail: it has made sound within the last second, and had sound
-/// to work on within the last ten.
+/// Whether the source's effect may still be producing a tail, such as an echo after the sound has ended. That is
+/// assumed if it has had audible output within the last second, and audible input within the last ten.
 bool hasTail(const sf::SoundSource& source);
 
-/// A source that the script has stopped has no tail to wait for, until it plays again.
+/// While `keepsTail` is false, `hasTail` is false for this source. It is false from a script's `stop` to its next
+/// `play`.
 void setKeepsTail(const sf::SoundSource& source, bool keepsTail);
 
 }  // namespace lua_sf

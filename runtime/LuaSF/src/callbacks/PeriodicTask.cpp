@@ -11,7 +11,7 @@ namespace lua_sf {
 
 class PeriodicTask::Scheduler {
 public:
-    // Never destroyed, because a host's streams may be static too.
+    // Never destroyed, because a host's static streams may be destroyed after this file's statics.
     static Scheduler& instance() {
         static auto* const scheduler = new Scheduler;
         return *scheduler;
@@ -19,7 +19,7 @@ public:
 
     void add(PeriodicTask& task) {
         const std::scoped_lock lock(mutex_);
-        if (!thread_.joinable()) thread_ = std::thread([this] { serve(); });
+        if (!thread_.joinable()) thread_ = std::thread([this] { runTasks(); });
         tasks_.insert(&task);
         if (task.period_ < tick_) changed_.notify_all();
     }
@@ -36,10 +36,10 @@ public:
     }
 
 private:
-    void serve() {
+    void runTasks() {
         std::unique_lock lock(mutex_);
         while (thread_.get_id() == std::this_thread::get_id()) {
-            // Tasks come and go while one runs, so the next is looked up afresh.
+            // Tasks may be added or removed while the mutex is unlocked, so the iterator is looked up again after each.
             for (auto next = tasks_.begin(); next != tasks_.end();) {
                 PeriodicTask* task = running_ = *next;
                 lock.unlock();

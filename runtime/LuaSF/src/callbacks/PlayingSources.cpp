@@ -1,6 +1,6 @@
-// The registry anchors the handles of sources that can be heard, and lets go of the others at each collection.
-// A handle
-// holds its object only until it is closed, so `<close>` and closing the state still end a sound.
+// A set in the Lua registry holds the userdata of each playing source. Each garbage collection sweeps the set, and
+// removes the sources that have fallen silent. Closing a userdata releases its object even while the set holds it, so
+// `<close>` and closing the state still end a sound.
 
 #include "callbacks/PlayingSources.hpp"
 
@@ -17,24 +17,24 @@ namespace {
 
 lua_glue::detail::RegistryKey playingKey;
 
-/// How many dropped sources may go on running their effects before they cause a collection.
+/// The least growth in the number of sources with effects that triggers a full collection.
 constexpr std::size_t idleEffectAllowance = 32;
 
-/// A userdata whose user value is a table with the handles as keys.
+/// The bookkeeping for the set. It lives in a userdata, whose user value is the set: a table with the sources as keys.
 struct PlayingSources {
     std::size_t keptAtLastSweep = 0;
     std::size_t addedSinceSweep = 0;
-    std::size_t fewestEffects = 0;  ///< The least that there have been since the last collection for them.
+    std::size_t fewestEffects = 0;  ///< The lowest `countEffectSources()` since `collectIdleEffects` collected.
     bool isSweepScheduled = false;
 };
 
-/// Pushes the table of handles.
+/// Pushes the set, and creates it on first use. Other values are left on the stack below it.
 PlayingSources& pushPlaying(lua_State* state) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &playingKey) == LUA_TNIL) {
         new (lua_newuserdatauv(state, sizeof(PlayingSources), 1)) PlayingSources;
         lua_newtable(state);
         lua_setiuservalue(state, -2, 1);
-        // Those allocations may have run a finalizer that played a sound.
+        // The allocations above may have run a finalizer that played a sound, and so created the set already.
         if (lua_rawgetp(state, LUA_REGISTRYINDEX, &playingKey) == LUA_TNIL) {
             lua_copy(state, -2, -1);
             lua_pushvalue(state, -1);
@@ -46,7 +46,7 @@ PlayingSources& pushPlaying(lua_State* state) {
     return playing;
 }
 
-/// With the table of handles on top of the stack.
+/// Removes from the set, on top of the stack, the sources that are closed, or neither playing nor producing a tail.
 void dropStopped(lua_State* state, PlayingSources& playing) {
     playing.keptAtLastSweep = playing.addedSinceSweep = 0;
     for (lua_pushnil(state); lua_next(state, -2) != 0;) {
@@ -63,7 +63,8 @@ void dropStopped(lua_State* state, PlayingSources& playing) {
     }
 }
 
-/// The mixer runs the effect of a dropped source until it is collected, which a large heap would put off for long.
+/// Runs a full collection if the number of sources with effects has grown by half. The mixer runs the effect of an
+/// unreachable source until the source is collected, and with a large heap that could take a long time.
 void collectIdleEffects(lua_State* state, PlayingSources& playing) {
     const std::size_t effects = countEffectSources();
     playing.fewestEffects = std::min(playing.fewestEffects, effects);
@@ -76,6 +77,7 @@ void collectIdleEffects(lua_State* state, PlayingSources& playing) {
 
 int sweepAtCollection(lua_State* state);
 
+/// Makes the next collection call `sweepAtCollection`, as the finalizer of an unreachable userdata.
 void scheduleSweep(lua_State* state, PlayingSources& playing) {
     if (playing.isSweepScheduled) return;
     lua_newuserdatauv(state, 0, 0);
@@ -98,7 +100,8 @@ void keepWhilePlaying(lua_State* state, int index) {
     lua_pushvalue(state, index);
     lua_glue::protect(state, 1, 0, [](lua_State* inner) {
         PlayingSources& playing = pushPlaying(inner);
-        // Sources that waited for a collection would survive it, and so delay the next one more each time.
+        // Also sweeps whenever the set has doubled. A source that only a collection removes survives that collection,
+        // and the larger heap then delays each following collection further.
         if (playing.addedSinceSweep >= playing.keptAtLastSweep) dropStopped(inner, playing);
         lua_pushvalue(inner, 1);
         lua_pushboolean(inner, 1);

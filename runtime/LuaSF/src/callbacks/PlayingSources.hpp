@@ -4,8 +4,8 @@
 
 namespace lua_sf {
 
-/// Keeps the sound source at `index` from the collector until it is no longer playing. Throws; never raises. Finalizers
-/// may run, and close the source.
+/// Keeps the sound source at stack index `index` from being garbage collected until it stops playing. May run
+/// finalizers, which may close the source. Throws on failure, and never raises a Lua error.
 void keepWhilePlaying(lua_State* state, int index);
 
 }  // namespace lua_sf

@@ -32,7 +32,7 @@ RecorderPolicy::RecorderPolicy(sf::SoundRecorder& recorder, const lua_glue::Impl
       stop_(methods.named("onStop")) {}
 
 RecorderPolicy::~RecorderPolicy() {
-    isDying_ = true;
+    isBeingDestroyed_ = true;
     recorder_.stop();
 }
 
@@ -42,7 +42,7 @@ bool RecorderPolicy::onStart() {
     return wantsSamples_;
 }
 
-// It never returns false, because SFML would then stop the device from its own thread and wait for itself.
+// Always returns true. On false, SFML would stop the device from the capture thread, which then waits for itself.
 bool RecorderPolicy::onProcessSamples(const std::int16_t* samples, std::size_t count) {
     if (!wantsSamples_) return true;
     if (!enqueue(queue_, samples, count)) {
@@ -54,7 +54,7 @@ bool RecorderPolicy::onProcessSamples(const std::int16_t* samples, std::size_t c
     const auto take = [&](lua_State* state) { continues = checkedRead<bool>(state, -1, "bad result from a callback"); };
     if (process_.callInRealTime(1, take, queue_) == Outcome::Skipped) return true;
     queue_.clear();
-    // The collector counts a recorder as one handle, so a queue that a long wait has grown is given back.
+    // The collector does not know the queue's size, so a queue that has outgrown the recorder's nominal size is freed.
     if (queue_.capacity() * sizeof *samples > handleBytes(recorder_)) queue_ = std::vector<std::int16_t>();
     wantsSamples_ = continues;
     return true;
@@ -62,7 +62,7 @@ bool RecorderPolicy::onProcessSamples(const std::int16_t* samples, std::size_t c
 
 void RecorderPolicy::onStop() {
     wantsSamples_ = false;
-    if (isDying_) return;
+    if (isBeingDestroyed_) return;
     if (!queue_.empty()) process_.call<bool>(std::exchange(queue_, {}));
     if (stop_) stop_.call<void>();
 }

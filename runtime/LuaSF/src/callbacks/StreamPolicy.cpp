@@ -14,16 +14,19 @@ namespace {
 using lua_glue::checkedRead;
 using lua_glue::Outcome;
 
-/// Short, so that the queue is read again soon, but at least a frame of the most channels that SFML mixes.
+/// Played while the queue is empty. It is short, so that the audio thread soon checks the queue again, but holds at
+/// least one frame of the 254 channels that SFML can mix.
 constexpr std::array<std::int16_t, 256> silence{};
 
-/// Covers a frame of 50 ms, the blocks that a sound device takes at once, and a late thread.
+/// How much sound is queued ahead. It covers a game frame of 50 ms, the blocks that a sound device takes at once, and
+/// scheduling delays.
 constexpr float secondsAhead = 0.125F;
 constexpr std::chrono::milliseconds feedingPeriod(5);
 
 }  // namespace
 
-/// Fills the queue. Work that is posted to the session may outlive the stream, and so shares this.
+/// Fills the queue by calling the script. It is apart from StreamPolicy because work that is posted to the session may
+/// outlive the stream.
 class StreamPolicy::Feeder : public std::enable_shared_from_this<Feeder> {
 public:
     Feeder(sf::SoundStream& stream, const lua_glue::Implementation& methods)
@@ -32,7 +35,8 @@ public:
           seek_(methods.named("onSeek")),
           loop_(methods.named("onLoop")) {}
 
-    /// Fills the queue now if the VM is free, and otherwise when its holder next waits or leaves, however briefly.
+    /// Fills the queue now if the VM is free. Otherwise posts the work, to run when the thread that holds the VM next
+    /// waits or leaves it.
     void feed() noexcept {
         try {
             if (queue.shortfall(targetSamples_) == 0 || tryToFill() || isPosted_.exchange(true)) return;
@@ -55,6 +59,7 @@ public:
     ChunkQueue queue;
 
 private:
+    /// Fetches chunks until the queue is full. Returns false, without fetching, if another thread holds the VM.
     bool tryToFill() {
         const lua_glue::TryCallbackScope scope(getData_.session());
         if (!scope.active()) return false;
@@ -63,25 +68,29 @@ private:
         const float samplesPerSecond = static_cast<float>(stream_->getSampleRate() * stream_->getChannelCount()) *
                                        (std::max)(1.F, stream_->getPitch());
         targetSamples_ = static_cast<std::size_t>(secondsAhead * samplesPerSecond) + 1;
-        // Only what is missing now: a script that is slower than the sound would otherwise keep the VM for good.
+        // Fetches only the samples that are missing now. A script that produces them more slowly than they play would
+        // otherwise hold the VM forever.
         std::size_t missing = queue.shortfall(targetSamples_);
         for (bool wasEmpty = false; missing != 0 && queue.shortfall(targetSamples_) != 0;) {
             std::size_t fetched = 0;
             const Outcome outcome = fetch(fetched);
             if (outcome == Outcome::Failed) queue.fail();
-            // One empty result may only be the end of a loop.
+            // A single empty chunk may just mark the end of a loop, so fetching stops only after two in a row.
             if (outcome != Outcome::Done || (std::exchange(wasEmpty, fetched == 0) && fetched == 0)) break;
             missing -= (std::min)(missing, fetched);
         }
         return true;
     }
 
+    /// Calls the script's onSeek if a seek is pending, then its onGetData, and queues the chunk. Sets `fetched` to the
+    /// number of samples.
     Outcome fetch(std::size_t& fetched) {
-        const ChunkQueue::Position position = queue.beginFetch();
-        if (position.seek) {
-            const Outcome outcome = seek_.callInRealTime(0, [](lua_State*) {}, sf::microseconds(*position.seek));
+        const ChunkQueue::SeekState fetchedAt = queue.beginFetch();
+        if (fetchedAt.pendingSeek) {
+            const Outcome outcome =
+                seek_.callInRealTime(0, [](lua_State*) {}, sf::microseconds(*fetchedAt.pendingSeek));
             if (outcome != Outcome::Done) return outcome;
-            queue.acknowledgeSeek(position);
+            queue.acknowledgeSeek(fetchedAt);
             hasSamplesSinceSeek_ = false;
         }
         QueuedChunk chunk;
@@ -90,7 +99,7 @@ private:
         if (outcome != Outcome::Done || (fetched == 0 && !chunk.isLast)) return outcome;
 
         hasSamplesSinceSeek_ = hasSamplesSinceSeek_ || fetched != 0;
-        // A loop with nothing in it would never fill the queue.
+        // A stream without samples does not loop, because fetching would never fill the queue.
         const bool loops = chunk.isLast && hasSamplesSinceSeek_ && stream_->isLooping();
         const bool rewinds = loops && (fetched == 0 || !loop_);
         if (rewinds) {
@@ -101,11 +110,11 @@ private:
                 chunk.loopStart = checkedRead<Start>(state, -1, "bad result from onLoop").value;
             });
         }
-        queue.push(position, std::move(chunk), rewinds);
+        queue.push(fetchedAt, std::move(chunk), rewinds);
         return outcome;
     }
 
-    /// From the two results of onGetData, on top of the stack.
+    /// Fills `chunk` from the two results of the script's onGetData, which are on top of the stack.
     void readChunk(lua_State* state, QueuedChunk& chunk) const {
         chunk.isLast = lua_isnil(state, -2) ||
                        !checkedRead<std::optional<bool>>(state, -1, "bad second result from onGetData").value_or(true);
@@ -120,7 +129,8 @@ private:
         chunk.samples.assign(samples.data(), samples.data() + samples.size());
     }
 
-    /// Recursive, because os.exit in a method closes the state, and so destroys the stream.
+    /// Guards `stream_`. Recursive, because a script's method may call os.exit, which closes the state and so destroys
+    /// the stream on the same thread.
     std::recursive_mutex streamMutex_;
     sf::SoundStream* stream_;
     lua_glue::Method getData_;
@@ -147,7 +157,7 @@ bool StreamPolicy::onGetData(sf::SoundStream::Chunk& chunk) {
     if (channels == 0) return false;
     const QueuedChunk* next = feeder_->queue.pop(stream_.isLooping());
     if (!next) {
-        // SFML takes an empty chunk for the end.
+        // An empty chunk would make SFML end the stream.
         chunk = {silence.data(), silence.size() / channels * channels};
         return true;
     }

@@ -9,7 +9,7 @@
 namespace lua_sf {
 namespace {
 
-/// Empty if the stream fails, so that opening it fails too.
+/// Reads the stream from its start. Returns no bytes if the stream fails, so that SFML then fails to open them.
 std::vector<std::byte> readWhole(sf::InputStream& stream) {
     constexpr std::size_t step = std::size_t{1} << 16U;
     const std::size_t size = stream.getSize().value_or(0);
@@ -26,7 +26,7 @@ std::vector<std::byte> readWhole(sf::InputStream& stream) {
     return bytes;
 }
 
-bool isScripted(lua_glue::Call& call, const sf::InputStream& stream) noexcept {
+bool isWrittenInLua(lua_glue::Call& call, const sf::InputStream& stream) noexcept {
     for (int index = 1; index <= call.count(); ++index) {
         if (!lua_glue::runsLua(call.state(), index)) continue;
         if (call.slot(index).pointer == &stream) return true;
@@ -34,6 +34,7 @@ bool isScripted(lua_glue::Call& call, const sf::InputStream& stream) noexcept {
     return false;
 }
 
+/// A stream's contents in memory.
 struct Copy {
     explicit Copy(sf::InputStream& source) : bytes(readWhole(source)), stream(bytes.data(), bytes.size()) {}
 
@@ -41,10 +42,10 @@ struct Copy {
     sf::MemoryInputStream stream;
 };
 
-/// Reads a stream from a position of its own. The decoders assume that nothing else moves their stream.
-class View final : public sf::InputStream {
+/// Reads another stream, but keeps its own position. SFML's decoders assume that nothing else seeks in their stream.
+class IndependentReader final : public sf::InputStream {
 public:
-    explicit View(sf::InputStream& source) : source_(source) {}
+    explicit IndependentReader(sf::InputStream& source) : source_(source) {}
 
     std::optional<std::size_t> read(void* data, std::size_t size) override {
         if (source_.tell() != position_ && source_.seek(position_) != position_) return 0;
@@ -61,7 +62,8 @@ public:
 
     std::optional<std::size_t> tell() override { return position_; }
 
-    // A stream that has been given a shorter file seems to end here.
+    // At least `position_`: a script may have opened the source again on a shorter file, and decoders assume that the
+    // position never exceeds the size.
     std::optional<std::size_t> getSize() override { return (std::max)(source_.getSize().value_or(0), position_); }
 
 private:
@@ -71,19 +73,16 @@ private:
 
 }  // namespace
 
-StreamSource::StreamSource(lua_glue::Call& call, sf::InputStream& stream) : call_(call), stream_(&stream) {
-    if (!isScripted(call, stream)) {
-        const auto view = std::make_shared<View>(stream);
-        stream_ = view.get();
-        copy_ = view;
+StreamSource::StreamSource(lua_glue::Call& call, sf::InputStream& stream) : call_(call) {
+    if (!isWrittenInLua(call, stream)) {
+        stream_ = std::make_shared<IndependentReader>(stream);
         return;
     }
     const auto copy = std::make_shared<Copy>(stream);
-    stream_ = &copy->stream;
-    size_ = copy->bytes.size();
-    copy_ = copy;
+    stream_ = {copy, &copy->stream};
+    copiedBytes_ = copy->bytes.size();
 }
 
-void StreamSource::giveTo(int holder) const { call_.retain(holder, "copy", copy_, size_); }
+void StreamSource::giveTo(int holder) const { call_.retain(holder, "copy", stream_, copiedBytes_); }
 
 }  // namespace lua_sf

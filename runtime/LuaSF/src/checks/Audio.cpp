@@ -13,7 +13,7 @@ using Status = sf::SoundSource::Status;
 
 /// The resampler keeps its ratio, times a million, in 32 bits.
 constexpr unsigned int maxSampleRate = 768'000;
-/// The mixer's limit.
+/// The most channels that SFML's mixer supports.
 constexpr unsigned int maxChannels = 254;
 
 constexpr float maxCoordinate = 1e15F;
@@ -22,34 +22,47 @@ constexpr float maxDopplerFactor = 10;
 constexpr float maxSourceSpeed = 309;
 constexpr float maxListenerSpeed = 5000;
 
-struct DopplerNote {
+struct ScriptDopplerFactor {
     std::optional<float> factor;
 };
 
-sf::Time clamped(sf::Time offset) { return std::clamp(offset, sf::Time::Zero, sf::seconds(1e9F)); }
+sf::Time clampOffset(sf::Time offset) { return std::clamp(offset, sf::Time::Zero, sf::seconds(1e9F)); }
 
-/// Halts a stream before its destructor rewinds it.
-struct StreamNote {
-    StreamNote() = default;
-    StreamNote(const StreamNote&) = delete;
-    StreamNote& operator=(const StreamNote&) = delete;
+/// Pauses `source`, and waits until the audio thread is no longer reading it. Returns whether it was playing.
+bool pauseAndWait(sf::SoundSource& source) {
+    if (source.getStatus() == Status::Stopped) return false;
+    const bool wasPlaying = source.getStatus() == Status::Playing;
+    source.pause();
+    if (lua_glue::inRealTimeCallback()) return wasPlaying;
+    // Only `stop` waits for the audio thread, but it also rewinds. So a temporary sound is stopped, just for the wait.
+    const sf::SoundBuffer silence;
+    sf::Sound(silence).stop();
+    return wasPlaying;
+}
 
-    ~StreamNote() {
+/// Attached to a stream that has been played, and destroyed just before it. Pauses the stream, because the stream's
+/// destructor rewinds it while the audio thread may still be reading.
+struct PauseBeforeDestruction {
+    PauseBeforeDestruction() = default;
+    PauseBeforeDestruction(const PauseBeforeDestruction&) = delete;
+    PauseBeforeDestruction& operator=(const PauseBeforeDestruction&) = delete;
+
+    ~PauseBeforeDestruction() {
         try {
-            if (stream) halt(*stream);
-        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it is paused, which is all that can be done
+            if (stream) pauseAndWait(*stream);
+        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): only the wait has failed
         }
     }
 
     sf::SoundStream* stream = nullptr;
 };
 
-/// Reaches the protected function that sets a stream's format.
+/// Gives access to the protected `SoundStream::initialize`.
 struct StreamFormat : sf::SoundStream {
     static void clear(sf::SoundStream& stream) { (stream.*&StreamFormat::initialize)(0, 0, {}); }
 };
 
-struct FileNote {
+struct OutputFileFormat {
     unsigned int channelCount = 0;
 };
 
@@ -57,17 +70,6 @@ struct FileNote {
 
 void refuseOnAudioThread() {
     if (lua_glue::inRealTimeCallback()) fail("it waits for the audio thread, so a callback there cannot call it");
-}
-
-bool halt(sf::SoundSource& source) {
-    if (source.getStatus() == Status::Stopped) return false;
-    const bool wasPlaying = source.getStatus() == Status::Playing;
-    source.pause();
-    if (lua_glue::inRealTimeCallback()) return wasPlaying;
-    // Only `stop` waits for that thread, but it rewinds first. So another sound is stopped.
-    const sf::SoundBuffer silence;
-    sf::Sound(silence).stop();
-    return wasPlaying;
 }
 
 void requireSampleRate(unsigned int sampleRate) {
@@ -92,7 +94,7 @@ void prepareToInitialize(sf::SoundStream& stream, unsigned int channelCount, uns
     if (channelMap.size() != channelCount) fail("requires one entry in the channel map for each channel");
     if (sampleRate == 0) fail("requires a sample rate above zero");
     refuseOnAudioThread();
-    halt(stream);
+    pauseAndWait(stream);
     stream.stop();
 }
 
@@ -100,7 +102,8 @@ void play(lua_glue::Call& call, sf::SoundSource& source) {
     setKeepsTail(source, true);
     if (auto* stream = lua_glue::knownAs<sf::SoundStream>(call, source)) {
         if (stream->getChannelCount() == 0) return;
-        if (lua_glue::isOwnedByLua(call, stream)) lua_glue::noteOn<StreamNote>(call, *stream).stream = stream;
+        if (lua_glue::isOwnedByLua(call, stream))
+            lua_glue::noteOn<PauseBeforeDestruction>(call, *stream).stream = stream;
         if (stream->getStatus() == Status::Playing) {
             setPlayingOffset(*stream, sf::Time::Zero);
             return keepWhilePlaying(call.state(), 1);
@@ -114,7 +117,7 @@ void play(lua_glue::Call& call, sf::SoundSource& source) {
 
 void stop(lua_glue::Call& call, sf::SoundSource& source) {
     setKeepsTail(source, false);
-    if (lua_glue::knownAs<sf::SoundStream>(call, source)) halt(source);
+    if (lua_glue::knownAs<sf::SoundStream>(call, source)) pauseAndWait(source);
     source.stop();
 }
 
@@ -122,30 +125,30 @@ void setPlayingOffset(sf::Sound& sound, sf::Time offset) {
     const sf::SoundBuffer& buffer = sound.getBuffer();
     const auto rate = static_cast<float>(buffer.getSampleRate());
     const std::uint64_t frames = buffer.getSampleCount() / buffer.getChannelCount();
-    offset = std::min(clamped(offset), buffer.getDuration());
-    // SFML finds the frame with floats, which can round past the end.
+    offset = std::min(clampOffset(offset), buffer.getDuration());
+    // SFML converts the offset to a frame in float arithmetic, which can round past the last frame.
     while (static_cast<std::uint64_t>(offset.asSeconds() * rate) > frames) {
         offset -= sf::microseconds(1 + (offset.asMicroseconds() >> 22));
     }
-    const bool wasPlaying = halt(sound);
+    const bool wasPlaying = pauseAndWait(sound);
     sound.setPlayingOffset(offset);
     if (wasPlaying) sound.play();
 }
 
 void setPlayingOffset(sf::SoundStream& stream, sf::Time offset) {
     refuseOnAudioThread();
-    const bool wasPlaying = halt(stream);
-    stream.setPlayingOffset(clamped(offset));
+    const bool wasPlaying = pauseAndWait(stream);
+    stream.setPlayingOffset(clampOffset(offset));
     if (wasPlaying) stream.play();
 }
 
 void setLoopPoints(sf::Music& music, sf::Music::TimeSpan points) {
-    const bool wasPlaying = halt(music);
+    const bool wasPlaying = pauseAndWait(music);
     music.setLoopPoints(points);
     if (wasPlaying) music.play();
 }
 
-void seek(sf::InputSoundFile& file, sf::Time offset) { file.seek(clamped(offset)); }
+void seek(sf::InputSoundFile& file, sf::Time offset) { file.seek(clampOffset(offset)); }
 
 void requireFinite(sf::Vector3f vector) {
     for (const float part : {vector.x, vector.y, vector.z}) {
@@ -154,18 +157,18 @@ void requireFinite(sf::Vector3f vector) {
 }
 
 void setDopplerFactor(lua_glue::Call& call, sf::SoundSource& source, float factor) {
-    lua_glue::noteOn<DopplerNote>(call, source).factor = factor;
+    lua_glue::noteOn<ScriptDopplerFactor>(call, source).factor = factor;
     const float speed = std::max(source.getVelocity().length(), 1.F);
     source.setDopplerFactor(std::min({factor, maxDopplerFactor, maxSourceSpeed / speed}));
 }
 
 float getDopplerFactor(lua_glue::Call& call, const sf::SoundSource& source) {
-    return lua_glue::noteOn<DopplerNote>(call, source).factor.value_or(source.getDopplerFactor());
+    return lua_glue::noteOn<ScriptDopplerFactor>(call, source).factor.value_or(source.getDopplerFactor());
 }
 
 void setVelocity(lua_glue::Call& call, sf::SoundSource& source, sf::Vector3f velocity) {
     const float factor = getDopplerFactor(call, source);
-    // Lowered first, since the audio thread may look between the two.
+    // The factor is lowered before the velocity changes, because the audio thread may read both between the two calls.
     source.setDopplerFactor(std::min(source.getDopplerFactor(), maxSourceSpeed / std::max(velocity.length(), 1.F)));
     source.setVelocity(velocity);
     setDopplerFactor(call, source, factor);
@@ -178,7 +181,7 @@ void setListenerVelocity(sf::Vector3f velocity) {
 
 void closeMusic(sf::Music& music) {
     if (music.getChannelCount() == 0) return;
-    halt(music);
+    pauseAndWait(music);
     music.stop();
     StreamFormat::clear(music);
 }
@@ -190,17 +193,17 @@ void rejoinRecordedSounds(lua_glue::Call& call, const sf::SoundRecorder& recorde
 }
 
 void requireFileFormat(unsigned int sampleRate, unsigned int channelCount, const std::vector<sf::SoundChannel>& map) {
-    if (channelCount == 0) return;  // Each writer refuses that by itself.
+    if (channelCount == 0) return;  // SFML's writers refuse zero channels themselves.
     requireSampleRate(sampleRate);
     if (sampleRate == 0) fail("the sample rate is zero");
-    // The writers can do without the map of a mono or stereo file.
+    // SFML's writers need no channel map for a mono or stereo file.
     if (map.size() > channelCount || (map.size() < channelCount && channelCount > 2)) {
         fail("the channel map has %zu entries for %u channels", map.size(), channelCount);
     }
 }
 
 unsigned int& channelCountOf(lua_glue::Call& call, const sf::OutputSoundFile& file) {
-    return lua_glue::noteOn<FileNote>(call, file).channelCount;
+    return lua_glue::noteOn<OutputFileFormat>(call, file).channelCount;
 }
 
 }  // namespace lua_sf

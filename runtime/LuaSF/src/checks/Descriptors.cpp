@@ -14,9 +14,11 @@ constexpr const char* nullDevice = "NUL";
 constexpr const char* nullDevice = "/dev/null";
 #endif
 
-/// A call may need several at once, as a shader's files or a graphics driver do.
+/// How many descriptors should be free. One call may open several files, such as a shader's sources or a graphics
+/// driver.
 constexpr int wantedDescriptors = 4;
 
+/// Whether `count` more files can be open at the same time.
 bool canOpenFiles(int count) {
     std::filebuf file;
     errno = 0;
@@ -32,7 +34,8 @@ void requireFiles(int count) {
 
 void reclaimDescriptors(lua_glue::Call& call) {
     if (lua_gc(call.state(), LUA_GCISRUNNING) != 1) return;
-    // A sound that has stopped is let go by one collection, and destroyed by the next.
+    // Up to two collections: the first removes a stopped sound from the set of playing sources, and the second destroys
+    // it.
     for (int round = 0; round < 2 && !canOpenFiles(wantedDescriptors); ++round) lua_glue::collectGarbage(call.state());
 }
 
@@ -45,7 +48,7 @@ void requireDescriptors(lua_glue::Call& call) {
     requireFiles(1);
 }
 
-// An active context shows that OpenGL is running, and costs nothing to ask for.
+// If a context is active, OpenGL is initialized already. That test is much cheaper than opening files.
 void requireOpenGlFiles() {
     if (sf::Context::getActiveContextId() == 0) requireFiles(wantedDescriptors);
 }

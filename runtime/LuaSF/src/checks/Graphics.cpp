@@ -12,16 +12,18 @@ using lua_glue::fail;
 
 constexpr unsigned int maxCharacterSize = 4096;
 constexpr float maxOutline = 1024;
-/// How many different glyphs even a long text has.
+/// An estimate of the number of distinct glyphs in a long text.
 constexpr std::size_t typicalGlyphCount = 32;
 
-/// Times the largest target, twice, it still fits in an `int`.
+/// The limit on a viewport's position and size. Their sum, times the side of the largest target, still fits in an
+/// `int`.
 constexpr float maxViewport = 16384;
 
 std::atomic<bool> hasBoundVertexBuffer;
 
-/// The font and size with which a text last passed. Asking FreeType again would cost more than a draw.
-struct LayoutNote {
+/// The font and character size with which a text last passed `requireLayout`. They are cached because asking FreeType
+/// again costs more than drawing the text.
+struct CheckedLayout {
     std::uint64_t font = 0;
     unsigned int characterSize = 0;
 };
@@ -38,7 +40,7 @@ bool loadTexture(sf::Texture& texture, const sf::Image& image, bool sRgb, const 
     const sf::Vector2i size(image.getSize());
     if (hasNoZero(area.size) &&
         (area.size.x < 0 || area.size.y < 0 || area.position.x >= size.x || area.position.y >= size.y)) {
-        // SFML fails too, but only after it has computed a size that overflows.
+        // SFML would fail too, but only after a signed overflow in computing the area's size.
         sf::err() << "Failed to load texture: the area has no part in the image of " << size.x << 'x' << size.y
                   << " pixels\n"
                   << std::flush;
@@ -74,8 +76,8 @@ bool resizeRenderTexture(sf::RenderTexture& target, sf::Vector2u size, const sf:
     try {
         if (target.resize(size, settings)) return true;
     } catch (...) {
-        // The forks activate a target before they compile its default shader. A target that still counts as active
-        // would draw without one.
+        // SFML's forks activate a target before they compile its default shader. If the target still counted as active
+        // after the exception, it would draw without that shader.
         static_cast<void>(target.sf::RenderTarget::setActive(false));
         target = sf::RenderTexture();
         throw;
@@ -137,7 +139,7 @@ void unbindVertexBuffer(sf::RenderTarget& target) {
 
 void popGLStates(sf::RenderTarget& target) {
     target.popGLStates();
-    // The base's own function touches no OpenGL state. It only makes the next draw distrust what it has cached.
+    // RenderTarget's own `setActive` changes no OpenGL state. It only invalidates SFML's cache of that state.
     static_cast<void>(target.sf::RenderTarget::setActive(false));
 }
 
@@ -167,22 +169,22 @@ void requireLayout(lua_glue::Call& call, const sf::Text& text) {
     requireDisplay();
     if (text.getString().isEmpty()) return;
     const sf::Font& font = text.getFont();
-    const LayoutNote now{font.getInfo().id, text.getCharacterSize()};
+    const CheckedLayout now{font.getInfo().id, text.getCharacterSize()};
     if (now.font == 0) fail("the text's font is not open");
-    auto& passed = lua_glue::noteOn<LayoutNote>(call, text);
+    auto& passed = lua_glue::noteOn<CheckedLayout>(call, text);
     if (passed.font == now.font && passed.characterSize == now.characterSize) return;
     requireOpenGlFiles();
     if (font.getLineSpacing(now.characterSize) == 0 && font.getAscent(now.characterSize) == 0) {
         fail("the text's font has no size %u", now.characterSize);
     }
     passed = now;
-    // The glyphs are about to go into the font's texture for this size, which grows by doubling its sides.
+    // Drawing will add the glyphs to the font's texture for this size. The estimate is doubled, because that texture
+    // grows by doubling its sides.
     const std::size_t glyphs = std::min(text.getString().getSize(), typicalGlyphCount);
     const std::size_t bytes = 2 * glyphs * pixelBytes({now.characterSize, now.characterSize});
     lua_glue::holdsAtLeast(call, &font, lua_glue::slotFor(now.characterSize), bytes);
 }
 
-// SFML takes a glyph's index for a character's, though one character can make several glyphs.
 void requireCharacter(const sf::Text& text, std::size_t index) {
     if (index >= text.getString().getSize() && index < text.getShapedGlyphs().size()) {
         fail("index %zu is past the end of the string", index);

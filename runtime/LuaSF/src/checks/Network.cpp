@@ -6,7 +6,7 @@ namespace {
 
 constexpr std::size_t maxLabelLength = 63;
 
-struct SocketNote {
+struct TlsState {
     bool isShakingHands = false;
 };
 
@@ -20,7 +20,7 @@ sf::Sftp::Attributes withCorrectTimes(sf::Sftp::Attributes attributes) {
 }  // namespace
 
 bool& isShakingHands(lua_glue::Call& call, const sf::TcpSocket& socket) {
-    return lua_glue::noteOn<SocketNote>(call, socket).isShakingHands;
+    return lua_glue::noteOn<TlsState>(call, socket).isShakingHands;
 }
 
 void clearPacket(sf::Packet& packet) {

@@ -29,12 +29,13 @@ using lua_glue::fail;
 constexpr unsigned int maxSide = 32767;
 constexpr std::uint64_t maxRequestBytes = 16'000'000;
 
-/// SFML weighs a missing bit by 100000, in an `int`.
+/// SFML scores a pixel format by multiplying each missing bit by 100000, in an `int`.
 constexpr unsigned int maxBits = 1024;
-/// SFML tries each lower version in turn.
+/// SFML tries every lower OpenGL version in turn, so a huge version number would hang it.
 constexpr unsigned int maxVersion = 99;
 
-/// A fork with several graphics backends keeps the version in the settings of one of them.
+/// Throws if the OpenGL version is above `maxVersion`. A fork of SFML with several graphics backends keeps the version
+/// in the OpenGL backend's settings.
 template <class Settings>
 void requireVersion(const Settings& settings) {
     if constexpr (requires { settings.majorVersion + settings.minorVersion; }) {
@@ -47,7 +48,7 @@ void requireVersion(const Settings& settings) {
 }
 
 #ifdef SFML_SYSTEM_HARMONY
-/// The one handle is that of the app's surface, which outlives every window. SFML itself refuses any other.
+/// On HarmonyOS the only handle is the app's surface, which outlives every window. SFML itself refuses any other.
 constexpr bool windowsOwnHandles = false;
 #else
 constexpr bool windowsOwnHandles = true;
@@ -64,26 +65,26 @@ void requireUnclaimed(sf::WindowHandle handle) {
     }
 }
 
-/// SFML leaves its pointer behind in a native window that it did not create.
+/// Clears GWLP_USERDATA. When SFML closes a window that it did not create, it leaves its dangling pointer there.
 void releaseClaim(sf::WindowHandle handle) { SetWindowLongPtrW(handle, GWLP_USERDATA, 0); }
 #else
 void requireUnclaimed(sf::WindowHandle /*handle*/) {}
 void releaseClaim(sf::WindowHandle /*handle*/) {}
 #endif
 
-/// The windows that draw into one window.
+/// The SFML windows that were created from one window's native handle.
 struct Guests {
     std::vector<sf::WindowBase*> windows;
 };
 
-struct WindowNote {
-    WindowNote() = default;
-    WindowNote(const WindowNote&) = delete;
-    WindowNote& operator=(const WindowNote&) = delete;
-    ~WindowNote() { clear(); }
+struct WindowState {
+    WindowState() = default;
+    WindowState(const WindowState&) = delete;
+    WindowState& operator=(const WindowState&) = delete;
+    ~WindowState() { clear(); }
 
     void clear() {
-        if (const auto others = std::exchange(host, {}).lock()) std::erase(others->windows, window);
+        if (const auto others = std::exchange(ownersGuests, {}).lock()) std::erase(others->windows, window);
         if (const auto own = std::exchange(guests, {})) {
             for (sf::WindowBase* guest : own->windows) guest->close();
         }
@@ -93,13 +94,14 @@ struct WindowNote {
     }
 
     SizeLimits limits;
-    std::shared_ptr<Guests> guests;
-    std::weak_ptr<Guests> host;
-    sf::WindowBase* window = nullptr;  ///< Set in a guest.
-    sf::WindowHandle handle{};         ///< Set in a guest.
+    std::shared_ptr<Guests> guests;      ///< Set once a script has been given this window's own handle.
+    std::weak_ptr<Guests> ownersGuests;  ///< In a guest: the list that it is in.
+    sf::WindowBase* window = nullptr;    ///< In a guest: the guest itself.
+    sf::WindowHandle handle{};           ///< In a guest: the handle that it was created from.
 };
 
-/// Every handle that a script has been given. That of a closed window has expired.
+/// Every native handle that scripts have been given, with its guests. The weak pointer expires when the handle's window
+/// is closed.
 struct LentHandles {
     std::mutex mutex;
     std::map<sf::WindowHandle, std::weak_ptr<Guests>> guests;
@@ -110,6 +112,7 @@ LentHandles& lentHandles() {
     return handles;
 }
 
+/// The guests of `handle`, or nullopt if the handle did not come from a script's window.
 std::optional<std::weak_ptr<Guests>> guestsOf(sf::WindowHandle handle) {
     LentHandles& handles = lentHandles();
     const std::scoped_lock lock(handles.mutex);
@@ -119,20 +122,20 @@ std::optional<std::weak_ptr<Guests>> guestsOf(sf::WindowHandle handle) {
 }
 
 #ifdef LUASF_MAY_USE_X11
-/// Makes SFML connect to the display, and keep that connection. SFML otherwise connects again whenever it has no
-/// window, and aborts if that fails. Returns false if it could not connect now.
+/// Makes SFML connect to the X11 display and keep the connection for good. SFML otherwise reconnects whenever it has no
+/// window, and aborts if that fails. Returns false if the display cannot be opened.
 bool holdDisplay() {
     const auto open = reinterpret_cast<void* (*)(const char*)>(dlsym(RTLD_DEFAULT, "XOpenDisplay"));
     const auto close = reinterpret_cast<int (*)(void*)>(dlsym(RTLD_DEFAULT, "XCloseDisplay"));
     if (!open || !close) return true;  // SFML is built for DRM.
 
-    // A server that loses its last client resets, and meanwhile refuses the next. So the first connection stays while
-    // the second shows that SFML can have one too.
+    // An X server resets when its last client disconnects, and refuses connections meanwhile. So the first test
+    // connection stays open until SFML has connected. The second tests that there is room for SFML's.
     using Connection = std::unique_ptr<void, int (*)(void*)>;
     const Connection first(open(nullptr), close);
     if (!first || !Connection(open(nullptr), close)) return false;
-    // Any cursor shares SFML's connection. Volatile, so that the optimizer keeps the pointer for a leak checker to
-    // find.
+    // A cursor holds SFML's shared connection open, so one is leaked on purpose. The pointer is volatile so that the
+    // optimizer keeps it, and a leak checker sees the cursor as reachable.
     [[maybe_unused]] static const void* const volatile holder =
         new auto(sf::Cursor::createFromSystem(sf::Cursor::Type::Arrow));
     return true;
@@ -142,7 +145,7 @@ bool holdDisplay() {
 }  // namespace
 
 void requireDisplay() {
-    // A context that is active on one thread cannot be taken by another.
+    // The script's thread has the OpenGL context active, so the audio thread cannot activate it.
     if (lua_glue::inRealTimeCallback()) fail("a callback on the audio thread cannot use windows or graphics");
 #ifdef LUASF_MAY_USE_X11
     static std::atomic<bool> isConnected;
@@ -187,14 +190,14 @@ void requireIconSize(sf::Vector2u size) {
 }
 
 void requireCursor(sf::Vector2u size, sf::Vector2u hotspot) {
-    if (pixelBytes(size) == 0) return;  // SFML reports that itself.
+    if (pixelBytes(size) == 0) return;  // SFML itself refuses an empty cursor.
     requireIconSize(size);
     if (hotspot.x > size.x || hotspot.y > size.y)
         fail("the hotspot %u, %u is outside the cursor", hotspot.x, hotspot.y);
 }
 
 SizeLimits& sizeLimitsOf(lua_glue::Call& call, const sf::WindowBase& window) {
-    return lua_glue::noteOn<WindowNote>(call, window).limits;
+    return lua_glue::noteOn<WindowState>(call, window).limits;
 }
 
 void requireSizeLimits(const SizeLimits& limits) {
@@ -212,8 +215,8 @@ bool closesWith(sf::WindowHandle handle, const sf::WindowBase& window) {
 
 void lendHandle(lua_glue::Call& call, const sf::WindowBase& window) {
     if (!windowsOwnHandles || !window.isOpen() || !lua_glue::isOwnedByLua(call, &window)) return;
-    auto& note = lua_glue::noteOn<WindowNote>(call, window);
-    if (note.guests || note.window) return;  // A guest's handle is not its own.
+    auto& note = lua_glue::noteOn<WindowState>(call, window);
+    if (note.guests || note.window) return;  // A guest does not own its handle.
     note.guests = std::make_shared<Guests>();
     LentHandles& handles = lentHandles();
     const std::scoped_lock lock(handles.mutex);
@@ -228,15 +231,15 @@ void requireOpenHandle(sf::WindowHandle handle) {
 
 void becomeGuest(lua_glue::Call& call, sf::WindowBase& window, sf::WindowHandle handle) {
     const auto guests = guestsOf(handle).value_or(std::weak_ptr<Guests>()).lock();
-    auto& note = lua_glue::noteOn<WindowNote>(call, window);
-    note.host = guests;
+    auto& note = lua_glue::noteOn<WindowState>(call, window);
+    note.ownersGuests = guests;
     note.window = &window;
     note.handle = handle;
     if (guests) guests->windows.push_back(&window);
 }
 
 void forgetWindow(lua_glue::Call& call, const sf::WindowBase& window) {
-    lua_glue::noteOn<WindowNote>(call, window).clear();
+    lua_glue::noteOn<WindowState>(call, window).clear();
 }
 
 const sf::Context* activeContext(lua_glue::Call& call) {

@@ -1,4 +1,4 @@
-// A Lua function as a native effect.
+// Wraps a Lua function as a native sound effect.
 
 #include <LuaGlue/Callback.hpp>
 #include <LuaSF/EffectCodec.hpp>
@@ -15,8 +15,9 @@ namespace lua_sf {
 namespace effect {
 namespace {
 
-/// The stack during a block. The held value is a table with the next three under their stack indices.
-enum Place : std::uint8_t { Held = 1, Processor, Input, Output, Result, Consumed, Produced, Replacement };
+/// Stack indices while a block is processed. `Held` is the table that the callback holds. It stores the script's
+/// function and the two sample tables under the keys `Processor`, `Input` and `Output`.
+enum StackIndex : std::uint8_t { Held = 1, Processor, Input, Output, Result, Consumed, Produced, Replacement };
 
 struct Block {
     const float* input;
@@ -26,8 +27,8 @@ struct Block {
     unsigned int channels;
 };
 
-/// Puts the fields of the result in their places.
-void spreadResult(lua_State* state) {
+/// Copies the fields of the effect's result table to the stack indices `Consumed`, `Produced` and `Replacement`.
+void unpackResult(lua_State* state) {
     if (!lua_istable(state, Result)) {
         luaL_error(state, "an effect must return a table with inputFrameCount and outputFrameCount, got %s",
                    luaL_typename(state, Result));
@@ -50,25 +51,26 @@ void spreadResult(lua_State* state) {
     }
 }
 
-/// What the copies of one effect share.
+/// The state of one Lua effect. All copies of the std::function share it.
 class LuaEffect {
 public:
     explicit LuaEffect(std::shared_ptr<lua_glue::Callback> callback) : callback_(std::move(callback)) {}
 
     /// Returns false if the block must bypass the effect.
     bool process(Block& block) noexcept {
-        // A second caller would find the VM taken, unless it is the effect itself, whose tables are in use.
-        if (isClaimed_.exchange(true, std::memory_order_acquire)) return false;
+        // The sample tables serve one call at a time. The VM's lock keeps other threads out, but not an effect that
+        // calls itself.
+        if (isRunningOrFailed_.exchange(true, std::memory_order_acquire)) return false;
         const auto outcome =
             callback_->runInRealTime([&](lua_State* state, lua_glue::Invocation&) { run(state, block); });
-        // An error keeps the claim for good.
-        if (outcome != lua_glue::Outcome::Failed) isClaimed_.store(false, std::memory_order_release);
+        // After an error the flag stays set, so every later block bypasses the effect.
+        if (outcome != lua_glue::Outcome::Failed) isRunningOrFailed_.store(false, std::memory_order_release);
         return outcome == lua_glue::Outcome::Done;
     }
 
 private:
     void run(lua_State* state, Block& block) {
-        for (const Place place : {Processor, Input, Output}) lua_rawgeti(state, Held, place);
+        for (const StackIndex key : {Processor, Input, Output}) lua_rawgeti(state, Held, key);
         const std::size_t inputSize = sampleCount(state, block.inputCount, block.channels);
         const std::size_t outputSize = sampleCount(state, block.outputCount, block.channels);
         if (block.input) fillTable(state, Input, block.input, inputSize, std::exchange(inputSize_, inputSize));
@@ -82,7 +84,7 @@ private:
         lua_pushinteger(state, block.channels);
         lua_call(state, 5, 1);
 
-        spreadResult(state);
+        unpackResult(state);
         block.inputCount = readCount(state, Consumed, "inputFrameCount", block.inputCount);
         block.outputCount = readCount(state, Produced, "outputFrameCount", block.outputCount);
         const int chosen = lua_isnil(state, Replacement) ? Output : Replacement;
@@ -92,20 +94,21 @@ private:
     }
 
     std::shared_ptr<lua_glue::Callback> callback_;
-    std::atomic<bool> isClaimed_{false};
+    std::atomic<bool> isRunningOrFailed_{false};
     std::size_t inputSize_ = 0;
     std::size_t outputSize_ = 0;
 };
 
-std::shared_ptr<lua_glue::Callback> holdKit(lua_State* state, int index) {
+/// Creates the `Held` table for the function at `index`, and returns a callback that holds the table.
+std::shared_ptr<lua_glue::Callback> holdFunctionAndTables(lua_State* state, int index) {
     lua_pushvalue(state, index);
     lua_glue::protect(state, 1, 1, [](lua_State* inner) {
         lua_createtable(inner, Output, 0);
         lua_insert(inner, Held);
         lua_rawseti(inner, Held, Processor);
-        for (const Place place : {Input, Output}) {
+        for (const StackIndex key : {Input, Output}) {
             lua_newtable(inner);
-            lua_rawseti(inner, Held, place);
+            lua_rawseti(inner, Held, key);
         }
     });
     auto callback = lua_glue::Callback::hold(state, -1, "sf.SoundSource.EffectProcessor");
@@ -119,7 +122,7 @@ std::shared_ptr<lua_glue::Callback> holdKit(lua_State* state, int index) {
 auto callback::InterleavedFloatTransformCodec::read(lua_State* state, int index) -> Function {
     lua_glue::reserveStack(state, 1);
     if (const Function* native = effect::nativeEffectAt(state, index)) return *native;
-    return [shared = std::make_shared<effect::LuaEffect>(effect::holdKit(state, index))](
+    return [shared = std::make_shared<effect::LuaEffect>(effect::holdFunctionAndTables(state, index))](
                const float* input, unsigned int& inputCount, float* output, unsigned int& outputCount,
                unsigned int channels) {
         effect::Block block{input, output, input ? inputCount : 0, outputCount, channels};

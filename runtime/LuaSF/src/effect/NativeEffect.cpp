@@ -1,4 +1,4 @@
-// A native effect as a Lua function.
+// Wraps a native sound effect as a Lua function.
 
 #include "NativeEffect.hpp"
 
@@ -20,6 +20,7 @@ using Function = callback::InterleavedFloatTransformCodec::Function;
 
 enum Argument : std::uint8_t { InputArgument = 1, InputCount, OutputArgument, OutputCount, ChannelCount };
 
+/// The pointer in the userdata that owns a native effect. It is null once the userdata has been finalized.
 Function*& boxAt(lua_State* state, int index) noexcept {
     return *static_cast<Function**>(lua_touserdata(state, index));
 }
@@ -29,12 +30,14 @@ int destroyBox(lua_State* state) {
     return 0;
 }
 
+/// Pushes a userdata of `count` zero samples. Unlike a std::vector, it does not leak when a Lua error is raised.
 float* pushZeroes(lua_State* state, std::size_t count) {
     auto* samples = static_cast<float*>(lua_newuserdatauv(state, count * sizeof(float), 0));
     std::fill_n(samples, count, 0.F);
     return samples;
 }
 
+/// The Lua function. Its upvalue owns the native effect.
 int callNative(lua_State* state) {
     lua_settop(state, ChannelCount);
     const bool hasInput = !lua_isnil(state, InputArgument);

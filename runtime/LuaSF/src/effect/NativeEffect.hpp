@@ -4,7 +4,8 @@
 
 namespace lua_sf::effect {
 
-/// The native effect behind the function at `index`, or null if it is any other function. Needs one free stack slot.
+/// The native effect that the Lua function at `index` wraps, or null if the codec's `push` did not create that
+/// function. Needs one free stack slot.
 const callback::InterleavedFloatTransformCodec::Function* nativeEffectAt(lua_State* state, int index) noexcept;
 
 }  // namespace lua_sf::effect

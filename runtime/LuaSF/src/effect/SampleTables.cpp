@@ -8,12 +8,13 @@
 namespace lua_sf::effect {
 namespace {
 
-/// Elements are popped this many at a time, which saves a call for each.
+/// `readTable` pops elements in batches of this size, which saves an API call for each element.
 constexpr lua_Integer batch = 16;
 
-/// Whether a table that has the keys 1 to `length` has any other.
+/// Whether the table has any key besides 1 to `length`, all of which it is known to have.
 bool hasOtherKeys(lua_State* state, int table, lua_Integer length, Origin origin) {
-    // Elements that were set in order come first in a traversal, so it need not visit them.
+    // `fillTable` put the elements in the table's array part, which lua_next visits first. So if no key follows the
+    // last element, there is no other key.
     if (origin == Origin::FillTable && length != 0) {
         lua_pushinteger(state, length);
         if (lua_next(state, table) == 0) return false;
@@ -43,14 +44,14 @@ unsigned int readCount(lua_State* state, int index, const char* name, unsigned i
     return static_cast<unsigned int>(count);
 }
 
-void fillTable(lua_State* state, int table, const float* samples, std::size_t count, std::size_t stale) {
+void fillTable(lua_State* state, int table, const float* samples, std::size_t count, std::size_t previousCount) {
     lua_Integer key = 1;
     for (std::size_t i = 0; i < count; ++i) {
         lua_pushnumber(state, samples ? samples[i] : 0);
         lua_rawseti(state, table, key++);
     }
-    // The script may have made the table longer than we did.
-    for (; lua_rawgeti(state, table, key) != LUA_TNIL || key <= static_cast<lua_Integer>(stale); ++key) {
+    // Goes on past `previousCount`, because the script may have appended elements.
+    for (; lua_rawgeti(state, table, key) != LUA_TNIL || key <= static_cast<lua_Integer>(previousCount); ++key) {
         lua_pushnil(state);
         lua_rawseti(state, table, key);
         lua_pop(state, 1);
@@ -75,7 +76,7 @@ void readTable(lua_State* state, int table, Origin origin, const char* name, flo
         }
         if (key <= wanted) {
             const lua_Number sample = lua_tonumber(state, -1);
-            // One such sample would silence the whole mix.
+            // A single infinite or NaN sample would silence the whole mix.
             const bool isFinite = std::abs(sample) <= (std::numeric_limits<float>::max)();
             if (!isFinite) luaL_error(state, "%s[%I] is not a finite float", name, key);
             samples[key - 1] = static_cast<float>(sample);

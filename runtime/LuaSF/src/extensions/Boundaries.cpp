@@ -1,4 +1,5 @@
-// sf::String's boundaries, which count code points, for UTF-8 strings, which Lua counts in bytes.
+// Grapheme, word and sentence boundaries in Lua strings. sf::String finds them by code point, and Lua counts UTF-8
+// bytes.
 
 #include <LuaGlue/Strings.hpp>
 #include <LuaSF/Additions.hpp>
@@ -16,7 +17,8 @@ bool isBoundary(std::string_view text, std::size_t position, BoundaryTest test) 
     const std::u32string after = lua_glue::decodeUtf8(text.substr(position - 1));
     if (before.empty() || after.empty()) return true;
     const sf::String whole = lua_glue::decodeUtf8(text);
-    // A cut inside a code point leaves invalid bytes on both sides, each of which decodes to a letter of its own.
+    // A position inside a code point leaves invalid bytes on both sides. Each side decodes those to U+FFFD, so the two
+    // lengths then add up to more than the whole.
     return before.size() + after.size() == whole.getSize() && (whole.*test)(before.size());
 }
 

@@ -16,12 +16,14 @@ thread_local ErrorLog* listeningLog = nullptr;
 
 }  // namespace
 
-/// Stands between `sf::err` and one buffer. It buffers nothing and takes no lock, since the audio thread writes too.
+/// A stream buffer for `sf::err` that forwards text to the previous buffer, and copies it to the calling thread's
+/// ErrorLog. It is unbuffered and takes no lock, because the audio thread writes to `sf::err` too.
 class ErrorLog::Tee : public std::streambuf {
 public:
     explicit Tee(std::streambuf* target) : target_(target) {}
 
-    /// The tee that `sf::err` writes to. A new one is put in only at first, and after a host has redirected the stream.
+    /// Returns the tee that `sf::err` writes to. Installs one on first use, and again after a host has redirected the
+    /// stream.
     static const Tee* install() {
         static Installer installer;
         const std::scoped_lock lock(installer.mutex);
@@ -36,7 +38,8 @@ private:
         std::ostream& stream = sf::err();
         std::mutex mutex;
 
-        /// One for each target, never destroyed: a host that has saved `rdbuf()` may put a tee back at any time.
+        /// One tee for each target buffer. They are never destroyed, because a host that has saved `rdbuf()` may
+        /// restore a tee at any time.
         static std::map<std::streambuf*, Tee>& tees() {
             static auto* const all = new std::map<std::streambuf*, Tee>;
             return *all;
@@ -49,7 +52,7 @@ private:
             return nullptr;
         }
 
-        // SFML may stay loaded when this library goes.
+        // Restores the previous buffer, because SFML may stay loaded after this library is unloaded.
         ~Installer() {
             if (const Tee* tee = current()) stream.rdbuf(tee->target_);
         }
@@ -80,7 +83,8 @@ ErrorLog::~ErrorLog() { listeningLog = outer_; }
 
 std::string ErrorLog::text() const {
     std::string text = text_.substr(0, text_.find_last_not_of(" \r\n") + 1);
-    // SFML gives the cause after two lines of paths, and an error screen may show only the first line.
+    // SFML prints the reason after two lines of paths. It is moved to the first line, which may be all that an error
+    // screen shows.
     constexpr std::string_view label = "\nReason: ";
     if (const std::size_t start = text.find(label); start != std::string::npos) {
         const std::string line = text.substr(start, text.find('\n', start + 1) - start);

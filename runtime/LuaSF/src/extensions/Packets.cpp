@@ -5,43 +5,43 @@
 namespace lua_sf::extensions {
 namespace {
 
-/// Reads a `Wire`, and holds it as a `Held`.
+/// Reads a value of type `Wire` from the packet, and widens it to the PacketValue alternative `Held`.
 template <class Wire, class Held = Wire>
-PacketValue take(sf::Packet& packet) {
+PacketValue readAs(sf::Packet& packet) {
     Wire value{};
     packet >> value;
     return {Held(std::move(value))};
 }
 
-PacketValue takeWideString(sf::Packet& packet) {
+PacketValue readWideString(sf::Packet& packet) {
     std::wstring value;
     packet >> value;
     return {lua_glue::fromWide(value)};
 }
 
 constexpr std::pair<std::string_view, PacketValue (*)(sf::Packet&)> readers[] = {
-    {"bool", take<bool>},
-    {"boolean", take<bool>},
-    {"int8", take<std::int8_t, std::int64_t>},
-    {"uint8", take<std::uint8_t, std::int64_t>},
-    {"int16", take<std::int16_t, std::int64_t>},
-    {"uint16", take<std::uint16_t, std::int64_t>},
-    {"int32", take<std::int32_t, std::int64_t>},
-    {"int", take<std::int32_t, std::int64_t>},
-    {"integer", take<std::int32_t, std::int64_t>},
-    {"uint32", take<std::uint32_t, std::int64_t>},
-    {"uint", take<std::uint32_t, std::int64_t>},
-    {"int64", take<std::int64_t>},
-    {"uint64", take<std::uint64_t>},
-    {"float", take<float, double>},
-    {"double", take<double>},
-    {"number", take<double>},
-    {"string", take<std::string>},
-    {"std::string", take<std::string>},
-    {"wstring", takeWideString},
-    {"wideString", takeWideString},
-    {"sfString", take<sf::String>},
-    {"sf::String", take<sf::String>},
+    {"bool", readAs<bool>},
+    {"boolean", readAs<bool>},
+    {"int8", readAs<std::int8_t, std::int64_t>},
+    {"uint8", readAs<std::uint8_t, std::int64_t>},
+    {"int16", readAs<std::int16_t, std::int64_t>},
+    {"uint16", readAs<std::uint16_t, std::int64_t>},
+    {"int32", readAs<std::int32_t, std::int64_t>},
+    {"int", readAs<std::int32_t, std::int64_t>},
+    {"integer", readAs<std::int32_t, std::int64_t>},
+    {"uint32", readAs<std::uint32_t, std::int64_t>},
+    {"uint", readAs<std::uint32_t, std::int64_t>},
+    {"int64", readAs<std::int64_t>},
+    {"uint64", readAs<std::uint64_t>},
+    {"float", readAs<float, double>},
+    {"double", readAs<double>},
+    {"number", readAs<double>},
+    {"string", readAs<std::string>},
+    {"std::string", readAs<std::string>},
+    {"wstring", readWideString},
+    {"wideString", readWideString},
+    {"sfString", readAs<sf::String>},
+    {"sf::String", readAs<sf::String>},
 };
 
 }  // namespace
@@ -59,6 +59,7 @@ std::optional<PacketValue> readNamed(sf::Packet& self, std::string_view type) {
 }
 
 sf::Packet& writeFloating(sf::Packet& self, lua_glue::Call& call, double number) {
+    // An integer reaches this overload of `<<` only if it is too large for the Int32 overload.
     if (lua_isinteger(call.state(), 2) != 0) {
         lua_glue::fail("%lld does not fit in an Int32; use writeInt64 or writeUInt32", lua_tointeger(call.state(), 2));
     }

@@ -1,5 +1,5 @@
-// A batch keeps each sprite's transform, and makes the vertices while it draws. The arithmetic is then that of a
-// sprite which is drawn alone, rounding included, and so are the pixels.
+// A batch stores each sprite's transform, and computes the vertices while it draws. That repeats the arithmetic of
+// drawing an sf::Sprite, including its rounding, so both give the same pixels.
 
 #include <LuaGlue/Buffers.hpp>
 #include <LuaGlue/Records.hpp>
@@ -16,7 +16,7 @@ namespace lua_sf::extensions {
 namespace {
 
 constexpr std::size_t verticesPerSprite = 6;
-/// The vertices of this many sprites are still in the processor's cache when the driver copies them.
+/// The most sprites in one draw call. Their vertices are still in the CPU cache when the driver copies them.
 constexpr std::size_t spritesPerDraw = 2048;
 
 void requireSameLength(std::size_t length, std::initializer_list<std::size_t> others) {
@@ -25,7 +25,7 @@ void requireSameLength(std::size_t length, std::initializer_list<std::size_t> ot
     }
 }
 
-/// Writes the two triangles of a sprite's strip.
+/// Writes the six vertices of one sprite: the same two triangles as sf::Sprite's triangle strip.
 LUAGLUE_INLINE void writeSprite(sf::Vertex* vertices, const sf::Transform& transform, const sf::FloatRect& area,
                                 sf::Color color) {
     const sf::Vector2f size(std::abs(area.size.x), std::abs(area.size.y));
@@ -57,7 +57,8 @@ LUAGLUE_INLINE SpriteBatch::Entry SpriteBatch::entryFor(const Placement& placeme
     }
     const sf::Vector2f xParts = sf::Vector2f(cosine, sine) * placement.scaleX;
     const sf::Vector2f yParts = sf::Vector2f(sine, cosine) * placement.scaleY;
-    // Each sum has the shape of Transformable's, so that a compiler which fuses products with sums rounds both alike.
+    // These expressions have the same form as those in sf::Transformable, so that a compiler that uses fused
+    // multiply-add rounds both alike.
     const float left = -spriteOrigin_.x * xParts.x - spriteOrigin_.y * yParts.x + placement.x;
     const float top = spriteOrigin_.x * xParts.y - spriteOrigin_.y * yParts.y + placement.y;
     return {{{xParts.x, yParts.x, left}, {-xParts.y, yParts.y, top}}, textureRect_, color_};
@@ -76,7 +77,8 @@ void SpriteBatch::reserveMore(std::size_t count) {
     if (count <= entries_.capacity() - entries_.size()) return;
     if (count > most - entries_.size()) lua_glue::fail("%zu sprites take 2 GiB or more", entries_.size() + count);
     const std::size_t capacity = std::clamp(2 * entries_.size(), entries_.size() + count, most);
-    // Reserved here and not in `draw`, so that the call which adds sprites counts all their memory.
+    // The vertices are reserved here and not in `draw`, because the garbage collector is told the batch's size only
+    // after calls that change the batch.
     vertices_.reserve(std::min(capacity, spritesPerDraw) * verticesPerSprite);
     entries_.reserve(capacity);
 }
@@ -95,7 +97,7 @@ std::size_t SpriteBatch::add(float x, float y, float degrees, float scaleX, floa
 
 std::size_t SpriteBatch::add(const sf::Sprite& sprite) { return append(entryFor(sprite)); }
 
-/// Adds all of the sprites, or none.
+/// Adds the sprites `placementAt(0)` to `placementAt(count - 1)`. If one is invalid, throws and adds none.
 template <class PlacementAt>
 void SpriteBatch::appendAll(std::size_t count, PlacementAt placementAt) {
     for (std::size_t i = 0; i < count; ++i) {

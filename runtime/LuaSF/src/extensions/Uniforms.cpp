@@ -1,4 +1,5 @@
-// OpenGL ignores a value whose type is not the uniform's, and Lua's numbers and tables do not say which is meant.
+// Sets shader uniforms by their declared types. OpenGL ignores a value of any other type, and a Lua number or table
+// does not say whether it is meant as integers or floats.
 
 #include <array>
 #include <bit>
@@ -19,7 +20,7 @@
 namespace lua_sf {
 namespace {
 
-// OpenGL's numbers, since its header differs on each system.
+// OpenGL's constants. They are repeated here because OpenGL's header differs between systems.
 enum : unsigned int {
     glInt = 0x1404,
     glFloat = 0x1406,
@@ -44,7 +45,7 @@ enum : unsigned int {
 
 using Base = UniformType::Base;
 
-UniformType decode(unsigned int type) {
+UniformType fromGlType(unsigned int type) {
     const auto isIn = [type](unsigned int first, unsigned int last) { return type >= first && type <= last; };
     if (type == glFloat) return {Base::Float, 1};
     if (type == glInt) return {Base::Int, 1};
@@ -55,7 +56,7 @@ UniformType decode(unsigned int type) {
     if (type == glSampler2D || type == glSampler2DShadow) return {Base::Texture, 1};
     const bool isSampler = isIn(glSampler1D, glSampler2DRectShadow) || type >= glSamplerCubeMapArray ||
                            (isIn(glSampler1DArray, glUnsignedSamplerBuffer) && !isIn(glUnsignedVec2, glUnsignedVec4));
-    // Any sampler takes the number of a texture unit.
+    // A sampler of any other kind is set as an integer: the number of a texture unit.
     return {isSampler ? Base::Int : Base::Other, 1};
 }
 
@@ -79,24 +80,24 @@ std::string glslName(UniformType type) {
 
 struct Uniform {
     UniformType type;
-    std::size_t length;  ///< Of an array, as far as the shader uses it. Zero for anything else.
+    std::size_t length;  ///< The number of active elements of an array, or zero if it is no array.
 
     [[nodiscard]] bool holdsIntegers() const { return type.base == Base::Int || type.base == Base::Texture; }
 };
 
 using UniformTypes = std::map<std::string, Uniform, std::less<>>;
 
-struct ShaderNote {
+struct UniformCache {
     std::optional<UniformTypes> types;
 };
 
-/// An array and its elements have one type.
+/// Strips a trailing "[index]". An array's elements are looked up under the array's name.
 std::string_view withoutIndex(std::string_view name) {
     return name.ends_with(']') ? name.substr(0, name.rfind('[')) : name;
 }
 
-/// As a GlResource, it may borrow a context.
-struct Program : sf::GlResource {
+/// Queries OpenGL. It derives from GlResource for access to the protected TransientContextLock.
+struct GlQueries : sf::GlResource {
     static int textureUnits() {
         using GetInteger = void(LUASF_GL_CALL*)(unsigned int, int*);
         const TransientContextLock lock;
@@ -126,16 +127,17 @@ struct Program : sf::GlResource {
             getUniform(program, index, longest, &length, &elements, &type, name.data());
             const std::string_view found(name.data(), static_cast<std::size_t>(length));
             const bool isArray = elements > 1 || found.ends_with(']');
-            types.emplace(withoutIndex(found), Uniform{decode(type), isArray ? static_cast<std::size_t>(elements) : 0});
+            types.emplace(withoutIndex(found),
+                          Uniform{fromGlType(type), isArray ? static_cast<std::size_t>(elements) : 0});
         }
         return types;
     }
 };
 
-/// Nothing if the shader has no such uniform, which SFML reports.
+/// The type of the uniform `name`, or nullopt if the shader has no such uniform. SFML warns about that itself.
 std::optional<Uniform> findUniform(lua_glue::Call& call, const sf::Shader& shader, std::string_view name) {
-    auto& types = lua_glue::noteOn<ShaderNote>(call, shader).types;
-    if (!types) types = Program::uniformTypes(shader.getNativeHandle());
+    auto& types = lua_glue::noteOn<UniformCache>(call, shader).types;
+    if (!types) types = GlQueries::uniformTypes(shader.getNativeHandle());
     const auto found = types->find(withoutIndex(name));
     if (found == types->end()) return std::nullopt;
     return found->second;
@@ -149,8 +151,8 @@ bool canSet(UniformType given, UniformType uniform) {
     return uniform.base != Base::Matrix && uniform.base != Base::Other;
 }
 
-/// Throws unless `count` values of type `given` set the uniform. One that the shader lacks counts as being of that
-/// type.
+/// Returns the uniform's declared type, and throws unless `count` values of type `given` can set it. If the shader has
+/// no such uniform, returns `given`.
 Uniform matchUniform(lua_glue::Call& call, const sf::Shader& shader, const std::string& name, UniformType given,
                      std::size_t count = 1) {
     const Uniform uniform = findUniform(call, shader, name).value_or(Uniform{given, count});
@@ -164,7 +166,7 @@ Uniform matchUniform(lua_glue::Call& call, const sf::Shader& shader, const std::
     return uniform;
 }
 
-/// How many numbers, of four bytes each, a scalar or a vector has.
+/// The number of components of a scalar or vector of floats or ints.
 template <class T>
 constexpr unsigned int widthOf = sizeof(T) / 4;
 
@@ -176,7 +178,8 @@ sf::Glsl::Ivec4 toIntegers(sf::Glsl::Vec4 v) {
     return {toIntegers(v.x), toIntegers(v.y), toIntegers(v.z), toIntegers(v.w)};
 }
 
-/// Throws unless a uniform that holds integers can take `value`. A float of 2^24 or more may have been rounded.
+/// Throws unless each component of `value` is a whole number below 2^24. A larger float may already have been rounded
+/// from the script's integer.
 template <class Floats>
 void requireIntegers(const std::string& name, const Floats& value) {
     for (const float part : std::bit_cast<std::array<float, widthOf<Floats>>>(value)) {
@@ -189,11 +192,11 @@ void requireIntegers(const std::string& name, const Floats& value) {
     }
 }
 
-/// Throws if `value` is for a sampler, and is not the number of a texture unit.
+/// Throws if the uniform is a sampler2D and `value` is not the number of a texture unit.
 template <class Integers>
-void requireUnit(const std::string& name, const Uniform& uniform, const Integers& value) {
+void requireTextureUnit(const std::string& name, const Uniform& uniform, const Integers& value) {
     if constexpr (std::is_same_v<Integers, int>) {
-        if (uniform.type.base == Base::Texture && (value < 0 || value >= Program::textureUnits())) {
+        if (uniform.type.base == Base::Texture && (value < 0 || value >= GlQueries::textureUnits())) {
             lua_glue::fail("the uniform '%.60s' is a sampler, and there is no texture unit %d", name.c_str(), value);
         }
     }
@@ -204,14 +207,14 @@ void setFloats(lua_glue::Call& call, sf::Shader& shader, const std::string& name
     const Uniform uniform = matchUniform(call, shader, name, {Base::Float, widthOf<Floats>});
     if (!uniform.holdsIntegers()) return shader.setUniform(name, value);
     requireIntegers(name, value);
-    requireUnit(name, uniform, toIntegers(value));
+    requireTextureUnit(name, uniform, toIntegers(value));
     shader.setUniform(name, toIntegers(value));
 }
 
 template <class Floats, class Integers>
 void setIntegers(lua_glue::Call& call, sf::Shader& shader, const std::string& name, Integers value) {
     const Uniform uniform = matchUniform(call, shader, name, {Base::Int, widthOf<Floats>});
-    requireUnit(name, uniform, value);
+    requireTextureUnit(name, uniform, value);
     uniform.type.base == Base::Float ? shader.setUniform(name, static_cast<Floats>(value))
                                      : shader.setUniform(name, value);
 }
@@ -223,11 +226,11 @@ void setFloatArray(lua_glue::Call& call, sf::Shader& shader, const std::string& 
     const Uniform uniform = matchUniform(call, shader, name, {Base::Float, widthOf<Floats>}, count);
     if (!uniform.holdsIntegers()) return shader.setUniformArray(name, values, count);
 
-    // SFML sets no arrays of integers, so each element is set by its own name.
+    // SFML cannot set an array of integers, so each element is set separately, as "name[index]".
     std::vector<decltype(toIntegers(*values))> integers;
     for (std::size_t index = 0; index < count; ++index) {
         requireIntegers(name, values[index]);
-        requireUnit(name, uniform, integers.emplace_back(toIntegers(values[index])));
+        requireTextureUnit(name, uniform, integers.emplace_back(toIntegers(values[index])));
     }
     shader.setUniform(name, integers[0]);
     const std::string array(withoutIndex(name));
@@ -314,7 +317,7 @@ void requireUniform(lua_glue::Call& call, const sf::Shader& shader, const std::s
 }
 
 void forgetUniforms(lua_glue::Call& call, const sf::Shader& shader) {
-    lua_glue::noteOn<ShaderNote>(call, shader).types.reset();
+    lua_glue::noteOn<UniformCache>(call, shader).types.reset();
     call.releaseAll(1);
 }
 

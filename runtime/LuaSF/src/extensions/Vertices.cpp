@@ -1,4 +1,4 @@
-// The bulk setters of vertex arrays and vertex buffers.
+// `setPositions`, `setTexCoords` and `setColors` of vertex arrays and vertex buffers, and the buffers' shadow copies.
 
 #include <LuaGlue/Protect.hpp>
 #include <LuaSF/Additions.hpp>
@@ -11,10 +11,10 @@
 namespace lua_sf {
 namespace {
 
-/// What scripts have put in a vertex buffer.
-struct BufferCopy {
-    std::vector<sf::Vertex> vertices;  ///< May end early: nothing has been written to the rest.
-    bool isComplete = false;           ///< False while the buffer may hold vertices that only C++ has seen.
+/// A copy in main memory of the vertices that scripts have written to a vertex buffer.
+struct ShadowCopy {
+    std::vector<sf::Vertex> vertices;  ///< Shorter than the buffer if its end has never been written.
+    bool isComplete = false;           ///< False if C++ may have written vertices that the copy lacks.
 
     std::span<sf::Vertex> range(std::size_t first, std::size_t count) {
         vertices.resize(std::max(vertices.size(), first + count));
@@ -22,12 +22,13 @@ struct BufferCopy {
     }
 };
 
-/// Null for a buffer of the host, which may change at any time.
-BufferCopy* bufferCopyOf(lua_glue::Call& call, const sf::VertexBuffer& buffer) {
-    return lua_glue::isOwnedByLua(call, &buffer) ? &lua_glue::noteOn<BufferCopy>(call, buffer) : nullptr;
+/// The buffer's shadow copy. Null if the host owns the buffer, because the host may write to it at any time.
+ShadowCopy* shadowCopyOf(lua_glue::Call& call, const sf::VertexBuffer& buffer) {
+    return lua_glue::isOwnedByLua(call, &buffer) ? &lua_glue::noteOn<ShadowCopy>(call, buffer) : nullptr;
 }
 
-/// How many vertices `count` numbers stand for when each takes `width`. Throws unless those fit from `first` on.
+/// Returns the number of vertices that `count` numbers describe, at `width` numbers each. Throws unless those vertices
+/// fit in an array of `size` from index `first` on.
 std::size_t countVertices(std::size_t size, std::size_t first, std::size_t count, std::size_t width) {
     if (count % width != 0) lua_glue::fail("each vertex takes %zu numbers, but there are %zu", width, count);
     if (first > size || count / width > size - first) {
@@ -36,10 +37,10 @@ std::size_t countVertices(std::size_t size, std::size_t first, std::size_t count
     return count / width;
 }
 
-/// One part of a vertex, and how many numbers it takes.
-template <class Part, std::size_t Width>
-struct VertexPart {
-    Part sf::Vertex::* member;
+/// Sets one member of many vertices from a flat array that has `Width` numbers for each vertex.
+template <class Member, std::size_t Width>
+struct VertexAttribute {
+    Member sf::Vertex::* member;
 
     template <class Number>
     void set(std::span<sf::Vertex> vertices, const Number* numbers) const {
@@ -64,7 +65,7 @@ struct VertexPart {
              std::size_t first) const {
         const std::size_t length = countVertices(buffer.getVertexCount(), first, count, Width);
         if (length == 0) return;
-        BufferCopy* copy = bufferCopyOf(call, buffer);
+        ShadowCopy* copy = shadowCopyOf(call, buffer);
         if (!copy || !copy->isComplete) {
             lua_glue::fail("the buffer's vertices are unknown, because C++ may have written them; use update");
         }
@@ -76,41 +77,42 @@ struct VertexPart {
     }
 };
 
-constexpr VertexPart<sf::Vector2f, 2> positions{&sf::Vertex::position};
-constexpr VertexPart<sf::Vector2f, 2> texCoords{&sf::Vertex::texCoords};
-constexpr VertexPart<sf::Color, 4> colors{&sf::Vertex::color};
+constexpr VertexAttribute<sf::Vector2f, 2> positions{&sf::Vertex::position};
+constexpr VertexAttribute<sf::Vector2f, 2> texCoords{&sf::Vertex::texCoords};
+constexpr VertexAttribute<sf::Color, 4> colors{&sf::Vertex::color};
 
 }  // namespace
 
-void noteCreated(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded) {
-    if (BufferCopy* copy = bufferCopyOf(call, buffer); copy && succeeded) *copy = {{}, true};
+void resetShadowCopy(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded) {
+    if (ShadowCopy* copy = shadowCopyOf(call, buffer); copy && succeeded) *copy = {{}, true};
 }
 
-void noteUpdated(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded, const sf::Vertex* vertices,
-                 std::size_t count, std::size_t first) {
-    BufferCopy* copy = bufferCopyOf(call, buffer);
+void updateShadowCopy(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded, const sf::Vertex* vertices,
+                      std::size_t count, std::size_t first) {
+    ShadowCopy* copy = shadowCopyOf(call, buffer);
     if (!copy || !succeeded) return;
     std::copy_n(vertices, count, copy->range(first, count).begin());
     copy->isComplete = copy->isComplete || count == buffer.getVertexCount();
 }
 
-void noteUpdated(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded, const sf::VertexBuffer& source) {
-    BufferCopy* copy = bufferCopyOf(call, buffer);
+void updateShadowCopy(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded,
+                      const sf::VertexBuffer& source) {
+    ShadowCopy* copy = shadowCopyOf(call, buffer);
     if (!copy || !succeeded) return;
-    BufferCopy* original = bufferCopyOf(call, source);
+    ShadowCopy* original = shadowCopyOf(call, source);
     const std::size_t count = source.getVertexCount();
-    // What comes of a source that is too long depends on the driver.
+    // If the source is longer than the buffer, the result depends on the driver, so the contents count as unknown.
     if (original && original->isComplete && count <= buffer.getVertexCount()) {
-        noteUpdated(call, buffer, true, original->range(0, count).data(), count, 0);
+        updateShadowCopy(call, buffer, true, original->range(0, count).data(), count, 0);
     } else if (count != 0) {
         copy->isComplete = false;
     }
 }
 
-void noteSwapped(lua_glue::Call& call, const sf::VertexBuffer& left, const sf::VertexBuffer& right) {
-    BufferCopy unknown;
-    BufferCopy* leftCopy = bufferCopyOf(call, left);
-    BufferCopy* rightCopy = bufferCopyOf(call, right);
+void swapShadowCopies(lua_glue::Call& call, const sf::VertexBuffer& left, const sf::VertexBuffer& right) {
+    ShadowCopy unknown;
+    ShadowCopy* leftCopy = shadowCopyOf(call, left);
+    ShadowCopy* rightCopy = shadowCopyOf(call, right);
     if (leftCopy != rightCopy) std::swap(leftCopy ? *leftCopy : unknown, rightCopy ? *rightCopy : unknown);
 }
 

@@ -1,24 +1,29 @@
 #pragma once
 
-// Files and sockets that a script has dropped stay open until they are collected.
+// Files and sockets that a script no longer refers to stay open until they are garbage collected. These functions
+// collect before a call would fail for lack of a file descriptor or a port.
+//
+// A collection runs finalizers, so a rule that passes `call` to one of them must have `runs_callbacks` or `waits`.
 
 #include <LuaGlue/Call.hpp>
 
 namespace lua_sf {
 
-/// Before a call that opens a file or a socket: collects garbage if the process can hardly open any more. That runs
-/// finalizers, so the call's rule must have `runs_callbacks` or `waits`.
+/// Call before opening a file or a socket. Collects garbage if the process is nearly out of descriptors.
 void reclaimDescriptors(lua_glue::Call& call);
 
-/// The same for a call that cannot report its failure. Throws if the collection did not help.
+/// Like `reclaimDescriptors`, but throws if no descriptor is free afterwards. For SFML functions that cannot report the
+/// failure themselves.
 void requireDescriptors(lua_glue::Call& call);
 
-/// Before a socket takes a given port, which a dropped one may hold: collects garbage, like `reclaimDescriptors`.
+/// Call before binding a socket to `port`. Unless the port is 0, collects garbage, because an unreachable socket may
+/// still be bound to it.
 void reclaimPort(lua_glue::Call& call, unsigned short port);
 
-/// Before a call that may start OpenGL. SFML calls null pointers if it cannot open the driver's files.
+/// Call before anything that may initialize OpenGL. Throws if too few descriptors are free for the driver's files,
+/// because SFML would then call null function pointers.
 void requireOpenGlFiles();
-/// The same, but it collects garbage first, like `reclaimDescriptors`.
+/// Like `requireOpenGlFiles()`, but collects garbage before it gives up.
 void requireOpenGlFiles(lua_glue::Call& call);
 
 }  // namespace lua_sf

@@ -1,5 +1,7 @@
 #pragma once
 
+// Preconditions and safe replacements for SFML's graphics functions.
+
 #include <LuaGlue/Inspect.hpp>
 
 #include <SFML/Graphics.hpp>
@@ -7,11 +9,12 @@
 
 namespace lua_sf {
 
-/// `Image::copy`, which also works from an image to itself.
+/// Replaces `Image::copy`. `source` may be `image` itself.
 bool copyImage(sf::Image& image, const sf::Image& source, sf::Vector2u dest, const sf::IntRect& sourceRect = {},
                bool applyAlpha = false);
 
-// `Texture::loadFrom...`, with the area checked against the image once that is decoded.
+/// Replace `Texture::loadFromImage`, `loadFromFile`, `loadFromMemory` and `loadFromStream`. They decode the image
+/// first, and return false if `area` lies outside it.
 bool loadTexture(sf::Texture& texture, const sf::Image& image, bool sRgb = false, const sf::IntRect& area = {});
 bool loadTexture(sf::Texture& texture, const std::filesystem::path& path, bool sRgb = false,
                  const sf::IntRect& area = {});
@@ -19,6 +22,7 @@ bool loadTexture(sf::Texture& texture, const void* data, std::size_t size, bool 
                  const sf::IntRect& area = {});
 bool loadTexture(sf::Texture& texture, sf::InputStream& stream, bool sRgb = false, const sf::IntRect& area = {});
 
+/// Replaces the constructors of Texture that take an area. Throws if `loadTexture` fails.
 template <class... Arguments>
 sf::Texture makeTexture(Arguments&&... arguments) {
     sf::Texture texture;
@@ -26,30 +30,39 @@ sf::Texture makeTexture(Arguments&&... arguments) {
     return texture;
 }
 
+/// Throws unless a rectangle of `size` pixels at `dest` lies inside the texture.
 void requireInside(const sf::Texture& texture, sf::Vector2u size, sf::Vector2u dest = {});
 
-/// `RenderTexture::resize`. A texture that fails halfway, or throws, is left empty.
+/// Replaces `RenderTexture::resize`. If resizing fails halfway or throws, the render texture is left empty.
 bool resizeRenderTexture(sf::RenderTexture& target, sf::Vector2u size, const sf::ContextSettings& settings = {});
+/// Replaces the constructor of RenderTexture that takes a size. Throws if `resizeRenderTexture` fails.
 sf::RenderTexture makeRenderTexture(sf::Vector2u size, const sf::ContextSettings& settings = {});
+/// Throws if `target` is a render texture that has no size yet.
 void requireCreated(lua_glue::Call& call, const sf::RenderTarget& target);
 
+/// Throws if the viewport is not finite, or so large that its pixel coordinates could overflow an `int`.
 void requireViewport(const sf::FloatRect& viewport);
+/// Throws unless the scissor rectangle lies within 0 and 1 on both axes.
 void requireScissor(const sf::FloatRect& scissor);
+/// Throws if the view's viewport has no width or height in pixels, by which `mapPixelToCoords` would divide.
 void requireVisible(const sf::RenderTarget& target, const sf::View& view);
 
-/// `RenderTarget::mapCoordsToPixel`, for points whose pixel is an `int`.
+/// Replace `RenderTarget::mapCoordsToPixel`. They throw if the pixel's coordinates do not fit in an `int`.
 sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point, const sf::View& view);
 sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point);
 
-/// `VertexBuffer::bind`. While a buffer is bound OpenGL takes pointers for offsets, so `unbindVertexBuffer` must
-/// follow.
+/// Replaces `VertexBuffer::bind`, and records for `unbindVertexBuffer` that a script has bound a buffer.
 void bindVertexBuffer(const sf::VertexBuffer* buffer);
+/// Call before drawing. Unbinds any vertex buffer that a script has left bound, because OpenGL would treat SFML's
+/// vertex pointers as offsets into that buffer.
 void unbindVertexBuffer(sf::RenderTarget& target);
 
-/// `RenderTarget::popGLStates`, which brings back pointers to vertices that may be gone.
+/// Replaces `RenderTarget::popGLStates`. The restored OpenGL state may point at freed vertices, so this also makes the
+/// next draw set its vertex pointers again.
 void popGLStates(sf::RenderTarget& target);
 
-/// A shape's points, asked for once, and at least one: a script may answer differently each time, or fail.
+/// A snapshot of a shape's points, with at least one point. SFML's `getGeometricCenter` runs on the snapshot, because a
+/// shape that is written in Lua may fail, or answer differently on each call.
 class FrozenShape final : public sf::Shape {
 public:
     explicit FrozenShape(const sf::Shape& shape);
@@ -61,16 +74,22 @@ private:
     std::vector<sf::Vector2f> points_;
 };
 
-// FreeType cannot draw larger glyphs, and SFML does not notice when it fails.
+/// Throws if glyphs of this size are too large for FreeType. SFML does not notice when FreeType fails.
 void requireCharacterSize(unsigned int size);
+/// Throws if the outline is not finite, or too thick for FreeType.
 void requireOutline(float thickness);
 
-/// Before a font is opened again: one that then fails to open must neither seem open nor read its last source.
+/// Call before a font is opened again. Resets it, so that it neither counts as open nor reads its old source if opening
+/// the new one fails.
 void closeFont(sf::Font& font);
 
-/// Whether SFML can lay the text out.
+/// Throws unless SFML can lay the text out, which needs a display and an open font that has the text's character size.
+/// Also reports the memory of the text's glyphs to the garbage collector.
 void requireLayout(lua_glue::Call& call, const sf::Text& text);
+/// Throws if `Text::findCharacterPos` would read past the end of the string. SFML uses a glyph's index as a
+/// character's, although one character can produce several glyphs.
 void requireCharacter(const sf::Text& text, std::size_t index);
+/// Calls `requireLayout` if the drawable is a text.
 void requireDrawable(lua_glue::Call& call, const sf::Drawable& drawable);
 
 }  // namespace lua_sf

@@ -1,50 +1,57 @@
 #pragma once
 
+// Preconditions and safe replacements for SFML's network functions.
+
 #include <LuaGlue/Inspect.hpp>
 
 #include <SFML/Network.hpp>
 
 namespace lua_sf {
 
-// A selector's last events, and the system's record of a socket that was closed first, point at what `remove` frees.
+// `SocketSelector::remove` frees a record that two things may still point at: the events of the selector's last wait,
+// and the system's registration of a socket that was closed before its removal. So LuaSF tracks each selector's
+// sockets, saves their readiness before a removal, and rebuilds the selector if a registration may be left.
 
-void noteAdded(lua_glue::Call& call, const sf::SocketSelector& selector, const sf::Socket& socket);
-
-inline void noteAdded(lua_glue::Call& call, const sf::SocketSelector& selector, const sf::Socket& socket,
-                      bool succeeded) {
-    if (succeeded) noteAdded(call, selector, socket);
-}
-
-void noteCopied(lua_glue::Call& call, const sf::SocketSelector& copy, const sf::SocketSelector& original);
-/// `remove`, which first saves what the last wait found.
+/// Call after `SocketSelector::add`, with its result. Records the socket as a member of the selector.
+void trackAddedSocket(lua_glue::Call& call, const sf::SocketSelector& selector, const sf::Socket& socket,
+                      bool succeeded);
+/// Call after copying a selector. Records the original's sockets as members of the copy.
+void trackCopiedSelector(lua_glue::Call& call, const sf::SocketSelector& copy, const sf::SocketSelector& original);
+/// Replaces `SocketSelector::remove`. First saves which sockets the last wait found ready.
 bool removeSocket(lua_glue::Call& call, sf::SocketSelector& selector, const sf::Socket& socket);
-/// `isReady`, which answers from what was saved if a socket has left since the last wait.
+/// Replaces `SocketSelector::isReady`. Answers from the saved readiness if a socket has been removed since the last
+/// wait.
 bool isReady(const sf::SocketSelector& selector, lua_glue::Call& call, const sf::Socket& socket,
              sf::SocketSelector::ReadinessType wanted = sf::SocketSelector::Receive);
 
-/// Before any sockets leave the selector in another way.
+/// Call before `SocketSelector::clear`. Marks the selector's events and registrations as stale.
 void markStale(lua_glue::Call& call, const sf::SocketSelector& selector);
-/// Before a wait: builds a stale selector anew.
+/// Call before `SocketSelector::wait`. Rebuilds the selector if the system may still report a removed socket.
 void refresh(lua_glue::Call& call, const sf::SocketSelector& selector);
-/// Before its events are read: the same, and finds again which sockets are ready if any has left.
+/// Call before SFML reads the selector's events. If a socket has been removed since the last wait, polls the remaining
+/// sockets again.
 void refreshEvents(lua_glue::Call& call, const sf::SocketSelector& selector);
 
-/// Whether the socket has begun a TLS handshake and not finished it, which the class does not say.
+/// Whether the socket is in the middle of a TLS handshake. LuaSF stores this, because SFML has no getter.
 bool& isShakingHands(lua_glue::Call& call, const sf::TcpSocket& socket);
 
-inline void noteHandshake(lua_glue::Call& call, const sf::TcpSocket& socket, sf::TcpSocket::TlsStatus status) {
+/// Updates `isShakingHands` from the result of `setupTlsClient` or `setupTlsServer`.
+inline void trackHandshake(lua_glue::Call& call, const sf::TcpSocket& socket, sf::TcpSocket::TlsStatus status) {
     using Status = sf::TcpSocket::TlsStatus;
     if (status != Status::NotConnected) isShakingHands(call, socket) = status == Status::HandshakeStarted;
 }
 
+/// Clears `isShakingHands`. Call before the socket connects or disconnects.
 inline void forgetHandshake(lua_glue::Call& call, const sf::TcpSocket& socket) { isShakingHands(call, socket) = false; }
 
-/// `Packet::clear`, which also forgets how much of the packet a socket has sent.
+/// Replaces `Packet::clear`. Also resets the position of a partial send, which SFML leaves past the end of the data.
 void clearPacket(sf::Packet& packet);
 
+/// Throws if a label of the host name is longer than the 63 characters that DNS allows.
 void requireHostname(const sf::String& hostname);
 
-// SFML counts a remote file's times from the file clock's epoch as if that were 1970. These move them to their place.
+/// Correct the file times in an SFTP result. The server counts them from 1970, but SFML stores them as if they counted
+/// from the epoch of std::filesystem's clock.
 void correctTimes(sf::Sftp::AttributesResult& result);
 void correctTimes(sf::Sftp::ListingResult& result);
 

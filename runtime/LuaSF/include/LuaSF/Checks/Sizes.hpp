@@ -1,6 +1,7 @@
 #pragma once
 
-// What objects weigh, and how large they may get.
+// Estimates of the native memory that SFML's objects hold, which pace the garbage collector (the rule key `size`), and
+// limits on that memory.
 
 #include <LuaGlue/Protect.hpp>
 
@@ -13,32 +14,34 @@
 
 namespace lua_sf {
 
-/// SFML, its codecs and OpenGL count bytes in an `int`.
+/// The largest image or vertex array, in bytes. SFML, its image codecs and OpenGL count bytes in an `int`.
 inline constexpr std::uint64_t maxBytes = INT_MAX;
 
-/// The bytes of an RGBA image. It saturates, so that no buffer is long enough for a size that overflows.
+/// The size in bytes of an RGBA image. The result saturates on overflow, so that a length check against it fails.
 constexpr std::uint64_t pixelBytes(sf::Vector2u size) noexcept {
     constexpr std::uint64_t most = (std::numeric_limits<std::uint64_t>::max)();
     const std::uint64_t pixels = std::uint64_t{size.x} * size.y;
     return pixels > most / 4 ? most : pixels * 4;
 }
 
-/// What an object that holds a file, socket or window counts as, so that a loop of them does not use up the system's.
+/// The nominal size of an object that holds a file, socket or window. It is large, so that the collector runs before a
+/// loop that creates such objects exhausts the system's handles.
 template <class T>
 constexpr std::size_t handleBytes(const T& /*object*/) noexcept {
     return std::size_t{256} << 10U;
 }
 
-/// A render target's pixels, with those of its depth and stencil buffer, and its OpenGL context.
+/// The size of a window or render texture: its colour buffer, its depth and stencil buffer, and its system handle.
 template <class Target>
 std::size_t targetBytes(const Target& target) noexcept {
     return handleBytes(target) + 2 * static_cast<std::size_t>(pixelBytes(target.getSize()));
 }
 
-/// What an OpenGL context of its own takes in a driver. A software renderer's takes more still.
+/// The driver's memory for one OpenGL context. A software renderer needs more than this.
 inline constexpr std::size_t contextBytes = std::size_t{16} << 20U;
 
-/// The mixer's node for a source. A stream also has its file, and a second of samples that SFML copies once more.
+/// The size of a sound or a sound stream. A sound has only its node in the mixer. A stream also has a file, and two
+/// copies of one second of samples.
 template <class Source>
 std::size_t sourceBytes(const Source& source) noexcept {
     if constexpr (requires { source.getSampleRate(); }) {
@@ -48,7 +51,7 @@ std::size_t sourceBytes(const Source& source) noexcept {
     }
 }
 
-/// The strings of a listing.
+/// The size of the names in an FTP directory listing.
 template <class Names>
 std::size_t listingBytes(const Names& names) noexcept {
     std::size_t bytes = 0;
@@ -56,10 +59,12 @@ std::size_t listingBytes(const Names& names) noexcept {
     return bytes;
 }
 
+/// Throws if an image of this size would exceed `maxBytes`.
 inline void requireImageSize(sf::Vector2u size) {
     if (pixelBytes(size) > maxBytes) lua_glue::fail("an image of %ux%u pixels takes 2 GiB or more", size.x, size.y);
 }
 
+/// Throws if this many vertices would exceed `maxBytes`.
 inline void requireVertexCount(unsigned long long count) {
     if (count > maxBytes / sizeof(sf::Vertex)) lua_glue::fail("%llu vertices take 2 GiB or more", count);
 }
