@@ -1,4 +1,4 @@
-# How SFML calls back into Lua. docs/callbacks.md explains the format, and what scripts see.
+# How SFML calls back into Lua. docs/rules.md explains the format, and docs/callbacks.md what scripts see.
 
 includes: [LuaCallbackCodec.hpp, LuaSF/Audio.hpp, LuaSF/AudioPolicies.hpp, LuaSF/Pointees.hpp, LuaSF/StreamSource.hpp]
 plain_callbacks: true

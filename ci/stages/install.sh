@@ -39,7 +39,7 @@ for origin in crate git; do
     PATH=$trial/$origin/bin:$PATH
     unset LUASF
     luasf() { command luasf --offline "$@" "${debian[@]}"; }
-    run_sample README.md 'luasf doctor'
+    run_sample docs/building.md 'luasf doctor'
     unset -f luasf
     luasf new game
     cmake -S game -B game/build >/dev/null

@@ -21,7 +21,7 @@ check() {
 samples=$work/lua-samples
 empty "$samples"
 awk -v to="$samples/sample" '/^```/ { file = $0 == "```lua" ? to (++count) ".lua" : ""; next } file { print >file }' \
-  "$root"/docs/{lua,migrating}.md
+  "$root"/README.md "$root"/docs/{games,lua,additions,scripting,migrating}.md
 check "$root/examples" "$root/runtime/consumer/check.lua" "$root/runtime/lua-game" "$samples"
 
 # Each line that ends in a diagnostic's name must get it, and no other line may get any.

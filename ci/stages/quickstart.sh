@@ -18,8 +18,8 @@ touch silence/lib{asound.so{,.2},jack.so{,.0},pulse.so{,.0}}
 export LD_LIBRARY_PATH=$PWD/silence
 FRAMES=3 expect Score run_sample README.md 'examples/game'
 [[ -f my-game/LuaSF/manifest.txt ]] || die "the README's commands made no game"
-FRAMES=3 expect Score run_sample docs/lua.md 'examples/game'
-CMAKE_TOOLCHAIN_FILE=$sysroot/toolchain.cmake expect "the effect processed" run_sample docs/hosting.md 'threaded-host'
+FRAMES=3 expect Score run_sample docs/games.md 'examples/game'
+CMAKE_TOOLCHAIN_FILE=$sysroot/toolchain.cmake expect "the effect processed" run_sample docs/embedding.md 'threaded-host'
 
 # The page's arguments are placeholders.
 declare -A value=([STUB]=$PWD/output/LuaSF/LuaSF.d.lua [FONT]=/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
@@ -29,7 +29,7 @@ tests/runtime/fuzz/run.sh() {
   for name; do words+=("${value[$name]}"); done
   command tests/runtime/fuzz/run.sh "${words[@]}"
 }
-expect "functions succeeded" run_sample docs/safety.md 'fuzz/run.sh'
+expect "functions succeeded" run_sample docs/testing.md 'fuzz/run.sh'
 
 say "A new game, and the example in a player's hands"
 XDG_DATA_HOME=$PWD/saves FRAMES=3 expect "Drew 3 frames" run_sample docs/games.md 'luasf new comet'

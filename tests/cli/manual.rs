@@ -15,8 +15,8 @@ type ShellSample = (&'static str, &'static str);
 const BUILD: ShellSample = ("docs/commands.md", "luasf build");
 const RUN: ShellSample = ("docs/commands.md", "luasf run game.lua");
 const COMPLETIONS: ShellSample = ("docs/commands.md", "luasf completions bash");
-const TAG: ShellSample = ("docs/releasing.md", "git tag");
-pub const MOBILE: ShellSample = ("docs/targets.md", "luasf all");
+const TAG: ShellSample = ("docs/building.md", "git tag");
+pub const MOBILE: ShellSample = ("docs/building.md", "luasf all --target");
 pub const SHIP_ON_ASSETS: ShellSample = ("docs/games.md", "--package LuaSF-embedded-Windows");
 
 /// Those that this file, mobile.rs and ship/ run. The rest need the real package, and are run by ci/stages/.
@@ -39,6 +39,7 @@ fn pages() -> Vec<(PathBuf, String)> {
     let others = [
         "README.md",
         "ARCHITECTURE.md",
+        "CHANGELOG.md",
         "CONTRIBUTING.md",
         "runtime/game/README.md",
         "runtime/LuaSF/cmake/package/README.md",
@@ -111,6 +112,8 @@ fn every_sample_is_run_or_is_quoted_from_a_file_that_is() {
     };
     let sources: Vec<_> = ["examples", "variants"].map(in_checkout).into_iter().flat_map(texts).collect();
     let lua_tests = fs::read_to_string(in_checkout("tests/runtime/sfml/CMakeLists.txt")).unwrap();
+    let run_by_samples_lua: Vec<_> =
+        lua_tests.split([' ', ')']).filter(|word| word.ends_with(".md")).map(in_checkout).collect();
 
     for (page, text) in pages() {
         let name = page.file_name().unwrap().to_str().unwrap();
@@ -121,10 +124,8 @@ fn every_sample_is_run_or_is_quoted_from_a_file_that_is() {
                 ("README.md", "cmake") => {
                     assert!(sources.iter().any(|source| sample.lines().all(|line| source.contains(line))), "{sample}");
                 }
-                // samples.lua compares it with the first of lua.md.
-                ("README.md", "lua") => assert_eq!(samples(&text).filter(|(it, _)| *it == "lua").count(), 1),
-                (_, "lua") if lua_tests.contains(&format!("docs/{name}")) => {}
-                ("targets.md", "yaml") => {
+                (_, "lua") if run_by_samples_lua.contains(&page) => {}
+                ("building.md", "yaml") => {
                     context.write("toolchains/sample.yaml", sample);
                     assert!(context.run(&["doctor", "--list"]).succeeds().stdout.contains("\nsample "));
                 }

@@ -9,7 +9,8 @@ luasf_lua_test(stub.lua "${LUASF_SOURCE_DIR}/LuaSF.d.lua")
 luasf_lua_test(http.lua ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:LuaSF_runner> "${CMAKE_CURRENT_SOURCE_DIR}/http_server.lua")
 luasf_lua_test(game.lua "${root}/examples/game" "${LUASF_TEST_FONT}")
 luasf_lua_test(tour.lua "${root}/examples/tour" "${LUASF_TEST_FONT}")
-luasf_lua_test(samples.lua docs/callbacks.md docs/lua.md docs/migrating.md)
+luasf_lua_test(samples.lua
+    README.md docs/games.md docs/lua.md docs/additions.md docs/callbacks.md docs/scripting.md docs/migrating.md)
 set_tests_properties(sfml/samples PROPERTIES WORKING_DIRECTORY "${root}")
 
 # As on a Lua whose stack LuaGlue does not know.

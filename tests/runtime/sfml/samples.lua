@@ -10,11 +10,6 @@ function sf.RenderWindow.display(window)
     function sf.RenderWindow.pollEvent() return table.remove(closed) end
 end
 
-check.test("the README shows the first sample of the Lua page", function()
-    local function firstSample(path) return assert(check.readFile(path):match("\n```lua\n(.-)\n```")) end
-    check.equal(firstSample("README.md"), firstSample("docs/lua.md"))
-end)
-
 for _, path in ipairs(arg) do
     local text = check.readFile(path)
     for start, code in text:gmatch("\n```lua\n()(.-)\n```") do
