@@ -1,6 +1,6 @@
 #pragma once
 
-// Lua functions that native code calls.
+// Lua functions that native code stores and calls, from any thread.
 
 #include <LuaGlue/Containers.hpp>
 #include <LuaGlue/Downcast.hpp>
@@ -20,23 +20,27 @@ template <class Signature>
 struct FunctionPusher;
 }  // namespace detail
 
-/// A callback's copy of a `T` keeps all that the running call was given, since it may point at any of that. To narrow
-/// this, specialize with `static std::array<const void*, N> of(const T&)`, which gives every pointer in a `T`.
+/// Tells which objects a `T` points at, when a callback receives a copy of it. By default the copy keeps alive every
+/// argument of the native call that ran the callback. To keep only the real targets, specialize this with `static
+/// std::array<const void*, N> of(const T&)`, which returns every pointer in the `T`.
 template <class T>
 struct Pointees {};
 
-/// Specialize as true to give callbacks a `T` as a loan of just that class, even if Lua has the object.
+/// Specialize as true to make callbacks always receive a `T&` as a temporary reference of exactly the class `T`, even
+/// if Lua already has a handle to the object.
 template <class T>
 inline constexpr bool isAlwaysLent = false;
 
-/// One run of a callback. An object that Lua does not know otherwise is lent, and raises once the run is over.
+/// Pushes the arguments of one run of a callback. An object that Lua does not own is passed as a loan: a reference that
+/// becomes invalid when the callback returns.
 class LUAGLUE_API Invocation {
 public:
     explicit Invocation(detail::RunningCallback& running) noexcept : running_(running) {}
     Invocation(const Invocation&) = delete;
     Invocation& operator=(const Invocation&) = delete;
 
-    /// Pushes a callback's argument: a copy, or for a reference to a resource a loan. May raise or throw.
+    /// Pushes one argument. Pointers to bound classes, and references to those that are not value classes, go through
+    /// `lend`. Anything else is copied. May raise a Lua error or throw.
     template <class T>
     void push(lua_State* state, T&& argument) {
         using Plain = std::remove_cvref_t<T>;
@@ -56,8 +60,8 @@ public:
         }
     }
 
-    /// Calls the function that is on the stack under `pushed` arguments, with `arguments` after those. May raise or
-    /// throw.
+    /// Pushes `arguments` and calls a Lua function, leaving `results` values. The function and its first `pushed`
+    /// arguments must be on the stack already. May raise a Lua error or throw.
     template <class... Arguments>
     void call(lua_State* state, int pushed, int results, Arguments&&... arguments) {
         luaL_checkstack(state, static_cast<int>(sizeof...(Arguments)) + LUA_MINSTACK, nullptr);
@@ -65,7 +69,8 @@ public:
         lua_call(state, pushed + static_cast<int>(sizeof...(Arguments)), results);
     }
 
-    /// Pushes a live reference, or nil. May raise or throw.
+    /// Pushes a reference to `object`, or nil for null. It is a loan unless Lua owns or shares the object. May raise a
+    /// Lua error or throw.
     template <class T>
     void lend(lua_State* state, T* object) {
         using Plain = std::remove_const_t<T>;
@@ -78,9 +83,11 @@ public:
 
 private:
     void lend(lua_State* state, TypedObject typed, bool readOnly, bool mustLend);
-    /// The copy on top of the stack may point at anything that the running call was given.
+    /// Makes the copy on top of the stack retain all arguments of the calling native function, since it may point at
+    /// any of them.
     void keepCallersArguments(lua_State* state);
-    /// Makes that copy keep the argument that owns `pointee`. If the owner is unknown, it keeps all arguments.
+    /// Makes the copy on top of the stack retain the argument that owns `pointee`. If the owner is unknown, it retains
+    /// all arguments.
     void keepOwnerOf(lua_State* state, const void* pointee);
 
     detail::RunningCallback& running_;
@@ -88,48 +95,53 @@ private:
 
 /// How a run of a callback ended.
 enum class Outcome : std::uint8_t {
-    Done,
-    Failed,   ///< Its error has been reported.
-    Skipped,  ///< The VM could not be entered, or the callback is gone.
+    Done,     ///< The callback returned normally.
+    Failed,   ///< The callback raised an error, which has been reported.
+    Skipped,  ///< The callback did not run: the VM was unavailable, or the function has been collected.
 };
 
-/// A Lua value, usually a function, held by native code. It is anchored in the registry until the running call hands it
-/// to an object (Call::anchorCallbacks); from then on it lasts as long as that object or a copy of it is reachable.
-/// Any thread may use or destroy it.
+/// A Lua value, usually a function, that native code holds. The registry keeps the value alive until
+/// Call::anchorCallbacks ties it to an object; from then on it lives as long as Lua can reach that object or a copy of
+/// it. Any thread may run or destroy a Callback.
 class LUAGLUE_API Callback {
 public:
-    /// Holds the value at `index`. `label` names it in deferred errors and must be a literal. Throws; never raises.
+    /// Creates a Callback for the value at `index`. `label` names it in deferred errors, and must be a string literal.
+    /// May throw; raises no Lua error.
     static std::shared_ptr<Callback> hold(lua_State* state, int index, const char* label);
 
     Callback(const Callback&) = delete;
     Callback& operator=(const Callback&) = delete;
     ~Callback();
 
+    /// The session of the state that the value belongs to.
     [[nodiscard]] Session& session() const noexcept { return *session_; }
+    /// The callback's name in deferred errors.
     [[nodiscard]] const char* label() const noexcept { return givenLabel_.empty() ? label_ : givenLabel_.c_str(); }
 
-    /// Waits for the VM and runs `work(state, invocation)` protected, with the held value at index 1. An error goes to
-    /// the script whose call led here, or else to the deferred queue. Returns whether `work` ran to its end.
+    /// Waits for the VM, and runs `work(state, invocation)` in protected mode with the held value at index 1. An error
+    /// is raised in the script whose call triggered the callback; if there is no such call, it goes to the deferred
+    /// error queue. Returns whether `work` completed.
     template <class Work>
     bool run(Work work) const noexcept {
         return run(Mode::Synchronous, erased<Work>, &work) == Outcome::Done;
     }
 
-    /// The same for work that no script has asked for, whose error always goes to the deferred queue.
+    /// Like `run`, for an event that no script's call caused: an error always goes to the deferred error queue.
     template <class Work>
     bool runDetached(Work work) const noexcept {
         return run(Mode::Detached, erased<Work>, &work) == Outcome::Done;
     }
 
-    /// The same for a real-time thread, which never waits for the VM. The collector is paused meanwhile, and objects
-    /// that are closed are destroyed later, on a host's thread.
+    /// Like `runDetached`, for a real-time thread: skips the callback if another thread holds the VM. The collector is
+    /// paused during the run, and objects that the script closes are destroyed later, on a host thread.
     template <class Work>
     Outcome runInRealTime(Work work) const noexcept {
         return run(Mode::RealTime, erased<Work>, &work);
     }
 
-    /// Runs `prepare(state)`, which leaves a function and its first arguments on the stack and returns how many of
-    /// those there are, and then calls that function. If it fails or cannot run, the result is value-initialized.
+    /// Calls a Lua function through `run`, and converts its result. `prepare(state)` leaves the function and any
+    /// leading arguments on the stack, and returns the number of those arguments. If the callback fails or is skipped,
+    /// returns `Result{}`.
     template <class Result, class Prepare, class... Arguments>
     Result call(Prepare prepare, Arguments&&... arguments) const {
         if constexpr (std::is_void_v<Result>) {
@@ -146,7 +158,8 @@ public:
         }
     }
 
-    /// Whether a script's call, on this thread and in the callback's state, is what is running.
+    /// Whether this thread is inside a guarded call that a script made in the callback's state. That call receives the
+    /// callback's errors.
     [[nodiscard]] bool hasCaller() const noexcept;
 
 private:
@@ -161,7 +174,7 @@ private:
     Callback(std::shared_ptr<Session> session, std::shared_ptr<detail::CallbackRegistry> registry, const char* label);
     Outcome run(Mode mode, ErasedWork work, void* data) const noexcept;
     Outcome runEntered(Mode mode, ErasedWork work, void* data) const noexcept;
-    /// Pushes the held value, or returns false if it is gone. Never raises or allocates.
+    /// Pushes the held value, or returns false if it has been collected. Raises no Lua error and allocates nothing.
     bool push(lua_State* state) const noexcept;
 
     std::shared_ptr<Session> session_;
@@ -171,7 +184,8 @@ private:
     lua_Integer id_;
 };
 
-/// While one is alive, the callbacks that this thread holds get its label in place of their own.
+/// Overrides the label of every Callback that this thread creates while the CallbackLabel exists. The text of `label`
+/// must outlive the CallbackLabel.
 class LUAGLUE_API CallbackLabel {
 public:
     explicit CallbackLabel(std::string_view label) noexcept;
@@ -186,26 +200,28 @@ private:
 /// Whether this thread is inside Callback::runInRealTime.
 LUAGLUE_API bool inRealTimeCallback() noexcept;
 
-/// Whether using the object at `index` can run Lua.
+/// Whether a call on the object at `index` can run Lua: the object, or one that it retains, has callbacks.
 LUAGLUE_API bool runsLua(lua_State* state, int index) noexcept;
 
-/// Lets the running call's callbacks change the objects that its arguments keep alive. The arguments stay busy.
+/// Lets the callbacks of the running call modify the objects that its arguments retain. The arguments themselves stay
+/// busy.
 LUAGLUE_API void leaveLinksUsable() noexcept;
 
-/// Lets the running call's callbacks change its arguments too.
+/// Lets the callbacks of the running call modify both its arguments and the objects that they retain.
 LUAGLUE_API void allowChanges() noexcept;
 
-/// Call this before giving a callback to a process-wide setter. Runs `clear` when the state quiesces, unless another
-/// state has used the setter since. Throws; never raises.
+/// Registers `clear` to remove a process-wide callback when the state quiesces. Call it before installing the callback.
+/// `clear` does not run if another state has registered it since. May throw; raises no Lua error.
 LUAGLUE_API void clearOnQuiesce(lua_State* state, void (*clear)());
 
+/// Converts a Lua function to a std::function. Converting back needs Functions.hpp.
 template <class Result, class... Arguments>
 struct Codec<std::function<Result(Arguments...)>> {
     static Match check(lua_State* state, int index, Why* why) { return matchType(state, index, LUA_TFUNCTION, why); }
 
     static std::function<Result(Arguments...)> read(lua_State* state, int index) {
         return [held = Callback::hold(state, index, "callback")](Arguments... arguments) -> Result {
-            // A copy, because the script may replace the function that is running.
+            // Calls through a copy of the pointer, because the script may destroy this std::function while it runs.
             return std::shared_ptr<Callback>(held)->template call<Result>([](lua_State*) { return 0; },
                                                                           std::forward<Arguments>(arguments)...);
         };
@@ -216,8 +232,9 @@ struct Codec<std::function<Result(Arguments...)>> {
     }
 };
 
-/// A parameter that has a special codec, whose `static Function read(lua_State*, int index)` takes a Lua function. It
-/// may throw, but not raise.
+/// Wraps a callback parameter that the special codec `Special` converts. `Special` declares `static Function
+/// read(lua_State*, int index)`, which may throw but must not raise a Lua error. For a result it also declares `static
+/// void push(lua_State*, Function)`.
 template <class Function, class Special>
 struct Coded {
     Function function;
@@ -232,7 +249,7 @@ struct Codec<Coded<Function, Special>> {
     }
 };
 
-/// Marks a parameter for which nil means an empty `T`.
+/// Wraps a parameter that accepts nil, which converts to `T{}`.
 template <class T>
 struct OrNil {
     T value;

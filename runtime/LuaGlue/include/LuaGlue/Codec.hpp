@@ -1,3 +1,4 @@
+// The Codec template, which converts between Lua values and a C++ type, and the codecs of scalars and enums.
 #pragma once
 
 #include <LuaGlue/Descriptors.hpp>
@@ -12,22 +13,26 @@
 
 namespace lua_glue {
 
-/// Gives `T` its Lua form wherever it appears: arguments, results, containers, fields and callbacks.
+/// Converts `T` to and from Lua wherever it appears: in arguments, results, containers, fields and callbacks. A
+/// specialization declares:
 ///
-///     static constexpr const char* luaType = "...";          // what the stub and errors show
-///     static bool check(lua_State*, int index);              // does the value fit?
-///     static T read(lua_State*, int index);                  // only after check
+///     static constexpr const char* luaType = "...";          // the type's name in the stub and in errors
+///     static bool check(lua_State*, int index);              // whether the value can be read
+///     static T read(lua_State*, int index);                  // called only after check has passed
 ///     static void push(lua_State*, const T&);
 ///
-/// All three run protected, so they may raise. A codec whose check and read never raise or run Lua may instead declare
-/// `static Match check(lua_State*, int index, Why*)`, which ranks overloads and explains mismatches.
+/// The functions run in protected mode, so they may raise Lua errors. If `check` and `read` never raise and never run
+/// Lua code, a codec may declare `static Match check(lua_State*, int index, Why*)` instead, which ranks overloads and
+/// explains mismatches.
 template <class T>
 struct Codec;
 
+/// Whether the codec of `T` has the `check` that returns a Match, and so needs no protected call.
 template <class T>
 concept RankedCodec = requires(lua_State* state, Why* why) { Codec<T>::check(state, 0, why); };
 
-/// Whether the value at `index` can be read as a `T`. Never raises; may throw.
+/// Returns how well the value at `index` fits `T`. On Match::None, writes the reason to `why` unless that is null. May
+/// throw; raises no Lua error.
 template <class T>
 Match check(lua_State* state, int index, Why* why = nullptr) {
     if constexpr (RankedCodec<T>) {
@@ -42,7 +47,7 @@ Match check(lua_State* state, int index, Why* why = nullptr) {
     }
 }
 
-/// The value at `index`, which has passed `check`. Never raises; may throw.
+/// Converts the value at `index`, which must have passed `check<T>`. May throw; raises no Lua error.
 template <class T>
 T read(lua_State* state, int index) {
     if constexpr (RankedCodec<T>) {
@@ -55,7 +60,7 @@ T read(lua_State* state, int index) {
     }
 }
 
-/// Pushes `value`. May raise or throw.
+/// Pushes `value` through its codec. May raise a Lua error or throw.
 template <class T>
 void push(lua_State* state, T&& value) {
     Codec<std::remove_cvref_t<T>>::push(state, std::forward<T>(value));
@@ -83,14 +88,14 @@ struct Codec<T> {
     static void push(lua_State* state, T value) { lua_pushnumber(state, static_cast<lua_Number>(value)); }
 };
 
-/// The codec of a `T` that Lua sees as an integer from `Low` to `High`.
+/// A base for the codec of a `T` that Lua sees as an integer from `Low` to `High`, inclusive.
 template <class T, lua_Integer Low, lua_Integer High>
 struct IntegerCodec {
     static constexpr lua_Integer low = Low;
     static constexpr lua_Integer high = High;
-    static constexpr bool rounds = false;
+    static constexpr bool rounds = false;  ///< Whether fractions are rounded; see Rounded.hpp.
 
-    /// Whether it is an unsigned type as wide as Lua's integers, whose upper half Lua sees as negative.
+    /// Whether `T` is a 64-bit unsigned type. Lua sees its values from 2^63 up as negative integers.
     static constexpr bool wraps = !std::is_signed_v<T> && !std::is_enum_v<T> && Low < 0;
 
     static Match check(lua_State* state, int index, Why* why) {
@@ -133,8 +138,8 @@ struct Codec<T> : IntegerCodec<T, detail::lowestInteger<T>, detail::highestInteg
 template <>
 struct Codec<std::byte> : IntegerCodec<std::byte, 0, 255> {};
 
-/// Marks a `T` whose integers are sizes, counts or indices, which a negative number does not wrap around to. C++ cannot
-/// tell std::size_t from std::uint64_t, so the generator does.
+/// Wraps a parameter whose integers are sizes, counts or indices, so a negative number is an error and does not wrap
+/// around. The generator adds the wrapper, because a template cannot tell std::size_t from std::uint64_t.
 template <class T>
 struct Size {
     T value;
@@ -160,36 +165,38 @@ struct Codec<Size<T>> : IntegerCodec<T, 0, detail::highestInteger<T>> {
 
 namespace detail {
 
+/// Whether `T` is a wrapper such as Size or Rounded, which changes how its `value` is checked.
 template <class T>
-inline constexpr bool isMarked = false;
+inline constexpr bool isWrapper = false;
 
 template <class T>
-inline constexpr bool isMarked<Size<T>> = true;
+inline constexpr bool isWrapper<Size<T>> = true;
 
-/// `read`, with a mark such as Size taken off the result.
+/// Like `read`, but returns the `value` inside a wrapper.
 template <class T>
-auto readUnmarked(lua_State* state, int index) {
-    if constexpr (isMarked<T>) {
+auto readUnwrapped(lua_State* state, int index) {
+    if constexpr (isWrapper<T>) {
         return read<T>(state, index).value;
     } else {
         return read<T>(state, index);
     }
 }
 
-/// What the runtime knows of an enum whose values have gaps or are shifted.
+/// Describes an enum whose values are not contiguous, or are offset in Lua.
 struct Enumeration {
-    const char* path;
+    const char* path;  ///< The enum's dotted name in Lua.
     List<lua_Integer> values;
-    lua_Integer offset;
-    bool flags;
+    lua_Integer offset;  ///< Added to each value in Lua.
+    bool flags;          ///< Any bitwise OR of the values is valid too.
 };
 
+/// Accepts a valid value of the enum `type`, and stores it in `value` without the offset.
 LUAGLUE_API Match matchEnumerator(lua_State* state, int index, const Enumeration& type, lua_Integer& value,
                                   Why* why) noexcept;
 
 }  // namespace detail
 
-/// The codec of an enum that is more than a range. Lua sees its values shifted by `Type.offset`.
+/// A base for the codec of an enum that IntegerCodec cannot check, because its values have gaps or an offset.
 template <class T, const detail::Enumeration& Type>
 struct EnumCodec {
     static constexpr lua_Integer offset = Type.offset;

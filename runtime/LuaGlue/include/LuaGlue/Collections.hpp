@@ -1,7 +1,7 @@
 #pragma once
 
-// Maps, sets, lists, pairs and tuples, each a table copied in or out. Containers are known by their members, so none of
-// their headers is needed here.
+// Codecs that copy maps, sets, lists, pairs and tuples to and from tables. Containers are recognized by their members,
+// so this header includes none of theirs.
 
 #include <LuaGlue/Containers.hpp>
 #include <LuaGlue/Objects.hpp>
@@ -12,10 +12,10 @@
 namespace lua_glue {
 namespace detail {
 
-/// Accepts a table whose keys and values pass, and ranks it as its worst one.
+/// Accepts a table whose keys and values all pass `key` and `value`. Returns the worst of their matches.
 LUAGLUE_API Match matchMap(lua_State* state, int index, Matcher key, Matcher value, Why* why);
 
-/// Accepts a table with one element for each check, of which any may be nil if its check allows.
+/// Accepts a table whose element `n` passes the check `elements[n - 1]`. A missing element is checked as nil.
 LUAGLUE_API Match matchTuple(lua_State* state, int index, List<Matcher> elements, Why* why);
 
 template <class T>
@@ -26,7 +26,8 @@ concept ListLike = !BoundClass<T> && !MapLike<T> && requires(T elements, typenam
     elements.insert(elements.end(), std::move(element));
 };
 
-/// A part of `Source`, to be moved from only if that is.
+/// Forwards an element of a container: as a const reference if `Source` is an lvalue reference, and otherwise as an
+/// rvalue.
 template <class Source, class Part>
 constexpr decltype(auto) forwardPart(Part& part) noexcept {
     if constexpr (std::is_lvalue_reference_v<Source>) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Optionals and sequences. A container is a table copied in or out.
+// Codecs of std::optional, whose empty state is nil, and of std::vector and std::array, which are copied to and from
+// tables.
 
 #include <LuaGlue/Codec.hpp>
 #include <LuaGlue/Stack.hpp>
@@ -44,16 +45,19 @@ T readElement(lua_State* state, int index, std::size_t position) {
     return element;
 }
 
-/// The length of the table at `index`, with room on the stack to read it.
+/// Prepares to read the table at `index`: unwraps a container view and reserves stack space. Returns the table's
+/// length, and throws if the value is not a table.
 LUAGLUE_API std::size_t beginSequence(lua_State* state, int index);
 
-/// Whether the table at the absolute `index`, whose first `size` elements exist, has no other key.
+/// Whether the table at the absolute `index` has no keys besides 1 to `size`. Those elements must exist.
 LUAGLUE_API bool hasOnlyElements(lua_State* state, int index, lua_Unsigned size);
 
-/// Ranks a sequence of numbers by the tags of its array part. Match::None leaves the question to `matchSequence`.
+/// The fast path of `matchSequence` for a table of numbers, which reads the tags in the table's array part. Match::None
+/// means that it cannot tell.
 LUAGLUE_API Match matchNumberArray(lua_State* state, int index);
 
-/// Reads numbers from the array part of a table, until `numbers` has `size` or an element is something else.
+/// The fast path for reading numbers: copies up to `size` from the table's array part to `numbers`, and stops at any
+/// other type. The caller reads the rest.
 template <class T>
 void readNumberArray(lua_State* state, int index, std::size_t size, std::vector<T>& numbers) {
     const Table* table = peekTable(state, index);
@@ -64,6 +68,8 @@ void readNumberArray(lua_State* state, int index, std::size_t size, std::vector<
     numbers.resize(count);
 }
 
+/// Pushes a table of the `size` elements of `range`, moving them out unless `range` is const. May raise a Lua error or
+/// throw.
 template <class T, class Range>
 void pushSequence(lua_State* state, Range& range, std::size_t size) {
     if (size > INT_MAX) fail("%zu elements do not fit in a table", size);

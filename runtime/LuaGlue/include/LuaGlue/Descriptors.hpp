@@ -12,9 +12,11 @@ namespace lua_glue {
 
 class Call;
 
-/// A hash of a class's qualified name: the same in every shared library, with no RTTI. Registration rejects clashes.
+/// Identifies a class by a hash of its qualified name, which is the same in every shared library and needs no RTTI.
+/// Opening a module fails if two names collide.
 using TypeId = std::uint64_t;
 
+/// The FNV-1a hash of `qualifiedName`. Pass an earlier result as `hash` to continue it.
 constexpr TypeId typeIdOf(std::string_view qualifiedName, TypeId hash = 0xcbf29ce484222325U) noexcept {
     for (const char letter : qualifiedName) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3U;
     return hash;
@@ -34,98 +36,111 @@ struct List {
     [[nodiscard]] constexpr const T* end() const noexcept { return items + size; }
 };
 
-/// Makes a temporary C++ object from a Lua value.
+/// Describes how to construct a temporary C++ object from a Lua value.
 struct Conversion {
     Matcher check;
     void (*construct)(lua_State* state, int index, void* storage);
-    void (*destruct)(void* object);  ///< Null when trivial.
+    void (*destruct)(void* object);  ///< Null if the type is trivially destructible.
     std::uint32_t size;
     std::uint32_t alignment;
 };
 
+/// How `dispatch` decodes an argument. Value is a value class, Object is any other bound class, and Custom goes through
+/// a codec.
 enum class Kind : std::uint8_t { Boolean, Integer, Number, Value, Object, Custom };
 
+/// Describes one parameter of an overload. Parameters.hpp derives it from the C++ type.
 struct Parameter {
     Kind kind;
-    bool writable = false;
-    bool nullable = false;
-    std::uint8_t nestedCount = 0;  ///< The user values of a bare value.
-    bool wraps = false;            ///< See IntegerCodec.
-    TypeId id = 0;
-    lua_Integer low = 0;
+    bool writable = false;         ///< A non-const reference or pointer to a bound class.
+    bool nullable = false;         ///< A pointer to a bound class, which accepts nil.
+    std::uint8_t nestedCount = 0;  ///< For Kind::Value: see BoundValue.
+    bool wraps = false;            ///< For Kind::Integer: see IntegerCodec::wraps.
+    TypeId id = 0;                 ///< For Kind::Value and Kind::Object: the class.
+    lua_Integer low = 0;           ///< For Kind::Integer: the accepted range, with `high`.
     lua_Integer high = 0;
-    const Conversion* conversion = nullptr;
-    bool rounds = false;  ///< See Rounded.
-    bool isText = false;  ///< A number may stand for it.
+    const Conversion* conversion = nullptr;  ///< For Kind::Custom.
+    bool rounds = false;                     ///< For Kind::Integer: see Rounded.
+    bool isText = false;                     ///< For Kind::Custom: a string parameter, which also accepts a number.
 };
 
+/// The most parameters that a bound function can have, including its receiver.
 inline constexpr int maxArguments = 24;
 
-/// One way to call a function, with a fixed number of arguments. A function is an array of these.
+/// One signature of a function, with a fixed number of arguments. A function is an array of overloads, with one entry
+/// for each default argument that may be omitted.
 struct Overload {
     enum Flags : std::uint8_t {
-        Last = 1,        ///< Ends the function's array.
-        Simple = 2,      ///< The body holds nothing that needs a destructor.
-        Guarded = 4,     ///< May run Lua or leave the VM, so its arguments are busy meanwhile.
-        AllowsBusy = 8,  ///< Safe on an object that is busy.
-        Preserves = 16,  ///< Leaves references into its writable arguments valid.
-        Equality = 32,   ///< Gives false when no overload fits.
-        Variadic = 64,   ///< Also takes more than `count` arguments, which stay on the stack.
+        Last = 1,        ///< The last overload in the function's array.
+        Simple = 2,      ///< The body has no destructor to run, so it may raise Lua errors.
+        Guarded = 4,     ///< May run Lua or leave the VM, so its arguments are busy during the call.
+        AllowsBusy = 8,  ///< May modify an object that another call is using.
+        Preserves = 16,  ///< Invalidates no references into its writable arguments.
+        Equality = 32,   ///< An `__eq`: returns false, and no error, when no overload matches.
+        Variadic = 64,   ///< Accepts more than `count` arguments, and leaves the extra ones on the stack.
     };
 
-    int (*body)(Call& call);
+    int (*body)(Call& call);  ///< Runs the C++ function, and returns the number of results.
     const Parameter* parameters;
     const char* signature;  ///< "name(parameters)", as errors show it.
-    std::uint8_t count;
+    std::uint8_t count;     ///< The number of parameters, including the receiver.
     std::uint8_t flags;
 };
 
-/// A function in a table or a metatable.
+/// A named function in a class's table, a scope's table or a metatable.
 struct Member {
     const char* name;
     lua_CFunction entry;
-    TypeId result = 0;  ///< The value class whose metatable the closure keeps at hand for Call::pushValue.
+    /// The value class that the function returns, or 0. Its metatable becomes the closure's upvalue, for
+    /// Call::pushValue.
+    TypeId result = 0;
 };
 
-/// How a field of a value class is reached without running its overloads. A computed field is a property, whose value
-/// need not lie in the object.
+/// How a field of a value class can be accessed at its offset, without running its getter or setter: as a scalar of the
+/// named type, or as a Nested value class. No and Computed both need the accessors; a Computed field is a property,
+/// whose value need not be stored in the object.
 enum class Direct : std::uint8_t { No, Float, Int32, UInt32, UInt8, Boolean, Nested, Computed };
 
-/// What a script may do with the elements of a field that is a container, which it gets as a view.
+/// What a script may do with the elements of a container field, which it accesses through a proxy table.
 enum class Elements : std::uint8_t {
-    None,      ///< The field is no container.
-    Copies,    ///< They can be replaced. Objects among them are copies, and so read-only.
-    Pointers,  ///< They can be replaced, and objects among them changed.
-    Keys,      ///< A set's, which have no place of their own to be replaced in.
+    None,      ///< The field is not a container.
+    Copies,    ///< Elements can be replaced. An element that is an object is a read-only copy.
+    Pointers,  ///< Elements can be replaced, and the objects that they point at can be modified.
+    Keys,      ///< The container is a set, so single elements cannot be replaced.
 };
 
 /// A field of a class, or a variable of a scope.
 struct Field {
     std::string_view name;
     const Overload* get;
-    const Overload* set = nullptr;
+    const Overload* set = nullptr;  ///< Null if the field is read-only.
     Direct direct = Direct::No;
-    std::uint8_t cache = 0;  ///< The user value in which a bare parent keeps its nested member.
-    std::uint32_t offset = 0;
-    TypeId nested = 0;
+    /// For Direct::Nested: the user value in which the parent caches its alias of this field.
+    std::uint8_t cache = 0;
+    std::uint32_t offset = 0;  ///< The field's offset in bytes, if it has direct access.
+    TypeId nested = 0;         ///< For Direct::Nested: the field's class.
     Elements elements = Elements::None;
 };
 
 /// A virtual function that scripts can implement.
 struct Virtual {
     const char* name;
-    bool required;
+    bool required;  ///< The function is pure virtual.
 };
 
+/// Describes one base class of a derived class.
 struct Base {
     TypeId id;
-    void* (*cast)(void* derived);
-    void* (*downcast)(void* base) = nullptr;   ///< Gives null for an object of another class. Null without RTTI.
-    void (*destroy)(void* derived) = nullptr;  ///< Null unless the base has a public virtual destructor.
-    List<Virtual> virtuals = {};               ///< If the derived class is the subclass that calls Lua.
+    void* (*cast)(void* derived);  ///< Converts a pointer to the derived class to a pointer to the base.
+    /// A dynamic_cast from the base to the derived class. Null without RTTI.
+    void* (*downcast)(void* base) = nullptr;
+    /// Deletes an object through the base. Null unless the base has a public virtual destructor.
+    void (*destroy)(void* derived) = nullptr;
+    /// The functions that scripts implement, if the derived class is a generated subclass.
+    List<Virtual> virtuals = {};
 };
 
-/// `__index` and `__newindex` of a value class, as FieldAccess.hpp unrolls them.
+/// The fast `__index` and `__newindex` of a value class, for bare values and for aliases. See FieldAccess.hpp.
 struct ValueAccess {
     lua_CFunction getBare = nullptr;
     lua_CFunction setBare = nullptr;
@@ -133,44 +148,49 @@ struct ValueAccess {
     lua_CFunction setAlias = nullptr;
 };
 
-/// Whether a table of a class's fields is made into an object of the class, through the fields' setters.
+/// Whether a table argument converts to an object of a class, and whether its fields may also be given by position. The
+/// conversion default-constructs the object and calls the setter of each field.
 enum class Assembly : std::uint8_t { No, ByName, ByNameOrOrder };
 
-/// A function that makes a class from another type, which errors suggest.
+/// A function that creates an object of a class from another type. A type error suggests it to the script.
 struct Maker {
-    const char* from;  ///< "number", "integer", or the path of a class.
-    const char* function;
+    const char* from;      ///< The argument's type: "number", "integer", or the Lua name of a class.
+    const char* function;  ///< The function's dotted name in Lua.
 };
 
-/// A field or a getter that `tostring` shows.
+/// One component of the text that `tostring` gives for a value.
 struct Part {
-    const char* label;
-    const char* member;
-    const char* enumeration = nullptr;  ///< The path of the enum whose value it is.
+    const char* label;                  ///< Shown before the value, unless it is empty.
+    const char* member;                 ///< The name of the field or getter that gives the value.
+    const char* enumeration = nullptr;  ///< If the value is an enum: that enum's Lua name, to show the enumerator.
 };
 
 namespace detail {
 
+/// Describes a bound class.
 struct Class {
     TypeId id = 0;
-    const char* name = nullptr;  ///< Qualified, as C++ spells it.
-    const char* path = nullptr;  ///< Dotted, as Lua spells it.
+    const char* name = nullptr;  ///< The qualified name in C++.
+    const char* path = nullptr;  ///< The dotted name in Lua.
     std::size_t size = 0;
-    bool isValue = false;
-    bool exclusive = false;  ///< Refuses even const use while it is busy.
+    bool isValue = false;    ///< A trivial, pointer-free class; see BoundValue.
+    bool exclusive = false;  ///< Even const methods are refused while an object is busy.
+    /// Estimates the memory that an object holds beyond `size`. May be null.
     std::size_t (*nativeSize)(const void* object) = nullptr;
     List<Base> bases = {};  ///< Direct and indirect, nearest first.
     List<Member> constructors = {};
     List<Member> methods = {};
     List<Member> operators = {};
     List<Field> fields = {};
-    List<Conversion> conversions = {};
-    const Overload* getElement = nullptr;
-    const Overload* setElement = nullptr;
+    List<Conversion> conversions = {};     ///< From other Lua values to this class.
+    const Overload* getElement = nullptr;  ///< `object[key]`, or null.
+    const Overload* setElement = nullptr;  ///< `object[key] = value`, or null.
     ValueAccess access = {};
-    /// Of a class registered at run time, whose `bases` are only the direct ones: the cast to any other.
-    void* (*castFurther)(const Class& type, TypeId id, void* object) noexcept = nullptr;
-    /// If a rule says which calls destroy its objects: the class that those calls take to own them, or else its own id.
+    /// Casts to an indirect base. Set only for classes registered at run time, whose `bases` lists just the direct
+    /// ones.
+    void* (*castToIndirectBase)(const Class& type, TypeId id, void* object) noexcept = nullptr;
+    /// Nonzero if a rule names functions that destroy objects of this class. It is the class of the objects' parent, or
+    /// this class's own id if those functions take no parent.
     TypeId ownedBy = 0;
     Assembly assembly = Assembly::No;
     List<Maker> makers = {};
@@ -179,29 +199,29 @@ struct Class {
 
 }  // namespace detail
 
-/// What a Lua table holds besides a class's functions. Namespaces, enums and static members are scopes.
+/// The contents of the Lua table for a namespace, an enum, or the static members of a class.
 struct Scope {
-    const char* path = nullptr;
+    const char* path = nullptr;  ///< The table's dotted name.
     List<Member> functions = {};
-    const char* enumeratorNames = nullptr;  ///< Each ends in a space.
+    const char* enumeratorNames = nullptr;  ///< The names of `enumerators`, each followed by a space.
     List<lua_Integer> enumerators = {};
-    List<Field> constants = {};  ///< Read once.
-    List<Field> variables = {};  ///< Read at each use.
+    List<Field> constants = {};  ///< Read once, when the module opens.
+    List<Field> variables = {};  ///< Read at each access.
 };
 
-/// A second name for a table.
+/// Makes the table at the dotted name `target` available as `path` too.
 struct Alias {
     const char* path;
     const char* target;
 };
 
-/// A class or an enum by the compiler's name for it, for hosts, which do not see a module's generated code.
+/// Lets a host find a bound class or enum by its C++ type, without including the module's generated code.
 struct NamedType {
-    TypeId key;
-    TypeId id = 0;            ///< Of a class.
-    Matcher check = nullptr;  ///< Of an enum.
-    lua_Integer offset = 0;
-    int nestedCount = 0;
+    TypeId key;               ///< The `keyOfName` of the type's name.
+    TypeId id = 0;            ///< For a class.
+    Matcher check = nullptr;  ///< For an enum.
+    lua_Integer offset = 0;   ///< For an enum: what Lua adds to its values.
+    int nestedCount = 0;      ///< For a value class: see BoundValue.
 };
 
 /// What one generated source file binds.

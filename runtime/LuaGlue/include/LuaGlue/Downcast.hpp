@@ -1,6 +1,6 @@
 #pragma once
 
-// Gives an object to Lua as its most derived bound class.
+// Finds the most derived bound class of an object, so that Lua sees that class and not the static type.
 
 #include <LuaGlue/Objects.hpp>
 
@@ -8,14 +8,16 @@
 
 namespace lua_glue {
 
-/// An object with the class that Lua is to see.
+/// An object's address, with the class as which Lua will see it.
 struct TypedObject {
     TypeId id;
     void* object;
-    void (*destroy)(void*) = nullptr;  ///< Deletes it through its base's virtual destructor, if that is public.
+    /// Deletes the object through its base's virtual destructor. Null unless that is public.
+    void (*destroy)(void*) = nullptr;
 };
 
-/// The rule `downcast` specializes this with `static TypedObject of(T& self)`, which then takes the place of RTTI.
+/// Finds the dynamic class of a `T` without RTTI. The `downcast` rule specializes it with `static TypedObject of(T&
+/// self)`.
 template <class T>
 struct Downcast {};
 
@@ -48,10 +50,11 @@ constexpr auto downcastFrom() -> void* (*)(void*) {
         return nullptr;
 }
 
-/// Asks the derived classes of all open modules. Never raises.
+/// Tries a dynamic_cast of `object`, whose class is `id`, to each derived class that an open module binds. Raises no
+/// Lua error.
 LUAGLUE_API TypedObject findMostDerived(lua_State* state, TypeId id, void* object) noexcept;
 
-/// `object` may be null.
+/// Returns `object` as its most derived bound class, by its Downcast rule or else by RTTI. `object` may be null.
 template <class T>
 TypedObject mostDerived(lua_State* state, T* object) {
     using Plain = std::remove_const_t<T>;
@@ -66,7 +69,8 @@ TypedObject mostDerived(lua_State* state, T* object) {
 
 }  // namespace detail
 
-/// For `Downcast::of`: `self`, which is known to be a `Derived`, as that class or one that its own rule finds.
+/// For use in `Downcast::of`. Returns `self`, which must be a `Derived`, as that class. If `Derived` has a Downcast
+/// rule too, that rule continues the search.
 template <class Derived, class T>
 TypedObject downcastTo(T& self) {
     auto& derived = static_cast<Derived&>(self);

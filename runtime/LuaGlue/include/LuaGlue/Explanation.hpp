@@ -1,6 +1,6 @@
 #pragma once
 
-// Gives a failed call the reason that its library wrote to a log.
+// Adds the reason for a failure to a call's result or exception, for libraries that only write the reason to a log.
 
 #include <LuaGlue/Call.hpp>
 
@@ -12,7 +12,8 @@ namespace lua_glue {
 
 namespace detail {
 
-/// `reason`, with the call's `paths` before it unless its first line names one. `paths` has a bit an argument.
+/// Prefixes `reason` with the call's file paths, unless its first line already names one. Bit `n` of `paths` is set if
+/// argument `n` is a path.
 LUAGLUE_API std::string withPaths(Call& call, std::uint32_t paths, std::string reason);
 
 /// Throws the exception's own message, followed by the reason.
@@ -20,7 +21,8 @@ LUAGLUE_API std::string withPaths(Call& call, std::uint32_t paths, std::string r
 
 }  // namespace detail
 
-/// A `Log` collects what the library writes while the `Log` exists, and its `text()` gives that as a std::string.
+/// Captures a library's log during one call. `Log` starts capturing in its constructor and stops in its destructor, and
+/// its `text()` returns what was written as a std::string.
 template <class Log>
 class Explanation {
 public:
@@ -29,7 +31,7 @@ public:
         for (const unsigned int argument : paths) paths_ |= 1U << argument;
     }
 
-    /// Runs `work`, and adds the reason to an exception.
+    /// Runs `work` and returns its result. If it throws, rethrows with the logged reason added to the message.
     template <class Work>
     decltype(auto) run(Work work) const {
         try {
@@ -41,7 +43,8 @@ public:
         }
     }
 
-    /// Pushes the false or empty `result`, and the reason if there is one. Returns how many values that is.
+    /// Pushes false for a bool `Result` or nil for any other, followed by the reason if there is one. Returns the
+    /// number of values pushed.
     template <class Result>
     [[nodiscard]] int pushFailure(const Result& /*result*/) const {
         const std::string reason = detail::withPaths(call_, paths_, log_.text());

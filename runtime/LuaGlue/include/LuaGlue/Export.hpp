@@ -1,3 +1,4 @@
+// Macros that control which symbols LuaGlue's shared library exports.
 #pragma once
 
 #if defined(LUAGLUE_STATIC)
@@ -15,8 +16,8 @@
 #pragma warning(disable : 4251)
 #endif
 
-// Marks a class that is thrown in one library and caught in another. On Apple's ARM64, a hidden class is a different
-// type in each library. Windows compares the names.
+// Marks a class that is thrown in one library and caught in another. On Apple's ARM64, a class with hidden visibility
+// is a different type in each library. Windows compares type names, and needs no attribute.
 #ifdef _WIN32
 #define LUAGLUE_EXCEPTION
 #else

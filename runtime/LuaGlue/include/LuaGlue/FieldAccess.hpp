@@ -1,7 +1,7 @@
 #pragma once
 
-// Shortcuts for `__index` and `__newindex` of a value class, unrolled over its constant table of fields. Whatever they
-// do not finish goes to the general metamethods.
+// The fast paths of `__index` and `__newindex` for value classes. They compare the key with each field's name in
+// unrolled code, and fall back on the general metamethods for anything else.
 
 #include <LuaGlue/Dispatch.hpp>
 
@@ -12,18 +12,21 @@
 
 namespace lua_glue::detail {
 
+/// The general `__index` and `__newindex` of bound classes.
 LUAGLUE_API int getAnyField(lua_State* state);
 LUAGLUE_API int setAnyField(lua_State* state);
-/// Pushes an alias of a member, which a bare parent keeps for the next time.
+/// Pushes an alias of the nested value at `address`, inside the value at index 1. A bare parent caches the alias in a
+/// user value. Returns 1.
 LUAGLUE_API int pushNested(lua_State* state, const Field& field, void* address, Storage parent);
-/// Sets a nested value of a bare one, as in `vertex.position = point`.
+/// Implements `__newindex` for a nested value of a bare value, as in `vertex.position = point`.
 LUAGLUE_API int setNested(lua_State* state, const Field& field);
 
-/// The C++ type of a field that is one scalar.
+/// The C++ type of a scalar field with the given direct access.
 template <Direct direct>
 using Scalar = std::tuple_element_t<static_cast<std::size_t>(direct) - 1,
                                     std::tuple<float, std::int32_t, std::uint32_t, std::uint8_t, bool>>;
 
+/// The metamethods for userdata with the given `storage`, of a class that has `Fields`.
 template <const auto& Fields, int NestedCount, Storage storage>
 struct FieldAccess {
     static int get(lua_State* state) { return getAmong(state, std::make_index_sequence<std::size(Fields)>()); }
@@ -38,7 +41,7 @@ private:
 
     template <std::size_t I>
     LUAGLUE_INLINE static void* addressIn(const Value& self) noexcept {
-        void* object = storage == Storage::Bare ? blockOf(self, NestedCount) : *static_cast<void**>(blockOf(self));
+        void* object = storage == Storage::Bare ? memoryOf(self, NestedCount) : *static_cast<void**>(memoryOf(self));
         return static_cast<char*>(object) + Fields[I].offset;
     }
 
@@ -48,12 +51,12 @@ private:
         if constexpr (direct == Direct::No) {
             return Fields[I].elements == Elements::None ? dispatch(state, Fields[I].get, 1) : getAnyField(state);
         } else if constexpr (direct != Direct::Nested) {
-            Call(state, 1, Call::Mode::Shortcut).push(*static_cast<Scalar<direct>*>(addressIn<I>(self)));
+            Call(state, 1, Call::Mode::FastPath).push(*static_cast<Scalar<direct>*>(addressIn<I>(self)));
             return 1;
         } else {
             if constexpr (storage == Storage::Bare) {
                 const Value& kept = static_cast<Userdata*>(self.object)->userValues()[Fields[I].cache - 1].value;
-                if (kept.tag == Tag::Userdata && !static_cast<AliasBlock*>(blockOf(kept))->isOverwritten) [[likely]] {
+                if (kept.tag == Tag::Userdata && !static_cast<AliasData*>(memoryOf(kept))->isOverwritten) [[likely]] {
                     pushCopy(state, kept);
                     return 1;
                 }
@@ -71,7 +74,7 @@ private:
             return setAnyField(state);
         } else {
             constexpr Parameter value = Fields[I].set->parameters[1];
-            Call call(state, 1, Call::Mode::Shortcut);
+            Call call(state, 1, Call::Mode::FastPath);
             if (LUAGLUE_RARELY(!decodeExact<value.kind>(frame[3], value, call.slot(1)))) return setAnyField(state);
             *static_cast<Scalar<direct>*>(addressIn<I>(frame[1])) = call.arg<Scalar<direct>>(1);
             return 0;
@@ -86,7 +89,7 @@ private:
         int results = 0;
         const bool isField = ((isNamed<I>(key) && (results = getOne<I>(state, frame[1]), true)) || ...);
         if (isField) return results;
-        const Node* method = static_cast<const Table*>(firstUpvalue(state))->firstGuess(key);
+        const Node* method = static_cast<const Table*>(firstUpvalue(state))->findInMainPosition(key);
         const bool isFunction = method && (method->tag == Tag::LightFunction || method->tag == Tag::Closure);
         if (LUAGLUE_RARELY(!isFunction)) return getAnyField(state);
         pushCopy(state, *method);

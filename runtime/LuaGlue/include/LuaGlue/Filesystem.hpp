@@ -1,3 +1,4 @@
+// Codecs of std::filesystem's types.
 #pragma once
 
 #include <LuaGlue/Strings.hpp>
@@ -7,6 +8,7 @@
 
 namespace lua_glue {
 
+/// A path is a UTF-8 string in Lua.
 template <>
 struct Codec<std::filesystem::path> {
     static Match check(lua_State* state, int index, Why* why) { return matchTerminated(state, index, why); }
@@ -22,11 +24,11 @@ struct Codec<std::filesystem::path> {
     }
 };
 
-/// The POSIX permission bits.
+/// Permissions are an integer of POSIX permission bits in Lua.
 template <>
 struct Codec<std::filesystem::perms> : IntegerCodec<std::filesystem::perms, 0, 07777> {};
 
-/// A name, because the numbers differ between standard libraries.
+/// A file type is a name in Lua, because the enum's numbers differ between standard libraries.
 template <>
 struct Codec<std::filesystem::file_type> {
     using Type = std::filesystem::file_type;
@@ -60,11 +62,11 @@ struct Codec<std::filesystem::file_type> {
     }
 };
 
-/// Whole seconds since 1970, like os.time.
+/// A file time is whole seconds since 1970 in Lua, like the result of os.time.
 template <>
 struct Codec<std::filesystem::file_time_type> {
     using Time = std::filesystem::file_time_type;
-    /// The years 1970 to 2106 fit every library's file clock.
+    /// Limits times to the years 1970 to 2106, which every standard library's file clock can represent.
     using Seconds = Codec<std::uint32_t>;
 
     static Match check(lua_State* state, int index, Why* why) { return Seconds::check(state, index, why); }
@@ -78,7 +80,8 @@ struct Codec<std::filesystem::file_time_type> {
                         (std::chrono::round<std::chrono::seconds>(time.time_since_epoch()) - unixEpoch()).count());
     }
 
-    /// Not every library has std::chrono::clock_cast, and the epochs are whole minutes apart but for leap seconds.
+    /// The start of 1970 on the file clock. Not every standard library has std::chrono::clock_cast, so this compares
+    /// the two clocks, and rounds because their epochs are whole minutes apart except for leap seconds.
     static std::chrono::seconds unixEpoch() {
         using std::chrono::round, std::chrono::seconds;
         return round<std::chrono::minutes>(round<seconds>(Time::clock::now().time_since_epoch()) -

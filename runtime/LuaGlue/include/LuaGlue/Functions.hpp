@@ -1,6 +1,6 @@
 #pragma once
 
-// C++ function objects that Lua calls.
+// Converts a std::function to a Lua function.
 
 #include <LuaGlue/Bindings.hpp>
 #include <LuaGlue/Callback.hpp>
@@ -8,13 +8,15 @@
 namespace lua_glue {
 namespace detail {
 
-/// Pushes a closure that runs `overload`. Under `pushReferring`, it also keeps the call's arguments, which the function
-/// may have captured. May raise or throw.
+/// Pushes a closure that owns `function` and dispatches to `overload`. Inside `pushReferring`, the closure also keeps
+/// the call's arguments alive, since `function` may have captured them. May raise a Lua error or throw.
 LUAGLUE_API void pushFunction(lua_State* state, const Overload& overload, std::shared_ptr<void> function);
 
-/// In the body of that overload: the function, once what it may have captured is known to be alive and is made busy.
+/// Returns the `function` of the running closure, and marks the arguments that it may have captured busy. Throws if one
+/// of them has been closed.
 LUAGLUE_API std::shared_ptr<void> runningFunction(lua_State* state);
 
+/// The parameter type through which an argument of type `T` is read. A bound class is read by reference.
 template <class T>
 using ReadAs = std::conditional_t<BoundClass<std::remove_cvref_t<T>> && !std::is_reference_v<T>, const T&, T>;
 

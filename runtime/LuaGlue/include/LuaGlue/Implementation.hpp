@@ -1,6 +1,6 @@
 #pragma once
 
-// What generated subclasses use to send their virtual functions to Lua.
+// Support for generated subclasses, which forward their virtual functions to a script's table of methods.
 
 #include <LuaGlue/Buffers.hpp>
 #include <LuaGlue/Callback.hpp>
@@ -15,22 +15,23 @@ namespace detail {
 struct ImplementedObject;
 }
 
-/// The Lua function for one virtual function, or none. It is looked up at each call, which follows the rules of
-/// Callback.
+/// A script's override of one virtual function, which may be absent. The Lua function is looked up again at each call.
+/// Threads and errors are handled as in Callback::run.
 class LUAGLUE_API Method {
 public:
-    /// Whether the script's function is to be called, and not the base's.
+    /// Whether the script overrides the function. False, once, when the script is calling the base class's version.
     explicit operator bool() const noexcept;
 
+    /// Calls the override and converts its result. If the call fails or is skipped, returns `Result{}`.
     template <class Result, class... Arguments>
     Result call(Arguments&&... arguments) const {
-        const Method self = *this;  // The script may destroy the object that is being called.
+        const Method self = *this;  // A copy, because the script may destroy the object that owns this Method.
         const auto prepare = [&self](lua_State* state) { return self.prepare(state); };
         return self.callback().call<std::remove_cv_t<Result>>(prepare, std::forward<Arguments>(arguments)...);
     }
 
-    /// Copies the elements that the function returns to `buffer`, and gives their count. For nil or an error, the
-    /// result is value-initialized.
+    /// Calls an override that returns elements, copies up to `capacity` of them to `buffer`, and returns their count.
+    /// Returning more is an error. After nil or an error, returns `Result{}`.
     template <class Result, class Element, class... Arguments>
     Result fill(Element* buffer, std::uint64_t capacity, Arguments&&... arguments) const {
         Result result{};
@@ -46,7 +47,8 @@ public:
         return result;
     }
 
-    /// For a real-time thread. `take(state)` runs protected, with the `results` on top of the stack.
+    /// Calls the override as Callback::runInRealTime does. Then runs `take(state)` in protected mode, with the
+    /// override's `results` on top of the stack.
     template <class Take, class... Arguments>
     Outcome callInRealTime(int results, Take take, Arguments&&... arguments) const noexcept {
         return callback().runInRealTime([&](lua_State* state, Invocation& invocation) {
@@ -55,9 +57,10 @@ public:
         });
     }
 
+    /// The session of the state that the override belongs to.
     [[nodiscard]] Session& session() const noexcept { return callback().session(); }
 
-    /// Queues an error as if the function had raised it on a native thread.
+    /// Adds `message` to the deferred error queue, as if the override had raised it on a native thread.
     void deferError(std::string_view message) const noexcept {
         callback().session().deferError(callback().label(), message);
     }
@@ -67,38 +70,45 @@ private:
 
     [[nodiscard]] const Callback& callback() const noexcept;
 
-    /// Pushes the function and its `self`, if it has one. Returns how many arguments that is. May raise or throw.
+    /// Pushes the Lua function and, if it came from a table, that table as `self`. Returns the number of arguments
+    /// pushed. May raise a Lua error or throw.
     int prepare(lua_State* state) const;
 
     std::shared_ptr<detail::ImplementedObject> object_;
     const Virtual* virtual_ = nullptr;
-    bool mayEnterVm_ = true;  ///< To see whether the script has added or removed the function.
+    /// Whether `operator bool` may run Lua to see if the script has added or removed the override.
+    bool mayEnterVm_ = true;
 };
 
-/// The methods of one object, in the order of its class's virtual functions.
+/// The overrides of one object: a Method for each virtual function of its class, in the order of `luaVirtuals`.
 class LUAGLUE_API Implementation {
 public:
-    /// Accepts a table, and a function if exactly one method is required.
+    /// Accepts a table of methods. Also accepts a single function if exactly one virtual function is pure.
     static Match check(lua_State* state, int index, List<Virtual> virtuals, Why* why) noexcept;
-    /// Checks the methods, which it finds through metatables too. `label` must be a literal. Throws; never raises.
+    /// Looks up the overrides in the value at `index`, following `__index`. Throws if a required one is missing or one
+    /// is not a function; raises no Lua error. `label` names the object in deferred errors, and must be a string
+    /// literal.
     Implementation(lua_State* state, int index, List<Virtual> virtuals, const char* label);
 
-    /// Moving copies, since the generated constructor's argument is used again by `attach`.
+    /// There is no move constructor, because `attach` is called on the argument after the generated constructor has
+    /// taken it.
     Implementation(const Implementation&) = default;
     Implementation& operator=(const Implementation&) = default;
 
-    /// Says which object these are the methods of. Throws; never raises.
+    /// Records the newly constructed `object`, of class `id`, that these overrides belong to. May throw; raises no Lua
+    /// error.
     void attach(lua_State* state, TypeId id, void* object) const;
 
     const Method& operator[](std::size_t index) const noexcept { return methods_[index]; }
-    /// For a policy, which may test the result on any thread. None if the class has no such virtual function.
+    /// The Method of the virtual function `name`, or an absent one if the class has none. Testing the result never
+    /// enters the VM, so a threading policy may do that on any thread.
     [[nodiscard]] Method named(std::string_view name) const;
 
 private:
     std::vector<Method> methods_;
 };
 
-/// The first argument of the generated `Subclass`'s constructors.
+/// The type of the first parameter of each constructor of the generated `Subclass`.
 template <class Subclass>
 struct Methods : Implementation {
     using Implementation::Implementation;

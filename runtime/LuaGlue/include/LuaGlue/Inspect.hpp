@@ -1,6 +1,7 @@
 #pragma once
 
-// What the C++ of a rule can ask about the objects of a running call. Each `object` is one of its arguments or results.
+// Queries about the objects of a running call, for the C++ code in rules. Unless stated otherwise, `object` must be an
+// argument or a result of the call.
 
 #include <LuaGlue/Call.hpp>
 
@@ -17,8 +18,8 @@ LUAGLUE_API std::vector<void*> findUsers(Call& call, const void* object, TypeId 
 
 }  // namespace detail
 
-/// State that a precondition needs and the class does not show. It starts as `Note{}`, is not copied with the object,
-/// and is destroyed just before it.
+/// Returns a `Note` attached to `object`, for state that a precondition needs and the class does not expose. The note
+/// starts as `Note{}`, is not copied with the object, and is destroyed just before the object.
 template <class Note, class T>
 Note& noteOn(Call& call, const T& object) {
     static char kind = 0;
@@ -27,13 +28,14 @@ Note& noteOn(Call& call, const T& object) {
     return *static_cast<Note*>(note.get());
 }
 
-/// `object` as the bound class `Derived`, or null if Lua does not know it as one. Needs no RTTI.
+/// Casts `object` to the bound class `Derived`, going by the class of its userdata and not by RTTI. Returns null if
+/// that class is not a `Derived`.
 template <class Derived, class T>
 Derived* knownAs(Call& call, T& object) noexcept {
     return static_cast<Derived*>(detail::castArgument(call, &object, Bound<std::remove_const_t<Derived>>::id));
 }
 
-/// The objects of class `User` that keep `object`, or its owner, alive.
+/// The objects of class `User` that retain `object` or its owner.
 template <class User, class T>
 std::vector<User*> usersOf(Call& call, const T& object) {
     std::vector<User*> users;
@@ -41,15 +43,15 @@ std::vector<User*> usersOf(Call& call, const T& object) {
     return users;
 }
 
-/// Tells the collector that `object` holds at least `bytes` of native memory, where its class's `size` rule cannot see
-/// them.
+/// Tells the collector that `object` holds at least `bytes` of native memory, for memory that its class's `size` rule
+/// cannot measure.
 LUAGLUE_API void holdsAtLeast(Call& call, const void* object, std::size_t bytes) noexcept;
 
-/// The same for one `part` of the object, such as an entry of a map. The parts add up. This object need not
-/// be one of the call.
+/// Like `holdsAtLeast` above, for one named `part` of the object, such as an entry of a map. The sizes of all parts are
+/// added up. `object` need not belong to the call.
 LUAGLUE_API void holdsAtLeast(Call& call, const void* object, std::string_view part, std::size_t bytes);
 
-/// Whether Lua decides when `object` is destroyed. This one need not be an object of the call.
+/// Whether Lua owns or shares `object`, which need not belong to the call.
 LUAGLUE_API bool isOwnedByLua(Call& call, const void* object);
 
 }  // namespace lua_glue

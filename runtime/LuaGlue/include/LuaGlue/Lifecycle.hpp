@@ -1,9 +1,12 @@
 #pragma once
 
-// What a host calls to share a Lua state with native callbacks. No function here raises a Lua error.
+// The functions with which a host shares a Lua state with native callbacks. None of them raises a Lua error.
 //
-// A `state` is a main state, or a coroutine that was given to InitializeState. Either way the call applies to the main
-// state.
+// Only one thread at a time may use a state's VM. A thread "enters" the VM by taking its recursive lock, and "leaves"
+// it by releasing the lock; each hold of the lock is an entry.
+//
+// A `state` parameter is a main state, or a coroutine that was passed to InitializeState. Either way the call applies
+// to the main state.
 
 #include <LuaGlue/Export.hpp>
 
@@ -14,66 +17,74 @@ struct lua_State;
 
 namespace lua_glue {
 
-/// Hooks receive the main state and the host's context. The lock behind them must be recursive.
-/// The enter hooks return non-zero once they hold it.
+/// Hooks that take and release the host's lock, which must be recursive. Each receives the main state and the host's
+/// context. The two enter hooks return nonzero if they have taken the lock.
 using StateEnterHook = int (*)(lua_State*, void*) noexcept;
 using StateTryEnterHook = int (*)(lua_State*, void*) noexcept;
 using StateLeaveHook = void (*)(lua_State*, void*) noexcept;
 
-/// Non-zero if the calling thread holds the host's lock. It must not block, allocate, or call Lua or LuaGlue.
+/// Returns nonzero if the calling thread holds the host's lock. It must not block, allocate, or call Lua or LuaGlue.
 using StateOwnsExecutionHook = int (*)(lua_State*, void*) noexcept;
 
-/// How many entries one thread can hold at a time.
+/// How many nested entries one thread can hold.
 inline constexpr std::size_t maxEntryDepth = 32;
 
-/// Makes `state` known, and keeps a coroutine alive until shutdown. The caller must own the VM exclusively. Repeatable.
-/// Returns 0, or 1 on failure.
+/// Registers `state` with LuaGlue. If it is a coroutine, it is kept alive until shutdown. No other thread may be using
+/// the VM. Calling it again is harmless. Returns 0, or 1 on failure.
 LUAGLUE_API int InitializeState(lua_State* state) noexcept;
 
-/// InitializeState for a `luaopen_` function. A host that has not initialized the state will not enter it either, so
-/// in that case this thread holds the VM until the state closes, and leaves it only during waits.
+/// InitializeState for a `luaopen_` function, whose host may know nothing of LuaGlue. If the state was not initialized
+/// before, the calling thread enters the VM until the state closes, and leaves only while a bound function blocks.
+/// Returns 0, or 1 on failure.
 LUAGLUE_API int AdoptState(lua_State* state) noexcept;
 
-/// Replaces the lock that guards the VM; three null hooks restore the built-in one. Waits for other threads to leave,
-/// moves this thread's entries to the new lock and clears the ownership probe.
-/// Returns 0, or 1 if the state is unknown, only some hooks are null, or the new lock refuses those entries.
+/// Replaces the lock that guards the VM; three null hooks restore the built-in lock. Waits for other threads to leave,
+/// moves this thread's entries to the new lock, and removes the StateOwnsExecutionHook.
+/// Returns 0, or 1 if the state is not initialized, only some hooks are null, or `enter` fails.
 LUAGLUE_API int SetStateExecutionHooks(lua_State* state, StateEnterHook enter, StateTryEnterHook tryEnter,
                                        StateLeaveHook leave, void* context) noexcept;
 
-/// Lets callbacks reuse an enclosing entry while `owns` confirms it. Returns 0, or 1 if no hooks are installed.
+/// Installs a hook that tells whether this thread still holds the host's lock. While it does, a callback reuses the
+/// thread's entry and does not lock again. Returns 0, or 1 if the state has no execution hooks.
 LUAGLUE_API int SetStateOwnsExecutionHook(lua_State* state, StateOwnsExecutionHook owns) noexcept;
 
-/// Lets bound functions leave the VM while they wait, so that other threads' callbacks can run. Off by default.
-/// Returns 0, or 1 if the state is unknown.
+/// Lets bound functions leave the VM while they block, so that callbacks on other threads can run. Off by default.
+/// Returns 0, or 1 if the state is not initialized.
 LUAGLUE_API int SetStateLeavesDuringWaits(lua_State* state, bool enabled) noexcept;
 
-/// Waits for the VM. Returns 1 once entered, or 0 if the state is unknown or stopped, or the thread is too deep.
+/// Enters the VM, waiting for other threads to leave it. Returns 1, or 0 if the state is not initialized or is shut
+/// down, or the thread already holds `maxEntryDepth` entries.
 LUAGLUE_API int EnterState(lua_State* state) noexcept;
 
-/// Like EnterState, but returns 0 where that would wait.
+/// Like EnterState, but returns 0 instead of waiting.
 LUAGLUE_API int TryEnterState(lua_State* state) noexcept;
 
-/// Ends this thread's newest EnterState or TryEnterState. Does nothing if there is none; scopes keep their entries.
+/// Undoes this thread's latest EnterState or TryEnterState, if there is one. It never ends the entry of an
+/// ExecutionScope.
 LUAGLUE_API void LeaveState(lua_State* state) noexcept;
 
-/// Moves the oldest error of a native-thread callback into `buffer` as "label: message", cut to fit.
-/// Needs no entry. Returns 1, or 0 if there is no error or no room.
+/// Takes the oldest error from the deferred error queue, which collects the errors of callbacks that no script's call
+/// triggered. Writes it to `buffer` as "label: message", truncated to fit. The caller need not enter the VM. Returns 1,
+/// or 0 if the queue is empty or `capacity` is 0.
 LUAGLUE_API int TakeDeferredCallbackError(lua_State* state, char* buffer, std::size_t capacity) noexcept;
 
-/// Delivers queued notifications and detaches process-wide callbacks, once. The state can still be entered.
+/// The first step of shutting down: delivers queued notifications and removes process-wide callbacks. The state can
+/// still be entered. Later calls do nothing.
 LUAGLUE_API void QuiesceState(lua_State* state) noexcept;
 
-/// Quiesces, waits for running callbacks, drops every retained value and forgets the state. Call before lua_close.
+/// Quiesces the state, waits for running callbacks, releases every Lua value that native code holds, and unregisters
+/// the state. Call it before lua_close.
 LUAGLUE_API void ShutdownState(lua_State* state) noexcept;
 
 namespace detail {
 
-/// Owns one entry of the calling thread.
+/// The base of the execution scopes, whose destructor leaves the VM.
 class LUAGLUE_API EntryScope {
 public:
     EntryScope(const EntryScope&) = delete;
     EntryScope& operator=(const EntryScope&) = delete;
 
+    /// Whether the scope has entered the VM.
     [[nodiscard]] bool active() const noexcept { return entry_ != 0; }
 
 protected:

@@ -1,3 +1,4 @@
+// Includes the C API of Lua, and checks that LuaGlue supports its version and configuration.
 #pragma once
 
 extern "C" {
@@ -13,7 +14,8 @@ static_assert(
 
 namespace lua_glue::detail {
 
-/// A variable whose address is a key in Lua's tables. Never const: a linker may fold equal constants into one.
+/// The type of a variable whose address is a key in a Lua table. It must not be const, because a linker may merge equal
+/// constants into one address.
 using RegistryKey = char;
 
 }  // namespace lua_glue::detail

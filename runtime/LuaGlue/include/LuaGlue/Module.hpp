@@ -1,3 +1,4 @@
+// Opens a generated module in a Lua state.
 #pragma once
 
 #include <LuaGlue/Descriptors.hpp>
@@ -12,19 +13,23 @@
 
 namespace lua_glue {
 
+/// Describes a generated module.
 struct Module {
     const char* name;
-    const char* table;  ///< The global that holds the module.
+    const char* table;  ///< The name of the global table that holds the module.
     List<const Unit*> units;
 };
 
-/// Fills the module's global table, reusing one that exists, and leaves it on the stack. May raise a Lua error.
+/// Adds the module's contents to its global table, which it creates if necessary, and leaves the table on the stack.
+/// May raise a Lua error.
 LUAGLUE_API void openModule(lua_State* state, const Module& module);
 
-/// The whole of a `luaopen_NAME`: prepares a state that no host has, and opens `imports` and then the module.
+/// Implements a `luaopen_NAME` function: calls AdoptState, opens `imports`, and then opens the module. Returns 1. May
+/// raise a Lua error.
 LUAGLUE_API int requireModule(lua_State* state, const Module& module, std::initializer_list<lua_CFunction> imports);
 
-/// Writes the editor stub that LuaSF's module holds. A module of `luasf bind` holds none: its stub is a file beside it.
+/// Writes the editor stub that is embedded in `module` to a file, and returns whether that succeeded. Only LuaSF's
+/// module embeds its stub; `luasf bind` writes a stub file beside the module.
 LUAGLUE_API bool writeStub(const Module& module, const char* utf8Path) noexcept;
 
 }  // namespace lua_glue

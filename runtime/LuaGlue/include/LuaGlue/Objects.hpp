@@ -10,11 +10,12 @@
 
 namespace lua_glue {
 
-/// Specialized by generated code for each bound class, from BoundValue or BoundObject.
+/// Marks `T` as a bound class. Generated code specializes it by deriving from BoundValue or BoundObject.
 template <class T>
 struct Bound {};
 
-/// A trivial, pointer-free class: bare bytes in a userdata, with a user value for each nested member.
+/// The traits of a value class, which is trivial and pointer-free. Its bytes are stored directly in a userdata, which
+/// has a user value for each of its `NestedCount` fields that are value classes themselves.
 template <TypeId Id, int NestedCount = 0>
 struct BoundValue {
     static constexpr TypeId id = Id;
@@ -22,7 +23,7 @@ struct BoundValue {
     static constexpr int nestedCount = NestedCount;
 };
 
-/// A class whose objects have a control block.
+/// The traits of any other bound class. Its objects live on the heap, and a control block tracks their lifetime.
 template <TypeId Id>
 struct BoundObject {
     static constexpr TypeId id = Id;
@@ -35,19 +36,20 @@ concept BoundClass = requires { Bound<T>::id; };
 
 namespace detail {
 
-/// Matches a usable object of class `id` or, unless it is to be written, a value that converts to one.
+/// Accepts a usable object of class `id`. Unless `writable`, also accepts a value that converts to that class.
 LUAGLUE_API Match matchClass(lua_State* state, int index, TypeId id, bool writable, Why* why);
 
-/// The object of class `id` at `index`, or null if the value is anything else or cannot be used.
+/// The object at `index` as the class `id`. Returns null if the value has another type, or the object is closed or may
+/// not be accessed now.
 LUAGLUE_API void* toObject(lua_State* state, int index, TypeId id, bool writable, Why* why) noexcept;
 
 /// Constructs a class `id` in `storage` from the convertible value at `index`.
 LUAGLUE_API void convertTo(lua_State* state, int index, TypeId id, void* storage);
 
-/// Pushes a copy of a trivial value. May raise.
+/// Pushes a copy of an object of a value class. May raise a Lua error.
 LUAGLUE_API void pushBare(lua_State* state, TypeId id, const void* bytes, std::size_t size, int nestedCount);
 
-/// Pushes `object`, from `new`, which Lua then owns. Throws after passing it to `destroy` if it cannot.
+/// Pushes `object`, and gives Lua ownership of it. On failure, calls `destroy(object)` and throws.
 LUAGLUE_API void pushOwned(lua_State* state, TypeId id, void* object, void (*destroy)(void*));
 
 template <class T>
@@ -55,20 +57,21 @@ void destroy(void* object) {
     delete static_cast<T*>(object);  // NOLINT(clang-diagnostic-delete-non-abstract-non-virtual-dtor): the exact type
 }
 
-/// What the type of a std::shared_ptr says.
+/// Describes a std::shared_ptr whose type has been erased.
 struct Sharing {
     TypeId id;
-    bool readOnly;
-    bool isFresh;  ///< Lua is to be its only owner.
+    bool readOnly;     ///< The pointer is to const.
+    bool isSoleOwner;  ///< No other std::shared_ptr owns the object.
 };
 
-/// Pushes the one handle of a shared object, or nil. Throws; never raises.
+/// Pushes the handle of a shared object, reusing the one that Lua has, or nil for null. May throw; raises no Lua error.
 LUAGLUE_API void pushShared(lua_State* state, const std::shared_ptr<void>& object, Sharing sharing);
 
 template <class T>
 concept SharesItself = requires(T* object) { object->weak_from_this(); };
 
-/// Pushes `object`, from `new`, which Lua then owns. Throws after deleting it if it cannot.
+/// Pushes an object that was allocated with `new`, and gives Lua ownership of it. A class that derives from
+/// std::enable_shared_from_this is owned through a std::shared_ptr. On failure, deletes the object and throws.
 template <class T>
 void adopt(lua_State* state, T* object, TypeId id = Bound<T>::id) {
     if constexpr (SharesItself<T>) {
@@ -93,7 +96,7 @@ T takeFrom(void* storage) {
     return std::move(*remains.object);
 }
 
-/// A copy of the object of class `id` at `index`, or the conversion of another value to one.
+/// Returns a copy of the object of class `id` at `index`, or converts the value there to that class.
 template <class T>
 T readClass(lua_State* state, int index, TypeId id) {
     if (const void* object = toObject(state, index, id, false, nullptr)) return *static_cast<const T*>(object);
@@ -104,6 +107,7 @@ T readClass(lua_State* state, int index, TypeId id) {
 
 }  // namespace detail
 
+/// Converts a bound class by value: `read` copies the object, and `push` gives Lua a new one.
 template <class T>
     requires BoundClass<T>
 struct Codec<T> {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Pointers that a script can hold and hand back, but never look behind: `void*`, and pointers to undefined classes.
+// Opaque pointers, which a script can store and pass back but not dereference: `void*`, and pointers to incomplete
+// classes.
 
 #include <LuaGlue/Codec.hpp>
 
@@ -23,14 +24,16 @@ struct OpaqueType {
     bool isConst;
 };
 
+/// Accepts an opaque pointer of the same `type`. A pointer to const does not convert to a non-const one.
 LUAGLUE_API Match matchOpaque(lua_State* state, int index, OpaqueType type, Why* why);
 LUAGLUE_API void* readOpaque(lua_State* state, int index);
-/// Pushes nil for null. May raise.
+/// Pushes an opaque pointer, or nil for null. May raise a Lua error.
 LUAGLUE_API void pushOpaque(lua_State* state, OpaqueType type, const void* address);
 
 }  // namespace detail
 
-/// A `Pointer` that only parameters of the same `Type` accept. `Type` names its alias, or else what it points at.
+/// Wraps an opaque `Pointer`. Only parameters with the same `Type` accept it. `Type` is the name of the pointer's
+/// typedef or, without one, of the type that it points at.
 template <class Pointer, detail::Name Type>
 struct Opaque {
     Pointer pointer;

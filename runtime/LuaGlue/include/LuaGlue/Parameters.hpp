@@ -54,6 +54,7 @@ constexpr Parameter describeParameter() {
     }
 }
 
+/// The descriptor of a parameter of type `T`.
 template <class T>
 inline constexpr Parameter parameter = describeParameter<T>();
 

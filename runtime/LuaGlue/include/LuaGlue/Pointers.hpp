@@ -1,6 +1,6 @@
 #pragma once
 
-// Pointers to bound objects: shared, unique, and raw ones inside containers.
+// Codecs of pointers to bound classes: std::shared_ptr, std::unique_ptr, and raw pointers inside containers.
 
 #include <LuaGlue/Call.hpp>
 
@@ -11,19 +11,21 @@ namespace detail {
 
 /// Accepts an object that Lua owns or shares, or a member of one.
 LUAGLUE_API Match matchShared(lua_State* state, int index, TypeId id, bool writable, Why* why);
-/// From then on, Lua shares the object with native code.
+/// Returns a std::shared_ptr to the object at `index`, whose ownership Lua then shares with native code.
 LUAGLUE_API std::shared_ptr<void> share(lua_State* state, int index, TypeId id);
 
-/// Accepts an object that Lua alone owns and, if `exact`, only of the class itself.
+/// Accepts an object that Lua owns exclusively. If `exact`, its class must be `id` and not a derived class.
 LUAGLUE_API Match matchOwned(lua_State* state, int index, TypeId id, bool exact, Why* why);
-/// Takes the object from Lua, whose handles are then closed.
+/// Takes ownership of the object at `index` away from Lua, and closes its handles.
 LUAGLUE_API void* takeOwned(lua_State* state, int index, TypeId id, bool exact);
-/// For the object on top of the stack, which Lua has just been given: keeps alive what it may point at.
+/// Makes the object on top of the stack, which Lua has just received as a std::unique_ptr, retain whatever it may point
+/// at.
 LUAGLUE_API void retainDependencies(lua_State* state, const void* object);
 
-/// The object at `index`, which stays busy until the running call returns.
+/// Returns the object at `index`, and marks it busy until the running call returns.
 LUAGLUE_API void* borrow(lua_State* state, int index, TypeId id);
-/// Only under `pushReferring`, or for a host, which lends the object.
+/// Pushes a reference for a raw pointer, or nil. Throws unless the owner can be found: inside `pushReferring`, or when
+/// a host pushes the pointer and so lends the object.
 LUAGLUE_API void pushBorrowed(lua_State* state, TypeId id, const void* object, bool readOnly);
 
 LUAGLUE_API void pushReferring(Call& call, void (*push)(lua_State*, void*), void* data);
@@ -36,7 +38,8 @@ inline constexpr TypeId idOf = Bound<std::remove_const_t<T>>::id;
 
 }  // namespace detail
 
-/// Pushes a result whose objects the call's arguments may own, or which may point at those arguments.
+/// Pushes a result that contains pointers, such as a vector of them. The codecs search the call's arguments for the
+/// owner of each raw pointer, and make each new object retain those arguments.
 template <class T>
 void pushReferring(Call& call, T&& value) {
     auto work = [&](lua_State* state) { lua_glue::push(state, std::forward<T>(value)); };
@@ -44,13 +47,13 @@ void pushReferring(Call& call, T&& value) {
         call, [](lua_State* state, void* data) { (*static_cast<decltype(work)*>(data))(state); }, &work);
 }
 
-/// Makes `holder` keep every object in the table `argument` alive.
+/// Makes `holder` retain every object in the table `argument`, including those in nested tables.
 LUAGLUE_API void retainEach(Call& call, int holder, int argument);
 
 template <detail::BoundTarget T>
 struct Codec<T*> {
     static Match check(lua_State* state, int index, Why* why) {
-        // No conversion will do, since nothing would keep its result.
+        // A converted temporary would dangle, so only a real object is accepted.
         if (detail::toObject(state, index, detail::idOf<T>, !std::is_const_v<T>, nullptr)) return Match::Exact;
         return detail::matchClass(state, index, detail::idOf<T>, true, why);
     }
@@ -84,6 +87,7 @@ struct Codec<std::shared_ptr<T>> {
 
 template <detail::BoundTarget T>
 struct Codec<std::unique_ptr<T>> {
+    /// Without a virtual destructor, a derived object cannot be deleted as a `T`.
     static constexpr bool exact = !std::has_virtual_destructor_v<T>;
 
     static Match check(lua_State* state, int index, Why* why) {
@@ -94,7 +98,7 @@ struct Codec<std::unique_ptr<T>> {
         return std::unique_ptr<T>(static_cast<T*>(detail::takeOwned(state, index, detail::idOf<T>, exact)));
     }
 
-    /// One that stays with its owner gives a reference.
+    /// A std::unique_ptr that is not moved from keeps its object, so Lua gets a reference.
     static void push(lua_State* state, const std::unique_ptr<T>& object) { Codec<T*>::push(state, object.get()); }
 
     static void push(lua_State* state, std::unique_ptr<T>&& owned) {  // NOLINT(*-rvalue-reference-param-not-moved)

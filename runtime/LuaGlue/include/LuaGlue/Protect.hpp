@@ -1,6 +1,8 @@
 #pragma once
 
-// Lua raises errors with longjmp, which skips destructors. Code that holds C++ objects uses these instead.
+// Error handling between C++ and Lua. In LuaGlue's comments, to "raise" is to signal a Lua error, and to "throw" is to
+// signal a C++ exception. Lua raises with longjmp, which skips destructors, so code with live C++ objects uses these
+// functions to turn Lua errors into exceptions.
 
 #include <LuaGlue/Export.hpp>
 #include <LuaGlue/Lua.hpp>
@@ -9,40 +11,46 @@
 
 namespace lua_glue {
 
-/// Thrown with the Lua error value on top of the stack. The running call raises it once its frames are gone.
+/// Thrown with the Lua error value on top of the stack. The running call raises that value after the C++ stack has
+/// unwound.
 struct LUAGLUE_EXCEPTION LuaError{};
 
-/// Runs `work` under lua_pcall, with the top `arguments` values as its stack, and leaves `results` values.
-/// Throws LuaError if it raises, throws or closes its coroutine. `work` must use only the thread that it is given: when
-/// `state` is a coroutine, that is another one.
+/// Runs `work(thread, data)` in protected mode. The top `arguments` values move to the stack of `work`, and its top
+/// `results` values are left in their place. Throws LuaError if `work` raises, throws or closes its coroutine.
+///
+/// `work` must use only the thread that it is given, which differs from `state` when `state` is a coroutine.
 LUAGLUE_API void protect(lua_State* state, void (*work)(lua_State*, void*), void* data, int arguments, int results);
 
+/// `protect` for a function object that takes the thread.
 template <class Work>
 void protect(lua_State* state, int arguments, int results, Work work) {
     protect(state, [](lua_State* inner, void* data) { (*static_cast<Work*>(data))(inner); }, &work, arguments, results);
 }
 
-/// Pushes a string; throws where lua_pushlstring would raise.
+/// Pushes a string. Throws LuaError if Lua runs out of memory.
 LUAGLUE_API void pushText(lua_State* state, std::string_view text);
 
-/// Runs a full collection, and so finalizers; throws if one of those closes the running coroutine.
+/// Runs a full collection, including finalizers. Throws if a finalizer closes the running coroutine.
 LUAGLUE_API void collectGarbage(lua_State* state);
 
-/// Makes room on the stack, or throws.
+/// Ensures `slots` free stack slots, or throws.
 LUAGLUE_API void reserveStack(lua_State* state, int slots);
 
-/// Throws an exception that the running call reports to the script, with a printf-style message.
+/// Throws an exception with a printf-style message, which the running call reports to the script as a Lua error.
 [[noreturn]] LUAGLUE_API void fail(const char* format, ...);
 
 namespace detail {
 
-/// Inside a catch block: leaves the exception on the stack as a Lua value, naming the function of `signature`.
+/// Pushes the exception that is being handled as a Lua error value. The message names the function in `signature`,
+/// unless that is null. Call it only in a catch block.
 LUAGLUE_API void pushException(lua_State* state, const char* signature) noexcept;
 
-/// lua_error for what pushException left. If the script closed its coroutine inside `protect`, this completes that.
+/// Raises the error that pushException pushed. If the error says that the script closed its coroutine inside `protect`,
+/// closes the real coroutine instead.
 LUAGLUE_API int raise(lua_State* state);
 
-/// Runs the `work` of a lua_CFunction, and raises what it throws: an exception must not unwind through Lua's C frames.
+/// Runs `work` as the body of a lua_CFunction, and turns an exception into a Lua error. An exception must not unwind
+/// through Lua's C frames.
 template <class Work>
 int raisingExceptions(lua_State* state, const char* signature, Work work) {
     try {

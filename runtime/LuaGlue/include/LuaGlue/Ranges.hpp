@@ -1,6 +1,7 @@
 #pragma once
 
-// What has `begin` and `end`, as a table of its elements. No iterator outlives the call, so none can go stale.
+// Converts a class that has `begin` and `end` to a table of its elements. No C++ iterator outlives the call, so none
+// can dangle.
 
 #include <LuaGlue/Call.hpp>
 
@@ -9,10 +10,11 @@
 
 namespace lua_glue {
 
-/// Pushes a table of copies of the elements. `link` runs while each is the value pushed last.
+/// Pushes a table of copies of the elements of `range`. Calls `link()` while each copy is on top of the stack, so that
+/// the caller can make it retain what it points at.
 template <class Element, class Range, class Link>
 void pushEach(Call& call, Range& range, Link link) {
-    // Filling a table can run finalizers, which could change the range.
+    // Copied first, because filling a table can run finalizers, which could modify the range.
     std::vector<Element> elements;
     for (auto it = range.begin(), end = range.end(); it != end; ++it) elements.emplace_back(*it);
     if (elements.size() > INT_MAX) fail("there are too many elements for a table");
@@ -28,7 +30,8 @@ void pushEach(Call& call, Range& range, Link link) {
     }
 }
 
-/// For `__pairs`: replaces the list on top of the stack with what gives its elements in order, and returns 3.
+/// Implements `__pairs` for the table on top of the stack: replaces it with an iterator over its elements in order,
+/// with the iterator's state and first control value. Returns 3.
 LUAGLUE_API int pushListIterator(lua_State* state) noexcept;
 
 }  // namespace lua_glue

@@ -1,26 +1,27 @@
 #pragma once
 
-// Reads a few numbers from each table of a long list. The tables are a script's own objects, so unlike a table that
-// stands for a plain value they may have other fields, and may inherit fields through a metatable.
+// Reads a few numeric fields from each table in a long list, such as the positions of a game's entities. The tables may
+// have other fields, and may inherit fields through a metatable.
 
 #include <LuaGlue/Containers.hpp>
 
 namespace lua_glue {
 
+/// Maps the table field `name` to a float member of `Record`.
 template <class Record>
 struct RecordField {
-    const char* name;  ///< Short enough for Lua to intern: at most 40 bytes.
+    const char* name;  ///< At most 40 bytes, so that Lua interns it.
     float Record::* member;
-    bool isRequired;  ///< Otherwise a table without the field leaves the member's default.
+    bool isRequired;  ///< If false, a table may omit the field, and the member keeps its default.
 };
 
 namespace detail {
 
-/// Reads a field through the C API, from element `position` of the list at index 1. `key` is the index of the field's
-/// name. May raise or throw.
+/// Reads one field of element `position` of the list at index 1, through the C API. The field's name is at the stack
+/// index `key`. May raise a Lua error or throw.
 LUAGLUE_API void readRecordField(lua_State* state, std::size_t position, int key, bool isRequired, float& number);
 
-/// Reads a field straight from a table, and returns false if that takes a metamethod or an error.
+/// The fast path of readRecordField. Returns false if reading the field needs a metamethod, or is an error.
 LUAGLUE_INLINE bool readOwnField(const Table& table, const ShortString& key, bool isRequired, float& number) noexcept {
     const Node* node = table.find(key);
     if (!node) return !isRequired && !table.metatable;
@@ -29,7 +30,7 @@ LUAGLUE_INLINE bool readOwnField(const Table& table, const ShortString& key, boo
 
 }  // namespace detail
 
-/// A record for each table of the list at `index`. Never raises; may throw, and may run metamethods.
+/// Returns one `Record` for each table in the list at `index`. May run metamethods. May throw; raises no Lua error.
 template <class Record, std::size_t N>
 std::vector<Record> readRecords(lua_State* state, int index, const RecordField<Record> (&fields)[N]) {
     static_assert(N < LUA_MINSTACK / 2);
@@ -46,7 +47,7 @@ std::vector<Record> readRecords(lua_State* state, int index, const RecordField<R
             lua_pushstring(inner, fields[i].name);
             if (list) keys[i] = static_cast<const detail::ShortString*>(detail::peek(inner, -1)->object);
         }
-        // A table with holes can claim any length, so only its array part is taken on trust.
+        // A sparse table can report a huge length, so no more is reserved than its array part holds.
         if (list) records.reserve(size < list->arraySize ? size : list->arraySize);
         for (std::size_t position = 0; position < size; ++position) {
             Record& record = records.emplace_back();

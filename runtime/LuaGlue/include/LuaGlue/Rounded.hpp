@@ -1,12 +1,12 @@
 #pragma once
 
-// Integers that stand for a level, such as a colour's component or a sample, and so take the nearest to a fraction.
+// Integer parameters that round a fraction to the nearest integer, such as a colour component or an audio sample.
 
 #include <LuaGlue/Buffers.hpp>
 
 namespace lua_glue {
 
-/// Marks an integer, or a Buffer of integers.
+/// Wraps an integer parameter, or a Buffer of integers, that rounds fractions.
 template <class T>
 struct Rounded {
     T value;
@@ -15,7 +15,7 @@ struct Rounded {
 namespace detail {
 
 template <class T>
-inline constexpr bool isMarked<Rounded<T>> = true;
+inline constexpr bool isWrapper<Rounded<T>> = true;
 
 }  // namespace detail
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What callback code needs from the state lifecycle. No function here raises a Lua error.
+// The part of a state's lifecycle that callbacks use. Lifecycle.hpp explains entries. No function here raises a Lua
+// error.
 
 #include <LuaGlue/Export.hpp>
 
@@ -13,39 +14,42 @@ struct lua_State;
 
 namespace lua_glue {
 
-/// One main state, from its initialization to its shutdown. The object may outlive the state: it then refuses entry,
-/// even if another state has the same address. Any thread may call any member unless it says otherwise.
+/// Represents one main state from InitializeState to ShutdownState. A Session may outlive its state; it then refuses
+/// entry, even if a new state has the same address. Members are thread-safe unless they say otherwise.
 class LUAGLUE_API Session {
 public:
-    /// The session of the running Lua thread `state`, whose VM the caller holds. Initializes a state that is new.
-    /// Null after shutdown, or when memory runs out.
+    /// Returns the session of the Lua thread `state`, and starts one if the state has never had one. The caller must
+    /// hold the VM. Returns null after shutdown, or when memory runs out.
     [[nodiscard]] static std::shared_ptr<Session> of(lua_State* state) noexcept;
 
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
-    /// Usable only inside an active scope. Another thread may be parked in a C function on this stack.
+    /// The main Lua thread. Use it only while holding the VM, and leave the values on its stack alone: another thread
+    /// may be blocked in a C function there.
     [[nodiscard]] lua_State* mainState() const noexcept { return mainState_; }
 
     [[nodiscard]] bool isShutDown() const noexcept;
 
-    /// Pushes the table whose contents live until shutdown; luaL_ref may be used on it. The caller holds the VM and
-    /// has one free stack slot. After shutdown it pushes nothing and returns false.
+    /// Pushes a table whose contents live until shutdown; luaL_ref may be used on it. The caller must hold the VM and
+    /// have one free stack slot. After shutdown, pushes nothing and returns false.
     [[nodiscard]] bool pushSessionTable(lua_State* state) const noexcept;
 
     /// Queues "label: message" for TakeDeferredCallbackError. Never blocks or allocates.
     void deferError(std::string_view label, std::string_view message) noexcept;
 
-    /// Runs `handler` once at quiesce, in place of an earlier handler with the same `key`. It is not given an entry,
-    /// so it may wait for a producer. Returns false, keeping nothing, once quiesce has begun.
+    /// Registers `handler` to run once when the state quiesces, replacing any handler with the same `key`. LuaGlue does
+    /// not enter the VM for the handler, so it may wait for a thread that runs callbacks. Returns false, and drops the
+    /// handler, once quiescing has begun.
     bool onQuiesce(const void* key, std::function<void()> handler);
 
-    /// Queues `work` without waiting for the VM. It runs, in order and holding the VM, when a host thread next enters
-    /// or leaves, but never under a try-entry or inside a callback. An exception from it becomes a deferred error.
-    /// Returns false, keeping nothing, once quiesce has begun.
+    /// Queues `work` without waiting for the VM. Queued work runs in order, holding the VM, when a host thread next
+    /// enters or leaves, but never under TryEnterState or inside a callback. An exception from it becomes a deferred
+    /// error. Returns false, and drops the work, once quiescing has begun.
     bool post(std::function<void()> work);
 
-    /// Runs posted work now, under the same conditions. The caller holds the VM.
+    /// Runs the queued work now, unless this thread is under TryEnterState or inside a callback. The caller must hold
+    /// the VM.
     void deliverPosted() noexcept;
 
 protected:
@@ -56,9 +60,9 @@ private:
     lua_State* mainState_;
 };
 
-/// Holds the VM for one callback. It reuses an enclosing entry if the lock is the built-in one, or if the host's
-/// ownership probe confirms it. It is inactive after shutdown, past the depth limit, or if a hook refuses.
-/// `session` must outlive it, and no Lua error may be raised across it.
+/// Holds the VM for one callback. It reuses this thread's existing entry if the lock is the built-in one, or if the
+/// host's StateOwnsExecutionHook confirms the entry. `session` must outlive the scope, and no Lua error may be raised
+/// across it.
 class LUAGLUE_API CallbackScope {
 public:
     /// Waits for the VM.
@@ -68,6 +72,8 @@ public:
     CallbackScope(const CallbackScope&) = delete;
     CallbackScope& operator=(const CallbackScope&) = delete;
 
+    /// Whether the scope holds the VM. False after shutdown, beyond `maxEntryDepth`, or if the host's enter hook
+    /// failed.
     [[nodiscard]] bool active() const noexcept { return active_; }
 
 protected:
@@ -78,7 +84,8 @@ private:
     bool active_ = false;
 };
 
-/// For real-time threads: inactive where CallbackScope would wait. It takes no global lock and allocates nothing.
+/// A CallbackScope for real-time threads, which is inactive instead of waiting. It takes no global lock and allocates
+/// nothing.
 class LUAGLUE_API TryCallbackScope : public CallbackScope {
 public:
     explicit TryCallbackScope(Session& session) noexcept : CallbackScope(session, false) {}

@@ -1,10 +1,10 @@
 #pragma once
 
-// Reads a call's arguments where Lua 5.5 keeps them. Each question put to the C API costs a function call, and a
-// checked binding has several for each argument.
+// Mirrors the internal structures of Lua 5.5, so that fast paths can read arguments and tables directly. Each query
+// through the C API costs a function call, and a checked binding makes several for each argument.
 //
-// Only shortcuts and the readers of long tables use this, and only once `inspectLayout` has seen the running Lua agree
-// with every line below. With any other Lua they are all closed, and calls use nothing but the C API.
+// The structures are used only after `inspectLayout` has verified them against the running Lua. If they differ, all
+// fast paths are disabled, and calls use only the C API.
 
 #include <LuaGlue/Export.hpp>
 #include <LuaGlue/Lua.hpp>
@@ -27,6 +27,7 @@
 
 namespace lua_glue::detail {
 
+/// The type tags of Lua values, including the variant and collectable bits.
 enum class Tag : std::uint8_t {
     False = 1,
     Integer = 3,
@@ -39,7 +40,7 @@ enum class Tag : std::uint8_t {
     Closure = 102,
 };
 
-/// A stack slot, an upvalue or a user value.
+/// Lua's `TValue`: a stack slot, an upvalue or a user value.
 struct LUAGLUE_OVERLAY Value {
     union LUAGLUE_OVERLAY {
         void* object;
@@ -49,11 +50,13 @@ struct LUAGLUE_OVERLAY Value {
     Tag tag;
 };
 
+/// The start of Lua's `CallInfo`.
 struct LUAGLUE_OVERLAY CallInfo {
     Value* function;  ///< The slot of the running function; the arguments follow it.
     Value* limit;     ///< The end of the slots that the function may use.
 };
 
+/// The start of `lua_State`.
 struct LUAGLUE_OVERLAY Thread {
     void* next;
     std::uint8_t header[4];
@@ -62,6 +65,7 @@ struct LUAGLUE_OVERLAY Thread {
     CallInfo* call;
 };
 
+/// The start of Lua's `CClosure`.
 struct LUAGLUE_OVERLAY Closure {
     void* next;
     std::uint8_t header[3];
@@ -70,6 +74,7 @@ struct LUAGLUE_OVERLAY Closure {
     Value firstUpvalue;
 };
 
+/// Lua's `TString` for a short, interned string.
 struct LUAGLUE_OVERLAY ShortString {
     void* next;
     std::uint8_t header[3];
@@ -83,14 +88,14 @@ struct LUAGLUE_OVERLAY ShortString {
     }
 };
 
-/// A value without its tag.
+/// Lua's `Value`: a value without its tag.
 union LUAGLUE_OVERLAY Payload {
     void* object;
     lua_Integer integer;
     lua_Number number;
 };
 
-/// Converts as `lua_tonumber` and a cast do, and returns false for what is no number.
+/// Converts an integer or a float as `lua_tonumber` and a cast would. Returns false for any other type.
 template <class Number>
 LUAGLUE_INLINE bool readNumber(Tag tag, const Payload& payload, Number& number) noexcept {
     if (LUAGLUE_RARELY(tag != Tag::Float && tag != Tag::Integer)) return false;
@@ -98,6 +103,7 @@ LUAGLUE_INLINE bool readNumber(Tag tag, const Payload& payload, Number& number) 
     return true;
 }
 
+/// One entry in the hash part of a table.
 struct LUAGLUE_OVERLAY Node {
     union LUAGLUE_OVERLAY {
         void* object;
@@ -113,16 +119,18 @@ struct LUAGLUE_OVERLAY Node {
     };
 };
 
+/// The start of Lua's `Table`.
 struct LUAGLUE_OVERLAY Table {
     void* next;
     std::uint8_t header[3];
     std::uint8_t nodeCountLog2;
     unsigned arraySize;
-    Payload* array;  ///< The payloads lie before this address, last first. A count and the tags follow it.
+    /// The array part: payloads lie below this address in reverse order, and a count and the tags above it.
+    Payload* array;
     Node* nodes;
     const void* metatable;
 
-    // An element of the array part, counted from 0.
+    // Positions in the array part are counted from 0.
     [[nodiscard]] LUAGLUE_INLINE const Tag* tags() const noexcept {
         return reinterpret_cast<const Tag*>(array) + sizeof(unsigned);
     }
@@ -130,13 +138,13 @@ struct LUAGLUE_OVERLAY Table {
         return *(array - 1 - position);
     }
 
-    /// The element, if it is a table and in the array part.
+    /// The element at `position`, or null unless it is a table in the array part.
     [[nodiscard]] LUAGLUE_INLINE const Table* tableAt(std::size_t position) const noexcept {
         if (position >= arraySize || tags()[position] != Tag::Table) return nullptr;
         return static_cast<const Table*>(payloadAt(position).object);
     }
 
-    /// The entry of `key`, or null. Its value may be a kind of nil.
+    /// The hash entry of `key`, or null. The entry's value may be nil.
     [[nodiscard]] LUAGLUE_INLINE const Node* find(const ShortString& key) const noexcept {
         for (const Node* node = &nodes[key.hash & ((1U << nodeCountLog2) - 1)];; node += node->chain) {
             if (node->keyTag == Tag::ShortString && node->key == &key) return node;
@@ -144,8 +152,8 @@ struct LUAGLUE_OVERLAY Table {
         }
     }
 
-    /// The entry of `key`, if it is in the first place that Lua would look. Its value may be a kind of nil.
-    [[nodiscard]] LUAGLUE_INLINE const Node* firstGuess(const ShortString& key) const noexcept {
+    /// Like `find`, but looks only at the key's main position and follows no collision chain.
+    [[nodiscard]] LUAGLUE_INLINE const Node* findInMainPosition(const ShortString& key) const noexcept {
         const Node& node = nodes[key.hash & ((1U << nodeCountLog2) - 1)];
         return node.keyTag == Tag::ShortString && node.key == &key ? &node : nullptr;
     }
@@ -156,6 +164,7 @@ union LUAGLUE_OVERLAY UserValue {
     LUAI_MAXALIGN;
 };
 
+/// The start of Lua's `Udata`.
 struct LUAGLUE_OVERLAY Userdata {
     void* next;
     std::uint8_t header[2];
@@ -167,7 +176,7 @@ struct LUAGLUE_OVERLAY Userdata {
         return reinterpret_cast<UserValue*>(reinterpret_cast<char*>(this) + aligned(sizeof(Userdata) + sizeof(void*)));
     }
 
-    /// A caller that knows `userValueCount` spares the processor a wait for it.
+    /// The userdata's memory. `count` must equal `userValueCount`; passing a constant avoids a dependent load.
     [[nodiscard]] LUAGLUE_INLINE void* bytes(int count) noexcept {
         if (count != 0) return userValues() + count;
         return reinterpret_cast<char*>(this) + aligned(sizeof(Userdata));
@@ -178,43 +187,44 @@ struct LUAGLUE_OVERLAY Userdata {
     }
 };
 
-/// Whether the structures above are those of the Lua in this process.
+/// Whether the structures above match the Lua in this process. Fast paths are enabled only if they do.
 extern LUAGLUE_API std::atomic<bool> layoutIsKnown;
 
-/// Sets `layoutIsKnown`. May raise.
+/// Compares the structures above with the running Lua, and sets `layoutIsKnown`. May raise a Lua error.
 void inspectLayout(lua_State* state);
 
 LUAGLUE_INLINE Thread& threadOf(lua_State* state) noexcept { return *reinterpret_cast<Thread*>(state); }
 
-/// The running function's slot; argument `n` is `n` slots on. Good until the next call into Lua.
+/// The stack slot of the running function; argument `n` is at index `n` from it. Valid until the next call into Lua.
 LUAGLUE_INLINE Value* frameOf(lua_State* state) noexcept { return threadOf(state).call->function; }
 
+/// The object in the first upvalue of the running C closure.
 LUAGLUE_INLINE void* firstUpvalue(lua_State* state) noexcept {
     return static_cast<const Closure*>(frameOf(state)->object)->firstUpvalue.object;
 }
 
-/// The number of arguments, or -1 if shortcuts are closed.
+/// The number of values on the running function's stack, or -1 if fast paths are disabled.
 LUAGLUE_INLINE std::ptrdiff_t shortcutCount(lua_State* state) noexcept {
     if (LUAGLUE_RARELY(!layoutIsKnown.load(std::memory_order_relaxed))) return -1;
     return threadOf(state).top - frameOf(state) - 1;
 }
 
-/// The slot at a stack index, or null if there is none or shortcuts are closed.
+/// The slot at a stack index, or null if the index is not on the stack or fast paths are disabled.
 LUAGLUE_INLINE const Value* peek(lua_State* state, int index) noexcept {
     const std::ptrdiff_t count = shortcutCount(state);
     if (LUAGLUE_RARELY(index == 0 || index > count || index < -count)) return nullptr;
     return (index > 0 ? frameOf(state) : threadOf(state).top) + index;
 }
 
-/// The table at a stack index, or null if there is none or shortcuts are closed.
+/// The table at a stack index, or null if the value is not a table or fast paths are disabled.
 LUAGLUE_INLINE const Table* peekTable(lua_State* state, int index) noexcept {
     const Value* value = peek(state, index);
     return value && value->tag == Tag::Table ? static_cast<const Table*>(value->object) : nullptr;
 }
 
-// Lua gives every C function room for LUA_MINSTACK values.
+// The push functions below do not check for room: Lua gives every C function LUA_MINSTACK free slots.
 
-/// `source` is a Value or a Node.
+/// Pushes the value of `source`, which is a Value or a Node.
 template <class Source>
 LUAGLUE_INLINE void pushCopy(lua_State* state, const Source& source) noexcept {
     Value& slot = *threadOf(state).top++;
@@ -240,8 +250,8 @@ LUAGLUE_INLINE void pushBoolean(lua_State* state, bool truth) noexcept {
     threadOf(state).top++->tag = truth ? Tag::True : Tag::False;
 }
 
-/// Gives the new userdata on top the metatable in the running closure's first upvalue. The collector needs no notice:
-/// our metatables have no finalizer here, and the registry anchors them for good.
+/// Sets the metatable of the new userdata on top of the stack to the running closure's first upvalue. No write barrier
+/// is needed: the metatable has no `__gc`, and the registry keeps it alive until the state closes.
 LUAGLUE_INLINE void adoptUpvalueMetatable(lua_State* state) noexcept {
     static_cast<Userdata*>(threadOf(state).top[-1].object)->metatable = firstUpvalue(state);
 }

@@ -1,13 +1,14 @@
 #pragma once
 
-// A script gives the text of a `std::istream` parameter, and gets that of a `std::ostream` parameter.
+// Stream parameters: a script passes a string for a `std::istream`, and gets a string back for a `std::ostream`.
 
 #include <sstream>
 #include <string>
 
 namespace lua_glue {
 
-/// A temporary stream, as the lvalue that a parameter needs.
+/// An input stream over a copy of `text`. `get()` returns it as an lvalue, so a temporary can be passed to a
+/// `std::istream&` parameter.
 class InputStream {
 public:
     explicit InputStream(const std::string& text) : stream_(text) {}

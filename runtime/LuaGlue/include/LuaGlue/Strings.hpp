@@ -1,6 +1,6 @@
 #pragma once
 
-// Text is UTF-8 in Lua, whatever the locale.
+// Codecs of strings. Text in Lua is always UTF-8, whatever the locale.
 
 #include <LuaGlue/Codec.hpp>
 
@@ -9,18 +9,20 @@
 
 namespace lua_glue {
 
-/// Each maximal invalid sequence becomes U+FFFD.
+/// Converts UTF-8 to code points. Each maximal invalid sequence becomes U+FFFD.
 LUAGLUE_API std::u32string decodeUtf8(std::string_view text);
-/// Surrogates and values past U+10FFFF become U+FFFD.
+/// Converts code points to UTF-8. Surrogates and values past U+10FFFF become U+FFFD.
 LUAGLUE_API std::string encodeUtf8(std::u32string_view text);
 
+/// Converts UTF-8 to UTF-16 or UTF-32, whichever wchar_t holds. Invalid input becomes U+FFFD.
 LUAGLUE_API std::wstring toWide(std::string_view text);
+/// Converts wide text to UTF-8. Invalid input becomes U+FFFD.
 LUAGLUE_API std::string fromWide(std::wstring_view text);
 
-/// Accepts a string with no NUL, which would silently end it.
+/// Accepts a string that contains no NUL byte, which would silently truncate it as a C string.
 LUAGLUE_API Match matchTerminated(lua_State* state, int index, Why* why) noexcept;
 
-/// The view lasts as long as Lua holds the string.
+/// `read` returns a view of Lua's own string, which is valid only while Lua keeps that string alive.
 template <>
 struct Codec<std::string_view> {
     static Match check(lua_State* state, int index, Why* why) { return matchType(state, index, LUA_TSTRING, why); }

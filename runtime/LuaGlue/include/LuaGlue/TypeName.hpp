@@ -19,7 +19,7 @@ constexpr const char* signatureWith() {
 #endif
 }
 
-/// Takes off the keyword that MSVC puts before the name of a class or an enum.
+/// Removes the keyword that MSVC puts before the name of a class or an enum.
 constexpr std::string_view withoutKeyword(std::string_view name) noexcept {
     constexpr std::string_view keywords[] = {"class ", "struct ", "union ", "enum "};
     for (const std::string_view keyword : keywords) {
@@ -28,6 +28,7 @@ constexpr std::string_view withoutKeyword(std::string_view name) noexcept {
     return name;
 }
 
+/// Extracts `T` from the text of `signatureWith<T>()`, by comparing it with the text for a known type.
 constexpr std::string_view typeInSignature(std::string_view signature) noexcept {
     constexpr std::string_view sample = signatureWith<double>();
     constexpr std::string_view sampleType = "double";

@@ -1,6 +1,6 @@
 #pragma once
 
-// A variant is whichever alternative it holds; std::monostate is nil.
+// The codec of std::variant, which Lua sees as the alternative that it holds. std::monostate is nil.
 
 #include <LuaGlue/Codec.hpp>
 
@@ -9,7 +9,7 @@
 namespace lua_glue {
 namespace detail {
 
-/// Finds the check that the value fits best, and of equals the first.
+/// Stores in `chosen` the index of the check that matches the value best. The first one wins a tie.
 LUAGLUE_API Match matchAlternative(lua_State* state, int index, List<Matcher> checks, std::size_t& chosen, Why* why);
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 #pragma once
 
-// What stands for memory elsewhere: spans, C arrays, and text that native code goes on pointing at.
+// Conversions for types that point at memory they do not own: spans, C arrays, and strings whose pointer native code
+// stores.
 
 #include <LuaGlue/Containers.hpp>
 #include <LuaGlue/Strings.hpp>
@@ -12,14 +13,16 @@
 
 namespace lua_glue {
 
-/// A copy that lasts as long as the process. Equal texts share one.
+/// Returns a NUL-terminated copy of `text` that lives until the process exits. Equal texts share one copy.
 LUAGLUE_API std::string_view intern(std::string_view text);
 inline const char* intern(const char* text) { return text ? intern(std::string_view(text)).data() : nullptr; }
 
-/// Makes `object` last as long as the process, for C code that never says when it has done with a pointer.
+/// Keeps `object` alive until the process exits, and returns its address. It serves C APIs that never say when they
+/// have finished with a pointer.
 LUAGLUE_API void* persist(std::shared_ptr<void> object);
 
-/// Pads `text` with NULs, for a call that may write `capacity` bytes to it. One more NUL always ends it.
+/// Pads `text` with NULs to `capacity` bytes, for a function that may write that many. The string's own terminator
+/// follows them. Throws unless `text` is shorter than `capacity`.
 template <class Capacity>
 void reserveText(std::string& text, Capacity capacity) {
     if (!std::cmp_less(text.size(), capacity)) fail("a text of %zu bytes needs a larger capacity", text.size());
@@ -27,23 +30,24 @@ void reserveText(std::string& text, Capacity capacity) {
     text.resize(static_cast<std::size_t>(capacity));
 }
 
+/// A span result is copied to a table.
 template <class T, std::size_t Extent>
 struct Codec<std::span<T, Extent>> {
     using Element = std::remove_const_t<T>;
 
     static void push(lua_State* state, std::span<const Element> elements) {
         if constexpr (std::is_copy_constructible_v<Element> && !std::is_pointer_v<Element>) {
-            // Filling a table can run finalizers, which could free the original.
+            // Copied first, because filling a table can run finalizers, which could free the span's memory.
             std::vector<Element> copy(elements.begin(), elements.end());
             protect(state, 0, 1, [&](lua_State* inner) { lua_glue::push(inner, std::move(copy)); });
         } else {
-            // Pointers need this frame, in which their owner is busy.
+            // Pointers are pushed in the current stack frame, where `pushReferring` has put their possible owners.
             detail::pushSequence<Element>(state, elements, elements.size());
         }
     }
 };
 
-/// A C array as a `std::array`, or one of `char` as the text before its first NUL.
+/// Copies a C array to a standard container. A `char` array becomes a string of the text before its first NUL.
 template <class T, std::size_t N>
 auto copyOfArray(const T (&elements)[N]) {
     if constexpr (std::is_same_v<T, char>) {
@@ -59,12 +63,14 @@ auto copyOfArray(const T (&elements)[N]) {
     }
 }
 
+/// Copies `text` to a `char` array, and fills the rest with NULs. Throws if the text and one NUL do not fit.
 template <std::size_t N>
 void assignArray(char (&letters)[N], const std::string& text) {
     if (text.size() >= N) fail("the text must be shorter than %zu bytes", N);
     std::fill(std::copy(text.begin(), text.end(), letters), letters + N, '\0');
 }
 
+/// Copies `source` to a C array, which may have several dimensions.
 template <class T, class Source, std::size_t N>
 void assignArray(T (&elements)[N], const std::array<Source, N>& source) {
     for (std::size_t i = 0; i < N; ++i) {

@@ -8,12 +8,13 @@ namespace lua_glue {
 
 class Session;
 
-/// Surrounds a native call that waits. If the host has opted in (SetStateLeavesDuringWaits), it gives up all of this
-/// thread's entries into the VM and takes them back at the end. Touch nothing of Lua's in between.
+/// Surrounds a native call that blocks. If the host has called SetStateLeavesDuringWaits, the constructor releases all
+/// of this thread's entries into the VM, and the destructor takes them back. Do not use Lua in between.
 ///
-/// Lua code can run from the start of the constructor to the end of the destructor, so mark the call's objects busy
-/// first. The VM is kept where leaving would be unsafe: in a callback, in a finalizer, under a try-entry, while
-/// this thread holds a VM that it entered later, and while another thread is already parked in a wait.
+/// Other Lua code can run from the start of the constructor to the end of the destructor, so mark the call's objects
+/// busy first. The thread keeps the VM where leaving would be unsafe: in a callback, in a finalizer, under
+/// TryEnterState, while it holds another VM that it entered later, and while another thread is already blocked in a
+/// WaitScope.
 class LUAGLUE_API WaitScope {
 public:
     /// `state` is the running Lua thread.

@@ -1,6 +1,8 @@
+// Implements `adaptArguments`, the second attempt at a call that no overload accepts as it is.
 #include "calls/Mismatch.hpp"
 #include "calls/RunningCallback.hpp"
 #include "objects/ContainerViews.hpp"
+#include "objects/Fields.hpp"
 #include "objects/Forms.hpp"
 
 #include <algorithm>
@@ -9,8 +11,9 @@
 namespace lua_glue::detail {
 namespace {
 
-/// Whether `longer` is `shorter` with more parameters: the same C++ function with fewer defaults, or an overload that
-/// continues its parameter list. An overload with no parameter does not count, or `Texture.new(nil)` would be valid.
+/// Whether the parameter list of `longer` extends that of `shorter`: it is the same C++ function with fewer defaults,
+/// or an overload that starts with the same parameters. An overload without parameters does not count, or
+/// `Texture.new(nil)` would be valid.
 bool continues(const Overload& longer, const Overload& shorter) noexcept {
     const std::string_view whole = longer.signature;
     std::string_view start = shorter.signature;
@@ -20,7 +23,8 @@ bool continues(const Overload& longer, const Overload& shorter) noexcept {
     return whole.starts_with(start) && whole.substr(start.size()).starts_with(',');
 }
 
-/// How many arguments remain without the trailing nils that stand for defaults. A nil stays if an overload takes it.
+/// The argument count without the trailing nils that stand for default arguments. A nil stays if an overload accepts
+/// it.
 int countWithoutDefaults(lua_State* state, std::span<const Overload> overloads, int count) {
     for (; count > 0 && lua_isnil(state, count); --count) {
         bool hasDefault = false;
@@ -36,7 +40,8 @@ int countWithoutDefaults(lua_State* state, std::span<const Overload> overloads, 
     return count;
 }
 
-/// A number that an overload refuses for its range must not slip into another overload as text.
+/// Whether the number at `index` should become a string: some overload takes a string there, and none takes a number. A
+/// number that is out of range for one overload must not select another as text.
 bool wantsOnlyText(lua_State* state, std::span<const Overload> overloads, int count, int index) {
     bool wantsText = false;
     for (const Overload& overload : overloads) {
@@ -50,19 +55,16 @@ bool wantsOnlyText(lua_State* state, std::span<const Overload> overloads, int co
     return wantsText;
 }
 
-/// The field that the key below the top of the stack stands for, or null.
+/// The field that a table key names, by name or by position, or null. The key is at index -2, as during lua_next.
 const Field* fieldForKey(lua_State* state, const Class& type) noexcept {
-    if (lua_type(state, -2) != LUA_TSTRING) {
-        const lua_Integer position = type.assembly == Assembly::ByNameOrOrder ? lua_tointeger(state, -2) : 0;
-        const bool exists = position >= 1 && static_cast<std::size_t>(position) <= type.fields.size;
-        return exists ? &type.fields.items[position - 1] : nullptr;
-    }
-    const std::string_view name(lua_tostring(state, -2), lua_rawlen(state, -2));
-    const auto* found = std::find_if(type.fields.begin(), type.fields.end(), [&](auto& it) { return it.name == name; });
-    return found == type.fields.end() ? nullptr : found;
+    if (lua_type(state, -2) == LUA_TSTRING) return findField(state, -2, type.fields);
+    const lua_Integer position = type.assembly == Assembly::ByNameOrOrder ? lua_tointeger(state, -2) : 0;
+    const bool exists = position >= 1 && static_cast<std::size_t>(position) <= type.fields.size;
+    return exists ? &type.fields.items[position - 1] : nullptr;
 }
 
-/// The class of which the table at `index` lists fields, if an overload reads such an object there.
+/// The class to which the table at `index` converts: an overload takes that class read-only there, and the table's keys
+/// are its fields. Null if there is none.
 const Class* classToAssemble(lua_State* state, std::span<const Overload> overloads, int count, int index) {
     for (const Overload& overload : overloads) {
         if (overload.count != count) continue;
@@ -74,7 +76,8 @@ const Class* classToAssemble(lua_State* state, std::span<const Overload> overloa
     return nullptr;
 }
 
-/// Turns the table at index 1 into a new object as a script would, so each setter checks and keeps what it always does.
+/// Pushes a new object made from the table at index 1. It calls the constructor and the setters as a script would, so
+/// their checks and retain rules apply.
 void assemble(lua_State* state, const Class& type) {
     pushMember(state, *type.constructors.begin());
     lua_call(state, 0, 1);
@@ -87,17 +90,17 @@ void assemble(lua_State* state, const Class& type) {
     }
 }
 
-/// Replaces the argument at `index` by what `convert` makes of it.
+/// Replaces the argument at `index` with the result of `convert`, which runs protected with the argument at index 1.
 template <class Convert>
 void replaceArgument(lua_State* state, int index, Convert convert) {
-    // The calls that `convert` makes must not end the base call that is being made.
+    // The nested calls of `convert` reset `baseCall`, so it is saved and restored.
     RunningCallback* running = RunningCallback::current();
     const auto* baseCall = running ? running->baseCall : nullptr;
     lua_pushvalue(state, index);
     try {
         protect(state, 1, 1, convert);
     } catch (const LuaError&) {
-        // The error of a setter has no place in the script, since C called the setter.
+        // A setter that C called reports no script position. Rethrowing the text adds the position of the outer call.
         if (lua_type(state, -1) != LUA_TSTRING) throw;
         fail("%s", lua_tostring(state, -1));
     }

@@ -9,14 +9,16 @@
 namespace lua_glue::detail {
 namespace {
 
-/// More than any overload with a fixed number of arguments can cost.
+/// The base cost of a variadic overload, which makes it lose to any matching overload with a fixed argument count.
 constexpr int variadicCost = maxArguments * static_cast<int>(Match::None);
 
-/// A function that a host has registered does not name its parameters, so its first may be one.
+/// Whether the first parameter may be `self`. The signature of a function registered at run time names no parameters,
+/// so such a function is assumed to be a method.
 bool hasReceiver(const Overload& overload) noexcept {
     return std::strstr(overload.signature, "(self") || !std::strstr(overload.signature, ": ");
 }
 
+/// The best conversion of the value at `index` to `type`, or null. Stores its rank in `match`.
 const Conversion* bestConversion(lua_State* state, int index, const Class& type, Match& match, Why* why) {
     if (why) expectedClass(why, type, state, index);
     const Conversion* best = nullptr;
@@ -39,16 +41,17 @@ Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit,
     fit.flagged = fit.flagged || (value.control && value.control->flags != 0);
 
     const RunningCallback* running = value.control && parameter.writable ? RunningCallback::current() : nullptr;
-    const Permit permit{(overload.flags & Overload::AllowsBusy) != 0 || (running && running->mayChange(value)),
-                        index > 1 ? fit.controls[0] : nullptr,
-                        value.isOverwritten() && (parameter.nullable || (index == 1 && hasReceiver(overload)))};
-    slot.pointer = admit(value, parameter.id, parameter.writable, permit, why);
+    const AccessExceptions permit{
+        (overload.flags & Overload::AllowsBusy) != 0 || (running && running->mayChange(value)),
+        index > 1 ? fit.controls[0] : nullptr,
+        value.isOverwritten() && (parameter.nullable || (index == 1 && hasReceiver(overload)))};
+    slot.pointer = accessObject(value, parameter.id, parameter.writable, permit, why);
     if (slot.pointer || (parameter.nullable && lua_isnil(state, index))) return Match::Exact;
     if (value.fault || value.as(parameter.id)) return Match::None;
 
     const Class& type = World::of(state).classOf(parameter.id);
     if (type.assembly != Assembly::No && !parameter.writable && lua_istable(state, index)) {
-        // Such a table is left to adaptArguments, whose object can outlive the call.
+        // adaptArguments converts such a table, because the Lua object that it creates can outlive the call.
         return why && namesFields(state, index, type, why) ? expected(why, type.path, state, index) : Match::None;
     }
     if (parameter.writable || parameter.nullable) return expected(why, type.path, state, index);
@@ -97,23 +100,19 @@ int fitArguments(lua_State* state, const Overload& overload, Fit& fit, Why* why)
     return 0;
 }
 
-const Conversion* findConversion(lua_State* state, int index, TypeId id, Match& match, Why* why) {
-    return bestConversion(state, index, World::of(state).classOf(id), match, why);
-}
-
 Match matchClass(lua_State* state, int index, TypeId id, bool writable, Why* why) {
     const Resolved value = resolve(state, index);
-    if (admit(value, id, writable, {}, why)) return Match::Exact;
+    if (accessObject(value, id, writable, {}, why)) return Match::Exact;
     if (value.fault || value.as(id)) return Match::None;
     if (writable) return expected(why, World::of(state).classOf(id).path, state, index);
     Match match = Match::None;
-    findConversion(state, index, id, match, why);
+    bestConversion(state, index, World::of(state).classOf(id), match, why);
     return match;
 }
 
 void convertTo(lua_State* state, int index, TypeId id, void* storage) {
     Match match = Match::None;
-    const Conversion* conversion = findConversion(state, index, id, match, nullptr);
+    const Conversion* conversion = bestConversion(state, index, World::of(state).classOf(id), match, nullptr);
     if (!conversion) fail("a value changed in use");
     conversion->construct(state, index, storage);
 }

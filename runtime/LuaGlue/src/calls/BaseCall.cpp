@@ -17,8 +17,7 @@ const Virtual* findVirtual(const ImplementedObject& receiver, const Overload& fu
 }
 
 bool takesReceiver(World& world, const ImplementedObject& receiver, const Overload& function) {
-    const Form form{.id = receiver.id, .type = &world.classOf(receiver.id)};
-    return function.count != 0 && castTo(form, function.parameters[0].id, receiver.object);
+    return function.count != 0 && castTo(world.classOf(receiver.id), function.parameters[0].id, receiver.object);
 }
 
 }  // namespace
@@ -34,16 +33,15 @@ void prepareBaseCall(lua_State* state, RunningCallback& running, const Overload&
     const Virtual* called = findVirtual(receiver, function);
 
     if (!isTable) {
-        const Form form{.id = receiver.id, .type = &world.classOf(receiver.id)};
-        const bool isReceiver = castTo(form, value.form->id, receiver.object) == value.object;
-        // The subclass's own table marks its closures, so `object:f()` stays a virtual call.
+        const bool isReceiver = castTo(world.classOf(receiver.id), value.form->id, receiver.object) == value.object;
+        // Closures in the subclass's own table have a second upvalue, so `object:f()` stays a virtual call.
         const bool isVirtualCall = lua_toboolean(state, lua_upvalueindex(2)) != 0;
         if (isReceiver && !isVirtualCall && called == running.method && !called->required) running.baseCall = called;
         return;
     }
     if (called && called->required) fail("it is pure virtual, so there is no base's function to call");
     if (Control* control = world.findObject(receiver.object)) {
-        pushRootOf(state, *control);
+        pushLastOwner(state, *control);
         makeReference(state, receiver.id, false, {{receiver.object, control}});
     } else {
         running.pushLoan(state, receiver.id, receiver.object, false);

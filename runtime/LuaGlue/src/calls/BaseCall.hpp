@@ -1,6 +1,7 @@
 #pragma once
 
-// `Base.f(self)` in a script's method, which must not come back to the script's own `f`.
+// Base calls: an override calls `Base.f(self)`, which must run the C++ base's `f` and not dispatch back to the
+// override.
 
 #include "calls/RunningCallback.hpp"
 
@@ -13,18 +14,18 @@ class Callback;
 
 namespace detail {
 
-/// What the methods of one object of a generated subclass share.
+/// The state that all Methods of one object of a generated subclass share.
 struct ImplementedObject {
-    std::shared_ptr<Callback> callback;  ///< Holds the script's table, or its lone function.
-    const void* table = nullptr;
+    std::shared_ptr<Callback> callback;  ///< Holds the script's table of methods, or its single function.
+    const void* table = nullptr;         ///< The address of that table. Null for a single function.
     List<Virtual> virtuals;
-    std::unique_ptr<std::atomic<bool>[]> isOverridden;  ///< For each of `virtuals`, when it was last looked up.
+    std::unique_ptr<std::atomic<bool>[]> isOverridden;  ///< For each of `virtuals`, the result of the last lookup.
     TypeId id = 0;
-    void* object = nullptr;  ///< Null until it has been constructed.
+    void* object = nullptr;  ///< The C++ object. Null until its constructor has returned.
 };
 
-/// For a call that a running method makes: puts the method's object in the place of its table as argument 1, and sets
-/// `baseCall` if `function` is a virtual function of a base. Throws; never raises.
+/// Prepares a call that a running override makes. If argument 1 is the override's table, replaces it with the C++
+/// object. If the call is a base call, sets `running.baseCall`. May throw; raises no Lua error.
 void prepareBaseCall(lua_State* state, RunningCallback& running, const Overload& function);
 
 }  // namespace detail

@@ -20,11 +20,11 @@ detail::RegistryKey functionsKey;
 
 thread_local std::string_view labelInForce;
 
-/// A callback's token and tables outlast the collection that finalizes its owner, so Lua times the next as if they were
-/// live. The collector is charged this much to make up for that.
+/// The extra bytes that the collector is charged for each callback. A callback's token and tables survive the
+/// collection that finalizes its object, so Lua schedules the next cycle as if they were live.
 constexpr std::size_t callbackCharge = 1024;
 
-/// Pushes the table of tokens by id, or returns false. Never raises.
+/// Pushes the table that maps callback ids to tokens, or returns false if it does not exist. Raises no Lua error.
 bool pushTokens(lua_State* state, const Session& session) noexcept {
     if (!session.pushSessionTable(state)) return false;
     lua_rawgetp(state, -1, &tokensKey);
@@ -34,7 +34,8 @@ bool pushTokens(lua_State* state, const Session& session) noexcept {
     return false;
 }
 
-void enroll(lua_State* state, const Session& session, lua_Integer id) {
+/// Creates the token of the callback `id` for the value at index 1, and adds the value to the weak table of functions.
+void createToken(lua_State* state, const Session& session, lua_Integer id) {
     if (!pushTokens(state, session)) {
         if (!session.pushSessionTable(state)) fail("the Lua state has been shut down");
         lua_newtable(state);
@@ -64,7 +65,7 @@ void detail::CallbackRegistry::retire(lua_Integer id) noexcept {
 void detail::CallbackRegistry::sweep(lua_State* state) noexcept {
     if (!hasRetired_ || lua_checkstack(state, 3) == 0 || !pushTokens(state, *session)) return;
     const std::scoped_lock lock(mutex_);
-    // The weak table of functions keeps the entry of one that the script still holds, so it is cleared too.
+    // The weak table of functions is cleared too, since its entry would stay as long as the script holds the function.
     lua_rawgetp(state, LUA_REGISTRYINDEX, &functionsKey);
     for (const lua_Integer id : retired_) {
         for (const int table : {-2, -3}) {
@@ -110,7 +111,7 @@ std::shared_ptr<Callback> Callback::hold(lua_State* state, int index, const char
     lua_pushvalue(state, index);
     protect(state, 1, 0, [&](lua_State* inner) {
         world.chargeCollector(inner, callbackCharge);
-        enroll(inner, *callback->session_, callback->id_);
+        createToken(inner, *callback->session_, callback->id_);
     });
     if (Guard* guard = Guard::current(); guard && &guard->world() == &world)
         guard->newCallbacks.push_back(callback->id_);
@@ -144,14 +145,15 @@ bool Callback::hasCaller() const noexcept { return Guard::current() && &Guard::c
 Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexcept {
     Guard* const caller = mode == Mode::Synchronous && hasCaller() ? Guard::current() : nullptr;
     if (caller && caller->failed()) return Outcome::Skipped;
-    // With no caller the main stack is free to use: whoever is parked on it cannot go on while we hold the VM.
+    // Without a caller, the main thread's stack is used. An OS thread that is blocked in a call on it cannot resume
+    // while this one holds the VM.
     lua_State* state = caller ? caller->state() : session_->mainState();
     if (lua_checkstack(state, LUA_MINSTACK) == 0) {
         session_->deferError(label(), "stack overflow");
         return Outcome::Failed;
     }
     const int top = lua_gettop(state);
-    if (!push(state)) return Outcome::Skipped;  // Its owner is garbage.
+    if (!push(state)) return Outcome::Skipped;  // The callback's object has been collected.
 
     std::optional<detail::RealTimeSection> realTime;
     if (mode == Mode::RealTime) realTime.emplace(state, *session_);
@@ -180,7 +182,7 @@ bool runsLua(lua_State* state, int index) noexcept {
 }
 
 void leaveLinksUsable() noexcept {
-    if (Guard* guard = Guard::current()) guard->freeLinks();
+    if (Guard* guard = Guard::current()) guard->unmarkLinked();
 }
 
 void allowChanges() noexcept {
@@ -190,7 +192,8 @@ void allowChanges() noexcept {
 void Call::anchorCallbacks(int holder) {
     Guard* guard = Guard::current();
     if (!guard || guard->newCallbacks.empty()) return;
-    // Native code has taken or replaced the holder, so the registry keeps what native code still holds.
+    // The call has closed or invalidated the holder, so the callbacks stay in the registry until native code drops
+    // them.
     if (holder != theState && detail::resolve(state_, holder).fault) return;
     const std::vector<lua_Integer> ids = std::exchange(guard->newCallbacks, {});
     const detail::Holder owner = detail::Holder::push(state_, holder);

@@ -12,18 +12,19 @@ namespace lua_glue::detail {
 
 struct World;
 
-/// The callbacks of one state. Each has a token, a table that the session anchors until native code drops the callback.
-/// The token holds the function while it has no owner; an owner's anchors map the token to the function instead.
+/// The callbacks of one state. Each has a token: a table that the session keeps alive until native code drops the
+/// callback. At first the token holds the Lua function. Once the callback is tied to an object, the object's anchor
+/// table maps the token to the function instead, so the function lives only while both do.
 struct CallbackRegistry {
     std::shared_ptr<Session> session;
     const World* world = nullptr;
     lua_Integer lastId = 0;
-    /// Whether a host thread has been asked to destroy what real-time callbacks closed.
+    /// Whether work has been posted to destroy the objects that real-time callbacks closed.
     bool isDestructionPosted = false;
 
-    /// Notes that native code has dropped a callback. Any thread may call it.
+    /// Records that native code has dropped the callback `id`. Thread-safe.
     void retire(lua_Integer id) noexcept;
-    /// Lets go of the tokens of retired callbacks. The caller holds the VM. Never raises.
+    /// Releases the tokens of retired callbacks. The caller must hold the VM. Raises no Lua error.
     void sweep(lua_State* state) noexcept;
 
 private:

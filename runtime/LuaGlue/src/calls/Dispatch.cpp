@@ -12,7 +12,7 @@ namespace lua_glue {
 namespace detail {
 namespace {
 
-/// The converted arguments of one call.
+/// Owns the temporaries that one call's arguments are converted to. Small ones live in an inline buffer.
 class Temporaries {
 public:
     Temporaries() = default;  // NOLINT(*-member-init): the arrays are written before they are read
@@ -53,7 +53,8 @@ private:
     int count_ = 0;
 };
 
-/// The cheapest overload; of equals the first, in the order that the generator settled.
+/// The matching overload with the lowest cost, or null. The first one wins a tie. Leaves its Fit in `best`, and uses
+/// `spare` as scratch space.
 const Overload* choose(lua_State* state, const Overload* function, int count, Fit*& best, Fit*& spare) {
     const Overload* chosen = nullptr;
     for (const Overload* overload = function;; ++overload) {
@@ -68,22 +69,23 @@ const Overload* choose(lua_State* state, const Overload* function, int count, Fi
     return chosen;
 }
 
-/// Whether the call may free memory that its argument `index` manages, and that references point into.
+/// Whether the call may free memory that its argument `index` owns, while volatile references or pins into that memory
+/// may exist.
 bool endsReferences(const Overload& overload, const Fit& fit, int index) noexcept {
     Control* control = fit.controls[index - 1];
     const Parameter& parameter = overload.parameters[index - 1];
-    return control && (control->manager().flags & Control::Volatile) != 0 &&
+    return control && (control->memoryOwner().flags & Control::Volatile) != 0 &&
            (overload.flags & Overload::Preserves) == 0 && parameter.writable && parameter.kind == Kind::Object;
 }
 
-/// An argument may be lent to an object that is garbage, or pinned by one. Collects garbage if the call would fail for
-/// such a reason. `overload` is null if none fits. Returns whether it has collected, which makes `fit` out of date.
-bool collectObstacles(lua_State* state, int count, const Overload* overload, const Fit& fit) {
+/// Collects garbage if the call would fail because an argument is lent to, or pinned by, another object, which may be
+/// unreachable. `overload` is null if none matches. Returns whether it collected, in which case `fit` is stale.
+bool collectBlockingGarbage(lua_State* state, int count, const Overload* overload, const Fit& fit) {
     for (int index = 1; index <= count; ++index) {
-        // A host's codec may have closed an argument since it was matched.
+        // A user's codec may have closed an argument since it was matched.
         Control* control = resolve(state, index).control;
         if (!control || (overload && control != fit.controls[index - 1])) continue;
-        if (overload) control = &control->manager();
+        if (overload) control = &control->memoryOwner();
         if (overload ? control->pins == 0 || !endsReferences(*overload, fit, index) : !control->borrower) continue;
         collectUntil(state, *control, [&](const Control& used) { return overload ? used.pins == 0 : !used.borrower; });
         return true;
@@ -91,13 +93,15 @@ bool collectObstacles(lua_State* state, int count, const Overload* overload, con
     return false;
 }
 
-/// A call that may write to an object ends the references into memory that the object manages.
+/// Invalidates the volatile references into each argument that the call may modify. Throws if such an argument is
+/// pinned.
 void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
     for (int index = 1; index <= overload.count; ++index) {
         if (!endsReferences(overload, fit, index)) continue;
-        Control& control = fit.controls[index - 1]->manager();
-        // A second reference into the same owner ends too: it may be what the call deletes.
-        const bool isEnded = index > 1 && endsReferences(overload, fit, 1) && &fit.controls[0]->manager() == &control;
+        Control& control = fit.controls[index - 1]->memoryOwner();
+        // Another reference into the receiver's owner is not revalidated, because the call may delete its object.
+        const bool isEnded =
+            index > 1 && endsReferences(overload, fit, 1) && &fit.controls[0]->memoryOwner() == &control;
         if (isEnded) continue;
         if (control.pins != 0) {
             fail("another object uses a part of this %s; close that object or give it something else first",
@@ -105,7 +109,7 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
         }
         const Resolved value = resolve(state, index);
         control.nextGeneration(value.isMovable() ? value.object : nullptr);
-        // The cursor or the reference through which the call came lives on.
+        // The cursor or reference through which the call is made stays valid.
         if (auto& sources = fit.controls[index - 1]->sources; !sources.empty()) {
             sources.front().generation = control.generation;
         } else if (Reference* reference = value.reference(); reference && reference->isVolatile) {
@@ -117,7 +121,7 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
 }
 
 int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool protects) {
-    Call call(state, overload.count, protects ? Call::Mode::Protected : Call::Mode::Plain, &overload);
+    Call call(state, overload.count, protects ? Call::Mode::Protected : Call::Mode::Unprotected, &overload);
     for (int index = 1; index <= overload.count; ++index) call.slot(index) = fit.slots[index - 1];
     if (!fit.converts) return overload.body(call);
     Temporaries temporaries;
@@ -129,20 +133,21 @@ int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool pro
     return overload.body(call);
 }
 
+/// Runs the body under a Guard, and rethrows the first error of a callback that ran during the call.
 int runGuarded(lua_State* state, const Overload& overload, const Fit& fit) {
     Guard guard(state, overload.count);
     if ((overload.flags & (Overload::Preserves | Overload::AllowsBusy)) == 0) {
         for (int i = 0; i < overload.count; ++i) {
             const Parameter& parameter = overload.parameters[i];
             if (fit.controls[i] && parameter.writable && parameter.kind == Kind::Object)
-                guard.changes(fit.controls[i]->manager());
+                guard.markMutated(fit.controls[i]->memoryOwner());
         }
     }
     int results = 0;
     try {
         results = runBody(state, overload, fit, true);
     } catch (...) {
-        if (!guard.failed()) throw;  // Otherwise the callback's error is the cause, and this only its effect.
+        if (!guard.failed()) throw;  // If a callback failed, its error is the cause, and is reported instead.
     }
     if (!guard.failed()) return results;
     lua_settop(state, 0);
@@ -157,7 +162,7 @@ bool hasCallbacks(const Overload& overload, const Fit& fit) noexcept {
     return false;
 }
 
-/// Whether checking the arguments may have run Lua, through a host's codec, and so changed an object already matched.
+/// Whether the matched objects are still valid. A user's codec may have run Lua code, and closed or moved one of them.
 bool stillFits(lua_State* state, const Overload& overload, const Fit& fit) noexcept {
     for (int index = 1; index <= overload.count; ++index) {
         if (!fit.controls[index - 1] || fit.conversions[index - 1]) continue;
@@ -173,7 +178,7 @@ int run(lua_State* state, const Overload& overload, const Fit& fit) {
     if (fit.flagged) invalidate(state, overload, fit);
     if (guarded || (fit.flagged && hasCallbacks(overload, fit))) return runGuarded(state, overload, fit);
     for (int i = 0; fit.flagged && i < overload.count; ++i) {
-        if (fit.controls[i]) BusyScope::allowShortcuts(*fit.controls[i]);
+        if (fit.controls[i]) BusyScope::allowFastPath(*fit.controls[i]);
     }
     return runBody(state, overload, fit, fit.converts || (overload.flags & Overload::Simple) == 0);
 }
@@ -198,7 +203,7 @@ int dispatch(lua_State* state, const Overload* function, int count) {
                 overload = detail::choose(state, function, count, best, spare);
             }
             if (!isFirstTry || (overload && !best->flagged)) break;
-            if (!detail::collectObstacles(state, count, overload, *best)) break;
+            if (!detail::collectBlockingGarbage(state, count, overload, *best)) break;
         }
         if (overload) return detail::run(state, *overload, *best);
         if ((function->flags & Overload::Equality) != 0) {

@@ -8,7 +8,8 @@
 namespace lua_glue {
 namespace {
 
-/// Pushes the function for `wanted` from the table or lone function at index 1, or nil. May raise or throw.
+/// Pushes the override of `wanted`, or nil, from the table or single function at index 1. May raise a Lua error or
+/// throw.
 void pushMethod(lua_State* state, const Virtual& wanted) {
     if (lua_isfunction(state, 1)) return wanted.required ? lua_pushvalue(state, 1) : lua_pushnil(state);
     const int type = lua_getfield(state, 1, wanted.name);
@@ -26,7 +27,8 @@ Method::operator bool() const noexcept {
         running->baseCall = nullptr;
         return false;
     }
-    // Under a script's call the VM is at hand. Elsewhere, a function that is not overridden must not wait for it.
+    // The override is looked up again only inside a script's call, which already holds the VM. Other threads use the
+    // last result, so a function that is not overridden never waits for the VM.
     const std::shared_ptr<detail::ImplementedObject> object = object_;
     std::atomic<bool>& isOverridden = object->isOverridden[virtual_ - object->virtuals.begin()];
     if (mayEnterVm_ && object->table && object->callback->hasCaller()) {

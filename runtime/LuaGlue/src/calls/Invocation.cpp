@@ -1,4 +1,4 @@
-// The lifetimes of what a callback is given.
+// Manages the lifetimes of a callback's arguments.
 
 #include <LuaGlue/Callback.hpp>
 
@@ -14,7 +14,7 @@ namespace {
 using detail::Control;
 using detail::Link;
 
-/// A link to whatever holds `address`: one of the `held` objects, or something that they link to.
+/// A link to the object that contains `address`: one of the `held` objects, or an object that one of them links to.
 std::optional<Link> linkTo(const void* address, const std::vector<Control*>& held) {
     for (Control* used : held) {
         if (used->type && detail::isWithin(address, used->object, used->type->size)) {
@@ -35,7 +35,7 @@ void Invocation::lend(lua_State* state, TypedObject typed, bool readOnly, bool m
     Control* known = mustLend ? nullptr : world.findObject(typed.object);
     if (!known) return running_.pushLoan(state, typed.id, typed.object, readOnly);
     running_.hold(*known, world.classOf(typed.id), typed.object, readOnly);
-    detail::pushRootOf(state, *known);
+    detail::pushLastOwner(state, *known);
     detail::makeReference(state, typed.id, readOnly, {{typed.object, known}});
 }
 
@@ -45,7 +45,7 @@ void Invocation::keepCallersArguments(lua_State* state) {
     if (!detail::BusyScope::followLinks(caller->world())) throw std::bad_alloc();
     std::vector<Link> links;
     for (Control* used : caller->held()) {
-        if ((used->flags & Control::Scoped) != 0) continue;
+        if ((used->flags & Control::CallbackLoans) != 0) continue;
         const std::size_t size = used->type ? used->type->size : 0;
         links.push_back({used, used->object, size, (used->flags & Control::Volatile) != 0});
     }

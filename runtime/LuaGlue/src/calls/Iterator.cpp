@@ -1,4 +1,4 @@
-// The iterator of a method that gives one thing after another, and then nil.
+// An iterator that calls a method repeatedly, until the method returns nil.
 
 #include <LuaGlue/Call.hpp>
 

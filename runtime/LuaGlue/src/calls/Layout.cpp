@@ -1,5 +1,5 @@
-// Compares Stack.hpp with what the C API says of the same values. A pointer is followed only after the API has vouched
-// for it, so a Lua that differs is noticed and never misread.
+// Verifies the structures in Stack.hpp by comparing them with what the C API reports for the same values. A pointer is
+// dereferenced only after the API has confirmed it, so a Lua with another layout is detected without a bad read.
 
 #include <LuaGlue/Stack.hpp>
 
@@ -17,7 +17,7 @@ bool knowsStack(lua_State* state) {
     const Thread& thread = threadOf(state);
     lua_Debug running;
     if (lua_getstack(state, 0, &running) == 0 || static_cast<void*>(running.i_ci) != thread.call) return false;
-    // The function has no arguments, so all the room that Lua promises is ahead.
+    // This function has no arguments, so exactly LUA_MINSTACK slots are free.
     const auto room =
         reinterpret_cast<std::uintptr_t>(thread.call->limit) - reinterpret_cast<std::uintptr_t>(thread.top);
     if (room != sizeof(Value) * LUA_MINSTACK) return false;
@@ -33,7 +33,7 @@ bool knowsStack(lua_State* state) {
 const Value& top(lua_State* state) noexcept { return threadOf(state).top[-1]; }
 
 bool knowsScalars(lua_State* state) {
-    if (sizeof(lua_Number) > sizeof(lua_Integer)) return false;  // `pushCopy` would cut such a float short.
+    if (sizeof(lua_Number) > sizeof(lua_Integer)) return false;  // `pushCopy` would truncate such a float.
     lua_pushinteger(state, -2);
     lua_pushnumber(state, 0.5);
     lua_pushboolean(state, 1);
@@ -69,7 +69,7 @@ bool knowsTables(lua_State* state) {
     const auto& key = *static_cast<const ShortString*>(top(state).object);
     lua_pushcfunction(state, lua_error);
     lua_rawset(state, -3);
-    const Node* node = table.arraySize == 5 && table.nodeCountLog2 == 3 ? table.firstGuess(key) : nullptr;
+    const Node* node = table.arraySize == 5 && table.nodeCountLog2 == 3 ? table.findInMainPosition(key) : nullptr;
     return node && node->tag == Tag::LightFunction && frameOf(state)->tag == Tag::Closure;
 }
 
@@ -89,7 +89,8 @@ bool knowsElements(lua_State* state) {
            table.payloadAt(1).integer == -2;
 }
 
-/// Its first upvalue is a table, and it has others so that a look at the wrong offset stays inside it.
+/// Runs all the checks. Upvalue 1 is a table. A second upvalue makes the closure large enough that a read at a wrong
+/// offset stays inside it.
 int inspect(lua_State* state) {
     const bool known = knowsStack(state) && knowsScalars(state) && knowsStrings(state) && knowsUserdata(state, 0) &&
                        knowsUserdata(state, 2) && knowsTables(state) && knowsElements(state);

@@ -14,7 +14,8 @@ namespace {
 enum class Syntax : std::uint8_t { Function, Method, Operator, Field };
 
 Syntax syntaxOfCall(lua_State* state) {
-    // The accessors of Fields.cpp, which Lua cannot name when C has called them.
+    // The metamethods of Fields.cpp are recognized by their upvalues, since Lua has no name for a function that C
+    // called.
     if (lua_istable(state, lua_upvalueindex(1)) && lua_islightuserdata(state, lua_upvalueindex(2)))
         return Syntax::Field;
     lua_Debug frame;
@@ -31,12 +32,13 @@ std::string shortName(const Overload& overload) {
     return std::string(path.substr(path.rfind('.') + 1));
 }
 
-/// Why one overload refuses the call.
+/// Why one overload rejects the call.
 struct Refusal {
-    int index = 0;
+    int index = 0;  ///< The number of the first argument that does not match, or 0.
     std::string cause;
 
-    /// The type in "expected TYPE, got ...". Any other cause means that the type was right and the value was not.
+    /// The TYPE in "expected TYPE, got ...". Empty for any other cause, which means that the type was right and the
+    /// value was not.
     [[nodiscard]] std::string expectedType() const {
         constexpr std::string_view start = "expected ";
         const std::size_t end = cause.find(", got ");
@@ -44,11 +46,12 @@ struct Refusal {
                                                                     : "";
     }
 
-    /// The overload that the script meant is the one that accepts most, or whose type the script got right.
+    /// Ranks how likely the script meant this overload: first by how many arguments match, then by whether the rejected
+    /// one has the right type.
     [[nodiscard]] std::pair<int, bool> closeness() const { return {index, expectedType().empty()}; }
 };
 
-/// The type that the signature declares for an argument, or nothing if it names no parameters.
+/// The type that the signature declares for argument `index`. Empty if the signature names no parameters.
 std::string_view declaredType(const Overload& overload, int index) {
     std::string_view rest = overload.signature;
     for (int passed = 0; passed < index; ++passed) {
@@ -63,7 +66,8 @@ Refusal refusalOf(lua_State* state, const Overload& overload) {
     Fit fit;
     Why why;
     Refusal refusal{fitArguments(state, overload, fit, &why), why.text};
-    // Only the signature knows an enum's name. A function type in it has colons of its own.
+    // Only the signature has an enum's name. Signatures with a function type are skipped, since its colons would
+    // confuse `declaredType`.
     if (refusal.index != 0 && refusal.expectedType() == "integer" && !std::strstr(overload.signature, "fun(")) {
         const std::string_view type = declaredType(overload, refusal.index);
         const bool isEnum = type.find('.') != std::string_view::npos;
@@ -72,7 +76,7 @@ Refusal refusalOf(lua_State* state, const Overload& overload) {
     return refusal;
 }
 
-/// The refusal of the closest overload, if one takes `count` arguments. Otherwise its index is 0.
+/// The refusal of the closest overload that takes `count` arguments. Its index is 0 if there is no such overload.
 Refusal closestRefusal(lua_State* state, std::span<const Overload> overloads, int count) {
     Refusal closest;
     std::set<std::string> types;
@@ -95,7 +99,7 @@ Refusal closestRefusal(lua_State* state, std::span<const Overload> overloads, in
         for (const std::string& type : types) all += (all.empty() ? "" : " or ") + type;
         closest.cause = "expected " + all + closest.cause.substr(closest.cause.find(", got "));
     }
-    // An argument that a shorter overload accepts is not to blame, as in `draw(sprite, 10, 20)`.
+    // Does not blame an argument that a shorter overload accepts. In `draw(sprite, 10, 20)`, the error is the 10.
     for (const Overload& shorter : overloads) {
         if (!isOfWrongType || shorter.count >= count) continue;
         Refusal refusal = refusalOf(state, shorter);
@@ -107,7 +111,7 @@ Refusal closestRefusal(lua_State* state, std::span<const Overload> overloads, in
     return closest;
 }
 
-/// What is wrong with the object of a method, whatever the other arguments are; or nothing.
+/// Why no overload of a method accepts its receiver, regardless of the other arguments. Empty if one accepts it.
 std::string faultOfReceiver(lua_State* state, std::span<const Overload> overloads, int count, Syntax syntax) {
     if (syntax == Syntax::Operator || !std::all_of(overloads.begin(), overloads.end(), namesSelf)) return "";
     Refusal refusal{1, count == 0 ? "expected an object, got nothing" : ""};
@@ -150,7 +154,7 @@ std::string causeOf(lua_State* state, std::span<const Overload> overloads, int c
     return (typed == 0 ? "self" : "argument " + std::to_string(typed)) + ": " + refusal.cause;
 }
 
-/// One line for each signature, however many counts of arguments it takes.
+/// Lists the signatures, one on each line. Overloads that differ only in omitted defaults share a line.
 std::string signaturesOf(std::span<const Overload> overloads, Syntax syntax) {
     std::string text;
     for (const Overload& overload : overloads) {

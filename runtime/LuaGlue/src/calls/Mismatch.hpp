@@ -1,6 +1,7 @@
 #pragma once
 
-// What happens when no overload takes the arguments as they are. Calls that fit never get here.
+// Handles calls that no overload accepts: adapts the arguments, or reports the error. Matching calls never run this
+// code.
 
 #include "calls/Arguments.hpp"
 
@@ -14,18 +15,19 @@ inline std::span<const Overload> overloadsOf(const Overload* function) noexcept 
     return {function, count};
 }
 
-/// Rewrites the arguments on the stack in the ways that Lua's habits suggest: a trailing nil is left out where the
-/// parameter has a default, a number becomes text, and a table becomes an object. Returns whether anything changed.
-/// May run finalizers. Never raises; may throw.
+/// Rewrites the arguments on the stack by Lua's conventions: drops a trailing nil whose parameter has a default,
+/// converts a number to a string, and converts a table to an object. Returns whether anything changed. May run
+/// finalizers. May throw; raises no Lua error.
 bool adaptArguments(lua_State* state, const Overload* function, int& count);
 
 /// Whether each key of the table at `index` names a writable field of `type`.
 bool namesFields(lua_State* state, int index, const Class& type, Why* why);
 
-/// Records that the value at `index` is no `type`, and which functions make one from such a value.
+/// Writes to `why` that the value at `index` is not a `type`, and suggests the functions that create one from such a
+/// value. Returns Match::None.
 Match expectedClass(Why* why, const Class& type, lua_State* state, int index) noexcept;
 
-/// Throws an error with the likeliest cause, and then the signatures that the function accepts.
+/// Throws an error that gives the most likely cause of the mismatch, followed by the function's signatures.
 [[noreturn]] void failMismatch(lua_State* state, const Overload* function, int count);
 
 }  // namespace lua_glue::detail

@@ -23,7 +23,7 @@ int runJob(lua_State* state) {
     lua_pop(state, 1);
     return detail::raisingExceptions(state, nullptr, [&] {
         job.work(state, job.data);
-        return std::min(lua_gettop(state), job.results);  // The results are the top of what the work left.
+        return std::min(lua_gettop(state), job.results);  // The results are the top values that the work left.
     });
 }
 
@@ -52,12 +52,12 @@ int formatFailure(lua_State* state) {
 
 void pushFailure(lua_State* state, const char* signature, const char* cause) noexcept {
     Failure failure{signature, cause, state};
-    // The frame is given up, so its top can make room.
+    // The failing call no longer needs its stack, so values can be popped to make room.
     constexpr int slots = 2 + detail::protectedCallSlots;
     if (lua_checkstack(state, slots) == 0) lua_pop(state, slots);
     lua_pushcfunction(state, formatFailure);
     lua_pushlightuserdata(state, &failure);
-    static_cast<void>(detail::protectedCall(state, 1, 1));  // Either way it leaves a message.
+    static_cast<void>(detail::protectedCall(state, 1, 1));  // Leaves a message even if formatting fails.
 }
 
 }  // namespace

@@ -8,7 +8,8 @@
 namespace lua_glue::detail {
 namespace {
 
-/// The registry's table of spare coroutines, from index 1 on, with two strings below them.
+/// The registry key of the table of spare coroutines, which start at index 1. Indices 0 and -1 hold preallocated error
+/// messages.
 RegistryKey sparesKey;
 constexpr lua_Integer closedErrorIndex = 0;
 constexpr lua_Integer overflowErrorIndex = -1;
@@ -17,10 +18,10 @@ constexpr lua_Integer overflowErrorIndex = -1;
 int makeSpare(lua_State* state) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &sparesKey) == LUA_TNIL) {
         lua_newtable(state);
-        // Too long for Lua to intern, so no string of a script has its address.
+        // Too long for Lua to intern, so `raise` can recognize this string by its address.
         lua_pushliteral(state, "the running coroutine was closed inside a native call");
         lua_rawseti(state, -2, closedErrorIndex);
-        // lua_resume makes this string with no protection. While it is interned, that cannot run out of memory.
+        // lua_resume creates this string outside protected mode. Keeping it interned means that doing so cannot fail.
         lua_pushliteral(state, "C stack overflow");
         lua_rawseti(state, -2, overflowErrorIndex);
         lua_pushvalue(state, -1);
@@ -46,10 +47,11 @@ lua_State* findIdleSpare(lua_State* state) noexcept {
     return spare;
 }
 
-/// Null, with an error on top of the stack, if there is no memory for one.
+/// Returns an idle spare coroutine, and creates one if necessary. If memory runs out, returns null with the error on
+/// top of the stack.
 lua_State* takeSpare(lua_State* state) noexcept {
     if (lua_State* spare = findIdleSpare(state)) return spare;
-    // A finalizer that ran now could still close `state`.
+    // The collector is paused, because a finalizer that ran during the allocation could close `state`.
     const bool wasCollecting = lua_gc(state, LUA_GCISRUNNING) == 1;
     if (wasCollecting) lua_gc(state, LUA_GCSTOP);
     lua_pushcfunction(state, makeSpare);
@@ -61,7 +63,7 @@ lua_State* takeSpare(lua_State* state) noexcept {
     return spare;
 }
 
-/// Gives `spare` what a host may have set on `state`, such as a hook that ends endless loops.
+/// Copies the host's extra space and debug hook from `state` to `spare`. The hook may be what stops endless loops.
 void copyHostSettings(lua_State* state, lua_State* spare) noexcept {
     std::memcpy(lua_getextraspace(spare), lua_getextraspace(state), LUA_EXTRASPACE);
     if (lua_gethook(spare) == lua_gethook(state) && lua_gethookmask(spare) == lua_gethookmask(state) &&
@@ -92,7 +94,7 @@ void pushClosedError(lua_State* state) noexcept {
     lua_remove(state, -2);
 }
 
-/// Makes the value on top of the stack take the place of the function and its arguments.
+/// Replaces the function and its arguments with the error on top of the stack, and returns false.
 bool failWithTop(lua_State* state, int arguments) noexcept {
     lua_replace(state, -arguments - 2);
     lua_pop(state, arguments);

@@ -32,7 +32,7 @@ detail::RealTimeSection::RealTimeSection(lua_State* state, Session& session) noe
       session_(session),
       world_(World::find(state)),
       wasCollecting_(lua_gc(state, LUA_GCISRUNNING) == 1),
-      wasDestroying_(world_ && std::exchange(world_->destroying, true)),
+      wasDestroying_(world_ && std::exchange(world_->defersDestruction, true)),
       wasRealTime_(std::exchange(isRealTime, true)) {
     if (wasCollecting_) lua_gc(state, LUA_GCSTOP);
 }
@@ -41,7 +41,7 @@ detail::RealTimeSection::~RealTimeSection() {
     isRealTime = wasRealTime_;
     lua_gc(state_, wasCollecting_ ? LUA_GCRESTART : LUA_GCSTOP);
     if (!world_ || wasDestroying_) return;
-    world_->destroying = false;
+    world_->defersDestruction = false;
     if (world_->dying && !std::exchange(world_->callbacks->isDestructionPosted, true)) destroyLater(session_);
 }
 

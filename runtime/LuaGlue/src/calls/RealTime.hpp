@@ -6,8 +6,8 @@
 
 namespace lua_glue::detail {
 
-/// Keeps the collector and destructors off a real-time thread that holds the VM. A destructor may wait for that very
-/// thread.
+/// Pauses the collector and defers destructors while a real-time thread holds the VM. A destructor may join that same
+/// thread, which would deadlock.
 class RealTimeSection {
 public:
     RealTimeSection(lua_State* state, Session& session) noexcept;

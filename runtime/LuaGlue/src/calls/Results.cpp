@@ -1,10 +1,10 @@
-// Finds the true owner of what a function returns by pointer or reference.
+// Pushes results that a function returns by pointer or reference, and finds the object that owns each.
 
 #include "calls/Guard.hpp"
 #include "calls/RunningCallback.hpp"
 #include "objects/Children.hpp"
 #include "objects/Cursors.hpp"
-#include "objects/Lending.hpp"
+#include "objects/HostLoans.hpp"
 #include "objects/Links.hpp"
 #include "objects/References.hpp"
 
@@ -16,20 +16,22 @@ Reference volatileReference(Control& control, void* address) noexcept {
     return {{address, &control}, true, control.generation};
 }
 
-/// Whether an outer call may free what `control` manages, with nothing to end a reference into that first.
+/// Whether an outer call that is still running may free memory that `control` owns, without invalidating a reference
+/// that is created now.
 bool isBeingChanged(const Control& control) noexcept {
-    if (!control.changer || control.changer == BusyScope::innermost()) return false;
+    if (!control.mutatingCall || control.mutatingCall == BusyScope::innermost()) return false;
     const RunningCallback* running = RunningCallback::current();
     return !running || !running->endsReferencesInto(control);
 }
 
+/// If the argument at `index` contains `object`, pushes a reference into that argument and returns true.
 bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
     const Resolved parent = resolve(state, index);
     if (!parent.contains(object)) return false;
     if ((readOnly || !parent.form->readOnly) && parent.as(id) == object) {
         lua_pushvalue(state, index);
     } else if (parent.control) {
-        pushRoot(state, index);
+        pushOwnerAt(state, index);
         makeReference(state, id, readOnly, referenceInto(parent, object));
     } else {
         lua_pushvalue(state, index);
@@ -38,6 +40,8 @@ bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readO
     return true;
 }
 
+/// If the argument at `index` retains an object that contains `object`, pushes a reference into that object and returns
+/// true.
 bool pushLinkedBy(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
     const Control* holder = resolve(state, index).control;
     if (!holder) return false;
@@ -45,13 +49,13 @@ bool pushLinkedBy(lua_State* state, int index, TypeId id, void* object, bool rea
     if (!found) return false;
 
     Control* target = found->target;
-    const Use use(target);  // Fetching the root allocates, and a finalizer could replace the link.
+    const Use use(target);  // Fetching the owner allocates, and a finalizer could replace the link.
     const Reference reference = found->pins ? volatileReference(*target, object) : Reference{{object, target}};
-    target ? pushOwnerOf(state, *target) : lua_pushnil(state);
+    target ? pushOpenOwner(state, *target) : lua_pushnil(state);
     if (lua_isnil(state, -1)) {
         const std::string key(found->key);
         lua_pop(state, 1);
-        pushRoot(state, index);
+        pushOwnerAt(state, index);
         protect(state, 1, 1, [&](lua_State* inner) {
             pushAnchorTable(inner, 1, *holder);
             lua_pushlstring(inner, key.data(), key.size());
@@ -84,20 +88,21 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
     }
     detail::World& world = detail::World::of(state_);
     detail::Control* known = world.findObject(object);
-    if (detail::Control* owner = known ? known : detail::findLent(world, object)) {
-        detail::pushRootOf(state_, *owner);
+    if (detail::Control* owner = known ? known : detail::findHostLoan(world, object)) {
+        detail::pushLastOwner(state_, *owner);
         return detail::makeReference(state_, id, readOnly, {{object, owner}});
     }
     if (detail::pushChild(state_, count_, id, object, readOnly)) return;
-    // Memory that the first object among the arguments manages, and may free in a later call.
+    // No owner is known. Assumes that the first object argument owns the memory, and may free it in a later call.
     for (int index = 1; index <= count_; ++index) {
         const detail::Resolved argument = detail::resolve(state_, index);
         if (argument.fault) argument.reject(argument.fault);
         if (!argument.control) continue;
-        detail::Control& manager = argument.control->manager();
-        if (detail::isBeingChanged(manager)) argument.reject("is being changed by a call that has not returned");
-        &manager == argument.control ? detail::pushRoot(state_, index) : detail::pushRootOf(state_, manager);
-        return detail::makeReference(state_, id, readOnly, detail::volatileReference(manager, object));
+        detail::Control& memoryOwner = argument.control->memoryOwner();
+        if (detail::isBeingChanged(memoryOwner)) argument.reject("is being changed by a call that has not returned");
+        &memoryOwner == argument.control ? detail::pushOwnerAt(state_, index)
+                                         : detail::pushLastOwner(state_, memoryOwner);
+        return detail::makeReference(state_, id, readOnly, detail::volatileReference(memoryOwner, object));
     }
     lua_pushnil(state_);
     if (world.classOf(id).isValue) return detail::makeAlias(state_, id, readOnly, object);
@@ -107,14 +112,15 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
 void Call::makeResultCursor() {
     const detail::Resolved result = detail::resolve(state_, theResult);
     if (!result.control) return;
-    // Cursors first: a result is likelier to point where they do than into a query or the like.
+    // Cursor arguments come first: the result more likely points into their source than into another argument, such as
+    // a query.
     for (const bool wantsCursors : {true, false}) {
         for (int index = 1; index <= count_; ++index) {
             const detail::Resolved argument = detail::resolve(state_, index);
             if (!argument.control || argument.control->sources.empty() == wantsCursors) continue;
-            // Nothing points into a value, or into another object of the result's own class.
+            // The result is assumed not to point into a value class, or into another object of its own class.
             if (argument.form->type->isValue || (!wantsCursors && argument.form->id == result.form->id)) continue;
-            if (detail::isBeingChanged(argument.control->manager())) {
+            if (detail::isBeingChanged(argument.control->memoryOwner())) {
                 argument.reject("is being changed by a call that has not returned");
             }
             detail::addSource(state_, *argument.control);
@@ -127,14 +133,14 @@ void Call::pushMember(TypeId id, void* member) { pushReference(id, member, detai
 void Call::pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly) {
     const detail::Resolved owner = detail::resolve(state_, 1);
     void* container = slot(1).pointer;
-    // An element of an element, or of a bare value, is an ordinary part of it.
+    // Inside an element or a bare value, the element becomes an ordinary reference at a fixed offset.
     if (!owner.control || (owner.reference() && owner.reference()->locate)) {
         return pushReference(id, locate(container, index), readOnly);
     }
     detail::Reference element = detail::referenceInto(owner, container);
     element.locate = locate;
     element.index = index;
-    detail::pushRoot(state_, 1);
+    detail::pushOwnerAt(state_, 1);
     detail::makeReference(state_, id, readOnly, element);
 }
 

@@ -26,15 +26,15 @@ RunningCallback::~RunningCallback() {
     if (callerAllowsChanges()) caller_->endReferences();
     for (const Argument& argument : arguments_) {
         Control& control = *argument.control;
-        if (control.manager().changer) control.manager().nextGeneration(nullptr);
+        if (control.memoryOwner().mutatingCall) control.memoryOwner().nextGeneration(nullptr);
         if (!callerAllowsChanges()) --control.busy;
         --control.calls;
         control.release();
     }
     if (!loans_) return;
-    // The block stays, with its links: the lent objects may still use what the script gave them. Lending the same
-    // object again finds those links, and so replaces them.
-    ++loans_->loan;
+    // The block is kept for reuse, with its links, because the lent objects may still use what the script gave them.
+    // Lending the same object again finds those links, and can replace them.
+    ++loans_->loanGeneration;
     loans_->next = std::exchange(loans_->world->idleLoans, loans_);
 }
 
@@ -58,9 +58,9 @@ bool RunningCallback::mayChange(const Resolved& value) const noexcept {
 }
 
 bool RunningCallback::endsReferencesInto(const Control& control) const noexcept {
-    if (control.changer == caller_ && callerAllowsChanges()) return true;
+    if (control.mutatingCall == caller_ && callerAllowsChanges()) return true;
     return std::any_of(arguments_.begin(), arguments_.end(),
-                       [&](const Argument& given) { return &given.control->manager() == &control; });
+                       [&](const Argument& given) { return &given.control->memoryOwner() == &control; });
 }
 
 void RunningCallback::pushLoan(lua_State* state, TypeId id, void* object, bool readOnly) {
@@ -68,7 +68,7 @@ void RunningCallback::pushLoan(lua_State* state, TypeId id, void* object, bool r
         World& world = World::of(state);
         loans_ = world.idleLoans ? std::exchange(world.idleLoans, world.idleLoans->next)
                                  : Control::create(world, nullptr, nullptr, nullptr);
-        loans_->flags |= Control::Scoped;
+        loans_->flags |= Control::CallbackLoans;
     }
     lua_pushnil(state);
     makeReference(state, id, readOnly, {{object, loans_}});

@@ -9,34 +9,35 @@ namespace lua_glue::detail {
 
 struct ImplementedObject;
 
-/// A callback that has not returned, as the calls that it makes see it.
+/// The state of a callback that is running, which the calls that it makes consult.
 class RunningCallback {
 public:
-    /// `caller` is the script's call that led here, or null.
+    /// `caller` is the guard of the script's call that triggered the callback, or null.
     explicit RunningCallback(Guard* caller) noexcept;
     RunningCallback(const RunningCallback&) = delete;
     RunningCallback& operator=(const RunningCallback&) = delete;
     ~RunningCallback();
 
-    /// The innermost one on this thread, or null.
+    /// The innermost running callback on this thread, or null.
     static RunningCallback* current() noexcept;
 
     [[nodiscard]] Guard* caller() const noexcept { return caller_; }
 
-    /// Keeps an argument that Lua knows, which lies in the object of `control`, alive and busy.
+    /// Keeps the callback's argument `object`, which lies in the object of `control`, alive and busy until the callback
+    /// returns.
     void hold(Control& control, const Class& type, void* object, bool readOnly);
 
-    /// Whether the callback may change `value` although it is busy: native code gave it for that, or it is the receiver
-    /// of the running method's own base call.
+    /// Whether the callback may modify `value` although it is busy: native code passed it as a non-const argument, or
+    /// it is the receiver of the running override's base call.
     [[nodiscard]] bool mayChange(const Resolved& value) const noexcept;
 
-    /// Whether volatile references into `control` end when the callback returns.
+    /// Whether the volatile references into `control` are invalidated when the callback returns.
     [[nodiscard]] bool endsReferencesInto(const Control& control) const noexcept;
 
-    /// Pushes a reference that ends when the callback returns. Throws; never raises.
+    /// Pushes a reference that becomes invalid when the callback returns. May throw; raises no Lua error.
     void pushLoan(lua_State* state, TypeId id, void* object, bool readOnly);
 
-    // For the method of an implemented object.
+    // Set when the callback is a script's override of a virtual function.
     const ImplementedObject* receiver = nullptr;
     const Virtual* method = nullptr;
     const Virtual* baseCall = nullptr;  ///< The next call of this function on the receiver goes to its base class.

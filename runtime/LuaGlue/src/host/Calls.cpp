@@ -11,7 +11,7 @@ namespace lua_glue {
 namespace host {
 namespace {
 
-/// Lua's own limit of 200 would let the C++ frames in between fill a stack of 1 MB.
+/// How deeply calls from C++ to Lua may nest. Lua's own limit of 200 would let the C++ frames overflow a 1 MB stack.
 constexpr int maxCallDepth = 64;
 
 int addTraceback(lua_State* state) {
@@ -24,7 +24,8 @@ LUAGLUE_INLINE void pushErrorHandler(Operation& operation) {
     operation.push(chosen ? chosen : addTraceback);
 }
 
-/// Calls the function that follows the error handler at `handler`, and returns how many results follow that then.
+/// Calls the function just above the message handler at the index `handler`. Returns the number of results, which take
+/// the function's place.
 LUAGLUE_INLINE int callAbove(Operation& operation, int handler, int arguments, int results) {
     const Operation::Unguarded unguarded;
     operation.allowPostedWork();
@@ -37,8 +38,8 @@ LUAGLUE_INLINE int callAbove(Operation& operation, int handler, int arguments, i
     return operation.top() - handler;
 }
 
-/// Calls the function that is under `arguments` values on `thread`, pops both, and leaves the results on the main
-/// stack.
+/// Pops a function and its `arguments` from `thread`, and calls it on the main thread. Returns the number of results,
+/// which are left on the main thread's stack.
 int callFromStack(Operation& operation, lua_State* thread, int arguments, int results) {
     if (arguments < 0 || arguments >= lua_gettop(thread) || results < LUA_MULTRET) {
         throw std::invalid_argument("the stack does not hold a function and that many arguments");
@@ -71,7 +72,8 @@ CoroutineStatus statusOfThread(const Operation& operation, lua_State* thread) no
     return lua_gettop(thread) == 0 ? CoroutineStatus::Dead : CoroutineStatus::Suspended;
 }
 
-/// Raises the error on top of `thread`, after the error handler has seen it.
+/// Passes the error on top of `thread` through `handler`, or adds a traceback if that is null, and raises it in
+/// `state`.
 void raiseFrom(lua_State* state, lua_State* thread, lua_CFunction handler) {
     if (handler) lua_pushcfunction(state, handler);
     lua_xmove(thread, state, 1);
@@ -113,7 +115,7 @@ CallResult loadChunk(StateRef state, std::string_view source, std::string_view l
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     if (source.starts_with(byteOrderMark)) source.remove_prefix(byteOrderMark.size());
     return attempt([&] {
-        // Lua shows a name that starts with either mark as it is, and any other as a piece of source.
+        // Lua shows a chunk name that starts with `@` or `=` as it is, and quotes any other as source code.
         const std::string name = (label.starts_with('@') || label.starts_with('=') ? "" : "=") + std::string(label);
         return perform(state, [&](Operation& operation) {
             operation.reserve();
@@ -200,7 +202,7 @@ void CallResult::dropMore() noexcept { delete more_; }
 const Object& CallResult::later(std::size_t index) const noexcept { return more_->values[index - 1]; }
 
 const std::string& CallResult::error() const noexcept {
-    // Short enough to need no memory themselves.
+    // Short enough for the small-string buffer, so they need no allocation.
     static const std::string none;
     static const std::string noMemory = "no memory";
     if (more_) return more_->error;

@@ -6,7 +6,7 @@
 
 #include "host/Operation.hpp"
 #include "host/Types.hpp"
-#include "objects/Lending.hpp"
+#include "objects/HostLoans.hpp"
 #include "objects/Links.hpp"
 #include "objects/References.hpp"
 
@@ -18,14 +18,15 @@ namespace {
 
 detail::RegistryKey valueFieldsKey;
 
-/// The object as the class that the compiler calls `type`, or null.
+/// The object of `value` as the class whose TypeName is `type`, or null.
 void* objectAs(lua_State* state, const detail::Resolved& value, std::string_view type) {
     if (type.empty()) return value.object;
     const detail::Class* wanted = findClass(detail::World::of(state), detail::keyOfName(type));
     return wanted ? value.as(wanted->id) : nullptr;
 }
 
-/// The first answer of the resolvers that `member` picks, about the value on top of the stack.
+/// Asks each external resolver about the value on top of the stack, and returns the first result that is not null.
+/// `member` selects the pointer resolvers or the owner resolvers.
 template <class Result, class Member>
 Result askResolvers(Operation& operation, std::string_view type, Member member) {
     const auto& resolvers = detail::HostTypes::of(detail::World::of(operation.state())).resolvers;
@@ -52,7 +53,7 @@ Table tableOf(Operation& operation, const detail::Class* type) {
 void keepAlive(lua_State* state, int dependent, int owner) {
     reserveStack(state, LUA_MINSTACK);
     const detail::Resolved kept = detail::resolve(state, owner);
-    if (kept.control && (kept.control->flags & detail::Control::Scoped) != 0)
+    if (kept.control && (kept.control->flags & detail::Control::CallbackLoans) != 0)
         kept.reject("is only lent to a callback, so it cannot be kept");
     if (lua_isnil(state, dependent) || lua_isnil(state, owner)) return;
     if (const detail::Resolved holder = detail::resolve(state, dependent); holder.control || holder.fault) {
@@ -67,12 +68,12 @@ void keepAlive(lua_State* state, int dependent, int owner) {
 void revoke(StateRef state, const void* object, std::size_t size) {
     try {
         Operation operation(state);
-        if (const auto lent = operation.store().lent.lock()) detail::revoke(*lent, object, size);
+        if (const auto lent = operation.store().hostLoans.lock()) detail::revoke(*lent, object, size);
         operation.reserve();
         detail::World* world = detail::World::find(operation.state());
         if (world) detail::endNativeReferences(operation.state(), *world, object, size);
     } catch (const std::runtime_error&) {
-        if (state.isLive()) throw;  // Otherwise the shutdown has taken everything back.
+        if (state.isLive()) throw;  // If the state has shut down, all loans have ended anyway.
     }
 }
 
@@ -80,14 +81,14 @@ CallLoan::CallLoan(StateRef state, const void* object) : state_(state), object_(
     if (!object) return;
     Operation operation(state);
     operation.reserve();
-    if (detail::findLent(detail::World::of(operation.state()), object)) object_ = nullptr;
+    if (detail::findHostLoan(detail::World::of(operation.state()), object)) object_ = nullptr;
 }
 
 CallLoan::~CallLoan() {
     if (!object_) return;
     try {
         const Operation operation(state_);
-        if (const auto lent = operation.store().lent.lock()) detail::endLoanAt(*lent, object_);
+        if (const auto lent = operation.store().hostLoans.lock()) detail::endLoanAt(*lent, object_);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a shutdown takes everything back
     }
 }
@@ -182,17 +183,18 @@ Table ScriptFields(const Object& userdata) {
             });
             return operation.capture(-1);
         }
-        if ((value.control->flags & detail::Control::Scoped) != 0)
+        if ((value.control->flags & detail::Control::CallbackLoans) != 0)
             value.reject("is only lent to a callback, so it has no fields");
 
-        // A block may have many handles in turn, for its object and for the parts of that.
+        // Fields are keyed by address and class, because one control block serves many userdata, for the object and for
+        // its members.
         const detail::Use use(value.control);
         const std::string key = "fields" + slotFor(value.object) + slotFor(static_cast<lua_Integer>(value.form->id));
-        if (std::shared_ptr<void>* lentFields = detail::fieldsOfLent(*value.control)) {
+        if (std::shared_ptr<void>* lentFields = detail::fieldsOfHostLoan(*value.control)) {
             if (!*lentFields) *lentFields = std::make_shared<Object>(host::makeTable(operation.reference(), 0, 1, {}));
             operation.push(*static_cast<const Object*>(lentFields->get()));
         } else {
-            detail::pushRoot(state, pushed);
+            detail::pushOwnerAt(state, pushed);
             operation.protect(1, 1, [&](lua_State* inner) { detail::pushAnchorTable(inner, 1, *value.control); });
         }
         operation.protect(1, 1, [&](lua_State* inner) {

@@ -1,4 +1,4 @@
-// Making, comparing and converting handles, and moving values between handles and stacks.
+// Creates, compares and converts handles, and moves values between handles and stacks.
 
 #include <LuaGlue/Values/StackAccess.hpp>
 
@@ -12,7 +12,8 @@ namespace host {
 
 Object objectAt(lua_State* state, int index) {
     return perform(stateOf(state), [&](Operation& operation) {
-        // Lua answers for an absent slot only if it is within the stack's reserved room.
+        // The C API accepts an index above the top only within the stack's reserved space, so the range is checked
+        // here.
         const int top = lua_gettop(state);
         const bool isAbsent = index == 0 || index > top || (index < -top && index > LUA_REGISTRYINDEX);
         return isAbsent ? Object(Content{operation.reference(), Type::Nil, false, {}})
@@ -95,7 +96,7 @@ PushGuard::PushGuard(const Object& value) : state_(value.content().state), entry
     try {
         value.push();
     } catch (...) {
-        host::leaveQuietly(entry_);
+        host::leaveWithoutDelivery(entry_);
         throw;
     }
     index_ = lua_gettop(value.lua_state());
@@ -104,7 +105,7 @@ PushGuard::PushGuard(const Object& value) : state_(value.content().state), entry
 PushGuard::~PushGuard() {
     lua_State* state = state_.isLive() ? state_.store->mainState.load() : nullptr;
     if (state && lua_gettop(state) >= index_) lua_remove(state, index_);
-    if (entry_ != 0) host::leaveQuietly(entry_);
+    if (entry_ != 0) host::leaveWithoutDelivery(entry_);
 }
 
 Arguments::Arguments(lua_State* state, int first, int count) : state_(state), first_(lua_absindex(state, first)) {
@@ -131,12 +132,6 @@ MultipleResults Arguments::values() const {
     return all;
 }
 
-int Arguments::push(lua_State* target) const {
-    const MultipleResults all = values();
-    host::Input many;
-    many.kind = host::Input::Kind::Many;
-    many.data = &all;
-    return host::pushOnto(target ? target : state_, many);
-}
+int Arguments::push(lua_State* target) const { return Push(target ? target : state_, values()); }
 
 }  // namespace lua_glue

@@ -2,7 +2,7 @@
 
 #include "calls/ProtectedCall.hpp"
 #include "host/Types.hpp"
-#include "objects/Lending.hpp"
+#include "objects/HostLoans.hpp"
 
 #include <stdexcept>
 
@@ -11,7 +11,7 @@ namespace {
 
 using InputKind = Input::Kind;
 
-/// Lua interns the strings up to this size.
+/// The longest string that Lua interns.
 constexpr std::size_t longestKey = 40;
 
 }  // namespace
@@ -28,8 +28,8 @@ void Operation::pushThroughApi(const Content& value) {
     }
     if (value.hasCell()) {
         const auto& cell = *static_cast<const Cell*>(value.cell);
-        lua_pushvalue(cell.shelf, cell.index);
-        return lua_xmove(cell.shelf, state_, 1);
+        lua_pushvalue(cell.anchorThread, cell.index);
+        return lua_xmove(cell.anchorThread, state_, 1);
     }
     switch (value.type) {
         case Type::Number:
@@ -45,13 +45,13 @@ void Operation::pushThroughApi(const Content& value) {
 
 bool Operation::pushRecentLoan(std::size_t place, bool readOnly) {
     const int top = this->top();
-    detail::pushCopy(state_, detail::threadOf(store_.keyShelf).top[-1]);
+    detail::pushCopy(state_, detail::threadOf(store_.keyThread).top[-1]);
     lua_rawgeti(state_, -1, static_cast<lua_Integer>(place) + 1);
     const detail::Value handle = detail::threadOf(state_).top[-1];
     popTo(top);
-    const detail::Form* form = detail::placedForm(handle);
+    const detail::Form* form = detail::cachedForm(handle);
     if (!form || form->readOnly != readOnly ||
-        !detail::renewLoan(*static_cast<detail::Reference*>(detail::blockOf(handle))))
+        !detail::isLoanCurrent(*static_cast<detail::Reference*>(detail::memoryOf(handle))))
         return false;
     detail::pushCopy(state_, handle);
     return true;
@@ -65,11 +65,11 @@ void Operation::pushPointer(const Input& pointer) {
 
     detail::World& world = detail::World::of(state_);
     const bool isLoan =
-        detail::pushLent(state_, world, classOf(world, *pointer.type), const_cast<void*>(pointer.data), readOnly);
-    if (!isLoan || !store().isDirect) return;
-    detail::pushCopy(state_, detail::threadOf(store_.keyShelf).top[-1]);
+        detail::pushHostLoan(state_, world, classOf(world, *pointer.type), const_cast<void*>(pointer.data), readOnly);
+    if (!isLoan || !store().knowsLayout) return;
+    detail::pushCopy(state_, detail::threadOf(store_.keyThread).top[-1]);
     lua_pushvalue(state_, -2);
-    lua_rawseti(state_, -2, static_cast<lua_Integer>(place) + 1);  // The list has that slot, so this allocates nothing.
+    lua_rawseti(state_, -2, static_cast<lua_Integer>(place) + 1);  // The slot exists, so this allocates nothing.
     lua_pop(state_, 1);
     store_.loans[place] = {pointer.data, pointer.type};
 }
@@ -112,11 +112,11 @@ void Operation::pushThroughApi(const Input& value) {
 
 void Operation::pushNewKey(const Input& key) {
     push(key);
-    if (key.size > longestKey || !store().isDirect) return;
+    if (key.size > longestKey || !store().knowsLayout) return;
     const detail::Value& pushed = detail::threadOf(state_).top[-1];
     if (pushed.tag != detail::Tag::ShortString) return;
-    const std::size_t place = placeOfKey(key);
-    detail::Value& slot = detail::frameOf(store_.keyShelf)[place + 1];
+    const std::size_t place = keyCacheIndex(key);
+    detail::Value& slot = detail::frameOf(store_.keyThread)[place + 1];
     slot.object = pushed.object;
     slot.tag = pushed.tag;
     store_.keys[place] = static_cast<const detail::ShortString*>(pushed.object);
@@ -154,9 +154,9 @@ void Operation::recaptureThroughApi(Object& target, lua_State* thread, int index
         if (lua_checkstack(thread, 1) == 0) fail("stack overflow, or not enough memory");
         Cell& cell = *std::exchange(store_.spare, store_.spare->next);
         lua_pushvalue(thread, index);
-        lua_xmove(thread, cell.shelf, 1);
-        if (store_.isDirect) cell.value = detail::threadOf(cell.shelf).top[-1];
-        lua_replace(cell.shelf, cell.index);
+        lua_xmove(thread, cell.anchorThread, 1);
+        if (store_.knowsLayout) cell.value = detail::threadOf(cell.anchorThread).top[-1];
+        lua_replace(cell.anchorThread, cell.index);
         cell.uses.store(1, std::memory_order_relaxed);
         content.cell = &cell;
     } else if (content.type == Type::LightUserdata) {

@@ -9,15 +9,16 @@
 
 namespace lua_glue::host {
 
+/// The part of a CallResult that most calls do not need.
 struct MoreResults {
-    std::vector<Object> values;  ///< From the second on.
+    std::vector<Object> values;  ///< The results after the first.
     std::string error;
 };
 
-/// One use of the VM by the value API.
+/// The scope of one operation of the value API. It enters the VM, and restores the stack when it ends.
 ///
-/// It works on the main thread's stack, above whatever is there, even when a coroutine is running. No script can close
-/// the main thread, so a plain lua_pcall protects C++ frames there.
+/// An operation works on the main thread's stack, above whatever is there, even while a coroutine is running. No script
+/// can close the main thread, so a plain lua_pcall is enough to protect C++ frames there.
 class Operation {
 public:
     LUAGLUE_INLINE explicit Operation(StateRef state)
@@ -25,69 +26,71 @@ public:
           reference_(state),
           store_(storeOf(state)),
           state_(store_.mainState.load(std::memory_order_relaxed)),
-          isDirect_(store_.isDirect) {
+          knowsLayout_(store_.knowsLayout) {
         if (LUAGLUE_RARELY(store_.retired.load(std::memory_order_relaxed))) store_.sweep();
     }
     Operation(const Operation&) = delete;
     Operation& operator=(const Operation&) = delete;
     LUAGLUE_INLINE ~Operation() {
         if (base_ != untouched) popTo(base_);
-        if (LUAGLUE_RARELY(entry_ != 0)) runsScripts_ ? lifecycle::entries::leave(entry_) : leaveQuietly(entry_);
+        if (LUAGLUE_RARELY(entry_ != 0))
+            runsScripts_ ? lifecycle::entries::leave(entry_) : leaveWithoutDelivery(entry_);
     }
 
     [[nodiscard]] lua_State* state() const noexcept { return state_; }
     [[nodiscard]] StateRef reference() const noexcept { return reference_; }
-    /// Throws if a script has shut the state down meanwhile.
+    /// The state's store. Throws if the state has shut down during the operation.
     [[nodiscard]] Store& store() const {
         if (LUAGLUE_RARELY(!reference_.isLive())) fail("the Lua state has been shut down");
         return store_;
     }
 
-    /// Makes room for `slots` values, and for what the members below need. Returns the top. The first call notes the
-    /// top to restore.
+    /// Makes room for `slots` values, plus the few that this class needs itself, and returns the top. The first call
+    /// records the top that the destructor restores.
     LUAGLUE_INLINE int reserve(int slots = 0) {
         const detail::Thread& thread = detail::threadOf(state_);
-        if (LUAGLUE_RARELY(!isDirect_ || thread.call->limit - thread.top <= slots + ownSlots)) grow(slots + ownSlots);
+        if (LUAGLUE_RARELY(!knowsLayout_ || thread.call->limit - thread.top <= slots + ownSlots))
+            grow(slots + ownSlots);
         if (base_ == untouched) base_ = top();
         return top();
     }
     [[nodiscard]] LUAGLUE_INLINE int top() const noexcept {
-        return isDirect_ ? static_cast<int>(detail::threadOf(state_).top - detail::frameOf(state_)) - 1
-                         : lua_gettop(state_);
+        return knowsLayout_ ? static_cast<int>(detail::threadOf(state_).top - detail::frameOf(state_)) - 1
+                            : lua_gettop(state_);
     }
-    /// An operation marks no slot to be closed, so nothing has to run.
+    /// lua_settop for an operation, which marks no slot as to-be-closed, so no Lua code can run.
     LUAGLUE_INLINE void popTo(int index) const noexcept {
-        if (LUAGLUE_RARELY(!isDirect_ || index > top())) return lua_settop(state_, index);
+        if (LUAGLUE_RARELY(!knowsLayout_ || index > top())) return lua_settop(state_, index);
         detail::threadOf(state_).top = detail::frameOf(state_) + index + 1;
     }
-    /// Leaves the stack as it is now.
+    /// Makes the destructor leave the stack as it is.
     void keepStack() noexcept { base_ = untouched; }
-    /// Says that the caller expects scripts to run, so the end of the entry may deliver posted work.
+    /// Lets the destructor deliver posted work. Call it in operations whose caller expects Lua code to run.
     void allowPostedWork() noexcept { runsScripts_ = true; }
 
-    // Each of these needs a reserved slot for each value. They throw, and never raise.
+    // The push functions need a reserved slot for each value. They may throw, but raise no Lua error.
     LUAGLUE_INLINE void push(const Object& value);
     LUAGLUE_INLINE void push(const Input& value);
     LUAGLUE_INLINE void push(lua_CFunction function) noexcept;
-    /// `push` for a string that is likely to come again.
+    /// Like `push`, but caches a short string, which is likely to be used as a key again.
     LUAGLUE_INLINE void pushKey(const Input& key);
-    /// These return how many values they have pushed.
+    /// Push values, expanding MultipleResults, and return the number pushed.
     int pushAll(const Input& value);
     LUAGLUE_INLINE int pushAll(Inputs values);
 
     /// Moves the top `count` values to `target`, which may be the main thread itself.
     void moveTo(lua_State* target, int count);
 
-    /// A handle on a slot of any thread of this state.
+    /// A handle to the value at `index` of `thread`, which may be any thread of this state.
     [[nodiscard]] LUAGLUE_INLINE Object capture(lua_State* thread, int index);
     [[nodiscard]] Object capture(int index) { return capture(state_, index); }
-    /// Makes `target` a handle on a slot, in the cell that it has if no copy shares that. `target` is empty,
-    /// or a handle of this state.
+    /// Like `capture`, but stores the handle in `target`, and reuses its cell if no copy shares it. `target` must be
+    /// empty or belong to this state.
     LUAGLUE_INLINE void recapture(Object& target, lua_State* thread, int index);
-    /// The top `count` values of `thread`.
+    /// The top `count` values of `thread` as a CallResult. They are not popped.
     [[nodiscard]] LUAGLUE_INLINE CallResult takeResults(lua_State* thread, int count);
 
-    /// Runs `work`, which may raise, as lua_glue::protect does.
+    /// Runs `work`, which may raise Lua errors, through lua_glue::protect.
     template <class Work>
     void protect(int arguments, int results, Work work) {
         const Unguarded unguarded;
@@ -97,7 +100,8 @@ public:
     /// Throws the Lua error on top of the stack as a std::runtime_error.
     [[noreturn]] void throwError();
 
-    /// Keeps the callbacks of the Lua code that runs meanwhile from reporting to a native call further out.
+    /// Hides the innermost Guard for its lifetime, so that callbacks which run meanwhile do not report their errors to
+    /// an outer native call.
     class Unguarded {
     public:
         Unguarded() noexcept : current_(detail::BusyScope::innermost()), outer_(std::exchange(current_, nullptr)) {}
@@ -128,12 +132,12 @@ private:
     StateRef reference_;
     Store& store_;
     lua_State* state_;
-    bool isDirect_;
+    bool knowsLayout_;
     int base_ = untouched;
     bool runsScripts_ = false;
 };
 
-/// Runs `work(operation)`, and turns a Lua error into an exception.
+/// Runs `work(operation)` in a new Operation, and turns a LuaError into a std::runtime_error.
 template <class Work>
 LUAGLUE_INLINE decltype(auto) perform(StateRef state, Work work) {
     Operation operation(state);
@@ -149,7 +153,8 @@ LUAGLUE_INLINE decltype(auto) perform(const Object& subject, Work work) {
     return perform(subject.content().state, work);
 }
 
-/// The same with the value at `index` of `thread` pushed, and the usual free slots above it.
+/// Like `perform`, but pushes the value at `index` of `thread` first. Runs `work(operation, pushedIndex)` with
+/// LUA_MINSTACK free slots.
 template <class Work>
 decltype(auto) performOn(lua_State* thread, int index, Work work) {
     const Object value(thread, index);
@@ -162,9 +167,9 @@ decltype(auto) performOn(lua_State* thread, int index, Work work) {
 
 inline const char* nameOf(Type type) noexcept { return lua_typename(nullptr, static_cast<int>(type)); }
 
-/// "field 'name'" or "element 3", for errors.
+/// Describes a key for an error message, as in "field 'name'" or "element 3".
 std::string describeKey(const Input& key);
 
 }  // namespace lua_glue::host
 
-#include "host/OperationShortcuts.hpp"
+#include "host/OperationFastPaths.hpp"

@@ -1,7 +1,7 @@
 #include "host/Store.hpp"
 
 #include "calls/ProtectedCall.hpp"
-#include "objects/Lending.hpp"
+#include "objects/HostLoans.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -11,8 +11,8 @@ namespace {
 
 namespace entries = lifecycle::entries;
 
-constexpr int firstShelfSize = 64;
-constexpr int largestShelfSize = 1 << 16;
+constexpr int minSlotCount = 64;
+constexpr int maxSlotCount = 1 << 16;
 
 struct IdleStores {
     std::mutex mutex;
@@ -27,9 +27,9 @@ IdleStores& idleStores() {
 
 [[noreturn]] void throwShutDown() { throw std::runtime_error("the Lua state has been shut down"); }
 
-/// Runs `work` protected and with the collector stopped, so that no finalizer sees a store that is half changed.
+/// Runs `work` in protected mode with the collector stopped, so that no finalizer sees a half-updated store.
 template <class Work>
-void prepareQuietly(lua_State* state, Work work) {
+void runWithoutCollector(lua_State* state, Work work) {
     const struct Pause {
         lua_State* state;
         bool wasCollecting;
@@ -49,23 +49,24 @@ void prepareQuietly(lua_State* state, Work work) {
     }
 }
 
-/// A coroutine with `size` slots, and one more to move values through, which lasts until shutdown. May raise or throw.
-lua_State* makeShelf(lua_State* state, const Session& session, int size) {
+/// Creates an anchor thread that lives until shutdown. It has `size` slots, plus one through which values are moved.
+/// May raise a Lua error or throw.
+lua_State* makeAnchorThread(lua_State* state, const Session& session, int size) {
     if (!session.pushSessionTable(state)) throwShutDown();
-    lua_State* shelf = lua_newthread(state);
-    if (lua_checkstack(shelf, size + 1) == 0) throw std::bad_alloc();
-    lua_settop(shelf, size);
-    lua_rawsetp(state, -2, shelf);
+    lua_State* anchorThread = lua_newthread(state);
+    if (lua_checkstack(anchorThread, size + 1) == 0) throw std::bad_alloc();
+    lua_settop(anchorThread, size);
+    lua_rawsetp(state, -2, anchorThread);
     lua_pop(state, 1);
-    return shelf;
+    return anchorThread;
 }
 
 void recycle(Store& store, Cell& cell) noexcept {
-    if (store.isDirect) {
-        detail::frameOf(cell.shelf)[cell.index].tag = detail::Tag::False;
+    if (store.knowsLayout) {
+        detail::frameOf(cell.anchorThread)[cell.index].tag = detail::Tag::False;
     } else {
-        lua_pushnil(cell.shelf);
-        lua_replace(cell.shelf, cell.index);
+        lua_pushnil(cell.anchorThread);
+        lua_replace(cell.anchorThread, cell.index);
     }
     cell.next = std::exchange(store.spare, &cell);
 }
@@ -74,15 +75,15 @@ void deleteCells(Cell* cell) noexcept {
     while (cell) delete std::exchange(cell, cell->next);
 }
 
-/// Runs at shutdown. From then on every handle of the state is empty.
+/// Runs at shutdown: empties every handle of the state, and returns the store to the idle list.
 void detachStore(void* erased) noexcept {
     Store& store = *static_cast<Store*>(erased);
-    if (const auto lent = std::exchange(store.lent, {}).lock()) detail::revokeAll(*lent);
+    if (const auto lent = std::exchange(store.hostLoans, {}).lock()) detail::revokeAll(*lent);
     {
         const std::scoped_lock lock(store.mutex);
         ++store.generation;
-        if (lifecycle::LiveSession* session = store.session.exchange(nullptr)) session->lock.setHolderNote(nullptr);
-        store.holder = std::thread::id();
+        if (lifecycle::LiveSession* session = store.session.exchange(nullptr)) session->lock.setHolderCache(nullptr);
+        store.lockHolder = std::thread::id();
         store.mainState = nullptr;
         store.sharedSession.reset();
     }
@@ -101,31 +102,31 @@ Store& takeStore() {
 }
 
 void attachStore(lifecycle::LiveSession& session) {
-    lua_State* keyShelf = nullptr;
+    lua_State* keyThread = nullptr;
     detail::World* world = nullptr;
-    prepareQuietly(session.mainState(), [&](lua_State* inner) {
+    runWithoutCollector(session.mainState(), [&](lua_State* inner) {
         detail::inspectLayout(inner);
         world = &detail::World::open(inner);
-        detail::prepareLending(inner, *world);
-        keyShelf = makeShelf(inner, session, Store::keyCount);
+        detail::prepareHostLoans(inner, *world);
+        keyThread = makeAnchorThread(inner, session, Store::keyCount);
         detail::pushNewTable(inner, "v", Store::loanCount);
-        lua_xmove(inner, keyShelf, 1);
+        lua_xmove(inner, keyThread, 1);
     });
     Store& store = takeStore();
     std::shared_ptr<void> attached(&store, detachStore);
-    store.isDirect = detail::layoutIsKnown;
-    store.shelfSize = store.shelfUsed = 0;
+    store.knowsLayout = detail::layoutIsKnown;
+    store.slotCount = store.slotsUsed = 0;
     store.keys = {};
     store.loans = {};
-    store.keyShelf = keyShelf;
+    store.keyThread = keyThread;
     store.errorHandler = nullptr;
     store.callDepth = 0;
-    store.lent = world->lent;
+    store.hostLoans = world->hostLoans;
     const std::scoped_lock lock(store.mutex);
     store.sharedSession = session.weak_from_this();
     store.mainState = session.mainState();
     store.session = &session;
-    session.lock.setHolderNote(&store.holder);
+    session.lock.setHolderCache(&store.lockHolder);
     session.hostValues = std::move(attached);
 }
 
@@ -142,24 +143,25 @@ entries::Id enterSession(lifecycle::LiveSession* session) {
 bool Store::confirmHeld() noexcept {
     const lifecycle::LiveSession* current = session;
     if (!current || !entries::confirmHeld(*current)) return false;
-    // The session may have shut down before this thread entered it, and the store have passed to another.
+    // The session may have shut down meanwhile, and another state may have taken over the store.
     if (current != session) return false;
-    if (current->lock.isBuiltIn()) holder.store(std::this_thread::get_id(), std::memory_order_relaxed);
+    if (current->lock.isBuiltIn()) lockHolder.store(std::this_thread::get_id(), std::memory_order_relaxed);
     return true;
 }
 
 void Store::addSpareCell(lua_State* state) {
-    if (shelfUsed == shelfSize) {
-        const int size = std::clamp(2 * shelfSize, firstShelfSize, largestShelfSize);
-        prepareQuietly(state, [&](lua_State* inner) { shelf = makeShelf(inner, *session.load(), size); });
-        shelfSize = size;
-        shelfUsed = 0;
+    if (slotsUsed == slotCount) {
+        const int size = std::clamp(2 * slotCount, minSlotCount, maxSlotCount);
+        runWithoutCollector(state,
+                            [&](lua_State* inner) { anchorThread = makeAnchorThread(inner, *session.load(), size); });
+        slotCount = size;
+        slotsUsed = 0;
     }
     auto* cell = new Cell;
     cell->store = this;
     cell->generation = generation;
-    cell->shelf = shelf;
-    cell->index = ++shelfUsed;
+    cell->anchorThread = anchorThread;
+    cell->index = ++slotsUsed;
     cell->next = std::exchange(spare, cell);
 }
 
@@ -169,7 +171,7 @@ void Store::sweep() noexcept {
         if (cell->generation == generation) {
             recycle(*this, *cell);
         } else {
-            delete cell;  // Its thread was retiring it while an earlier state shut down.
+            delete cell;  // The cell was retired while an earlier state of this store was shutting down.
         }
     }
 }
@@ -199,7 +201,7 @@ entries::Id enterAnew(StateRef state) {
     return enterSession(session.get());
 }
 
-void leaveQuietly(entries::Id entry) noexcept {
+void leaveWithoutDelivery(entries::Id entry) noexcept {
     entries::beginCallback();
     entries::leave(entry);
     entries::endCallback();
@@ -216,7 +218,7 @@ StateRef stateOf(lua_State* state) {
     const struct Entered {
         entries::Id entry;
         ~Entered() {
-            if (entry != 0) leaveQuietly(entry);
+            if (entry != 0) leaveWithoutDelivery(entry);
         }
     } entered{entries::confirmHeld(session) ? 0 : enterSession(&session)};
     if (session.isShutDown()) throwShutDown();

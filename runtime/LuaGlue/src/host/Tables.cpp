@@ -1,4 +1,4 @@
-// Reading and writing tables. Only what can allocate or run a metamethod pays for a protected call.
+// Reads and writes tables. A protected call is used only where an access may allocate or run a metamethod.
 
 #include <LuaGlue/Values/Conversions.hpp>
 
@@ -16,13 +16,14 @@ void requireTable(const Object& value) {
     if (value.content().type != Type::Table) fail("expected table, got %s", nameOf(value.content().type));
 }
 
-/// The entry of a recent key, for a thread that holds the VM already, or null. Its value may be a kind of nil.
+/// The fast path of a lookup: the table's hash entry for a cached string key, whose value may be nil. Returns null if
+/// there is none, or this thread does not already hold the VM.
 LUAGLUE_INLINE detail::Node* findEntry(const Object& table, const Input& key) noexcept {
     const Content& content = table.content();
     if (key.kind != Input::Kind::Text || content.type != Type::Table) return nullptr;
     Store& store = storeOf(content.state);
     if (!store.isHeld() || !content.state.isLive()) return nullptr;
-    const detail::ShortString* text = findKey(store, key);  // Only a direct store has recent keys.
+    const detail::ShortString* text = findKey(store, key);  // Keys are cached only if Lua's layout is known.
     if (!text) return nullptr;
     const auto* layout = static_cast<const detail::Table*>(static_cast<const Cell*>(content.cell)->value.object);
     return const_cast<detail::Node*>(layout->find(*text));
@@ -30,7 +31,7 @@ LUAGLUE_INLINE detail::Node* findEntry(const Object& table, const Input& key) no
 
 bool isNumber(detail::Tag tag) noexcept { return tag == detail::Tag::Integer || tag == detail::Tag::Float; }
 
-/// Pushes `parent` and `key`, once it is clear that the one can be indexed.
+/// Pushes `parent` and `key`. Throws if `parent` is nil, or if raw access is requested and it is not a table.
 void pushField(Operation& operation, const Object& parent, const Input& key, Access access) {
     const Type type = parent.content().type;
     if (type == Type::Nil || (access == Access::Raw && type != Type::Table)) {
@@ -129,7 +130,7 @@ void setField(const Object& parent, const Input& key, const Input& value, Access
     const bool isInteger = value.kind == Input::Kind::Integer;
     detail::Node* entry = isInteger || value.kind == Input::Kind::Number ? findEntry(parent, key) : nullptr;
     if (!entry || !isNumber(entry->tag)) return storeField(parent, key, value, access);
-    // One number replaces another, which the collector need not hear of.
+    // Replacing a number with a number needs no write barrier.
     entry->tag = isInteger ? detail::Tag::Integer : detail::Tag::Float;
     std::memcpy(&entry->integer, &value.integer, sizeof entry->integer);
 }
@@ -176,7 +177,8 @@ bool advance(const Object& table, Object& key, Object& value) {
         operation.reserve();
         operation.push(table);
         operation.push(key);
-        // lua_next raises only for a key that the table does not have, which the loop's body may have removed.
+        // lua_next raises an error only for a key that is not in the table, which the loop's body may have removed.
+        // Only that case needs a protected call.
         bool isSafe = !key.valid();
         if (!isSafe) {
             isSafe = lua_rawget(state, -2) != LUA_TNIL;
@@ -208,7 +210,7 @@ Object metatableOf(const Object& value) {
 
 void setMetatableOf(const Object& value, const Object& metatable) {
     perform(value, [&](Operation& operation) {
-        // The metatable of any other value is that of its whole type, and a bound object is known by its metatable.
+        // Other types share one metatable for the whole type, and LuaGlue identifies a bound object by its metatable.
         operation.reserve();
         operation.push(value);
         const Type type = value.content().type;

@@ -2,7 +2,7 @@
 
 #include <LuaGlue/Values/Codecs.hpp>
 
-#include "objects/Lending.hpp"
+#include "objects/HostLoans.hpp"
 
 namespace lua_glue {
 
@@ -36,7 +36,7 @@ const NamedType* findGenerated(detail::World& world, TypeId key) {
 }
 
 const detail::Class* findClass(detail::World& world, TypeId key) {
-    // The id of most classes is their key, since a header spells most names as the compiler does.
+    // For most classes the id equals the key, since headers spell most names as the compiler does.
     if (const detail::Class* type = world.findClass(key)) return type;
     const NamedType* generated = findGenerated(world, key);
     return generated ? world.findClass(generated->id) : nullptr;
@@ -53,21 +53,21 @@ const detail::Class& classOf(detail::World& world, const TypeInfo& type) {
 
 const detail::Class& classOf(lua_State* state, const TypeInfo& type) { return classOf(detail::World::of(state), type); }
 
-Match matchNative(lua_State* state, int index, const TypeInfo& type, Use use, Why* why) {
+Match matchNative(lua_State* state, int index, const TypeInfo& type, Passing passing, Why* why) {
     const detail::Class* found = findClass(detail::World::of(state), type.key);
     if (!found) return refuseUnbound(type, why);
-    switch (use) {
-        case Use::Copy:
+    switch (passing) {
+        case Passing::Copy:
             return detail::matchClass(state, index, found->id, false, why);
-        case Use::ShareToRead:
-        case Use::Share:
-            return detail::matchShared(state, index, found->id, use == Use::Share, why);
-        case Use::Take:
-        case Use::TakeExactly:
-            return detail::matchOwned(state, index, found->id, use == Use::TakeExactly, why);
+        case Passing::ShareToRead:
+        case Passing::Share:
+            return detail::matchShared(state, index, found->id, passing == Passing::Share, why);
+        case Passing::Take:
+        case Passing::TakeExactly:
+            return detail::matchOwned(state, index, found->id, passing == Passing::TakeExactly, why);
         default:
-            // No conversion will do, since nothing would keep its result.
-            if (detail::toObject(state, index, found->id, use == Use::Write, nullptr)) return Match::Exact;
+            // A converted temporary would dangle, so only a real object is accepted.
+            if (detail::toObject(state, index, found->id, passing == Passing::Write, nullptr)) return Match::Exact;
             return detail::matchClass(state, index, found->id, true, why);
     }
 }
@@ -89,9 +89,9 @@ void pushSharedObject(lua_State* state, const TypeInfo& type, const std::shared_
     const detail::Class& found = classOf(world, type);
     sharing.id = found.id;
     if (!found.isValue) return detail::pushShared(state, object, sharing);
-    // A bare value has no owner that could share it.
+    // A value class has no control block that could share it, so it becomes a loan with an attached owner.
     reserveStack(state, LUA_MINSTACK);
-    detail::pushLent(state, world, found, object.get(), sharing.readOnly);
+    detail::pushHostLoan(state, world, found, object.get(), sharing.readOnly);
     detail::attachOwner(*detail::resolve(state, -1).control, object);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Finds a state's classes and enums by the compiler's name for them.
+// Finds a state's bound classes and enums by their C++ type name.
 
 #include <LuaGlue/Values/Native.hpp>
 
@@ -15,11 +15,12 @@ namespace host {
 struct RegisteredClass;
 }
 
+/// The value API's index of the types of one world.
 struct detail::HostTypes {
-    /// The types of the first `indexedUnits` of the world's units, by key.
+    /// The types of generated modules by key. It covers the first `indexedUnits` of the world's units.
     std::unordered_map<TypeId, const NamedType*> generated;
     std::size_t indexedUnits = 0;
-    /// By the address of the class's table. The id of such a class is its key.
+    /// The classes registered at run time, by the address of their table. The id of such a class equals its key.
     std::unordered_map<const void*, std::shared_ptr<host::RegisteredClass>> registered;
     std::vector<std::pair<PointerResolver, OwnerResolver>> resolvers;
 
@@ -28,10 +29,11 @@ struct detail::HostTypes {
 
 namespace host {
 
-/// Null if no open module has the type.
+/// The generated class or enum with the given key, or null if no open module has it.
 const NamedType* findGenerated(detail::World& world, TypeId key);
+/// The generated or registered class with the given key, or null.
 const detail::Class* findClass(detail::World& world, TypeId key);
-/// Throws if the state does not know the class, or knows another one by that name.
+/// The class `type`. Throws if it is not bound, or the bound class of that name has another size.
 const detail::Class& classOf(detail::World& world, const TypeInfo& type);
 
 }  // namespace host

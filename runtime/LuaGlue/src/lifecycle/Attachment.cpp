@@ -28,7 +28,7 @@ int finalizeSentinel(lua_State* state) {
     return 0;
 }
 
-/// May raise. Null if the state has no sentinel and cannot be given one.
+/// Returns the state's sentinel, or null if there is none and a finalizer is running. May raise a Lua error.
 Sentinel* findOrCreateSentinel(lua_State* state) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &sentinelKey) == LUA_TUSERDATA) {
         return static_cast<Sentinel*>(lua_touserdata(state, -1));
@@ -41,7 +41,8 @@ Sentinel* findOrCreateSentinel(lua_State* state) {
     return sentinel;
 }
 
-/// The part of attach() that can raise. Takes the thread and the Restart flag; returns the sentinel, or nothing.
+/// The part of `attach` that can raise a Lua error. Takes the thread and the Restart flag, and returns the sentinel or
+/// nothing.
 int prepareState(lua_State* state) {
     Sentinel* sentinel = findOrCreateSentinel(state);
     if (sentinel == nullptr || sentinel->finalized) return 0;

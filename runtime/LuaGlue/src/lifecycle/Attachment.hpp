@@ -1,6 +1,7 @@
 #pragma once
 
-// What a session keeps inside its Lua state: the sentinel that notices lua_close, and the session table.
+// The values that a session keeps inside its Lua state: the sentinel, whose finalizer detects lua_close, and the
+// session table.
 
 #include <memory>
 
@@ -8,17 +9,17 @@
 
 namespace lua_glue::lifecycle {
 
-/// Whether a state that was shut down gets a new session.
+/// Whether `attach` starts a new session for a state that was shut down.
 enum class Restart : bool { No, Yes };
 
-/// Finds or starts the session of `thread`, and lists and anchors that thread. Null on failure. The caller holds the
-/// VM.
+/// Finds or starts the session of `thread`, adds the thread to the directory, and keeps it alive until shutdown.
+/// Returns null on failure. The caller must hold the VM.
 [[nodiscard]] std::shared_ptr<LiveSession> attach(lua_State* thread, Restart restart) noexcept;
 
 void pushSessionTable(lua_State* state) noexcept;
 void dropSessionTable(lua_State* state) noexcept;
 
-/// Null if the stack cannot grow.
+/// The main thread of the state that `thread` belongs to. Null if the stack cannot grow.
 [[nodiscard]] lua_State* mainStateOf(lua_State* thread) noexcept;
 
 }  // namespace lua_glue::lifecycle

@@ -11,7 +11,7 @@ namespace {
 struct Node {
     std::atomic<const lua_State*> thread{nullptr};
     std::atomic<Node*> next{nullptr};
-    /// Readers that may be looking at `session`.
+    /// How many threads may be reading `session`. `remove` waits for them.
     std::atomic<int> readers{0};
     LiveSession* session = nullptr;
 };
@@ -19,7 +19,7 @@ struct Node {
 // A prime, because Lua threads are often allocated at a fixed stride.
 constinit std::array<Node, 4093> chains{};
 
-// Not a std::mutex: on some platforms that has a destructor, and hosts close states from static destructors.
+// A spin lock, because std::mutex has a destructor on some platforms, and hosts close states from static destructors.
 constinit std::atomic_flag writing;
 
 class WriteGuard {

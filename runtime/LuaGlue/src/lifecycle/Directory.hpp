@@ -1,7 +1,7 @@
 #pragma once
 
-// The process-wide map from Lua threads to their sessions. A listed thread is alive: its session anchors it, and is
-// removed before the state closes.
+// The process-wide map from Lua threads to their sessions. Every thread in the map is alive: its session keeps it
+// alive, and removes it before the state closes.
 
 #include <memory>
 
@@ -9,10 +9,10 @@
 
 namespace lua_glue::lifecycle::directory {
 
-/// Takes no lock, allocates nothing and does not look behind `thread`. Null if it is not listed.
+/// The session of `thread`, or null. Takes no lock, allocates nothing, and does not dereference `thread`.
 [[nodiscard]] std::shared_ptr<LiveSession> find(const lua_State* thread) noexcept;
 
-/// `session` must stay alive until it is removed.
+/// Maps `thread` to `session`, which must stay alive until it is removed.
 void add(lua_State* thread, LiveSession& session);
 
 void remove(LiveSession& session) noexcept;

@@ -15,9 +15,9 @@ namespace {
 
 struct Entry {
     std::shared_ptr<LiveSession> session;
-    /// The lock that this entry holds; null while it is parked.
+    /// The lock that this entry holds. Null while the entry is parked.
     const HookGeneration* generation = nullptr;
-    const lua_State* named = nullptr;
+    const lua_State* givenState = nullptr;
     Id id = 0;
     Blocking blocking = Blocking::Yes;
     EndedBy endedBy = EndedBy::Owner;
@@ -53,7 +53,8 @@ struct ThreadRecord {
     }
 };
 
-// Never destroyed: registering a thread's destructor allocates, which the audio thread must not.
+// The record is never destroyed, because registering a thread-local destructor allocates, which a real-time thread must
+// not do.
 ThreadRecord& thisThread() noexcept {
     alignas(ThreadRecord) thread_local std::array<std::byte, sizeof(ThreadRecord)> storage;
     thread_local ThreadRecord* record = nullptr;
@@ -63,7 +64,7 @@ ThreadRecord& thisThread() noexcept {
 
 }  // namespace
 
-Id enter(LiveSession& session, const lua_State* named, Blocking blocking, EndedBy endedBy) noexcept {
+Id enter(LiveSession& session, const lua_State* givenState, Blocking blocking, EndedBy endedBy) noexcept {
     ThreadRecord& thread = thisThread();
     if (thread.depth == maxEntryDepth || session.isShutDown()) return 0;
 
@@ -74,7 +75,7 @@ Id enter(LiveSession& session, const lua_State* named, Blocking blocking, EndedB
         return 0;
     }
     thread.slots[thread.depth++] = {
-        session.weak_from_this().lock(), generation, named, ++thread.lastId, blocking, endedBy};
+        session.weak_from_this().lock(), generation, givenState, ++thread.lastId, blocking, endedBy};
     return thread.lastId;
 }
 
@@ -84,12 +85,12 @@ void leave(Id id) noexcept {
     if (Entry* entry = thread.withId(id)) thread.end(*entry);
 }
 
-Id newestForLeaveCall(const lua_State* named) noexcept {
-    const auto listed = directory::find(named);
+Id newestForLeaveCall(const lua_State* givenState) noexcept {
+    const auto listed = directory::find(givenState);
     const Entry* found = thisThread().newest([&](const Entry& entry) {
         if (entry.endedBy != EndedBy::LeaveCall || !entry.isHeld()) return false;
         const lua_State* mainState = entry.session->mainState();
-        return listed ? mainState == listed->mainState() : mainState == named || entry.named == named;
+        return listed ? mainState == listed->mainState() : mainState == givenState || entry.givenState == givenState;
     });
     return found != nullptr ? found->id : 0;
 }
@@ -132,7 +133,7 @@ LiveSession* sessionThatLeaves(const lua_State* mainState) noexcept {
         if (entry.session->mainState() == mainState && entry.session->leavesDuringWaits) {
             found = entry.session.get();
         } else if (found != nullptr) {
-            // Coming back while holding a VM that was entered later would reverse the host's lock order.
+            // Locking again while holding a VM that was entered later would reverse the host's lock order.
             return nullptr;
         }
     }
@@ -148,7 +149,7 @@ void park(LiveSession& session) noexcept {
 void unpark(LiveSession& session) noexcept {
     for (Entry& entry : thisThread().entries()) {
         if (entry.session.get() != &session || entry.generation != nullptr) continue;
-        // The caller returns into Lua whatever happens, so a refusal can only be waited out.
+        // The caller is about to return into Lua and cannot fail, so this retries until the host's hook succeeds.
         while ((entry.generation = session.lock.acquire(Blocking::Yes)) == nullptr) {
             std::this_thread::sleep_for(std::chrono::milliseconds(1));
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The calling thread's entries into VMs. Each one holds its session's lock once.
+// The calling thread's stack of entries. An entry is one hold of a session's recursive lock.
 
 #include <cstdint>
 
@@ -8,42 +8,47 @@
 
 namespace lua_glue::lifecycle::entries {
 
-/// Identifies an entry within its thread. Zero is no entry.
+/// Identifies an entry within its thread. Zero means no entry.
 using Id = std::uint64_t;
 
-/// Who ends an entry: LeaveState, or whoever has its Id.
+/// What ends an entry: a call of LeaveState, or the scope that has the entry's Id.
 enum class EndedBy : bool { LeaveCall, Owner };
 
-/// `named` is the Lua thread by which the host referred to the session. Zero if refused.
-[[nodiscard]] Id enter(LiveSession& session, const lua_State* named, Blocking blocking, EndedBy endedBy) noexcept;
+/// Takes the session's lock, and returns the new entry, or zero on failure. `givenState` is the Lua thread that the
+/// host passed, or null.
+[[nodiscard]] Id enter(LiveSession& session, const lua_State* givenState, Blocking blocking, EndedBy endedBy) noexcept;
 
 /// Delivers posted work, then ends the entry if it still exists.
 void leave(Id id) noexcept;
 
-/// The entry that LeaveState(named) ends. It may belong to a session that has shut down since.
-[[nodiscard]] Id newestForLeaveCall(const lua_State* named) noexcept;
+/// The entry that `LeaveState(givenState)` should end, or zero. Its session may have shut down since it was made.
+[[nodiscard]] Id newestForLeaveCall(const lua_State* givenState) noexcept;
 
-/// Ends every entry into a state that is closing.
+/// Ends all of this thread's entries into a state that is closing.
 void leaveAll(const lua_State* mainState) noexcept;
 
-/// Whether an entry of this thread is known to hold the VM.
+/// Whether this thread has an entry into `session` and is known to hold the VM still.
 [[nodiscard]] bool confirmHeld(const LiveSession& session) noexcept;
 
-/// Brackets a callback. Its native caller expects no other Lua code to run meanwhile.
+/// Bracket a callback. Posted work is not delivered in between, because the callback's native caller expects no other
+/// Lua code to run.
 void beginCallback() noexcept;
 void endCallback() noexcept;
 
-/// Whether this thread holds the VM, outside any callback, and has not promised never to wait.
+/// Whether this thread may run posted work or leave the VM: it holds the VM, is not in a callback, and has no
+/// non-blocking entry.
 [[nodiscard]] bool mayRunOtherWork(const LiveSession& session) noexcept;
 
-/// The session of a held entry into `mainState`, if it leaves during waits and is the innermost VM. Otherwise null.
+/// The session of `mainState`, if this thread holds its VM, entered no other VM afterwards, and may leave it during
+/// waits. Otherwise null.
 [[nodiscard]] LiveSession* sessionThatLeaves(const lua_State* mainState) noexcept;
 
-/// Releases the lock of each entry into the session, and takes it again.
+/// `park` releases the lock for each of this thread's entries into `session`, and `unpark` takes it again.
 void park(LiveSession& session) noexcept;
 void unpark(LiveSession& session) noexcept;
 
-/// Makes `generation` the session's lock, taking this thread's entries along. False, with no change, if it refuses.
+/// Makes `generation` the session's lock, and moves this thread's entries to it. If the new lock cannot be taken,
+/// changes nothing and returns false.
 [[nodiscard]] bool switchLock(LiveSession& session, HookGeneration& generation) noexcept;
 
 }  // namespace lua_glue::lifecycle::entries

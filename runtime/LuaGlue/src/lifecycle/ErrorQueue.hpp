@@ -8,14 +8,17 @@
 
 namespace lua_glue::lifecycle {
 
-/// A bounded queue of messages for any number of writers and readers. No operation blocks or allocates.
+/// The deferred error queue: a bounded ring of messages for any number of writers and readers. No operation blocks or
+/// allocates.
 class ErrorQueue {
 public:
     ErrorQueue() noexcept;
 
+    /// Adds "label: message", truncated to fit. If the queue is full, drops it and records the overflow.
     void push(std::string_view label, std::string_view message) noexcept;
 
-    /// Writes the oldest message, or else one notice of those that found the queue full. `buffer` is not empty.
+    /// Moves the oldest message to `buffer`, which must not be empty. Once the queue is drained, gives one notice if
+    /// messages were dropped. Returns false if there is nothing to take.
     bool take(std::span<char> buffer) noexcept;
 
 private:
@@ -23,12 +26,13 @@ private:
     static constexpr std::size_t messageSize = 512;
 
     struct Slot {
-        /// The position that may use this slot next: p for the writer of p, p + 1 for its reader.
+        /// Whose turn it is to use the slot: `p` for the writer at position `p`, and `p + 1` for the reader there.
         std::atomic<std::size_t> turn;
         std::array<char, messageSize> text;
     };
 
-    /// Advances `cursor` past a slot whose turn is `offset` ahead of it. Null if the queue is full or empty.
+    /// Claims the slot at `cursor` and advances the cursor. `offset` is 0 for a writer and 1 for a reader. Returns null
+    /// if the queue is full or empty.
     Slot* claim(std::atomic<std::size_t>& cursor, std::size_t offset) noexcept;
 
     std::array<Slot, capacity> slots_;

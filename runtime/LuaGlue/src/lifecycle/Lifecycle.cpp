@@ -32,7 +32,7 @@ int AdoptState(lua_State* state) noexcept {
     const auto session = attach(mainState, Restart::Yes);
     if (!session || hostKnowsUs) return status(session != nullptr);
 
-    // Nobody keeps this entry's Id, so it lasts until the state closes.
+    // The entry's Id is discarded, so the entry lasts until the state closes.
     if (entries::enter(*session, mainState, Blocking::Yes, EndedBy::Owner) == 0) {
         session->shutDown();
         return status(false);

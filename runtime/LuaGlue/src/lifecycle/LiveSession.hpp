@@ -12,12 +12,12 @@
 
 namespace lua_glue::lifecycle {
 
-/// The data behind every Session, kept out of the public header.
+/// The implementation of Session, whose data is kept out of the public header.
 class LiveSession final : public Session, public std::enable_shared_from_this<LiveSession> {
 public:
     explicit LiveSession(lua_State* mainState) noexcept : Session(mainState), lock(mainState) {}
 
-    /// Refuses new work, delivers what is queued and runs the quiesce handlers. Only the first call does anything.
+    /// Refuses new posted work, delivers what is queued, and runs the quiesce handlers. Later calls do nothing.
     void quiesce() noexcept;
 
     /// Quiesces, then stops the session while holding the VM.
@@ -29,13 +29,13 @@ public:
     VmLock lock;
     ErrorQueue errors;
     std::atomic<bool> leavesDuringWaits{false};
-    /// A thread has left the VM in the middle of a C function.
+    /// Whether a thread has left the VM in the middle of a C function.
     std::atomic<bool> hasParkedThread{false};
-    /// The state is gone, and its addresses may belong to another.
+    /// Whether lua_close has run, after which another state may reuse this one's addresses.
     std::atomic<bool> closed{false};
-    /// The Lua threads that lead here. Guarded by the directory.
+    /// The Lua threads that the directory maps to this session. Guarded by the directory's lock.
     std::vector<lua_State*> knownThreads;
-    /// What the value API keeps for this session, which is dropped at shutdown. Guarded by the VM.
+    /// The value API's Store for this session, which is released at shutdown. Guarded by the VM.
     std::shared_ptr<void> hostValues;
 
 private:
@@ -49,7 +49,7 @@ private:
     std::atomic<bool> shutDown_{false};
     std::atomic<bool> hasPosted_{false};
 
-    /// Guards the members below. Never held while foreign code runs.
+    /// Guards the members below. It is never held while posted work or a handler runs.
     std::mutex workMutex_;
     bool quiesced_ = false;
     std::vector<Work> posted_;

@@ -60,7 +60,8 @@ void Session::deliverPosted() noexcept {
 
     const auto keepAlive = self.weak_from_this().lock();
     entries::beginCallback();
-    // Work that is posted meanwhile waits for the next delivery, so a busy producer cannot hold this thread forever.
+    // Work that is posted meanwhile waits for the next delivery, so a busy producer cannot keep this thread here
+    // forever.
     for (const auto& work : self.takePosted()) {
         if (!isShutDown()) self.runDeferringErrors("posted work", work);
     }
@@ -99,17 +100,17 @@ void LiveSession::shutDown() noexcept {
     quiesce();
     {
         const VmGuard guard(lock);
-        // First, so that a thread that is refused entry finds its handles empty already.
+        // The store is released first, so a thread that fails to enter finds its handles already empty.
         hostValues.reset();
         const bool wasRunning = !shutDown_.exchange(true);
         if (wasRunning && guard.held()) dropSessionTable(mainState());
         directory::remove(*this);
     }
-    // Undelivered work may own this session.
+    // Drops undelivered work, which may hold a std::shared_ptr to this session.
     takePosted();
 }
 
-// Takes no lock. Whoever calls lua_close has the VM already, and the context of the host's hooks may be gone.
+// Takes no lock: the caller of lua_close already holds the VM, and the context of the host's hooks may be destroyed.
 void LiveSession::close() noexcept {
     hostValues.reset();
     shutDown_ = true;

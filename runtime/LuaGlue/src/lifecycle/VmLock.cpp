@@ -34,13 +34,13 @@ bool VmLock::acquire(const HookGeneration& generation, Blocking blocking) const 
 }
 
 void VmLock::release(const HookGeneration& generation) const noexcept {
-    if (auto* note = holderNote_.load(std::memory_order_relaxed)) note->store({}, std::memory_order_relaxed);
+    if (auto* cache = holderCache_.load(std::memory_order_relaxed)) cache->store({}, std::memory_order_relaxed);
     generation.hooks.leave(mainState_, generation.hooks.context);
 }
 
 bool VmLock::confirmsOwnership(const HookGeneration& generation) const noexcept {
     if (&generation != current_) return false;
-    // A host can unlock its own lock behind our back, but not ours.
+    // A host can release its own lock without telling LuaGlue, but not the built-in one.
     if (&generation == &builtIn_) return true;
     const StateOwnsExecutionHook owns = generation.owns;
     return owns != nullptr && owns(mainState_, generation.hooks.context) != 0;

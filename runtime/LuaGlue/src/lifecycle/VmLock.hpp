@@ -18,7 +18,7 @@ struct Hooks {
     void* context;
 };
 
-/// One installation of hooks. It lives as long as its VmLock, so its address identifies it.
+/// One installed set of hooks. It lives as long as its VmLock, so its address identifies it.
 struct HookGeneration {
     explicit HookGeneration(const Hooks& installed) noexcept : hooks(installed) {}
 
@@ -26,29 +26,31 @@ struct HookGeneration {
     std::atomic<StateOwnsExecutionHook> owns{nullptr};
 };
 
-/// The recursive lock of one VM: the host's hooks, or a mutex of its own.
+/// The recursive lock of one VM: either the host's hooks or a built-in mutex.
 class VmLock {
 public:
     explicit VmLock(lua_State* mainState) noexcept;
 
-    /// Takes the current generation's lock, even if the hooks are replaced meanwhile. Null if refused.
+    /// Takes the current lock, and retries if the hooks are replaced meanwhile. Returns the generation that it took, or
+    /// null on failure.
     [[nodiscard]] HookGeneration* acquire(Blocking blocking) noexcept;
     [[nodiscard]] bool acquire(const HookGeneration& generation, Blocking blocking) const noexcept;
     void release(const HookGeneration& generation) const noexcept;
 
-    /// Whether this thread, which once acquired `generation`, is known to hold the VM still.
+    /// Whether this thread, which acquired `generation` earlier, is known to hold the VM still.
     [[nodiscard]] bool confirmsOwnership(const HookGeneration& generation) const noexcept;
 
-    /// A generation to install: a new one, or the built-in one for null hooks.
+    /// Creates a generation for `hooks`, to be installed later. Null hooks give the built-in generation.
     [[nodiscard]] HookGeneration& prepare(const Hooks& hooks);
     void install(HookGeneration& generation) noexcept { current_ = &generation; }
 
     [[nodiscard]] bool isBuiltIn() const noexcept { return current_ == &builtIn_; }
 
-    /// Names a variable, or none, in which a thread may note that it holds the built-in lock. Each release clears it.
-    void setHolderNote(std::atomic<std::thread::id>* note) noexcept { holderNote_ = note; }
+    /// Registers a variable in which a thread may cache that it holds the built-in lock. Every release clears the
+    /// variable. Null unregisters it.
+    void setHolderCache(std::atomic<std::thread::id>* cache) noexcept { holderCache_ = cache; }
 
-    /// False if the built-in lock is in use.
+    /// Sets the StateOwnsExecutionHook of the current hooks. Returns false if the built-in lock is in use.
     bool setOwnershipProbe(StateOwnsExecutionHook owns) noexcept;
 
 private:
@@ -56,7 +58,7 @@ private:
     std::recursive_mutex builtInMutex_;
     HookGeneration builtIn_;
     std::atomic<HookGeneration*> current_{&builtIn_};
-    std::atomic<std::atomic<std::thread::id>*> holderNote_{nullptr};
+    std::atomic<std::atomic<std::thread::id>*> holderCache_{nullptr};
 
     std::mutex generationsMutex_;
     std::forward_list<HookGeneration> generations_;

@@ -12,9 +12,10 @@ WaitScope::WaitScope(lua_State* state) noexcept {
     LiveSession* session = entries::sessionThatLeaves(mainStateOf(state));
     if (session == nullptr || !entries::mayRunOtherWork(*session) || detail::isRunningFinalizer(state)) return;
 
-    // Whoever enters next stacks its calls on top of ours. Were it to park too, we could resume beneath its frames.
+    // The next thread to enter puts its calls on top of this one's Lua frames. If it parked too, this thread could
+    // resume beneath those frames, so only one thread parks at a time.
     if (session->hasParkedThread) return;
-    // It also expects the free stack slots that Lua promises to every caller.
+    // That thread also expects the free stack slots that Lua guarantees to every C function.
     if (lua_checkstack(session->mainState(), LUA_MINSTACK) == 0) return;
 
     session->deliverPosted();

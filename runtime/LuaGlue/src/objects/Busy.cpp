@@ -25,12 +25,12 @@ BusyScope*& BusyScope::innermost() noexcept {
 }
 
 BusyScope::BusyScope(lua_State* state, int count) : world_(World::of(state)) {
-    ++world_.walks;
+    ++world_.traversal;
     try {
         for (int index = 1; index <= count; ++index) {
             const Resolved argument = resolve(state, index);
             if (!argument.control) continue;
-            open_.add(*static_cast<Handle*>(argument.block), argument.reference() != nullptr);
+            open_.add(*static_cast<Handle*>(argument.memory), argument.reference() != nullptr);
             hold(argument.control);
         }
     } catch (...) {
@@ -46,16 +46,16 @@ BusyScope::BusyScope(lua_State* state, int count) : world_(World::of(state)) {
 }
 
 void BusyScope::add(Control* control) {
-    ++world_.walks;
+    ++world_.traversal;
     hold(control);
     if (control && !control->links.empty()) deferLinks();
 }
 
 void BusyScope::hold(Control* control) {
-    if (!control || control == world_.statics || control->visit == world_.walks) return;
+    if (!control || control == world_.statics || control->lastTraversal == world_.traversal) return;
     if (held_.empty()) held_.reserve(8);
     held_.push_back(control);
-    control->visit = world_.walks;
+    control->lastTraversal = world_.traversal;
     ++control->uses;
     ++control->calls;
     if (allowsChanges_) return;
@@ -66,15 +66,15 @@ void BusyScope::hold(Control* control) {
 void BusyScope::deferLinks() noexcept {
     if (inPending.isListed()) return;
     world_.pendingScopes.add(*this);
-    while (Control* control = world_.shortcuts.first()) {
-        world_.shortcuts.remove(*control);
-        control->flags |= Control::Linked;
+    while (Control* control = world_.fastPathTargets.first()) {
+        world_.fastPathTargets.remove(*control);
+        control->flags |= Control::MayBeBusy;
     }
 }
 
 bool BusyScope::followOwnLinks() noexcept {
-    ++world_.walks;
-    for (Control* control : held_) control->visit = world_.walks;
+    ++world_.traversal;
+    for (Control* control : held_) control->lastTraversal = world_.traversal;
     try {
         for (; followedCount_ < held_.size(); ++followedCount_) {
             for (const auto& [key, link] : held_[followedCount_]->links) hold(link.target);
@@ -93,11 +93,11 @@ bool BusyScope::followLinks(World& world) noexcept {
     return true;
 }
 
-void BusyScope::allowShortcuts(Control& control) noexcept {
+void BusyScope::allowFastPath(Control& control) noexcept {
     World& world = *control.world;
-    if ((control.flags & Control::Linked) == 0 || world.pendingScopes.first()) return;
-    control.flags &= ~Control::Linked;
-    if (control.holders != 0 && !control.inShortcuts.isListed()) world.shortcuts.add(control);
+    if ((control.flags & Control::MayBeBusy) == 0 || world.pendingScopes.first()) return;
+    control.flags &= ~Control::MayBeBusy;
+    if (control.holders != 0 && !control.inFastPathTargets.isListed()) world.fastPathTargets.add(control);
 }
 
 void BusyScope::beforeRelinking(Control& holder, Control* dropped) noexcept {
@@ -105,7 +105,7 @@ void BusyScope::beforeRelinking(Control& holder, Control* dropped) noexcept {
     World& world = *holder.world;
     BusyScope* scope = world.pendingScopes.first();
     bool isKept = true;
-    // The call that changes the link of its own argument needs only the old target, however much else is linked.
+    // A call that relinks its own argument only needs to hold the old target, which avoids following all other links.
     if (scope && holder.busy == 1 &&
         std::find(scope->held_.begin(), scope->held_.end(), &holder) != scope->held_.end()) {
         try {
@@ -116,10 +116,11 @@ void BusyScope::beforeRelinking(Control& holder, Control* dropped) noexcept {
         scope = world.pendingScopes.after(*scope);
     }
     while (scope) isKept = std::exchange(scope, world.pendingScopes.after(*scope))->followOwnLinks() && isKept;
-    if (!isKept && dropped) ++dropped->uses;  // Better kept until the state closes than dangling.
+    // Out of memory: keep the target until the state closes, so nothing dangles.
+    if (!isKept && dropped) ++dropped->uses;
 }
 
-void BusyScope::freeLinks() noexcept {
+void BusyScope::unmarkLinked() noexcept {
     if (inPending.isListed() && !followOwnLinks()) return;
     while (busyCount_ > argumentCount_) --held_[--busyCount_]->busy;
 }
@@ -132,15 +133,15 @@ void BusyScope::allowChanges() noexcept {
 
 void BusyScope::endReferences() const noexcept {
     for (Control* control : std::span(held_).first(changedCount_)) {
-        if (control->changer == this) control->nextGeneration(nullptr);
+        if (control->mutatingCall == this) control->nextGeneration(nullptr);
     }
 }
 
-void BusyScope::changes(Control& control) {
-    if (control.changer || &control == world_.statics) return;
+void BusyScope::markMutated(Control& control) {
+    if (control.mutatingCall || &control == world_.statics) return;
     if (std::find(held_.begin(), held_.end(), &control) == held_.end()) add(&control);
     changedCount_ = held_.size();
-    control.changer = this;
+    control.mutatingCall = this;
 }
 
 void BusyScope::releaseAll() noexcept {
@@ -148,8 +149,8 @@ void BusyScope::releaseAll() noexcept {
     open_.releaseAll();
     while (busyCount_ != 0) --held_[--busyCount_]->busy;
     for (Control* control : std::exchange(held_, {})) {
-        if (control->changer == this) {
-            control->changer = nullptr;
+        if (control->mutatingCall == this) {
+            control->mutatingCall = nullptr;
             if (allowsChanges_) control->nextGeneration(nullptr);
         }
         --control->calls;

@@ -1,11 +1,11 @@
 #pragma once
 
-// The objects of a call that has not returned, and all that they link to, are busy.
+// Marks objects busy while a call uses them. The arguments of a running call are busy, and so is every object that they
+// link to, directly or indirectly.
 //
-// Most such calls end with nobody having asked about the linked objects, so a scope marks only its own objects at
-// first, and is then "pending". Its links are followed when the answer matters: when another call would change an
-// object that has holders, or would change links. Meanwhile `Control::Linked` keeps objects that have holders off the
-// shortcuts.
+// Following the links of every call would be slow, and the result is seldom needed. So a scope first marks only its own
+// arguments, and is "pending". Its links are followed only when another call wants to modify an object that has
+// holders, or to change a link. Until then, `Control::MayBeBusy` keeps objects with holders off the fast path.
 
 #include "objects/Control.hpp"
 
@@ -13,7 +13,8 @@
 
 namespace lua_glue::detail {
 
-/// Defers closing the handles of a call's arguments, which the call's stack keeps.
+/// Keeps the handles of a call's arguments open: closing one is deferred until the call returns. The call's Lua stack
+/// keeps the userdata alive.
 class OpenHandles {
 public:
     OpenHandles() = default;  // NOLINT(*-member-init): the array is written before it is read
@@ -27,7 +28,7 @@ public:
         if (Lease* lease = isReference ? static_cast<Reference&>(handle).lease : nullptr) ++lease->calls;
     }
 
-    /// May destroy objects.
+    /// Completes the deferred closes, which may destroy objects.
     void releaseAll() noexcept {
         while (count_ != 0) {
             const auto [handle, isReference] = handles_[--count_];
@@ -49,51 +50,53 @@ private:
     std::size_t count_ = 0;
 };
 
+/// Keeps the objects of one running call alive and busy.
 class BusyScope {
 public:
-    /// Holds the objects among the first `count` values on the stack, and keeps their handles open.
+    /// Holds the objects among the first `count` values on the stack, marks them busy, and keeps their handles open.
     BusyScope(lua_State* state, int count);
     BusyScope(const BusyScope&) = delete;
     BusyScope& operator=(const BusyScope&) = delete;
     ~BusyScope() { releaseAll(); }
 
-    /// The innermost scope on this thread, unless a callback has been entered since.
+    /// The innermost scope on this thread. Null inside a callback that has not made a guarded call of its own.
     static BusyScope*& innermost() noexcept;
 
     [[nodiscard]] World& world() const noexcept { return world_; }
-    /// Without what those objects link to, unless `followLinks` has been called.
+    /// The objects that the scope holds. Linked objects are included only after `followLinks`.
     [[nodiscard]] const std::vector<Control*>& held() const noexcept { return held_; }
 
-    /// Treats an object inside an argument like the arguments themselves.
+    /// Holds one more object as if it were an argument, such as an element of a table argument. Accepts null.
     void add(Control* control);
 
-    /// Keeps what the arguments link to alive, but no longer busy.
-    void freeLinks() noexcept;
+    /// Clears the busy mark of the objects that the arguments link to, but keeps them alive.
+    void unmarkLinked() noexcept;
 
-    /// Says that the call may free what `control` manages, so that no other call hands out a reference into that.
-    void changes(Control& control);
+    /// Records that the call may free memory that `control` owns, so that nested calls return no references into it.
+    void markMutated(Control& control);
 
-    /// Keeps all its objects alive, but none of them busy. Other calls may then hand out references into what this one
-    /// changes, and those last until it goes on.
+    /// Clears the busy mark of all held objects, but keeps them alive. Callbacks may then get references into an object
+    /// that this call modifies; those are valid until the callback returns.
     void allowChanges() noexcept;
     [[nodiscard]] bool allowsChanges() const noexcept { return allowsChanges_; }
-    /// Ends those references.
+    /// Invalidates the volatile references into every object that this scope has marked as mutated.
     void endReferences() const noexcept;
 
-    /// Makes `Control::busy` exact for every object. Returns false if there was no memory for that.
+    /// Follows the links of all pending scopes, which makes `Control::busy` exact for every object. Returns false if
+    /// memory ran out.
     static bool followLinks(World& world) noexcept;
 
-    /// Lets `control` take shortcuts until the next scope is pending.
-    static void allowShortcuts(Control& control) noexcept;
+    /// Clears `Control::MayBeBusy` if no scope is pending, so calls on the object can take the fast path until one is.
+    static void allowFastPath(Control& control) noexcept;
 
-    /// To be called before `holder` gains a link, or loses the one to `dropped`: a scope holds what its objects linked
-    /// to when it began.
+    /// Call this before `holder` gains a link, or loses its link to `dropped`. Pending scopes follow their links first,
+    /// because a scope must hold the objects that were linked when it began.
     static void beforeRelinking(Control& holder, Control* dropped) noexcept;
 
     ListHook<BusyScope> inPending;
 
 protected:
-    /// May destroy objects.
+    /// Releases the held objects, which may destroy them.
     void releaseAll() noexcept;
 
 private:
@@ -104,11 +107,11 @@ private:
     World& world_;
     OpenHandles open_;
     std::vector<Control*> held_;
-    /// Each of these counts a run at the start of `held_`.
+    /// The four counts are lengths of prefixes of `held_`.
     std::size_t argumentCount_ = 0;
     std::size_t busyCount_ = 0;
     std::size_t followedCount_ = 0;
-    std::size_t changedCount_ = 0;  ///< All that have this scope as their changer are in it.
+    std::size_t changedCount_ = 0;  ///< This prefix includes every object whose `mutatingCall` is this scope.
     bool allowsChanges_ = false;
 };
 

@@ -14,7 +14,7 @@ bool isA(const Class& type, TypeId id) noexcept {
            std::any_of(type.bases.begin(), type.bases.end(), [id](auto& base) { return base.id == id; });
 }
 
-/// The class, among `type` and its bases, that rules name as destroyed; or null.
+/// The first of `type` and its bases that has a `destroys` rule, or null.
 const Class* childClassOf(const World& world, const Class& type) {
     if (type.ownedBy != 0) return &type;
     for (const Base& base : type.bases) {
@@ -23,14 +23,16 @@ const Class* childClassOf(const World& world, const Class& type) {
     return nullptr;
 }
 
+/// Finds the parent of a new object of the class `child` from the call's arguments. Returns null if none leads to it.
 Control* findParent(lua_State* state, World& world, int count, const Class& child) {
     const bool hasOwnerClass = child.ownedBy != child.id;
     for (int index = 1; index <= count; ++index) {
         const Resolved argument = resolve(state, index);
         if (!argument.control) continue;
-        // What is lent, by a callback or by the host, would be taken back without its children.
-        if (!argument.control->manager().type && argument.control != world.statics) return nullptr;
-        if (!hasOwnerClass) return &argument.control->manager();
+        // A loan from a callback or from the host cannot be a parent, because ending the loan would not close its
+        // children.
+        if (!argument.control->memoryOwner().type && argument.control != world.statics) return nullptr;
+        if (!hasOwnerClass) return &argument.control->memoryOwner();
         if (argument.as(child.ownedBy)) return argument.isMovable() ? nullptr : argument.control;
         for (Control* relative = argument.control; relative; relative = relative->parent) {
             if (relative->parent && isA(*relative->type, child.id)) return relative->parent;
@@ -40,7 +42,8 @@ Control* findParent(lua_State* state, World& world, int count, const Class& chil
     return hasOwnerClass ? nullptr : world.statics;
 }
 
-/// The children of other classes that the arguments after the first are or point at, such as the bodies of a joint.
+/// The children of other classes that the new child depends on, such as the bodies of a joint. They are the arguments
+/// after the first, or objects that those retain.
 std::vector<Control*> findSources(lua_State* state, int count, const Class& child) {
     std::vector<Control*> sources;
     const auto consider = [&](Control* control) {
@@ -50,7 +53,8 @@ std::vector<Control*> findSources(lua_State* state, int count, const Class& chil
         Control* argument = resolve(state, index).control;
         consider(argument);
         if (!argument || argument->parent) continue;
-        for (const auto& [key, link] : argument->links) consider(link.role == Link::Role::Uses ? link.target : nullptr);
+        for (const auto& [key, link] : argument->links)
+            consider(link.role == Link::Role::Retains ? link.target : nullptr);
     }
     return sources;
 }
@@ -61,16 +65,16 @@ std::string addLink(Control& holder, Control& target, Link::Role role) {
     return key;
 }
 
-/// Lists `first` and all that belongs to it through `Control::next`, as the blocks of the world's current walk.
+/// Chains `first` and all its descendants through `Control::next`, in a new traversal.
 void listDependents(Control& first) noexcept {
-    const std::uint64_t walk = first.visit = ++first.world->walks;
+    const std::uint64_t traversal = first.lastTraversal = ++first.world->traversal;
     Control* last = &first;
     first.next = nullptr;
     for (Control* control = &first; control; control = control->next) {
         for (const StoredLink* link = control->incoming.first(); link; link = control->incoming.after(*link)) {
             Control& holder = *link->holder;
             if (link->role != Link::Role::BelongsTo || !holder.parent) continue;
-            if (std::exchange(holder.visit, walk) == walk) continue;
+            if (std::exchange(holder.lastTraversal, traversal) == traversal) continue;
             holder.next = nullptr;
             last = last->next = &holder;
         }
@@ -87,9 +91,9 @@ bool pushChild(lua_State* state, int count, TypeId id, void* object, bool readOn
     if (!parent) return false;
 
     const Use use(parent);
-    const std::uint64_t generation = parent->manager().generation;
+    const std::uint64_t generation = parent->memoryOwner().generation;
     Handle& owner = pushEmptyOwner(state, world, id);
-    if ((parent->flags & Control::Closed) != 0 || parent->manager().generation != generation) {
+    if ((parent->flags & Control::Closed) != 0 || parent->memoryOwner().generation != generation) {
         fail("a finalizer has changed the owner of the result");
     }
     if (Control* known = world.findObject(object)) {
@@ -117,20 +121,21 @@ bool pushChild(lua_State* state, int count, TypeId id, void* object, bool readOn
     return true;
 }
 
-bool isPointedAt(Control& control, bool isSpared) noexcept {
+bool isRetainedFromOutside(Control& control, bool childrenOnly) noexcept {
     listDependents(control);
-    for (Control* doomed = isSpared ? control.next : &control; doomed; doomed = doomed->next) {
+    for (Control* doomed = childrenOnly ? control.next : &control; doomed; doomed = doomed->next) {
         for (const StoredLink* link = doomed->incoming.first(); link; link = doomed->incoming.after(*link)) {
-            // Pointers among the parts of one object are for its own C++ to keep valid.
-            if (link->role == Link::Role::Uses && &link->holder->manager() != &doomed->manager()) return true;
+            // A library keeps the pointers among the parts of one object valid itself.
+            if (link->role == Link::Role::Retains && &link->holder->memoryOwner() != &doomed->memoryOwner())
+                return true;
         }
     }
     return false;
 }
 
-void endChildren(lua_State* state, Control& control, bool isSpared) noexcept {
+void closeDestroyed(lua_State* state, Control& control, bool childrenOnly) noexcept {
     listDependents(control);
-    Control* next = isSpared ? control.next : &control;
+    Control* next = childrenOnly ? control.next : &control;
     for (Control* child = next; child; child = child->next) {
         ++child->uses;
         child->parent = nullptr;

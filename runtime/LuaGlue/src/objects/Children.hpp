@@ -1,21 +1,23 @@
 #pragma once
 
-// A child is an object that native code owns, of a class for which rules say which calls destroy it. It has a control
-// block and an owner of its own, so it outlasts calls on its parent and its siblings. The parent links to it and it to
-// the parent, so it stays one userdata, and each keeps the other.
+// A child is an object that native code owns, of a class for which rules name the functions that destroy it, such as a
+// body in a physics world. It has its own control block and owner userdata, so calls on its parent or siblings do not
+// invalidate it. Parent and child link to each other, so each keeps the other alive and the child keeps one userdata.
 
 #include "objects/Handles.hpp"
 
 namespace lua_glue::detail {
 
-/// Pushes a new child for the result of a call with `count` arguments. Returns false if its class has no children, or
-/// no argument leads to its parent. Throws; never raises.
+/// Pushes `object`, the result of a call with `count` arguments, as a new child. Returns false if no rule destroys
+/// objects of its class, or no argument leads to its parent. May throw; raises no Lua error.
 bool pushChild(lua_State* state, int count, TypeId id, void* object, bool readOnly);
 
-/// Whether an object outside their family points at what belongs to `control` or, unless it `isSpared`, at `control`.
-bool isPointedAt(Control& control, bool isSpared) noexcept;
+/// Whether an unrelated object retains `control` or one of its descendants. With `childrenOnly`, only the descendants
+/// are checked.
+bool isRetainedFromOutside(Control& control, bool childrenOnly) noexcept;
 
-/// Ends the handles of those same objects, which native code has destroyed. Never raises.
-void endChildren(lua_State* state, Control& control, bool isSpared) noexcept;
+/// Closes the handles of `control` and its descendants, after native code has destroyed them. With `childrenOnly`,
+/// `control` stays open. Raises no Lua error.
+void closeDestroyed(lua_State* state, Control& control, bool childrenOnly) noexcept;
 
 }  // namespace lua_glue::detail

@@ -8,16 +8,17 @@ namespace lua_glue::detail {
 namespace {
 
 RegistryKey viewMetatableKey;
-/// The one key of a proxy table, which is what scripts get.
+/// The only key in a proxy table. Its value is the View userdata.
 RegistryKey viewKey;
 
 struct View {
     const Field* field;
     int receivers;
-    bool isNested;
+    bool isNested;  ///< The view is of an element that is a container itself.
 };
 
-/// A view's user values. Its source is the field's receiver, or the view in which a nested one stands under its key.
+/// The user values of a View. ViewTable is the copy of the container. ViewSource is the field's object or, for a nested
+/// view, the enclosing View, in which ViewKey is its key.
 enum ViewValue : std::uint8_t { ViewTable = 1, ViewSource, ViewKey };
 
 const View& viewAt(lua_State* state, int index) { return *static_cast<const View*>(lua_touserdata(state, index)); }
@@ -26,8 +27,8 @@ const char* pushName(lua_State* state, const Field& field) {
     return lua_pushlstring(state, field.name.data(), field.name.size());
 }
 
-/// Pushes the View of the proxy at `index`, or returns false if the value is none. A script can put anything in a proxy
-/// with `rawset`, so its metatable marks the View too.
+/// Pushes the View of the proxy at `index`, or returns false if the value is not a proxy. A script can store anything
+/// in a proxy with `rawset`, so the View is verified by its metatable.
 bool pushViewOf(lua_State* state, int index) noexcept {
     if (!lua_istable(state, index)) return false;
     const int top = lua_gettop(state);
@@ -40,7 +41,7 @@ bool pushViewOf(lua_State* state, int index) noexcept {
     return isView;
 }
 
-/// Puts the View in the place of the proxy at index 1.
+/// Replaces the proxy at index 1 with its View.
 void takeView(lua_State* state) {
     if (!pushViewOf(state, 1)) luaL_error(state, "this is no view of a container");
     lua_replace(state, 1);
@@ -52,7 +53,8 @@ int runAccessor(lua_State* state) {
     return dispatch(state, accessor);
 }
 
-/// Pushes what calls `accessor` on the field of the view at `index`, and returns how many arguments that is.
+/// Pushes a function and the arguments with which it runs `accessor` for the View at `index`. Returns the number of
+/// arguments.
 int pushAccessor(lua_State* state, int index, const Overload* accessor) {
     lua_pushcfunction(state, runAccessor);
     lua_pushlightuserdata(state, const_cast<Overload*>(accessor));
@@ -65,7 +67,8 @@ int pushAccessor(lua_State* state, int index, const Overload* accessor) {
     return 2;
 }
 
-/// Reads the field anew. Pushes its whole table, and the table within that for the view at the absolute `index`.
+/// Reads the field again. Pushes the table of the whole field, and then the table inside it that the View at the
+/// absolute `index` shows. Unless the view is nested, both are the same table.
 void pushCurrentTables(lua_State* state, int index) {
     luaL_checkstack(state, LUA_MINSTACK, nullptr);
     const View& view = viewAt(state, index);
@@ -85,8 +88,8 @@ void pushCurrentTables(lua_State* state, int index) {
 
 void pushViewMetatable(lua_State* state);
 
-/// Replaces the table on top of the stack with a proxy, unless it is a class of the script's that a codec made. The
-/// view's source, and the key of a nested one, are at index 1 and 2.
+/// Replaces the table on top of the stack with a proxy. Returns false for any other value, and for a table with a
+/// metatable, which a codec made as an object. The view's source is at index 1, and a nested view's key at index 2.
 bool wrapTable(lua_State* state, const View& view) {
     if (!lua_istable(state, -1)) return false;
     if (lua_getmetatable(state, -1) != 0) {
@@ -112,22 +115,24 @@ bool wrapTable(lua_State* state, const View& view) {
     return true;
 }
 
-/// Replaces a copy of an object on top of the stack with a read-only userdata, since a write to it would be lost.
-void protectCopy(lua_State* state, const Field& field) {
+/// If the value on top of the stack is a copy of an element, makes it read-only, since a write to the copy would be
+/// lost.
+void makeCopyReadOnly(lua_State* state, const Field& field) {
     const Resolved copy = resolve(state, -1);
     if (!copy.object) return;
-    if (copy.form->storage == Storage::Bare) return makeKeptAlias(state, copy.form->id, true, copy.object);
+    if (copy.form->storage == Storage::Bare) return makeUncachedAlias(state, copy.form->id, true, copy.object);
     if (copy.form->storage != Storage::Owner || field.elements == Elements::Pointers) return;
     copy.control->flags |= Control::Const;
     makeReference(state, copy.form->id, true, {{copy.object, copy.control}});
 }
 
-/// Makes the element on top of the stack, whose view and key are at index 1 and 2, fit to hand out.
+/// Prepares the element on top of the stack for the script: a table becomes a nested view, and a copied object becomes
+/// read-only. The View is at index 1, and the element's key at index 2.
 void wrapElement(lua_State* state) {
     const View& view = viewAt(state, 1);
     if (wrapTable(state, {view.field, view.receivers, true})) return;
     raisingExceptions(state, view.field->get->signature, [&] {
-        protectCopy(state, *view.field);
+        makeCopyReadOnly(state, *view.field);
         return 0;
     });
 }
@@ -141,7 +146,7 @@ int getViewElement(lua_State* state) {
     return 1;
 }
 
-// The field is read again first, so that a view which the script has kept undoes no later change.
+// Reads the field again before writing, so that an old view does not revert changes that were made since its creation.
 int setViewElement(lua_State* state) {
     takeView(state);
     const Field& field = *viewAt(state, 1).field;
@@ -158,7 +163,7 @@ int setViewElement(lua_State* state) {
     lua_pushvalue(state, 4);
     lua_call(state, arguments + 1, 0);
 
-    // The view shows the element as C++ has it now, which may be converted.
+    // Reads the element back into the view, because the setter may have converted it.
     lua_getiuservalue(state, 1, ViewTable);
     const int table = lua_gettop(state);
     pushCurrentTables(state, 1);
@@ -176,7 +181,7 @@ int getViewLength(lua_State* state) {
     return 1;
 }
 
-/// The iterator of `pairs`, whose view is upvalue 1.
+/// The iterator that `pairs` returns. Upvalue 1 is the View.
 int nextViewEntry(lua_State* state) {
     lua_settop(state, 2);
     lua_copy(state, lua_upvalueindex(1), 1);

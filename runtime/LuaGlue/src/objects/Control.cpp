@@ -12,7 +12,7 @@ namespace {
 /// Whether the link belongs in `linksByAddress`.
 bool isSearchable(const Link& link) noexcept { return !link.data && link.size != 0; }
 
-/// Takes `stored` out of the lists and counts that mention it. The link that is returned still holds its use.
+/// Removes `stored` from all lists and counts, and returns its link. The caller must still release the link's use.
 Link detach(StoredLink& stored) noexcept {
     Control& holder = *stored.holder;
     if (isSearchable(stored)) {
@@ -28,13 +28,13 @@ Link detach(StoredLink& stored) noexcept {
         if (Control* pinned = std::exchange(stored.pinned, nullptr)) --pinned->pins;
         if (stored.lends && target->borrower == &holder) {
             target->borrower = nullptr;
-            target->flags &= ~Control::Lent;
+            target->flags &= ~Control::LentToThread;
         }
     }
     return std::exchange(static_cast<Link&>(stored), {});
 }
 
-/// The reverse of `detach`, for a link whose use is counted already.
+/// The reverse of `detach`. The caller has already counted the link's use.
 void attach(StoredLink& stored, const Link& link) noexcept {
     Control& holder = *stored.holder;
     static_cast<Link&>(stored) = link;
@@ -42,10 +42,11 @@ void attach(StoredLink& stored, const Link& link) noexcept {
         target->incoming.add(stored);
         ++target->holders;
         target->pins += link.pins ? 1 : 0;
-        target->flags |= Control::Linked | (link.pins ? Control::Volatile : 0U) | (link.lends ? Control::Lent : 0U);
-        // A holder that is no cursor has no way to go stale, so what the cursor points into must stay.
-        if (!target->sources.empty() && holder.sources.empty() && &holder.manager() != &target->manager()) {
-            stored.pinned = &target->manager();
+        target->flags |=
+            Control::MayBeBusy | (link.pins ? Control::Volatile : 0U) | (link.lends ? Control::LentToThread : 0U);
+        // Only cursors can be invalidated, so any other holder of a cursor pins the memory that the cursor points into.
+        if (!target->sources.empty() && holder.sources.empty() && &holder.memoryOwner() != &target->memoryOwner()) {
+            stored.pinned = &target->memoryOwner();
             ++stored.pinned->pins;
             stored.pinned->flags |= Control::Volatile;
         }
@@ -71,7 +72,7 @@ Control* Control::create(World& world, const Class* type, void* object, void (*d
     return control.release();
 }
 
-// A queue, not recursion: a script can make a chain of links as long as it likes.
+// Destroys through a queue, because a script can build a chain of links that would overflow the stack in a recursion.
 void Control::release() noexcept {
     World& home = *world;
     if (--uses != 0) {
@@ -79,21 +80,21 @@ void Control::release() noexcept {
         return;
     }
     home.controls.remove(*this);
-    home.shortcuts.remove(*this);
+    home.fastPathTargets.remove(*this);
     home.forgetAddress(*this);
     next = std::exchange(home.dying, this);
     destroyDying(home);
 }
 
 void destroyDying(World& home) noexcept {
-    if (std::exchange(home.destroying, true)) return;
+    if (std::exchange(home.defersDestruction, true)) return;
     while (Control* control = home.dying) {
         home.dying = control->next;
         control->destroyObject();
         control->dropLinks();
         delete control;
     }
-    home.destroying = false;
+    home.defersDestruction = false;
 }
 
 void Control::destroyObject() noexcept {
@@ -116,7 +117,8 @@ void Control::dropLinks() noexcept {
 
 void Control::setLink(std::string_view key, const Link& link) {
     if (link.target == this) return dropLink(key);
-    // Counted first: if the map cannot grow, the target stays until the state closes and nothing dangles.
+    // The use is counted first. If the map cannot grow, the target then lives until the state closes, and nothing
+    // dangles.
     if (link.target) ++link.target->uses;
     auto place = links.find(key);
     if (place == links.end()) {
@@ -180,7 +182,7 @@ void Control::measure() noexcept {
     countAtLeast(sizeof(Control) + type->size + (type->nativeSize ? type->nativeSize(object) : 0) + dataBytes);
 }
 
-// The count never falls, because a container that shrinks keeps its capacity.
+// The count never decreases, because a container that shrinks keeps its capacity.
 void Control::countAtLeast(std::size_t least) noexcept {
     if (least > bytes) world->nativeBytes += least - std::exchange(bytes, least);
 }

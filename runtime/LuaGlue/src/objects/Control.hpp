@@ -1,7 +1,7 @@
 #pragma once
 
-// The lifetime of objects that are not bare values. Nothing here touches Lua, and all of it runs inside the VM.
-// docs/internals.md has the states and invariants.
+// Control blocks, which track the lifetime of every object that is not a bare value. This code calls no Lua API, but
+// the caller must hold the VM. docs/internals.md has the glossary, the states and the invariants.
 
 #include <LuaGlue/Call.hpp>
 
@@ -20,152 +20,163 @@ struct Control;
 struct Lease;
 struct World;
 
-/// One thing that an object keeps alive.
+/// Records that one object, the holder, keeps another object or a block of data alive.
 struct Link {
-    Control* target = nullptr;  ///< Null for data, and for a bare value, which only the Lua side of the link keeps.
-    const void* address = nullptr;
+    /// Null for `data`, and for a bare value, which only the holder's anchor table keeps alive.
+    Control* target = nullptr;
+    const void* address = nullptr;  ///< The start of the `size` bytes that the holder points at.
     std::size_t size = 0;
-    bool pins = false;  ///< Points at memory that a call on the target could free.
-    bool lends = false;
-    std::shared_ptr<const void> data = nullptr;
-    /// A child and its parent link to each other. A child also belongs to the children that it was made from, and
-    /// a cursor to its sources.
-    enum class Role : std::uint8_t { Uses, Owns, BelongsTo } role = Role::Uses;
-    std::uint64_t generation = 0;  ///< That of the holder's block when the link was made.
+    /// The holder points at memory that a call on the target could free, so such calls are refused.
+    bool pins = false;
+    bool lends = false;  ///< Another thread reads the target for the holder; see `Control::LentToThread`.
+    std::shared_ptr<const void> data = nullptr;  ///< Native memory that the link owns, in place of a target.
+    /// Retains is an ordinary link. A parent Owns its children. A child BelongsTo its parent and to the children that
+    /// it was created from, and a cursor BelongsTo its sources.
+    enum class Role : std::uint8_t { Retains, Owns, BelongsTo } role = Role::Retains;
+    std::uint64_t generation = 0;  ///< The holder's `generation` when the link was made.
 };
 
-/// A link in its holder's map, and in its target's list.
+/// A link as it is stored in its holder's `links`, and listed in its target's `incoming`.
 struct StoredLink : Link {
     Control* holder = nullptr;
     std::string_view key;
-    Control* pinned = nullptr;  ///< If the target is a cursor, what that points into.
+    /// If the target is a cursor: the object that it points into, which this link pins.
+    Control* pinned = nullptr;
     ListHook<StoredLink> inTarget;
 };
 
-/// What rules remember about an object, or about a part of it.
+/// State that a rule attaches to an object or to one of its members; see `noteOn`.
 struct Note {
     const void* kind;
     const void* object;
     std::shared_ptr<void> value;
 };
 
-/// A block whose memory a cursor points into, as it was when the cursor was last known to be good.
+/// An object that a cursor points into, with the object's generations at the time when the cursor was last valid.
 struct Source {
     Control* control;
     std::uint64_t generation;
-    std::uint64_t loan;
+    std::uint64_t loanGeneration;
 };
 
 /// A control block's std::shared_ptr to its object.
 struct SharedOwner {
     std::shared_ptr<void> object;
-    bool isAnchored = false;  ///< The registry keeps the object's anchor table for native code.
+    /// The registry keeps the object's anchor table alive, because native code shares the object.
+    bool isAnchored = false;
 };
 
-/// Owners, leases, links and running calls each hold a use. The object dies with the last use and before what it links
-/// to, in whatever order Lua finalizes the handles.
+/// The reference-counted record of one object. Each owner, lease, link and running call holds one use. The object is
+/// destroyed when the last use is released, and before the objects that it links to, in whatever order Lua finalizes
+/// the handles.
 struct Control : ControlHead {
     enum Flags : std::uint32_t {
-        Closed = 1,
-        RunsLua = 2,    ///< Has callbacks, or links to something that has.
-        Lent = 4,       ///< Another thread reads it for `borrower`.
-        Volatile = 8,   ///< References depend on `generation`.
-        Scoped = 16,    ///< Stands for the objects that are lent to a callback while it runs.
-        Linked = 32,    ///< May be busy through a holder, although `busy` is zero. See Busy.hpp.
-        Const = 64,     ///< Scripts have had the object only as const, so its owner is hidden from them.
-        Child = 128,    ///< Native code owns the object until a call destroys it. See Children.hpp.
-        Cursor = 256,   ///< The object is a small value that points into its `sources`.
-        Revoked = 512,  ///< Closed until the host lends an object at its address again.
+        Closed = 1,          ///< The object is gone or has been given away, so its handles are unusable.
+        RunsLua = 2,         ///< The object has callbacks, or links to an object that has.
+        LentToThread = 4,    ///< Another thread reads the object on behalf of `borrower`.
+        Volatile = 8,        ///< Volatile references or pins may exist, so a mutating call must check them.
+        CallbackLoans = 16,  ///< The block represents the objects that are on loan to one running callback.
+        MayBeBusy = 32,      ///< The object may be busy through a holder, although `busy` is zero. See Busy.hpp.
+        Const = 64,          ///< Scripts have received the object only as const, so they never get its owner userdata.
+        Child = 128,         ///< Native code owns the object until a call destroys it. See Children.hpp.
+        Cursor = 256,        ///< The object points into its `sources`. See Cursors.hpp.
+        /// The host has taken the object back. It is closed until the host lends that address again.
+        Revoked = 512,
     };
 
     // The object.
     World* world = nullptr;
-    const Class* type = nullptr;
+    const Class* type = nullptr;  ///< Null for `World::statics` and for the blocks of loans.
     void* object = nullptr;
-    void (*destroy)(void*) = nullptr;  ///< Null when the object is borrowed or shared.
+    void (*destroy)(void*) = nullptr;  ///< Null unless Lua owns the object exclusively.
     std::shared_ptr<SharedOwner> shared;
     std::vector<Note> notes;
-    std::size_t bytes = 0;
+    std::size_t bytes = 0;  ///< The native memory that is counted for the object in `World::nativeBytes`.
 
-    // Its users.
+    // What keeps the object alive.
     std::size_t uses = 0;
     std::size_t holders = 0;  ///< How many of the uses are links.
-    std::size_t pins = 0;
-    std::size_t calls = 0;  ///< How many of the uses are running calls, whether or not they leave it busy.
+    std::size_t pins = 0;     ///< How many links pin the object's memory.
+    std::size_t calls = 0;    ///< How many of the uses are running calls, whether or not they mark the object busy.
     IntrusiveList<StoredLink, &StoredLink::inTarget> incoming;
-    const Handle* owner = nullptr;      ///< The open owner, if there is one.
-    const Handle* lastOwner = nullptr;  ///< Stays when that closes, and may dangle.
-    Lease* lease = nullptr;             ///< The open lease, if there is one.
-    const Control* borrower = nullptr;
-    const BusyScope* changer = nullptr;  ///< A running call that may free memory that the object manages.
+    const Handle* owner = nullptr;  ///< The open owner userdata, if there is one.
+    /// The latest owner, even if it is closed. It may dangle, so it serves only as a key.
+    const Handle* lastOwner = nullptr;
+    Lease* lease = nullptr;                   ///< The open lease, if there is one.
+    const Control* borrower = nullptr;        ///< The holder for which another thread reads the object.
+    const BusyScope* mutatingCall = nullptr;  ///< A running call that may free memory that the object owns.
 
-    // What ends references to it.
-    std::vector<Source> sources;
-    Control* parent = nullptr;  ///< Of a child.
-    std::uint64_t generation = 0;
-    /// Since the generation `movedAt`, only calls on the part at `lastChanged` may have moved anything.
+    // What invalidates references to the object.
+    std::vector<Source> sources;   ///< Set for a cursor.
+    Control* parent = nullptr;     ///< Set for a child.
+    std::uint64_t generation = 0;  ///< Incremented to invalidate the volatile references into the object.
+    /// Since the generation `movedAt`, every mutating call was on the movable part at `lastChanged`, so that part has
+    /// not moved.
     std::uint64_t movedAt = 0;
     const void* lastChanged = nullptr;
-    bool hasMovableHolders = false;  ///< Some links are held by elements or other parts that can move.
-    std::uint64_t loan = 0;          ///< How many callbacks a Scoped block has served.
+    /// Some of the links belong to elements, or to other parts whose address can change.
+    bool hasMovableHolders = false;
+    std::uint64_t loanGeneration = 0;  ///< Incremented when a loan ends, to invalidate the loan's references.
 
-    // What it keeps alive.
-    std::map<std::string, StoredLink, std::less<>> links;
+    // What the object keeps alive.
+    std::map<std::string, StoredLink, std::less<>> links;  ///< By slot name.
     std::multimap<std::uintptr_t, const StoredLink*> linksByAddress;
-    std::size_t widestLink = 0;
-    std::size_t dataBytes = 0;
+    std::size_t widestLink = 0;  ///< The largest size in `linksByAddress`, which bounds a search.
+    std::size_t dataBytes = 0;   ///< The total size of the links' `data`.
 
-    // Its place in the world's lists.
+    // Membership in the world's lists.
     ListHook<Control> inWorld;
-    bool isIndexed = false;  ///< `World::findObject` has seen it.
-    ListHook<Control> inShortcuts;
-    Control* next = nullptr;        ///< In `World::dying`, `World::idleLoans` or a list of doomed children.
-    Control* nextMarked = nullptr;  ///< In the work list of `markRunsLua`.
-    std::uint64_t visit = 0;        ///< The last walk over links that reached it.
+    bool isIndexed = false;  ///< `World::findObject` has added the block to its index.
+    ListHook<Control> inFastPathTargets;
+    /// The next block in `World::dying`, `World::idleLoans` or a list of children to destroy.
+    Control* next = nullptr;
+    Control* nextMarked = nullptr;    ///< The next block in the work list of `markRunsLua`.
+    std::uint64_t lastTraversal = 0;  ///< The `World::traversal` that last visited the block.
 
     explicit Control(std::uint32_t firstFlags = 0) { flags = firstFlags; }
 
-    /// Makes a block with one use.
+    /// Creates a block with one use, and adds it to `world`.
     static Control* create(World& world, const Class* type, void* object, void (*destroy)(void*));
 
-    /// The block whose `generation` stands for the memory that this object manages: a child's first ancestor, or a
-    /// cursor's first source.
-    [[nodiscard]] Control& manager() noexcept {
+    /// The block whose `generation` and `pins` cover the memory that this object may free: the topmost ancestor of a
+    /// child, the first source of a cursor, and otherwise this block.
+    [[nodiscard]] Control& memoryOwner() noexcept {
         if (!sources.empty()) return *sources.front().control;
-        return parent ? parent->manager() : *this;
+        return parent ? parent->memoryOwner() : *this;
     }
 
-    /// Ends the volatile references, for a call on the movable part at `changed`, or on anything else if that is null.
+    /// Invalidates the volatile references into the object. `changed` is the movable part that the mutating call was
+    /// made on, or null.
     void nextGeneration(const void* changed) noexcept {
         if (changed != lastChanged) movedAt = generation;
         lastChanged = changed;
         ++generation;
     }
 
-    /// Drops a use.
+    /// Releases one use. Releasing the last one destroys the object and deletes the block.
     void release() noexcept;
 
-    /// Keeps `link` under `key`, and then lets go of what was there.
+    /// Stores `link` under `key`, and then releases the link that it replaces.
     void setLink(std::string_view key, const Link& link);
     void dropLink(std::string_view key) noexcept;
 
     [[nodiscard]] bool linksTo(const Control& target) const noexcept;
-    /// The link to the object that `address` is in, or null.
+    /// The link whose target contains `address`, or null.
     [[nodiscard]] const StoredLink* linkAround(const void* address) const noexcept;
 
-    /// Sets `RunsLua` on it, and on all that already keep it.
+    /// Sets `RunsLua` on this block, and on all its direct and indirect holders.
     void markRunsLua() noexcept;
 
-    /// Updates the world's count of native memory.
+    /// Measures the object's native memory again, and updates the world's total.
     void measure() noexcept;
     void countAtLeast(std::size_t least) noexcept;
 
-    /// The two steps of dying. Each may be repeated.
+    /// The two steps of destruction, in order. Calling either again is harmless.
     void destroyObject() noexcept;
     void dropLinks() noexcept;
 };
 
-/// Keeps a control block while Lua may run a finalizer.
+/// Holds one use of a control block, which may be null, so that a finalizer cannot delete the block meanwhile.
 class Use {
 public:
     explicit Use(Control* control) noexcept : control_(control) {
@@ -181,10 +192,10 @@ private:
     Control* control_;
 };
 
-/// The control block of every handle that is closed.
+/// The control block that every closed handle points at.
 extern Control closedControl;
 
-/// Destroys the objects that have lost their last use, unless `World::destroying` is set.
+/// Destroys the objects that have lost their last use, unless `World::defersDestruction` is set.
 void destroyDying(World& home) noexcept;
 
 inline Control& controlOf(const Handle& handle) noexcept { return *static_cast<Control*>(handle.control); }
@@ -195,21 +206,24 @@ inline bool isWithin(const void* address, const void* start, std::size_t size) n
     return numberOf(address) - numberOf(start) < size;
 }
 
-/// The one use that the references into an object share, so that they need no finalizers of their own.
+/// A hidden userdata that holds one use on behalf of all references into an object, so that the references need no
+/// finalizers.
 struct Lease : Handle {
-    std::size_t references = 0;  ///< Made and not closed; garbage ones still count.
+    std::size_t references = 0;  ///< References that were created and not closed. Collected ones still count.
 };
 
-/// A handle into an object that `control` owns. `control` may dangle once the lease is closed.
+/// A handle to something that the object of `control` owns. Check the lease before using `control`, which may dangle
+/// once the lease is closed.
 struct Reference : Handle {
-    bool isVolatile = false;
+    bool isVolatile = false;  ///< The reference is valid only while `generation` equals the control block's.
     std::uint64_t generation = 0;
-    Locator locate = nullptr;  ///< For an element: `address` is then its container.
+    /// Set for an element. `address` is then the container, and `index` the element's index.
+    Locator locate = nullptr;
     lua_Integer index = 0;
-    std::ptrdiff_t offset = 0;  ///< Of a member within the element.
-    Lease* lease = nullptr;     ///< Null if the block lasts as long as the state.
-    std::uint64_t loan = 0;
-    bool isOverwritten = false;  ///< As in AliasBlock.
+    std::ptrdiff_t offset = 0;         ///< For a member of an element: the member's offset in the element.
+    Lease* lease = nullptr;            ///< Null if the control block lives as long as the state.
+    std::uint64_t loanGeneration = 0;  ///< The reference is valid only while this equals the control block's.
+    bool isOverwritten = false;        ///< See Overwrites.hpp.
 };
 
 }  // namespace lua_glue::detail

@@ -5,7 +5,7 @@
 namespace lua_glue::detail {
 namespace {
 
-/// Upvalue 1 is Lua's own function.
+/// The replacement for `coroutine.close`. Upvalue 1 is the original.
 int closeCoroutine(lua_State* state) {
     const bool closesItself = lua_isnone(state, 1) || lua_tothread(state, 1) == state;
     // A coroutine that can yield has no finalizer on its own stack, even if one has resumed it.
@@ -22,7 +22,7 @@ void guardCoroutineClose(lua_State* state) {
     luaL_getsubtable(state, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     if (lua_getfield(state, -1, LUA_COLIBNAME) == LUA_TTABLE) {
         lua_getfield(state, -1, "close");
-        // A function with upvalues is ours already, or a host's.
+        // A function with upvalues is already this wrapper, or a host's replacement.
         if (lua_iscfunction(state, -1) != 0 && !lua_getupvalue(state, -1, 1)) {
             lua_pushcclosure(state, closeCoroutine, 1);
             lua_setfield(state, -2, "close");

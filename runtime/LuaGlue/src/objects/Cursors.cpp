@@ -9,10 +9,10 @@ namespace lua_glue::detail {
 void addSource(lua_State* state, Control& source) {
     Control& cursor = *resolve(state, -1).control;
     std::vector<Source> added = source.sources;
-    Control& manager = source.manager();
-    // The running call may have changed the first source, but its result is good.
-    if (added.empty()) added.push_back({&manager, 0, manager.loan});
-    added.front().generation = manager.generation;
+    Control& memoryOwner = source.memoryOwner();
+    // The running call may have advanced the first source's generation, but the call's own result is valid.
+    if (added.empty()) added.push_back({&memoryOwner, 0, memoryOwner.loanGeneration});
+    added.front().generation = memoryOwner.generation;
 
     const std::size_t first = cursor.sources.size();
     cursor.sources.reserve(first + added.size());

@@ -18,13 +18,13 @@ Controls oldestFirst(const World& world) {
     return all;
 }
 
-/// The blocks that `starts` lead to and that the world's current walk has not visited, each before those that it links
-/// to, except within a cycle.
+/// Sorts topologically the blocks that are reachable from `starts` and that the current traversal has not visited.
+/// Except within a cycle, a holder comes before its targets.
 Controls usersFirst(World& world, const Controls& starts) {
     Controls finished;
     std::vector<std::pair<Control*, decltype(Control::links)::iterator>> path;
     const auto enter = [&](Control* control) {
-        if (control && std::exchange(control->visit, world.walks) != world.walks) {
+        if (control && std::exchange(control->lastTraversal, world.traversal) != world.traversal) {
             path.emplace_back(control, control->links.begin());
         }
     };
@@ -43,14 +43,14 @@ Controls usersFirst(World& world, const Controls& starts) {
     return finished;
 }
 
-/// Within a cycle, moves each block in front of those whose memory it points into, and a parent in front of its
-/// children, whose links it uses. `order` has all holders of its blocks.
+/// Reorders the blocks so that, even within a cycle, a holder comes before the targets that it pins, and a parent
+/// before its children. `order` must include every holder of its blocks.
 Controls pinnersFirst(World& world, const Controls& order) {
-    ++world.walks;
+    ++world.traversal;
     Controls finished;
     std::vector<std::pair<Control*, const StoredLink*>> path;
     const auto enter = [&](Control* control) {
-        if (std::exchange(control->visit, world.walks) != world.walks)
+        if (std::exchange(control->lastTraversal, world.traversal) != world.traversal)
             path.emplace_back(control, control->incoming.first());
     };
     for (Control* start : order) {
@@ -69,7 +69,7 @@ Controls pinnersFirst(World& world, const Controls& order) {
     return finished;
 }
 
-/// The blocks that nothing leads to but links from each other, in the order to destroy them.
+/// The blocks that are reachable only through links among themselves, in the order in which to destroy them.
 Controls findGarbage(World& world) {
     const Controls all = oldestFirst(world);
     Controls roots;
@@ -78,15 +78,16 @@ Controls findGarbage(World& world) {
             roots.push_back(control);
         } else if (control->shared && control->shared->object.use_count() > 1) {
             roots.push_back(control);
-            world.mayHaveCycles = true;  // Native code gives no notice when it lets go.
+            // Native code may drop its pointer without notice, so check again next time.
+            world.mayHaveCycles = true;
         }
     }
-    ++world.walks;
-    usersFirst(world, roots);  // Visits all that is alive.
+    ++world.traversal;
+    usersFirst(world, roots);  // Marks every live block as visited.
     return pinnersFirst(world, usersFirst(world, all));
 }
 
-/// Gives each block a use first, so that dropping the links deletes none of them.
+/// Destroys the objects, and then drops their links. Each block gains a use first, so none is deleted meanwhile.
 void destroyTogether(const Controls& order) noexcept {
     for (Control* control : order) {
         ++control->uses;
@@ -99,15 +100,15 @@ void destroyTogether(const Controls& order) noexcept {
 }  // namespace
 
 void collectCycles(World& world) noexcept {
-    if (world.destroying) return;
+    if (world.defersDestruction) return;
     destroyDying(world);
     if (!std::exchange(world.mayHaveCycles, false)) return;
     try {
         const Controls garbage = findGarbage(world);
-        world.destroying = true;
+        world.defersDestruction = true;
         destroyTogether(garbage);
         for (Control* control : garbage) control->release();
-        world.destroying = false;
+        world.defersDestruction = false;
         destroyDying(world);
     } catch (const std::bad_alloc&) {
         world.mayHaveCycles = true;
@@ -115,9 +116,9 @@ void collectCycles(World& world) noexcept {
 }
 
 void destroyAll(World& world) noexcept {
-    world.destroying = false;
+    world.defersDestruction = false;
     destroyDying(world);
-    ++world.walks;
+    ++world.traversal;
     const Controls order = pinnersFirst(world, usersFirst(world, oldestFirst(world)));
     destroyTogether(order);
     for (Control* control : order) delete control;

@@ -1,16 +1,17 @@
 #pragma once
 
-// Destroys the objects that counting their uses never would.
+// Destroys cycles of linked objects, which reference counting alone would leak.
 
 #include "objects/World.hpp"
 
 namespace lua_glue::detail {
 
-/// Destroys the objects that only keep each other alive. Takes time in proportion to all objects and links, unless no
-/// holder has lost its last handle since the previous time.
+/// Destroys the objects that are kept alive only by links among themselves. Takes time in proportion to all objects and
+/// links, but returns at once unless `World::mayHaveCycles` is set.
 void collectCycles(World& world) noexcept;
 
-/// Destroys whatever a closing state has left: cycles, and objects that Lua made too late to finalize.
+/// Destroys all objects that are left when the state closes: cycles, and objects that were created too late for Lua to
+/// finalize.
 void destroyAll(World& world) noexcept;
 
 }  // namespace lua_glue::detail

@@ -20,7 +20,8 @@ const Class& upvalueClass(lua_State* state) {
     return *static_cast<const Class*>(lua_touserdata(state, lua_upvalueindex(2)));
 }
 
-/// Runs `setter`, whose `count` arguments end in the source. `getter` takes the others, and gives the destination.
+/// Runs `setter` on `count` arguments, the last of which is the new value. If that is a bound class, calls `getter` on
+/// the other arguments to find the destination, and marks the references to it as overwritten.
 int assign(lua_State* state, const Overload* setter, const Overload* getter, int count) {
     const Parameter& value = setter->parameters[count - 1];
     if (value.nullable || (value.kind != Kind::Value && value.kind != Kind::Object)) {
@@ -37,7 +38,8 @@ int assign(lua_State* state, const Overload* setter, const Overload* getter, int
     return 0;
 }
 
-/// `assign` for a field, with the receiver and the source on the stack. A bare receiver may keep an alias of its own.
+/// `assign` for a field, with the object at index 1 and the new value at index 2. Also marks the alias that a bare
+/// object caches for the field.
 int assignField(lua_State* state, const Field& field) {
     const void* source = lua_touserdata(state, 2);
     assign(state, field.set, field.get, 2);
@@ -47,29 +49,31 @@ int assignField(lua_State* state, const Field& field) {
     return 0;
 }
 
-/// `assignField` without the choice of an overload, for a bare source and a receiver that is not bare, as in
-/// `vertices[i].position = point`, which fills most frames of a game. Returns false for any other assignment.
+/// A faster `assignField` that skips overload resolution, for a bare value that is assigned to a field of an object
+/// that is not bare. Games do that in hot loops, as in `vertices[i].position = point`. Returns false for any other
+/// assignment.
 bool assignBareValue(lua_State* state, const Field& field) {
     const Form* source = field.direct == Direct::Nested ? formOf(state, 2) : nullptr;
     if (!source || source->storage != Storage::Bare || source->id != field.nested) return false;
     const Resolved receiver = resolve(state, 1);
-    void* object = admit(receiver, field.set->parameters[0].id, true, {}, nullptr);
+    void* object = accessObject(receiver, field.set->parameters[0].id, true, {}, nullptr);
     if (!object || receiver.form->storage == Storage::Bare) return false;
     markOverwritten(state, receiver, *source->type, static_cast<char*>(object) + field.offset);
-    Call call(state, 2, Call::Mode::Plain);
+    Call call(state, 2, Call::Mode::Unprotected);
     call.slot(1).pointer = object;
     call.slot(2).pointer = lua_touserdata(state, 2);
     raisingExceptions(state, field.set->signature, [&] { return field.set->body(call); });
     return true;
 }
 
-/// Does the marking of `assignField` for a bare receiver and the commonest sources, and returns false for the others.
-LUAGLUE_INLINE bool prepareShortcut(const Value* frame, const Field& field) noexcept {
-    const Form* source = placedForm(frame[2]);
+/// Marks the cached alias of a bare value's field as overwritten, on the fast path. Returns false if the assignment
+/// needs the general `assignField`.
+LUAGLUE_INLINE bool markCachedAlias(const Value* frame, const Field& field) noexcept {
+    const Form* source = cachedForm(frame[2]);
     if (!source || source->storage == Storage::Reference) return false;
     const Value& kept = static_cast<Userdata*>(frame[1].object)->userValues()[field.cache - 1].value;
     if (kept.tag != Tag::Userdata || kept.object == frame[2].object) return true;
-    static_cast<AliasBlock*>(blockOf(kept))->isOverwritten = true;
+    static_cast<AliasData*>(memoryOf(kept))->isOverwritten = true;
     return field.set->parameters[1].nestedCount == 0;
 }
 
@@ -82,13 +86,13 @@ void setAccessor(lua_State* state, const Class& type, const char* event, lua_CFu
 
 }  // namespace
 
-const Field* findField(lua_State* state, const Class& type) {
-    if (lua_type(state, 2) != LUA_TSTRING) return nullptr;
+const Field* findField(lua_State* state, int index, List<Field> fields) noexcept {
+    if (lua_type(state, index) != LUA_TSTRING) return nullptr;
     std::size_t size = 0;
-    const char* letters = lua_tolstring(state, 2, &size);
+    const char* letters = lua_tolstring(state, index, &size);
     const auto isNamed = [name = std::string_view(letters, size)](const Field& field) { return field.name == name; };
-    const Field* found = std::find_if(type.fields.begin(), type.fields.end(), isNamed);
-    return found == type.fields.end() ? nullptr : found;
+    const Field* found = std::find_if(fields.begin(), fields.end(), isNamed);
+    return found == fields.end() ? nullptr : found;
 }
 
 int getField(lua_State* state, const Field& field, int receivers) {
@@ -100,7 +104,7 @@ int getField(lua_State* state, const Field& field, int receivers) {
 int getAnyField(lua_State* state) {
     const Class& type = upvalueClass(state);
     if (isElementKey(state, type)) return dispatch(state, type.getElement, 2);
-    if (const Field* field = findField(state, type)) return getField(state, *field, 1);
+    if (const Field* field = findField(state, 2, type.fields)) return getField(state, *field, 1);
     lua_pushvalue(state, 2);
     if (lua_rawget(state, lua_upvalueindex(1)) != LUA_TNIL) return 1;
     if (implementedVirtuals(type).size == 0) return pushInherited(state, type);
@@ -119,7 +123,7 @@ int setAnyField(lua_State* state) {
         if (!type.setElement) return luaL_error(state, "the elements of %s are read-only", type.path);
         return assign(state, type.setElement, type.getElement, 3);
     }
-    const Field* field = findField(state, type);
+    const Field* field = findField(state, 2, type.fields);
     if (!field && implementedVirtuals(type).size != 0 && pushImplementation(state)) {
         lua_insert(state, 2);
         lua_settable(state, 2);
@@ -138,7 +142,7 @@ int pushNested(lua_State* state, const Field& field, void* address, Storage pare
             makeAlias(state, field.nested, false, address);
             return 1;
         }
-        makeKeptAlias(state, field.nested, false, address);
+        makeUncachedAlias(state, field.nested, false, address);
         lua_pushvalue(state, -1);
         lua_setiuservalue(state, 1, field.cache);
         return 1;
@@ -147,7 +151,7 @@ int pushNested(lua_State* state, const Field& field, void* address, Storage pare
 
 int setNested(lua_State* state, const Field& field) {
     lua_copy(state, 3, 2);
-    if (LUAGLUE_RARELY(!prepareShortcut(frameOf(state), field))) return assignField(state, field);
+    if (LUAGLUE_RARELY(!markCachedAlias(frameOf(state), field))) return assignField(state, field);
     return exactInline<Kind::Value, Kind::Value>(state, field.set, *field.set);
 }
 

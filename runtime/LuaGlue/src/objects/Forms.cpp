@@ -6,7 +6,7 @@
 
 namespace lua_glue::detail {
 
-Form forms[formCount];
+Form formCache[formCacheSize];
 
 namespace {
 
@@ -14,20 +14,20 @@ RegistryKey formKey;
 RegistryKey metatablesKey;
 RegistryKey classTablesKey;
 
-/// Tables to try before settling for one whose place is taken.
-constexpr int placementAttempts = 8;
+/// How many tables to allocate in search of one whose address maps to a vacant entry of the form cache.
+constexpr int allocationAttempts = 8;
 
-/// Negative, so that it cannot meet the references that luaL_ref keeps in the registry.
+/// The registry key of a metatable. It is negative, so it cannot collide with the references of luaL_ref.
 lua_Integer registryKey(TypeId id, Storage storage, bool readOnly) noexcept {
     const TypeId form = (static_cast<TypeId>(storage) << 1U) | (readOnly ? 1U : 0U);
     return static_cast<lua_Integer>((id << 3U) | form | (TypeId{1} << 63U));
 }
 
-void pushPlaceableTable(lua_State* state) {
+void pushCacheableTable(lua_State* state) {
     const int base = lua_gettop(state);
-    for (int attempt = 0; attempt < placementAttempts; ++attempt) {
-        lua_createtable(state, 0, 8);  // Those that lose stay on the stack, so the next has another address.
-        if (!placeOf(lua_topointer(state, -1)).metatable.load(std::memory_order_relaxed)) break;
+    for (int attempt = 0; attempt < allocationAttempts; ++attempt) {
+        lua_createtable(state, 0, 8);  // Rejected tables stay on the stack, so the next gets another address.
+        if (!formCacheEntry(lua_topointer(state, -1)).metatable.load(std::memory_order_relaxed)) break;
     }
     lua_copy(state, -1, base + 1);
     lua_settop(state, base + 1);
@@ -51,7 +51,7 @@ void fillMetatable(lua_State* state, const World& world, const Class& type, Stor
     lua_pushstring(state, type.path);
     lua_pushvalue(state, -1);
     lua_setfield(state, -3, "__name");
-    // Hidden from scripts, so the metamethods can trust their first argument.
+    // `__metatable` hides the metatable from scripts, so metamethods can trust their first argument.
     lua_setfield(state, -2, "__metatable");
     setFieldAccess(state, type, storage, readOnly);
     if (storage == Storage::Owner || storage == Storage::Reference) {
@@ -67,7 +67,7 @@ void fillMetatable(lua_State* state, const World& world, const Class& type, Stor
         lua_setfield(state, -2, "__eq");
     }
     if (type.isValue) {
-        pushDescriber(state, type);
+        pushToString(state, type);
         lua_setfield(state, -2, "__tostring");
     }
     setAllOperators(state, world, type);
@@ -84,12 +84,12 @@ void setAllOperators(lua_State* state, const World& world, const Class& type) {
 
 const Form* formOf(lua_State* state, int index) noexcept {
     if (const Value* value = peek(state, index)) {
-        const Form* form = placedForm(*value);
+        const Form* form = cachedForm(*value);
         if (form || value->tag != Tag::Userdata) return form;
     }
     if (lua_type(state, index) != LUA_TUSERDATA || lua_getmetatable(state, index) == 0) return nullptr;
     const void* metatable = lua_topointer(state, -1);
-    const Form* form = &placeOf(metatable);
+    const Form* form = &formCacheEntry(metatable);
     if (form->metatable.load(std::memory_order_relaxed) == metatable) {
         lua_pop(state, 1);
         return form;
@@ -104,18 +104,18 @@ void pushMetatable(lua_State* state, TypeId id, Storage storage, bool readOnly) 
     const lua_Integer key = registryKey(id, storage, readOnly);
     if (lua_rawgeti(state, LUA_REGISTRYINDEX, key) == LUA_TTABLE) return;
     lua_pop(state, 1);
-    luaL_checkstack(state, placementAttempts + LUA_MINSTACK, nullptr);
+    luaL_checkstack(state, allocationAttempts + LUA_MINSTACK, nullptr);
     World& world = World::of(state);
     const Class& type = world.classOf(id);
 
-    // Anchored for good, so that no other table can come to have its address.
-    pushPlaceableTable(state);
+    // The metatable is kept until the state closes, so no other table can reuse an address that is in the cache.
+    pushCacheableTable(state);
     pushRegistryTable(state, &metatablesKey);
     lua_pushvalue(state, -2);
     lua_rawseti(state, -2, static_cast<lua_Integer>(lua_rawlen(state, -2)) + 1);
     lua_pop(state, 1);
 
-    // Recorded before it is filled, since its operators' closures hold it.
+    // The metatable is registered before it is filled, because the closures of its operators look it up.
     lua_pushvalue(state, -1);
     lua_rawseti(state, LUA_REGISTRYINDEX, key);
     lua_pushvalue(state, -1);
@@ -128,12 +128,12 @@ void pushMetatable(lua_State* state, TypeId id, Storage storage, bool readOnly) 
     }
 
     const void* metatable = lua_topointer(state, -1);
-    Form& place = placeOf(metatable);
-    world.places.push_back(&place);
-    if (const void* vacant = nullptr; place.metatable.compare_exchange_strong(vacant, metatable)) {
-        describeForm(place, type, storage, readOnly);
+    Form& entry = formCacheEntry(metatable);
+    world.formCacheEntries.push_back(&entry);
+    if (const void* vacant = nullptr; entry.metatable.compare_exchange_strong(vacant, metatable)) {
+        describeForm(entry, type, storage, readOnly);
     } else {
-        world.places.pop_back();
+        world.formCacheEntries.pop_back();
     }
 }
 
@@ -156,7 +156,7 @@ void pushMember(lua_State* state, const Member& member) {
 }
 
 void forgetForms(lua_State* state, World& world) noexcept {
-    for (Form* place : world.places) place->metatable.store(nullptr, std::memory_order_release);
+    for (Form* entry : world.formCacheEntries) entry->metatable.store(nullptr, std::memory_order_release);
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &metatablesKey) == LUA_TTABLE) {
         for (lua_Integer i = 1; lua_rawgeti(state, -1, i) == LUA_TTABLE; ++i) {
             lua_pushnil(state);

@@ -9,22 +9,24 @@
 namespace lua_glue::detail {
 namespace {
 
-/// Lua counts a finalized userdata, and all that it refers to, as live when it times its next collection. Left at that,
-/// each cycle would let more owners pile up than the one before, so the collector is charged this much for an owner.
+/// The extra bytes that the collector is charged for each owner. Lua counts a finalized userdata, and all that it
+/// refers to, as live when it schedules the next cycle. Without the charge, more dead owners would pile up in each
+/// cycle than in the one before.
 constexpr std::size_t ownerCharge = 512;
 
 constexpr const char* takenBack = "has been taken back by the host";
 
-/// Why the handle has no object any more, or null.
-const char* endOf(const Handle& handle, const Reference* reference) noexcept {
+/// Why the handle no longer has an object, or null if it has one.
+const char* whyClosed(const Handle& handle, const Reference* reference) noexcept {
     if (reference && reference->lease && reference->lease->control != handle.control) return "is closed";
     const Control& control = controlOf(handle);
     if ((control.flags & Control::Closed) != 0) {
         if ((control.flags & Control::Revoked) != 0) return takenBack;
         return (control.flags & Control::Child) != 0 ? "has been destroyed" : "is closed";
     }
-    if (!reference || reference->loan == control.loan) return nullptr;
-    return (control.flags & Control::Scoped) != 0 ? "was only lent to a callback, which has returned" : takenBack;
+    if (!reference || reference->loanGeneration == control.loanGeneration) return nullptr;
+    return (control.flags & Control::CallbackLoans) != 0 ? "was only lent to a callback, which has returned"
+                                                         : takenBack;
 }
 
 bool isBusy(const Control& control) noexcept {
@@ -35,15 +37,16 @@ bool isBusy(const Control& control) noexcept {
 constexpr const char* replaced = "refers to something that a later call on its owner has replaced";
 
 /// Why a cursor's pointers may dangle, or null.
-const char* endOfSources(const Control& control) noexcept {
+const char* whyCursorIsStale(const Control& control) noexcept {
     for (const Source& source : control.sources) {
-        if (source.loan != source.control->loan) return "refers to something that was only lent";
+        if (source.loanGeneration != source.control->loanGeneration) return "refers to something that was only lent";
         if (source.generation != source.control->generation) return replaced;
     }
     return nullptr;
 }
 
-void* follow(const Reference& reference, const char*& fault) noexcept {
+/// The object's present address. Returns null and sets `fault` if the reference is no longer valid.
+void* currentAddress(const Reference& reference, const char*& fault) noexcept {
     if (reference.isVolatile && reference.generation != controlOf(reference).generation) {
         fault = replaced;
         return nullptr;
@@ -55,19 +58,20 @@ void* follow(const Reference& reference, const char*& fault) noexcept {
     return nullptr;
 }
 
-const char* conflictOver(const Resolved& value, bool writable, Permit permit) noexcept {
+/// Why the requested access to a live object is forbidden, or null if it is allowed.
+const char* whyAccessIsRefused(const Resolved& value, bool writable, AccessExceptions permit) noexcept {
     if (writable && value.form->readOnly) return "is read-only";
     if (!writable && !permit.allowsOverwritten && value.isOverwritten()) {
         return "is a reference to a value that has been overwritten since it was read; to swap values, copy one first";
     }
     const Control* control = value.control;
     if (!control) return nullptr;
-    if ((control->flags & Control::Lent) != 0 && control->borrower != permit.receiver) {
+    if ((control->flags & Control::LentToThread) != 0 && control->borrower != permit.receiver) {
         return "is being read by the object that it was given to";
     }
     const bool disturbs = (writable && !permit.allowsBusy) || (control->type && control->type->exclusive);
     const bool isInUse =
-        disturbs && (isBusy(*control) || (!control->sources.empty() && isBusy(value.control->manager())));
+        disturbs && (isBusy(*control) || (!control->sources.empty() && isBusy(value.control->memoryOwner())));
     return isInUse ? "is in use by a call that has not returned" : nullptr;
 }
 
@@ -76,45 +80,45 @@ const char* conflictOver(const Resolved& value, bool writable, Permit permit) no
 Resolved resolve(lua_State* state, int index) noexcept {
     Resolved value;
     const Value* slot = peek(state, index);
-    value.form = slot ? placedForm(*slot) : nullptr;
+    value.form = slot ? cachedForm(*slot) : nullptr;
     if (value.form) {
-        value.block = blockOf(*slot, static_cast<const Userdata*>(slot->object)->userValueCount);
+        value.memory = memoryOf(*slot, static_cast<const Userdata*>(slot->object)->userValueCount);
     } else {
         value.form = formOf(state, index);
         if (!value.form) return value;
-        value.block = lua_touserdata(state, index);
+        value.memory = lua_touserdata(state, index);
     }
     if (value.form->storage == Storage::Bare) {
-        value.object = value.block;
+        value.object = value.memory;
     } else if (value.form->storage == Storage::Alias) {
-        value.object = static_cast<AliasBlock*>(value.block)->address;
+        value.object = static_cast<AliasData*>(value.memory)->address;
     } else {
-        const auto& handle = *static_cast<Handle*>(value.block);
+        const auto& handle = *static_cast<Handle*>(value.memory);
         const Reference* reference = value.reference();
-        value.fault = endOf(handle, reference);
+        value.fault = whyClosed(handle, reference);
         if (value.fault) return value;
         value.control = &controlOf(handle);
-        value.fault = endOfSources(*value.control);
+        value.fault = whyCursorIsStale(*value.control);
         if (value.fault) return value;
-        value.object = reference ? follow(*reference, value.fault) : handle.address;
+        value.object = reference ? currentAddress(*reference, value.fault) : handle.address;
     }
     return value;
 }
 
-void* admit(const Resolved& value, TypeId id, bool writable, Permit permit, Why* why) noexcept {
+void* accessObject(const Resolved& value, TypeId id, bool writable, AccessExceptions permit, Why* why) noexcept {
     if (!value.form) return nullptr;
     void* object = value.as(id);
-    const char* fault = object ? conflictOver(value, writable, permit) : value.fault;
+    const char* fault = object ? whyAccessIsRefused(value, writable, permit) : value.fault;
     if (!fault) return object;
     refuse(why, "this %s %s", value.form->type->path, fault);
     return nullptr;
 }
 
 void* toObject(lua_State* state, int index, TypeId id, bool writable, Why* why) noexcept {
-    return admit(resolve(state, index), id, writable, {}, why);
+    return accessObject(resolve(state, index), id, writable, {}, why);
 }
 
-void pushRoot(lua_State* state, int index) noexcept {
+void pushOwnerAt(lua_State* state, int index) noexcept {
     const Form* form = formOf(state, index);
     if (!form || form->storage != Storage::Reference) return lua_pushvalue(state, index);
     if (lua_getiuservalue(state, index, 1) == LUA_TNIL) return;
@@ -129,7 +133,7 @@ Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id) {
         new (lua_newuserdatauv(inner, sizeof(Handle), 1)) Handle{nullptr, &closedControl};
         pushMetatable(inner, id, Storage::Owner, false);
         lua_setmetatable(inner, -2);
-        rememberOwner(inner);
+        cacheByAddress(inner);
     });
     return *static_cast<Handle*>(lua_touserdata(state, -1));
 }
@@ -169,8 +173,8 @@ void close(Handle& handle) noexcept {
 
 void closeReference(Reference& reference) noexcept {
     if (reference.control == &closedControl) return;
-    // A constant is shared by every script, so only the closing state may end it.
-    if (!reference.lease && (reference.control->flags & Control::Scoped) == 0) return;
+    // A reference to a static object is shared by all scripts, so no script may close it.
+    if (!reference.lease && (reference.control->flags & Control::CallbackLoans) == 0) return;
     reference.isClosing = reference.calls != 0;
     if (reference.isClosing) return;
     reference.control = &closedControl;

@@ -1,35 +1,35 @@
 #pragma once
 
-// From a userdata to the C++ object that it stands for, and back.
+// Gets from a userdata to its C++ object, checks that the object may be used, and opens and closes handles.
 
 #include "objects/Forms.hpp"
 
 namespace lua_glue::detail {
 
-/// A userdata of ours, looked into.
+/// The result of `resolve`: what a Lua value refers to.
 struct Resolved {
-    const Form* form = nullptr;
-    void* block = nullptr;       ///< The userdata's own bytes.
-    void* object = nullptr;      ///< Null if it cannot be used, for the reason in `fault`.
-    Control* control = nullptr;  ///< Null for bare values and their aliases.
-    const char* fault = nullptr;
+    const Form* form = nullptr;   ///< Null if the value is not a userdata of a bound class.
+    void* memory = nullptr;       ///< The userdata's own memory.
+    void* object = nullptr;       ///< Null if the object cannot be used.
+    Control* control = nullptr;   ///< Null for bare values and their aliases.
+    const char* fault = nullptr;  ///< Why the object cannot be used, as the end of a sentence for `reject`.
 
     [[nodiscard]] Reference* reference() const noexcept {
-        return form && form->storage == Storage::Reference ? static_cast<Reference*>(block) : nullptr;
+        return form && form->storage == Storage::Reference ? static_cast<Reference*>(memory) : nullptr;
     }
 
-    /// Whether it is a part of memory that its owner manages, and so may move or free.
+    /// Whether the object lies in memory that its owner may move or free: an element, or a volatile reference.
     [[nodiscard]] bool isMovable() const noexcept {
         return reference() && (reference()->isVolatile || reference()->locate);
     }
 
     /// See Overwrites.hpp.
     [[nodiscard]] bool isOverwritten() const noexcept {
-        if (form && form->storage == Storage::Alias) return static_cast<const AliasBlock*>(block)->isOverwritten;
+        if (form && form->storage == Storage::Alias) return static_cast<const AliasData*>(memory)->isOverwritten;
         return reference() && reference()->isOverwritten;
     }
 
-    /// The object as the class `id`, or null if it is none or cannot be used.
+    /// The object as the class `id`, or null if it has another class or cannot be used.
     [[nodiscard]] void* as(TypeId id) const noexcept { return object ? castTo(*form, id, object) : nullptr; }
 
     /// Throws "this CLASS `complaint`".
@@ -40,34 +40,38 @@ struct Resolved {
     }
 };
 
-/// Never raises. `form` is null for a value that is not ours.
+/// Inspects the value at `index`. Raises no Lua error.
 Resolved resolve(lua_State* state, int index) noexcept;
 
-/// What a call may do with an object that another call is using.
-struct Permit {
-    bool allowsBusy = false;
-    const Control* receiver = nullptr;  ///< May take back what was lent to it.
-    bool allowsOverwritten = false;     ///< It takes the place that the reference stands for, and not a value.
+/// Exceptions that a call gets from the checks of `accessObject`.
+struct AccessExceptions {
+    bool allowsBusy = false;  ///< The call may modify a busy object.
+    /// The call's receiver. The call may use an object that is lent to this receiver.
+    const Control* receiver = nullptr;
+    bool allowsOverwritten = false;  ///< The call uses the reference's location, and does not copy its value.
 };
 
-/// `value` as a class `id` that may be used now, or null.
-void* admit(const Resolved& value, TypeId id, bool writable, Permit permit, Why* why) noexcept;
+/// Returns the object of `value` as the class `id`. Returns null if it has another class, or is closed, read-only,
+/// busy, lent or overwritten in a way that forbids the access.
+void* accessObject(const Resolved& value, TypeId id, bool writable, AccessExceptions permit, Why* why) noexcept;
 
-/// Pushes the owner of the handle at `index`, which holds the Lua side of its links; nil if Lua has none.
-void pushRoot(lua_State* state, int index) noexcept;
+/// Pushes the owner userdata behind the value at `index`, which has the object's anchor table. For a reference that is
+/// the owner that its lease keeps, or nil. Any other value is pushed itself.
+void pushOwnerAt(lua_State* state, int index) noexcept;
 
-/// Pushes an owner that is closed until it is given an object. Throws; never raises.
+/// Pushes a new owner userdata, which is closed until `openOwner` gives it an object. May throw; raises no Lua error.
 Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id);
 
-/// Gives such an owner its object, and a use of `control` that the caller has counted.
+/// Gives an empty owner its object. The owner takes over one use of `control`, which the caller has counted.
 void openOwner(Handle& owner, void* object, Control& control) noexcept;
 
-/// Drops the use that an owner or a lease holds, or leaves that to the running calls that have it as an argument.
+/// Closes an owner or a lease, and releases its use. If running calls have it as an argument, the last of them does
+/// that.
 void close(Handle& handle) noexcept;
-/// The same for a reference. The lease closes with its last reference.
+/// Closes a reference, deferring like `close`. Closing a lease's last reference closes the lease.
 void closeReference(Reference& reference) noexcept;
 
-/// `__close`, and `__gc` of owners.
+/// The `__close` of owners and references, and the `__gc` of owners.
 int closeHandle(lua_State* state);
 /// `__eq` of classes that have no operator==.
 int isSameObject(lua_State* state);

@@ -12,7 +12,8 @@ bool isConstructor(const Class& type, std::string_view name) {
                        [name](const Member& constructor) { return constructor.name == name; });
 }
 
-/// `__index` at the end of a class table's chain. Upvalue 1 is the Class, and upvalue 2 the `__index` that was there.
+/// The `__index` of a class's function table. Upvalue 1 is the Class, and upvalue 2 is the previous `__index`, which is
+/// tried first.
 int indexBases(lua_State* state) {
     if (!lua_isnil(state, lua_upvalueindex(2))) {
         lua_pushvalue(state, lua_upvalueindex(2));
@@ -30,7 +31,7 @@ void addDerivedClass(World& world, const Class& type) {
     for (const Base& base : type.bases) {
         if (!base.downcast) continue;
         auto& derived = world.derivedClasses[base.id];
-        // A class has more bases than any of its own bases has.
+        // Sorting by the number of bases puts each class before its own bases.
         const auto isShallower = [&](const auto& other) { return other.first->bases.size < type.bases.size; };
         derived.emplace(std::find_if(derived.begin(), derived.end(), isShallower), &type, &base);
     }
@@ -42,7 +43,8 @@ TypedObject findMostDerived(lua_State* state, TypeId id, void* object) noexcept 
     const auto derived = world->derivedClasses.find(id);
     if (derived == world->derivedClasses.end()) return {id, object};
     for (const auto& [type, base] : derived->second) {
-        // An object that has the base twice also casts across, to a class with the other one.
+        // If the object has this base twice, dynamic_cast may cross to the other copy, so the result is cast back to
+        // check.
         void* whole = base->downcast(object);
         if (whole && base->cast(whole) == object) return {type->id, whole, base->destroy};
     }
@@ -53,7 +55,7 @@ void inheritAdditions(lua_State* state, const Class& type) {
     if (type.bases.size == 0) return;
     const int top = lua_gettop(state);
     pushClassTable(state, type.id);
-    // A class with constants has them in a table behind its own.
+    // A class with constants keeps them in an `__index` table, so the bases are chained behind that table.
     if (luaL_getmetafield(state, -1, "__index") == LUA_TFUNCTION) return lua_settop(state, top);
     if (lua_getmetatable(state, -1) == 0) {
         lua_createtable(state, 0, 1);

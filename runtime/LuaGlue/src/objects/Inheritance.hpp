@@ -1,18 +1,21 @@
 #pragma once
 
-// What an object has from its bases' tables, and from the table that implements it.
+// Inheritance: downcasts, functions that scripts add to a base class's table, and the tables that implement virtual
+// functions.
 
 #include "objects/Handles.hpp"
 
 namespace lua_glue::detail {
 
-/// Lets objects be found to be of the class `type`.
+/// Registers `type` with each of its bases, so that `findMostDerived` tries it.
 void addDerivedClass(World& world, const Class& type);
 
-/// Makes the table of `type` find the functions that scripts add to its bases' tables. May raise.
+/// Makes the function table of `type` inherit the functions that scripts add to its bases' tables. May raise a Lua
+/// error.
 void inheritAdditions(lua_State* state, const Class& type);
 
-/// Pushes such a function, whose name is at index 2, or nil. May raise.
+/// Pushes the function that a base of `type` has under the name at index 2, or nil. Constructors are not inherited.
+/// Returns 1. May raise a Lua error.
 int pushInherited(lua_State* state, const Class& type);
 
 /// The virtual functions that scripts implement for `type`. There are none unless it is a generated subclass.
@@ -20,10 +23,11 @@ inline List<Virtual> implementedVirtuals(const Class& type) noexcept {
     return type.bases.size == 0 ? List<Virtual>{} : type.bases.items[0].virtuals;
 }
 
-/// Pops the table or function that implements `object`, and remembers it while something else keeps it. May raise.
+/// Pops the table or function that implements the virtual functions of `object`, and records it in a weak table. May
+/// raise a Lua error.
 void setImplementation(lua_State* state, const void* object);
 
-/// Pushes the table that implements the object at index 1, or returns false. May raise.
+/// Pushes the table that implements the object at index 1, or returns false. May raise a Lua error.
 bool pushImplementation(lua_State* state);
 
 }  // namespace lua_glue::detail

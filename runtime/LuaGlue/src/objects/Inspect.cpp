@@ -9,7 +9,7 @@ namespace lua_glue {
 namespace detail {
 namespace {
 
-/// The value on the call's stack that is, or contains, `object`.
+/// The first value on the call's stack that is or contains `object`.
 Resolved valueOf(Call& call, const void* object) noexcept {
     const int top = lua_gettop(call.state());
     for (int index = 1; index <= top; ++index) {
@@ -26,7 +26,7 @@ std::shared_ptr<void>& noteOf(Control& control, const void* object, const void* 
     return control.notes.back().value;
 }
 
-/// The block of an object that need not be one of the call, or null.
+/// The control block of `object`, searching the call's stack and then all objects that Lua owns. Null if there is none.
 Control* findControl(Call& call, const void* object) {
     Control* control = valueOf(call, object).control;
     return control ? control : World::of(call.state()).findObject(object);
@@ -49,8 +49,7 @@ std::vector<void*> findUsers(Call& call, const void* object, TypeId id) {
     for (const StoredLink* link = target->incoming.first(); link; link = target->incoming.after(*link)) {
         const Control& user = *link->holder;
         if (!user.object || !user.type) continue;
-        const Form form{.id = user.type->id, .type = user.type};
-        if (void* found = castTo(form, id, user.object)) users.push_back(found);
+        if (void* found = castTo(*user.type, id, user.object)) users.push_back(found);
     }
     std::sort(users.begin(), users.end(), std::less<>());
     users.erase(std::unique(users.begin(), users.end()), users.end());

@@ -2,7 +2,7 @@
 
 namespace lua_glue::detail {
 
-/// The member through which a `T` is in an IntrusiveList.
+/// The member of a `T` that links it into an IntrusiveList.
 template <class T>
 struct ListHook {
     T* next = nullptr;
@@ -11,7 +11,7 @@ struct ListHook {
     [[nodiscard]] bool isListed() const noexcept { return incoming != nullptr; }
 };
 
-/// A list that never allocates, for code that must not fail. A node leaves it in constant time.
+/// A linked list that never allocates, for code that must not fail. Removing a node takes constant time.
 template <class T, ListHook<T> T::* hook>
 class IntrusiveList {
 public:
@@ -29,7 +29,7 @@ public:
         first_ = &node;
     }
 
-    /// Does nothing to a node that is in no list.
+    /// Removes `node` from its list, if it is in one.
     static void remove(T& node) noexcept {
         ListHook<T>& own = node.*hook;
         if (!own.isListed()) return;

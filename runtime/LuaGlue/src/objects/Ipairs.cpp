@@ -5,7 +5,7 @@
 namespace lua_glue::detail {
 namespace {
 
-/// Upvalue 1 is Lua's own function.
+/// The replacement for `ipairs`. Upvalue 1 is the original.
 int ipairsOfAny(lua_State* state) {
     if (!lua_isuserdata(state, 1) || !formOf(state, 1) || luaL_getmetafield(state, 1, "__pairs") == LUA_TNIL) {
         return lua_tocfunction(state, lua_upvalueindex(1))(state);
@@ -23,7 +23,7 @@ void extendIpairs(lua_State* state) {
     lua_pushliteral(state, "ipairs");
     lua_pushvalue(state, -1);
     lua_rawget(state, -3);
-    // A function with upvalues is ours already, or a host's.
+    // A function with upvalues is already this wrapper, or a host's replacement.
     if (lua_iscfunction(state, -1) != 0 && !lua_getupvalue(state, -1, 1)) {
         lua_pushcclosure(state, ipairsOfAny, 1);
         lua_rawset(state, -3);

@@ -4,8 +4,8 @@
 
 namespace lua_glue::detail {
 
-/// Makes `ipairs` go through a bound sequence as `pairs` does. Lua's own would skip the element at index 0, and raise
-/// after the last; no metamethod changes that. May raise.
+/// Wraps the global `ipairs` so that it iterates over a bound sequence as `pairs` does. The standard `ipairs` would
+/// skip index 0 and raise an error after the last element, and no metamethod can change that. May raise a Lua error.
 void extendIpairs(lua_State* state);
 
 }  // namespace lua_glue::detail

@@ -11,7 +11,7 @@ namespace lua_glue {
 namespace detail {
 namespace {
 
-RegistryKey rootlessKey;
+RegistryKey ownerlessAnchorsKey;
 RegistryKey weakKeysKey;
 RegistryKey keptKey;
 
@@ -23,7 +23,8 @@ std::string tagged(char tag, const T& value) {
 
 std::string memberPrefix(TypeId type, const void* address) { return tagged('.', type) + slotFor(address); }
 
-/// Pops a value and stores it under `key` in the anchors of the holder whose root is then on top.
+/// With the holder's owner and a value on top of the stack, pops the value and stores it under `key` in the anchor
+/// table.
 void setAnchor(lua_State* state, const Control& control, std::string_view key) {
     lua_pushvalue(state, -2);
     protect(state, 2, 0, [&](lua_State* inner) {
@@ -34,7 +35,8 @@ void setAnchor(lua_State* state, const Control& control, std::string_view key) {
     });
 }
 
-/// Drops a link of the holder whose root is on top. An anchor that Lua has no memory to clear only delays a collection.
+/// Drops a link of the holder whose owner is on top of the stack. A failure to clear the anchor is ignored, since it
+/// only delays a collection.
 void unlink(lua_State* state, Control& control, std::string_view key) {
     control.dropLink(key);
     const int top = lua_gettop(state);
@@ -46,8 +48,9 @@ void unlink(lua_State* state, Control& control, std::string_view key) {
     }
 }
 
-/// A movable holder's slots go by its address, where another holder may have been when a slot's link was made. That one
-/// may still use its target, so the link is kept under the target's address. Returns that link, or null.
+/// The slots of a movable holder, such as an element of a vector, are named by its address. The link under `key` may
+/// therefore belong to another element that has since moved away, and that still uses the target. If so, this copies
+/// the link to a slot named after the target, and returns the copy. Otherwise it returns null.
 const StoredLink* keepLinkOfEarlierHolder(Control& control, const void* address, const std::string& key) {
     control.hasMovableHolders = true;
     control.flags |= Control::Volatile;
@@ -61,7 +64,8 @@ const StoredLink* keepLinkOfEarlierHolder(Control& control, const void* address,
     return &control.links.find(retired)->second;
 }
 
-/// Stores `link` in a slot of the holder at `index`, with the root of `argument`, unless that is 0, as its anchor.
+/// Stores `link` in a slot of the holder at `index`, or clears the slot if `link` is empty. Anchors the owner of
+/// `argument` there, unless `argument` is 0.
 void store(lua_State* state, int index, std::string_view slot, std::optional<Link> link, int argument) {
     const Resolved value = index == theState ? Resolved{} : resolve(state, index);
     const Holder holder = Holder::push(state, index);
@@ -70,12 +74,12 @@ void store(lua_State* state, int index, std::string_view slot, std::optional<Lin
     const StoredLink* retired = value.isMovable() ? keepLinkOfEarlierHolder(control, value.object, key) : nullptr;
     if (link) {
         link->generation = control.generation;
-        // A cursor ends when its source changes, so it need not hold that still.
-        link->pins = link->pins && !(link->target && &control.manager() == link->target);
+        // A cursor is invalidated when its source changes, so it need not pin the source.
+        link->pins = link->pins && !(link->target && &control.memoryOwner() == link->target);
     }
     link ? control.setLink(key, *link) : control.dropLink(key);
     if (retired && retired->target) anchorLink(state, control, std::string(retired->key), *retired->target);
-    argument == 0 ? lua_pushnil(state) : pushRoot(state, argument);
+    argument == 0 ? lua_pushnil(state) : pushOwnerAt(state, argument);
     setAnchor(state, control, key);
     lua_pop(state, 1);
 }
@@ -88,26 +92,28 @@ void link(lua_State* state, int holder, std::string_view slot, int argument, boo
     store(state, holder, slot, link, argument);
 }
 
-/// Drops the links of the holder whose root is on top.
+/// Drops the ordinary links of `holder`, whose owner is on top of the stack.
 void dropAll(lua_State* state, const Holder& holder) {
     std::vector<std::string> keys;
     const auto& links = holder.control.links;
     for (auto link = links.lower_bound(holder.prefix); link != links.end(); ++link) {
         if (!link->first.starts_with(holder.prefix)) break;
-        if (link->second.role == Link::Role::Uses) keys.push_back(link->first);
+        if (link->second.role == Link::Role::Retains) keys.push_back(link->first);
     }
     for (const std::string& key : keys) unlink(state, holder.control, key);
 }
 
-/// With the roots of `to` and `from` on top of the stack, which it pops.
+/// Copies the ordinary links and the callbacks of `from` to `to`. Their owners are on top of the stack, and are popped.
+/// With `keepsSlots`, the links keep their slot names.
 void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keepsSlots) {
     const bool hasCallbacks = (from.control.flags & Control::RunsLua) != 0;
     if (from.control.links.empty() && !hasCallbacks) return lua_pop(state, 2);
-    // A link of some other part of the source's owner goes under its target's address, where it replaces nothing.
+    // A link that belongs to another part of the source's object gets a slot named after its target, so it replaces
+    // nothing.
     std::vector<std::pair<std::string, std::string>> keys;
     std::vector<Link> links;
     for (const auto& [key, link] : from.control.links) {
-        if (link.role != Link::Role::Uses) continue;
+        if (link.role != Link::Role::Retains) continue;
         const bool own = keepsSlots && key.starts_with(from.prefix);
         keys.emplace_back(key, to.prefix + (own ? key.substr(from.prefix.size()) : slotFor(link.address)));
         links.push_back(link);
@@ -138,38 +144,38 @@ void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keep
 
 }  // namespace
 
-void pushAnchorTable(lua_State* state, int root, const Control& control) {
-    const Form* form = formOf(state, root);
-    const bool rooted = form && form->storage == Storage::Owner;
-    if (rooted) {
-        lua_getiuservalue(state, root, 1);
+void pushAnchorTable(lua_State* state, int owner, const Control& control) {
+    const Form* form = formOf(state, owner);
+    const bool hasOwner = form && form->storage == Storage::Owner;
+    if (hasOwner) {
+        lua_getiuservalue(state, owner, 1);
     } else {
-        pushRegistryTable(state, &rootlessKey);
+        pushRegistryTable(state, &ownerlessAnchorsKey);
         lua_rawgetp(state, -1, &control);
     }
     if (lua_isnil(state, -1)) {
         lua_pop(state, 1);
         lua_createtable(state, 0, 1);
         lua_pushvalue(state, -1);
-        if (rooted) {
-            lua_setiuservalue(state, root, 1);
+        if (hasOwner) {
+            lua_setiuservalue(state, owner, 1);
         } else {
             lua_rawsetp(state, -3, &control);
         }
     }
-    if (!rooted) lua_remove(state, -2);
+    if (!hasOwner) lua_remove(state, -2);
 }
 
 void anchorLink(lua_State* state, const Control& holder, std::string_view key, const Control& target) {
-    pushRootOf(state, holder);
-    pushRootOf(state, target);
+    pushLastOwner(state, holder);
+    pushLastOwner(state, target);
     setAnchor(state, holder, key);
     lua_pop(state, 1);
 }
 
 void removeLink(lua_State* state, Control& holder, std::string_view key) {
     const Use use(&holder);
-    pushRootOf(state, holder);
+    pushLastOwner(state, holder);
     unlink(state, holder, key);
     lua_pop(state, 1);
 }
@@ -205,9 +211,9 @@ void keepWhileReachable(lua_State* state) {
     });
 }
 
-void keepWhole(lua_State* state, int holder, int argument) {
+void retainWithLinks(lua_State* state, int holder, int argument) {
     const Resolved target = resolve(state, argument);
-    if (!target.control || !target.object || (target.control->flags & Control::Scoped) != 0) return;
+    if (!target.control || !target.object || (target.control->flags & Control::CallbackLoans) != 0) return;
     link(state, holder, slotFor(target.object), argument, false);
     const Holder to = Holder::push(state, holder);
     copyLinks(state, to, Holder::push(state, argument), false);
@@ -217,22 +223,23 @@ void keepLinks(lua_State* state, const std::vector<Link>& links) {
     const Holder holder = Holder::push(state, -1);
     for (const Link& link : links) holder.control.setLink(slotFor(link.address), link);
     for (const Link& link : links) {
-        pushRootOf(state, *link.target);
+        pushLastOwner(state, *link.target);
         setAnchor(state, holder.control, slotFor(link.address));
     }
     lua_pop(state, 1);
 }
 
-// It asks Lua for no memory, not even stack room: native code already holds the pointer that the link is to make safe.
+// Must not allocate in Lua, not even stack space: native code has already stored the pointer, so creating the link must
+// not fail.
 Holder Holder::push(lua_State* state, int index) {
     const Resolved value = index == theState ? Resolved{} : resolve(state, index);
-    // The running call may have ended a second reference into one owner, which is still there to hold the link.
+    // The running call may have invalidated this reference, but its owner still exists and can hold the link.
     if (value.fault && !value.control) value.reject(value.fault);
     if (!value.control) {
         lua_pushnil(state);
         return {*World::of(state).statics, value.form ? memberPrefix(value.form->id, value.object) : ""};
     }
-    pushRoot(state, index);
+    pushOwnerAt(state, index);
     const Reference* reference = value.reference();
     if (!reference) return {*value.control, ""};
     return {*value.control, memberPrefix(value.form->id, value.object ? value.object : reference->address)};
@@ -249,14 +256,14 @@ std::string slotFor(const void* object) { return detail::tagged('@', object); }
 void Call::requireRetainable(int argument) {
     if (lua_isnil(state_, argument)) return;
     const detail::Resolved value = detail::resolve(state_, argument);
-    // A reference into the receiver has been ended by this very call, but its owner is still there to keep.
+    // This call may have invalidated a reference into its receiver, but the reference's owner can still be retained.
     const bool isItself = value.object ? value.contains(slot(argument).pointer) : value.control != nullptr;
     if (!isItself) fail("argument %d is kept, so it cannot be a conversion", argument);
-    if (value.control && (value.control->flags & detail::Control::Scoped) != 0) {
+    if (value.control && (value.control->flags & detail::Control::CallbackLoans) != 0) {
         fail("argument %d is kept, but it is only lent to a callback", argument);
     }
     const bool mayBeFreed = value.control && (value.isMovable() || value.control->parent);
-    if (mayBeFreed && value.control->changer && value.control->changer != detail::BusyScope::innermost()) {
+    if (mayBeFreed && value.control->mutatingCall && value.control->mutatingCall != detail::BusyScope::innermost()) {
         fail("argument %d is kept, but a call that has not returned may free it", argument);
     }
 }
@@ -297,17 +304,18 @@ void Call::inherit(int holder, int source) {
     if (lua_isnil(state_, holder) || !detail::resolve(state_, source).control) return;
     holder = lua_absindex(state_, holder);
     const Holder to = Holder::push(state_, holder);
-    // Only a true copy has the same slots; of anything else the result keeps all, and the source too.
+    // Only a copy of the same class has the same slots. Any other holder retains the source itself, and all its links.
     if (detail::formOf(state_, holder)->id == detail::formOf(state_, source)->id) {
         detail::copyLinks(state_, to, Holder::push(state_, source), true);
         detail::Control* original = detail::resolve(state_, source).control;
         if (!original || original->sources.empty()) return;
-        // A new copy of a cursor is one too. A copy within an older object pins what the cursor points into.
+        // A new copy of a cursor is a cursor too. An existing object that is assigned a cursor pins the cursor's
+        // sources.
         const bool isNew = holder > count_ && holder == lua_gettop(state_);
-        return isNew ? detail::addSource(state_, *original) : detail::keepWhole(state_, holder, source);
+        return isNew ? detail::addSource(state_, *original) : detail::retainWithLinks(state_, holder, source);
     }
     lua_pop(state_, 1);
-    detail::keepWhole(state_, holder, source);
+    detail::retainWithLinks(state_, holder, source);
 }
 
 void Call::inherit(int holder, TypeId memberType, const void* member, int source) {
@@ -324,10 +332,10 @@ void Call::inherit(int holder, TypeId memberType, const void* member, int source
         return detail::copyLinks(state_, to, Holder::push(state_, source), true);
     }
     lua_pop(state_, 1);
-    detail::keepWhole(state_, holder, source);
+    detail::retainWithLinks(state_, holder, source);
 }
 
-// A class's `size` rule may not see all that its original was found to hold.
+// The class's `size` rule may miss memory that `holdsAtLeast` reported for the original.
 void Call::measureCopy() noexcept {
     const detail::Control* original = detail::resolve(state_, 1).control;
     detail::Control* copy = original ? detail::resolve(state_, theResult).control : nullptr;
@@ -335,12 +343,12 @@ void Call::measureCopy() noexcept {
 }
 
 void Call::measure(int argument) noexcept {
-    if (mode_ == Mode::Shortcut && argument > 0) {
-        // A shortcut has just found its objects open and idle, and runs no Lua that could change that.
+    if (mode_ == Mode::FastPath && argument > 0) {
+        // The fast path has just checked that the handle is open, and no Lua code has run since.
         const detail::Value& value = detail::frameOf(state_)[argument];
-        const detail::Form* form = detail::placedForm(value);
+        const detail::Form* form = detail::cachedForm(value);
         if (form && form->storage == detail::Storage::Owner) {
-            return detail::controlOf(*static_cast<const detail::Handle*>(detail::blockOf(value))).measure();
+            return detail::controlOf(*static_cast<const detail::Handle*>(detail::memoryOf(value))).measure();
         }
     }
     if (detail::Control* control = detail::resolve(state_, argument).control) control->measure();

@@ -1,43 +1,51 @@
 #pragma once
 
-// A link has two sides. The native one, in a control block, orders destruction and alone makes it safe. The Lua one, in
-// the holder's anchor table, keeps callbacks reachable, so that a closure over its own owner is still collected.
+// Links, by which one object keeps another alive. A link has two sides. The native side is in the holder's control
+// block; it orders destruction, and is all that memory safety needs. The Lua side is an entry in the holder's anchor
+// table, a user value of its owner userdata. It shows the link to Lua's collector, which keeps the target's callbacks
+// alive, yet can still collect a callback that captures its own object.
 
 #include "objects/Handles.hpp"
 
 namespace lua_glue::detail {
 
-/// Pushes the anchor table of `control`, whose root is at the absolute index `root`. May raise.
-void pushAnchorTable(lua_State* state, int root, const Control& control);
+/// Pushes the anchor table of `control`, and creates it if necessary. The owner userdata is at the absolute index
+/// `owner`; if the value there is not an owner, the table is kept in the registry. May raise a Lua error.
+void pushAnchorTable(lua_State* state, int owner, const Control& control);
 
-/// Adds the Lua side of a link. Throws; never raises.
+/// Adds the Lua side of a link. May throw; raises no Lua error.
 void anchorLink(lua_State* state, const Control& holder, std::string_view key, const Control& target);
 
-/// Drops both sides of a link. `key` must not be the link's own. Never raises.
+/// Drops both sides of a link. `key` must not view the link's own key, which is freed. Raises no Lua error.
 void removeLink(lua_State* state, Control& holder, std::string_view key);
 
-/// Lets the anchor table on top of the stack hold callbacks only as long as native code does. May raise.
+/// Gives the anchor table on top of the stack weak keys, so that it holds a callback only while the callback's token
+/// lives. May raise a Lua error.
 void makeAnchorsWeak(lua_State* state);
 
-/// Replaces the key on top of the stack with the table that it names in the table below, made if need be. May raise.
+/// With a table and a key on top of the stack, replaces the key with `table[key]`, which is set to a new table if it is
+/// nil. May raise a Lua error.
 void pushInnerTable(lua_State* state);
 
-/// Pops two values, and keeps the upper one while Lua can reach the lower. There is no native side. Throws; never
-/// raises.
+/// Pops two values, and keeps the upper one alive while Lua can reach the lower one. This makes no native link. May
+/// throw; raises no Lua error.
 void keepWhileReachable(lua_State* state);
 
-/// Makes the object at `holder` keep the object at `argument` and all that it keeps. Throws; never raises.
-void keepWhole(lua_State* state, int holder, int argument);
+/// Makes the object at the index `holder` retain the object at `argument`, and everything that this object retains now.
+/// May throw; raises no Lua error.
+void retainWithLinks(lua_State* state, int holder, int argument);
 
-/// Gives `links`, whose targets the running call holds, to the new object on top of the stack. Throws; never raises.
+/// Adds `links` to the new object on top of the stack. The running call must hold their targets. May throw; raises no
+/// Lua error.
 void keepLinks(lua_State* state, const std::vector<Link>& links);
 
-/// The object that holds a link, or the part of it that does.
+/// The holder of a link: an object, or a member of one, whose links are stored in the object's control block.
 struct Holder {
     Control& control;
-    std::string prefix;  ///< Keeps the slots of a member apart from its owner's.
+    std::string prefix;  ///< Prepended to slot names, so that a member's slots differ from its owner's.
 
-    /// Finds the holder at `index`, and pushes its root. Throws if it is closed.
+    /// Returns the holder at `index`, which may be theState, and pushes its owner userdata or nil. Throws if the holder
+    /// is closed.
     static Holder push(lua_State* state, int index);
 };
 

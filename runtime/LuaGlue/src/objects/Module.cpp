@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <fstream>
 
-// Registration holds no C++ object with a destructor, so it may raise. It uses raw access throughout: a table that it
-// reuses may have a metatable of the host's.
+// This file keeps no C++ object with a destructor alive, so it may raise Lua errors. It uses raw table access
+// throughout, because an existing table may have a metatable that the host set.
 
 namespace lua_glue {
 namespace detail {
@@ -20,7 +20,8 @@ namespace {
 
 RegistryKey openedKey;
 
-/// Lua fills a table to the brim, where a look-up walks a chain. Scripts index ours at every call, so they get room.
+/// The size hint for a table. A full Lua table has long collision chains, and scripts index these tables at every call,
+/// so they are kept half empty.
 int roomFor(std::size_t entries) noexcept { return static_cast<int>(entries * 2); }
 
 void setRaw(lua_State* state, int table, std::string_view name) {
@@ -30,7 +31,8 @@ void setRaw(lua_State* state, int table, std::string_view name) {
     lua_rawset(state, table);
 }
 
-/// Pushes the table at a dotted path from the globals, making what is missing with room for `size` entries.
+/// Pushes the table at the dotted `path` under the globals, and creates any missing table on the way. A new last table
+/// gets room for `size` entries.
 void pushTable(lua_State* state, std::string_view path, std::size_t size = 0) {
     lua_pushglobaltable(state);
     while (!path.empty()) {
@@ -66,7 +68,7 @@ void makeClassTable(lua_State* state, const World& world, const Class& type) {
     lua_pop(state, 1);
 }
 
-/// Gives the value class whose table is on top the names by which engines copy a value of any class.
+/// Adds `__copy` and `__deepcopy`, through which game engines copy values, to the class table on top of the stack.
 void addCopyProtocol(lua_State* state) {
     for (const char* name : {"__copy", "__deepcopy"}) {
         lua_pushliteral(state, "deepcopy");
@@ -75,8 +77,8 @@ void addCopyProtocol(lua_State* state) {
     }
 }
 
-/// Gives the virtual functions in the subclass's table on top a second upvalue, by which `object:f()` is told from the
-/// base call `Base.f(object)`.
+/// Gives each virtual function in the generated subclass's table, which is on top of the stack, a second upvalue.
+/// `prepareBaseCall` uses it to tell the virtual call `object:f()` from the base call `Base.f(object)`.
 void markVirtuals(lua_State* state, const Class& type) {
     for (const Virtual& method : implementedVirtuals(type)) {
         lua_pushstring(state, method.name);
@@ -91,7 +93,7 @@ void markVirtuals(lua_State* state, const Class& type) {
     }
 }
 
-// Flat: an inherited method costs one look-up, like the class's own.
+// Inherited methods are copied into the table, so they cost one lookup, like the class's own.
 void fillClassTable(lua_State* state, const World& world, const Class& type) {
     pushClassTable(state, type.id);
     for (std::size_t i = type.bases.size; i-- > 0;) setMembers(state, world.classOf(type.bases.items[i].id).methods);
@@ -102,27 +104,19 @@ void fillClassTable(lua_State* state, const World& world, const Class& type) {
     lua_pop(state, 1);
 }
 
-const Field* findVariable(lua_State* state, List<Field> fields) {
-    if (lua_type(state, 2) != LUA_TSTRING) return nullptr;
-    for (const Field& field : fields) {
-        if (field.name == lua_tostring(state, 2)) return &field;
-    }
-    return nullptr;
-}
-
 const Scope& upvalueScope(lua_State* state) {
     return *static_cast<const Scope*>(lua_touserdata(state, lua_upvalueindex(1)));
 }
 
 int getVariable(lua_State* state) {
-    const Field* variable = findVariable(state, upvalueScope(state).variables);
+    const Field* variable = findField(state, 2, upvalueScope(state).variables);
     return variable ? getField(state, *variable, 0) : 0;
 }
 
 int setVariable(lua_State* state) {
     const Scope& scope = upvalueScope(state);
-    const Field* variable = findVariable(state, scope.variables);
-    if (!variable) variable = findVariable(state, scope.constants);
+    const Field* variable = findField(state, 2, scope.variables);
+    if (!variable) variable = findField(state, 2, scope.constants);
     if (!variable) {
         lua_rawset(state, 1);
         return 0;
@@ -136,7 +130,7 @@ int readConstant(lua_State* state) {
     return dispatch(state, static_cast<const Field*>(lua_touserdata(state, 1))->get, 0);
 }
 
-/// The iterator of `pairs`: the table's own entries, then the constants in upvalue 1.
+/// The iterator that `pairs` returns for a scope: yields the table's own entries, and then the constants in upvalue 1.
 int nextEntry(lua_State* state) {
     luaL_checktype(state, 1, LUA_TTABLE);
     lua_settop(state, 2);
@@ -163,7 +157,8 @@ void setScopeMetamethod(lua_State* state, const Scope& scope, const char* event,
     lua_setfield(state, -2, event);
 }
 
-// Constants stand behind `__index`, because Lua consults `__newindex` only for keys that a table lacks.
+// Constants live in an `__index` table so that assigning to one is an error: Lua calls `__newindex` only for absent
+// keys.
 void setStatics(lua_State* state, const Scope& scope) {
     lua_createtable(state, 0, 4);
     lua_createtable(state, 0, roomFor(scope.constants.size));

@@ -26,12 +26,12 @@ void markOverwritten(lua_State* state, const Resolved& destination) {
     if (!isAlias && !(destination.object && destination.reference())) return;
     const Class& type = *destination.form->type;
     luaL_checkstack(state, LUA_MINSTACK, nullptr);
-    // A destination that comes from a marked parent is not the userdata that the script would get.
+    // If `destination` came from a marked parent, it is not the cached userdata, so both are marked.
     markOverwritten(state, destination, type, destination.object);
-    (isAlias ? static_cast<AliasBlock*>(destination.block)->isOverwritten : destination.reference()->isOverwritten) =
+    (isAlias ? static_cast<AliasData*>(destination.memory)->isOverwritten : destination.reference()->isOverwritten) =
         true;
     if (type.isValue) return;
-    // Only its getters know where the members of any other class lie.
+    // Only value classes record the offsets of their fields. For other classes, the getters find the members.
     for (const Field& field : type.fields) {
         if (!isMember(field)) continue;
         lua_pushlstring(state, field.name.data(), field.name.size());

@@ -1,42 +1,47 @@
 #pragma once
 
-// Makes the userdata that stand for a part of something else. Each is made once, and found again while Lua holds it.
+// Creates references and aliases, the userdata for objects that something else owns. An identity cache with weak values
+// returns the same userdata for the same object while Lua holds it.
 
 #include "objects/Handles.hpp"
 
 namespace lua_glue::detail {
 
-/// Makes the tables that the functions below look into. May raise.
+/// Creates the identity cache and the metatable of leases. May raise a Lua error.
 void prepareReferences(lua_State* state);
 
-/// Lets `pushOwnerOf` find the owner on top of the stack. May raise.
-void rememberOwner(lua_State* state);
+/// Adds the owner or lease on top of the stack to the identity cache, so that it can be found by its address. May raise
+/// a Lua error.
+void cacheByAddress(lua_State* state);
 
-/// Pushes the open owner of `control`, or nil. Never raises.
-void pushOwnerOf(lua_State* state, const Control& control) noexcept;
+/// Pushes the open owner userdata of `control`, or nil. Raises no Lua error.
+void pushOpenOwner(lua_State* state, const Control& control) noexcept;
 
-/// Pushes the owner that has the anchor table of `control`, even if it is closed, or nil. Never raises.
-void pushRootOf(lua_State* state, const Control& control) noexcept;
+/// Pushes the latest owner userdata of `control`, which has its anchor table, even if that owner is closed. Pushes nil
+/// if Lua has collected it. Raises no Lua error.
+void pushLastOwner(lua_State* state, const Control& control) noexcept;
 
-/// A reference that lasts as long as `parent`, which has a control block.
+/// Describes a reference to `address` inside `parent`, which is valid as long as `parent` is. `parent` must have a
+/// control block.
 Reference referenceInto(const Resolved& parent, void* address) noexcept;
 
-/// The `isOverwritten` of the writable userdata for the class `id` at `address` within `parent`, or null if Lua has
-/// none. It is good until Lua next allocates.
+/// Returns the `isOverwritten` flag of the cached writable userdata for the class `id` at `address` inside `parent`, or
+/// null if there is none. The pointer is valid until Lua next allocates.
 bool* findOverwrittenMark(lua_State* state, const Resolved& parent, TypeId id, void* address) noexcept;
 
-/// Replaces the root or nil on top of the stack with the userdata of `reference`: the owner itself if the reference is
-/// to its whole object. Throws; never raises.
+/// Replaces the owner, or nil, on top of the stack with the userdata for `reference`. If the reference is to the
+/// owner's whole object, the result is the owner itself. May throw; raises no Lua error.
 void makeReference(lua_State* state, TypeId id, bool readOnly, Reference reference);
 
-/// Ends the references that calls have returned to these bytes, which native code is about to destroy. A volatile one
-/// ends with the others into its owner, as if a call had changed that. Needs five free slots.
+/// Invalidates the references that calls have returned to the `size` bytes at `start`, which native code is about to
+/// destroy. If one is volatile, all volatile references into its owner are invalidated. Needs five free stack slots.
 void endNativeReferences(lua_State* state, World& world, const void* start, std::size_t size) noexcept;
 
-/// Replaces the parent on top of the stack with an alias of a value inside it. Throws; never raises.
+/// Replaces the parent on top of the stack with an alias of a value inside it. May throw; raises no Lua error.
 void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address);
 
-/// The same for a parent that will keep the alias in a user value, where it is found again. May raise or throw.
-void makeKeptAlias(lua_State* state, TypeId id, bool readOnly, void* address);
+/// Like `makeAlias`, but bypasses the identity cache, for a caller that caches the alias itself or needs no identity.
+/// May raise a Lua error or throw.
+void makeUncachedAlias(lua_State* state, TypeId id, bool readOnly, void* address);
 
 }  // namespace lua_glue::detail

@@ -16,21 +16,21 @@ namespace {
 
 RegistryKey sentinelKey;
 
-/// Native memory that may pile up before it alone causes a collection.
+/// How much native memory may accumulate before it triggers a collection by itself.
 constexpr std::size_t allowance = std::size_t{32} << 20U;
 
-/// Charges are passed on to Lua in sums of this size.
+/// `chargeCollector` reports to Lua once this many bytes have accumulated.
 constexpr std::size_t chargeStep = 4096;
 
-/// One collection finalizes handles, the next lets go of what shared objects kept, and the third finalizes that.
+/// Freeing a holder can take three collections: one finalizes its handles, the next releases what shared objects kept,
+/// and the third finalizes that.
 constexpr int collectionsToSettle = 3;
 
-/// Runs after each collection, as the finalizer of a table that it arms again. Allocates nothing in Lua.
+/// Runs after each collection, as the finalizer of a dummy table. Allocates nothing in Lua.
 int afterCollection(lua_State* state) {
     World* world = World::find(state);
     if (!world) return 0;
-    lua_getmetatable(state, 1);
-    lua_setmetatable(state, 1);
+    rearmFinalizer(state);
     collectCycles(*world);
     return 0;
 }
@@ -102,7 +102,8 @@ void World::addClass(const Class& type) {
 }
 
 Control* World::findObject(const void* address) {
-    // Marked afterwards, so that running out of memory leaves no unseen block behind one that counts as seen.
+    // Blocks are flagged only after all are indexed. The scan stops at the first flagged block, so running out of
+    // memory must not leave an unindexed block behind a flagged one.
     Control* seen = controls.first();
     for (; seen && !seen->isIndexed; seen = controls.after(*seen)) {
         if (seen->object) objects.emplace(numberOf(seen->object), seen);
@@ -121,12 +122,13 @@ void World::forgetAddress(const Control& control) noexcept {
 }
 
 void World::collectIfDue(lua_State* state) noexcept {
-    // What was live at the last collection may have been freed since, and must not be made up for with garbage.
+    // Lowers the threshold if native memory has been freed since the last collection, so garbage cannot take its place.
     collectAt = std::min(collectAt, 2 * nativeBytes + headroom);
     if (nativeBytes < collectAt || lua_gc(state, LUA_GCISRUNNING) != 1) return;
     lua_gc(state, LUA_GCCOLLECT);
     collectCycles(*this);
-    // A collection costs time in proportion to Lua's heap, so that much native memory must pay for the next.
+    // A collection takes time in proportion to Lua's heap, so the next one waits for at least that much new native
+    // memory.
     const std::size_t heap = static_cast<std::size_t>(lua_gc(state, LUA_GCCOUNT)) * 1024;
     headroom = std::max(allowance, heap);
     collectAt = 2 * nativeBytes + headroom;
@@ -142,8 +144,8 @@ void World::chargeCollector(lua_State* state, std::size_t bytes) noexcept {
 bool collectUntil(lua_State* state, Control& control, const std::function<bool(const Control&)>& isClear) {
     const Use use(&control);
     World& world = *control.world;
-    // A real-time callback must not collect, and a destructor could not destroy anything.
-    for (int round = 0; round < collectionsToSettle && !world.destroying && !isClear(control); ++round) {
+    // A real-time callback must not collect, and inside a destructor a collection could not destroy anything.
+    for (int round = 0; round < collectionsToSettle && !world.defersDestruction && !isClear(control); ++round) {
         collectGarbage(state);
         collectCycles(world);
     }

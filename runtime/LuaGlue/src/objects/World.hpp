@@ -1,6 +1,6 @@
 #pragma once
 
-// What LuaGlue keeps for one Lua state, shared by all modules in it.
+// The data that LuaGlue keeps for each Lua state, which all modules in the state share.
 
 #include "objects/Busy.hpp"
 #include "objects/Control.hpp"
@@ -12,47 +12,51 @@
 namespace lua_glue::detail {
 
 struct HostTypes;
-struct LentObjects;
+struct HostLoans;
 struct CallbackRegistry;
 struct SharedObjects;
 
 struct World {
     std::unordered_map<TypeId, const Class*> classes;
-    /// By base, the classes that RTTI can tell, the most derived first.
+    /// For each base class, the derived classes that dynamic_cast can detect, most derived first.
     std::unordered_map<TypeId, std::vector<std::pair<const Class*, const Base*>>> derivedClasses;
-    /// By where the object starts. Filled by `findObject`, so that making an object does not pay for it.
+    /// Control blocks by their object's address. `findObject` fills it lazily, so that creating an object stays cheap.
     std::map<std::uintptr_t, Control*> objects;
-    std::vector<Form*> places;  ///< This state's entries in `forms`.
+    std::vector<Form*> formCacheEntries;  ///< This state's entries in the form cache.
     std::shared_ptr<CallbackRegistry> callbacks;
     std::shared_ptr<SharedObjects> shares;
-    std::vector<const Unit*> units;  ///< Of the open modules.
+    std::vector<const Unit*> units;  ///< The units of all open modules.
     std::shared_ptr<HostTypes> hostTypes;
-    std::shared_ptr<LentObjects> lent;
+    std::shared_ptr<HostLoans> hostLoans;
 
-    IntrusiveList<Control, &Control::inWorld> controls;
-    Control* statics = nullptr;  ///< Stands for the owner of static objects, and holds links that have no owner.
-    Control* dying = nullptr;
-    Control* idleLoans = nullptr;  ///< The Scoped blocks that no callback is using.
-    bool destroying = false;
+    IntrusiveList<Control, &Control::inWorld> controls;  ///< All live control blocks, newest first.
+    Control* statics = nullptr;    ///< Acts as the owner of static objects, and holds the links that no object holds.
+    Control* dying = nullptr;      ///< The queue of blocks that have lost their last use.
+    Control* idleLoans = nullptr;  ///< The `CallbackLoans` blocks that no callback is using.
+    bool defersDestruction =
+        false;  ///< Set while destructors or a real-time callback run. Dying blocks then stay queued.
+    /// A holder has lost its last use that is not a link, so `collectCycles` has work.
     bool mayHaveCycles = false;
-    /// Some reference may be to an object that native code manages: a volatile one, or a writable static one.
+    /// Whether `endNativeReferences` may have work: a volatile reference, or a writable one to a static object, may
+    /// exist.
     bool mayHaveNativeReferences = false;
-    std::uint64_t walks = 0;
+    std::uint64_t traversal = 0;  ///< Numbers the traversals of the link graph; see `Control::lastTraversal`.
 
     IntrusiveList<BusyScope, &BusyScope::inPending> pendingScopes;
-    /// The blocks that have holders and not `Control::Linked`. Empty while a scope is pending.
-    IntrusiveList<Control, &Control::inShortcuts> shortcuts;
+    /// The blocks that have holders but not `Control::MayBeBusy`. A scope that becomes pending sets that flag on them
+    /// all.
+    IntrusiveList<Control, &Control::inFastPathTargets> fastPathTargets;
 
-    std::size_t nativeBytes = 0;
-    std::size_t collectAt = 0;
-    std::size_t headroom = 0;  ///< How far `collectAt` lies beyond twice the live native memory.
-    std::size_t unpaidCharge = 0;
+    std::size_t nativeBytes = 0;   ///< The estimated native memory of all objects.
+    std::size_t collectAt = 0;     ///< The value of `nativeBytes` that triggers a full collection.
+    std::size_t headroom = 0;      ///< How far `collectAt` lies above twice the live native memory.
+    std::size_t unpaidCharge = 0;  ///< Bytes that `chargeCollector` has not yet reported to Lua.
 
-    /// Null before the first module opens and once the state is closing. Never raises.
+    /// The world of `state`. Null before the first module opens, and once the state is closing. Raises no Lua error.
     static World* find(lua_State* state) noexcept;
-    /// Throws where `find` gives null.
+    /// Like `find`, but throws instead of returning null.
     static World& of(lua_State* state);
-    /// Makes the world if it is new. May raise or throw.
+    /// Returns the world of `state`, and creates it if necessary. May raise a Lua error or throw.
     static World& open(lua_State* state);
 
     [[nodiscard]] const Class* findClass(TypeId id) const noexcept;
@@ -60,27 +64,30 @@ struct World {
     [[nodiscard]] const Class& classOf(TypeId id) const;
     void addClass(const Class& type);
 
-    /// The block of the object that Lua owns or shares and that `address` is in, or null.
+    /// The control block of the object that contains `address`, among those that Lua owns or shares and their children.
+    /// Null if there is none.
     [[nodiscard]] Control* findObject(const void* address);
-    /// To be called before a block loses its object or its last use.
+    /// Removes `control` from the index of `findObject`. Call it before the block loses its object or its last use.
     void forgetAddress(const Control& control) noexcept;
 
-    /// Runs a full collection once native memory has doubled, since Lua sees only the small handles. May run
-    /// finalizers.
+    /// Runs a full collection when native memory has doubled, since Lua's own pacing sees only the small handles. May
+    /// run finalizers.
     void collectIfDue(lua_State* state) noexcept;
 
     /// Paces Lua's collector as if `bytes` more had been allocated. May run finalizers.
     void chargeCollector(lua_State* state, std::size_t bytes) noexcept;
 };
 
-/// For a call that garbage may stand in the way of: collects until `isClear(control)` holds or no garbage is left, and
-/// returns whether it holds. Runs finalizers, which may close any handle. Throws; never raises.
+/// Runs full collections until `isClear(control)` holds, for a call that an unreachable holder would otherwise make
+/// fail. Gives up after three, and returns whether the condition holds. The finalizers may close any handle. May throw;
+/// raises no Lua error.
 bool collectUntil(lua_State* state, Control& control, const std::function<bool(const Control&)>& isClear);
 
-/// Pushes a table with the weak `mode`, which may be null. May raise.
+/// Pushes a new table whose `__mode` is `mode`. A null `mode` gives an ordinary table. May raise a Lua error.
 void pushNewTable(lua_State* state, const char* mode, int arraySize = 0);
 
-/// Pushes the table that the registry holds under `key`, making it with the weak `mode` if it is new. May raise.
+/// Pushes the table that the registry holds under `key`. If there is none, creates it as `pushNewTable` does. May raise
+/// a Lua error.
 void pushRegistryTable(lua_State* state, RegistryKey* key, const char* mode = nullptr);
 
 }  // namespace lua_glue::detail

@@ -1,21 +1,22 @@
-// Raw pointers inside containers.
+// Converts raw pointers inside containers, and keeps their objects alive.
 
 #include "pointers/Borrowing.hpp"
 
 #include <LuaGlue/Pointers.hpp>
 
 #include "calls/Guard.hpp"
-#include "objects/Lending.hpp"
+#include "objects/HostLoans.hpp"
 #include "objects/Links.hpp"
 
 namespace lua_glue {
 namespace detail {
 namespace {
 
-/// Stands on the stack after the arguments.
+/// `pushReferring` pushes this variable's address after the copied arguments, to mark where they end.
 char endOfArguments = 0;
 
-/// Deeper than any C++ type nests its containers; a callback could have made the table a cycle since it was checked.
+/// Bounds the recursion, because a callback may have made the table cyclic since it was checked. No C++ type nests
+/// containers this deep.
 constexpr int maxNesting = 16;
 
 void retainFromTop(Call& call, int holder, int depth) {
@@ -39,7 +40,7 @@ int referredArguments(lua_State* state) noexcept {
 }
 
 void keepReferredArguments(lua_State* state) {
-    for (int index = referredArguments(state); index > 0; --index) keepWhole(state, lua_gettop(state), index);
+    for (int index = referredArguments(state); index > 0; --index) retainWithLinks(state, lua_gettop(state), index);
 }
 
 void pushReferring(Call& call, void (*push)(lua_State*, void*), void* data) {
@@ -56,7 +57,7 @@ void pushBorrowed(lua_State* state, TypeId id, const void* object, bool readOnly
         reserveStack(state, LUA_MINSTACK);
         World& world = World::of(state);
         if (!object) return lua_pushnil(state);
-        pushLent(state, world, world.classOf(id), const_cast<void*>(object), readOnly);
+        pushHostLoan(state, world, world.classOf(id), const_cast<void*>(object), readOnly);
         return;
     }
     if (count < 0) fail("a pointer cannot go to Lua here, since nothing tells who owns its object");
@@ -68,8 +69,8 @@ void* borrow(lua_State* state, int index, TypeId id) {
     void* object = value.as(id);
     if (!object) fail("an object changed in use");
     Guard* guard = Guard::current();
-    if (!guard) return object;  // A host is reading a handle, and answers for the pointer itself.
-    if (value.control && (value.control->flags & Control::Scoped) != 0) {
+    if (!guard) return object;  // A host is reading the pointer from a handle, and is responsible for its lifetime.
+    if (value.control && (value.control->flags & Control::CallbackLoans) != 0) {
         value.reject("is only lent to a callback, so it cannot go in a list");
     }
     guard->add(value.control);

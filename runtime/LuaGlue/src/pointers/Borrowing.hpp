@@ -4,10 +4,10 @@
 
 namespace lua_glue::detail {
 
-/// Under `pushReferring`, how many arguments of the call stand at the bottom of the stack; elsewhere -1.
+/// Inside `pushReferring`, the number of the call's arguments that are at the bottom of the stack. Elsewhere, -1.
 int referredArguments(lua_State* state) noexcept;
 
-/// Makes the new object on top of the stack keep those arguments alive.
+/// Inside `pushReferring`, makes the new object on top of the stack retain the call's arguments.
 void keepReferredArguments(lua_State* state);
 
 }  // namespace lua_glue::detail

@@ -1,4 +1,5 @@
-// A closure's first upvalue holds the function, and the others what it may have captured.
+// The closures that wrap a std::function. Upvalue 1 is a Box with the function. The other upvalues are the objects that
+// the function may have captured.
 
 #include <LuaGlue/Finalizers.hpp>
 #include <LuaGlue/Functions.hpp>

@@ -16,7 +16,8 @@ struct ScriptObject {
     }
 };
 
-/// A control block's ownership of a shared object. It ends just before the block's links are dropped.
+/// A control block's share in an object. Its destructor runs just before the block's links are dropped, and saves them
+/// if the object survives.
 struct BlockOwner : SharedOwner {
     Control* control = nullptr;
     Share* share = nullptr;
@@ -25,7 +26,8 @@ struct BlockOwner : SharedOwner {
         share->control = nullptr;
         share->isConst = (control->flags & Control::Const) != 0;
         share->runsLua = (control->flags & Control::RunsLua) != 0;
-        // The destructor may run Lua, and so a sweep, which must not free what it uses.
+        // Taken out first: the object's destructor may run Lua and so a sweep, which must not free what the object
+        // still uses.
         auto earlier = std::exchange(share->kept, {});
         const std::weak_ptr<void> watch = object;
         object.reset();
@@ -38,13 +40,13 @@ struct BlockOwner : SharedOwner {
                 if (link.target) kept.data = SharedObjects::sharedObjectOf(*link.target);
                 share->kept[key] = std::move(kept);
             } catch (const std::bad_alloc&) {
-                if (link.target) link.target->destroy = nullptr;  // Better lost than dangling.
+                if (link.target) link.target->destroy = nullptr;  // Leaks the target, so nothing dangles.
             }
         }
     }
 };
 
-/// Drops the entries of objects that are gone, and of those that only they kept.
+/// Erases the records of expired objects. Repeats, because erasing a record can release other objects.
 void dropExpired(SharedObjects::Shares& shares) {
     while (std::erase_if(shares, [](const auto& entry) { return entry.first.expired(); }) != 0) {
     }
@@ -54,7 +56,7 @@ void dropExpired(SharedObjects::Shares& shares) {
 
 SharedObjects::~SharedObjects() {
     static std::mutex mutex;
-    // Never destroyed: a static object may be among them.
+    // Never destroyed, because a static object may be among the survivors.
     alignas(Shares) static std::byte storage[sizeof(Shares)];
     static Shares& survivors = *new (storage) Shares;
     Shares earlier;
@@ -111,7 +113,7 @@ Control& SharedObjects::createBlock(World& world, Share& share, std::shared_ptr<
     return control;
 }
 
-// A work list, not recursion: a script can make a chain of links as long as it likes.
+// Uses a work list, because a script can build a chain of links that would overflow the stack in a recursion.
 void SharedObjects::restoreLinks(Share& first) {
     for (std::vector<Share*> pending{&first}; !pending.empty();) {
         Share& share = *pending.back();
@@ -142,7 +144,7 @@ std::shared_ptr<void> SharedObjects::sharedObjectOf(Control& control) {
     const auto holder = std::make_shared<ScriptObject>();
     std::shared_ptr<void> object(holder, control.object);
     attach(control, of(*control.world).entryOf(object, *control.type), object);
-    // Last, so that the block still owns the object if anything above throws.
+    // Ownership moves last, so the block still owns the object if anything above throws.
     holder->object = control.object;
     holder->destroy = std::exchange(control.destroy, nullptr);
     return object;

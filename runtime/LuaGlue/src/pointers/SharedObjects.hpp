@@ -1,8 +1,8 @@
 #pragma once
 
-// Objects that native code shares with Lua. Such an object can outlive its control block, and the state, so what the
-// block kept alive for it is kept here until the object is gone. Native code only ever holds a plain std::shared_ptr,
-// which any thread may drop at any time.
+// Objects that native code shares with Lua through std::shared_ptr. Such an object can outlive its control block and
+// even the state, so the block's links are saved here until the object is destroyed. Native code holds only an ordinary
+// std::shared_ptr, which any thread may drop at any time.
 
 #include "objects/World.hpp"
 
@@ -10,50 +10,55 @@
 
 namespace lua_glue::detail {
 
+/// The record of one shared object, which lasts until the object expires.
 struct Share {
-    lua_Integer id = 0;          ///< Its key in the Lua side's tables.
-    Control* control = nullptr;  ///< Null while Lua has no use of it.
+    lua_Integer id = 0;          ///< The object's key in the registry tables of Sharing.cpp.
+    Control* control = nullptr;  ///< Null while nothing in Lua uses the object.
     const Class* type = nullptr;
     void* object = nullptr;
     bool isConst = false;
     bool runsLua = false;
-    /// The links of its last block, by slot. Each has a std::shared_ptr to its target as its data.
+    /// The links of the object's last control block, by slot. Each link's `data` is a std::shared_ptr to its target.
     std::map<std::string, Link> kept;
 };
 
+/// The shared objects of one state.
 struct SharedObjects {
     using Shares = std::map<std::weak_ptr<void>, Share, std::owner_less<>>;
 
     SharedObjects() = default;
     SharedObjects(const SharedObjects&) = delete;
     SharedObjects& operator=(const SharedObjects&) = delete;
-    /// What surviving objects need passes to the process, and is looked at again whenever a state closes.
+    /// Moves the saved links of objects that are still alive to a process-wide list, which is pruned whenever a state
+    /// closes.
     ~SharedObjects();
 
     static SharedObjects& of(World& world);
 
-    /// The entry of the object's owner. A new one describes `object` as a `type`.
+    /// The record for the ownership group of `object`. A new record describes `object` as a `type`.
     Share& entryOf(const std::shared_ptr<void>& object, const Class& type);
 
-    /// Makes `control`, which owns nothing else, the share's block.
+    /// Makes `control`, which must not own anything yet, the control block of `share`.
     static void attach(Control& control, Share& share, std::shared_ptr<void> object);
 
-    /// Makes a block with one use for a share that has none.
+    /// Creates a control block with one use for a share that has none.
     static Control& createBlock(World& world, Share& share, std::shared_ptr<void> object);
 
-    /// Turns what a share has kept into links of its new block, where they can be replaced and their cycles found.
+    /// Moves the saved links of a share, and of the shares that they lead to, back into control blocks. There they can
+    /// be replaced, and cycles among them can be collected.
     void restoreLinks(Share& first);
 
-    /// The object of a block that owns or shares it, which then shares it; otherwise null.
+    /// A std::shared_ptr to the object of `control`. If Lua owns the object exclusively, it becomes shared. Null if Lua
+    /// neither owns nor shares the object.
     static std::shared_ptr<void> sharedObjectOf(Control& control);
 
     Shares shares;
     lua_Integer lastId = 0;
-    bool isSwept = false;
+    bool isSwept = false;  ///< The finalizer that sweeps `shares` after each collection is installed.
 };
 
-/// Keeps the callbacks of a shared object for native code, if the call that is ending has taken a pointer that Lua did
-/// not give it, as from `shared_from_this`. Never raises or allocates.
+/// Called when a guarded call ends. If native code has obtained a std::shared_ptr to the object by itself, as from
+/// `shared_from_this`, keeps the object's callbacks alive for it. Raises no Lua error and allocates nothing.
 void anchorIfShared(lua_State* state, const Control& control) noexcept;
 
 }  // namespace lua_glue::detail

@@ -1,5 +1,5 @@
-// The Lua side of std::shared_ptr. While native code has the object too, its anchor table, and so its callbacks, stay
-// reachable. Its userdata does not, and is made again when the object comes back.
+// The Lua side of std::shared_ptr. While native code shares an object, the registry keeps its anchor table, and so its
+// callbacks, alive. Its userdata can be collected, and is created again when the object returns to Lua.
 
 #include <LuaGlue/Finalizers.hpp>
 #include <LuaGlue/Pointers.hpp>
@@ -12,17 +12,19 @@
 namespace lua_glue::detail {
 namespace {
 
-RegistryKey rootsKey;
+/// Registry tables by Share::id: the owner userdata, which is weak, and the anchor table, or false while only Lua has
+/// the object.
+RegistryKey sharedOwnersKey;
 RegistryKey anchorsKey;
 
-/// Runs after each collection, as the finalizer of a table that it arms again. Allocates nothing in Lua.
+/// Runs after each collection. Erases the records of expired objects, and anchors the callbacks of exactly those that
+/// native code still shares. Allocates nothing in Lua.
 int sweep(lua_State* state) {
     const World* world = World::find(state);
     if (!world) return 0;
-    lua_getmetatable(state, 1);
-    lua_setmetatable(state, 1);
+    rearmFinalizer(state);
     lua_rawgetp(state, LUA_REGISTRYINDEX, &anchorsKey);
-    lua_rawgetp(state, LUA_REGISTRYINDEX, &rootsKey);
+    lua_rawgetp(state, LUA_REGISTRYINDEX, &sharedOwnersKey);
     SharedObjects::Shares gone;
     SharedObjects::Shares& shares = world->shares->shares;
     for (auto next = shares.begin(); next != shares.end(); lua_settop(state, 3)) {
@@ -36,7 +38,8 @@ int sweep(lua_State* state) {
             continue;
         } else if (share.control && entry->first.use_count() == 1) {
             share.control->shared->isAnchored = false;
-            lua_pushboolean(state, 0);  // Lua's alone, so a callback that captures it must not keep it.
+            // Only Lua has the object, so a callback that captures it must not keep it alive.
+            lua_pushboolean(state, 0);
         } else {
             lua_getiuservalue(state, -1, 1);
         }
@@ -45,12 +48,13 @@ int sweep(lua_State* state) {
     return 0;
 }
 
-/// With the share's root on top of the stack. Throws; never raises.
-void enroll(lua_State* state, SharedObjects& registry, const Share& share, const Control& control) {
+/// Records the share's owner userdata, which is on top of the stack, and keeps its anchor table alive. May throw;
+/// raises no Lua error.
+void anchorShare(lua_State* state, SharedObjects& registry, const Share& share, const Control& control) {
     lua_pushvalue(state, -1);
     protect(state, 1, 0, [&](lua_State* inner) {
         pushRegistryTable(inner, &anchorsKey);
-        pushRegistryTable(inner, &rootsKey, "v");
+        pushRegistryTable(inner, &sharedOwnersKey, "v");
         if (const Form* form = formOf(inner, 1); form && form->storage == Storage::Owner) {
             lua_pushvalue(inner, 1);
             lua_rawseti(inner, 3, share.id);
@@ -66,9 +70,9 @@ void enroll(lua_State* state, SharedObjects& registry, const Share& share, const
     });
 }
 
-/// Pushes the open handle that owns the share's block.
+/// Pushes the open owner userdata of `share`, and creates it and the control block if necessary.
 void pushSharedOwner(lua_State* state, World& world, Share& share, const std::shared_ptr<void>& object) {
-    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &rootsKey) == LUA_TTABLE) {
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &sharedOwnersKey) == LUA_TTABLE) {
         lua_rawgeti(state, -1, share.id);
         lua_remove(state, -2);
         if (resolve(state, -1).control) return;
@@ -87,14 +91,14 @@ void pushSharedOwner(lua_State* state, World& world, Share& share, const std::sh
     }
 }
 
-/// While a script holds the object on top of the stack, the objects that it came from stay too. A link could not do
-/// that, since they may be what shares the object.
-void rememberSources(lua_State* state) {
+/// Keeps the call's arguments alive while a script holds the shared object on top of the stack. This makes no link,
+/// because an argument may itself hold a std::shared_ptr to the object, and that cycle could never be collected.
+void keepArgumentsWhileReachable(lua_State* state) {
     const int object = lua_gettop(state);
     for (int index = referredArguments(state); index > 0; --index) {
         if (!resolve(state, index).control) continue;
         lua_pushvalue(state, object);
-        pushRoot(state, index);
+        pushOwnerAt(state, index);
         keepWhileReachable(state);
     }
 }
@@ -112,7 +116,7 @@ void anchorIfShared(lua_State* state, const Control& control) noexcept {
     const lua_Integer id = control.world->shares->shares.find(owner.object)->second.id;
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &anchorsKey) == LUA_TTABLE &&
         lua_rawgeti(state, -1, id) == LUA_TBOOLEAN) {
-        pushRootOf(state, control);
+        pushLastOwner(state, control);
         if (!lua_isnil(state, -1)) {
             lua_getiuservalue(state, -1, 1);
             lua_rawseti(state, top + 1, id);
@@ -132,19 +136,20 @@ void pushShared(lua_State* state, const std::shared_ptr<void>& object, Sharing s
     Share& share = registry.entryOf(object, world.classOf(sharing.id));
     if (share.id > lastId) share.isConst = sharing.readOnly;
     pushSharedOwner(state, world, share, object);
-    enroll(state, registry, share, *share.control);
-    sharing.isFresh ? keepReferredArguments(state) : rememberSources(state);
+    anchorShare(state, registry, share, *share.control);
+    sharing.isSoleOwner ? keepReferredArguments(state) : keepArgumentsWhileReachable(state);
 
-    const Resolved root = resolve(state, -1);
-    if (!root.control) root.reject(root.fault);
-    if (!sharing.readOnly) root.control->flags &= ~Control::Const;
-    makeReference(state, sharing.id, sharing.readOnly, {{object.get(), root.control}});
+    const Resolved owner = resolve(state, -1);
+    if (!owner.control) owner.reject(owner.fault);
+    if (!sharing.readOnly) owner.control->flags &= ~Control::Const;
+    makeReference(state, sharing.id, sharing.readOnly, {{object.get(), owner.control}});
 }
 
 Match matchShared(lua_State* state, int index, TypeId id, bool writable, Why* why) {
-    // Sharing disturbs no call that is using the object.
+    // Sharing an object does not affect a call that is using it, so a busy object is accepted.
     const Resolved value = resolve(state, index);
-    if (!admit(value, id, writable, {.allowsBusy = true}, nullptr)) return matchClass(state, index, id, true, why);
+    if (!accessObject(value, id, writable, {.allowsBusy = true}, nullptr))
+        return matchClass(state, index, id, true, why);
     if (canBeShared(value)) return Match::Exact;
     return refuse(why, "this %s belongs to native code that does not share it", value.form->type->path);
 }
@@ -156,8 +161,8 @@ std::shared_ptr<void> share(lua_State* state, int index, TypeId id) {
     if (!address || !canBeShared(value)) fail("an object changed in use");
     const std::shared_ptr<void> object = SharedObjects::sharedObjectOf(*value.control);
     SharedObjects& registry = SharedObjects::of(*value.control->world);
-    pushRoot(state, index);
-    enroll(state, registry, registry.entryOf(object, *value.control->type), *value.control);
+    pushOwnerAt(state, index);
+    anchorShare(state, registry, registry.entryOf(object, *value.control->type), *value.control);
     lua_pop(state, 1);
     return {object, address};
 }

@@ -1,5 +1,6 @@
-// std::unique_ptr. Nothing tells when native code deletes an object that it took, so the state keeps what that object
-// uses until it comes back, or until another with the same address shows that it is gone.
+// Transfers of ownership through std::unique_ptr. LuaGlue is not told when native code deletes an object that it has
+// taken. So the state keeps the object's links until the object returns to Lua, or until another object at the same
+// address shows that it is gone.
 
 #include <LuaGlue/Pointers.hpp>
 
@@ -17,18 +18,19 @@ RegistryKey takenAnchorsKey;
 
 std::string takenSlot(const void* object) { return "taken" + slotFor(object); }
 
-const char* obstacleTo(const Resolved& value, TypeId id, bool exact) noexcept {
+/// Why native code cannot take ownership of `value`, or null if it can.
+const char* whyNotTransferable(const Resolved& value, TypeId id, bool exact) noexcept {
     if (value.form->storage != Storage::Owner || !value.control->destroy) return "is not the script's alone to give";
     return exact && value.form->id != id ? "cannot be deleted through a base with no virtual destructor" : nullptr;
 }
 
-/// Whether anything but the handle at `index` and the running call's hold on it would be left pointing at the object.
+/// Whether anything uses the object, apart from the handle at `index` and the running call itself.
 bool isInUse(lua_State* state, int index, const Control& control) {
     const Guard* guard = Guard::current();
     const auto holds =
         static_cast<std::size_t>(guard ? std::count(guard->held().begin(), guard->held().end(), &control) : 0);
     if (control.calls > holds || holds > 1) return true;
-    // A registered function keeps its arguments open without making them busy.
+    // A function registered at run time keeps its arguments' handles open without a guard.
     if ((control.owner && control.owner->calls > holds) || (control.lease && control.lease->calls > holds)) return true;
     for (int other = lua_gettop(state); other > 0; --other) {
         if (other != index && resolve(state, other).control == &control) return true;
@@ -36,7 +38,8 @@ bool isInUse(lua_State* state, int index, const Control& control) {
     return control.holders != 0;
 }
 
-void keepWhatItUses(lua_State* state, int index, Control& control, const void* object) {
+/// Keeps the links and the callbacks of the object at `index` alive after native code has taken it.
+void keepLinksOfTaken(lua_State* state, int index, Control& control, const void* object) {
     lua_pushvalue(state, index);
     protect(state, 1, 0, [&](lua_State* inner) {
         pushRegistryTable(inner, &takenAnchorsKey);
@@ -45,7 +48,7 @@ void keepWhatItUses(lua_State* state, int index, Control& control, const void* o
     });
     const std::string slot = takenSlot(object);
     control.world->statics->setLink(slot, {&control});
-    // The receiver is the likeliest new owner, and must then be destroyed first.
+    // The receiver is most likely the new owner, so it must be destroyed before the object's targets.
     if (Control* receiver = resolve(state, 1).control) receiver->setLink(slot, {&control});
 }
 
@@ -54,7 +57,7 @@ void keepWhatItUses(lua_State* state, int index, Control& control, const void* o
 Match matchOwned(lua_State* state, int index, TypeId id, bool exact, Why* why) {
     if (matchClass(state, index, id, true, why) == Match::None) return Match::None;
     const Resolved value = resolve(state, index);
-    const char* obstacle = obstacleTo(value, id, exact);
+    const char* obstacle = whyNotTransferable(value, id, exact);
     return obstacle ? refuse(why, "this %s %s", value.form->type->path, obstacle) : Match::Exact;
 }
 
@@ -64,7 +67,7 @@ void* takeOwned(lua_State* state, int index, TypeId id, bool exact) {
     const auto takeable = [&] {
         const Resolved value = resolve(state, index);
         void* object = value.as(id);
-        if (!object || obstacleTo(value, id, exact)) fail("an object changed in use, or is given twice");
+        if (!object || whyNotTransferable(value, id, exact)) fail("an object changed in use, or is given twice");
         return std::pair(value, object);
     };
     collectUntil(state, *takeable().first.control, [](const Control& used) { return used.holders == 0; });
@@ -73,7 +76,7 @@ void* takeOwned(lua_State* state, int index, TypeId id, bool exact) {
     if (isInUse(state, index, control)) value.reject("cannot be given away while it is in use");
     if (!control.links.empty() || (control.flags & Control::RunsLua) != 0) {
         if (Guard* guard = Guard::current()) guard->add(&control);
-        keepWhatItUses(state, index, control, object);
+        keepLinksOfTaken(state, index, control, object);
         takeable();  // A finalizer may have run.
     }
     control.world->forgetAddress(control);

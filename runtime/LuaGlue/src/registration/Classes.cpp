@@ -1,5 +1,5 @@
-// Fills the descriptors of registered classes. Members may come in any order, so each change is passed down to the
-// classes that derive from the changed one.
+// Builds the descriptors of classes that are registered at run time. Members may be registered in any order, so each
+// change is propagated to the derived classes.
 
 #include "host/Operation.hpp"
 #include "host/Types.hpp"
@@ -25,8 +25,7 @@ void* castThroughParents(const detail::Class& type, TypeId id, void* object) noe
     const RegisteredClass& registered = *asRegistered(type);
     for (std::size_t i = 0; i < registered.parents.size(); ++i) {
         const detail::Class* parent = registered.parents[i].type;
-        const detail::Form form{.id = parent->id, .type = parent};
-        if (void* found = detail::castTo(form, id, registered.casts[i].cast(object))) return found;
+        if (void* found = detail::castTo(*parent, id, registered.casts[i].cast(object))) return found;
     }
     return nullptr;
 }
@@ -60,6 +59,7 @@ void copyOperators(const detail::Class& generated, const Table& target) {
     });
 }
 
+/// Rebuilds `fields` and the element accessors from the class's own fields and those of its bases.
 void flattenFields(RegisteredClass& type) {
     std::vector<Field> all = type.ownFields;
     type.getElement = type.setElement = nullptr;
@@ -80,9 +80,10 @@ void flattenFields(RegisteredClass& type) {
     type.fields = listOf(type.fieldLists.back());
 }
 
+/// Rebuilds everything that `type` inherits, and then does the same for its derived classes.
 void refresh(RegisteredClass& type) {
     flattenFields(type);
-    // The first base wins over later ones, and the class over all.
+    // Later copies overwrite earlier ones, so the first base wins over later bases, and the class over all of them.
     for (std::size_t i = type.parents.size(); i-- > 0;) {
         const auto [parent, inheritance] = type.parents[i];
         if (inheritance != Inheritance::Members) continue;
@@ -110,8 +111,8 @@ RegisteredClass& addClass(Operation& operation, std::string_view name, const Typ
     type.name = type.nameText.c_str();
     type.path = type.pathText.c_str();
     type.size = info.size;
-    type.castFurther = castThroughParents;
-    // Scripts index the first at every call, so it gets room, as generated ones do.
+    type.castToIndirectBase = castThroughParents;
+    // Scripts index this table at every call, so it gets spare room to keep collision chains short.
     type.table = makeTable(operation.reference(), 0, 32, {});
     for (Table* table :
          {&type.parentTables, &type.ownMetamethods, &type.metamethods, &type.ownStatics, &type.statics}) {
@@ -127,11 +128,11 @@ RegisteredClass& addClass(Operation& operation, std::string_view name, const Typ
     return type;
 }
 
-/// The overloads of an accessor, which last as long as the state.
+/// Keeps the accessor `function` alive until the state closes, and returns its overloads.
 const Overload* keepAccessor(const Object& function) {
     OverloadSet& set = OverloadSet::of(function);
     Table(registryOf(function.content().state)).raw_set(LightUserdata{&set}, function);
-    return set.rows();
+    return set.overloads();
 }
 
 void requireArity(const std::string& path, const char* accessor, const Binding& binding, int count) {
@@ -209,7 +210,7 @@ void bindProperty(const Table& table, std::string_view name, Placement placement
     if (placement == Placement::Static) {
         type.ownStatics.raw_set(name, makeTable(whole.reference(), 2, 0, {input(1), input(get), input(2), input(set)}));
     } else {
-        // In front, so that it hides an earlier property of that name.
+        // Inserted first, so that it hides an earlier property with the same name.
         const Field field{type.fieldNames.emplace_back(name), keepAccessor(get), setter ? keepAccessor(set) : nullptr,
                           isMember ? Direct::No : Direct::Computed};
         type.ownFields.insert(type.ownFields.begin(), field);

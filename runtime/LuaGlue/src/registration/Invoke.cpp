@@ -1,29 +1,29 @@
-// Runs a registered callable: its defaults, the lifetimes of its arguments, and the owner of what it returns.
+// Runs a registered callable: fills in its defaults, keeps its arguments alive, and finds the owner of its result.
 //
-// A callable may run Lua that uses its own arguments, as an engine's `update` does. So its objects are kept open, but
-// are not made busy.
+// A callable may run Lua code that uses the callable's own arguments, as an engine's `update` does. So the arguments'
+// handles are kept open, but the objects are not marked busy.
 
 #include "calls/Arguments.hpp"
 #include "host/Native.hpp"
 #include "host/Types.hpp"
-#include "objects/Lending.hpp"
+#include "objects/HostLoans.hpp"
 #include "registration/Overloads.hpp"
 #include "registration/RegisteredClass.hpp"
 
 namespace lua_glue::host {
 namespace {
 
-/// Counts a call that has not returned.
-class Running {
+/// Keeps a callable's Binding alive during a call, even if Lua finalizes the function meanwhile.
+class RunningCall {
 public:
-    explicit Running(Callable& callable) : callable_(callable) {
+    explicit RunningCall(Callable& callable) : callable_(callable) {
         if (LUAGLUE_RARELY(callable.isCollected)) fail("it has been collected");
         ++callable.running;
     }
-    Running(const Running&) = delete;
-    Running& operator=(const Running&) = delete;
-    ~Running() {
-        if (--callable_.running == 0 && callable_.isCollected) collect(callable_);
+    RunningCall(const RunningCall&) = delete;
+    RunningCall& operator=(const RunningCall&) = delete;
+    ~RunningCall() {
+        if (--callable_.running == 0 && callable_.isCollected) releaseBinding(callable_);
     }
 
 private:
@@ -31,10 +31,11 @@ private:
 };
 
 bool isKeepable(const detail::Resolved& value) noexcept {
-    return value.control && (value.control->flags & detail::Control::Scoped) == 0;
+    return value.control && (value.control->flags & detail::Control::CallbackLoans) == 0;
 }
 
-/// A new object may point at what it was made from, and a copy at what its original points at.
+/// Makes a new object retain what it may point at: a constructor's object arguments, or the targets of an argument of
+/// its own class.
 void linkNewObject(Call& call, const Callable& callable, int result) {
     const detail::Resolved made = detail::resolve(call.state(), result);
     for (int index = 1; made.control && index <= call.count(); ++index) {
@@ -52,7 +53,8 @@ int invokeAndLink(Call& call, Callable& callable) {
     const int given = call.count();
     const bool setsObject = callable.role == Role::Setter && signature.parameters[given - 1].native;
     if (setsObject && signature.parameters[given - 1].parameter.nullable) call.requireRetainable(given);
-    // Links between arguments come first, so that running out of memory leaves no pointer unprotected.
+    // Links between arguments are made before the call, so running out of memory cannot leave a stored pointer
+    // unprotected.
     for (const auto& [holder, kept] : binding.options.keep_alive) {
         if (kept == 0 || kept > given) continue;
         if (signature.parameters[kept - 1].native) call.requireRetainable(kept);
@@ -93,24 +95,25 @@ LUAGLUE_NOINLINE int invokeWithOptions(Call& call, Callable& callable) {
 }
 
 LUAGLUE_INLINE int invokeCallable(Call& call, Callable& callable) {
-    const Running running(callable);
+    const RunningCall running(callable);
     if (callable.linksObjects || call.count() != callable.signature.count) return invokeWithOptions(call, callable);
     return callable.signature.invoke(call, callable.binding->callable.get(), callable.binding->options.policy);
 }
 
-/// `decodeExact` for the other forms of an object that nothing else is using.
-LUAGLUE_NOINLINE bool decodeAnyForm(lua_State* state, int index, const Parameter& parameter, detail::Slot& slot,
-                                    detail::OpenHandles& open) noexcept {
+/// Decodes an object argument that `decodeExact` does not handle, such as a reference or a bare value. Returns false if
+/// the argument needs the checks of the general path.
+LUAGLUE_NOINLINE bool decodeOtherStorage(lua_State* state, int index, const Parameter& parameter, detail::Slot& slot,
+                                         detail::OpenHandles& open) noexcept {
     const detail::Resolved value = detail::resolve(state, index);
     slot.pointer = value.as(parameter.id);
     if (!slot.pointer || (parameter.writable && value.form->readOnly)) return false;
     if (!value.control) return true;
     if ((value.control->busy | value.control->flags) != 0) return false;
-    open.add(*static_cast<detail::Handle*>(value.block), value.reference() != nullptr);
+    open.add(*static_cast<detail::Handle*>(value.memory), value.reference() != nullptr);
     return true;
 }
 
-/// Decodes an argument that needs no conversion, and keeps its handle open.
+/// Decodes an argument on the fast path, and keeps its handle open. Returns false if it needs the general path.
 LUAGLUE_INLINE bool decodeArgument(Call& call, int index, const Parameter& parameter,
                                    detail::OpenHandles& open) noexcept {
     const detail::Value& argument = detail::frameOf(call.state())[index];
@@ -118,8 +121,8 @@ LUAGLUE_INLINE bool decodeArgument(Call& call, int index, const Parameter& param
     if (argument.tag == detail::Tag::Userdata) {
         if (parameter.kind != Kind::Object && parameter.kind != Kind::Value) return false;
         if (!detail::decodeExact<Kind::Object>(argument, parameter, slot))
-            return decodeAnyForm(call.state(), index, parameter, slot, open);
-        open.add(*static_cast<detail::Handle*>(detail::blockOf(argument)), false);
+            return decodeOtherStorage(call.state(), index, parameter, slot, open);
+        open.add(*static_cast<detail::Handle*>(detail::memoryOf(argument)), false);
         return true;
     }
     if (parameter.kind == Kind::Number) return detail::decodeExact<Kind::Number>(argument, parameter, slot);
@@ -127,17 +130,17 @@ LUAGLUE_INLINE bool decodeArgument(Call& call, int index, const Parameter& param
     return parameter.kind == Kind::Boolean && detail::decodeExact<Kind::Boolean>(argument, parameter, slot);
 }
 
-/// The row that takes `count` arguments, if there is just one, so that `dispatch` would have no choice.
-LUAGLUE_INLINE const Overload* onlyRowFor(OverloadSet& set, std::ptrdiff_t count) noexcept {
-    if (set.rows()->count == count && (set.rows()->flags & Overload::Last) != 0) return set.rows();
+/// The overload that takes `count` arguments, or null unless there is exactly one.
+LUAGLUE_INLINE const Overload* onlyOverloadFor(OverloadSet& set, std::ptrdiff_t count) noexcept {
+    if (set.overloads()->count == count && (set.overloads()->flags & Overload::Last) != 0) return set.overloads();
     const Overload* found = nullptr;
-    for (const Overload* row = set.rows();; ++row) {
-        if (detail::takes(*row, static_cast<int>(count)) && std::exchange(found, row)) return nullptr;
-        if ((row->flags & Overload::Last) != 0) return found;
+    for (const Overload* overload = set.overloads();; ++overload) {
+        if (detail::takes(*overload, static_cast<int>(count)) && std::exchange(found, overload)) return nullptr;
+        if ((overload->flags & Overload::Last) != 0) return found;
     }
 }
 
-/// Whether `address` is in an argument that only lasts for the call: a default, or the result of a conversion.
+/// Whether `address` lies in an argument that exists only during the call: a default, or a converted temporary.
 bool isInTemporary(Call& call, const void* address) {
     const Callable& callable = Callable::of(*call.overload());
     for (int index = 1; index <= callable.signature.count; ++index) {
@@ -167,43 +170,43 @@ bool isKeptByArgument(Call& call, const void* address) {
 
 }  // namespace
 
-void collect(Callable& callable) noexcept {
+void releaseBinding(Callable& callable) noexcept {
     callable.isCollected = true;
     if (callable.running == 0) delete std::exchange(callable.binding, nullptr);
 }
 
 int runCallable(Call& call) {
-    const Overload& row = *call.overload();
+    const Overload& overload = *call.overload();
     detail::OpenHandles open;
-    for (int index = 1; index <= row.count; ++index) {
-        const Parameter& parameter = row.parameters[index - 1];
+    for (int index = 1; index <= overload.count; ++index) {
+        const Parameter& parameter = overload.parameters[index - 1];
         if (parameter.kind != Kind::Object && parameter.kind != Kind::Value) continue;
-        // Converting a later argument may have run a codec, and so Lua.
+        // Resolved again, because converting a later argument may have run Lua code through a codec.
         const detail::Resolved value = detail::resolve(call.state(), index);
         if (value.fault) value.reject(value.fault);
         if (void* object = value.as(parameter.id)) call.slot(index).pointer = object;
-        if (value.control) open.add(*static_cast<detail::Handle*>(value.block), value.reference() != nullptr);
+        if (value.control) open.add(*static_cast<detail::Handle*>(value.memory), value.reference() != nullptr);
     }
-    return invokeCallable(call, Callable::of(row));
+    return invokeCallable(call, Callable::of(overload));
 }
 
 int callOverloads(lua_State* state, OverloadSet& set) {
     if (LUAGLUE_RARELY(!set.isResolved)) resolveClasses(state, set);
-    const Overload* row = onlyRowFor(set, detail::shortcutCount(state));
-    if (!row) return dispatch(state, set.rows());
+    const Overload* overload = onlyOverloadFor(set, detail::shortcutCount(state));
+    if (!overload) return dispatch(state, set.overloads());
     bool hasFailed = false;
     try {
-        Call call(state, row->count, Call::Mode::Shortcut, row);
+        Call call(state, overload->count, Call::Mode::FastPath, overload);
         detail::OpenHandles open;
-        const int count = row->count;
+        const int count = overload->count;
         int index = 1;
-        while (index <= count && decodeArgument(call, index, row->parameters[index - 1], open)) ++index;
-        if (index > count) return invokeCallable(call, Callable::of(*row));
+        while (index <= count && decodeArgument(call, index, overload->parameters[index - 1], open)) ++index;
+        if (index > count) return invokeCallable(call, Callable::of(*overload));
     } catch (...) {
-        detail::pushException(state, row->signature);
+        detail::pushException(state, overload->signature);
         hasFailed = true;
     }
-    return hasFailed ? detail::raise(state) : dispatch(state, set.rows());
+    return hasFailed ? detail::raise(state) : dispatch(state, set.overloads());
 }
 
 void pushReturned(Call& call, const Input& pointer, bool isReference, ReturnPolicy policy,
@@ -224,14 +227,14 @@ void pushReturned(Call& call, const Input& pointer, bool isReference, ReturnPoli
         Input copied = inputOf(Input::Kind::Custom, object);
         copied.push = copy;
         pushOnto(state, copied);
-        // The copy points at whatever the original does.
+        // The copy points at the same objects as the original, so it retains them too.
         const bool isPart = call.count() != 0 && detail::resolve(state, 1).contains(object);
         if (isPart && !hasValueSemantics(type)) call.inherit(theResult, 1);
     } else if (isKeptByArgument(call, object) || (policy == ReturnPolicy::Automatic && hasObjectArgument(call))) {
         call.pushReference(type.id, object, readOnly);
     } else {
-        detail::pushLent(state, world, type, object, readOnly,
-                         policy != ReturnPolicy::Reference && call.count() != 0 ? 1 : 0);
+        detail::pushHostLoan(state, world, type, object, readOnly,
+                             policy != ReturnPolicy::Reference && call.count() != 0 ? 1 : 0);
     }
 }
 

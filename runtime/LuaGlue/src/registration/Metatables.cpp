@@ -1,5 +1,5 @@
-// Looks up the members of registered classes: in the class's table, among its fields, in its bases, and last through
-// the class's own `__index` or `__newindex`.
+// The metamethods that look up members of registered classes. The order is the class's table, its fields, its bases,
+// and last the `__index` or `__newindex` that the host bound.
 
 #include "host/Operation.hpp"
 #include "objects/Fields.hpp"
@@ -14,19 +14,20 @@ namespace {
 constexpr int staticsUpvalue = lua_upvalueindex(1);
 constexpr int parentsUpvalue = lua_upvalueindex(2);
 
-// Those of an object's. The first two are what `setAnyField` expects.
+// The upvalues of an object's metamethods. The first two are the same as `setAnyField` expects.
 constexpr int tableUpvalue = lua_upvalueindex(1);
 constexpr int classUpvalue = lua_upvalueindex(2);
 constexpr int fallbackUpvalue = lua_upvalueindex(3);
 
-/// These would make an object of the base, and so lose the rest without a word.
+/// Whether a derived class inherits the key at index `key`. Constructors and copy functions are not inherited, because
+/// they would silently slice the object.
 bool isInherited(lua_State* state, int key) {
     if (lua_type(state, key) != LUA_TSTRING) return true;
     const std::string_view name = TextCodec::read(state, key);
     return name != "new" && name != "copy" && name != "deepcopy" && name != "__copy" && name != "__deepcopy";
 }
 
-/// If the key at index 2 names a static property, pushes its getter (1) or its setter (2).
+/// If the key at index 2 names a static property, pushes its getter (`which` is 1) or its setter (2), and returns true.
 bool pushAccessor(lua_State* state, int which) {
     lua_pushvalue(state, 2);
     if (lua_rawget(state, staticsUpvalue) == LUA_TNIL) return false;
@@ -60,14 +61,11 @@ int assignInClass(lua_State* state) {
     return 0;
 }
 
-/// Raises once the state has freed its descriptors, which a late finalizer may see.
+/// The class of the running metamethod. Raises an error if the closing state has freed its descriptors, which can
+/// happen to a late finalizer.
 const detail::Class& runningClass(lua_State* state) {
     if (!detail::formOf(state, 1)) luaL_error(state, "the Lua state is closing");
     return *static_cast<const detail::Class*>(lua_touserdata(state, classUpvalue));
-}
-
-const Field* fieldOfKey(lua_State* state, const detail::Class& type) {
-    return lua_type(state, 2) == LUA_TSTRING ? detail::findField(state, type) : nullptr;
 }
 
 int callFallback(lua_State* state, int arguments, int results) {
@@ -82,7 +80,7 @@ int indexObject(lua_State* state) {
     lua_pushvalue(state, 2);
     if (lua_rawget(state, tableUpvalue) != LUA_TNIL) return 1;
     const detail::Class& type = runningClass(state);
-    if (const Field* field = fieldOfKey(state, type)) {
+    if (const Field* field = detail::findField(state, 2, type.fields)) {
         lua_settop(state, 1);
         OverloadSet* getter = OverloadSet::of(field->get);
         return getter ? callOverloads(state, *getter) : dispatch(state, field->get, 1);
@@ -95,7 +93,7 @@ int indexObject(lua_State* state) {
 
 int assignInObject(lua_State* state) {
     const detail::Class& type = runningClass(state);
-    const Field* field = fieldOfKey(state, type);
+    const Field* field = detail::findField(state, 2, type.fields);
     const bool isElement = type.getElement && lua_type(state, 2) != LUA_TSTRING;
     if (!field && !isElement && !lua_isnil(state, fallbackUpvalue)) {
         lua_pushvalue(state, 2);
@@ -114,13 +112,14 @@ int assignInObject(lua_State* state) {
     return detail::setAnyField(state);
 }
 
-/// With the class's table at index 1, its metamethods at 2, and the metatable on top.
+/// Sets the metamethod `event` in the metatable on top of the stack. The class's table is at index 1, and the host's
+/// metamethods are at index 2.
 void setObjectAccess(lua_State* state, const RegisteredClass& type, const char* event, lua_CFunction function) {
     lua_pushvalue(state, 1);
     lua_pushlightuserdata(state, const_cast<detail::Class*>(static_cast<const detail::Class*>(&type)));
     const bool hasFallback = lua_getfield(state, 2, event) != LUA_TNIL;
     if (function == indexObject && !hasFallback && type.fields.size == 0 && !type.getElement) {
-        lua_pop(state, 2);  // The table alone will do, which spares each method a call.
+        lua_pop(state, 2);  // The class's table itself can be `__index`, which saves a call for each method lookup.
     } else {
         lua_pushcclosure(state, function, 3);
     }

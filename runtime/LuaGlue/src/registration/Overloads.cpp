@@ -15,15 +15,16 @@ namespace {
 
 detail::RegistryKey callableMetatableKey;
 
-/// Upvalue 1 is the set's address, which is quick to reach, and upvalue 2 keeps it.
+/// The lua_CFunction of every registered function. Upvalue 1 is the OverloadSet as light userdata, which is fast to
+/// read, and upvalue 2 is its userdata, which keeps it alive.
 int callSet(lua_State* state) {
-    const bool isDirect = detail::layoutIsKnown.load(std::memory_order_relaxed);
-    void* set = isDirect ? detail::firstUpvalue(state) : lua_touserdata(state, lua_upvalueindex(1));
+    const bool knowsLayout = detail::layoutIsKnown.load(std::memory_order_relaxed);
+    void* set = knowsLayout ? detail::firstUpvalue(state) : lua_touserdata(state, lua_upvalueindex(1));
     return callOverloads(state, *static_cast<OverloadSet*>(set));
 }
 
 int finalizeCallable(lua_State* state) {
-    collect(*static_cast<Callable*>(lua_touserdata(state, 1)));
+    releaseBinding(*static_cast<Callable*>(lua_touserdata(state, 1)));
     return 0;
 }
 
@@ -33,7 +34,7 @@ int requiredCount(const Binding& binding) noexcept {
     return required;
 }
 
-/// As errors show it: "name(number, sf.Vector2f?)".
+/// The signature as errors show it, such as "name(number, sf.Vector2f?)".
 std::string describeSignature(detail::World& world, std::string_view name, const Binding& binding) {
     const Signature& signature = binding.signature;
     const int required = requiredCount(binding);
@@ -60,8 +61,9 @@ bool haveSameParameters(const Signature& left, const Signature& right) noexcept 
                                                              right.parameters, right.parameters + right.count, isSame);
 }
 
-/// Takes `binding` once nothing more can fail. May raise.
-void pushCallableBlock(lua_State* state, std::unique_ptr<Binding>& binding, const std::string& text, Role role) {
+/// Pushes a new Callable userdata. It takes ownership of `binding` only after the last step that can fail. May raise a
+/// Lua error.
+void pushNewCallable(lua_State* state, std::unique_ptr<Binding>& binding, const std::string& text, Role role) {
     if (detail::isRunningFinalizer(state)) fail("a finalizer cannot make a C++ function");
     const Signature& signature = binding->signature;
     const std::size_t size =
@@ -85,17 +87,17 @@ void pushCallableBlock(lua_State* state, std::unique_ptr<Binding>& binding, cons
 
 Callable& callableAt(lua_State* state, int index) { return *static_cast<Callable*>(lua_touserdata(state, index)); }
 
-/// Replaces the callables that fill the stack with their function. May raise.
-void joinCallables(lua_State* state) {
+/// Pushes a Lua function whose overloads are the Callables that fill the stack. May raise a Lua error.
+void pushOverloadSet(lua_State* state) {
     const int count = lua_gettop(state);
-    std::size_t rowCount = 0;
+    std::size_t overloadCount = 0;
     for (int index = 1; index <= count; ++index) {
-        rowCount +=
+        overloadCount +=
             static_cast<std::size_t>(callableAt(state, index).signature.count - callableAt(state, index).required) + 1;
     }
-    auto& set =
-        *new (lua_newuserdatauv(state, sizeof(OverloadSet) + sizeof(Overload) * rowCount, count)) OverloadSet{count};
-    Overload* row = set.rows();
+    auto& set = *new (lua_newuserdatauv(state, sizeof(OverloadSet) + sizeof(Overload) * overloadCount, count))
+                    OverloadSet{count};
+    Overload* overload = set.overloads();
     for (int index = 1; index <= count; ++index) {
         Callable& callable = callableAt(state, index);
         const Signature& signature = callable.signature;
@@ -103,20 +105,21 @@ void joinCallables(lua_State* state) {
             const bool takesMore = given == signature.count && (signature.isVariadic || callable.role == Role::Unary);
             const int flags =
                 (takesMore ? Overload::Variadic : 0) | (callable.role == Role::Equality ? Overload::Equality : 0);
-            new (row++) Overload{runCallable, callable.parameters(), callable.text(), static_cast<std::uint8_t>(given),
-                                 static_cast<std::uint8_t>(flags)};
+            new (overload++) Overload{runCallable, callable.parameters(), callable.text(),
+                                      static_cast<std::uint8_t>(given), static_cast<std::uint8_t>(flags)};
         }
         lua_pushvalue(state, index);
         lua_setiuservalue(state, -2, index);
     }
-    row[-1].flags |= Overload::Last;
+    overload[-1].flags |= Overload::Last;
     lua_pushlightuserdata(state, &set);
     lua_insert(state, -2);
     lua_pushcclosure(state, callSet, 2);
 }
 
-/// Replaces the value at index 1, which is all of the stack, with those of its callables that `added` does not replace.
-void spreadCallables(lua_State* state, const Signature& added) {
+/// Replaces the function at index 1, the only value on the stack, with its Callables, leaving out any that has the same
+/// parameters as `added`.
+void unpackCallables(lua_State* state, const Signature& added) {
     if (lua_tocfunction(state, 1) == callSet) {
         lua_getupvalue(state, 1, 2);
         lua_replace(state, 1);
@@ -136,11 +139,12 @@ bool derivesFrom(const detail::World& world, TypeId derived, TypeId base) {
                        [&](const Base& each) { return each.id == base || derivesFrom(world, each.id, base); });
 }
 
-/// Whether `row` takes a class derived from one that `other` takes, and nowhere the reverse.
-bool isNarrower(const detail::World& world, const Overload& row, const Overload& other) {
+/// Whether `overload` is more specific than `other`: some parameter's class derives from the other's, and none the
+/// other way round.
+bool isNarrower(const detail::World& world, const Overload& overload, const Overload& other) {
     bool isFound = false;
-    for (int i = 0; row.count == other.count && i < row.count; ++i) {
-        const TypeId own = row.parameters[i].id;
+    for (int i = 0; overload.count == other.count && i < overload.count; ++i) {
+        const TypeId own = overload.parameters[i].id;
         const TypeId others = other.parameters[i].id;
         if (own == 0 || others == 0) continue;
         if (derivesFrom(world, others, own)) return false;
@@ -149,13 +153,14 @@ bool isNarrower(const detail::World& world, const Overload& row, const Overload&
     return isFound;
 }
 
-/// An object fits its bases as well as its own class, and `dispatch` takes the first of equals.
+/// Moves more specific overloads first. An object matches its bases as exactly as its own class, and `dispatch` picks
+/// the first among equal matches.
 void putNarrowerFirst(const detail::World& world, Overload* first, Overload* last) {
-    for (Overload* row = first; row <= last; ++row) {
+    for (Overload* overload = first; overload <= last; ++overload) {
         Overload* place =
-            std::find_if(first, row, [&](const Overload& other) { return isNarrower(world, *row, other); });
-        if (place == row) continue;
-        std::rotate(place, row, row + 1);
+            std::find_if(first, overload, [&](const Overload& other) { return isNarrower(world, *overload, other); });
+        if (place == overload) continue;
+        std::rotate(place, overload, overload + 1);
         place->flags = static_cast<std::uint8_t>(place->flags & ~Overload::Last);
         last->flags |= Overload::Last;
     }
@@ -210,9 +215,9 @@ Object withOverload(StateRef state, const Object& earlier, std::string_view name
                 " is a function that cannot be given an overload: pick another name, or remove it first");
         }
         operation.protect(1, 1, [&](lua_State* inner) {
-            spreadCallables(inner, owned->signature);
-            pushCallableBlock(inner, owned, text, role);
-            joinCallables(inner);
+            unpackCallables(inner, owned->signature);
+            pushNewCallable(inner, owned, text, role);
+            pushOverloadSet(inner);
         });
         return operation.capture(-1);
     });
@@ -220,18 +225,18 @@ Object withOverload(StateRef state, const Object& earlier, std::string_view name
 
 void resolveClasses(lua_State* state, OverloadSet& set) {
     if (set.isResolved) return;
-    detail::raisingExceptions(state, set.rows()->signature, [&] {
-        for (Overload* row = set.rows();; ++row) {
-            Callable& callable = Callable::of(*row);
-            for (int i = 0; i < row->count; ++i) {
+    detail::raisingExceptions(state, set.overloads()->signature, [&] {
+        for (Overload* overload = set.overloads();; ++overload) {
+            Callable& callable = Callable::of(*overload);
+            for (int i = 0; i < overload->count; ++i) {
                 const TypeInfo* native = callable.signature.parameters[i].native;
                 if (!native) continue;
                 const detail::Class& type = classOf(state, *native);
                 callable.parameters()[i].id = type.id;
                 callable.parameters()[i].kind = type.isValue ? Kind::Value : Kind::Object;
             }
-            if ((row->flags & Overload::Last) == 0) continue;
-            putNarrowerFirst(detail::World::of(state), set.rows(), row);
+            if ((overload->flags & Overload::Last) == 0) continue;
+            putNarrowerFirst(detail::World::of(state), set.overloads(), overload);
             return 0;
         }
     });

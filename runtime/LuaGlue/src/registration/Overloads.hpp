@@ -2,29 +2,30 @@
 
 // The descriptors of functions that are registered at run time.
 //
-// They are kept in userdata with no finalizer, so they last while any closure can reach them, whatever Lua has
-// finalized. Only a Binding is native memory.
+// Descriptors live in the memory of userdata, so they are valid while any closure can reach them, even after Lua has
+// run their finalizers. Only the Binding is on the C++ heap.
 
 #include <LuaGlue/Registration/Functions.hpp>
 
 namespace lua_glue::host {
 
-/// What a function does besides running its callable.
+/// The special treatment that a function gets, besides running its callable.
 enum class Role : std::uint8_t {
     Plain,
-    Constructor,  ///< Its result keeps the objects that it was made from.
-    Setter,       ///< Its receiver keeps the object that it was last given.
-    Equality,
-    Unary,  ///< Lua passes the operand twice.
+    Constructor,  ///< The result retains the objects that it was constructed from.
+    Setter,       ///< The receiver retains the object that was last assigned.
+    Equality,     ///< `__eq`, which returns false when no overload matches.
+    Unary,        ///< A unary metamethod, to which Lua passes the operand twice.
 };
 
-/// One callable. Its Parameters and the text of its signature follow it in its userdata.
+/// One registered C++ callable. In its userdata, it is followed by its Parameters and then by the text of its
+/// signature.
 struct alignas(Parameter) Callable {
-    Binding* binding;  ///< Null once it has been destroyed.
+    Binding* binding;  ///< Null once the binding has been destroyed.
     Signature signature;
     Role role;
-    int required;  ///< The arguments that have no default.
-    int running = 0;
+    int required;     ///< The number of parameters that have no default.
+    int running = 0;  ///< The number of calls in progress.
     bool isCollected = false;
     bool linksObjects = false;
 
@@ -36,32 +37,35 @@ struct alignas(Parameter) Callable {
     }
 };
 
-/// One Lua function. Its rows follow it in its userdata, whose user values are the callables.
+/// The overloads of one Lua function. In its userdata, it is followed by its Overload array. The userdata's user values
+/// are the Callables.
 struct alignas(Overload) OverloadSet {
     int callableCount;
-    bool isResolved = false;  ///< Every class among the parameters has its id.
+    bool isResolved = false;  ///< Whether `resolveClasses` has run successfully.
 
-    [[nodiscard]] Overload* rows() noexcept { return reinterpret_cast<Overload*>(this + 1); }
+    [[nodiscard]] Overload* overloads() noexcept { return reinterpret_cast<Overload*>(this + 1); }
 
-    /// The set whose first row is `function`, or null if that is generated.
+    /// The set whose first overload is `function`, or null if `function` is generated code.
     static OverloadSet* of(const Overload* function) noexcept;
-    /// The set behind a function that `withOverload` gave.
+    /// The set of a function that `withOverload` returned.
     static OverloadSet& of(const Object& function);
 };
 
-/// A function with the overloads of `earlier`, if that is one of these, and with `binding`.
+/// Returns a new Lua function with the overloads of `earlier` plus `binding`. `earlier` is nil or a result of this
+/// function; any other function is an error.
 Object withOverload(StateRef state, const Object& earlier, std::string_view name, Binding binding, Role role);
 
-/// Gives the classes among the parameters their ids, or raises an error that names one that the state does not know.
+/// Looks up the ids of the classes among the parameters, and orders the overloads. Raises a Lua error that names a
+/// class which is not bound.
 void resolveClasses(lua_State* state, OverloadSet& set);
 
-/// The whole of a lua_CFunction: runs the best overload for the arguments on the stack.
+/// Implements the lua_CFunction of `set`: runs the overload that best matches the arguments on the stack.
 int callOverloads(lua_State* state, OverloadSet& set);
 
-/// The body of every row.
+/// The `body` of every registered overload.
 int runCallable(Call& call);
 
-/// Destroys the binding, or leaves that to the last call that is running.
-void collect(Callable& callable) noexcept;
+/// Destroys the callable's Binding, or leaves that to the last call in progress.
+void releaseBinding(Callable& callable) noexcept;
 
 }  // namespace lua_glue::host

@@ -8,7 +8,8 @@
 
 namespace lua_glue::host {
 
-/// The descriptor of a class that is registered at run time, with the memory that its lists point at.
+/// The descriptor of a class that is registered at run time. It owns the memory that the lists of `detail::Class` point
+/// at.
 struct RegisteredClass : detail::Class {
     struct Parent {
         const detail::Class* type;
@@ -19,40 +20,41 @@ struct RegisteredClass : detail::Class {
     std::string pathText;
     Semantics semantics = Semantics::Identity;
 
-    /// The direct bases. `casts` has the same order, and is what `bases` shows.
+    /// The direct bases. `casts` is in the same order, and is the storage of `bases`.
     std::vector<Parent> parents;
     std::vector<Base> casts;
-    std::vector<RegisteredClass*> children;
+    std::vector<RegisteredClass*> children;  ///< The registered classes that derive directly from this one.
 
     std::list<std::string> fieldNames;
     std::vector<Field> ownFields;
-    /// `fields` shows the last. Earlier ones stay, since a getter that is running may have added a property.
+    /// The last vector is the storage of `fields`. Earlier ones are kept, because a running getter may add a property
+    /// while its Field is in use.
     std::list<std::vector<Field>> fieldLists;
 
     Table table;
-    Table parentTables;  ///< Of the parents that give members.
+    Table parentTables;  ///< The tables of the bases whose members are inherited.
     Table ownMetamethods;
-    Table metamethods;  ///< With inherited ones.
-    Table ownStatics;   ///< A getter and a setter for each name.
-    Table statics;      ///< With inherited ones.
+    Table metamethods;  ///< Own and inherited.
+    Table ownStatics;   ///< A table of a getter and a setter for each name.
+    Table statics;      ///< Own and inherited.
 };
 
-/// The class whose table this is, or null. The caller holds the VM.
+/// The registered class whose table is `table`, or null. The caller must hold the VM.
 RegisteredClass* findRegistered(const Table& table);
 
-/// Null for a generated class.
+/// `type` as a registered class, or null if it is generated.
 inline RegisteredClass* asRegistered(const detail::Class& type) noexcept {
-    return type.castFurther ? static_cast<RegisteredClass*>(const_cast<detail::Class*>(&type)) : nullptr;
+    return type.castToIndirectBase ? static_cast<RegisteredClass*>(const_cast<detail::Class*>(&type)) : nullptr;
 }
 
 inline bool hasValueSemantics(const detail::Class& type) noexcept {
     return type.isValue || (asRegistered(type) && asRegistered(type)->semantics == Semantics::Value);
 }
 
-/// Lets the class's table give static properties and inherited functions.
+/// Gives the class's table a metatable that provides static properties and inherited functions.
 void setClassMetatable(const RegisteredClass& type);
 
-/// Brings the metatables of the class's objects up to date with `metamethods` and `fields`.
+/// Updates the metatables of the class's objects from `metamethods` and `fields`.
 void updateMetatables(const RegisteredClass& type);
 
 }  // namespace lua_glue::host

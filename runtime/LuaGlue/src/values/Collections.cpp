@@ -6,7 +6,7 @@
 namespace lua_glue {
 namespace {
 
-/// For the entry whose key is at index 2.
+/// Prefixes the reason in `why` with the map key at index 2.
 Match withinEntry(lua_State* state, Why* why) {
     if (lua_type(state, 2) == LUA_TSTRING) return within(why, "at key '%s'", lua_tostring(state, 2));
     return within(why, "at key %.14g", lua_tonumber(state, 2));
@@ -16,7 +16,7 @@ Match withinEntry(lua_State* state, Why* why) {
 
 Match detail::matchMap(lua_State* state, int index, Matcher key, Matcher value, Why* why) {
     if (matchType(state, index, LUA_TTABLE, why) == Match::None) return Match::None;
-    // A list is also a map from integers, but an overload that takes a list should win.
+    // A list is also a map with integer keys, so no map is Exact: an overload that takes a list should win.
     Match worst = Match::Numeric;
     lua_pushvalue(state, index);
     protect(state, 1, 0, [&](lua_State* inner) {

@@ -1,4 +1,4 @@
-// What `tostring` gives for a value.
+// Formats value classes for `tostring`.
 
 #include "values/Describe.hpp"
 
@@ -31,7 +31,7 @@ std::string describeAll(const char* name, const T* components, std::size_t count
     return text + ")";
 }
 
-/// The first name of `value` in the enum at `path`, or nothing.
+/// The name of the first enumerator of the enum at `path` that equals `value`. Empty if there is none.
 std::string_view enumeratorName(const detail::World& world, std::string_view path, lua_Integer value) noexcept {
     for (const Unit* unit : world.units) {
         for (const Scope& scope : unit->scopes) {
@@ -47,7 +47,7 @@ std::string_view enumeratorName(const detail::World& world, std::string_view pat
     return {};
 }
 
-/// Replaces the value on top by its text.
+/// Replaces the value on top of the stack with its text. `enumeration` is the path of its enum, or null.
 void replaceByText(lua_State* state, const char* enumeration) {
     const int value = lua_gettop(state);
     luaL_checkstack(state, LUA_MINSTACK, nullptr);
@@ -76,7 +76,7 @@ void replaceByText(lua_State* state, const char* enumeration) {
 
 int describeParts(lua_State* state) {
     const auto& type = *static_cast<const detail::Class*>(lua_touserdata(state, lua_upvalueindex(1)));
-    // An instance of a template is known by its name in Lua.
+    // An instance of a template is shown by its Lua name, and any other class by its C++ name.
     const std::string_view name = std::strchr(type.name, '<') ? type.path : type.name;
     lua_settop(state, 1);
     lua_pushfstring(state, "%s(", &name[name.find_last_of(".:") + 1]);
@@ -105,7 +105,7 @@ std::string describe(const char* name, const float* components, std::size_t coun
     return describeAll(name, components, count);
 }
 
-void detail::pushDescriber(lua_State* state, const Class& type) {
+void detail::pushToString(lua_State* state, const Class& type) {
     lua_pushlightuserdata(state, const_cast<Class*>(&type));
     lua_pushcclosure(state, describeParts, 1);
 }

@@ -4,7 +4,7 @@
 
 namespace lua_glue::detail {
 
-/// Pushes the `__tostring` of a value class, which lists the class's `parts`. May raise.
-void pushDescriber(lua_State* state, const Class& type);
+/// Pushes the `__tostring` of a value class, which shows the class's `parts`. May raise a Lua error.
+void pushToString(lua_State* state, const Class& type);
 
 }  // namespace lua_glue::detail

@@ -4,7 +4,7 @@
 namespace lua_glue {
 namespace {
 
-/// Asks for the length at each step, since the loop may change it.
+/// The iterator over a bound sequence. It reads the length at each step, since the loop's body may change it.
 int nextElement(lua_State* state) {
     const lua_Integer last = luaL_checkinteger(state, 2);
     const lua_Integer count = luaL_len(state, 1);

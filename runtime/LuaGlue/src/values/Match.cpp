@@ -70,7 +70,7 @@ Match matchRounded(lua_State* state, int index, lua_Integer low, lua_Integer hig
 Match matchUnsigned(lua_State* state, int index, lua_Integer& value, Why* why) noexcept {
     const bool isFloat = lua_type(state, index) == LUA_TNUMBER && lua_isinteger(state, index) == 0;
     if (!isFloat) {
-        // An overload that takes a negative number as it is must win.
+        // An overload with a signed parameter must win for a negative number.
         const Match match = matchInteger(state, index, LUA_MININTEGER, LUA_MAXINTEGER, value, why);
         return match == Match::Exact && value < 0 ? Match::Numeric : match;
     }
@@ -133,7 +133,7 @@ Match matchSequence(lua_State* state, int index, Matcher element, lua_Unsigned l
 }
 
 bool detail::hasOnlyElements(lua_State* state, int index, lua_Unsigned size) {
-    // A table built as an array ends its traversal with its last element; only others need counting.
+    // Traversal of an array ends with its last element, so the keys are counted only if another key follows it.
     if (size != 0) {
         lua_pushinteger(state, static_cast<lua_Integer>(size));
         if (lua_next(state, index) == 0) return true;

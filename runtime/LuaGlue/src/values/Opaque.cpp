@@ -6,27 +6,26 @@
 namespace lua_glue::detail {
 namespace {
 
-/// The userdata of an opaque pointer.
-struct OpaqueBlock {
+/// The memory of an opaque pointer's userdata.
+struct OpaqueData {
     const void* address;
     OpaqueType type;
 };
 
-/// Its address is the metatable's key in the registry.
-const char opaqueMetatableKey = 0;
+RegistryKey opaqueMetatableKey;
 
-/// Needs two free slots on the stack.
-const OpaqueBlock* opaqueAt(lua_State* state, int index) noexcept {
+/// The opaque pointer at `index`, or null for any other value. Needs two free stack slots.
+const OpaqueData* opaqueAt(lua_State* state, int index) noexcept {
     if (lua_type(state, index) != LUA_TUSERDATA || lua_getmetatable(state, index) == 0) return nullptr;
     lua_rawgetp(state, LUA_REGISTRYINDEX, &opaqueMetatableKey);
     const bool isOurs = lua_rawequal(state, -1, -2) != 0;
     lua_pop(state, 2);
-    return isOurs ? static_cast<const OpaqueBlock*>(lua_touserdata(state, index)) : nullptr;
+    return isOurs ? static_cast<const OpaqueData*>(lua_touserdata(state, index)) : nullptr;
 }
 
 int compareOpaque(lua_State* state) {
-    const OpaqueBlock* left = opaqueAt(state, 1);
-    const OpaqueBlock* right = opaqueAt(state, 2);
+    const OpaqueData* left = opaqueAt(state, 1);
+    const OpaqueData* right = opaqueAt(state, 2);
     const bool isSame =
         left && right && left->address == right->address && std::strcmp(left->type.name, right->type.name) == 0;
     lua_pushboolean(state, static_cast<int>(isSame));
@@ -34,7 +33,7 @@ int compareOpaque(lua_State* state) {
 }
 
 int describeOpaque(lua_State* state) {
-    const OpaqueBlock* block = opaqueAt(state, 1);
+    const OpaqueData* block = opaqueAt(state, 1);
     luaL_argexpected(state, block, 1, "opaque pointer");
     lua_pushfstring(state, "%s: %p", block->type.name, block->address);
     return 1;
@@ -56,7 +55,7 @@ void pushOpaqueMetatable(lua_State* state) {
 
 Match matchOpaque(lua_State* state, int index, OpaqueType type, Why* why) {
     reserveStack(state, 2);
-    const OpaqueBlock* block = opaqueAt(state, index);
+    const OpaqueData* block = opaqueAt(state, index);
     if (!block) return expected(why, type.name, state, index);
     if (std::strcmp(block->type.name, type.name) != 0) {
         return refuse(why, "expected %s, got %s", type.name, block->type.name);
@@ -66,7 +65,7 @@ Match matchOpaque(lua_State* state, int index, OpaqueType type, Why* why) {
 
 void* readOpaque(lua_State* state, int index) {
     reserveStack(state, 2);
-    const OpaqueBlock* block = opaqueAt(state, index);
+    const OpaqueData* block = opaqueAt(state, index);
     if (!block) fail("a pointer changed in use");
     return const_cast<void*>(block->address);
 }
@@ -74,7 +73,7 @@ void* readOpaque(lua_State* state, int index) {
 void pushOpaque(lua_State* state, OpaqueType type, const void* address) {
     if (!address) return lua_pushnil(state);
     luaL_checkstack(state, 3, nullptr);
-    new (lua_newuserdatauv(state, sizeof(OpaqueBlock), 0)) OpaqueBlock{address, type};
+    new (lua_newuserdatauv(state, sizeof(OpaqueData), 0)) OpaqueData{address, type};
     pushOpaqueMetatable(state);
     lua_setmetatable(state, -2);
 }

@@ -1,5 +1,5 @@
-// A table stands for a plain value if it gives the fields by name or in order. It is walked rather than indexed, which
-// needs no new strings, runs no metamethods and finds misspelt keys.
+// Converts a table to a plain value, from fields that are given by name or in order. The table is traversed and not
+// indexed, which creates no strings, runs no metamethods and finds misspelt keys.
 
 #include <LuaGlue/Bindings.hpp>
 
@@ -10,7 +10,7 @@
 namespace lua_glue {
 namespace {
 
-/// The field that the key below the top of the stack names, or null.
+/// The field that a table key names, by name or by position, or null. The key is at index -2, as during lua_next.
 const PlainField* fieldOfKey(lua_State* state, List<PlainField> fields) {
     if (lua_type(state, -2) == LUA_TSTRING) {
         const std::string_view key = TextCodec::read(state, -2);

@@ -1,4 +1,5 @@
-// The standard library's converters are deprecated or depend on the locale.
+// Conversions between UTF-8, UTF-16 and UTF-32. The standard library's converters are deprecated or depend on the
+// locale.
 
 #include <LuaGlue/Strings.hpp>
 
@@ -9,7 +10,7 @@ constexpr char32_t replacement = 0xFFFD;
 
 constexpr bool isSurrogate(char32_t code) noexcept { return code >= 0xD800 && code <= 0xDFFF; }
 
-/// Takes one code point, or one maximal invalid sequence, off the front of `text`.
+/// Removes one code point from the front of `text`, and returns it. For an invalid sequence, returns U+FFFD.
 char32_t takeCodePoint(std::string_view& text) noexcept {
     const auto lead = static_cast<unsigned char>(text.front());
     text.remove_prefix(1);

@@ -1,12 +1,14 @@
 #pragma once
 
-// Classes, their members and enums, registered at run time.
+// Registers classes, their members and enums at run time. docs/registration.md is the guide.
+//
+// A function's trailing `options` are those of Options.hpp. On failure, these functions throw a std::exception.
 
 #include <LuaGlue/Registration/Functions.hpp>
 
 namespace lua_glue {
 
-/// The table of a registered class's functions.
+/// The Lua table of a class that BindClass or BindStruct has registered. It holds the class's functions.
 template <class T>
 class Class : public Table {
 public:
@@ -18,20 +20,23 @@ struct Codec<Class<T>> : Codec<Table> {};
 
 namespace host {
 
+/// Whether scripts share an object, or copy it like a number.
 enum class Semantics : bool { Identity, Value };
+/// Whether a derived class only converts to its base, or also inherits its members.
 enum class Inheritance : bool { CastOnly, Members };
-/// A member is a data member of a bound class; any other attribute counts as a property.
+/// What kind of attribute is bound. Member is a data member whose type is a bound class. Any other attribute of an
+/// object is a Property.
 enum class Placement : std::uint8_t { Property, Member, Static };
 
 LUAGLUE_API Table bindClass(const Table& module, std::string_view name, const TypeInfo& type, Semantics semantics);
 LUAGLUE_API void bindBase(const Table& type, const TypeInfo& derived, const TypeInfo& base, void* (*cast)(void*),
                           Inheritance inheritance);
-/// `setter` is null for a property that is read-only.
+/// Binds an attribute. `setter` is null if it is read-only.
 LUAGLUE_API void bindProperty(const Table& type, std::string_view name, Placement placement, Binding getter,
                               Binding* setter);
 LUAGLUE_API void bindMetamethod(const Table& type, std::string_view name, Binding binding);
 
-// Only declared: the class that a table is known to stand for.
+// Declared only for SelfOf, which is `T` for a `Class<T>`, and void for any other table.
 template <class T>
 T* classOfTable(const Class<T>&);
 void* classOfTable(const Table&);
@@ -51,21 +56,24 @@ void bindAccessors(const Table& type, std::string_view name, Placement placement
     }
 }
 
-/// Whether a script may assign to a variable of type `T`. A view would outlive the script's string.
+/// Whether a script may assign to a variable of type `T`. A string view or pointer is read-only, because it would
+/// outlive the script's string.
 template <class T>
 concept Assignable =
     std::is_copy_assignable_v<T> && !std::is_same_v<T, std::string_view> && !std::is_same_v<T, const char*>;
 
 }  // namespace host
 
-/// Stores the class's table in `module`. Binding a class again gives the same table.
+/// Registers the class `T`, stores its table in `module[name]`, and returns the table. Registering a class again
+/// returns the same table.
 template <class T>
 Class<T> BindClass(const Table& module, std::string_view name) {
     static_assert(host::Native<T>, "this class converts to a plain Lua value: derive its Codec from NativeCodec");
     return host::bindClass(module, name, host::typeInfo<T>, host::Semantics::Identity);
 }
 
-/// Repeating a name adds an overload. `new` is the name of a constructor.
+/// Binds a function, a member function or a function object as `table[name]`. Binding a name again adds an overload, or
+/// replaces the one with the same parameters. A function named `new` is a constructor.
 template <class Owner, class Callable, class... Options>
 void BindCallable(const Owner& table, std::string_view name, Callable&& callable, Options&&... options) {
     if constexpr (std::is_convertible_v<Callable, lua_CFunction>) {
@@ -78,21 +86,26 @@ void BindCallable(const Owner& table, std::string_view name, Callable&& callable
     }
 }
 
+/// BindCallable for a free function.
 template <class Callable, class... Options>
 void BindFunction(const Table& table, std::string_view name, Callable&& callable, Options&&... options) {
     BindCallable(table, name, std::forward<Callable>(callable), std::forward<Options>(options)...);
 }
 
+/// BindCallable for a method: a member function, or a callable whose first parameter is the object.
 template <class T, class Callable, class... Options>
 void BindMethod(const Class<T>& type, std::string_view name, Callable&& callable, Options&&... options) {
     BindCallable(type, name, std::forward<Callable>(callable), std::forward<Options>(options)...);
 }
 
+/// Binds `factory`, which returns a new object, as an overload of the class's `new`.
 template <class Callable, class... Options>
 void BindFactory(const Table& type, Callable&& factory, Options&&... options) {
     BindCallable(type, "new", std::forward<Callable>(factory), std::forward<Options>(options)...);
 }
 
+/// Binds the constructor `T(Parameters...)` as an overload of the class's `new`. An aggregate is initialized with
+/// braces.
 template <class T, class... Parameters, class... Options>
 void BindConstructor(const Table& type, Options&&... options) {
     const auto construct = [](Parameters... arguments) {
@@ -105,7 +118,8 @@ void BindConstructor(const Table& type, Options&&... options) {
     BindFactory(type, construct, std::forward<Options>(options)...);
 }
 
-/// BindClass for a class that is copied like a number.
+/// BindClass for a class with value semantics, which also gets the methods `copy` and `deepcopy`. `StructTraits<T>`
+/// must be specialized.
 template <class T>
 Class<T> BindStruct(const Table& module, std::string_view name) {
     static_assert(StructTraits<T>::enabled, "specialize lua_glue::StructTraits, for example from IndependentValue");
@@ -120,32 +134,37 @@ Class<T> BindStruct(const Table& module, std::string_view name) {
     return type;
 }
 
-/// Makes a `Derived` pass for a `Base`, and gives it the members of that.
+/// Lets a `Derived` be passed as a `Base`, and makes it inherit the members of `Base`. `type` is the table of
+/// `Derived`.
 template <class Derived, class Base>
 void BindBase(const Table& type) {
     host::bindBase(type, host::typeInfo<Derived>, host::typeInfo<Base>, detail::upcast<Derived, Base>,
                    host::Inheritance::Members);
 }
 
-/// Makes a `Derived` pass for a `Base`.
+/// Lets a `Derived` be passed as a `Base`, without inheriting any members. `type` is the table of `Derived`.
 template <class Derived, class Base>
 void BindCast(const Table& type) {
     host::bindBase(type, host::typeInfo<Derived>, host::typeInfo<Base>, detail::upcast<Derived, Base>,
                    host::Inheritance::CastOnly);
 }
 
+/// Binds `object.name` to a getter and an optional setter. Both take the object as their first parameter.
 template <class Owner, class Getter, class... Setter>
 void BindProperty(const Owner& type, std::string_view name, Getter&& getter, Setter&&... setter) {
     host::bindAccessors<host::SelfOf<Owner>>(type, name, host::Placement::Property, std::forward<Getter>(getter),
                                              std::forward<Setter>(setter)...);
 }
 
+/// Binds `Class.name` to a getter and an optional setter, which take no object.
 template <class Getter, class... Setter>
 void BindStaticProperty(const Table& type, std::string_view name, Getter&& getter, Setter&&... setter) {
     host::bindAccessors<void>(type, name, host::Placement::Static, std::forward<Getter>(getter),
                               std::forward<Setter>(setter)...);
 }
 
+/// Binds a data member as `object.name`. It is read-only if it cannot be assigned. A member whose type is a bound class
+/// is read as a reference into the object.
 template <class Owner, class T, class Declaring>
 void BindAttr(const Owner& type, std::string_view name, T Declaring::* member) {
     static_assert(!std::is_function_v<T>, "BindAttr takes a data member: use BindProperty or BindMethod");
@@ -169,6 +188,7 @@ void BindAttr(const Owner& type, std::string_view name, T Declaring::* member) {
     }
 }
 
+/// Binds `*variable` as `Class.name`. The variable must outlive the state.
 template <class T>
 void BindStaticAttr(const Table& type, std::string_view name, T* variable) {
     const auto get = [variable]() -> T& { return *variable; };
@@ -179,7 +199,8 @@ void BindStaticAttr(const Table& type, std::string_view name, T* variable) {
     }
 }
 
-/// `__index` and `__newindex` get only the keys that are no member.
+/// Binds a metamethod, such as `__add`, for the class's objects. `__index` and `__newindex` are called only for keys
+/// that are not members. LuaGlue reserves `__gc`, `__close`, `__metatable`, `__mode` and `__name`.
 template <class Owner, class Callable, class... Options>
 void BindMetamethod(const Owner& type, std::string_view name, Callable&& callable, Options&&... options) {
     host::bindMetamethod(
@@ -187,6 +208,7 @@ void BindMetamethod(const Owner& type, std::string_view name, Callable&& callabl
         host::makeBinding<host::SelfOf<Owner>>(std::forward<Callable>(callable), std::forward<Options>(options)...));
 }
 
+/// Stores a table of `enumerators` in `module[name]`, and returns it.
 template <class T>
 Table BindEnum(const Table& module, std::string_view name,
                std::initializer_list<std::pair<std::string_view, T>> enumerators) {

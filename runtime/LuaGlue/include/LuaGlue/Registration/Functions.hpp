@@ -1,7 +1,8 @@
 #pragma once
 
-// C++ callables as Lua functions. The templates describe the parameters and unpack a Call; the compiled core makes the
-// same overloads of that as generated code has, and gives them to `dispatch`.
+// Turns C++ callables into Lua functions. The templates here describe a callable's parameters and unpack a Call for it.
+// The compiled runtime builds the same Overload tables from that description as generated code has, and passes them to
+// `dispatch`.
 
 #include <LuaGlue/Registration/Options.hpp>
 #include <LuaGlue/Values/Conversions.hpp>
@@ -9,13 +10,14 @@
 
 namespace lua_glue {
 
-/// Specialize it, or derive the specialization from IndependentValue, for a class that is copied like a number.
+/// Marks a class as having value semantics, for BindStruct. A specialization sets `enabled` and declares `static T
+/// DeepCopy(const T&)`, or derives from IndependentValue.
 template <class T>
 struct StructTraits {
     static constexpr bool enabled = false;
 };
 
-/// The traits of a struct whose copy shares nothing with the original.
+/// A base for StructTraits, for a class whose copy shares nothing with the original.
 template <class T>
 struct IndependentValue {
     static constexpr bool enabled = true;
@@ -33,30 +35,33 @@ Erased erase(T&& value) {
     return Erased(new Plain(std::forward<T>(value)), detail::destroy<Plain>);
 }
 
-/// Puts a default in its slot, and returns what the slot points at.
+/// Stores a default argument in `slot`. Returns the temporary that the slot points at, if there is one.
 using Filler = Erased (*)(void* source, detail::Slot& slot);
 
+/// Describes one parameter of a registered callable.
 struct ParameterInfo {
     Parameter parameter;
-    const TypeInfo* native;  ///< Of a bound class, whose id is found when the state knows it.
-    std::string_view name;
-    Filler fillOmitted;  ///< Of a std::optional.
+    const TypeInfo* native;  ///< Set for a bound class, whose id is looked up at the first call.
+    std::string_view name;   ///< The Lua type that errors show, for any other parameter.
+    Filler fillOmitted;      ///< Set for a std::optional, which a call may omit.
 };
 
+/// The type-erased signature of a registered callable.
 struct Signature {
     int (*invoke)(Call& call, void* callable, ReturnPolicy policy);
     const ParameterInfo* parameters;
-    int count;
+    int count;  ///< The number of parameters that take a Lua argument.
     bool isVariadic;
     bool returnsNewObject;
 };
 
+/// A default argument: its value or factory, and the function that stores it in a slot.
 struct Default {
     Filler fill;
     Erased source;
 };
 
-/// A callable with all that the core needs to know of it.
+/// A type-erased callable, with its signature, options and default arguments.
 struct Binding {
     LUAGLUE_API Binding(const Signature& described, void* owned, void (*destroy)(void*)) noexcept;
     LUAGLUE_API Binding(Binding&& other) noexcept;
@@ -72,23 +77,26 @@ struct Binding {
     std::vector<Default> defaults;
 };
 
-/// What the accessors of a data member return, if its class is bound.
+/// The result of the getter or the setter of a data member whose type is a bound class.
 struct DataMember {
     const TypeInfo* type;
     const void* address;
     bool isAssigned;
 };
 
-/// Pushes a live reference that is writable if the receiver is, or else gives an assigned member the links of its
-/// source.
+/// Completes an access to a data member. After a getter, pushes a reference that is writable if the receiver is. After
+/// a setter, makes the member retain what its new value retains. Returns the number of results.
 LUAGLUE_API int finishDataMember(Call& call, DataMember member);
+/// Creates a Lua function from `binding`, or nil if the callable is null. Errors show `name` if it is a string.
 LUAGLUE_API Object makeBoundFunction(StateRef state, const Input& name, Binding binding);
 /// Adds an overload to the function `name` of `table`.
 LUAGLUE_API void bindOverload(const Table& table, std::string_view name, Binding binding);
-/// Pushes a returned pointer as `policy` says. `copy`, which may be null, pushes a copy of the object.
+/// Pushes a result that was returned by pointer or by reference, as `policy` says. `copy` pushes a copy of the object,
+/// and is null if the class cannot be copied.
 LUAGLUE_API void pushReturned(Call& call, const Input& pointer, bool isReference, ReturnPolicy policy,
                               void (*copy)(lua_State*, void*));
 
+/// Whether a parameter receives the calling Lua thread, and so takes no argument.
 template <class Parameter>
 concept TakesState = std::is_same_v<Parameter, ThisState> || std::is_same_v<Parameter, StateView> ||
                      std::is_same_v<Parameter, lua_State*>;
@@ -97,10 +105,11 @@ template <class Parameter>
 inline constexpr bool takesArgument =
     !TakesState<std::remove_cvref_t<Parameter>> && !std::is_same_v<std::remove_cvref_t<Parameter>, Arguments>;
 
-/// Whether a `T` travels in a slot itself, and not behind the slot's pointer.
+/// Whether a `T` is stored in a Slot by value, and not behind the slot's pointer.
 template <class T>
 concept Scalar = std::is_arithmetic_v<T> || (!UsesDefaultCodec<T> && detail::Ranged<T>);
 
+/// The name of `T` in the signatures that errors show.
 template <class T>
 constexpr std::string_view luaNameOf() {
     if constexpr (isOptional<T>) {
@@ -185,7 +194,7 @@ constexpr ParameterInfo describeParameter() {
     }
 }
 
-/// The value for a parameter `P`, which is argument `index` if it takes one.
+/// The value to pass for a parameter of type `P`. `index` is the number of its Lua argument, if it takes one.
 template <class P>
 decltype(auto) argumentFor(Call& call, int index) {
     using Plain = std::remove_cvref_t<P>;
@@ -206,8 +215,9 @@ decltype(auto) argumentFor(Call& call, int index) {
     }
 }
 
-/// A copy is compiled only where it may be wanted, since std::is_copy_constructible is true of many classes that cannot
-/// be copied.
+/// Pushes a result that was returned by pointer or by reference. The code that copies it is instantiated only if a
+/// policy or value semantics may need it, because std::is_copy_constructible is true of many classes whose copy does
+/// not compile.
 template <bool hasPolicy, class T>
 void pushReferent(Call& call, T* object, bool isReference, ReturnPolicy policy) {
     using Plain = std::remove_const_t<T>;
@@ -221,6 +231,7 @@ void pushReferent(Call& call, T* object, bool isReference, ReturnPolicy policy) 
     pushReturned(call, input(object), isReference, policy, copy);
 }
 
+/// Whether a result of type `T` is a new object that Lua will own.
 template <class T>
 inline constexpr bool isNewObject = takesArgument<T> && Native<T>;
 template <>
@@ -228,7 +239,7 @@ inline constexpr bool isNewObject<DataMember> = false;
 template <class T>
 inline constexpr bool isNewObject<std::unique_ptr<T>> = true;
 
-/// Whether `T` is a template with a pointer to an object among its arguments, at any depth.
+/// Whether `T` is a pointer to an object, or a template with such a pointer among its arguments at any depth.
 template <class T>
 inline constexpr bool holdsPointer = std::is_pointer_v<T> && Pointee<std::remove_pointer_t<T>>;
 template <template <class...> class Container, class... Elements>
@@ -239,7 +250,8 @@ inline constexpr bool holdsPointer<std::unique_ptr<T, Deleter>> = true;
 template <class T, std::size_t N>
 inline constexpr bool holdsPointer<std::array<T, N>> = holdsPointer<T>;
 
-/// Pushes a result whose declared type is `R`, and returns how many Lua values that is.
+/// Pushes a result whose declared type is `R`, and returns the number of Lua values. A tuple gives one for each
+/// element.
 template <bool hasPolicy, class R>
 int pushResults(Call& call, R&& result, ReturnPolicy policy) {
     using Plain = std::remove_cvref_t<R>;
@@ -273,13 +285,14 @@ int pushResults(Call& call, R&& result, ReturnPolicy policy) {
     return 1;
 }
 
-/// The receiver of a member function comes first among `Parameters`.
+/// Describes and invokes callables with one signature. For a member function, the receiver is the first of
+/// `Parameters`.
 template <class Result, class... Parameters>
-struct Shape {
+struct CallableTraits {
     static constexpr int count = (0 + ... + (takesArgument<Parameters> ? 1 : 0));
     static_assert(count <= maxArguments, "a bound function has at most 24 parameters: end them with Arguments");
 
-    /// For each parameter, the number of its argument, or of the next argument if it takes none.
+    /// For each parameter, the number of its Lua argument, or of the next argument if it takes none.
     static constexpr auto indices = [] {
         std::array<int, sizeof...(Parameters) + 1> numbers{1};
         [[maybe_unused]] std::size_t position = 0;
@@ -316,7 +329,8 @@ struct Shape {
         }
     }
 
-    /// The parameters that take an argument. A function, so that no codec is chosen before the end of the source file.
+    /// Describes the parameters that take an argument. This is a function so that it is instantiated at the end of the
+    /// translation unit, after every Codec specialization.
     static const ParameterInfo* parameters() {
         static constexpr auto described = [] {
             std::array<ParameterInfo, sizeof...(Parameters) + 1> all{};
@@ -333,7 +347,7 @@ struct Shape {
         return {invoke<Callable, hasPolicy>, parameters(), count, isVariadic, isNewObject<std::remove_const_t<Result>>};
     }
 
-    /// The filler of argument `Index`, from a `Source`.
+    /// The Filler that makes the default of argument `Index` from a `Source`.
     template <int Index, class Source>
     static Filler filler() {
         Filler found = nullptr;
@@ -347,69 +361,71 @@ struct Shape {
     }
 };
 
-/// `Self` where that is derived from `Owner`, so that a member of a base that is not bound can be bound too.
+/// The receiver's class for a member of `Owner`: `Self` if it derives from `Owner`, so that members of an unbound base
+/// can be bound too.
 template <class Self, class Owner>
 using Receiver = std::conditional_t<std::is_base_of_v<Owner, Self>, Self, Owner>;
 
-// Only declared: each gives the Shape of one kind of callable. A pointer that is noexcept converts to one that is not.
+// Declared only to deduce the CallableTraits of each kind of callable. A noexcept pointer converts to an ordinary one,
+// so it needs no overloads of its own.
 template <class Self, class R, class... P>
-Shape<R, P...> shapeOf(R (*)(P...));
+CallableTraits<R, P...> traitsOf(R (*)(P...));
 template <class Self, class R, class Owner, class... P>
-Shape<R, Receiver<Self, Owner>&, P...> shapeOf(R (Owner::*)(P...));
+CallableTraits<R, Receiver<Self, Owner>&, P...> traitsOf(R (Owner::*)(P...));
 template <class Self, class R, class Owner, class... P>
-Shape<R, Receiver<Self, Owner>&, P...> shapeOf(R (Owner::*)(P...) &);
+CallableTraits<R, Receiver<Self, Owner>&, P...> traitsOf(R (Owner::*)(P...) &);
 template <class Self, class R, class Owner, class... P>
-Shape<R, const Receiver<Self, Owner>&, P...> shapeOf(R (Owner::*)(P...) const);
+CallableTraits<R, const Receiver<Self, Owner>&, P...> traitsOf(R (Owner::*)(P...) const);
 template <class Self, class R, class Owner, class... P>
-Shape<R, const Receiver<Self, Owner>&, P...> shapeOf(R (Owner::*)(P...) const&);
+CallableTraits<R, const Receiver<Self, Owner>&, P...> traitsOf(R (Owner::*)(P...) const&);
 template <class R, class Owner, class... P>
-Shape<R, P...> shapeOfOperator(R (Owner::*)(P...));
+CallableTraits<R, P...> traitsOfOperator(R (Owner::*)(P...));
 template <class R, class Owner, class... P>
-Shape<R, P...> shapeOfOperator(R (Owner::*)(P...) const);
+CallableTraits<R, P...> traitsOfOperator(R (Owner::*)(P...) const);
 template <class Self, class Callable>
-auto shapeOf(const Callable&) -> decltype(shapeOfOperator(&Callable::operator()));
+auto traitsOf(const Callable&) -> decltype(traitsOfOperator(&Callable::operator()));
 
-template <class Shape, class... Values>
+template <class Traits, class... Values>
 void addOption(Binding& binding, Defaults<Values...> defaults) {
-    constexpr int first = Shape::count - static_cast<int>(sizeof...(Values)) + 1;
+    constexpr int first = Traits::count - static_cast<int>(sizeof...(Values)) + 1;
     static_assert(first >= 1, "there are more defaults than parameters");
     [&]<std::size_t... Positions>(std::index_sequence<Positions...>) {
-        (binding.addDefault(Shape::template filler<first + static_cast<int>(Positions), Values>(),
+        (binding.addDefault(Traits::template filler<first + static_cast<int>(Positions), Values>(),
                             erase(std::move(std::get<Positions>(defaults.values)))),
          ...);
     }(std::index_sequence_for<Values...>{});
 }
 
-template <class Shape, class Make>
+template <class Traits, class Make>
 void addOption(Binding& binding, DefaultFactory<Make> factory) {
-    addOption<Shape>(binding, Defaults<DefaultFactory<Make>>(std::move(factory)));
+    addOption<Traits>(binding, Defaults<DefaultFactory<Make>>(std::move(factory)));
 }
 
-template <class Shape>
+template <class Traits>
 void addOption(Binding& binding, ReturnPolicy policy) {
     binding.options.policy = policy;
 }
 
-template <class Shape>
+template <class Traits>
 void addOption(Binding& binding, std::string_view doc) {
     binding.options.doc = doc;
 }
 
-template <class Shape>
+template <class Traits>
 void addOption(Binding& binding, const BindingOptions& options) {
     binding.addOptions(options);
 }
 
-/// `Self` is the class whose table is being filled, or void.
+/// Erases the type of `callable`, and applies `options`. `Self` is the class whose table is being filled, or void.
 template <class Self, class Callable, class... Options>
 Binding makeBinding(Callable&& callable, Options&&... options) {
     using Plain = std::decay_t<Callable>;
     static_assert(
-        requires(Plain plain) { shapeOf<Self>(plain); },
+        requires(Plain plain) { traitsOf<Self>(plain); },
         "a bound callable needs one signature: no auto parameters, and no overloads of operator()");
-    using Found = decltype(shapeOf<Self>(std::declval<Plain>()));
+    using Found = decltype(traitsOf<Self>(std::declval<Plain>()));
     static_assert(
-        !std::is_same_v<Found, Shape<int, lua_State*>>,
+        !std::is_same_v<Found, CallableTraits<int, lua_State*>>,
         "int(lua_State*) with captures is no lua_CFunction: take ThisState, and return the results themselves");
     static_assert((0 + ... + isDefaults<std::decay_t<Options>>) <= 1, "put all defaults in one Defaults");
     constexpr bool hasPolicy = ((std::is_same_v<std::decay_t<Options>, ReturnPolicy> ||
@@ -428,7 +444,8 @@ Binding makeBinding(Callable&& callable, Options&&... options) {
 
 LUAGLUE_API Object makeRawFunction(StateRef state, lua_CFunction function);
 
-/// A lambda gets a frame that turns its exceptions into Lua errors. It can still raise and yield.
+/// Converts `callable` to a lua_CFunction. A lambda is wrapped so that its exceptions become Lua errors; it can still
+/// raise and yield.
 template <class Callable>
 lua_CFunction rawFunctionOf([[maybe_unused]] const Callable& callable) {
     if constexpr (Lambda<Callable>) {
@@ -440,6 +457,7 @@ lua_CFunction rawFunctionOf([[maybe_unused]] const Callable& callable) {
     }
 }
 
+/// Creates a Lua function from a Function handle, a lua_CFunction or any other callable. Errors show `name`.
 template <class Callable>
 Object makeFunction(StateRef state, const Input& name, Callable&& callable) {
     if constexpr (std::is_base_of_v<Object, std::decay_t<Callable>>) {

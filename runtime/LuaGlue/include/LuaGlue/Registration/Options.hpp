@@ -1,6 +1,7 @@
 #pragma once
 
-// What may follow the callable in BindCallable and its kin. A string there is the function's documentation.
+// The options that may follow the callable in BindCallable and the other Bind functions, in any order. A string in that
+// position is the function's documentation.
 
 #include <cstdint>
 #include <string>
@@ -12,21 +13,24 @@ namespace lua_glue {
 
 /// What Lua gets when a function returns a pointer or a reference to a bound object.
 enum class ReturnPolicy : std::uint8_t {
-    Automatic,          ///< Copy for a const reference to a value, and otherwise what generated code gives.
-    Copy,               ///< A copy that Lua owns.
-    Move,               ///< The same, moved from the object.
-    Reference,          ///< The object itself.
-    ReferenceInternal,  ///< The object itself, which keeps the first argument alive and outlasts calls on it.
+    /// Copies a const reference to a class with value semantics. Otherwise gives a reference, as generated code does.
+    Automatic,
+    Copy,       ///< A copy that Lua owns.
+    Move,       ///< A new object that Lua owns, move-constructed from the result.
+    Reference,  ///< A reference to the object, which the host must keep alive.
+    /// A reference that keeps the first argument alive, and stays valid after later calls on that argument.
+    ReferenceInternal,
 };
 
+/// All options except default arguments, in one struct.
 struct BindingOptions {
     ReturnPolicy policy = ReturnPolicy::Automatic;
-    /// In each pair, the first keeps the second alive. Arguments count from 1, and 0 is the result.
+    /// In each pair, the first value keeps the second alive. Arguments are numbered from 1, and 0 is the result.
     std::vector<std::pair<int, int>> keep_alive = {};
-    std::string doc = {};
+    std::string doc = {};  ///< Shown after the signature in error messages.
 };
 
-/// A default that `make()` gives anew for each call.
+/// A default argument that is created by calling `make()` at each call that omits it.
 template <class Make>
 struct DefaultFactory {
     explicit DefaultFactory(Make function) : make(std::move(function)) {}
@@ -34,7 +38,7 @@ struct DefaultFactory {
     Make make;
 };
 
-/// The values of the last parameters, for calls that leave those out.
+/// The default arguments of the last parameters. Each is a value or a DefaultFactory.
 template <class... Values>
 struct Defaults {
     explicit Defaults(Values... given) : values(std::move(given)...) {}

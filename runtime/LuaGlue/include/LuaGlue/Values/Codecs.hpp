@@ -1,7 +1,7 @@
 #pragma once
 
-// The codecs of handles, and of the types that have no other. A class or an enum is looked up in the state by its name,
-// so a host needs none of a module's generated code.
+// The codecs of the value API's handles, and the default codecs of types that have no specialization. Classes and enums
+// are looked up in the state by their C++ name, so a host needs none of a module's generated code.
 
 #include <LuaGlue/Collections.hpp>
 #include <LuaGlue/Pointers.hpp>
@@ -12,30 +12,32 @@
 namespace lua_glue {
 namespace host {
 
-/// How C++ is to get an object.
-enum class Use : std::uint8_t { Copy, Read, Write, ShareToRead, Share, Take, TakeExactly };
+/// How a C++ parameter takes an object: by value, by const or non-const reference, as a std::shared_ptr to const or
+/// non-const, or as a std::unique_ptr, which without a virtual destructor needs the exact class.
+enum class Passing : std::uint8_t { Copy, Read, Write, ShareToRead, Share, Take, TakeExactly };
 
-LUAGLUE_API Match matchNative(lua_State* state, int index, const TypeInfo& type, Use use, Why* why);
-/// Throws if the state does not know the class.
+/// Accepts an object of the class `type` that can be passed in the given way.
+LUAGLUE_API Match matchNative(lua_State* state, int index, const TypeInfo& type, Passing passing, Why* why);
+/// The descriptor of a bound class. Throws if the state has not bound it.
 LUAGLUE_API const detail::Class& classOf(lua_State* state, const TypeInfo& type);
-/// Pushes a copy of `object` if its class is a bare value, and otherwise returns false. May raise.
+/// If `type` is a generated value class, pushes a copy of `object` and returns true. May raise a Lua error.
 LUAGLUE_API bool pushIfBare(lua_State* state, const TypeInfo& type, const void* object);
 LUAGLUE_API void pushSharedObject(lua_State* state, const TypeInfo& type, const std::shared_ptr<void>& object,
                                   detail::Sharing sharing);
 
-/// Checks an enum of a module as that module does, and any other against `low` and `high`.
+/// Checks an enum. If a module binds the enum, its own check applies; otherwise the range `low` to `high`.
 LUAGLUE_API Match matchEnum(lua_State* state, int index, TypeId key, lua_Integer low, lua_Integer high, Why* why);
-/// What Lua adds to the values of an enum.
+/// The offset that Lua adds to the values of an enum, or 0.
 LUAGLUE_API lua_Integer enumOffset(lua_State* state, TypeId key);
 
-/// Registration/Functions.hpp defines it.
+/// Pushes a callable as a Lua function. Defined in Registration/Functions.hpp.
 template <class Callable>
 void pushCallable(lua_State* state, Callable&& callable);
 
 }  // namespace host
 
-/// The codec of a class that is bound, by a module or by BindClass. Every class has it unless it looks like a
-/// container.
+/// The codec of a class that a module or BindClass binds. It is the default for every class that does not look like a
+/// container. To bind a class that does, derive its Codec from NativeCodec.
 template <class T>
 struct NativeCodec {
     static_assert(std::is_class_v<T> || std::is_union_v<T>, "this type has no Lua form: specialize lua_glue::Codec");
@@ -45,7 +47,7 @@ struct NativeCodec {
     static constexpr bool native = true;
 
     static Match check(lua_State* state, int index, Why* why) {
-        return host::matchNative(state, index, host::typeInfo<T>, host::Use::Copy, why);
+        return host::matchNative(state, index, host::typeInfo<T>, host::Passing::Copy, why);
     }
 
     static T read(lua_State* state, int index) {
@@ -64,6 +66,7 @@ struct NativeCodec {
 
 namespace host {
 
+/// Whether `T` is a class that Lua sees as a userdata.
 template <class T>
 concept Native = (std::is_class_v<T> || std::is_union_v<T>) && !std::is_base_of_v<Proxy, T> &&
                  (BoundClass<std::remove_cv_t<T>> || requires { requires Codec<std::remove_cv_t<T>>::native; });
@@ -73,7 +76,8 @@ inline constexpr bool isTemplateInstance = false;
 template <template <class...> class Template, class... Elements>
 inline constexpr bool isTemplateInstance<Template<Elements...>> = true;
 
-/// The standard has no trait for a lambda, but each compiler's name for one ends in "(lambda...)" or "<lambda...>".
+/// Whether `name` is a lambda's. The standard has no trait for that, but every compiler's name for one ends in
+/// "(lambda...)" or "<lambda...>".
 constexpr bool namesLambda(std::string_view name) noexcept {
     constexpr std::size_t none = std::string_view::npos;
     return (name.ends_with(')') && name.find("(lambda") != none) ||
@@ -83,7 +87,7 @@ constexpr bool namesLambda(std::string_view name) noexcept {
 template <class T>
 concept Lambda = std::is_class_v<T> && !isTemplateInstance<T> && namesLambda(TypeName<T>());
 
-/// The shape of std::function, whose header is slow to compile.
+/// Whether `T` looks like std::function. Testing its members avoids <functional>, which is slow to compile.
 template <class T>
 inline constexpr bool isFunctionWrapper = false;
 template <template <class> class Wrapper, class Result, class... Parameters>
@@ -96,7 +100,7 @@ concept ReferenceWrapper = !std::is_same_v<std::unwrap_reference_t<T>, T>;
 template <class T>
 concept Pointee = (std::is_class_v<T> || std::is_union_v<T>) && !std::is_same_v<std::remove_cv_t<T>, lua_State>;
 
-/// What Codec<T> is unless it is specialized.
+/// The base of the primary Codec template, and so the codec of every type without a specialization.
 template <class T>
 struct DefaultCodec : NativeCodec<T> {};
 
@@ -122,7 +126,7 @@ inline constexpr const TypeInfo& targetInfo = typeInfo<std::remove_cv_t<T>>;
 
 template <class T>
 Match matchReference(lua_State* state, int index, Why* why) {
-    return matchNative(state, index, targetInfo<T>, std::is_const_v<T> ? Use::Read : Use::Write, why);
+    return matchNative(state, index, targetInfo<T>, std::is_const_v<T> ? Passing::Read : Passing::Write, why);
 }
 
 template <Pointee T>
@@ -155,7 +159,8 @@ template <class T>
 struct DefaultCodec<std::shared_ptr<T>> {
     static Match check(lua_State* state, int index, Why* why) {
         if (lua_isnil(state, index)) return Match::Exact;
-        return matchNative(state, index, targetInfo<T>, std::is_const_v<T> ? Use::ShareToRead : Use::Share, why);
+        return matchNative(state, index, targetInfo<T>, std::is_const_v<T> ? Passing::ShareToRead : Passing::Share,
+                           why);
     }
     static std::shared_ptr<T> read(lua_State* state, int index) {
         if (lua_isnil(state, index)) return nullptr;
@@ -173,7 +178,7 @@ struct DefaultCodec<std::unique_ptr<T>> {
 
     static Match check(lua_State* state, int index, Why* why) {
         if (lua_isnil(state, index)) return Match::Exact;
-        return matchNative(state, index, targetInfo<T>, exact ? Use::TakeExactly : Use::Take, why);
+        return matchNative(state, index, targetInfo<T>, exact ? Passing::TakeExactly : Passing::Take, why);
     }
     static std::unique_ptr<T> read(lua_State* state, int index) {
         if (lua_isnil(state, index)) return nullptr;
@@ -181,7 +186,7 @@ struct DefaultCodec<std::unique_ptr<T>> {
             static_cast<T*>(detail::takeOwned(state, index, classOf(state, targetInfo<T>).id, exact)));
     }
 
-    /// One that stays with its owner is lent.
+    /// A std::unique_ptr that is not moved from keeps its object, so Lua gets a reference.
     static void push(lua_State* state, const std::unique_ptr<T>& object) {
         DefaultCodec<T*>::push(state, object.get());
     }
@@ -224,9 +229,10 @@ struct DefaultCodec<T> {
     }
 };
 
-/// An argument of a std::function as its script gets it: a reference is lent, unless it is to a plain constant.
+/// Converts an argument of a std::function for its Lua function. A reference to a bound class becomes a pointer, and so
+/// a loan, unless the class is const and trivially copyable.
 template <class Parameter, class T>
-decltype(auto) passedOn(T& argument) {
+decltype(auto) scriptArgument(T& argument) {
     constexpr bool isPlainConstant = std::is_const_v<T> && std::is_trivially_copyable_v<T>;
     if constexpr (std::is_lvalue_reference_v<Parameter> && Native<T> && !isPlainConstant) {
         return std::addressof(argument);
@@ -235,8 +241,8 @@ decltype(auto) passedOn(T& argument) {
     }
 }
 
-/// Takes an argument back when the call returns, unless the host had lent it before. The caller of a std::function may
-/// know nothing of Lua.
+/// Ends the loan of one argument of a std::function when the call returns, unless the host had lent the object before.
+/// The caller of a std::function may know nothing of Lua, so it cannot be expected to revoke the loan.
 class CallLoan {
 public:
     LUAGLUE_API CallLoan(StateRef state, const void* object);
@@ -273,10 +279,10 @@ struct DefaultCodec<Wrapper<Result(Parameters...)>> {
                       "nothing would keep what the script returns: use a value, a std::shared_ptr or an Object");
         if (lua_isnil(state, index)) return {};
         return [function = Function(state, index)](Parameters... arguments) -> Result {
-            // The script may replace the wrapper that is running.
+            // Copied to a local, because the script may destroy this std::function while it runs.
             const StateRef home = function.content().state;
-            const CallLoan loans[] = {{home, lentAddress(passedOn<Parameters>(arguments))}..., {home, nullptr}};
-            const CallResult result = function(passedOn<Parameters>(arguments)...);
+            const CallLoan loans[] = {{home, lentAddress(scriptArgument<Parameters>(arguments))}..., {home, nullptr}};
+            const CallResult result = function(scriptArgument<Parameters>(arguments)...);
             [[maybe_unused]] const Object first = result.object();
             if constexpr (!std::is_void_v<Result>) {
                 return converted<Result>(result.return_count() != 0 ? first : makeObject(home, {}));

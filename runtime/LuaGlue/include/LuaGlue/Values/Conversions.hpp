@@ -1,6 +1,7 @@
 #pragma once
 
-// Picks the way between a C++ value and a handle. Numbers, booleans and handles need no codec, and no entry to read.
+// Chooses at compile time how to convert between a C++ value and a handle. Numbers, booleans and handles need no codec,
+// and can be read without entering the VM.
 
 #include <LuaGlue/Parameters.hpp>
 #include <LuaGlue/Values/Codecs.hpp>
@@ -20,8 +21,8 @@ inline constexpr bool isOptional = false;
 template <class T>
 inline constexpr bool isOptional<std::optional<T>> = true;
 
-/// Whether a host's rules differ from those of the codec that generated code has for `T`: nil is a null pointer, and a
-/// Lua function throws when it fails.
+/// Whether the value API converts `T` with DefaultCodec even where generated code has its own codec. DefaultCodec
+/// accepts nil as a null pointer, and its std::function throws when the Lua function fails.
 template <class T>
 inline constexpr bool hasHostRules = isFunctionWrapper<T> || std::is_same_v<T, const char*> || std::is_same_v<T, void*>;
 template <class T>
@@ -76,7 +77,7 @@ inline constexpr Conversion conversion = detail::conversionTo<T>(matchValue<T>, 
 template <class T>
 inline constexpr Conversion referenceConversion = detail::conversionTo<T*>(matchReference<T>, constructValue<T*>);
 
-/// `T` is the type as it was forwarded.
+/// Pushes the value at `data`. `T` is its forwarded type, so an rvalue is moved from.
 template <class T>
 void pushValue(lua_State* state, void* data) {
     using Plain = std::remove_cvref_t<T>;
@@ -101,7 +102,7 @@ inline Input inputOf(Input::Kind kind, const void* data, std::size_t size = 0) n
     return made;
 }
 
-/// An Input with the value that it points at.
+/// An Input that owns the value that it points at.
 template <class T>
 struct OwningInput : Input {
     explicit OwningInput(T held) : value(std::move(held)) { static_cast<Input&>(*this) = input(value); }
@@ -172,7 +173,7 @@ void assign(const Object& parent, const Input& key, Value&& value, Access access
     }
 }
 
-/// Whether a handle holds a `T` as it stands. If not, the codec decides.
+/// Whether the handle's value can be read as a `T` with no conversion. If not, the codec decides.
 template <class T>
 bool holdsExactly(const Object& value) noexcept {
     const Type type = value.get_type();
@@ -191,7 +192,7 @@ bool holdsExactly(const Object& value) noexcept {
     }
 }
 
-/// Whether `T` is a reference that is to reach the object itself.
+/// Whether `T` is a reference to a bound class, which is read as the object itself and not as a copy.
 template <class T>
 concept ReferenceResult = std::is_reference_v<T> && Native<std::remove_reference_t<T>>;
 
@@ -226,7 +227,7 @@ T converted(const Object& value, const Input* key) {
         return value;
     } else if constexpr (std::is_base_of_v<Object, Plain>) {
         if (!value.valid() || holdsExactly<Plain>(value)) return Plain(value);
-        using Handle = TypedObject<Plain::heldType>;
+        using Handle = TypedHandle<Plain::heldType>;
         return Plain(convertedBy<Object>(
             detail::conversionTo<Object>(HandleCodec<Handle, Match::Exact>::check, constructValue<Object>), value,
             key));

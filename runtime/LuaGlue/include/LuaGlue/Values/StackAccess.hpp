@@ -1,6 +1,7 @@
 #pragma once
 
-// Values on the stack of a Lua thread, for code that also uses Lua's C API.
+// Access to values on a Lua stack, for code that also uses Lua's C API. These functions throw a std::exception on
+// failure, and raise no Lua error.
 
 #include <LuaGlue/Values/Object.hpp>
 
@@ -13,32 +14,35 @@ LUAGLUE_API int pushOnto(lua_State* target, const Input& value);
 
 }  // namespace host
 
+/// Converts the value at `index` to `T`, or throws.
 template <class T>
 [[nodiscard]] T Read(lua_State* state, int index) {
     return Object(state, index).as<T>();
 }
 
+/// Whether the value at `index` converts to `T`.
 template <class T>
 [[nodiscard]] bool Check(lua_State* state, int index) {
     return Object(state, index).is<T>();
 }
 
-/// Returns how many values it has pushed.
+/// Pushes `value`, and returns the number of Lua values: 1, except for MultipleResults and Arguments.
 template <class T>
 int Push(lua_State* state, T&& value) {
     return host::pushOnto(state, host::input(std::forward<T>(value)));
 }
 
-/// Replaces the traceback that calls add to an error. Null restores it.
+/// Sets the message handler of all calls that the value API makes in this state. Null restores the default, which adds
+/// a traceback.
 LUAGLUE_API void SetErrorHandler(lua_State* state, lua_CFunction handler);
 
-/// lua_call that throws. Returns how many results it has left.
+/// Like lua_call, but throws if the function fails. Returns the number of results that it leaves on the stack.
 LUAGLUE_API int ProtectedStackCall(lua_State* state, int arguments, int results = LUA_MULTRET);
 
-/// The same with the results, or the error, in a CallResult and not on the stack.
+/// Like ProtectedStackCall, but returns the results or the error in a CallResult, and leaves nothing on the stack.
 LUAGLUE_API CallResult ProtectedCall(lua_State* state, int arguments, int results = LUA_MULTRET) noexcept;
 
-/// Holds the VM, and keeps a value on the stack of its `lua_state()`.
+/// For its lifetime, holds the VM and keeps a value pushed on the main thread's stack.
 class PushGuard {
 public:
     LUAGLUE_API explicit PushGuard(const Object& value);
@@ -46,6 +50,7 @@ public:
     PushGuard(const PushGuard&) = delete;
     PushGuard& operator=(const PushGuard&) = delete;
 
+    /// The absolute stack index of the value.
     [[nodiscard]] int index() const noexcept { return index_; }
 
 private:
@@ -54,7 +59,7 @@ private:
     int index_ = 0;
 };
 
-/// Restores the top of a stack.
+/// Restores the height of a stack at the end of a scope.
 class StackGuard {
 public:
     explicit StackGuard(lua_State* state) noexcept : state_(state), top_(lua_gettop(state)) {}
@@ -64,7 +69,9 @@ public:
     StackGuard(const StackGuard&) = delete;
     StackGuard& operator=(const StackGuard&) = delete;
 
+    /// The height that will be restored.
     [[nodiscard]] int top() const noexcept { return top_; }
+    /// Makes the destructor leave the stack as it is.
     void dismiss() noexcept { state_ = nullptr; }
 
 private:
@@ -85,7 +92,7 @@ private:
     int count_;
 };
 
-/// One slot of a stack, which it does not keep.
+/// A view of one stack slot, which is valid while the slot is. Its members do the same as those of Object.
 class StackValue : public host::Proxy {
 public:
     StackValue(lua_State* state, int index) noexcept : state_(state), index_(lua_absindex(state, index)) {}
@@ -119,7 +126,8 @@ private:
     int index_;
 };
 
-/// A run of stack slots, counted from 0. As the last parameter of a bound function, it takes the remaining arguments.
+/// A view of consecutive stack slots, indexed from 0. As the last parameter of a bound function, it receives all
+/// remaining arguments.
 class Arguments {
 public:
     class iterator {
@@ -146,7 +154,8 @@ public:
         int index_ = 0;
     };
 
-    /// A negative `count` reaches to the top.
+    /// Views `count` slots from the stack index `first`. A negative `count` means all slots up to the top. Throws if
+    /// the slots do not exist.
     LUAGLUE_API explicit Arguments(lua_State* state, int first = 1, int count = -1);
 
     [[nodiscard]] lua_State* lua_state() const noexcept { return state_; }
@@ -155,15 +164,19 @@ public:
     [[nodiscard]] iterator begin() const noexcept { return {state_, first_}; }
     [[nodiscard]] iterator end() const noexcept { return {state_, first_ + count_}; }
 
+    /// The slot at `index`. Throws std::out_of_range if there is none.
     LUAGLUE_API StackValue operator[](std::size_t index) const;
+    /// Converts the value at `index` to `T`, or throws.
     template <class T = Object>
     [[nodiscard]] T get(std::size_t index = 0) const {
         return (*this)[index].as<T>();
     }
 
-    /// Without the first `offset` slots.
+    /// A view without the first `offset` slots.
     [[nodiscard]] LUAGLUE_API Arguments slice(std::size_t offset) const;
+    /// Handles to all the values, which stay valid after the slots are gone.
     [[nodiscard]] LUAGLUE_API MultipleResults values() const;
+    /// Pushes all the values on `target`, which defaults to their own thread. Returns their number.
     LUAGLUE_API int push(lua_State* target = nullptr) const;
 
 private:

@@ -1,4 +1,4 @@
-#include "objects/Lending.hpp"
+#include "objects/HostLoans.hpp"
 
 #include <LuaGlue/Finalizers.hpp>
 
@@ -11,19 +11,20 @@
 
 namespace lua_glue::detail {
 
-struct LentObjects {
+struct HostLoans {
     struct Entry {
         Control* control = nullptr;  ///< The entry holds one use.
         std::size_t size = 0;
         bool isOnLoan = false;
-        bool isFromHost = false;  ///< The host has pushed it itself, so it does not end with its source.
+        /// The host pushed this object directly, so the loan does not end with its source's.
+        bool isFromHost = false;
         std::shared_ptr<void> fields;
         Entry* nextToEnd = nullptr;
     };
 
     std::map<std::uintptr_t, Entry> byAddress;
     std::unordered_map<const Control*, Entry*> byControl;
-    std::size_t widest = 0;
+    std::size_t widest = 0;  ///< The largest entry's size, which bounds a search by address.
 
     [[nodiscard]] Entry* entryOf(const Control& control) const noexcept {
         const auto found = byControl.find(&control);
@@ -33,30 +34,31 @@ struct LentObjects {
 
 namespace {
 
-using LentEntry = LentObjects::Entry;
+using LoanEntry = HostLoans::Entry;
 
-// The links that last only as long as Lua has a handle. Either source may be the one that owns the object.
+// The slots of links that last only while Lua has a handle to the loan. A source is an object whose method returned the
+// lent object; either the first or the latest may be its owner.
 constexpr std::string_view firstSourceSlot = "loan: first source";
 constexpr std::string_view lastSourceSlot = "loan: last source";
 constexpr std::string_view attachedOwnerSlot = "loan: owner";
 
 constexpr std::uint32_t revokedFlags = Control::Closed | Control::Revoked;
 
-/// May destroy objects.
+/// Drops the links in those three slots, which may destroy objects.
 void dropLoanLinks(Control& control) noexcept {
     if (control.links.empty()) return;
     for (const std::string_view slot : {firstSourceSlot, lastSourceSlot, attachedOwnerSlot}) control.dropLink(slot);
 }
 
-/// Runs after each collection, as the finalizer of a table that it arms again. Nothing else erases entries.
+/// Runs after each collection, and erases the entries that have no handle, link, callback or fields. Nothing else
+/// erases entries.
 int sweepLoans(lua_State* state) {
     const World* world = World::find(state);
-    if (!world || !world->lent) return 0;
-    lua_getmetatable(state, 1);
-    lua_setmetatable(state, 1);
-    LentObjects& lent = *world->lent;
-    for (auto place = lent.byAddress.begin(); place != lent.byAddress.end();) {
-        LentEntry& entry = place->second;
+    if (!world || !world->hostLoans) return 0;
+    rearmFinalizer(state);
+    HostLoans& loans = *world->hostLoans;
+    for (auto place = loans.byAddress.begin(); place != loans.byAddress.end();) {
+        LoanEntry& entry = place->second;
         Control& control = *entry.control;
         if (control.uses == 1) {
             entry.isOnLoan = entry.isOnLoan && entry.fields;
@@ -66,42 +68,43 @@ int sweepLoans(lua_State* state) {
             ++place;
             continue;
         }
-        lent.byControl.erase(&control);
-        place = lent.byAddress.erase(place);
+        loans.byControl.erase(&control);
+        place = loans.byAddress.erase(place);
         control.release();
     }
     return 0;
 }
 
-LentEntry& entryFor(World& world, const void* object) {
-    LentObjects& lent = *world.lent;
-    const auto [place, isNew] = lent.byAddress.try_emplace(numberOf(object));
-    LentEntry& entry = place->second;
+LoanEntry& entryFor(World& world, const void* object) {
+    HostLoans& loans = *world.hostLoans;
+    const auto [place, isNew] = loans.byAddress.try_emplace(numberOf(object));
+    LoanEntry& entry = place->second;
     if (!isNew) return entry;
     try {
         entry.control = Control::create(world, nullptr, nullptr, nullptr);
-        lent.byControl.emplace(entry.control, &entry);
+        loans.byControl.emplace(entry.control, &entry);
     } catch (...) {
         if (entry.control) entry.control->release();
-        lent.byAddress.erase(place);
+        loans.byAddress.erase(place);
         throw;
     }
     return entry;
 }
 
-void endLoan(const LentObjects& lent, LentEntry& first) noexcept {
-    LentEntry* pending = nullptr;
-    const auto add = [&](LentEntry& entry) {
+/// Ends the loan `first`, and the loans that were obtained from it, directly or indirectly.
+void endLoan(const HostLoans& loans, LoanEntry& first) noexcept {
+    LoanEntry* pending = nullptr;
+    const auto add = [&](LoanEntry& entry) {
         if (std::exchange(entry.isOnLoan, false)) entry.nextToEnd = std::exchange(pending, &entry);
     };
     for (add(first); pending;) {
-        LentEntry& entry = *std::exchange(pending, pending->nextToEnd);
-        ++entry.control->loan;
+        LoanEntry& entry = *std::exchange(pending, pending->nextToEnd);
+        ++entry.control->loanGeneration;
         entry.control->flags |= revokedFlags;
         entry.fields.reset();
         const auto& incoming = entry.control->incoming;
         for (const StoredLink* link = incoming.first(); link; link = incoming.after(*link)) {
-            LentEntry* part = link->key == firstSourceSlot ? lent.entryOf(*link->holder) : nullptr;
+            LoanEntry* part = link->key == firstSourceSlot ? loans.entryOf(*link->holder) : nullptr;
             if (part && !part->isFromHost) add(*part);
         }
     }
@@ -109,43 +112,42 @@ void endLoan(const LentObjects& lent, LentEntry& first) noexcept {
 
 }  // namespace
 
-void prepareLending(lua_State* state, World& world) {
-    if (world.lent) return;
+void prepareHostLoans(lua_State* state, World& world) {
+    if (world.hostLoans) return;
     lua_newtable(state);
     setFinalizer(state, sweepLoans);
-    world.lent = std::make_shared<LentObjects>();
+    world.hostLoans = std::make_shared<HostLoans>();
     lua_pop(state, 1);
 }
 
-bool pushLent(lua_State* state, World& world, const Class& type, void* object, bool readOnly, int source) {
+bool pushHostLoan(lua_State* state, World& world, const Class& type, void* object, bool readOnly, int source) {
     const Resolved origin = source != 0 ? resolve(state, source) : Resolved{};
     Control* owner = world.findObject(object);
-    if (!owner && origin.control && (origin.control->flags & Control::Scoped) != 0) owner = origin.control;
+    if (!owner && origin.control && (origin.control->flags & Control::CallbackLoans) != 0) owner = origin.control;
     if (owner) {
         lua_pushnil(state);
         makeReference(state, type.id, readOnly, {{object, owner}});
         return false;
     }
 
-    LentEntry& entry = entryFor(world, object);
+    LoanEntry& entry = entryFor(world, object);
     Control& control = *entry.control;
     const Use use(&control);
     const Use originUse(origin.control);
     const bool isFirst = !std::exchange(entry.isOnLoan, true);
     if ((control.flags & Control::Revoked) != 0) {
         control.flags &= ~revokedFlags;
-        ++control.loan;  // A getter may have made a reference meanwhile.
+        ++control.loanGeneration;  // Invalidates any reference that a getter made while the loan was revoked.
     }
     entry.isFromHost = source == 0 || (entry.isFromHost && !isFirst);
     entry.size = isFirst ? type.size : std::max(entry.size, type.size);
-    world.lent->widest = std::max(world.lent->widest, type.size);
+    world.hostLoans->widest = std::max(world.hostLoans->widest, type.size);
     if (isFirst) dropLoanLinks(control);
 
-    // Later sources that are loans themselves are left out, so that loans never keep each other in a circle.
+    // A later source is not retained if it is a loan itself, so loans never form a cycle.
     const bool keepsSource = origin.control && origin.control != world.statics && (isFirst || origin.control->type);
     if (keepsSource) {
-        const Reference* reference = origin.reference();
-        const bool pins = reference && (reference->isVolatile || reference->locate);
+        const bool pins = origin.isMovable();
         control.setLink(isFirst ? firstSourceSlot : lastSourceSlot, {.target = origin.control, .pins = pins});
     }
     lua_pushnil(state);
@@ -157,42 +159,43 @@ bool pushLent(lua_State* state, World& world, const Class& type, void* object, b
     return true;
 }
 
-bool renewLoan(Reference& reference) {
+bool isLoanCurrent(Reference& reference) {
     if (reference.lease->control != reference.control || reference.control == &closedControl || reference.isClosing)
         return false;
     const Control& control = controlOf(reference);
-    return reference.loan == control.loan && !reference.isOverwritten && !control.world->findObject(reference.address);
+    return reference.loanGeneration == control.loanGeneration && !reference.isOverwritten &&
+           !control.world->findObject(reference.address);
 }
 
-Control* findLent(const World& world, const void* address) noexcept {
-    if (!world.lent) return nullptr;
-    const auto found = world.lent->byAddress.find(numberOf(address));
-    return found != world.lent->byAddress.end() && found->second.isOnLoan ? found->second.control : nullptr;
+Control* findHostLoan(const World& world, const void* address) noexcept {
+    if (!world.hostLoans) return nullptr;
+    const auto found = world.hostLoans->byAddress.find(numberOf(address));
+    return found != world.hostLoans->byAddress.end() && found->second.isOnLoan ? found->second.control : nullptr;
 }
 
-void revoke(LentObjects& lent, const void* start, std::size_t size) noexcept {
+void revoke(HostLoans& loans, const void* start, std::size_t size) noexcept {
     const std::uintptr_t first = numberOf(start);
-    auto place = lent.byAddress.lower_bound(first - std::min<std::uintptr_t>(first, lent.widest));
-    for (; place != lent.byAddress.end() && place->first < first + size; ++place) {
-        if (place->first + place->second.size > first) endLoan(lent, place->second);
+    auto place = loans.byAddress.lower_bound(first - std::min<std::uintptr_t>(first, loans.widest));
+    for (; place != loans.byAddress.end() && place->first < first + size; ++place) {
+        if (place->first + place->second.size > first) endLoan(loans, place->second);
     }
 }
 
-void endLoanAt(LentObjects& lent, const void* address) noexcept {
-    const auto found = lent.byAddress.find(numberOf(address));
-    if (found != lent.byAddress.end()) endLoan(lent, found->second);
+void endLoanAt(HostLoans& loans, const void* address) noexcept {
+    const auto found = loans.byAddress.find(numberOf(address));
+    if (found != loans.byAddress.end()) endLoan(loans, found->second);
 }
 
-void revokeAll(LentObjects& lent) noexcept {
-    // What has an owner attached is shared with Lua, and not the host's to take back.
-    for (auto& [address, entry] : lent.byAddress) {
-        if (!attachedOwner(*entry.control)) endLoan(lent, entry);
+void revokeAll(HostLoans& loans) noexcept {
+    // An object with an attached owner is shared with Lua, so the host cannot revoke it.
+    for (auto& [address, entry] : loans.byAddress) {
+        if (!attachedOwner(*entry.control)) endLoan(loans, entry);
     }
 }
 
 void attachOwner(Control& control, std::shared_ptr<void> owner) {
-    // Other blocks stand for many objects, or are not swept, so each of their owners needs a slot.
-    const bool isLent = fieldsOfLent(control) != nullptr;
+    // A block that is not a host loan may represent many objects, or is never swept, so each owner gets its own slot.
+    const bool isLent = fieldsOfHostLoan(control) != nullptr;
     const std::string slot = isLent ? std::string(attachedOwnerSlot) : slotFor(owner.get());
     control.setLink(slot, {.data = std::move(owner)});
 }
@@ -202,8 +205,8 @@ std::shared_ptr<void> attachedOwner(const Control& control) noexcept {
     return found == control.links.end() ? nullptr : std::const_pointer_cast<void>(found->second.data);
 }
 
-std::shared_ptr<void>* fieldsOfLent(const Control& control) noexcept {
-    LentEntry* entry = control.world->lent ? control.world->lent->entryOf(control) : nullptr;
+std::shared_ptr<void>* fieldsOfHostLoan(const Control& control) noexcept {
+    LoanEntry* entry = control.world->hostLoans ? control.world->hostLoans->entryOf(control) : nullptr;
     return entry ? &entry->fields : nullptr;
 }
 

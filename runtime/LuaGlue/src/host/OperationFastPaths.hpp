@@ -1,6 +1,6 @@
 #pragma once
 
-// The commonest cases of an Operation, which are inline and use Lua's stack directly. Operation.hpp includes this.
+// The inline fast paths of Operation, which access Lua's stack directly. Operation.hpp includes this file.
 
 #include <cstring>
 
@@ -11,15 +11,16 @@ LUAGLUE_INLINE Type typeOfTag(detail::Tag tag) noexcept {
     return static_cast<Type>(static_cast<unsigned>(tag) & 0x0FU);
 }
 
-/// Looks at a few letters only: two keys with one place cost time, and nothing else.
-LUAGLUE_INLINE std::size_t placeOfKey(const Input& text) noexcept {
+/// The index of `text` in `Store::keys`. It hashes only three characters and the length, since a collision costs only
+/// time.
+LUAGLUE_INLINE std::size_t keyCacheIndex(const Input& text) noexcept {
     const auto* letters = static_cast<const unsigned char*>(text.data);
     const std::size_t size = text.size;
     if (size == 0) return 0;
     return (letters[0] * 7U + letters[size / 2] * 31U + letters[size - 1] + size * 53U) % Store::keyCount;
 }
 
-/// memcmp without the call, which would cost more than a key's few letters.
+/// An inline memcmp. For a short key, a call would cost more than the comparison.
 LUAGLUE_INLINE bool haveSameLetters(const char* left, const char* right, std::size_t size) noexcept {
     constexpr std::size_t word = 4;
     if (size < word) {
@@ -38,15 +39,16 @@ LUAGLUE_INLINE void pushTagged(lua_State* state, detail::Tag tag, const void* ob
     slot.tag = tag;
 }
 
+/// Stores `source` in the cell's stack slot, which keeps it alive.
 LUAGLUE_INLINE void anchor(Cell& cell, const detail::Value& source) noexcept {
-    detail::Value& slot = detail::frameOf(cell.shelf)[cell.index];
+    detail::Value& slot = detail::frameOf(cell.anchorThread)[cell.index];
     cell.value.integer = slot.integer = source.integer;
     cell.value.tag = slot.tag = source.tag;
 }
 
-/// The Lua string of a text, if it is a recent key.
+/// The cached Lua string that equals `text`, or null.
 LUAGLUE_INLINE const detail::ShortString* findKey(const Store& store, const Input& text) noexcept {
-    const detail::ShortString* key = store.keys[placeOfKey(text)];
+    const detail::ShortString* key = store.keys[keyCacheIndex(text)];
     const bool isFound = key && key->size == text.size &&
                          haveSameLetters(key->letters(), static_cast<const char*>(text.data), text.size);
     return isFound ? key : nullptr;
@@ -55,20 +57,20 @@ LUAGLUE_INLINE const detail::ShortString* findKey(const Store& store, const Inpu
 LUAGLUE_INLINE void Operation::push(const Object& value) {
     const Content& content = value.content();
     const bool isOurs = content.state.store == reference_.store && content.state.generation == reference_.generation;
-    if (LUAGLUE_RARELY(!isDirect_ || !isOurs)) return pushThroughApi(content);
+    if (LUAGLUE_RARELY(!knowsLayout_ || !isOurs)) return pushThroughApi(content);
     if (content.hasCell() && reference_.isLive())
         return detail::pushCopy(state_, static_cast<const Cell*>(content.cell)->value);
     content.isInteger ? detail::pushInteger(state_, content.integer) : pushThroughApi(content);
 }
 
 LUAGLUE_INLINE void Operation::push(const Input& value) {
-    if (isDirect_ && value.kind == Input::Kind::Number) return detail::pushFloat(state_, value.number);
-    if (isDirect_ && value.kind == Input::Kind::Integer) return detail::pushInteger(state_, value.integer);
+    if (knowsLayout_ && value.kind == Input::Kind::Number) return detail::pushFloat(state_, value.number);
+    if (knowsLayout_ && value.kind == Input::Kind::Integer) return detail::pushInteger(state_, value.integer);
     pushThroughApi(value);
 }
 
 LUAGLUE_INLINE void Operation::push(lua_CFunction function) noexcept {
-    if (!isDirect_) return lua_pushcfunction(state_, function);
+    if (!knowsLayout_) return lua_pushcfunction(state_, function);
     pushTagged(state_, detail::Tag::LightFunction, reinterpret_cast<const void*>(function));
 }
 
@@ -92,7 +94,7 @@ LUAGLUE_INLINE int Operation::pushAll(Inputs values) {
     return count;
 }
 
-/// A collectable `source` needs a spare cell.
+/// Makes `content` hold `source`. If `source` is collectable, the store must have a spare cell.
 LUAGLUE_INLINE void Operation::fill(Content& content, const detail::Value& source) noexcept {
     content.state = reference_;
     content.type = typeOfTag(source.tag);
@@ -110,7 +112,7 @@ LUAGLUE_INLINE void Operation::fill(Content& content, const detail::Value& sourc
 }
 
 LUAGLUE_INLINE void Operation::recapture(Object& target, lua_State* thread, int index) {
-    const detail::Value* slot = isDirect_ && reference_.isLive() ? detail::peek(thread, index) : nullptr;
+    const detail::Value* slot = knowsLayout_ && reference_.isLive() ? detail::peek(thread, index) : nullptr;
     Content& content = target.content_;
     const bool needsCell = slot && typeOfTag(slot->tag) >= Type::String;
     if (slot && !content.hasCell() && (!needsCell || store_.spare)) return fill(content, *slot);

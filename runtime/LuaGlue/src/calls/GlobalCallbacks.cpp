@@ -1,4 +1,4 @@
-// Process-wide callbacks, which several states may set in turn.
+// Implements `clearOnQuiesce`, for process-wide callbacks that several states may set in turn.
 
 #include <LuaGlue/Callback.hpp>
 
@@ -10,7 +10,8 @@ namespace {
 
 struct Setters {
     std::mutex mutex;
-    /// By the function that clears a setter. The keys of quiesce handlers are the entries' addresses.
+    /// For each `clear` function, the session that last set its callback. An entry's address is the key of its quiesce
+    /// handler.
     std::map<void (*)(), const Session*> lastUser;
 };
 
