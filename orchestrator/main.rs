@@ -29,7 +29,7 @@ use self::workspace::assets;
 
 fn main() -> ExitCode {
     #[cfg(windows)]
-    cmake::guard::serve_if_asked();
+    cmake::watchdog::serve_if_asked();
     match commands::Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {

@@ -78,7 +78,7 @@ impl<'a> Consumer<'a> {
         project.build(None, step)?;
 
         let arguments = ["--build-config", &config.to_string(), "--output-on-failure", "--no-tests=error"];
-        let ctest = guard::command(&workspace.tool("ctest")?, &arguments)?.dir(&project.folder);
+        let ctest = watchdog::command(&workspace.tool("ctest")?, &arguments)?.dir(&project.folder);
         Ok(SEARCH_PATHS.iter().fold(ctest, |command, name| command.env_remove(name)))
     }
 }

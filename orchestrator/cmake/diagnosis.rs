@@ -1,9 +1,9 @@
-//! Reads a build tool's output: how far it is, and what first went wrong.
+//! Extracts the progress and the first error from a build tool's output.
 
 const EXCERPT_LINES: usize = 12;
 const EXCERPT_WIDTH: usize = 400;
 
-/// The steps done and the total, from Ninja's `[3/40]` or Make's `[ 7%]`.
+/// Parses Ninja's `[3/40]` or Make's `[ 7%]` into the amount done and the total.
 pub fn progress(line: &str) -> Option<(u64, u64)> {
     let (inside, _) = line.strip_prefix('[')?.split_once(']')?;
     let (done, total) = inside.split_once('/').or_else(|| Some((inside.strip_suffix('%')?, "100")))?;
@@ -28,7 +28,7 @@ fn ends_excerpt(line: &str) -> bool {
     starts_error(line) || progress(line).is_some() || STARTS.iter().any(|start| line.starts_with(start))
 }
 
-/// The first error in `log` with the lines that explain it, or else the log's end.
+/// The first error in `log` with the lines that explain it. If no error is recognized, the last lines of the log.
 pub fn first_error(log: &str) -> String {
     let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
     let excerpt = match lines.iter().position(|line| starts_error(line)) {

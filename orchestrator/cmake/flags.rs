@@ -1,17 +1,19 @@
-//! The files that compiler and linker flags name, which no build tool watches.
+//! Finds the files that compiler and linker flags refer to. Build tools do not track them.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// The file names of the library `{}`, on any system.
+/// The file names that the library `{}` may have on any system.
 const LIBRARIES: [&str; 7] = ["lib{}.so", "lib{}.a", "lib{}.dylib", "lib{}.tbd", "lib{}.dll.a", "{}.lib", "{}"];
-/// The word after one of these is a file that the tool writes.
-const WRITING: [&str; 7] = ["-Map", "--Map", "-map", "-MF", "--dependency-file", "--out-implib", "--output-def"];
-/// A larger file is no response file or linker script.
+/// Options whose argument is an output file.
+const OUTPUT_OPTIONS: [&str; 7] = ["-Map", "--Map", "-map", "-MF", "--dependency-file", "--out-implib", "--output-def"];
+/// The size up to which a file is read as a possible response file or linker script.
 const LARGEST_TEXT: u64 = 64 << 10;
 
-/// The files that `flags` name, directly or through a response file or a linker script, and each place in their search
-/// folders where one of their libraries may appear. `folder` is where the tools start.
+/// The files that `flags` refer to, directly or through a response file or linker script.
+///
+/// The result also has every path in the search folders where a `-l` library could be, whether or not it exists yet.
+/// `folder` is the tools' working directory.
 pub fn files_named(flags: &BTreeSet<String>, folder: &Path) -> BTreeSet<PathBuf> {
     let (mut words, mut found) = (Vec::from_iter(flags.iter().flat_map(|flag| split(flag))), BTreeSet::new());
     loop {
@@ -27,8 +29,8 @@ pub fn files_named(flags: &BTreeSet<String>, folder: &Path) -> BTreeSet<PathBuf>
 }
 
 fn candidates(words: &[String], folder: &Path) -> BTreeSet<PathBuf> {
-    let read = (0..words.len()).filter(|&at| at == 0 || !WRITING.contains(&words[at - 1].as_str()));
-    // `FILE`, `@FILE`, `-TFILE`, and a linker script's `INPUT(FILE)`.
+    let read = (0..words.len()).filter(|&at| at == 0 || !OUTPUT_OPTIONS.contains(&words[at - 1].as_str()));
+    // A file may be spelled `FILE`, `@FILE`, `-TFILE` or, in a linker script, `INPUT(FILE)`.
     let spellings = read.map(|at| &words[at]).flat_map(|word| {
         let in_brackets = word.trim_end_matches(')').rsplit('(').next();
         [Some(word.trim_start_matches('@')), word.strip_prefix('-').and_then(|rest| rest.get(1..)), in_brackets]
@@ -51,7 +53,8 @@ fn candidates(words: &[String], folder: &Path) -> BTreeSet<PathBuf> {
     found
 }
 
-/// Splits also where `-Wl,--version-script=FILE` needs it. A backslash is no escape, since Windows' paths have them.
+/// Splits flags at white space, commas and `=`, as `-Wl,--version-script=FILE` needs. A backslash is a path separator,
+/// not an escape.
 fn split(text: &str) -> Vec<String> {
     let mut is_quoted = false;
     let words = text.split(|letter: char| {

@@ -1,4 +1,4 @@
-//! What a finished build has read, as CMake and the build tool tell it.
+//! Asks CMake and the build tool which files a finished build has read.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -14,27 +14,27 @@ const FILE_API: &str = ".cmake/api/v1";
 const SCRIPTS: &str = "cmakeFiles-v1";
 const COMPILERS: &str = "toolchains-v1";
 
-/// Files outside the build folder.
+/// The inputs of a build that lie outside its build folder.
 pub struct Inputs {
-    /// CMake's own files, the project's, the toolchain file, and all that those include or read.
+    /// CMake's modules, the project's scripts, the toolchain file, and every file that they include or read.
     pub scripts: Vec<PathBuf>,
-    /// The environment variables that the scripts name. Like the next two, it leaves CMake's own scripts out.
+    /// The environment variables that the scripts refer to, not counting CMake's own modules.
     pub variables: BTreeSet<String>,
-    /// Glob patterns for the files that the scripts looked for.
+    /// Glob patterns for the files that the scripts tested for, not counting CMake's own modules.
     pub lookups: Vec<String>,
-    /// The scripts that may have learnt more than is listed here, such as from a program.
-    pub opaque: Vec<PathBuf>,
-    /// The compilers, the programs and libraries that CMake found, and the files that flags name.
+    /// Scripts whose inputs cannot all be listed, for example because they run a program.
+    pub untracked_scripts: Vec<PathBuf>,
+    /// The compilers, the programs and libraries that CMake found, and the files that flags refer to.
     pub tools: Vec<PathBuf>,
     pub compilers: Vec<PathBuf>,
-    /// Sources, headers and linked libraries. Visual Studio's generator tells only the last.
+    /// Sources, headers and linked libraries.
     pub sources: Vec<PathBuf>,
 }
 
 impl Inputs {
-    /// Has the next configure step answer through CMake's file API.
-    pub(super) fn ask(folder: &Path) -> Result<()> {
-        // CMake would keep a damaged reply, since it knows each by its name.
+    /// Writes the queries that the next configure step answers through CMake's file API.
+    pub(super) fn write_queries(folder: &Path) -> Result<()> {
+        // CMake does not rewrite a reply file that exists, even if it is damaged.
         files::remove(&folder.join(FILE_API).join("reply"))?;
         [SCRIPTS, COMPILERS, "codemodel-v2"]
             .iter()
@@ -71,14 +71,14 @@ impl Inputs {
         let traced = trace::scripts(folder);
         let read = traced.iter().flat_map(|(path, it)| it.reads.iter().cloned().chain([path.display().to_string()]));
         let mut scripts = outside(source, read.chain(reply(folder, SCRIPTS, "/inputs", "/path")?).collect());
-        // A `-C` script that has no command yet is in no trace.
+        // An empty `-C` script runs no command, so the trace does not mention it.
         let preloaded = arguments.iter().map(|argument| argument.trim_start_matches("-C").to_owned());
         scripts.extend(outside(&std::env::current_dir()?, preloaded.collect()));
 
         let cmake_root = cache.lines().find_map(|line| line.strip_prefix("CMAKE_ROOT:INTERNAL="));
         let is_foreign = |script: &&PathBuf| !cmake_root.is_some_and(|root| script.starts_with(root));
-        let is_opaque = |script: &&PathBuf| {
-            trace::is_taken(arguments) || variables_in(script).iter().any(|name| name.contains('$'))
+        let is_untracked = |script: &&PathBuf| {
+            trace::is_requested(arguments) || variables_in(script).iter().any(|name| name.contains('$'))
         };
         let traced = traced.iter().filter(|(path, _)| is_foreign(path) && is_outside(path));
         let starting = traced.clone().filter(|(_, script)| script.starts_programs).map(|(path, _)| path);
@@ -87,7 +87,7 @@ impl Inputs {
         Ok(Self {
             variables: foreign.clone().flat_map(|script| variables_in(script)).collect(),
             lookups: lookups.filter(|it| it.is_absolute() && is_outside(it)).map(|it| files::slashed(&it)).collect(),
-            opaque: foreign.filter(is_opaque).chain(starting).cloned().collect(),
+            untracked_scripts: foreign.filter(is_untracked).chain(starting).cloned().collect(),
             scripts,
             tools,
             compilers: outside(folder, compilers),
@@ -96,19 +96,19 @@ impl Inputs {
     }
 }
 
-/// The file that `name` is. A link stays one, unless `..` has to be taken out of the path.
+/// The path of the file `name`, if it exists. Symbolic links are resolved only if the path contains `..`.
 fn resolve(base: &Path, name: &str) -> Option<PathBuf> {
     let path = Some(base.join(name)).filter(|path| path.is_file())?;
     if path.components().any(|part| part == Component::ParentDir) { dunce::canonicalize(path).ok() } else { Some(path) }
 }
 
-/// The NAME of each `ENV{NAME}`.
+/// The NAME of each `ENV{NAME}` in a CMake script.
 fn variables_in(script: &Path) -> Vec<String> {
     let text = String::from_utf8_lossy(&fs::read(script).unwrap_or_default()).into_owned();
     text.split("ENV{").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.to_owned())).collect()
 }
 
-/// The parts of a target's commands, less the paths of the libraries that the build tool knows.
+/// Collects a target's compiler and linker flags, except for library paths, which the build tool tracks itself.
 fn add_flags(value: &Value, flags: &mut BTreeSet<String>) {
     match value {
         Value::Array(items) => items.iter().for_each(|item| add_flags(item, flags)),
@@ -132,7 +132,7 @@ fn replies(folder: &Path, kind: &str) -> Result<Vec<Value>> {
         .collect()
 }
 
-/// One field, a text or a list of texts, of each item of a list in those replies.
+/// Collects `field`, a string or an array of strings, from each item of `list` in the replies of one `kind`.
 fn reply(folder: &Path, kind: &str, list: &str, field: &str) -> Result<Vec<String>> {
     let mut found = Vec::new();
     for reply in replies(folder, kind)? {
@@ -155,7 +155,7 @@ fn ninja_dependencies(ninja: &str, folder: &Path) -> Result<Vec<String>> {
         .collect())
 }
 
-/// The words of the Makefile rules that the compiler wrote beside the object files.
+/// The paths in the dependency files (`.d`) that the compiler wrote beside the object files.
 fn depfile_dependencies(folder: &Path) -> Result<Vec<String>> {
     let mut words = Vec::new();
     for name in files::list(folder)?.iter().filter(|name| name.ends_with(".d")) {

@@ -1,13 +1,13 @@
-//! Drives CMake. Nothing here knows what is being built.
+//! Runs CMake. Nothing in this module knows which project is being built.
 
 pub mod child;
 mod diagnosis;
 mod flags;
-pub mod guard;
 mod inputs;
 mod project;
 mod trace;
 mod version;
+pub mod watchdog;
 
 use std::path::Path;
 
@@ -50,11 +50,12 @@ pub fn version(cmake: &Path) -> Result<Version> {
     version.with_context(|| format!("{} does not say its version", cmake.display()))
 }
 
+/// The argument `-DVARIABLE=PATH`.
 pub fn define_path(variable: &str, path: &Path) -> String {
     format!("-D{variable}={}", files::slashed(path))
 }
 
-/// `text` as one quoted argument of a CMake command.
+/// Quotes `text` as one argument of a CMake command.
 pub fn literal(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$"))
 }

@@ -1,18 +1,18 @@
-//! One CMake build folder.
+//! Configures, builds and installs one CMake build folder.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Config, Inputs, child, guard, trace};
+use super::{Config, Inputs, child, trace, watchdog};
 use crate::files::{self, Lock};
 use crate::ui::Task;
 
-/// What CMake, compilers and linkers take from the environment, beside the variables that start with `CMAKE_`.
+/// The environment variables that CMake, compilers and linkers read, apart from those that start with `CMAKE_`.
 const ENVIRONMENT: &str = "CC CXX CFLAGS CXXFLAGS LDFLAGS CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH \
                            PKG_CONFIG_PATH MACOSX_DEPLOYMENT_TARGET SDKROOT DEVELOPER_DIR INCLUDE LIB CL _CL_ LINK";
 
-/// The variables that are set, and that bear on what is built.
+/// The environment variables that are set and can change a build's result.
 pub fn environment() -> impl Iterator<Item = (String, String)> {
     let all = std::env::vars_os().map(|(name, value)| (name.display().to_string(), value.display().to_string()));
     all.filter(|(name, _)| match name.strip_prefix("CMAKE_") {
@@ -32,10 +32,10 @@ pub struct Project<'a> {
 }
 
 impl Project<'_> {
-    /// Configures from an empty cache, so that an argument that is left out is forgotten. Object files stay.
-    pub fn configure(&self, step: &Task) -> Result<()> {
+    /// Configures from an empty cache, so that arguments of earlier runs do not persist. Object files are kept.
+    pub fn configure(&self, task: &Task) -> Result<()> {
         files::remove(&self.folder.join("CMakeCache.txt"))?;
-        Inputs::ask(&self.folder)?;
+        Inputs::write_queries(&self.folder)?;
         let ours = [
             format!("-S{}", files::slashed(&self.source)),
             format!("-B{}", files::slashed(&self.folder)),
@@ -44,12 +44,12 @@ impl Project<'_> {
         ];
         let configure = |tracing: &[String]| {
             let arguments = [tracing, &ours, &self.arguments].concat();
-            run(&self.cmake, self.lock, &self.folder, arguments, "configure.log", step)
+            run(&self.cmake, self.lock, &self.folder, arguments, "configure.log", task)
         };
-        if trace::is_taken(&self.arguments) { configure(&[]) } else { trace::record(&self.folder, configure) }
+        if trace::is_requested(&self.arguments) { configure(&[]) } else { trace::record(&self.folder, configure) }
     }
 
-    pub fn build(&self, jobs: Option<usize>, step: &Task) -> Result<()> {
+    pub fn build(&self, jobs: Option<usize>, task: &Task) -> Result<()> {
         let mut arguments = tool_arguments("--build", &self.folder, self.config);
         let ninja = self.generator.as_ref().is_some_and(|generator| generator.starts_with("Ninja"));
         let serial_by_default = !ninja && std::env::var_os("CMAKE_BUILD_PARALLEL_LEVEL").is_none();
@@ -58,13 +58,13 @@ impl Project<'_> {
             arguments.extend(["--parallel".to_owned(), jobs.to_string()]);
         }
 
-        // Only Ninja can tell a finished object file from one that a kill cut short.
+        // Only Ninja detects an object file that was truncated when a build was killed.
         let unfinished = state(&self.folder, "building");
         if !ninja && unfinished.exists() {
             arguments.push("--clean-first".to_owned());
         }
         files::write(&unfinished, "")?;
-        let outcome = run(&self.cmake, self.lock, &self.folder, arguments, "build.log", step);
+        let outcome = run(&self.cmake, self.lock, &self.folder, arguments, "build.log", task);
         files::clean_up(&unfinished);
         outcome
     }
@@ -78,28 +78,28 @@ pub fn install(
     config: Config,
     component: &str,
     prefix: &Path,
-    step: &Task,
+    task: &Task,
 ) -> Result<()> {
     let mut arguments = tool_arguments("--install", folder, config);
     arguments.extend(["--component", component, "--prefix", &files::slashed(prefix)].map(str::to_owned));
-    run(cmake, lock, folder, arguments, "install.log", step)
+    run(cmake, lock, folder, arguments, "install.log", task)
 }
 
 fn tool_arguments(mode: &str, folder: &Path, config: Config) -> Vec<String> {
     [mode, &files::slashed(folder), "--config", &config.to_string()].map(str::to_owned).into()
 }
 
-fn run(cmake: &Path, lock: &Lock, folder: &Path, arguments: Vec<String>, log: &str, step: &Task) -> Result<()> {
+fn run(cmake: &Path, lock: &Lock, folder: &Path, arguments: Vec<String>, log: &str, task: &Task) -> Result<()> {
     let command = ["DESTDIR", "CMAKE_INSTALL_MODE", "NINJA_STATUS", "CLICOLOR_FORCE"]
         .iter()
-        .fold(guard::command(cmake, &arguments)?, |command, name| command.env_remove(name));
-    // By default, ccache knows a compiler by its size and date.
+        .fold(watchdog::command(cmake, &arguments)?, |command, name| command.env_remove(name));
+    // By default, ccache identifies a compiler by its size and date, and would miss a replaced one.
     let command =
         command.env("CCACHE_COMPILERCHECK", std::env::var_os("CCACHE_COMPILERCHECK").unwrap_or("content".into()));
-    child::run_logged(&command, lock, &state(folder, log), step)
+    child::run_logged(&command, lock, &state(folder, log), task)
 }
 
-/// A file of ours in a build folder.
+/// The path of one of `luasf`'s own files in a build folder.
 pub fn state(folder: &Path, name: &str) -> PathBuf {
     folder.join("luasf").join(name)
 }

@@ -1,4 +1,4 @@
-//! What a configure step looks at and CMake's file API leaves out, from a trace of the commands that it ran.
+//! Traces CMake's configure step to find the inputs that its file API does not report.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader};
@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::files;
 
 const TRACE: &str = ".cmake/trace.json";
-/// Outlives the trace, for the builds that configure nothing.
+/// A summary of the trace, kept for later builds that skip the configure step.
 const SUMMARY: &str = ".cmake/trace-summary.json";
 
-/// What one script did.
+/// The inputs that the trace shows for one CMake script.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Script {
     pub reads: BTreeSet<String>,
@@ -30,12 +30,13 @@ struct Call {
     args: Vec<String>,
 }
 
-/// CMake writes one trace, and the user's comes first.
-pub fn is_taken(arguments: &[String]) -> bool {
+/// Whether the user's arguments ask for a trace. CMake writes only one, so `luasf` then does without its own.
+pub fn is_requested(arguments: &[String]) -> bool {
     arguments.iter().any(|argument| argument.starts_with("--trace"))
 }
 
-/// Gives `configure` the arguments for a trace. The trace is large and may hold secrets, so only its file names stay.
+/// Calls `configure` with the arguments that turn tracing on, and saves a summary of the trace. The trace itself is
+/// deleted, because it is large and may hold secrets.
 pub fn record(folder: &Path, configure: impl FnOnce(&[String]) -> Result<()>) -> Result<()> {
     let trace = folder.join(TRACE);
     let redirect = format!("--trace-redirect={}", files::slashed(&trace));
@@ -45,7 +46,7 @@ pub fn record(folder: &Path, configure: impl FnOnce(&[String]) -> Result<()>) ->
     files::write(&folder.join(SUMMARY), serde_json::to_vec(&scripts?)?)
 }
 
-/// What the last `record` found.
+/// Reads the summary that `record` saved.
 pub fn scripts(folder: &Path) -> BTreeMap<PathBuf, Script> {
     serde_json::from_slice(&fs_err::read(folder.join(SUMMARY)).unwrap_or_default()).unwrap_or_default()
 }
@@ -54,7 +55,7 @@ fn summarize(trace: &Path) -> Result<BTreeMap<PathBuf, Script>> {
     let reads = |mode: &str| ["READ", "STRINGS", "SIZE", "MD5", "SHA"].iter().any(|start| mode.starts_with(start));
     let mut scripts = BTreeMap::<PathBuf, Script>::new();
     for line in BufReader::new(fs_err::File::open(trace)?).split(b'\n') {
-        // The first line is no call.
+        // The first line states the format's version, and is not a call.
         let Ok(Call { file, cmd, args }) = serde_json::from_slice(&line?) else { continue };
         let (beside, script) = (file.with_file_name(""), scripts.entry(file).or_default());
         match (cmd.to_lowercase().as_str(), &args[..]) {

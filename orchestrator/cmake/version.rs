@@ -1,4 +1,4 @@
-//! Dotted version numbers, which compare part by part.
+//! Dotted version numbers, compared numerically part by part.
 
 use std::str::FromStr;
 
@@ -14,7 +14,7 @@ impl Version {
         Self(vec![major, minor])
     }
 
-    /// The first two parts, as 0.17 of 0.17.1.
+    /// The first two parts: 0.17 for 0.17.1.
     pub fn series(&self) -> Self {
         Self(self.0.iter().copied().take(2).collect())
     }
@@ -27,7 +27,7 @@ impl Version {
 impl FromStr for Version {
     type Err = String;
 
-    /// A suffix such as `-rc1` is left out.
+    /// Ignores a suffix such as `-rc1`.
     fn from_str(text: &str) -> Result<Self, String> {
         let numbers = text.split_once('-').map_or(text, |(numbers, _)| numbers);
         let parts: Result<_, _> = numbers.trim().split('.').map(str::parse).collect();

@@ -24,7 +24,7 @@ impl Args {
         let sources = sources::verify(workspace, settings, Layout::current(workspace)?.variant)?;
         // The build read this script, which is restored if it was lost.
         sources.offer_dependencies(workspace)?;
-        let build = Build::to_ship(workspace, &settings.choices, self.config)?;
+        let build = Build::for_shipping(workspace, &settings.choices, self.config)?;
         let mut summary = Summary::default();
         summary.record(|| pipeline::collect(workspace, &sources, &build).map(Some))?;
         summary.print(workspace)

@@ -33,6 +33,6 @@ impl Args {
         let sfml_root = choices.sfml_prefix.clone().unwrap_or_else(|| workspace.third_party().join("SFML"));
         let findings = doctor::examine(workspace, choices, &Target::chosen(workspace, choices)?, &sfml_root, &[])?;
         findings.0.iter().flatten().try_for_each(|answer| ui::data(format_args!("ok  {answer}")))?;
-        findings.require_no_gaps()
+        findings.require_no_problems()
     }
 }

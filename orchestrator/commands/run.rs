@@ -83,7 +83,7 @@ impl Args {
         }
         // game.yaml may have changed since the last start.
         let prepare = || Game::open(&game.folder)?.command(workspace, &package, &self.words);
-        if self.watch { game::watch(&game.scope(), prepare) } else { run::hand_over(prepare()?) }
+        if self.watch { game::watch(&game.scope(), prepare) } else { run::exec(prepare()?) }
     }
 
     fn run_script(&self, workspace: &Workspace, script: &Path) -> Result<()> {
@@ -94,7 +94,7 @@ impl Args {
                 package.require_host()?;
                 vec![package.runner()?]
             }
-            None => match Build::to_run(workspace, &Choices::remembered(workspace)?, self.config) {
+            None => match Build::for_running(workspace, &Choices::remembered(workspace)?, self.config) {
                 Ok(build) => run::runner_of(&build)?,
                 Err(error) if script.ends_with("main.lua") => {
                     return Err(error.hint("to run it as a game, on any package, name its folder in place of main.lua"));
@@ -108,7 +108,7 @@ impl Args {
             Ok(command)
         };
         if !self.watch {
-            return run::hand_over(prepare()?);
+            return run::exec(prepare()?);
         }
         let script = std::path::absolute(script)?;
         let folder = script.parent().unwrap_or(&script).to_owned();

@@ -1,4 +1,4 @@
-//! How a generated tree, a build folder and a package describe themselves.
+//! The JSON files that describe generated sources, a build folder and a package.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// Its name in output/LuaSF.
+    /// The file's name in output/LuaSF.
     pub const FILE: &str = "origin.json";
 
     pub fn of(sources: &Sources) -> Self {
@@ -57,7 +57,7 @@ pub enum Linkage {
     Static,
 }
 
-/// What CMake really built for and with.
+/// The system and compiler that CMake detected for a build.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Platform {
     pub os: System,
@@ -72,18 +72,19 @@ impl Platform {
         self.os.is_host() && self.arch.is_host()
     }
 
-    /// Whether this machine can start the platform's programs with `emulator`, which may be empty.
+    /// Whether this machine can run the platform's programs through the `emulator` command, or directly if that is
+    /// empty.
     pub fn runs_with(&self, emulator: &[String]) -> bool {
         match emulator {
             [] => self.is_host(),
-            // qemu takes the C library from that folder.
+            // qemu needs the target's C library from the `-L` folder.
             [_, option, folder] if option == "-L" && !Path::new(folder).is_dir() => false,
             [program, ..] => which::which(program).is_ok(),
         }
     }
 }
 
-/// What an embedded package was built from and with. It holds no path of the machine that built it.
+/// What an embedded package was built from and with. It contains no path of the machine that built it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PackageInfo {
     pub origin: Origin,
@@ -95,13 +96,13 @@ pub struct PackageInfo {
     pub config: Config,
     pub platform: Platform,
     pub cmake_version: String,
-    /// The oldest runtimes that can load a Linux package, by family of symbols: `GLIBC`, `GLIBCXX` and `CXXABI`.
+    /// The lowest version of each symbol family (`GLIBC`, `GLIBCXX`, `CXXABI`) that can load a Linux package.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub needs: BTreeMap<String, String>,
 }
 
 impl PackageInfo {
-    /// Its name in the package.
+    /// The file's name in the package.
     pub const FILE: &str = "build-info.json";
 
     pub fn read(package: &Path) -> Result<Self> {
@@ -113,27 +114,27 @@ impl PackageInfo {
     }
 }
 
-/// What CMake reports about a build folder, in cmake/BuildInfo.cmake.
+/// The description of a build folder that runtime/LuaSF/cmake/BuildInfo.cmake writes.
 #[derive(Clone, Debug, Deserialize)]
 pub struct BuildInfo {
     pub platform: Platform,
     pub cmake_version: String,
     pub sfml_version: String,
-    /// Whether CMake took this for a cross build, as it does with most toolchain files.
+    /// CMake's `CMAKE_CROSSCOMPILING`, which most toolchain files turn on.
     pub cross: bool,
     pub sysroot: Option<PathBuf>,
-    /// The command that starts the target's programs.
+    /// The command that runs the target's programs on this machine. Empty if there is none.
     pub emulator: Vec<String>,
-    /// Mobile builds have none.
+    /// The path of `luasf-run`. Mobile builds have none.
     pub runner: Option<PathBuf>,
     /// The libraries and tools that go into the package, LuaSF first.
     pub artifacts: Vec<PathBuf>,
     /// The compiler's own DLLs that go into the package.
     pub compiler_runtime: Vec<PathBuf>,
-    /// zig's lib/ folder, whose runtimes are linked into programs.
+    /// zig's lib/ folder, which has the sources and licences of the runtime libraries that zig links in.
     pub zig_library: Option<PathBuf>,
     pub sfml_root: PathBuf,
-    /// The sources of the projects that were compiled into SFML.
+    /// The source folders of the dependencies that were compiled into SFML.
     pub dependency_dirs: Vec<PathBuf>,
 }
 

@@ -1,4 +1,4 @@
-//! The values that the steps hand to each other.
+//! The values that the steps share.
 
 pub mod info;
 pub mod platform;

@@ -1,6 +1,6 @@
-//! Systems, architectures and compilers, with all that luasf knows of each.
+//! Operating systems, architectures and compilers, with everything that `luasf` knows about each.
 //!
-//! runtime/LuaSF/cmake/BuildInfo.cmake reports them by these names, and passes on any other that CMake gives.
+//! runtime/LuaSF/cmake/BuildInfo.cmake reports them under these names. Any other name from CMake becomes `Other`.
 
 use std::fmt;
 
@@ -9,7 +9,8 @@ use goblin::mach::cputype as mach;
 use goblin::pe::header as pe;
 use serde::{Deserialize, Serialize};
 
-/// Declares an enum by each case's name in archive names, then its other spellings. Letter case never matters.
+/// Declares an enum from each case's name, as archive names spell it, and its aliases. Names compare
+/// case-insensitively.
 macro_rules! named {
     ($enum:ident { $($case:ident = $name:literal $(| $alias:literal)*),+ }) => {
         #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,7 +50,7 @@ named!(System {
 named!(Arch { X64 = "x64" | "x86_64" | "amd64", X86 = "x86" | "i386" | "i686", Arm64 = "ARM64" | "aarch64", Arm = "ARM" });
 named!(Compiler { Gcc = "gcc" | "GNU", Clang = "clang" | "AppleClang", Msvc = "MSVC", Zig = "zig" });
 
-/// The format of machine code.
+/// The file format of executables and libraries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ObjectFormat {
     Elf,
@@ -91,7 +92,7 @@ impl Arch {
         *self == std::env::consts::ARCH.into()
     }
 
-    /// The architecture that a file's header means by `number`.
+    /// The architecture that the machine `number` in an object file's header stands for.
     pub fn of_header(format: ObjectFormat, number: impl Into<u32>) -> Option<Self> {
         let number = number.into();
         let in_format_order = [
@@ -103,7 +104,8 @@ impl Arch {
         in_format_order.into_iter().find(|(_, numbers)| numbers[format as usize] == number).map(|(arch, _)| arch)
     }
 
-    /// What `of_header` gives for the code of each processor. A universal build has several, as `arm64+x86_64`.
+    /// The architectures that a binary must contain, with `None` for one that `of_header` does not know. A universal
+    /// build such as `arm64+x86_64` has several.
     pub fn slices(&self) -> Vec<Option<Self>> {
         self.to_string().split('+').map(|name| Some(name.into()).filter(|it| !matches!(it, Self::Other(_)))).collect()
     }

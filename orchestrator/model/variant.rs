@@ -1,4 +1,4 @@
-//! Which SFML is bound. A new variant is a case here, with its pins in versions.conf and its rules in variants/.
+//! Upstream SFML and its forks. A new variant needs a case here, pins in versions.conf and rules in variants/.
 
 use std::str::FromStr;
 
@@ -38,7 +38,7 @@ impl Variant {
         if self == Self::MeOh { Self::Me } else { self }
     }
 
-    /// The name that archives and markers carry. Upstream has none.
+    /// The fork's name, as archive names and marker files spell it. `None` for upstream.
     pub fn fork(self) -> Option<&'static str> {
         self.forks().last().copied()
     }

@@ -15,7 +15,7 @@ use crate::targets::{self, Target, Toolchain};
 use crate::variant::Variant;
 use crate::workspace::{Choices, Locked, Workspace};
 
-const NAME_THE_CONFIG: &str = "name the configuration as in `luasf build Debug`, and set no CMAKE_BUILD_TYPE";
+const CONFIG_HINT: &str = "name the configuration as in `luasf build Debug`, and set no CMAKE_BUILD_TYPE";
 
 /// What a command passes through to CMake.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -36,14 +36,14 @@ impl Options {
         let definitions = self.cmake_args.iter().filter_map(|it| it.trim_start_matches("-D").split_once('='));
         match definitions.rev().find(|(name, _)| name.split(':').next() == Some("CMAKE_BUILD_TYPE")) {
             Some((_, other)) if other != config.to_string() => {
-                Err(anyhow!("CMAKE_BUILD_TYPE is `{other}`, but this is a {config} build").hint(NAME_THE_CONFIG))
+                Err(anyhow!("CMAKE_BUILD_TYPE is `{other}`, but this is a {config} build").hint(CONFIG_HINT))
             }
             _ => Ok(()),
         }
     }
 }
 
-/// All that is decided before anything is fetched or compiled. It is for the workspace's chosen target.
+/// A build whose target, toolchain and options have been validated. Making a plan fetches and writes nothing.
 pub struct Plan<'a> {
     workspace: &'a Locked<'a>,
     choices: &'a Choices,
@@ -70,7 +70,7 @@ impl<'a> Plan<'a> {
         Ok(Self { workspace, choices, options, layout: Layout::new(workspace, variant), config, target, toolchain })
     }
 
-    /// Checks the machine, generates and compiles.
+    /// Checks that the machine has the required tools, generates the bindings and compiles them.
     pub fn execute(&self, sources: &Sources, summary: &mut Summary) -> Result<Build> {
         let Self { workspace, choices, layout, target, options, .. } = self;
         let (build, jobs) = (Build::new(layout, &target.name, self.config), options.jobs.map(usize::from));
@@ -89,7 +89,7 @@ impl<'a> Plan<'a> {
             .reads(Role::Source, [layout.generated(), sfml.include_dir.join("SFML"), lua.join("src")])
             .reads(Role::Source, sfml.root.join("CMakeLists.txt").exists().then(|| sfml.root.join("src")));
         if !step.has_run() {
-            doctor::examine(workspace, choices, target, &sfml.root, &options.cmake_args)?.require_no_gaps()?;
+            doctor::examine(workspace, choices, target, &sfml.root, &options.cmake_args)?.require_no_problems()?;
         }
         summary.record(|| super::generate(workspace, sources))?;
 
@@ -97,7 +97,7 @@ impl<'a> Plan<'a> {
             let title = format!("LuaSF ({}, {})", target.name, self.config);
             compile::run(workspace, step.after(layout.generated_record())?, &project, &title, jobs, || {
                 let info = build.info().with_context(|| format!("CMake was not set up for {}", self.config));
-                let info = info.hint(NAME_THE_CONFIG)?;
+                let info = info.hint(CONFIG_HINT)?;
                 self.require_platform(&info)?;
                 Ok([info.artifacts, info.compiler_runtime, Vec::from_iter(info.runner)].concat())
             })?;
@@ -130,14 +130,15 @@ fn luac_step<'a>(workspace: &'a Workspace, folder: &Path) -> Step<'a> {
     Step::new(workspace, compile::record(folder), "build of luac for this machine")
 }
 
-/// Declares all the choices. `require` compares each with those records that have it.
+/// Adds the user's choices to `step` as inputs. `Step::require` compares a choice only with the records that contain
+/// it.
 pub(super) fn with_choices<'a>(step: Step<'a>, choices: &Choices) -> Step<'a> {
     let Choices { target, toolchain_file, sfml_prefix, lua_root } = choices;
     let step = step.value("--target", target.as_deref().unwrap_or(targets::HOST));
     step.value("--toolchain-file", toolchain_file).value("--sfml-prefix", sfml_prefix).value("--lua-root", lua_root)
 }
 
-/// A build folder that was compiled to the end.
+/// A build folder whose compilation finished.
 pub struct Build {
     pub variant: Variant,
     pub target: String,
@@ -150,8 +151,8 @@ impl Build {
         Self { variant: layout.variant, target: target.to_owned(), config, folder: layout.build(target, config) }
     }
 
-    /// The build of the current variant for the chosen target, if it is up to date.
-    pub fn to_ship(workspace: &Workspace, choices: &Choices, config: Config) -> Result<Self> {
+    /// Finds the build of the current variant for the chosen target. Fails if it, or the host's `luac`, is out of date.
+    pub fn for_shipping(workspace: &Workspace, choices: &Choices, config: Config) -> Result<Self> {
         let build = Self::chosen(workspace, choices, Some(config), None)?;
         let info = build.info()?;
         if info.cross {
@@ -161,8 +162,9 @@ impl Build {
         Ok(build)
     }
 
-    /// The same, whatever has become of the tools. Without `config`, the configuration that was built last.
-    pub fn to_run(workspace: &Workspace, choices: &Choices, config: Option<Config>) -> Result<Self> {
+    /// Like `for_shipping`, but accepts a build whose compiler or other tools have changed since. `config` defaults to
+    /// the configuration that was built last.
+    pub fn for_running(workspace: &Workspace, choices: &Choices, config: Option<Config>) -> Result<Self> {
         Self::chosen(workspace, choices, config, Some(Role::Tool))
     }
 

@@ -1,4 +1,4 @@
-//! Gathers a finished build into the embedded package.
+//! Installs a finished build into output/result/embedded, the embedded package.
 
 use std::path::PathBuf;
 
@@ -17,10 +17,10 @@ use crate::sources::Sources;
 use crate::ui::Task;
 use crate::workspace::{Choices, Locked, Workspace};
 
-/// The install component of runtime/LuaSF/cmake/Package.cmake.
+/// The CMake install component that runtime/LuaSF/cmake/Package.cmake defines.
 const COMPONENT: &str = "LuaSF";
 
-fn collecting(workspace: &Workspace) -> Step<'_> {
+fn collect_step(workspace: &Workspace) -> Step<'_> {
     Step::new(workspace, workspace.state("collected.json"), "collected package")
 }
 
@@ -30,10 +30,10 @@ pub fn require_collected(workspace: &Workspace, choices: &Choices) -> Result<()>
     let config = package.map_or(Config::default().to_string(), |package| package.config.to_string());
     let build = Layout::current(workspace)?.variant.command(&format!("build {config}"));
     let hint = format!("run `{build}`, then `luasf collect {config}`");
-    with_choices(collecting(workspace), choices).require(None).hint(hint)
+    with_choices(collect_step(workspace), choices).require(None).hint(hint)
 }
 
-/// Returns the package's folder.
+/// Installs `build` into the embedded package, adds the provenance files, and returns the package's folder.
 pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<PathBuf> {
     let (destination, built) = (Layout::package(workspace), build.info()?);
     let mut folders = vec![(build.folder.clone(), build.config)];
@@ -41,7 +41,7 @@ pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<P
         built.cross.then(|| (Layout::new(workspace, build.variant).host_luac(&built.platform), Config::Release)),
     );
 
-    let step = collecting(workspace)
+    let step = collect_step(workspace)
         .value("SOURCE_DATE_EPOCH", std::env::var_os("SOURCE_DATE_EPOCH"))
         .reads(Role::Source, provenance::licence_sources(&built)?);
     let step = folders.iter().try_fold(step, |step, (folder, _)| step.after(compile::record(folder)))?;

@@ -1,7 +1,7 @@
 //! Configures and compiles one CMake project as a step.
 //!
-//! A build tool goes by dates, and knows neither the compiler nor whether its own outputs are whole. So whatever it
-//! would wrongly keep is removed before it starts.
+//! Build tools compare modification times. They miss a replaced compiler, an input with an old date and a damaged
+//! output, so the files that such a change makes stale are deleted before the build tool starts.
 
 use std::path::{Path, PathBuf};
 
@@ -10,26 +10,31 @@ use anyhow::{Context, Result, anyhow};
 use super::step::{Change, Role, Step};
 use crate::cmake::{self, Inputs, Project};
 use crate::error::Hint;
-use crate::files::{self, Verb};
+use crate::files::{self, ChangeKind};
 use crate::ui::{self, Task};
 use crate::workspace::Locked;
 
-/// The one value whose change leaves the object files in place: the build tool compares its commands itself.
+/// The only step value whose change keeps the object files, because the build tool detects changed command lines
+/// itself.
 const ARGUMENTS: &str = "the list of CMake arguments";
-/// CMake looks for the first two by default, and compilers look for the others.
+/// Programs that a build may take from PATH: CMake's default compilers, and the assembler and linker that they start.
 const ON_PATH: [&str; 4] = ["cc", "c++", "as", "ld"];
 
+/// The path of the step record for a build folder.
 pub fn record(folder: &Path) -> PathBuf {
     cmake::state(folder, "built.json")
 }
 
+/// Adds the inputs that every CMake build has to `step`.
 pub fn declare<'a>(step: Step<'a>, project: &Project) -> Step<'a> {
     let step = cmake::environment().fold(step, |step, (name, value)| step.value(&name, value));
     let step = step.value(ARGUMENTS, &project.arguments).value("the generator", &project.generator);
     step.value("CMake's path", &project.cmake).reads(Role::Tool, [&project.cmake]).reads(Role::Tool, ON_PATH)
 }
 
-/// `inspect` checks the project once it is configured, and names the files that the build must leave or link to.
+/// Configures `project` if necessary and builds it, unless `step` is up to date.
+///
+/// `inspect` validates the configured project, and returns the files that must exist after the build.
 pub fn run(
     workspace: &Locked,
     step: Step,
@@ -57,10 +62,11 @@ pub fn run(
                     report.paths.add(Role::Setting, inputs.scripts);
                     report.paths.add(Role::Lookup, inputs.lookups);
                     report.variables = inputs.variables;
-                    // What luasf writes or has verified starts programs only to unpack and patch.
+                    // Our own scripts and the pinned sources run programs only to unpack and patch, which is tracked.
                     let ours = [workspace.state(""), workspace.output(), workspace.third_party()];
-                    let theirs = inputs.opaque.iter().find(|script| !ours.iter().any(|it| script.starts_with(it)));
-                    report.unknowable = theirs.map(|it| format!("luasf cannot tell all that {} reads", it.display()));
+                    let theirs =
+                        inputs.untracked_scripts.iter().find(|script| !ours.iter().any(|it| script.starts_with(it)));
+                    report.untracked = theirs.map(|it| format!("luasf cannot tell all that {} reads", it.display()));
                     report.paths.add(Role::Source, inputs.sources);
                     report.paths.add(Role::Tool, inputs.tools);
                     report.paths.add(Role::Tool, inputs.compilers.iter().filter_map(|path| path.file_name()));
@@ -73,7 +79,8 @@ pub fn run(
                 Ok(())
             };
             let outcome = compile();
-            // Only among the dependencies' sources does an added file matter, so that folder is listed as a whole.
+            // A file that is added to the build folder matters only under `_deps`, so that folder is recorded as a
+            // whole and the other outputs one by one.
             let is_own = |name: &String| {
                 !["luasf/", "install_manifest", "_deps/"].iter().any(|start| name.starts_with(start))
                     && !name.rsplit('/').take(1).any(files::is_stray)
@@ -85,7 +92,8 @@ pub fn run(
     )
 }
 
-/// A build tool may report success for a link that wrote nothing, and a virus scanner may take a new program away.
+/// Fails if an artifact is missing. A build tool may report success for a link that wrote nothing, and a virus scanner
+/// may delete a new program.
 fn require_files(artifacts: &[PathBuf]) -> Result<()> {
     match artifacts.iter().find(|path| !path.is_file()) {
         Some(path) => Err(anyhow!("the build reported no error, but {} is missing", path.display())
@@ -94,7 +102,7 @@ fn require_files(artifacts: &[PathBuf]) -> Result<()> {
     }
 }
 
-/// Returns whether the folder must be configured.
+/// Deletes the outputs that `changes` made stale, and returns whether CMake must configure the folder again.
 fn remove_stale(folder: &Path, changes: &[Change]) -> Result<bool> {
     let present = Vec::from_iter(files::list(folder)?.into_iter().map(|name| folder.join(name)));
     let is_object = |path: &Path| has_extension(path, &["o", "obj"]);
@@ -109,17 +117,18 @@ fn remove_stale(folder: &Path, changes: &[Change]) -> Result<bool> {
         match change {
             Change::Unfinished => (must_configure, must_link) = (true, true),
             Change::Value(name) if name == ARGUMENTS => must_configure = true,
-            Change::Unknowable(_) => must_configure = true,
+            Change::Untracked(_) => must_configure = true,
             Change::NoRecord | Change::Value(_) => must_empty = true,
             Change::EarlierStep(_) => {}
             Change::File { role, name, verb } => {
                 let path = Path::new(name);
                 match role {
                     Role::Setting | Role::Lookup => must_configure = true,
-                    Role::Source if *verb == Verb::Removed => {}
-                    // A new header may hide another, and a file with an old date passes for compiled.
+                    Role::Source if *verb == ChangeKind::Removed => {}
+                    // A new header may shadow another, and the build tool ignores a changed file that is older than its
+                    // outputs.
                     Role::Source => {
-                        let is_new_header = *verb == Verb::Added && has_extension(path, &["", "h", "hpp", "inl"]);
+                        let is_new_header = *verb == ChangeKind::Added && has_extension(path, &["", "h", "hpp", "inl"]);
                         must_empty |= is_new_header || files::modified(path) <= newest;
                     }
                     Role::Output if is_object(path) && path.starts_with(folder) => files::remove(path)?,

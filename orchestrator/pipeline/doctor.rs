@@ -1,4 +1,4 @@
-//! Finds out what this machine lacks for a target, before any long work.
+//! Checks that this machine has the tools and libraries that a target needs, before any long work starts.
 
 use std::path::{Path, PathBuf};
 
@@ -25,29 +25,30 @@ const INSTALL_NINJA: &str = host::pick(
     "Ninja (winget install Ninja-build.Ninja)",
 );
 
-/// Each check's answer, or its gap with the fix as a hint.
+/// The result of each check: a description of what was found, or an error whose hint says how to fix it.
 #[derive(Default)]
 pub struct Findings(pub Vec<Result<String>>);
 
 impl Findings {
-    pub fn require_no_gaps(self) -> Result<()> {
-        let mut gaps: Vec<_> = self.0.into_iter().filter_map(Result::err).collect();
-        let last = gaps.pop();
-        gaps.iter().for_each(error::report);
+    /// Reports every failed check. The last is returned as the error, and the others are printed.
+    pub fn require_no_problems(self) -> Result<()> {
+        let mut problems: Vec<_> = self.0.into_iter().filter_map(Result::err).collect();
+        let last = problems.pop();
+        problems.iter().for_each(error::report);
         last.map_or(Ok(()), Err)
     }
 
     fn note<T>(&mut self, outcome: Result<T>, describe: impl FnOnce(&T) -> String) -> Option<T> {
         let (finding, value) = match outcome {
             Ok(value) => (Ok(describe(&value)), Some(value)),
-            Err(gap) => (Err(gap), None),
+            Err(problem) => (Err(problem), None),
         };
         self.0.push(finding);
         value
     }
 }
 
-/// `sfml_root` need not exist yet: it then counts as SFML's source.
+/// Runs all checks for `target`. If `sfml_root` does not exist yet, SFML is assumed to be built from source.
 pub fn examine(
     workspace: &Locked,
     choices: &Choices,
@@ -55,12 +56,12 @@ pub fn examine(
     sfml_root: &Path,
     cmake_args: &[String],
 ) -> Result<Findings> {
-    // Other systems reach such a workspace through a link.
+    // On other systems, `Workspace` replaces such a path with a symbolic link.
     if workspace.root().to_string_lossy().contains(';') {
         let refusal = anyhow!("CMake cannot work in {}: it splits the path at `;`", workspace.root().display());
         return Err(refusal.hint("rename that folder, or pick another workspace with -C"));
     }
-    let step = Task::start("Checking", format_args!("the tools for {}", target.name));
+    let task = Task::start("Checking", format_args!("the tools for {}", target.name));
     let builds_sfml = !sfml_root.exists() || sfml_root.join("src/SFML").is_dir();
     let mut findings = Findings(target.find_zig_parts());
 
@@ -88,7 +89,7 @@ pub fn examine(
         let mut project = toolchain.project(workspace, folder.clone(), folder.join("build"), Config::Release)?;
         project.arguments.push(format!("-DLUASF_BUILDS_SFML={builds_sfml}"));
         project.arguments.extend_from_slice(cmake_args);
-        match project.configure(&step) {
+        match project.configure(&task) {
             Ok(()) => {
                 findings.0.extend(fs_err::read_to_string(project.folder.join("findings.txt"))?.lines().map(finding))
             }
@@ -112,7 +113,7 @@ fn cmake_of_version(workspace: &Workspace, needed: &Version) -> Result<(PathBuf,
     Ok((path, version))
 }
 
-/// Reads a line that runtime/probe wrote.
+/// Parses one line of the findings.txt that runtime/probe writes.
 fn finding(line: &str) -> Result<String> {
     match line.splitn(3, '|').collect::<Vec<_>>()[..] {
         ["ok", what, detail] => Ok(format!("{what}: {detail}")),

@@ -20,11 +20,11 @@ use crate::variant::Variant;
 use crate::workspace::{Choices, Locked, Workspace};
 
 const PARSER_ENVIRONMENT: [&str; 5] = ["LIBCLANG_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "INCLUDE"];
-/// The folders of runtime/ that go into the projects, each with its place.
+/// Each folder of runtime/ that is copied into the generated projects, with its destination.
 const RUNTIME: [(&str, &str); 3] = [("LuaSF", "LuaSF"), ("runner", "LuaSF/runner"), ("LuaGlue", "LuaGlue")];
 const PROJECTS: [&str; 2] = ["LuaSF", "LuaGlue"];
 
-/// Returns the two projects' folders.
+/// Generates the LuaSF and LuaGlue CMake projects, and returns their folders.
 pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
     let layout = Layout::new(workspace, sources.variant);
     let prefix = sources.sfml.revision.is_none().then_some(&sources.sfml.root);
@@ -40,7 +40,8 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
     assets::warn_of_unread_rules(workspace)?;
     step.run(workspace, |report| {
         let task = Task::start("Generating", format_args!("bindings for {} SFML", sources.variant));
-        // A prefix may hold another system's C library too, which must not hide this machine's from the parser.
+        // The parser reads a copy of SFML's headers, because a prefix may also hold another system's C library headers,
+        // which would shadow this machine's.
         let copy = layout.state("include");
         if prefix.is_some() {
             swap::mirror(&copy.join("SFML"), &read_tree(&headers)?)?;
@@ -62,7 +63,7 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
         provenance::describe_sources(&Origin::of(sources), &mut tree)?;
         swap::mirror(&layout.generated(), &tree)?;
 
-        // The other headers that the parser read belong to the compiler.
+        // Any header outside these folders is a system header, so it is recorded as part of the tools.
         let real_copy = dunce::canonicalize(&copy).unwrap_or_else(|_| copy.clone());
         let is_outside =
             |path: &&PathBuf| [&copy, &real_copy, &headers, &additions].iter().all(|ours| !path.starts_with(ours));
@@ -79,17 +80,17 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
 /// Fails unless output/LuaSF and output/LuaGlue are what `generate` would write now.
 pub fn require_generated(workspace: &Workspace, choices: &Choices) -> Result<()> {
     let variant = Layout::current(workspace).map(|layout| layout.variant).unwrap_or_default();
-    with_choices(publishing(workspace), choices).require(None).hint(format!("run `{}`", variant.command("generate")))
+    with_choices(publish_step(workspace), choices).require(None).hint(format!("run `{}`", variant.command("generate")))
 }
 
-/// The rules files of a variant, in order.
+/// The rules files of a variant, in the order in which they apply.
 pub fn sfml_rules(workspace: &Workspace, variant: Variant) -> Result<Vec<RulesFile>> {
     let names =
         ["SFML", "SFML-callbacks", "SFML-safety", "SFML-sprites", "SFML-signatures"].iter().chain(variant.forks());
     names.map(|name| assets::rules(workspace, &format!("{name}.yaml"))).collect()
 }
 
-/// The two projects, less what the generator adds.
+/// The hand-written files of the LuaSF and LuaGlue projects.
 fn runtime(workspace: &Workspace, sources: &Sources) -> Result<Tree> {
     let mut tree = Tree::new();
     for (folder, place) in RUNTIME {
@@ -101,15 +102,16 @@ fn runtime(workspace: &Workspace, sources: &Sources) -> Result<Tree> {
     Ok(tree)
 }
 
-fn publishing(workspace: &Workspace) -> Step<'_> {
+fn publish_step(workspace: &Workspace) -> Step<'_> {
     Step::new(workspace, workspace.state("published.json"), "generated source in output/")
 }
 
-/// Copies a variant's projects to output/.
+/// Copies a variant's generated projects to output/.
 fn publish(workspace: &Locked, layout: &Layout) -> Result<()> {
-    publishing(workspace).after(layout.generated_record())?.run(workspace, |report| {
+    publish_step(workspace).after(layout.generated_record())?.run(workspace, |report| {
         let output = workspace.output();
-        // LuaSF says which variant is current and which files of both are ours, so it is restored first and replaced last.
+        // output/LuaSF names the current variant and holds the manifest of both projects, so it is recovered first and
+        // replaced last.
         files::recover(&output.join("LuaSF"))?;
         let listed = manifest::listed(&output, SOURCE_MANIFEST);
         for project in PROJECTS.iter().rev() {

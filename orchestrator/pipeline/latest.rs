@@ -1,6 +1,6 @@
-//! Keeps a copy of the package that was built last for this machine, so that a game runs without naming a workspace.
+//! Caches a copy of the last package built for this machine, so that a game runs without naming a workspace.
 //!
-//! A path would not do: the workspace's next package may be for another system.
+//! Remembering the package's path would not be enough: the workspace's next package may be for another system.
 
 use std::path::{Path, PathBuf};
 
@@ -18,11 +18,11 @@ const WORKSPACE: &str = "workspace.txt";
 
 pub struct Latest {
     pub copy: PathBuf,
-    /// Where the package was built.
+    /// The workspace in which the package was built.
     pub workspace: PathBuf,
 }
 
-/// The cache's folder of unpacked packages. A writer holds the file `lock` in it.
+/// The cache's folder of unpacked packages. Writers lock the file `lock` in it.
 pub fn packages_dir() -> Result<PathBuf> {
     Ok(cache_dir()?.join("packages-v1"))
 }
@@ -33,7 +33,7 @@ pub fn find() -> Result<Option<Latest>> {
     Ok(workspace.map(|workspace| Latest { copy: folder.join(PACKAGE), workspace: workspace.into() }))
 }
 
-/// A cache that is full or read-only does not fail the build.
+/// Caches `package` if it is for this machine. A failure, such as a full or read-only cache, is only a warning.
 pub fn remember(workspace: &Workspace, package: &Path) {
     let copy = || -> Result<()> {
         if !PackageInfo::read(package)?.platform.is_host() {
@@ -56,7 +56,7 @@ pub fn remember(workspace: &Workspace, package: &Path) {
     }
 }
 
-/// Copies what the package's manifest lists. A shared library's other names stay links.
+/// Copies the files that the package's manifest lists, preserving symbolic links.
 pub fn copy_package(package: &Path, copy: &Path) -> Result<()> {
     for name in manifest::listed(package, MANIFEST) {
         let (from, to) = (package.join(&name), copy.join(&name));

@@ -1,7 +1,7 @@
-//! Where the steps keep their work.
+//! The paths under output/ where the steps keep their results and records.
 //!
-//! Each variant is compiled from a copy of its own generated projects. Switching variants rewrites output/LuaSF, but
-//! leaves that copy and its file times alone, so switching back compiles nothing.
+//! Each variant is compiled from its own copy of the generated projects. Switching variants rewrites output/LuaSF but
+//! does not touch that copy, so switching back compiles nothing.
 
 use std::path::PathBuf;
 
@@ -24,7 +24,7 @@ impl Layout {
         Self { variant, root: workspace.output().join("build").join(variant.name()) }
     }
 
-    /// Of the variant that was generated last.
+    /// The layout of the variant that was generated last.
     pub fn current(workspace: &Workspace) -> Result<Self> {
         let origin = Origin::read(&workspace.output().join("LuaSF"))
             .ok()
@@ -33,12 +33,12 @@ impl Layout {
         Ok(Self::new(workspace, origin.variant))
     }
 
-    /// The embedded package.
+    /// The folder of the embedded package.
     pub fn package(workspace: &Workspace) -> PathBuf {
         workspace.output().join("result").join("embedded")
     }
 
-    /// Holds LuaSF/ and LuaGlue/.
+    /// The folder that holds this variant's LuaSF/ and LuaGlue/ projects.
     pub fn generated(&self) -> PathBuf {
         self.root.join("generated")
     }
@@ -51,12 +51,12 @@ impl Layout {
         self.root.join(format!("{target}-{config}"))
     }
 
-    /// The build folder of the `luac` for this machine, which cross builds need.
+    /// The build folder of a `luac` that runs on this machine, which a cross build's package includes.
     pub fn host_luac(&self, platform: &Platform) -> PathBuf {
         self.root.join(if platform.compiler == Compiler::Zig { "luac-zig" } else { "luac" })
     }
 
-    /// The file that names the configuration that was built last.
+    /// The file that names the configuration last built for `target`.
     pub fn last_config(&self, target: &str) -> PathBuf {
         self.state(&format!("{target}.config"))
     }

@@ -23,7 +23,7 @@ use crate::sources;
 use crate::variant::Variant;
 use crate::workspace::{Locked, Settings};
 
-/// Fetches, builds and collects for the target in `settings`.
+/// Fetches the sources, then builds and collects the package for the target in `settings`.
 pub fn make_package(
     workspace: &Locked,
     settings: &Settings,

@@ -10,7 +10,7 @@ use super::Build;
 use crate::error::Hint;
 use crate::ui;
 
-/// The words that start a build's runner, through the toolchain's emulator where it has one.
+/// The command line that starts a build's `luasf-run`, preceded by the toolchain's emulator if it has one.
 pub fn runner_of(build: &Build) -> Result<Vec<PathBuf>> {
     let info = build.info()?;
     let Some(runner) = info.runner.as_ref().filter(|_| info.runs_here()) else {
@@ -30,15 +30,16 @@ pub fn command(runner: &[PathBuf], script: &Path, arguments: &[OsString]) -> Com
     command
 }
 
-/// Becomes the program, so that signals reach it and its exit status is ours.
+/// Replaces this process with `command`, so that the program receives the signals and sets the exit status.
 #[cfg(unix)]
-pub fn hand_over(mut command: Command) -> Result<()> {
+pub fn exec(mut command: Command) -> Result<()> {
     Err(std::os::unix::process::CommandExt::exec(&mut command)).with_context(|| cannot_start(&command))
 }
 
-/// Windows cannot replace a process, so a job makes a kill of `luasf` end the program.
+/// Runs `command` and exits with its status. Windows has no `exec`, so a job object ends the program if `luasf` is
+/// killed.
 #[cfg(windows)]
-pub fn hand_over(mut command: Command) -> Result<()> {
+pub fn exec(mut command: Command) -> Result<()> {
     let job = crate::job::Job::around_this_process()?;
     let status = command.status().with_context(|| cannot_start(&command))?;
     drop(job);

@@ -1,4 +1,4 @@
-//! The list of what a run made.
+//! The table that ends a run: each file or folder that it made, with its size and the time taken.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ use crate::workspace::Workspace;
 
 pub struct Summary {
     started: Instant,
-    /// The first path of each step has that step's time.
+    /// Each output path. A step's duration is stored with its first path.
     rows: Vec<(PathBuf, Option<Duration>)>,
 }
 
@@ -21,7 +21,7 @@ impl Default for Summary {
 }
 
 impl Summary {
-    /// Runs a step that returns the files and folders it made.
+    /// Runs and times `step`, and adds the paths that it returns to the table.
     pub fn record<Paths>(&mut self, step: impl FnOnce() -> Result<Paths>) -> Result<()>
     where
         Paths: IntoIterator<Item = PathBuf>,

@@ -2,12 +2,12 @@
 
 #[derive(Debug, PartialEq)]
 pub struct Command {
-    /// In lower case.
+    /// The command's name in lower case.
     pub name: String,
     pub arguments: Vec<String>,
 }
 
-/// Reads as far as the script makes sense. Judging it is left to CMake.
+/// Parses `script` leniently: syntax errors are left for CMake to report.
 pub fn commands(script: &str) -> Vec<Command> {
     let (mut rest, mut depth) = (script.trim_start_matches('\u{feff}'), 0_usize);
     let (mut found, mut words) = (Vec::new(), Vec::<String>::new());
@@ -37,7 +37,7 @@ pub fn commands(script: &str) -> Vec<Command> {
     }
 }
 
-/// Splits `[==[inside]==]rest`.
+/// Splits `[==[inside]==]rest` into `inside` and `rest`.
 fn bracketed(text: &str) -> Option<(&str, &str)> {
     let opened = text.strip_prefix('[')?;
     let level = opened.len() - opened.trim_start_matches('=').len();
@@ -45,7 +45,7 @@ fn bracketed(text: &str) -> Option<(&str, &str)> {
     Some(body.split_once(&format!("]{}]", &opened[..level])).unwrap_or((body, "")))
 }
 
-/// Splits off a bracket, quoted or bare argument.
+/// Splits the first bracket, quoted or unquoted argument off `text`.
 fn argument(text: &str) -> (String, &str) {
     if let Some((inside, rest)) = bracketed(text) {
         return (inside.to_owned(), rest);
@@ -69,7 +69,7 @@ mod tests {
 
     use super::*;
 
-    /// An argument's value, and one of the ways to write it.
+    /// Generates an argument's value together with one way to write it.
     fn argument() -> impl Strategy<Value = (String, String)> {
         prop_oneof![
             "[a-z${}:/.é]{1,6}".prop_map(|bare| (bare.clone(), bare)),
@@ -93,8 +93,9 @@ mod tests {
         }
 
         #[test]
-        fn any_text_is_read_to_its_end(script in "[a()#\"\\\\\\[\\]= \né]{0,32}") {
-            prop_assert!(commands(&script).len() <= script.matches(')').count());
+        fn arbitrary_text_does_not_swallow_the_command_before_it(tail in "[a()#\"\\\\\\[\\]= \né]{0,32}") {
+            let found = commands(&format!("first(a \"b c\")\n{tail}"));
+            prop_assert_eq!(&found[0], &Command { name: "first".into(), arguments: vec!["a".into(), "b c".into()] });
         }
     }
 }

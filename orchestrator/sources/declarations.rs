@@ -1,4 +1,4 @@
-//! Finds what an SFML's CMake project would download, by reading its `FetchContent_Declare` calls.
+//! Finds the dependencies that SFML's CMake project would download, by reading its `FetchContent_Declare` calls.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use super::cmake_syntax::{self, Command};
 use super::pins::is_hex;
 use crate::files::Tree;
 
-/// Top folders that the library's build never enters.
+/// Top-level folders that are not part of the library's build.
 const NOT_BUILT: [&str; 5] = ["doc/", "examples/", "test/", "tests/", ".github/"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub struct Declaration {
     pub name: String,
     pub url: String,
     pub kind: Kind,
-    /// Whether it stands inside an `if`, so that some targets do without it.
+    /// Whether the call is inside an `if`, so that some targets may not need the dependency.
     pub conditional: bool,
 }
 
@@ -25,7 +25,7 @@ pub enum Kind {
 }
 
 impl Declaration {
-    /// The tag, or the archive's file name without its extensions and the dependency's name.
+    /// The git tag, or the archive's file name stripped of its extensions and of the dependency's name.
     pub fn version(&self) -> String {
         if let Kind::Git { tag } = &self.kind {
             return tag.clone();
@@ -35,7 +35,7 @@ impl Declaration {
         stem.strip_prefix(&format!("{}-", self.name.to_lowercase())).unwrap_or(stem).to_owned()
     }
 
-    /// The commit or SHA-256, where the declaration states it and so needs no line in versions.conf.
+    /// The commit or SHA-256, if the declaration itself states one. It then needs no line in versions.conf.
     pub fn stated_pin(&self) -> Option<String> {
         match &self.kind {
             Kind::Git { tag } => is_hex(tag, 40).then(|| tag.to_lowercase()),
@@ -48,9 +48,10 @@ pub fn is_script(path: &str) -> bool {
     (path.ends_with("CMakeLists.txt") || path.ends_with(".cmake")) && !NOT_BUILT.iter().any(|top| path.starts_with(top))
 }
 
-/// The declarations in `scripts`. As in CMake, the first of a name wins.
+/// Finds the declarations in `scripts`. As in CMake, the first declaration of a name wins.
 ///
-/// One whose address needs more than plain `set` calls to work out is left out: the configure step then names it.
+/// A declaration is skipped if its URL depends on more than plain `set` calls. The configure step then reports it as
+/// not fetched.
 pub fn scan(scripts: &Tree) -> Vec<Declaration> {
     let parse = |script: &Vec<u8>| cmake_syntax::commands(&String::from_utf8_lossy(script));
     let parsed: Vec<Vec<Command>> = scripts.values().map(parse).collect();
@@ -82,7 +83,7 @@ fn assignment(command: &Command) -> Option<(&str, &str)> {
 fn declaration(arguments: &[String], variables: &HashMap<&str, &str>, conditional: bool) -> Option<Declaration> {
     let after = |keyword: &str| arguments.iter().skip_while(|argument| *argument != keyword).nth(1);
     let (url, kind) = match after("GIT_REPOSITORY") {
-        // Without a tag, CMake takes this branch.
+        // CMake's default for `GIT_TAG` is `master`.
         Some(url) => (url, Kind::Git { tag: expand(after("GIT_TAG").map_or("master", |tag| tag), variables)? }),
         None => {
             let hash = after("URL_HASH").and_then(|hash| expand(hash, variables)).unwrap_or_default().to_lowercase();
@@ -93,7 +94,7 @@ fn declaration(arguments: &[String], variables: &HashMap<&str, &str>, conditiona
     Some(Declaration { name: expand(arguments.first()?, variables)?, url: expand(url, variables)?, kind, conditional })
 }
 
-/// Replaces each `${NAME}`, innermost first. Gives up on an unknown name, and on one that refers to itself.
+/// Replaces each `${NAME}`, innermost first. Returns `None` for an unknown or recursive variable.
 fn expand(text: &str, variables: &HashMap<&str, &str>) -> Option<String> {
     let mut text = text.to_owned();
     for _ in 0..32 {

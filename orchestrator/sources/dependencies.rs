@@ -1,4 +1,4 @@
-//! Keeps a verified archive of each of SFML's dependencies in `.luasf/`, and has CMake use those.
+//! Stores a verified archive of each of SFML's dependencies in `.luasf/`, and makes CMake use those archives.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -36,7 +36,8 @@ impl Stored {
         fs::read_to_string(&self.digest).ok().filter(|digest| pins::is_hex(digest, 64) && self.archive.exists())
     }
 
-    /// Spares hashing an archive that is older than its digest. CMake hashes it anyway, and deletes a damaged one.
+    /// Whether the archive matches its SHA-256. One that is older than its digest file is not hashed again here, since
+    /// CMake hashes it before use and deletes it if it is damaged.
     fn is_whole(&self) -> bool {
         self.sha256().is_some_and(|recorded| {
             files::modified(&self.archive) <= files::modified(&self.digest)
@@ -57,9 +58,9 @@ fn pin_of(fetching: Fetching, pins: &Pins, variant: Variant, declaration: &Decla
     Ok(pin)
 }
 
-/// Fetches all of them at once, and sets the pins that were empty. `repin` resolves the tags anew.
+/// Fetches the dependencies in parallel, and fills in the pins that were empty. `repin` resolves every tag again.
 ///
-/// One that only some targets use may be out of reach: the configure step fails if its target is one of them.
+/// A conditional dependency that is unreachable is only a warning. The configure step fails if the target needs it.
 pub fn fetch(fetcher: &Fetcher, pins: &mut Pins, declarations: &[Declaration], repin: bool) -> Result<()> {
     let Fetcher { fetching, variant, .. } = *fetcher;
     let pinned = declarations.iter().map(|it| pin_of(fetching, pins, variant, it)).collect::<Result<Vec<_>>>()?;
@@ -93,13 +94,13 @@ pub fn fetch(fetcher: &Fetcher, pins: &mut Pins, declarations: &[Declaration], r
     Ok(())
 }
 
-/// HarfBuzz's CMake project never reads its tests. They are most of its bytes, and their paths of up to 154 characters
-/// would leave a workspace on Windows next to nothing of MAX_PATH.
+/// Leaves HarfBuzz's tests out of its archive. Its CMake project never reads them, they are most of its size, and their
+/// paths of up to 154 characters would use up most of Windows' MAX_PATH.
 fn is_needed(dependency: &str, path: &str) -> bool {
     !(dependency.eq_ignore_ascii_case("HarfBuzz") && path.starts_with("test/"))
 }
 
-/// Returns the commit or SHA-256.
+/// Stores one dependency's archive, and returns its commit or SHA-256.
 fn fetch_one(fetcher: &Fetcher, declaration: &Declaration, pin: Option<String>) -> Result<String> {
     let stored = |pin: &str| Stored::at(fetcher.workspace, declaration, pin);
     if let Some(pin) = pin.clone().filter(|pin| stored(pin).is_whole()) {
@@ -117,8 +118,8 @@ fn fetch_one(fetcher: &Fetcher, declaration: &Declaration, pin: Option<String>) 
     Ok(archive.sha256)
 }
 
-/// The dependencies that `init` stored, and the script that hands them to CMake, which checks their hashes.
-pub fn route(
+/// Lists the dependencies that `init` stored, and returns the CMake script that serves them to FetchContent.
+pub fn provide(
     workspace: &Workspace,
     fetching: Fetching,
     pins: &Pins,

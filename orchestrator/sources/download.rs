@@ -20,7 +20,7 @@ pub struct Archive {
     pub sha256: String,
 }
 
-/// Gets the archive with the `expected` hash, or else whatever `location` serves now.
+/// Gets the archive with the `expected` SHA-256 from the cache or from `location`. Without a hash, always downloads.
 pub fn fetch(network: &Network, title: &str, location: &Location, expected: Option<&str>) -> Result<Archive> {
     let slot = expected.map_or_else(|| hash::sha256(location.to_string()), str::to_owned);
     let _lock = Lock::acquire(&network.cached(BUCKET, &format!("{slot}.lock")), &format!("the cache of {title}"))?;
@@ -35,24 +35,24 @@ pub fn fetch(network: &Network, title: &str, location: &Location, expected: Opti
 
     let stage = Stage::beside(&entry)?;
     let incoming = stage.path().join("archive");
-    let (sha256, step) = network.retry(("Downloading", title), location, |step| {
-        let length = transfer(network, location, &incoming, step)?;
+    let (sha256, task) = network.retry(("Downloading", title), location, |task| {
+        let length = transfer(network, location, &incoming, task)?;
         let actual = hash::sha256_file(&incoming)?;
         if let Some(expected) = expected.filter(|expected| *expected != actual) {
             let mismatch = anyhow!("its SHA-256 is wrong\n    expected {expected}\n    actual   {actual}");
-            // Without a stated length, a cut looks like the end.
+            // Without a Content-Length, a truncated download looks complete, so it is worth another attempt.
             return Err(if length.is_some() { Failure::Final(mismatch) } else { Failure::Transient(mismatch) });
         }
         Ok(actual)
     })?;
-    step.finish("Downloaded", format_args!("{title} ({})", ui::size(fs::metadata(&incoming)?.len())));
+    task.finish("Downloaded", format_args!("{title} ({})", ui::size(fs::metadata(&incoming)?.len())));
     let path = network.cached(BUCKET, &sha256);
     files::rename(&incoming, &path)?;
     Ok(Archive { path, sha256 })
 }
 
-/// Copies the source into a file, and returns the length that the source stated.
-fn transfer(network: &Network, location: &Location, into: &Path, step: &ui::Task) -> Result<Option<u64>, Failure> {
+/// Copies `location` to the file `into`, and returns the length that the server announced, if any.
+fn transfer(network: &Network, location: &Location, into: &Path, task: &ui::Task) -> Result<Option<u64>, Failure> {
     let (mut source, length): (Box<dyn Read>, _) = match location {
         Location::Local(path) if path.is_dir() => return Err(anyhow!("it is a folder, not an archive").into()),
         Location::Local(path) => (Box::new(fs::File::open(path)?), Some(fs::metadata(path)?.len())),
@@ -74,7 +74,7 @@ fn transfer(network: &Network, location: &Location, into: &Path, step: &ui::Task
         done += count as u64;
         check_download_size(done)?;
         file.write_all(&buffer[..count])?;
-        step.progress(done, length.unwrap_or(0), ui::size(done));
+        task.progress(done, length.unwrap_or(0), ui::size(done));
     }
 }
 

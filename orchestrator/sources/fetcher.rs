@@ -1,4 +1,4 @@
-//! Gets a named source from the cache, its mirror or its own address.
+//! Gets a source from the cache, or else from its mirror or its own URL.
 
 use anyhow::{Context, Result};
 
@@ -42,7 +42,7 @@ impl<'a> Fetcher<'a> {
         self.archive(LUA, &format!("Lua {}", pin.version), &pin.url, pin.sha256.as_deref())
     }
 
-    /// `name` is the source's key in mirrors.conf, and `title` is what messages call it.
+    /// Fetches a git commit. `name` is the source's key in mirrors.conf, and messages call the source `title`.
     pub fn commit(&self, name: &str, title: &str, url: &str, tag: &str, commit: Option<&str>) -> Result<Snapshot> {
         let location = &self.mirrors.locate(name, url, self.workspace.root())?;
         git::fetch(&self.network, &git::Request { title, location, tag, commit, variant: self.variant })

@@ -21,15 +21,15 @@ const BUCKET: &str = "git-v1";
 pub struct Request<'a> {
     pub title: &'a str,
     pub location: &'a Location,
-    /// A tag, a branch or a whole commit id.
+    /// A tag, a branch or a full commit id.
     pub tag: &'a str,
-    /// What the tag must be. Without it, the tag is taken as it is now.
+    /// The commit that the tag must point to. `None` accepts whatever it points to now.
     pub commit: Option<&'a str>,
-    /// Whose pins these are.
+    /// The variant to name in the hint to run `luasf pin`.
     pub variant: Variant,
 }
 
-/// What a tag is on the server.
+/// A tag as the server resolves it.
 struct Resolved {
     refspec: String,
     commit: Oid,
@@ -43,7 +43,7 @@ pub fn fetch(network: &Network, request: &Request) -> Result<Snapshot> {
         None => network.retry(("Resolving", title), location, |_| resolve(location, tag))?.0.commit,
     };
 
-    // With the tag in the name, a new tag beside an old commit is checked and not served from the cache.
+    // The cache key includes the tag, so that a pin with a new tag and an old commit is checked against the server.
     let name = format!("{commit}-{}", &hash::sha256(tag)[..8]);
     let lock = Lock::acquire(&network.cached(BUCKET, &format!("{name}.lock")), &format!("the cache of {title}"))?;
     let entry = network.cached(BUCKET, &name);
@@ -53,19 +53,19 @@ pub fn fetch(network: &Network, request: &Request) -> Result<Snapshot> {
         files::discard(&entry)?;
     }
     if !entry.exists() {
-        let (stage, step) = network.retry(("Fetching", title), location, |step| {
+        let (stage, task) = network.retry(("Fetching", title), location, |task| {
             let Resolved { refspec, commit: actual } = resolve(location, tag)?;
             if actual != commit {
                 return Err(moved(request, commit, actual).into());
             }
             let stage = Stage::beside(&entry)?;
-            transfer(location, &refspec, commit, stage.path(), step)?;
+            transfer(location, &refspec, commit, stage.path(), task)?;
             files::write(&stage.path().join("shallow"), format!("{commit}\n"))?;
             snapshot::check(stage.path(), commit)?;
             Ok(stage)
         })?;
         stage.commit()?;
-        step.finish("Fetched", title);
+        task.finish("Fetched", title);
     }
     Snapshot::open(&entry, commit, lock)
 }
@@ -75,12 +75,12 @@ fn moved(request: &Request, expected: Oid, actual: Oid) -> anyhow::Error {
         .hint(format!("if you trust the new commit, run `{}`", request.variant.command("pin")))
 }
 
-/// A repository in memory, which has the user's git configuration and nothing else.
+/// An empty in-memory repository, which gives access to the user's git configuration.
 fn blank() -> Result<Repository, git2::Error> {
     Repository::from_odb(git2::Odb::new()?)
 }
 
-/// Follows an `insteadOf` of the user's to a path, which needs another way of fetching than a URL.
+/// Applies a `url.<base>.insteadOf` setting that maps `location` to a local path. libgit2 applies the others itself.
 fn rewritten(location: &Location) -> Result<Location> {
     let Location::Remote(url) = location else { return Ok(location.clone()) };
     match Location::parse(blank()?.remote_anonymous(url.as_str())?.url()?, Path::new("")) {
@@ -89,7 +89,8 @@ fn rewritten(location: &Location) -> Result<Location> {
     }
 }
 
-/// Many rewrite https to SSH, which this libgit2 lacks. Then the configuration is set aside.
+/// Opens the remote `url`. The user's git configuration is ignored if it rewrites `url` to SSH, which our libgit2
+/// lacks.
 fn remote<'a>(repository: &'a Repository, url: &str) -> Result<git2::Remote<'a>, git2::Error> {
     if location::is_ssh(repository.remote_anonymous(url)?.url()?) {
         repository.set_config(&git2::Config::new()?)?;
@@ -103,14 +104,14 @@ fn proxy() -> ProxyOptions<'static> {
     options
 }
 
-/// A clone's folder usually lacks the `.git` that its URL ends in.
+/// Opens a local repository. `NAME.git` also finds a clone in the folder `NAME`.
 fn open_local(path: &Path) -> Result<Repository> {
     let cloned = path.extension().is_some_and(|extension| extension == "git") && !path.exists();
     Repository::open(if cloned { path.with_extension("") } else { path.to_owned() })
         .map_err(|error| anyhow!("{}", error.message()))
 }
 
-/// Every reference at `location`. That of an annotated tag's commit ends in `^{}`.
+/// Lists the references at `location`. The commit of an annotated tag is listed as `TAG^{}`.
 fn references(location: &Location) -> Result<Vec<(String, Oid)>, Failure> {
     let url = match location {
         Location::Remote(url) => url,
@@ -125,7 +126,7 @@ fn references(location: &Location) -> Result<Vec<(String, Oid)>, Failure> {
     let mut remote = remote(&repository, url.as_str())?;
     let connection = remote.connect_auth(Direction::Fetch, None, Some(proxy())).map_err(|error| {
         let cause = anyhow!("{}", error.message());
-        // GitHub asks for credentials where there is no such repository.
+        // GitHub asks for credentials when a repository does not exist.
         if error.code() == ErrorCode::Auth || error.message().ends_with("status code: 404") {
             Failure::Final(cause.context("there is no such repository, or it is private"))
         } else {
@@ -151,8 +152,8 @@ fn resolve(location: &Location, tag: &str) -> Result<Resolved, Failure> {
     Ok(resolved.with_context(|| format!("it has no tag `{tag}`{}", config::did_you_mean(tag, tags)))?)
 }
 
-/// Makes a bare repository in `into` that holds the commit.
-fn transfer(location: &Location, refspec: &str, commit: Oid, into: &Path, step: &ui::Task) -> Result<(), Failure> {
+/// Creates a bare repository in `into`, and fetches the commit into it.
+fn transfer(location: &Location, refspec: &str, commit: Oid, into: &Path, task: &ui::Task) -> Result<(), Failure> {
     let repository = snapshot::create_repository(into, true)?;
     let url = match location {
         Location::Remote(url) => url,
@@ -162,7 +163,7 @@ fn transfer(location: &Location, refspec: &str, commit: Oid, into: &Path, step: 
     let mut callbacks = RemoteCallbacks::new();
     callbacks.transfer_progress(|progress| {
         received = progress.received_bytes() as u64;
-        step.progress(progress.received_objects() as u64, progress.total_objects() as u64, ui::size(received));
+        task.progress(progress.received_objects() as u64, progress.total_objects() as u64, ui::size(received));
         check_download_size(received).is_ok()
     });
     let mut options = FetchOptions::new();
@@ -173,9 +174,10 @@ fn transfer(location: &Location, refspec: &str, commit: Oid, into: &Path, step: 
     outcome.map_err(|error| Failure::Transient(anyhow!("the fetch broke off: {}", error.message())))
 }
 
-/// libgit2's local transport cannot fetch shallowly, and would copy the whole history.
+/// Copies one commit between local repositories. libgit2's local transport would copy the whole history.
 fn pack_local(source: &Repository, commit: Oid, cache: &Repository) -> Result<()> {
-    // The search for deltas takes far longer than it saves. `source` takes this setting in memory only.
+    // Turns off delta compression, which takes far longer than it saves. The source's configuration file is not
+    // changed.
     let mut settings = cache.config()?;
     settings.set_i64("core.bigFileThreshold", 1)?;
     source.set_config(&settings)?;

@@ -1,6 +1,6 @@
-//! Carries git's smart HTTP protocol for libgit2 on Windows.
+//! A transport for git's smart HTTP protocol, which replaces libgit2's own on Windows.
 //!
-//! libgit2's own transport there is WinHTTP with no time-out, so a stalled fetch would wait for ever.
+//! libgit2 uses WinHTTP there, without a time-out, so a stalled fetch would wait for ever.
 
 use std::io::{self, Read, Write};
 use std::sync::{Mutex, OnceLock};
@@ -13,10 +13,10 @@ use reqwest::{Proxy, StatusCode, Url};
 
 use crate::http::Timeouts;
 
-/// Some hosts serve git's protocol only to a client whose name starts with `git/`.
+/// Some hosts serve git's protocol only if the user agent starts with `git/`.
 const USER_AGENT: &str = concat!("git/2.0 (luasf ", env!("CARGO_PKG_VERSION"), ")");
 
-/// Takes over http and https.
+/// Registers this transport for http and https URLs.
 ///
 /// # Safety
 /// No other thread may be using libgit2.
@@ -33,7 +33,7 @@ pub unsafe fn register(timeouts: Timeouts) -> Result<(), Error> {
     })
 }
 
-/// As in git, `http.proxy` goes before the environment's proxies.
+/// As in git, the `http.proxy` setting overrides the environment's proxy variables.
 fn client(timeouts: Timeouts) -> reqwest::Result<Client> {
     let builder = timeouts.client().user_agent(USER_AGENT);
     match git2::Config::open_default().and_then(|settings| settings.get_string("http.proxy")) {
@@ -46,7 +46,8 @@ fn client(timeouts: Timeouts) -> reqwest::Result<Client> {
 
 struct Connection {
     client: Client,
-    /// Where the list of references came from, after any redirect. A POST would not survive one.
+    /// The repository's upload-pack URL after any redirect of the first request. A redirect would turn a POST into a
+    /// GET.
     repository: Mutex<Option<Url>>,
 }
 
@@ -58,7 +59,7 @@ impl SmartSubtransport for Connection {
                 let asked = format!("{}/info/refs?service=git-upload-pack", url.trim_end_matches('/'));
                 let asked = Url::parse(&asked).map_err(|error| Error::from_str(&error.to_string()))?;
                 let response = send(self.client.get(asked.clone()))?;
-                // Only the first URL has the credentials, and they are for its host alone.
+                // A redirect drops the credentials in the URL. They are restored only for the same origin.
                 let mut answered = response.url().clone();
                 if answered.origin() == asked.origin() {
                     answered.set_username(asked.username()).and(answered.set_password(asked.password())).ok();
@@ -81,7 +82,7 @@ impl SmartSubtransport for Connection {
     }
 }
 
-/// One request, which is sent with all that was written when its answer is first read.
+/// One HTTP request. Writes fill its body, and the first read sends it.
 struct Exchange {
     request: Option<RequestBuilder>,
     body: Vec<u8>,
@@ -108,7 +109,7 @@ impl Read for Exchange {
     }
 }
 
-/// Fails in the words of libgit2's transport on other systems.
+/// Sends `request`. Errors are worded as libgit2's own transport words them, because `git.rs` matches on the text.
 fn send(request: RequestBuilder) -> Result<Response, Error> {
     let response = request.send().map_err(to_git_error)?;
     let status = response.status();

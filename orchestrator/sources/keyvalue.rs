@@ -1,4 +1,4 @@
-//! `KEY=value` files, as versions.conf and mirrors.conf are: read, and edited in place.
+//! Parses `KEY=value` files such as versions.conf and mirrors.conf, and edits their values in place.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ pub struct Entry {
     pub key: String,
     pub value: String,
     pub line: usize,
-    /// Where the value stands in the text, inside its quotes.
+    /// The value's byte range in the text, without its quotes.
     span: Range<usize>,
 }
 
@@ -43,7 +43,7 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// A bare value ends at a `#` that starts a word.
+/// Finds the value in the text after `=`. An unquoted value ends at a `#` that starts a word.
 fn value_span(rest: &str) -> Option<Range<usize>> {
     let value = rest.trim_start();
     let start = rest.len() - value.len();
@@ -60,7 +60,7 @@ fn value_span(rest: &str) -> Option<Range<usize>> {
     })
 }
 
-/// The text with the value of `entry` replaced, and all else as it was.
+/// Replaces the value of `entry` in `text`, and preserves everything else.
 pub fn replace(text: &str, entry: &Entry, value: &str) -> String {
     let (before, after) = (&text[..entry.span.start], &text[entry.span.end..]);
     let gap = if after.starts_with('#') { " " } else { "" };

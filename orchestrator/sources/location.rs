@@ -1,4 +1,4 @@
-//! Where a source is fetched from.
+//! The URL or local path that a source is fetched from.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ pub enum Location {
 }
 
 impl Location {
-    /// Reads a URL or a path. A relative path starts at `base`.
+    /// Parses a URL or a path. A relative path is resolved against `base`.
     pub fn parse(text: &str, base: &Path) -> Result<Self> {
         if is_ssh(text) {
             bail!("cannot use {text}: luasf has no SSH; give an https URL, or the path of a clone");
@@ -32,13 +32,13 @@ impl Location {
     }
 }
 
-/// Whether this is `ssh://host/path` or `user@host:path`.
+/// Whether `text` has the form `ssh://host/path` or `user@host:path`.
 pub fn is_ssh(text: &str) -> bool {
     let host = text.split_once(':').map_or("", |(host, _)| host);
     host == "ssh" || (host.contains('@') && !host.contains(['/', '\\']))
 }
 
-/// Spells out `owner/name` as a GitHub URL, unless `base` has a folder of that name.
+/// Expands `owner/name` to a GitHub URL, unless `base` has a folder of that name.
 pub fn repository_url(text: &str, base: &Path) -> String {
     let is_name = |part: &str| {
         !part.is_empty() && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
@@ -51,11 +51,12 @@ pub fn repository_url(text: &str, base: &Path) -> String {
     }
 }
 
-/// A URL as messages and packages may show it. The user name goes too, since tokens are often put there.
+/// Removes the credentials from a URL, for messages and packages. That includes the user name, which often holds a
+/// token.
 pub fn without_password(text: &str) -> String {
     let stripped = || {
         let (scheme, rest) = text.split_once("://")?;
-        // A password that holds a `/` makes the text no URL, and must still not be shown.
+        // A `/` in the password makes the URL invalid, but the password must still be removed.
         let authority = if Url::parse(text).is_ok() { rest.split('/').next()? } else { rest };
         let at = authority.rfind('@')?;
         Some(format!("{scheme}://{}", &rest[at + 1..]))

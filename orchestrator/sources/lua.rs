@@ -1,4 +1,4 @@
-//! third_party/Lua: the unpacked release archive.
+//! Manages third_party/Lua, the unpacked release archive of Lua.
 
 use std::path::{Path, PathBuf};
 
@@ -31,14 +31,14 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.third_party().join("Lua")
 }
 
-/// The edits that `init` would lose by replacing the folder, or `None` if the folder can stay.
+/// The local edits that `init` would lose by replacing the folder, or `None` if the folder needs no replacing.
 pub fn replacement(workspace: &Workspace, pin: &LuaPin) -> Result<Option<Vec<Edit>>> {
     let Some(mut seal) = Seal::<Release>::read(&folder(workspace))? else { return Ok(Some(Vec::new())) };
     let can_stay = pin.sha256.is_some() && seal.source.is(pin) && seal.edits(false)?.is_empty();
     (!can_stay).then(|| seal.edits(true)).transpose()
 }
 
-/// Unpacks the archive beside `destination`, and checks that it is this version of Lua.
+/// Unpacks the archive into a staging folder beside `destination`, and checks that it holds the pinned version.
 pub fn stage(destination: &Path, pin: &LuaPin, archive: &Archive) -> Result<Stage> {
     let stage = Stage::beside(destination)?;
     let unpacked = stage.path().join(".unpacked");
@@ -58,7 +58,7 @@ pub fn stage(destination: &Path, pin: &LuaPin, archive: &Archive) -> Result<Stag
     Ok(stage)
 }
 
-/// Proves that the folder is the pinned release, unedited.
+/// Verifies that third_party/Lua is the pinned release, unedited. `init` is the command that hints suggest.
 pub fn verify(workspace: &Locked, pin: &LuaPin, init: &str) -> Result<Lua> {
     let root = folder(workspace);
     let shown = workspace.show(&root);
@@ -72,7 +72,7 @@ pub fn verify(workspace: &Locked, pin: &LuaPin, init: &str) -> Result<Lua> {
     Ok(Lua { root, version: seal.source.version, sha256: pin.sha256.clone() })
 }
 
-/// The Lua of `--lua-root`.
+/// Validates the folder given with `--lua-root`.
 pub fn local(root: &Path) -> Result<Lua> {
     let flag = format!("--lua-root {}", root.display());
     let version = stated_version(root).with_context(|| format!("{flag} has no src/lua.h that states a version"))?;
@@ -80,7 +80,7 @@ pub fn local(root: &Path) -> Result<Lua> {
     Ok(Lua { root: root.to_owned(), version, sha256: None })
 }
 
-/// Lua 5.5 defines the parts as numbers, and earlier versions as strings.
+/// Reads the version from src/lua.h. Lua 5.5 defines its parts as numbers, and earlier versions as strings.
 fn stated_version(root: &Path) -> Option<String> {
     let header = fs::read_to_string(root.join("src/lua.h")).ok()?;
     let part = |name| {

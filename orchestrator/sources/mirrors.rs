@@ -1,4 +1,4 @@
-//! mirrors.conf: other places to fetch the same pinned sources from.
+//! Reads mirrors.conf, which names other locations for the pinned sources.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 
 pub struct Mirrors {
     file: PathBuf,
-    /// Each key is a source's name, or the start of a URL.
+    /// Each key is a source's name or a URL prefix.
     entries: Vec<Entry>,
 }
 
@@ -32,7 +32,8 @@ impl Mirrors {
         Ok(Self { file, entries })
     }
 
-    /// Where to get the source `name`, whose own URL or path is `url`. A name wins, and then the longest start.
+    /// The location to fetch the source `name` from. An entry for the name wins, then the longest prefix of `url`, then
+    /// `url` itself.
     pub fn locate(&self, name: &str, url: &str, base: &Path) -> Result<Location> {
         let by_name = self.entries.iter().rfind(|entry| pins::key(&entry.key) == pins::key(name));
         let by_start = self.entries.iter().filter(|entry| entry.key.contains("://") && url.starts_with(&entry.key));
@@ -49,7 +50,8 @@ impl Mirrors {
             .with_context(|| format!("{}:{}", self.file.display(), entry.line))
     }
 
-    /// Warns of names that are nearly, but not quite, one of `known`. Any other may be a fork's dependency.
+    /// Warns of keys that resemble a `known` name. Other unknown keys are accepted, as they may name a fork's
+    /// dependency.
     pub fn warn_of_misspellings(&self, known: &[String]) {
         for Entry { key, line, .. } in self.entries.iter().filter(|entry| !known.contains(&pins::key(&entry.key))) {
             if let Some(meant) = config::closest(key, known.iter().map(String::as_str)) {

@@ -1,4 +1,4 @@
-//! Gets the pinned SFML, its dependencies and Lua into third_party/, and proves that they are what the pins say.
+//! Fetches the pinned SFML, its dependencies and Lua into third_party/, and verifies them against versions.conf.
 
 mod cmake_syntax;
 mod declarations;
@@ -13,20 +13,20 @@ mod location;
 mod lua;
 mod mirrors;
 mod network;
+mod operations;
 mod pins;
 mod seal;
 mod sfml;
 mod snapshot;
-mod steps;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 pub use self::location::repository_url;
+pub use self::operations::{init, pin, verify};
 pub use self::pins::{Pins, is_shipped_pin};
 pub use self::sfml::installed as installed_sfml;
-pub use self::steps::{init, pin, verify};
 use crate::variant::Variant;
 use crate::workspace::Locked;
 use crate::{cmake, files};
@@ -37,17 +37,17 @@ pub struct Sources {
     pub variant: Variant,
     pub sfml: Sfml,
     pub lua: Lua,
-    /// All that SFML's CMake project may fetch. Which of them it uses depends on the target.
+    /// Every dependency that SFML's CMake project declares. Which ones it uses depends on the target.
     pub dependencies: Vec<Dependency>,
     /// The CMake script that serves `dependencies` to FetchContent.
     provider: Option<String>,
 }
 
 impl Sources {
-    /// Returns the arguments that make CMake use `dependencies`, and never the network.
+    /// Writes the provider script, and returns the arguments that make CMake use it instead of the network.
     pub fn offer_dependencies(&self, workspace: &Locked) -> Result<Vec<String>> {
         let Some(script) = &self.provider else { return Ok(Vec::new()) };
-        // One a variant, so that switching does not make CMake configure again.
+        // Each variant has its own script, so that switching variants does not make CMake configure again.
         let path = workspace.state("dependencies").join(format!("{}.cmake", self.variant));
         files::write(&path, script)?;
         let include = cmake::define_path("CMAKE_PROJECT_TOP_LEVEL_INCLUDES", &path);
@@ -68,7 +68,7 @@ pub struct Sfml {
 
 #[derive(Clone, Debug)]
 pub struct Revision {
-    /// As versions.conf spells it, whichever mirror served it.
+    /// The repository as versions.conf spells it, even if a mirror served it.
     pub repository: String,
     pub tag: String,
     pub commit: String,
@@ -78,17 +78,17 @@ pub struct Revision {
 pub struct Lua {
     pub root: PathBuf,
     pub version: String,
-    /// Of the release archive. `None` with `--lua-root`.
+    /// The SHA-256 of the release archive. `None` with `--lua-root`.
     pub sha256: Option<String>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Dependency {
-    /// As SFML declares it. CMake unpacks it into `_deps/<name in lower case>-src`.
+    /// The name that SFML declares. CMake unpacks the dependency into `_deps/<name in lower case>-src`.
     pub name: String,
-    /// The tag, or what the archive's name says.
+    /// The git tag, or the version in the archive's file name.
     pub version: String,
-    /// As SFML declares it, whichever mirror served it.
+    /// The URL that SFML declares, even if a mirror served it.
     pub url: String,
     pub pin: Pin,
 }

@@ -23,7 +23,7 @@ pub struct Network {
     pub timeouts: Timeouts,
 }
 
-/// Marks an error that says nothing against the source: it just cannot be had now.
+/// Marks an error as a network problem, as opposed to a source that is wrong or does not exist.
 #[derive(Debug, derive_more::Display)]
 pub struct Unavailable(String);
 
@@ -33,7 +33,7 @@ pub fn check_download_size(bytes: u64) -> Result<()> {
 }
 
 impl Network {
-    /// Call it before starting threads: libgit2's time-outs are global.
+    /// Must be called before any thread uses libgit2, because it sets libgit2's global time-outs.
     pub fn new(offline: bool) -> Result<Self> {
         let timeouts = Timeouts::chosen(CONNECT_SECONDS, STALL_SECONDS)?;
         let milliseconds = |timeout: Duration| i32::try_from(timeout.as_millis()).unwrap_or(i32::MAX);
@@ -47,12 +47,12 @@ impl Network {
         Ok(Self { cache: crate::workspace::cache_dir()?, offline, retry: Retry::chosen(ATTEMPTS)?, timeouts })
     }
 
-    /// An entry's path. A bucket's name carries the version of its layout.
+    /// The path of a cache entry. A bucket's name ends in the version of its layout.
     pub fn cached(&self, bucket: &str, name: &str) -> PathBuf {
         self.cache.join(bucket).join(name)
     }
 
-    /// Runs `attempt` against `location` until it succeeds or is not worth repeating, as the step "Verb title".
+    /// Repeats `attempt` until it succeeds or fails for good, under a progress line "Verb title from location".
     pub fn retry<T>(
         &self,
         (verb, title): (&str, &str),
@@ -64,7 +64,7 @@ impl Network {
                 .hint("run the command once without --offline, or name a local copy in mirrors.conf")
                 .context(Unavailable("it is not in the cache, and luasf is offline".into())));
         }
-        let step = ui::Task::start(verb, format_args!("{title} from {location}"));
+        let task = ui::Task::start(verb, format_args!("{title} from {location}"));
         let explain = |error: anyhow::Error, is_unreachable: bool| {
             if !is_unreachable {
                 return error.context(format!("cannot get {location}"));
@@ -74,6 +74,6 @@ impl Network {
                 .hint("check the network and the proxy variables, or name another place in mirrors.conf")
                 .context(Unavailable(format!("cannot reach {location}")))
         };
-        Ok((self.retry.run_explaining(|| attempt(&step), explain)?, step))
+        Ok((self.retry.run_explaining(|| attempt(&task), explain)?, task))
     }
 }

@@ -1,4 +1,4 @@
-//! versions.conf: what each source must be.
+//! Reads and updates versions.conf, which pins each source to a commit or a SHA-256.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use luasf::config;
@@ -27,18 +27,18 @@ pub struct LuaPin {
 
 pub struct Pins {
     text: String,
-    /// With keys as `key` spells them.
+    /// The entries, with their keys normalized by `key`.
     entries: Vec<Entry>,
-    /// What `set` changed, for `save` to tell.
+    /// A description of each change by `set`, which `save` prints.
     changes: Vec<String>,
 }
 
-/// A name as keys spell it: `ME-OH` is `ME_OH`.
+/// Normalizes a name for use in a key: `ME-OH` becomes `ME_OH`.
 pub fn key(name: &str) -> String {
     name.to_ascii_uppercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
 }
 
-/// `SFML`, `SFML_ME` or `SFML_ME_OH`.
+/// The prefix of a variant's keys: `SFML`, `SFML_ME` or `SFML_ME_OH`.
 pub fn prefix(variant: Variant) -> String {
     variant.fork().map_or("SFML".into(), |fork| format!("SFML_{}", key(fork)))
 }
@@ -55,7 +55,7 @@ pub fn is_hex(text: &str, digits: usize) -> bool {
     text.len() == digits && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
-/// Whether the built-in rules were written for this very commit of SFML.
+/// Whether `commit` is the commit of SFML that the built-in rules were written for.
 pub fn is_shipped_pin(commit: &str) -> bool {
     let entries = parse(include_str!("../../versions.conf")).unwrap_or_default();
     entries.iter().any(|entry| entry.key == commit_key(Variant::Upstream) && entry.value == commit)
@@ -104,7 +104,7 @@ impl Pins {
         Ok(LuaPin { version, url, sha256: self.optional(LUA_SHA256).map(str::to_lowercase) })
     }
 
-    /// The commit or SHA-256 of a dependency at `version`. A fork shares upstream's unless it has its own.
+    /// The commit or SHA-256 of a dependency at `version`. A fork without a pin of its own uses upstream's.
     pub fn dependency(&self, variant: Variant, name: &str, version: &str) -> Option<String> {
         [variant, Variant::Upstream].into_iter().find_map(|owner| {
             let (pinned_version, id) = split_dependency(self.optional(&dependency_key(owner, name))?)?;
@@ -112,7 +112,7 @@ impl Pins {
         })
     }
 
-    /// The names of the dependencies that any variant pins, as keys spell them.
+    /// The normalized names of the dependencies that any variant pins.
     pub fn dependency_names(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().filter_map(|entry| Some(entry.key.split_once(DEPENDENCY)?.1))
     }
@@ -131,7 +131,8 @@ impl Pins {
         Ok(())
     }
 
-    /// Writes what `set` changed to the workspace's file, in that file's style, and says whether there was any.
+    /// Writes the changes to the workspace's versions.conf, keeping its line ends and byte order mark. Returns whether
+    /// there were any changes.
     pub fn save(&mut self, workspace: &Locked) -> Result<bool> {
         if self.changes.is_empty() {
             return Ok(false);
@@ -166,7 +167,7 @@ fn parse(text: &str) -> Result<Vec<Entry>> {
 }
 
 fn check(spelt: &str, Entry { key, value, .. }: &Entry) -> Result<()> {
-    // A dependency's name is free, so each variant's key is known with whatever name this key ends in.
+    // A dependency may have any name, so the known keys are built from the name that this key ends in.
     let name = key.split_once(DEPENDENCY).or(key.rsplit_once('_')).map_or("", |(_, name)| name);
     let mut known = Vec::from(["SFML_VERSION", "LUA_VERSION", "LUA_URL", LUA_SHA256].map(String::from));
     for variant in Variant::ALL {

@@ -1,9 +1,9 @@
-# Serves FetchContent from the archives that luasf has verified, which lie beside this file.
+# A FetchContent dependency provider that serves the verified archives beside this file.
 #
 # FETCHCONTENT_FULLY_DISCONNECTED keeps CMake off the network, but also skips the patch step. So this provider unpacks
 # and patches each dependency where FetchContent expects it, and leaves the rest to FetchContent.
 
-# `wanted` is the GIT_TAG or URL that the archive stands for.
+# Registers a dependency's archive. `wanted` is the GIT_TAG or URL that the archive replaces.
 function(luasf_offer name wanted archive sha256)
     string(TOLOWER "${name}" name)
     set_property(GLOBAL PROPERTY "LUASF_ARCHIVE ${name} ${wanted}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${archive}")
@@ -11,18 +11,19 @@ function(luasf_offer name wanted archive sha256)
 endfunction()
 
 function(luasf_unpack archive source_dir)
-    # A short name, since the archive's own top folder adds to paths that Windows limits to 259 characters.
+    # The scratch folder has a short name, because the archive's top folder lengthens paths that Windows limits to 259
+    # characters.
     cmake_path(REPLACE_FILENAME source_dir .new OUTPUT_VARIABLE scratch)
     file(REMOVE_RECURSE "${scratch}" "${source_dir}")
     file(MAKE_DIRECTORY "${scratch}")
 
-    # Under the C locale, CMake unpacks nothing from a path with other than ASCII letters, and reports no error.
+    # The archive is linked under an ASCII name: in the C locale, CMake silently unpacks nothing from a non-ASCII path.
     file(CREATE_LINK "${archive}" "${scratch}/.luasf-archive" COPY_ON_ERROR)
     execute_process(COMMAND "${CMAKE_COMMAND}" -E tar xf .luasf-archive --touch
         WORKING_DIRECTORY "${scratch}" COMMAND_ERROR_IS_FATAL ANY)
     file(REMOVE "${scratch}/.luasf-archive")
 
-    # As FetchContent does, drop a single top folder. The path itself must not be read as a pattern.
+    # Strip a single top-level folder, as FetchContent does. Glob characters in the path are escaped first.
     string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${scratch}")
     file(GLOB top RELATIVE "${scratch}" "${pattern}/*")
     if(IS_DIRECTORY "${scratch}/${top}" AND NOT top STREQUAL "")
@@ -51,7 +52,7 @@ function(luasf_patch name source_dir words)
 endfunction()
 
 function(luasf_provide method name)
-    # Any keyword of FetchContent_Declare may end the patch command. Those that are not read need only be known.
+    # Any keyword of FetchContent_Declare can end the patch command, so the parser must know the unused ones too.
     set(other_keywords
         BINARY_DIR BUILD_COMMAND CONFIGURE_COMMAND DOWNLOAD_COMMAND DOWNLOAD_DIR DOWNLOAD_EXTRACT_TIMESTAMP DOWNLOAD_NAME
         DOWNLOAD_NO_EXTRACT DOWNLOAD_NO_PROGRESS EXCLUDE_FROM_ALL EXTERNALPROJECT_INTERNAL_ARGUMENT_SEPARATOR GIT_CONFIG
@@ -81,7 +82,7 @@ function(luasf_provide method name)
             "If luasf does not find its declaration, give CMake FETCHCONTENT_SOURCE_DIR_<NAME>.")
     endif()
 
-    # The patch scripts belong to SFML, so they change with its commit.
+    # The patch scripts are part of SFML, so the stamp includes SFML's commit.
     set(stamp "${arg_SOURCE_DIR}.luasf-stamp")
     string(SHA256 state "${sha256} ${sfml_commit} ${arg_PATCH_COMMAND}")
     if(EXISTS "${stamp}" AND IS_DIRECTORY "${arg_SOURCE_DIR}")

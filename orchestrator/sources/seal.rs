@@ -1,4 +1,5 @@
-//! A record, inside a folder of third_party/, of what `luasf` put there. It shows edits without reading the files.
+//! Detects local edits in third_party/. A seal is a file in a source's folder that lists the fingerprints of the files
+//! that `luasf` put there.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Hint;
-use crate::files::{self, Inventory, Seen, Verb};
+use crate::files::{self, ChangeKind, Fingerprint, Inventory};
 use crate::ui;
 use crate::workspace::Locked;
 
@@ -17,7 +18,7 @@ const FILE: &str = ".luasf-seal.json";
 const HEAD: &str = ".git/HEAD";
 const EDITS_SHOWN: usize = 10;
 
-/// `S` says which source the folder holds.
+/// The seal of one folder. `S` identifies the source that the folder holds.
 #[derive(Serialize, Deserialize)]
 pub struct Seal<S> {
     pub source: S,
@@ -26,11 +27,11 @@ pub struct Seal<S> {
     folder: PathBuf,
 }
 
-/// One way in which a folder differs from its record.
+/// One difference between a folder and its seal.
 #[derive(derive_more::Display)]
 pub enum Edit {
     #[display("{} {_1}", ["added", "changed", "deleted"][*_0 as usize])]
-    File(Verb, String),
+    File(ChangeKind, String),
     #[display("HEAD is no longer the pinned commit")]
     HeadMoved,
     #[display("commits on {_0}")]
@@ -39,8 +40,8 @@ pub enum Edit {
 
 impl<S: Serialize + DeserializeOwned> Seal<S> {
     pub fn create(folder: &Path, source: S) -> Result<()> {
-        let record = |name: String| Ok((name.clone(), Seen::read(&folder.join(name), None)?));
-        let files = survey(folder)?.into_iter().map(record).collect::<Result<_>>()?;
+        let record = |name: String| Ok((name.clone(), Fingerprint::read(&folder.join(name), None)?));
+        let files = list_files(folder)?.into_iter().map(record).collect::<Result<_>>()?;
         Self { source, files, folder: folder.to_owned() }.save()
     }
 
@@ -48,12 +49,13 @@ impl<S: Serialize + DeserializeOwned> Seal<S> {
         files::write(&self.folder.join(FILE), serde_json::to_vec(self)?)
     }
 
-    /// Keeps the dates that `edits` saw. That only saves time later, so a read-only folder is no failure.
+    /// Saves the modification times that `edits` saw, to spare later hashing. A failure, as in a read-only folder, is
+    /// ignored.
     pub fn refresh(&self, _: &Locked) {
         self.save().ok();
     }
 
-    /// `None` where the folder is missing or empty. A folder that someone else made is an error.
+    /// Returns `None` if the folder is missing or empty, and an error if it has files but no seal.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
         if !folder.exists() || fs::read_dir(folder)?.next().is_none() {
             return Ok(None);
@@ -69,29 +71,33 @@ impl<S: Serialize + DeserializeOwned> Seal<S> {
         self.files.keys().map(String::as_str)
     }
 
-    /// How the folder differs from the record. Added files that are strays or that git ignores count if `with_ignored`.
+    /// Compares the folder with the seal. Added files that are strays or that git ignores count only if `with_ignored`.
     pub fn edits(&mut self, with_ignored: bool) -> Result<Vec<Edit>> {
-        let mut present = survey(&self.folder)?;
+        let mut present = list_files(&self.folder)?;
         let mut edits = Vec::new();
         for (name, recorded) in &mut self.files {
-            match present.remove(name).then(|| Seen::read(&self.folder.join(name), Some(recorded))).transpose()? {
+            match present
+                .remove(name)
+                .then(|| Fingerprint::read(&self.folder.join(name), Some(recorded)))
+                .transpose()?
+            {
                 Some(seen) if seen.sha256 == recorded.sha256 => *recorded = seen,
                 _ if name == HEAD => edits.push(Edit::HeadMoved),
-                Some(_) => edits.push(Edit::File(Verb::Changed, name.clone())),
-                None => edits.push(Edit::File(Verb::Removed, name.clone())),
+                Some(_) => edits.push(Edit::File(ChangeKind::Changed, name.clone())),
+                None => edits.push(Edit::File(ChangeKind::Removed, name.clone())),
             }
         }
         if !present.is_empty() {
             let git = git2::Repository::open(&self.folder).ok();
             let git_ignores = |name: &str| git.as_ref().is_some_and(|git| git.is_path_ignored(name).unwrap_or(false));
             present.retain(|name| with_ignored || !(name.split('/').any(files::is_stray) || git_ignores(name)));
-            edits.extend(present.into_iter().map(|name| Edit::File(Verb::Added, name)));
+            edits.extend(present.into_iter().map(|name| Edit::File(ChangeKind::Added, name)));
         }
         Ok(edits)
     }
 }
 
-/// Fails if there are any `edits` in `folder`. `init` is the command line that would fetch it again.
+/// Fails with a list of the `edits`, if there are any. `init` is the command that would fetch `folder` again.
 pub fn refuse_edits(folder: &str, edits: &[Edit], init: &str) -> Result<()> {
     if edits.is_empty() {
         return Ok(());
@@ -104,13 +110,13 @@ pub fn refuse_edits(folder: &str, edits: &[Edit], init: &str) -> Result<()> {
         .hint(format!("undo them or move them elsewhere; `{init} --force` discards them")))
 }
 
-/// Says what is about to be lost from `folder`.
+/// Prints the edits that are about to be discarded from `folder`.
 pub fn announce_discard(folder: &str, edits: &[Edit]) {
     edits.iter().for_each(|edit| ui::status("Discarding", format_args!("from {folder}: {edit}")));
 }
 
-/// The names of the files. Of git's own files only HEAD counts.
-fn survey(folder: &Path) -> Result<BTreeSet<String>> {
+/// Lists the files that a seal covers. Inside .git, that is only HEAD.
+fn list_files(folder: &Path) -> Result<BTreeSet<String>> {
     let mut found = BTreeSet::from_iter(folder.join(HEAD).exists().then(|| HEAD.to_owned()));
     let is_content = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();

@@ -1,4 +1,5 @@
-//! third_party/SFML: one variant's checkout. The others wait in third_party/.parked with their files' times intact.
+//! Manages third_party/SFML, the checkout of the current variant. The checkouts of other variants are moved to
+//! third_party/.parked, which preserves their modification times.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +14,7 @@ use super::seal::{Edit, Seal, announce_discard, refuse_edits};
 use super::snapshot::{self, Snapshot};
 use super::{Revision, Sfml};
 use crate::error::Hint;
-use crate::files::{self, Stage, Verb};
+use crate::files::{self, ChangeKind, Stage};
 use crate::ui;
 use crate::variant::Variant;
 use crate::workspace::{Locked, Workspace};
@@ -39,7 +40,7 @@ impl Checkout {
     }
 }
 
-/// `SFML 3.1.0` or `SFML-ME <tag>`.
+/// The name of a checkout in messages: `SFML 3.1.0` or `SFML-ME <tag>`.
 pub fn title(variant: Variant, tag: &str) -> String {
     format!("{} {tag}", pins::prefix(variant).replace('_', "-"))
 }
@@ -52,19 +53,19 @@ fn parking(workspace: &Workspace, variant: Variant) -> PathBuf {
     workspace.third_party().join(".parked").join(variant.name())
 }
 
-/// The places that a checkout of the variant may be in.
+/// The two folders that may hold a checkout of `variant`: the current one and the parked one.
 pub fn places(workspace: &Workspace, variant: Variant) -> [PathBuf; 2] {
     [folder(workspace), parking(workspace, variant)]
 }
 
-/// What `init` will do to third_party/SFML. Without `force`, making the plan proves that it loses no edit.
+/// What `init` will do to third_party/SFML. Without `force`, planning fails if a local edit would be lost.
 pub struct Plan {
     variant: Variant,
-    /// A checkout of the pinned commit, in place or parked, and what it declares.
+    /// An existing checkout of the pinned commit, current or parked, with the dependencies that it declares.
     pub reusable: Option<(PathBuf, Vec<Declaration>)>,
-    /// The other variant that is in place now, if it is to be kept.
+    /// The variant that third_party/SFML holds now, if its checkout is to be parked.
     park: Option<Variant>,
-    /// What each checkout will lose, with the seal of one that stays.
+    /// The edits to discard from each checkout. The seal is present if the checkout is restored instead of deleted.
     losses: Vec<(PathBuf, Vec<Edit>, Option<Seal<Checkout>>)>,
 }
 
@@ -99,7 +100,7 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Checks `snapshot` out beside third_party/SFML.
+    /// Checks `snapshot` out into a staging folder beside third_party/SFML.
     pub fn stage(&self, workspace: &Locked, snapshot: &Snapshot, tag: &str) -> Result<Stage> {
         let stage = Stage::beside(&folder(workspace))?;
         snapshot.check_out(stage.path(), tag).context("cannot check SFML out")?;
@@ -109,7 +110,7 @@ impl Plan {
         Ok(stage)
     }
 
-    /// Discards the edits, and puts the fresh checkout, or else the reusable one, in place.
+    /// Discards the edits, then moves the `fresh` checkout, or else the reusable one, to third_party/SFML.
     pub fn install(self, workspace: &Locked, fresh: Option<Stage>) -> Result<()> {
         let (place, parked) = (folder(workspace), parking(workspace, self.variant));
         for (checkout, edits, seal) in self.losses {
@@ -134,11 +135,11 @@ impl Plan {
     }
 }
 
-/// Undoes the edits in place, so that branches, stashes and ignored files stay.
+/// Reverts the edits in place, which preserves branches, stashes and ignored files.
 fn undo_edits(workspace: &Locked, place: &Path, mut seal: Seal<Checkout>, edits: Vec<Edit>) -> Result<()> {
     let remove = |edits: Vec<Edit>| {
         edits.into_iter().try_for_each(|edit| match edit {
-            Edit::File(Verb::Changed | Verb::Added, name) => files::remove(&place.join(name)),
+            Edit::File(ChangeKind::Changed | ChangeKind::Added, name) => files::remove(&place.join(name)),
             _ => Ok(()),
         })
     };
@@ -154,7 +155,7 @@ fn undo_edits(workspace: &Locked, place: &Path, mut seal: Seal<Checkout>, edits:
     remove(hidden)
 }
 
-/// All that deleting the checkout would lose: ignored files, branches and stashes too.
+/// Everything that deleting the checkout would lose: edits, ignored files, branches and stashes.
 fn all_work(place: &Path, seal: &mut Seal<Checkout>) -> Result<Vec<Edit>> {
     let mut work = seal.edits(true)?;
     if let Ok(repository) = git2::Repository::open(place) {
@@ -173,7 +174,7 @@ fn declared(place: &Path, seal: &Seal<Checkout>) -> Result<Vec<Declaration>> {
     Ok(declarations::scan(&scripts.map(read).collect::<Result<_>>()?))
 }
 
-/// Proves that the checkout is the variant's pinned commit, unedited.
+/// Verifies that third_party/SFML is the variant's pinned commit, unedited.
 pub fn verify(workspace: &Locked, variant: Variant, pin: &SfmlPin) -> Result<(Sfml, Vec<Declaration>)> {
     let root = folder(workspace);
     let (shown, init) = (workspace.show(&root), variant.command("init"));
@@ -200,7 +201,8 @@ pub fn verify(workspace: &Locked, variant: Variant, pin: &SfmlPin) -> Result<(Sf
     Ok((Sfml { root, include_dir, revision: Some(revision), pinned: pin.commit.is_some() }, declarations))
 }
 
-/// Refuses an SFML that the runtime cannot be compiled with. `config` is its Config.hpp, and `place` is for the message.
+/// Rejects a version of SFML that the runtime does not support. `config` is its Config.hpp, and messages call it
+/// `place`.
 fn check_version(place: &str, config: &[u8]) -> Result<()> {
     let config = String::from_utf8_lossy(config);
     let part = |name| super::defined(&config, name).and_then(|text| text.parse::<u32>().ok());
@@ -217,14 +219,14 @@ fn check_folder_version(place: &str, root: &Path) -> Result<()> {
     check_version(place, &fs::read(root.join(CONFIG_HEADER)).unwrap_or_default())
 }
 
-/// The same for a fetched commit, before anything of it reaches the workspace.
+/// Checks the SFML version of a fetched commit, before anything is written to the workspace.
 pub fn check_snapshot_version(variant: Variant, pin: &SfmlPin, snapshot: &Snapshot) -> Result<()> {
     let config = snapshot.read(|path| path == CONFIG_HEADER)?.into_values().next().unwrap_or_default();
     check_version(&format!("the tag {} of {}", pin.tag, without_password(&pin.repository)), &config)
         .hint(format!("set {}_TAG in versions.conf to a later one", pins::prefix(variant)))
 }
 
-/// The SFML of `--sfml-prefix`.
+/// Validates the folder given with `--sfml-prefix`.
 pub fn installed(prefix: &Path) -> Result<Sfml> {
     let include_dir = prefix.join("include");
     ensure!(include_dir.join("SFML").is_dir(), "--sfml-prefix {} has no include/SFML", prefix.display());

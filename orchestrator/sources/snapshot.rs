@@ -1,4 +1,4 @@
-//! One commit in the cache: checked, read, checked out or archived.
+//! Verifies, reads, checks out and archives one commit in the cache.
 
 use std::io::Write;
 use std::path::Path;
@@ -25,7 +25,7 @@ struct File {
     mode: i32,
 }
 
-/// A repository that neither the user's templates nor their line-end settings reach.
+/// Creates a repository that ignores the user's git templates and line-end settings.
 pub fn create_repository(folder: &Path, bare: bool) -> Result<Repository> {
     let repository = Repository::init_opts(folder, RepositoryInitOptions::new().bare(bare).external_template(false))?;
     let mut settings = repository.config()?;
@@ -34,19 +34,19 @@ pub fn create_repository(folder: &Path, bare: bool) -> Result<Repository> {
     Ok(repository)
 }
 
-/// Writes the files exactly as committed, whatever the line-end settings.
+/// Checks `commit` out byte for byte, whatever the line-end settings.
 pub fn force_checkout(clone: &Repository, commit: Oid) -> Result<()> {
     clone.set_head_detached(commit)?;
     Ok(clone.checkout_head(Some(CheckoutBuilder::new().force().disable_filters(true)))?)
 }
 
-/// Proves that a repository holds the whole commit: libgit2 hashes each object that it reads.
+/// Verifies that a repository holds every file of `commit` undamaged. libgit2 hashes each object that it reads.
 pub fn check(folder: &Path, commit: Oid) -> Result<()> {
     let repository = Repository::open_bare(folder)?;
     list(&repository, commit)?.iter().try_for_each(|file| Ok(repository.find_blob(file.blob).map(drop)?))
 }
 
-/// The commit's files, within the limits. Submodules are left out.
+/// Lists the commit's files, without submodules. Fails if they exceed the limits that apply to unpacked archives.
 fn list(repository: &Repository, commit: Oid) -> Result<Vec<File>> {
     let (objects, mut budget, mut found) = (repository.odb()?, Budget::default(), Vec::new());
     let mut pending = vec![(String::new(), repository.find_commit(commit)?.tree()?)];
@@ -76,7 +76,7 @@ pub fn read(repository: &Repository, commit: Oid, wanted: impl Fn(&str) -> bool)
 }
 
 impl Snapshot {
-    /// `folder` has passed `check`, and `lock` guards it.
+    /// Opens a cache entry that has passed `check`. `lock` is the entry's lock, held until the snapshot is dropped.
     pub fn open(folder: &Path, commit: Oid, lock: Lock) -> Result<Self> {
         Ok(Self { repository: Repository::open_bare(folder)?, commit, _lock: lock })
     }
@@ -89,7 +89,7 @@ impl Snapshot {
         read(&self.repository, self.commit, wanted)
     }
 
-    /// Makes `folder` a shallow clone that needs nothing of the cache, with the files exactly as committed.
+    /// Makes `folder` a shallow clone that is independent of the cache.
     pub fn check_out(&self, folder: &Path, tag: &str) -> Result<()> {
         let git_dir = create_repository(folder, false)?.path().to_owned();
         for name in files::list(self.repository.path())?.iter().filter(|name| name.starts_with("objects/")) {
@@ -104,7 +104,7 @@ impl Snapshot {
         force_checkout(&clone, self.commit)
     }
 
-    /// Writes the files whose paths are `wanted` as a tar.gz with one top folder.
+    /// Writes the files whose paths are `wanted` as a tar.gz with a single top-level folder.
     pub fn archive(&self, wanted: impl Fn(&str) -> bool, output: impl Write) -> Result<()> {
         let mut builder = tar::Builder::new(GzEncoder::new(output, Compression::fast()));
         for File { path, blob, mode } in list(&self.repository, self.commit)?.into_iter().filter(|it| wanted(&it.path))

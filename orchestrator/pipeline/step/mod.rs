@@ -1,5 +1,7 @@
-//! The one kind of step. A step declares what it reads, reports what it wrote, and keeps a record of the contents of
-//! both. It is skipped while that record is true, and a later command checks the record without running the step.
+//! Incremental steps. A step declares its inputs, reports its outputs, and saves a record with the hashes of both.
+//!
+//! The step is skipped while the record matches the files. A later command can check the record without running the
+//! step.
 
 mod record;
 
@@ -15,61 +17,67 @@ use self::record::{Paths, Record, observe, observe_variables};
 use crate::workspace::{Locked, Workspace};
 use crate::{files, hash, info, ui};
 
-/// What a step tells while it runs: its outputs, and the inputs that only its tools know.
+/// What a step reports while it runs: its outputs, and the inputs that its tools discovered.
 #[derive(Default)]
 pub struct Report {
     pub paths: Paths,
-    /// Names of environment variables.
+    /// The names of the environment variables that the step's tools read.
     pub variables: BTreeSet<String>,
-    /// They are shown again whenever the step is skipped.
+    /// Warnings to print now, and again whenever the step is skipped.
     pub warnings: Vec<String>,
-    /// Why the step must run again even if nothing is seen to change. Later steps take its results as they are.
-    pub unknowable: Option<String>,
+    /// Describes an input that cannot be tracked. The step then runs every time, though later steps accept its results.
+    pub untracked: Option<String>,
 }
 
 pub struct Step<'a> {
     workspace: &'a Workspace,
-    place: PathBuf,
+    record_path: PathBuf,
     declared: Record,
-    earlier: Option<Record>,
+    previous: Option<Record>,
 }
 
 impl<'a> Step<'a> {
-    /// `place` is where the record is kept, and `title` names the step's result.
-    pub fn new(workspace: &'a Workspace, place: PathBuf, title: impl Into<String>) -> Self {
-        let (declared, earlier) = (Record { title: title.into(), ..Record::default() }, info::read_json(&place).ok());
-        Self { workspace, place, declared, earlier }.value("the workspace's path", workspace.root())
+    /// Declares a step whose record is stored at `record_path`. Messages call the step's result `title`.
+    pub fn new(workspace: &'a Workspace, record_path: PathBuf, title: impl Into<String>) -> Self {
+        let (declared, previous) =
+            (Record { title: title.into(), ..Record::default() }, info::read_json(&record_path).ok());
+        Self { workspace, record_path, declared, previous }.value("the workspace's path", workspace.root())
     }
 
+    /// Declares an input that is not a file. Messages call it `name`.
     pub fn value(mut self, name: &str, value: impl Serialize) -> Self {
         self.declared.values.insert(name.to_owned(), hash::sha256(serde_json::to_vec(&value).unwrap_or_default()));
         self
     }
 
+    /// Declares files, folders or programs on PATH as inputs.
     pub fn reads(mut self, role: Role, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         self.declared.paths.add(role, paths);
         self
     }
 
-    /// Builds on the step whose record is at `place`. That step has just run, or has passed `require`.
-    pub fn after(mut self, place: PathBuf) -> Result<Self> {
-        let record: Record = info::read_json(&place)?;
-        self.declared.after.insert(place, record.digest);
+    /// Declares a dependency on the step whose record is at `record_path`. That step must have just run or passed
+    /// `require`.
+    pub fn after(mut self, record_path: PathBuf) -> Result<Self> {
+        let record: Record = info::read_json(&record_path)?;
+        self.declared.after.insert(record_path, record.digest);
         Ok(self)
     }
 
-    /// Whether the step last ran to its end, and with these values.
+    /// Whether the step's last run finished, and had the values that are declared now.
     pub fn has_run(&self) -> bool {
-        self.earlier.as_ref().is_some_and(|earlier| !earlier.unfinished && earlier.values == self.declared.values)
+        self.previous.as_ref().is_some_and(|previous| !previous.unfinished && previous.values == self.declared.values)
     }
 
-    /// Runs `action`, unless nothing has changed.
+    /// Runs `action` unless the step is up to date.
     pub fn run(self, workspace: &Locked, action: impl FnOnce(&mut Report) -> Result<()>) -> Result<()> {
         self.run_prepared(workspace, |_| Ok(()), |(), report| action(report))
     }
 
-    /// For a step that reuses part of its earlier work. `prepare` removes what the changes have made wrong, and the
-    /// record forgets those changes only after that.
+    /// Like `run`, for a step that reuses part of its previous output.
+    ///
+    /// `prepare` deletes what the changes made stale. The record is updated only afterwards, so an interrupted run sees
+    /// the same changes again.
     pub fn run_prepared<T>(
         self,
         _: &Locked,
@@ -77,22 +85,22 @@ impl<'a> Step<'a> {
         action: impl FnOnce(T, &mut Report) -> Result<()>,
     ) -> Result<()> {
         let (started, nothing) = (SystemTime::now(), Record::default());
-        let (earlier, title) = (self.earlier.as_ref().unwrap_or(&nothing), &self.declared.title);
-        let save = |record: &Record| files::write(&self.place, serde_json::to_vec(record)?);
-        let mut now = Record { paths: self.declared.paths.clone().with(&earlier.paths), ..self.declared.clone() };
-        now.files = observe(&now.paths, earlier);
-        now.variables = observe_variables(earlier.variables.keys());
+        let (previous, title) = (self.previous.as_ref().unwrap_or(&nothing), &self.declared.title);
+        let save = |record: &Record| files::write(&self.record_path, serde_json::to_vec(record)?);
+        let mut now = Record { paths: self.declared.paths.clone().with(&previous.paths), ..self.declared.clone() };
+        now.files = observe(&now.paths, previous);
+        now.variables = observe_variables(previous.variables.keys());
 
-        let mut changes = if self.earlier.is_some() { earlier.changes_to(&now) } else { vec![Change::NoRecord] };
-        changes.extend(earlier.unknowable.clone().map(Change::Unknowable));
+        let mut changes = if self.previous.is_some() { previous.changes_to(&now) } else { vec![Change::NoRecord] };
+        changes.extend(previous.untracked.clone().map(Change::Untracked));
         if changes.is_empty() {
             ui::detail("Fresh", title);
-            earlier.warnings.iter().for_each(ui::warning);
-            // New dates spare the next run some hashing.
-            return if now.files == earlier.files {
+            previous.warnings.iter().for_each(ui::warning);
+            // Saving the new modification times lets the next run skip hashing those files.
+            return if now.files == previous.files {
                 Ok(())
             } else {
-                save(&Record { files: now.files, ..earlier.clone() })
+                save(&Record { files: now.files, ..previous.clone() })
             };
         }
         ui::detail("Making", format_args!("{title}: {}", self.explain(&changes)));
@@ -111,17 +119,19 @@ impl<'a> Step<'a> {
         now.variables.extend(observe_variables(&report.variables));
         now.files.insert(Role::Output, outputs);
         now.files = now.as_read_since(started);
-        (now.unfinished, now.warnings, now.unknowable) = (outcome.is_err(), report.warnings, report.unknowable);
+        (now.unfinished, now.warnings, now.untracked) = (outcome.is_err(), report.warnings, report.untracked);
         now.digest = now.digest()?;
         let saved = save(&now);
         outcome.and(saved)
     }
 
-    /// Fails unless the records of this step and of all before it are true, apart from any `ignored` files. Of their
-    /// values, only those that are declared here count: the rest belong to the command that ran the step.
+    /// Fails unless this step and all the steps that it depends on are up to date. Files in the `ignored` role do not
+    /// count.
+    ///
+    /// Only the values declared on `self` are compared. The others were options of the command that ran the step.
     pub fn require(&self, ignored: Option<Role>) -> Result<()> {
         let title = &self.declared.title;
-        let Some(record) = &self.earlier else { bail!("there is no {title}") };
+        let Some(record) = &self.previous else { bail!("there is no {title}") };
         let changes = self.changes_since(record, ignored);
         if !changes.is_empty() {
             bail!("the {title} is out of date: {}", self.explain(&changes));
@@ -131,8 +141,8 @@ impl<'a> Step<'a> {
 
     fn changes_since(&self, record: &Record, ignored: Option<Role>) -> Vec<Change> {
         let (mut record, mut now) = (record.clone(), Record { after: record.after.clone(), ..Record::default() });
-        for (place, digest) in &mut now.after {
-            let before: Record = info::read_json(place).unwrap_or_default();
+        for (record_path, digest) in &mut now.after {
+            let before: Record = info::read_json(record_path).unwrap_or_default();
             let changes = self.changes_since(&before, ignored);
             if !changes.is_empty() {
                 return changes;
@@ -152,7 +162,7 @@ impl<'a> Step<'a> {
             Change::NoRecord => "there is no record of an earlier run".to_owned(),
             Change::Unfinished => "the last run did not finish".to_owned(),
             Change::Value(name) => format!("{name} changed"),
-            Change::Unknowable(reason) => reason.clone(),
+            Change::Untracked(reason) => reason.clone(),
             Change::EarlierStep(title) => format!("the {title} changed"),
             Change::File { name, verb, .. } => {
                 let verb = ["is new", "changed", "is gone"][*verb as usize];

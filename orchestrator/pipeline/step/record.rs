@@ -1,4 +1,4 @@
-//! What a step read and wrote, and how that differs from the files as they are now.
+//! The record of what a step read and wrote, and its comparison with the files as they are now.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -7,19 +7,21 @@ use std::time::SystemTime;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::files::{self, Inventory, Seen, Verb};
+use crate::files::{self, ChangeKind, Fingerprint, Inventory};
 use crate::{hash, info};
 
-/// As a tool, this name stands for the running program, with the files that it embeds.
+/// The tool name that stands for the running `luasf` executable, and thus for the files that it embeds.
 pub const LUASF: &str = "luasf";
 
-/// What a file is to a step.
+/// How a step uses a file. The role decides how much of a build a change invalidates.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Role {
+    /// A configuration file or CMake script.
     Setting,
-    /// A glob pattern, of whose matches only the names count.
+    /// A glob pattern. Only the names of its matches count, not their contents.
     Lookup,
     Source,
+    /// A program, or a header or library that belongs to the toolchain.
     Tool,
     Output,
 }
@@ -29,17 +31,17 @@ pub enum Change {
     NoRecord,
     Unfinished,
     Value(String),
-    /// An input that no record can hold, with the reason.
-    Unknowable(String),
+    /// The step has an input that cannot be tracked. The text describes it.
+    Untracked(String),
     EarlierStep(String),
     File {
         role: Role,
         name: String,
-        verb: Verb,
+        verb: ChangeKind,
     },
 }
 
-/// The files and folders of a step. A bare name is a program on PATH.
+/// The files and folders of a step, by role. A relative path names a program on PATH.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Paths(pub(super) BTreeMap<Role, BTreeSet<String>>);
 
@@ -60,18 +62,18 @@ impl Paths {
 pub struct Record {
     pub title: String,
     pub unfinished: bool,
-    /// Digests, by the name that a message gives the value.
+    /// The hash of each declared value, by the value's name.
     pub values: BTreeMap<String, String>,
-    /// The same for the environment variables that the step's tools turned out to read.
+    /// The hash of each environment variable that the step's tools read.
     pub variables: BTreeMap<String, String>,
-    /// The digests of earlier steps, by the path of the record.
+    /// The `digest` of each step that this one depends on, by the path of its record.
     pub after: BTreeMap<PathBuf, String>,
     pub paths: Paths,
     pub files: BTreeMap<Role, Inventory>,
     pub warnings: Vec<String>,
-    /// Why the step must run each time that it is asked for.
-    pub unknowable: Option<String>,
-    /// Stands for all of the above but the files' dates.
+    /// See `Report::untracked`.
+    pub untracked: Option<String>,
+    /// A hash of the values, variables, dependencies and file contents. Modification times do not affect it.
     pub digest: String,
 }
 
@@ -82,24 +84,26 @@ impl Record {
             changes.extend(differences(before, after, String::eq).map(|(name, _)| Change::Value(name.clone())));
         }
         for (&role, files) in &now.files {
-            let is_same = |a: &Seen, b: &Seen| (&a.sha256, a.executable) == (&b.sha256, b.executable);
+            let is_same = |a: &Fingerprint, b: &Fingerprint| (&a.sha256, a.executable) == (&b.sha256, b.executable);
             let found = differences(self.files.get(&role).unwrap_or(NO_FILES), files, is_same);
             changes.extend(found.map(|(name, verb)| Change::File { role, name: name.clone(), verb }));
         }
-        let title = |place| info::read_json(place).map_or("earlier step".to_owned(), |it: Self| it.title);
+        let title = |record_path| info::read_json(record_path).map_or("earlier step".to_owned(), |it: Self| it.title);
         changes.extend(differences(&self.after, &now.after, String::eq).map(|(it, _)| Change::EarlierStep(title(it))));
         changes
     }
 
-    /// The outputs as they are, and the inputs as they were when the step `started`: an input that was saved since
-    /// then may have been read in either state.
+    /// The fingerprints to record after a run: outputs as they are now, and inputs as they were when the step
+    /// `started`.
+    ///
+    /// An input that was modified during the run may have been read in either state, so the next run must see a change.
     pub fn as_read_since(&self, started: SystemTime) -> BTreeMap<Role, Inventory> {
         let mut files = observe(&self.paths, self);
         for (role, inputs) in files.iter_mut().filter(|(role, _)| **role != Role::Output) {
             for (name, seen) in inputs {
                 match self.files.get(role).and_then(|before| before.get(name)) {
                     Some(before) => *seen = before.clone(),
-                    None if files::modified(Path::new(name)) > Some(started) => *seen = Seen::default(),
+                    None if files::modified(Path::new(name)) > Some(started) => *seen = Fingerprint::default(),
                     None => {}
                 }
             }
@@ -119,33 +123,34 @@ fn differences<'a, K: Ord, V>(
     before: &'a BTreeMap<K, V>,
     after: &'a BTreeMap<K, V>,
     is_same: impl Fn(&V, &V) -> bool,
-) -> impl Iterator<Item = (&'a K, Verb)> {
-    let earlier = before.iter().filter_map(move |(key, old)| match after.get(key) {
-        Some(new) => (!is_same(old, new)).then_some((key, Verb::Changed)),
-        None => Some((key, Verb::Removed)),
+) -> impl Iterator<Item = (&'a K, ChangeKind)> {
+    let previous = before.iter().filter_map(move |(key, old)| match after.get(key) {
+        Some(new) => (!is_same(old, new)).then_some((key, ChangeKind::Changed)),
+        None => Some((key, ChangeKind::Removed)),
     });
-    earlier.chain(after.keys().filter(|key| !before.contains_key(key)).map(|key| (key, Verb::Added)))
+    previous.chain(after.keys().filter(|key| !before.contains_key(key)).map(|key| (key, ChangeKind::Added)))
 }
 
-/// Digests of what the environment variables hold now. An unset one has an empty digest.
+/// Hashes the current values of environment variables. An unset variable gets an empty string.
 pub fn observe_variables<'a>(names: impl IntoIterator<Item = &'a String>) -> BTreeMap<String, String> {
     let digest = |name| std::env::var_os(name).map(|value| hash::sha256(value.as_encoded_bytes()));
     names.into_iter().map(|name| (name.clone(), digest(name).unwrap_or_default())).collect()
 }
 
-/// What `paths` hold now, without stray files. A file that cannot be read counts as missing.
-pub fn observe(paths: &Paths, earlier: &Record) -> BTreeMap<Role, Inventory> {
+/// Fingerprints the files under `paths`, reusing the hashes in `previous` for unmodified files. Stray files are
+/// ignored, and an unreadable file counts as missing.
+pub fn observe(paths: &Paths, previous: &Record) -> BTreeMap<Role, Inventory> {
     let inventory = |role: &Role, names: &BTreeSet<String>| {
         if *role == Role::Lookup {
             let matches = names.iter().flat_map(|pattern| glob::glob(pattern)).flatten().flatten();
             let wanted =
                 matches.filter(|path| !files::is_stray(&path.file_name().unwrap_or_default().to_string_lossy()));
-            return wanted.map(|path| (path.display().to_string(), Seen::default())).collect();
+            return wanted.map(|path| (path.display().to_string(), Fingerprint::default())).collect();
         }
-        let (earlier, mut found) = (earlier.files.get(role).unwrap_or(NO_FILES), Inventory::new());
+        let (previous, mut found) = (previous.files.get(role).unwrap_or(NO_FILES), Inventory::new());
         for (name, path) in names.iter().flat_map(|name| files_of(name)) {
             if !found.contains_key(&name) {
-                found.extend(Seen::read(&path, earlier.get(&name)).map(|seen| (name, seen)));
+                found.extend(Fingerprint::read(&path, previous.get(&name)).map(|seen| (name, seen)));
             }
         }
         found
@@ -153,7 +158,7 @@ pub fn observe(paths: &Paths, earlier: &Record) -> BTreeMap<Role, Inventory> {
     paths.0.iter().map(|(role, names)| (*role, inventory(role, names))).collect()
 }
 
-/// The files that one of a step's paths stands for, with their names in the record.
+/// Expands one of a step's paths into files, each with its name in the record.
 fn files_of(name: &str) -> Vec<(String, PathBuf)> {
     let named = |path: PathBuf| (path.display().to_string(), path);
     if name == LUASF {
@@ -162,7 +167,7 @@ fn files_of(name: &str) -> Vec<(String, PathBuf)> {
         );
     }
     if Path::new(name).is_relative() {
-        // A compiler cache may pose as the compiler, and then starts the next one on PATH.
+        // ccache and sccache may be installed under the compiler's name. They then start the next match on PATH.
         let found = which::which_all(name).into_iter().flatten().filter_map(|path| dunce::canonicalize(path).ok());
         let is_cache = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == "ccache" || stem == "sccache");
         return found.filter(|path| !is_cache(path)).take(1).map(named).collect();

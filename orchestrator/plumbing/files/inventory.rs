@@ -15,18 +15,18 @@ use crate::hash;
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
 /// By file name.
-pub type Inventory = BTreeMap<String, Seen>;
+pub type Inventory = BTreeMap<String, Fingerprint>;
 
 /// What has become of a file since it was recorded.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Verb {
+pub enum ChangeKind {
     Added,
     Changed,
     Removed,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Seen {
+pub struct Fingerprint {
     /// Of a file's bytes, or of the path in a link.
     pub sha256: String,
     #[serde(default)]
@@ -35,7 +35,7 @@ pub struct Seen {
     stat: Option<String>,
 }
 
-impl Seen {
+impl Fingerprint {
     pub fn read(path: &Path, earlier: Option<&Self>) -> Result<Self> {
         let metadata = fs::symlink_metadata(path)?;
         let (stat, changed) = stat(path, &metadata)?;
@@ -95,8 +95,8 @@ fn an_edit_that_keeps_the_size_and_the_date_is_hashed() -> Result<()> {
     };
     save("old")?;
     std::thread::sleep(CLOCK_TICK);
-    let earlier = Seen::read(&path, None)?;
+    let earlier = Fingerprint::read(&path, None)?;
     save("new")?;
-    assert_eq!(Seen::read(&path, Some(&earlier))?.sha256, hash::sha256("new"));
+    assert_eq!(Fingerprint::read(&path, Some(&earlier))?.sha256, hash::sha256("new"));
     Ok(())
 }

@@ -20,7 +20,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use fs_err as fs;
 
-pub use self::inventory::{Inventory, Seen, Verb};
+pub use self::inventory::{ChangeKind, Fingerprint, Inventory};
 pub use self::lock::Lock;
 pub use self::retry::{clean_up, remove, remove_files, rename};
 pub use self::scratch::scratch;

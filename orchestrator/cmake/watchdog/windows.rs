@@ -1,8 +1,8 @@
-//! The guard is a second `luasf`, which runs the tool in a job object and on a hidden console.
+//! On Windows, the watchdog is a second `luasf` process that runs the tool in a job object, on a hidden console.
 //!
-//! That console is set to UTF-8. cl prints the headers that it read in the console's code page, and Ninja takes those
-//! lines for UTF-8, so a second build would miss any header with other than ASCII letters in its path. The user's own
-//! console, if there is one, stays as it is.
+//! The hidden console uses UTF-8. cl.exe prints included headers in the console's code page and Ninja reads them as
+//! UTF-8, so with another code page Ninja would not track headers with non-ASCII paths. The user's console is not
+//! changed.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -22,42 +22,42 @@ use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, GetCurrentProcess,
 use crate::job::{self, Job};
 use crate::ui;
 
-/// The first argument that makes `luasf` a guard. The tool's command line follows.
-const GUARD_FLAG: &str = "--guard";
+/// The first argument that makes `luasf` act as a watchdog. The tool's command line follows it.
+const WATCHDOG_FLAG: &str = "--watchdog";
 const UTF_8: u32 = 65001;
 
 pub(super) fn wrap(program: &Path, arguments: impl IntoIterator<Item: Into<OsString>>) -> Result<duct::Expression> {
-    let words = [GUARD_FLAG.into(), program.into()].into_iter().chain(arguments.into_iter().map(Into::into));
+    let words = [WATCHDOG_FLAG.into(), program.into()].into_iter().chain(arguments.into_iter().map(Into::into));
     Ok(duct::cmd(std::env::current_exe()?, words))
 }
 
-pub struct Guard {
+pub struct Watchdog {
     _input: PipeWriter,
 }
 
-impl Guard {
-    /// Starts `tool` with all its output in the pipe.
+impl Watchdog {
+    /// Starts the watchdog and `tool`, whose standard output and error go to `writer`.
     pub fn start(
         tool: duct::Expression,
         lock: File,
         _reader: &PipeReader,
         writer: PipeWriter,
     ) -> Result<(Self, duct::Handle)> {
-        withhold_standard_handles();
+        stop_inheriting_standard_handles();
         let (input, mut input_writer) = io::pipe()?;
-        let guard = tool.stdin_file(input).stderr_to_stdout().stdout_file(writer).before_spawn(|command| {
+        let watchdog = tool.stdin_file(input).stderr_to_stdout().stdout_file(writer).before_spawn(|command| {
             command.creation_flags(CREATE_NO_WINDOW);
             Ok(())
         });
-        let guard = guard.start()?;
-        guard.pids().into_iter().try_for_each(|id| hand_over(&lock, id))?;
+        let watchdog = watchdog.start()?;
+        watchdog.pids().into_iter().try_for_each(|id| share_lock(&lock, id))?;
         input_writer.write_all(&[0])?;
-        Ok((Self { _input: input_writer }, guard))
+        Ok((Self { _input: input_writer }, watchdog))
     }
 }
 
-/// Gives a process a handle to `lock`. An inherited one would pass on to daemons, which would hold the lock for good.
-fn hand_over(lock: &File, process_id: u32) -> io::Result<()> {
+/// Duplicates `lock` into a process. An inherited handle would also reach daemons, which would never release the lock.
+fn share_lock(lock: &File, process_id: u32) -> io::Result<()> {
     let process = job::open_process(PROCESS_DUP_HANDLE, process_id)?;
     let (lock, process, mut theirs) = (lock.as_raw_handle(), process.as_raw_handle(), std::ptr::null_mut());
     // SAFETY: the handles are open, and the pointer is to a local.
@@ -66,10 +66,10 @@ fn hand_over(lock: &File, process_id: u32) -> io::Result<()> {
     })
 }
 
-/// If this process was started as a guard, does that job and exits as the tool did.
+/// If this process was started as a watchdog, runs the tool and exits with the tool's status.
 pub fn serve_if_asked() {
     if let [_, flag, program, arguments @ ..] = &Vec::from_iter(std::env::args_os())[..]
-        && flag == GUARD_FLAG
+        && flag == WATCHDOG_FLAG
     {
         std::process::exit(serve(program, arguments).unwrap_or_else(|failure| {
             ui::error(format_args!("{failure:#}"));
@@ -79,7 +79,7 @@ pub fn serve_if_asked() {
 }
 
 fn serve(program: &OsStr, arguments: &[OsString]) -> Result<i32> {
-    // One byte comes once this process shares the lock.
+    // The parent writes one byte after it has shared the lock with this process.
     io::stdin().read_exact(&mut [0])?;
     // SAFETY: both calls take only a number.
     let switched = unsafe { job::checked(SetConsoleOutputCP(UTF_8)).and_then(|()| job::checked(SetConsoleCP(UTF_8))) };
@@ -101,9 +101,9 @@ fn serve(program: &OsStr, arguments: &[OsString]) -> Result<i32> {
     }
 }
 
-/// A child inherits these handles even when it is given others. A daemon among the tools would then hold the pipe
-/// that a script reads `luasf` through, long after the run.
-fn withhold_standard_handles() {
+/// Makes the standard handles non-inheritable. A child inherits them even when its streams are redirected, so a daemon
+/// that a tool starts would keep the pipe of a script that reads `luasf`'s output open.
+fn stop_inheriting_standard_handles() {
     for handle in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
         // SAFETY: the call changes only a flag, and fails harmlessly on the null handle of a missing stream.
         unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };

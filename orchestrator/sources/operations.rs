@@ -1,4 +1,4 @@
-//! The three things that commands do with sources: fetch them, verify them, and pin them.
+//! The three operations on sources: fetch, verify and pin.
 
 use anyhow::Result;
 
@@ -31,9 +31,9 @@ fn declared(snapshot: &Snapshot) -> Result<Vec<Declaration>> {
     Ok(declarations::scan(&snapshot.read(declarations::is_script)?))
 }
 
-/// Fetches what is missing, then verifies. `force` discards edits.
+/// Fetches the missing sources, then verifies all of them. `force` discards local edits.
 ///
-/// third_party/ changes last, by renames, when all that goes into it is fetched and checked.
+/// third_party/ is changed last, by renames, after everything that goes into it has been fetched and checked.
 pub fn init(workspace: &Locked, settings: &Settings, variant: Variant, force: bool) -> Result<Sources> {
     let mut pins = Pins::load(workspace)?;
     settings.choices.sfml_prefix.as_deref().map(sfml::installed).transpose().hint(CHOSEN_HINT)?;
@@ -71,7 +71,7 @@ pub fn init(workspace: &Locked, settings: &Settings, variant: Variant, force: bo
     Ok(sources)
 }
 
-/// Gets SFML's dependencies, and SFML itself unless a checkout can be reused.
+/// Fetches SFML's dependencies, and SFML itself unless a checkout can be reused.
 fn fetch_sfml(fetcher: &Fetcher, pins: &mut Pins, force: bool) -> Result<(sfml::Plan, Option<Snapshot>)> {
     let Fetcher { workspace, fetching, variant, .. } = *fetcher;
     let mut pin = sfml_pin(fetching, pins, variant)?;
@@ -121,14 +121,14 @@ pub fn verify(workspace: &Locked, settings: &Settings, variant: Variant) -> Resu
     };
     let (dependencies, provider) = match &sfml.revision {
         Some(revision) => {
-            dependencies::route(workspace, settings.fetching, &pins, variant, &declarations, &revision.commit)?
+            dependencies::provide(workspace, settings.fetching, &pins, variant, &declarations, &revision.commit)?
         }
         None => Default::default(),
     };
     Ok(Sources { variant, sfml, lua, dependencies, provider })
 }
 
-/// Pins the variant's tag and its dependencies' tags to what they are now, and Lua if its hash is empty.
+/// Pins the tags of the variant and its dependencies to their current commits. Also pins Lua if its hash is empty.
 pub fn pin(workspace: &Locked, fetching: Fetching, variant: Variant) -> Result<()> {
     let mut pins = Pins::load(workspace)?;
     let fetcher = Fetcher::new(workspace, Fetching { pins_required: false, ..fetching }, variant, &pins)?;
@@ -139,7 +139,7 @@ pub fn pin(workspace: &Locked, fetching: Fetching, variant: Variant) -> Result<(
     let lua = pins.lua()?;
     if lua.sha256.is_none() {
         let archive = fetcher.lua(&lua)?;
-        // Unpacking shows a download that was cut short, whose hash must not become the pin.
+        // Unpacking detects a truncated download, whose hash must not become the pin.
         drop(lua::stage(&workspace.state("lua"), &lua, &archive)?);
         pins.set(pins::LUA_SHA256, &archive.sha256)?;
     }
