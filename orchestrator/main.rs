@@ -1,5 +1,8 @@
 //! `luasf`: fetches SFML and Lua, generates the bindings, and builds, packs and releases them.
 
+// All output goes through `ui`, which keeps it clear of progress bars.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 mod binding;
 mod check;
 mod cmake;
@@ -22,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-// Nearly every file uses these, so they go by short paths such as `crate::files`.
+// Nearly every file uses these modules, so they get short paths such as `crate::files`.
 use self::model::*;
 use self::plumbing::*;
 use self::workspace::assets;
@@ -39,7 +42,7 @@ fn main() -> ExitCode {
     }
 }
 
-/// Makes a property test quick, and the same on every run.
+/// The settings that make a property test quick and deterministic.
 #[cfg(test)]
 fn seeded_cases() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

@@ -1,11 +1,11 @@
-//! Picks from a compiler's flags those that change what its headers declare.
+//! Selects the compiler flags that change what a header declares, and translates them for libclang.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use luasf::config;
 
-/// Each spelling, with Clang's. The value is joined to the flag, or is the next word.
+/// Each accepted spelling with its Clang equivalent. A flag's value is either attached to it or the next word.
 const FLAGS: [(&str, &str); 15] = [
     ("-D", "-D"),
     ("/D", "-D"),
@@ -23,10 +23,11 @@ const FLAGS: [(&str, &str); 15] = [
     ("-FI", "-include"),
     ("/FI", "-include"),
 ];
-/// These start like one of `FLAGS`, or have a value that may.
+/// Flags to skip together with their value, because the flag or its value could be mistaken for one of `FLAGS`.
 const OTHERS_WITH_VALUE: [&str; 4] = ["-include-pch", "-isysroot", "--sysroot", "-F"];
 
-/// The parser's arguments from a file with one flag a line. As in CMake, a line `SHELL:...` holds several.
+/// Reads a file with one flag a line, and returns the parser's arguments. As in CMake, a `SHELL:` line holds several
+/// flags.
 pub fn read(file: &Path) -> Result<Vec<String>> {
     let mut words = Vec::new();
     for line in config::read_text(file)?.lines().filter(|line| !line.is_empty()) {
@@ -39,7 +40,7 @@ pub fn read(file: &Path) -> Result<Vec<String>> {
             words.next();
         } else if let Some((flag, joined)) = FLAGS.iter().find_map(|(it, flag)| Some((*flag, word.strip_prefix(it)?))) {
             let value = if joined.is_empty() { words.next().unwrap_or_default() } else { joined.to_owned() };
-            // CMake names a precompiled header as `#include` does.
+            // CMake puts the name of a precompiled header in `<>` or quotes.
             let value = if flag == "-include" { value.trim_matches(['<', '>', '"']) } else { &value };
             arguments.push(format!("{flag}{value}"));
         }

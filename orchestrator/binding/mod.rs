@@ -1,4 +1,4 @@
-//! Runs the generator on a user's own headers.
+//! `luasf bind`: runs the generator on the user's own headers.
 
 mod compiler_flags;
 mod output;
@@ -16,7 +16,7 @@ use crate::variant::Variant;
 use crate::workspace::Workspace;
 use crate::{assets, files, info, pipeline};
 
-/// What a later `--import` reads.
+/// The file that describes a module's types to a later `--import`.
 const EXPORTS: &str = "module.json";
 
 #[derive(clap::Args)]
@@ -76,7 +76,7 @@ pub struct Request {
 }
 
 pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
-    let step = Task::start("Binding", &request.module);
+    let task = Task::start("Binding", &request.module);
     let runtime = tempfile::tempdir()?;
     let mut job = job(workspace, request)?;
     job.clang_args.push(format!("-idirafter{}", unpack_headers(workspace, runtime.path())?.display()));
@@ -99,7 +99,7 @@ pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
             &Vec::from_iter(headers.chain(request.rules.clone()).chain(request.libraries.clone()).chain(imports)),
         )?;
     }
-    step.finish("Bound", format_args!("{} in {}", request.module, request.out.display()));
+    task.finish("Bound", format_args!("{} in {}", request.module, request.out.display()));
     Ok(())
 }
 
@@ -150,8 +150,8 @@ fn include_dirs(arguments: &[String]) -> Vec<PathBuf> {
     folders.filter_map(|folder| dunce::canonicalize(folder).ok()).collect()
 }
 
-/// How generated code includes a header: by the shortest name that the include folders resolve to it, or by its whole
-/// path.
+/// The name by which generated code includes a header: the shortest that the include folders resolve to it, or else its
+/// full path.
 fn spelling(header: &Path, include_dirs: &[PathBuf]) -> Result<String> {
     let Ok(file) = dunce::canonicalize(header) else { return Ok(files::slashed(header)) };
     ensure!(file.is_file(), "{} is a folder; name the headers in it", header.display());
@@ -161,7 +161,8 @@ fn spelling(header: &Path, include_dirs: &[PathBuf]) -> Result<String> {
     Ok(files::slashed(names.min_by_key(|name| name.iter().count()).unwrap_or(&file)))
 }
 
-/// With these as a last resort, a marked header parses with no arguments at all.
+/// Writes the runtime's headers to `folder`. They are searched last, so that a header with marks parses without any
+/// `-I`.
 fn unpack_headers<'a>(workspace: &Workspace, folder: &'a Path) -> Result<&'a Path> {
     for project in ["LuaGlue", "LuaSF"] {
         for (name, bytes) in assets::tree(workspace, &format!("runtime/{project}/include"))? {

@@ -1,4 +1,4 @@
-//! The symbols that libraries define, by which a declared function that none of them has is left out.
+//! Lists the symbols that libraries define, so that `bind` can skip functions that are declared but never defined.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use anyhow::Result;
 use goblin::Object;
 use goblin::mach::Mach;
 
-/// A file of another kind, such as a linker script, defines nothing.
+/// The symbols that `libraries` define. A file that is not a library, such as a linker script, contributes none.
 pub fn defined_in(libraries: &[PathBuf]) -> Result<HashSet<String>> {
     let mut symbols = HashSet::new();
     for library in libraries {
@@ -18,7 +18,7 @@ pub fn defined_in(libraries: &[PathBuf]) -> Result<HashSet<String>> {
             }
             Ok(Object::Mach(Mach::Binary(image))) => symbols.extend(image.exports()?.into_iter().map(|it| it.name)),
             Ok(Object::Archive(archive)) => {
-                // An import library of Windows has a variable only under the name of its pointer.
+                // A Windows import library lists a variable only under the name of its pointer, `__imp_NAME`.
                 let names = archive.summarize().into_iter().flat_map(|(.., names)| names);
                 symbols.extend(names.map(|name| name.trim_start_matches("__imp_").to_owned()));
             }

@@ -1,4 +1,4 @@
-//! What an ELF, PE or Mach-O file, or a static library of them, says about itself.
+//! Reads the architecture and the dependencies of ELF, PE and Mach-O files, and of static libraries.
 
 use anyhow::Result;
 use goblin::mach::{Mach, MachO, SingleArch};
@@ -6,19 +6,19 @@ use goblin::{Object, elf, pe};
 
 use crate::platform::{Arch, ObjectFormat};
 
-/// Machine code for one processor.
+/// One executable, shared library or object file, for one processor.
 #[derive(Debug)]
 pub struct Code {
     pub format: ObjectFormat,
-    /// `None` is one that luasf does not know.
+    /// `None` if `luasf` does not know the architecture.
     pub arch: Option<Arch>,
-    /// The libraries that it loads.
+    /// The shared libraries that the code loads.
     pub needs: Vec<String>,
-    /// Every other place that it names, with what the place is for.
+    /// The other paths that the code contains, each with its role, such as "rpath".
     pub paths: Vec<(&'static str, String)>,
 }
 
-/// All the code in a file: one piece for a library, and one for each member of a static or universal one.
+/// Parses a file. A static library has one `Code` for each member, and a universal binary one for each processor.
 pub fn read(bytes: &[u8]) -> Result<Vec<Code>> {
     if bytes.len() < 16 {
         return Ok(Vec::new());
@@ -40,7 +40,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Code>> {
             }
             code
         }
-        // Import stubs and bitcode are members too, and are not object files. Archives do not nest.
+        // Members that are not object files, such as import stubs and bitcode, are skipped, and so are nested archives.
         Object::Archive(archive) => (0..archive.len())
             .filter_map(|index| archive.get_at(index))
             .filter_map(|member| bytes.get(usize::try_from(member.offset).ok()?..)?.get(..member.size()))
@@ -72,7 +72,7 @@ fn read_elf(file: &elf::Elf) -> Code {
 }
 
 fn read_pe(bytes: &[u8]) -> Result<Code> {
-    // Signatures and resources say nothing about linking, and the compiler's own DLLs have unusual ones.
+    // Signatures and resources do not affect linking, and those of the compiler's own DLLs are unusual.
     let mut options = pe::options::ParseOptions::default();
     options.parse_attribute_certificates = false;
     options.parse_resources = false;
@@ -87,7 +87,7 @@ fn read_mach(file: &MachO) -> Code {
         .map(|path| ("rpath", *path))
         .chain(file.name.map(|name| ("install name", name)))
         .map(|(role, path)| (role, path.to_owned()));
-    // The first library is the file itself.
+    // goblin lists the file itself as the first library.
     let needs = owned(file.libs.get(1..).unwrap_or_default());
     Code { needs, paths: paths.collect(), ..Code::bare(ObjectFormat::MachO, file.header.cputype) }
 }

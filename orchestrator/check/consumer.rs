@@ -1,10 +1,10 @@
-//! Builds and runs runtime/consumer against an extracted package.
+//! Builds and runs a consumer, a CMake project that links to an extracted package.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::cmake::{self, Config, child, guard};
+use crate::cmake::{self, Config, child, watchdog};
 use crate::info::{BuildInfo, PackageInfo, Platform};
 use crate::pipeline::Layout;
 use crate::platform::Compiler;
@@ -13,10 +13,10 @@ use crate::ui::Task;
 use crate::workspace::{Choices, Locked, Workspace};
 use crate::{assets, files};
 
-/// These could supply a library that the package lacks.
+/// Environment variables that could supply a library that the package lacks.
 const SEARCH_PATHS: [&str; 4] = ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "WINEPATH"];
 
-/// The workspace's own build for the package's platform. It knows the sysroot and the emulator.
+/// The workspace's build for the package's platform, if it has one. That build knows the sysroot and the emulator.
 pub fn local_build(workspace: &Workspace, package: &PackageInfo) -> Option<BuildInfo> {
     let folder = Layout::new(workspace, package.origin.variant).build(&package.target, package.config);
     BuildInfo::read(&folder, package.config).ok().filter(|build| build.platform == package.platform)
@@ -27,12 +27,12 @@ pub struct Consumer<'a> {
     package: &'a Path,
     config: Config,
     toolchain: Toolchain,
-    /// Why this machine can only link the consumer.
+    /// The reason why this machine can link the consumer but not run it.
     cannot_run: Option<String>,
 }
 
 impl<'a> Consumer<'a> {
-    /// The error says why this machine can make no use of a consumer.
+    /// Fails, with the reason, if this machine can neither run a consumer nor be relied on to link one.
     pub fn new(workspace: &'a Locked, choices: &Choices, package: &'a Path, info: &PackageInfo) -> Result<Self> {
         let toolchain = Toolchain::of_package(workspace, choices, package, info)?;
         let runs_here = local_build(workspace, info).map(|build| build.runs_here());
@@ -52,30 +52,31 @@ impl<'a> Consumer<'a> {
         }
     }
 
-    /// `scratch` holds the package and is the build folder too, so that Ninja names the libraries by relative paths.
-    /// Ninja writes a long link line to a file in UTF-8, which MSVC's linker reads in the system's code page.
-    /// Returns what was done, as the end of a sentence.
-    pub fn build_and_run(&self, scratch: &Path, step: &Task) -> Result<String> {
+    /// Builds and runs runtime/consumer, and returns what was done as the end of a status message.
+    ///
+    /// `scratch` holds the package and is also the build folder, so that Ninja refers to the libraries by relative
+    /// paths. Ninja writes a long link line to a UTF-8 file, in which MSVC's linker would misread a non-ASCII path.
+    pub fn build_and_run(&self, scratch: &Path, task: &Task) -> Result<String> {
         let (source, folder) = (scratch.join("source"), scratch.to_owned());
         for (name, bytes) in assets::tree(self.workspace, "runtime/consumer")? {
             files::write(&source.join(name), bytes)?;
         }
         let log = cmake::state(&folder, "run.log");
-        let ctest = self.build(source, folder, step).context("a consumer does not build")?;
+        let ctest = self.build(source, folder, task).context("a consumer does not build")?;
         if let Some(reason) = &self.cannot_run {
             return Ok(format!(" and linked a consumer ({reason})"));
         }
-        child::run_logged(&ctest, &self.workspace.lock, &log, step).context("a consumer does not run")?;
+        child::run_logged(&ctest, &self.workspace.lock, &log, task).context("a consumer does not run")?;
         Ok(" and ran a consumer".to_owned())
     }
 
     /// Builds the project in `source` against the package, and returns the command that runs its tests.
-    pub fn build(&self, source: PathBuf, folder: PathBuf, step: &Task) -> Result<duct::Expression> {
+    pub fn build(&self, source: PathBuf, folder: PathBuf, task: &Task) -> Result<duct::Expression> {
         let Self { workspace, config, .. } = *self;
         let mut project = self.toolchain.project(workspace, source, folder, config)?;
         project.arguments.push(cmake::define_path("PACKAGE", self.package));
-        project.configure(step)?;
-        project.build(None, step)?;
+        project.configure(task)?;
+        project.build(None, task)?;
 
         let arguments = ["--build-config", &config.to_string(), "--output-on-failure", "--no-tests=error"];
         let ctest = watchdog::command(&workspace.tool("ctest")?, &arguments)?.dir(&project.folder);

@@ -1,4 +1,4 @@
-//! Whether a Linux package runs on as old a glibc as it and its target say.
+//! Checks that a Linux package needs no newer glibc than its target and its build-info.json state.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 pub fn problems(workspace: &Workspace, root: &Path, info: &PackageInfo) -> Result<Vec<String>> {
     let version = |text: &String| text.parse::<Version>().ok();
     let Some(needed) = runtimes::needed_by(root)?.get(GLIBC).and_then(version) else { return Ok(Vec::new()) };
-    // A package may come from another workspace, with a target of its own.
+    // A package from another workspace may have a target that this one does not know.
     let is_known = Target::names(workspace)?.contains(&info.target);
     let stated = if is_known { Target::load(workspace, &info.target)?.glibc } else { None };
     let recorded = info.needs.get(GLIBC).and_then(version);

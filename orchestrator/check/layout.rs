@@ -1,4 +1,4 @@
-//! Whether an extracted archive holds the right files, and only those.
+//! Checks that an extracted archive has all the required files, and no others.
 
 use std::path::Path;
 
@@ -84,7 +84,7 @@ pub fn of_embedded(root: &Path, info: &PackageInfo) -> Result<Vec<String>> {
     Ok(problems)
 }
 
-/// LuaSF, LuaGlue and Lua, as the platform names them.
+/// The paths of the LuaSF, LuaGlue and Lua libraries on the package's platform.
 fn libraries(info: &PackageInfo) -> [&'static str; 3] {
     match (info.platform.linkage, info.platform.os.object_format()) {
         (Static, _) if info.platform.compiler == Compiler::Msvc => ["lib/LuaSF.lib", "lib/LuaGlue.lib", "lib/lua.lib"],

@@ -1,4 +1,4 @@
-//! Extracts archives away from the build, and proves that they are whole and that they work.
+//! `luasf check`: extracts archives away from the build, and verifies that they are complete and work.
 
 pub mod binary;
 mod consumer;
@@ -21,10 +21,10 @@ use crate::ui::Task;
 use crate::workspace::{Choices, Locked, Workspace};
 use crate::{extract, files};
 
-/// What an archive that passed says about itself.
+/// The description of an archive that passed its check.
 pub struct Checked {
     pub origin: Origin,
-    /// Source archives have none.
+    /// `None` for a source archive.
     pub package: Option<PackageInfo>,
     pub stub: String,
 }
@@ -59,18 +59,18 @@ fn check(workspace: &Locked, choices: &Choices, archive: &Path, name: &str, scra
     let known = Format::split(name).filter(|(stem, _)| is_ours(stem));
     let (stem, _) =
         known.context("that is not the name of a LuaSF archive").hint("give it the name that `luasf pack` gave it")?;
-    let step = Task::start("Checking", name);
+    let task = Task::start("Checking", name);
     let root = scratch.join("files");
     extract::unpack(archive, &root)?;
     let is_source = stem.starts_with(name::SOURCE_PREFIX);
     let checked = if is_source { check_source(&root, stem) } else { check_embedded(workspace, &root, stem) }?;
     let package = root.join(stem);
     let remark = match checked.package.as_ref().map(|info| Consumer::new(workspace, choices, &package, info)) {
-        Some(Ok(consumer)) => consumer.build_and_run(scratch, &step)?,
+        Some(Ok(consumer)) => consumer.build_and_run(scratch, &task)?,
         Some(Err(reason)) => format!(" without a consumer ({reason})"),
         None => String::new(),
     };
-    step.finish("Checked", format_args!("{name}{remark}"));
+    task.finish("Checked", format_args!("{name}{remark}"));
     Ok(checked)
 }
 

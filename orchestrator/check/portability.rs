@@ -1,4 +1,4 @@
-//! Whether a package works away from the machine that built it.
+//! Checks that a package does not depend on the machine that built it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::files;
 use crate::info::PackageInfo;
 use crate::platform::{Arch, ObjectFormat};
 
-/// Every workspace has these folders, so they give away a builder's path wherever that was.
+/// Folder names that every workspace has. Finding one in a file reveals a path of the build machine.
 static WORKSPACE_FOLDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
     let folders = ["/output/build/", "/output/LuaSF/", "/output/LuaGlue/", "/third_party/SFML/", "/third_party/Lua/"];
     let spellings = folders.into_iter().flat_map(|folder| [folder.to_owned(), folder.replace('/', "\\")]);
@@ -23,14 +23,14 @@ static WORKSPACE_FOLDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
 pub struct Package<'a> {
     pub root: &'a Path,
     pub info: &'a PackageInfo,
-    /// Its libraries count as the system's.
+    /// The sysroot that the package was built with. Its libraries count as system libraries.
     pub sysroot: Option<PathBuf>,
 }
 
-/// The first path into a workspace that a file holds.
+/// Describes the first path into a workspace that the file `name` contains, if any.
 pub fn workspace_path(name: &str, bytes: &[u8]) -> Option<String> {
     let mut hits = WORKSPACE_FOLDERS.iter().flat_map(|folder| folder.find_iter(bytes));
-    // After a `}` it goes on from a CMake variable.
+    // A match after `}` follows a CMake variable, so it is not an absolute path.
     let hit = hits.find(|&at| !bytes[..at].ends_with(b"}"))?;
     let in_path = |byte: &&u8| !byte.is_ascii_control() && **byte != b'"';
     let start = hit - bytes[..hit].iter().rev().take(120).take_while(in_path).count();
@@ -38,7 +38,7 @@ pub fn workspace_path(name: &str, bytes: &[u8]) -> Option<String> {
     Some(format!("{name} holds a path of its build tree: {}", String::from_utf8_lossy(&bytes[start..end])))
 }
 
-/// Which of the files beside a program is the library that it loads by this name.
+/// Finds the file, among those `beside` a program, that the loader uses for the dependency `library`.
 pub fn bundled<'a>(format: ObjectFormat, library: &str, mut beside: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     beside.find(|name| match format {
         ObjectFormat::Elf => *name == library,
@@ -53,7 +53,7 @@ impl Package<'_> {
         let mut problems = BTreeSet::new();
         for name in names.iter().filter(|name| !self.root.join(name).is_symlink()) {
             let bytes = fs_err::read(self.root.join(name))?;
-            // Debuggers find sources and object files by their full paths.
+            // Debug information refers to sources and object files by their full paths.
             if !is_debuggable {
                 problems.extend(workspace_path(name, &bytes));
             }
@@ -72,7 +72,7 @@ impl Package<'_> {
 
     fn of_code(&self, folder: &str, code: &[Code], names: &[String]) -> Vec<String> {
         let mut problems = Vec::new();
-        // An import library may hold no code, and tools/ is for the machine that built the package.
+        // An import library may hold no code, and tools/ is compiled for the machine that built the package.
         if code.is_empty() && folder != "lib" {
             problems.push("is not an ELF, PE or Mach-O file".to_owned());
         } else if !code.is_empty() && folder != "tools" {

@@ -8,7 +8,7 @@ const LIBRARIES: [&str; 7] = ["lib{}.so", "lib{}.a", "lib{}.dylib", "lib{}.tbd",
 /// Options whose argument is an output file.
 const OUTPUT_OPTIONS: [&str; 7] = ["-Map", "--Map", "-map", "-MF", "--dependency-file", "--out-implib", "--output-def"];
 /// The size up to which a file is read as a possible response file or linker script.
-const LARGEST_TEXT: u64 = 64 << 10;
+const MAX_TEXT: u64 = 64 << 10;
 
 /// The files that `flags` refer to, directly or through a response file or linker script.
 ///
@@ -21,7 +21,7 @@ pub fn files_named(flags: &BTreeSet<String>, folder: &Path) -> BTreeSet<PathBuf>
         if new.is_empty() {
             return found;
         }
-        let small = new.iter().filter(|path| path.metadata().is_ok_and(|it| it.len() <= LARGEST_TEXT));
+        let small = new.iter().filter(|path| path.metadata().is_ok_and(|it| it.len() <= MAX_TEXT));
         let texts = small.filter_map(|path| fs_err::read_to_string(path).ok()).filter(|text| !text.contains('\0'));
         words.extend(texts.flat_map(|text| split(&text)));
         found.extend(new);

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use fs_err as fs;
 use serde_json::Value;
 
-use super::{Project, flags, trace};
-use crate::{files, ui};
+use super::{Project, flags, headers, trace};
+use crate::files;
 
 const FILE_API: &str = ".cmake/api/v1";
 const SCRIPTS: &str = "cmakeFiles-v1";
@@ -24,7 +24,8 @@ pub struct Inputs {
     pub lookups: Vec<String>,
     /// Scripts whose inputs cannot all be listed, for example because they run a program.
     pub untracked_scripts: Vec<PathBuf>,
-    /// The compilers, the programs and libraries that CMake found, and the files that flags refer to.
+    /// The compilers, the programs and libraries that CMake found, the files that flags refer to, and the folders of
+    /// MSVC's system headers.
     pub tools: Vec<PathBuf>,
     pub compilers: Vec<PathBuf>,
     /// Sources, headers and linked libraries.
@@ -53,13 +54,10 @@ impl Inputs {
         let compilers = reply(folder, COMPILERS, "/toolchains", "/compiler/path")?;
         let tools = found.iter().map(|(_, path)| path.to_string()).chain(compilers.clone()).collect();
 
-        let make = cache.lines().find_map(|line| Some(line.strip_prefix("CMAKE_MAKE_PROGRAM:")?.split_once('=')?.1));
-        let mut sources = match make.filter(|_| cache.contains("\nCMAKE_GENERATOR:INTERNAL=Ninja")) {
-            Some(ninja) => ninja_dependencies(ninja, folder)?,
-            None => depfile_dependencies(folder)?,
-        };
+        let mut sources = headers::compiled(folder, &cache)?;
         sources.extend(reply(folder, "target-", "/link/commandFragments", "/fragment")?);
         let mut tools = outside(folder, tools);
+        tools.extend(headers::msvc_system_folders(&compilers));
         let mut all_flags = BTreeSet::new();
         for (option, list) in [("-L", "linkDirectories"), ("-l", "linkLibraries")] {
             let implicit = reply(folder, COMPILERS, "/toolchains", &format!("/compiler/implicit/{list}"))?;
@@ -142,25 +140,4 @@ fn reply(folder: &Path, kind: &str, list: &str, field: &str) -> Result<Vec<Strin
         found.extend(texts.filter_map(|text| Some(text.as_str()?.trim_matches('"').to_owned())));
     }
     Ok(found)
-}
-
-fn ninja_dependencies(ninja: &str, folder: &Path) -> Result<Vec<String>> {
-    let arguments = ["-C", &files::slashed(folder), "-t", "deps"];
-    ui::command(ninja, arguments);
-    let listing = duct::cmd(ninja, arguments).stdout_capture().run()?.stdout;
-    Ok(String::from_utf8_lossy(&listing)
-        .lines()
-        .filter_map(|line| line.strip_prefix("    "))
-        .map(String::from)
-        .collect())
-}
-
-/// The paths in the dependency files (`.d`) that the compiler wrote beside the object files.
-fn depfile_dependencies(folder: &Path) -> Result<Vec<String>> {
-    let mut words = Vec::new();
-    for name in files::list(folder)?.iter().filter(|name| name.ends_with(".d")) {
-        let rule = String::from_utf8_lossy(&fs::read(folder.join(name))?).replace("\\ ", "\0");
-        words.extend(rule.split_whitespace().map(|word| word.replace('\0', " ")));
-    }
-    Ok(words)
 }

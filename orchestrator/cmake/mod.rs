@@ -3,6 +3,7 @@
 pub mod child;
 mod diagnosis;
 mod flags;
+mod headers;
 mod inputs;
 mod project;
 mod trace;

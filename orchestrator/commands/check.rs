@@ -45,8 +45,8 @@ impl Args {
     }
 }
 
-/// The folder's path as CMake can read it. A project in the workspace stays below the workspace's own name for CMake,
-/// so that it can reach the files around it.
+/// A path to the project that CMake can handle. If the workspace is reached through a link, a project inside it is too,
+/// so that the project's relative paths still work.
 fn project_in(workspace: &Workspace, folder: &Path) -> Result<PathBuf> {
     ensure!(folder.join("CMakeLists.txt").is_file(), "--tests {} has no CMakeLists.txt", folder.display());
     let folder = dunce::canonicalize(folder)?;

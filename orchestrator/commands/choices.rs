@@ -1,4 +1,4 @@
-//! The options that the workspace remembers.
+//! The command-line options that the workspace remembers.
 
 use std::path::PathBuf;
 
@@ -21,7 +21,7 @@ pub struct ChoiceArgs {
 }
 
 impl ChoiceArgs {
-    /// Locks the workspace, and has it remember the choices.
+    /// Locks the workspace, and saves the choices in it.
     pub fn apply<'a>(&self, workspace: &'a Workspace, fetching: Fetching) -> Result<(Locked<'a>, Settings)> {
         let workspace = Locked::new(workspace)?;
         let choices = self.resolve(&workspace)?;
@@ -29,7 +29,7 @@ impl ChoiceArgs {
         Ok((workspace, Settings { choices, fetching }))
     }
 
-    /// Checks the choices given on the command line, and lays them over the remembered ones.
+    /// Validates the choices on the command line, and fills in the missing ones from those remembered.
     pub fn resolve(&self, workspace: &Workspace) -> Result<Choices> {
         let Self { given, reset } = self;
         let earlier = if *reset { Choices::default() } else { Choices::remembered(workspace)? };
@@ -45,7 +45,7 @@ impl ChoiceArgs {
     }
 }
 
-/// Makes a flag's path absolute, and checks that it holds `landmark`.
+/// Makes the path given with `flag` absolute, and checks that the file or folder `landmark` exists in it.
 fn existing(flag: &str, path: &Option<PathBuf>, landmark: Option<&str>) -> Result<Option<PathBuf>> {
     let Some(path) = path else { return Ok(None) };
     let absolute = dunce::canonicalize(path).with_context(|| format!("cannot use {flag} {}", path.display()))?;

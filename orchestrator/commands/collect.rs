@@ -22,7 +22,7 @@ impl Args {
     pub fn run(self, workspace: &Workspace, fetching: Fetching) -> Result<()> {
         let (workspace, settings) = &self.choices.apply(workspace, fetching)?;
         let sources = sources::verify(workspace, settings, Layout::current(workspace)?.variant)?;
-        // The build read this script, which is restored if it was lost.
+        // The build read the provider script. Rewriting it if it was deleted keeps the build up to date.
         sources.offer_dependencies(workspace)?;
         let build = Build::for_shipping(workspace, &settings.choices, self.config)?;
         let mut summary = Summary::default();

@@ -20,7 +20,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        // The script outlives this workspace, so it offers the built-in targets.
+        // The script is not tied to a workspace, so it offers only the built-in targets.
         let targets = assets::built_in_names("toolchains");
         let targets = Vec::from_iter(Target::names_among(&targets));
         let offer_targets = |arg: Arg| if arg.get_id() == "target" { arg.value_parser(targets.clone()) } else { arg };

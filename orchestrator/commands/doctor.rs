@@ -6,7 +6,7 @@ use crate::targets::Target;
 use crate::ui;
 use crate::workspace::{Locked, Workspace};
 
-/// Check that this machine can build, and say how to fix each gap
+/// Check that this machine can build, and say how to fix each problem
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  luasf doctor\n  luasf doctor --target android-arm64-v8a\n  luasf doctor --list\n\n\

@@ -1,4 +1,4 @@
-//! The command line. Each command has a file: its arguments, its help, and the steps that it runs.
+//! The command line. Each command's file has its arguments, its help and the steps that it runs.
 
 mod all;
 mod bind;

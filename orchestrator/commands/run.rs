@@ -38,23 +38,24 @@ pub struct Args {
 }
 
 impl Args {
-    /// `is_named` is whether the user gave the workspace with -C.
-    pub fn run(mut self, workspace: &Workspace, is_named: bool) -> Result<()> {
-        // clap does not tell whether `--` came before the words.
+    /// `has_explicit_workspace` is whether the user gave -C.
+    pub fn run(mut self, workspace: &Workspace, has_explicit_workspace: bool) -> Result<()> {
+        // clap does not report whether `--` came before the words.
         let follows_dashes = std::env::args_os().rev().nth(self.words.len()).is_some_and(|word| word == "--");
         if self.words.is_empty() || (follows_dashes && Path::new("main.lua").is_file()) {
-            return self.run_game(workspace, is_named, Path::new("."));
+            return self.run_game(workspace, has_explicit_workspace, Path::new("."));
         }
         let path = PathBuf::from(self.words.remove(0));
         if path.is_dir() {
             self.take_options_after_folder()?;
-            self.run_game(workspace, is_named, &path)
+            self.run_game(workspace, has_explicit_workspace, &path)
         } else {
             self.run_script(workspace, &path)
         }
     }
 
-    /// Unlike after a script, our options may follow a folder. They end at `--`, or at the first word that is not ours.
+    /// Consumes `--watch` and `--package` after a game's folder, up to `--` or the first other word. After a script,
+    /// all words belong to the script.
     fn take_options_after_folder(&mut self) -> Result<()> {
         let mut words = std::mem::take(&mut self.words).into_iter().peekable();
         let is_ours = |word: &OsString| {
@@ -72,16 +73,16 @@ impl Args {
         Ok(())
     }
 
-    fn run_game(&self, workspace: &Workspace, is_named: bool, folder: &Path) -> Result<()> {
+    fn run_game(&self, workspace: &Workspace, has_explicit_workspace: bool, folder: &Path) -> Result<()> {
         ensure!(self.config.is_none(), "--config is for a script; a game has the configuration of its package");
         let game = Game::open(folder)?;
-        let package = Package::find(&game, self.package.as_deref(), is_named.then_some(workspace))?;
+        let package = Package::find(&game, self.package.as_deref(), has_explicit_workspace.then_some(workspace))?;
         package.require_host()?;
         // A game in a read-only folder still runs.
         if let Err(error) = game::refresh_stubs(&game.folder, &package) {
             ui::warning(format_args!("the editor's stubs are not up to date: {error:#}"));
         }
-        // game.yaml may have changed since the last start.
+        // With --watch, game.yaml may have changed since the last start.
         let prepare = || Game::open(&game.folder)?.command(workspace, &package, &self.words);
         if self.watch { game::watch(&game.scope(), prepare) } else { run::exec(prepare()?) }
     }

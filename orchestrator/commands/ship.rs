@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, workspace: &Workspace, fetching: Fetching, is_named: bool) -> Result<()> {
+    pub fn run(self, workspace: &Workspace, fetching: Fetching, has_explicit_workspace: bool) -> Result<()> {
         anyhow::ensure!(
             self.options.cmake_args.is_empty() || !self.target.is_empty(),
             "arguments for CMake go to the build of a --target, and none is given"
@@ -52,11 +52,11 @@ impl Args {
         let mut shipment = Shipment::new(game, out.strip_prefix(".").unwrap_or(&out).to_owned())?;
         let (choices, jobs) = (&Choices::remembered(workspace)?, self.options.jobs.map(usize::from));
 
-        // What is wrong with any package or target shows before the first build.
+        // Every package and target is validated before the first build starts.
         let mut packages = self.package.iter().map(|path| Package::open(path)).collect::<Result<Vec<_>>>()?;
         if self.package.is_empty() && self.target.is_empty() {
             packages.push(
-                Package::find(game, None, is_named.then_some(workspace))
+                Package::find(game, None, has_explicit_workspace.then_some(workspace))
                     .hint("or name a target, as in --target windows-x64-zig")?,
             );
         }
@@ -65,7 +65,7 @@ impl Args {
         for word in &self.target {
             let name = Target::find(workspace, word, None).hint("`luasf doctor --list` names the targets")?;
             let target = Target::load(workspace, &name)?;
-            shipment.require_fit(target.os.as_ref().unwrap_or(&std::env::consts::OS.into()))?;
+            shipment.require_shippable_to(target.os.as_ref().unwrap_or(&std::env::consts::OS.into()))?;
             Toolchain::resolve(choices, &target)?;
             targets.push(Choices { target: Some(name), ..choices.clone() });
         }
@@ -81,12 +81,13 @@ impl Args {
         Ok(())
     }
 
-    /// The Release package for the target in `settings`, of the SFML that the game or else the workspace has.
+    /// Builds the Release package for the target in `settings`. The variant is that of the game's own package, or else
+    /// the workspace's.
     fn build(&self, workspace: &Locked, settings: &Settings, game: &Game) -> Result<Package> {
         let (folder, options) = (Layout::package(workspace), &self.options);
         let variant = PackageInfo::read(&game.folder.join(OWN_PACKAGE)).map(|own| own.origin.variant);
         let variant = variant.or(Layout::current(workspace).map(|layout| layout.variant)).unwrap_or(Variant::Upstream);
-        // A package that is up to date is kept, with the CMake arguments that it was built with.
+        // An up-to-date package is reused, whatever CMake arguments it was built with.
         let is_wanted = |info: PackageInfo| info.origin.variant == variant && info.config == Config::Release;
         if !options.cmake_args.is_empty()
             || !PackageInfo::read(&folder).is_ok_and(is_wanted)

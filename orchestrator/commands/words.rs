@@ -1,4 +1,4 @@
-//! The words that several commands take in place of options: a configuration and a variant.
+//! The positional arguments that several commands share: a configuration and a variant.
 
 use std::ffi::OsStr;
 
@@ -9,7 +9,7 @@ use clap::{Arg, Command, ValueEnum};
 use crate::cmake::Config;
 use crate::variant::Variant;
 
-/// `[CONFIG] [VARIANT]`, of which either may be left out.
+/// `[CONFIG] [VARIANT]`. Either may be omitted.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Selection {
@@ -45,31 +45,31 @@ impl Selection {
     }
 }
 
-fn word_parser() -> Offering<Word> {
+fn word_parser() -> LenientParser<Word> {
     let parse = |word: &str| {
         (Config::from_str(word, true).map(Word::Config).or_else(|_| word.parse().map(Word::Variant)))
             .map_err(|_| "expected Debug, Release, RelWithDebInfo, MinSizeRel, ME or ME-OH".to_owned())
     };
     let configs = Config::value_variants().iter().filter_map(Config::to_possible_value);
-    Offering { parse, offered: configs.chain(Variant::value_parser().offered).collect() }
+    LenientParser { parse, offered: configs.chain(Variant::value_parser().offered).collect() }
 }
 
 impl ValueParserFactory for Variant {
-    type Parser = Offering<Self>;
+    type Parser = LenientParser<Self>;
 
     fn value_parser() -> Self::Parser {
-        Offering { parse: str::parse, offered: Self::ALL.map(|variant| variant.name().into()).into() }
+        LenientParser { parse: str::parse, offered: Self::ALL.map(|variant| variant.name().into()).into() }
     }
 }
 
-/// Takes more spellings than the usual ones, which shells offer.
+/// A value parser that accepts more spellings than the `offered` ones, which shell completion shows.
 #[derive(Clone)]
-pub struct Offering<T> {
+pub struct LenientParser<T> {
     parse: fn(&str) -> Result<T, String>,
     offered: Vec<PossibleValue>,
 }
 
-impl<T: Clone + Send + Sync + 'static> TypedValueParser for Offering<T> {
+impl<T: Clone + Send + Sync + 'static> TypedValueParser for LenientParser<T> {
     type Value = T;
 
     fn parse_ref(&self, command: &Command, arg: Option<&Arg>, value: &OsStr) -> Result<T, clap::Error> {

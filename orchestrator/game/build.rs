@@ -1,11 +1,11 @@
-//! Compiles a game that has C++. The build folders are in the game's .luasf/game/, apart from the user's own.
+//! Compiles a game that has C++. The build folders are in the game's .luasf/game/, separate from the user's own.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::local::LOCAL_SETTINGS;
-use super::package::OWN;
+use super::package::OWN_PACKAGE;
 use super::{Game, Package};
 use crate::cmake::{self, Project};
 use crate::error::Hint;
@@ -20,12 +20,12 @@ use crate::{assets, hash};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
     Run,
-    /// The build starts from clean, and the program looks for shared libraries only beside itself.
+    /// A clean build, whose program looks for shared libraries only in its own folder.
     Ship,
 }
 
 impl Game {
-    /// Returns the program.
+    /// Builds the game against `package`, and returns the path of its program.
     pub fn build(
         &self,
         workspace: &Workspace,
@@ -44,7 +44,7 @@ impl Game {
         let folder = builds.join(format!("{purpose:?}-{}", package.info.target));
         arguments.push(cmake::define_path("LUASF_EXECUTABLE", &std::env::current_exe()?));
 
-        // Build tools go by dates, which say nothing of a moved game or of another package in the same place.
+        // Build tools compare dates, and so would notice neither a moved game nor a replaced package.
         let (contents, environment) = (hash::sha256_file(&package.root.join(MANIFEST))?, cmake::environment());
         let setup = hash::sha256(format!("{:?}", (&self.folder, contents, &arguments, Vec::from_iter(environment))));
         let stamp = cmake::state(&folder, "setup");
@@ -73,8 +73,9 @@ impl Game {
         let workspace = builder.as_ref().unwrap_or(workspace);
         let toolchain =
             Toolchain::of_package(workspace, &Choices::remembered(workspace)?, &package.root, &package.info);
-        if package.root == self.folder.join(OWN) && self.folder.join(LOCAL_SETTINGS).exists() {
-            // That file has all of the toolchain but the generator, also of a target that only its workspace knows.
+        if package.root == self.folder.join(OWN_PACKAGE) && self.folder.join(LOCAL_SETTINGS).exists() {
+            // local.cmake has the whole toolchain except the generator, even for a target that only another workspace
+            // knows.
             let generator = toolchain.ok().and_then(|toolchain| toolchain.generator);
             return Ok((generator.clone(), Vec::from_iter(generator.map(|generator| format!("-G{generator}")))));
         }
@@ -84,14 +85,14 @@ impl Game {
     }
 }
 
-/// Whether the package has the headers that this `luasf` generates code for.
+/// Whether the package's runtime headers are those that this `luasf` generates code for.
 fn is_of_this_luasf(workspace: &Workspace, package: &Package) -> Result<bool> {
     let mut headers = assets::tree(workspace, "runtime/LuaGlue/include")?;
     headers.extend(assets::tree(workspace, "runtime/LuaSF/include")?);
     Ok(headers.iter().all(|(name, bytes)| files::holds(&package.root.join("include").join(name), bytes)))
 }
 
-/// Reads the note that `luasf_add_game` leaves.
+/// Reads the program's path from the file that `luasf_add_game` writes.
 fn program_of(note: &Path) -> Result<PathBuf> {
     let path =
         std::fs::read_to_string(note).ok().context("the game's CMakeLists.txt does not say which program is the game");

@@ -1,4 +1,4 @@
-//! Which files of a game's folder are part of the game.
+//! Decides which files in a game's folder are shipped to players.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,14 +13,10 @@ use crate::error::Hint;
 use crate::info::PackageInfo;
 use crate::{files, ui};
 
-/// The extensions of what a game's program is compiled from.
+/// The extensions of the files that a game's program is built from.
 pub(super) const SOURCES: [&str; 12] = ["c", "cc", "cpp", "cxx", "m", "mm", "h", "hh", "hpp", "hxx", "inl", "cmake"];
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
-/// Whether a file or folder is hidden, or was made by an editor, CMake or `luasf`.
+/// Whether a file or folder is a stray, a CMake build folder, a LuaSF package or part of a workspace.
 pub(super) fn is_by_product(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_of_workspace = || match &*name {
@@ -32,27 +28,29 @@ pub(super) fn is_by_product(path: &Path) -> bool {
     files::is_stray(&name) || path.join("CMakeCache.txt").exists() || is_package() || is_of_workspace()
 }
 
-/// Names have `/`, and are sorted.
+/// A game's files, as sorted relative paths with `/` separators.
 #[derive(Debug)]
 pub struct Files {
     /// The files that a player gets.
     pub names: Vec<String>,
-    /// The other files and whole folders, each with the reason.
+    /// The excluded files and folders, each with the reason.
     pub left_out: BTreeMap<String, String>,
 }
 
 impl Game {
-    /// Links are followed. `out` is a folder to leave out.
+    /// Lists the game's files, following symbolic links. `out` is the folder for the archives, which is excluded.
     pub fn files(&self, out: Option<&Path>) -> Result<Files> {
         let (out, has_cpp) = (out.and_then(|out| dunce::canonicalize(out).ok()), self.has_cpp());
         let why_left_out = |path: &Path| match self.excluded.matched(path, path.is_dir()) {
             _ if is_by_product(path) => Some("it is hidden, a backup, or made by a build".to_owned()),
             _ if out.as_deref() == Some(path) => Some("it is the folder of --out".to_owned()),
             Match::Ignore(pattern) => Some(format!("it matches `{}`", pattern.original())),
-            Match::None if has_cpp && has_extension(path, &SOURCES) => Some("it is named like C++ source".to_owned()),
+            Match::None if has_cpp && files::has_extension(path, &SOURCES) => {
+                Some("it is named like C++ source".to_owned())
+            }
             _ => None,
         };
-        let is_hidden_away = |path: &Path| {
+        let is_inside_excluded = |path: &Path| {
             path.ancestors().take_while(|part| *part != self.folder).any(|part| why_left_out(part).is_some())
         };
         let mut left_out = BTreeMap::new();
@@ -75,13 +73,13 @@ impl Game {
                 }
             };
             let (path, name, kind) = (entry.path(), name_of(entry.path()), entry.file_type());
-            // A file in a linked folder is also left out by its real name.
+            // A file inside a linked folder is also excluded if its real path is.
             let (real, is_link) = (dunce::canonicalize(path)?, entry.path_is_symlink());
             if let Some(reason) = why_left_out(path).or_else(|| why_left_out(&real).filter(|_| !is_link)) {
                 left_out.insert(name, reason);
             } else if !real.starts_with(&self.folder) {
                 problems.push(format!("{name} is a link that leads out of the game, to {}", real.display()));
-            } else if is_link && is_hidden_away(&real) {
+            } else if is_link && is_inside_excluded(&real) {
                 problems.push(format!("{name} is a link to {}, which is left out of the game", name_of(&real)));
             } else if entry.file_name().to_str().is_none() {
                 problems.push(format!("{name} has a name that is not Unicode"));
@@ -107,7 +105,7 @@ impl Game {
         Ok(Files { names, left_out })
     }
 
-    /// Warns of the files that the author may not mean to ship, or to leave out.
+    /// Warns of shipped files that git ignores, and of scripts that are excluded only because they are in build/.
     pub fn warn_of_surprises(&self, Files { names, left_out }: &Files) {
         let (by_git, _) = Gitignore::new(self.folder.join(".gitignore"));
         let is_unasked = |name: &&String| {

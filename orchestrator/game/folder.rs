@@ -1,4 +1,4 @@
-//! A game's folder, and what its game.yaml says.
+//! A game's folder and the settings in its game.yaml.
 
 use std::path::{Path, PathBuf};
 
@@ -12,13 +12,13 @@ use crate::files;
 
 pub const MAIN: &str = "main.lua";
 pub const SETTINGS: &str = "game.yaml";
-/// The file beside a program that tells the host library which game to start. runtime/runner/Game.cpp reads it.
+/// The file beside a game's program that tells the host library where the game is. runtime/runner/Game.cpp reads it.
 pub const LINK: &str = "luasf-game.txt";
-/// Holds a shipped game's files, beside its `LINK`.
+/// The folder, beside the `LINK` file, that holds a shipped game's files.
 pub const SHIPPED_FOLDER: &str = "game-data";
 
 const MAX_NAME_BYTES: usize = 100;
-/// These come before the game's own patterns, so `!/build/` takes one back.
+/// The default exclusions. They precede the game's own patterns, so that `!/build/` can override one.
 const EXCLUDED: [&str; 6] = [
     "/build/",
     "/dist/",
@@ -39,9 +39,9 @@ struct Settings {
 }
 
 pub struct Game {
-    /// Canonical.
+    /// The game's canonical path.
     pub folder: PathBuf,
-    /// A valid file name on every desktop.
+    /// The game's name, which is a valid file name on every desktop system.
     pub name: String,
     pub version: String,
     pub icon: Option<PathBuf>,
@@ -72,7 +72,7 @@ impl Game {
         let mut patterns = GitignoreBuilder::new(&folder);
         let with_cpp = EXCLUDED_WITH_CPP.iter().filter(|_| has_cpp(&folder));
         EXCLUDED.iter().chain(with_cpp).try_for_each(|pattern| patterns.add_line(None, pattern).map(drop))?;
-        // No two files of a game differ only in case.
+        // Patterns can ignore case, because `Game::files` rejects two names that differ only in case.
         patterns.case_insensitive(true)?;
         for (index, pattern) in settings.exclude.iter().flatten().enumerate() {
             lines.key("exclude").item(index).blame(add_pattern(&mut patterns, pattern))?;
@@ -81,7 +81,7 @@ impl Game {
         Ok(Self { folder, name, version, icon, excluded: patterns.build()? })
     }
 
-    /// The version as Windows and macOS want it. Missing numbers are 0.
+    /// The version as the four numbers that Windows and macOS need. Missing numbers are 0.
     pub fn version_numbers(&self) -> [u16; 4] {
         numbers_of(&self.version).unwrap_or_default()
     }
@@ -90,7 +90,8 @@ impl Game {
         has_cpp(&self.folder)
     }
 
-    /// Writes `LINK` for a program that runs the game where it is. Inside the game, the two can move together.
+    /// Writes the `LINK` file for a program that runs the game in place. If the program is inside the game's folder,
+    /// the path is relative, so that the folder can be moved.
     pub fn write_link(&self, program_folder: &Path) -> Result<()> {
         fs_err::create_dir_all(program_folder)?;
         let way = match dunce::canonicalize(program_folder)?.strip_prefix(&self.folder) {
@@ -100,15 +101,16 @@ impl Game {
         files::write(&program_folder.join(LINK), format!("name={}\nfolder={way}\n", self.name))
     }
 
-    /// The text of `LINK` in a shipped game.
+    /// The contents of the `LINK` file in a shipped game.
     pub fn shipped_link(&self) -> String {
         format!("name={}\nversion={}\nfolder={SHIPPED_FOLDER}\nshipped=yes\n", self.name, self.version)
     }
 }
 
-/// Refuses or mends the spellings that would match nothing, since the file would then ship.
+/// Adds an `exclude` pattern. A spelling that would silently match nothing, and so ship the file, is corrected or
+/// rejected.
 fn add_pattern(patterns: &mut GitignoreBuilder, pattern: &str) -> Result<()> {
-    // YAML reads `- !name` as an empty text with a tag.
+    // YAML reads `- !name` as an empty string with a tag.
     ensure!(!pattern.is_empty(), "this pattern is empty (text that starts with `!` needs quotes)");
     let is_separator = |rest: &str| !rest.starts_with(['#', '!', ' ', '[', ']', '{', '}']);
     ensure!(!pattern.split('\\').skip(1).any(is_separator), "write `/` between folders, not `\\`");
@@ -121,12 +123,12 @@ fn has_cpp(folder: &Path) -> bool {
     folder.join("CMakeLists.txt").is_file()
 }
 
-/// The name of a game that states none.
+/// The default name of a game: that of its folder.
 pub(super) fn name_of_folder(folder: &Path) -> Result<String> {
     checked_name(folder.file_name().unwrap_or_default().to_string_lossy().into_owned())
 }
 
-/// The name becomes that of a program and of the save folder, so the strictest system's rules hold everywhere.
+/// Validates a game's name. It names the program and the save folder, so it must be valid on every system.
 fn checked_name(name: String) -> Result<String> {
     ensure!(!name.is_empty(), "the game's name is empty");
     ensure!(name.len() <= MAX_NAME_BYTES, "the game's name is longer than the limit of {MAX_NAME_BYTES} bytes");

@@ -1,10 +1,10 @@
-//! What a game has only on this machine: a package of its own and, with C++, local.cmake.
+//! The machine-specific parts of a game: its own copy of a package and, for a game with C++, local.cmake.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::package::OWN;
+use super::package::OWN_PACKAGE;
 use crate::cmake::{self, Config};
 use crate::error::Hint;
 use crate::files::{self, Stage};
@@ -15,11 +15,11 @@ use crate::ui;
 use crate::variant::Variant;
 use crate::workspace::{Choices, Locked, Settings, Workspace};
 
-/// The settings for this machine.
+/// The CMake file with this machine's toolchain settings.
 pub(super) const LOCAL_SETTINGS: &str = "local.cmake";
-pub(super) const LOCAL_MARK: &str = "# Written by `luasf new` for this machine.";
+pub(super) const LOCAL_MARKER: &str = "# Written by `luasf new` for this machine.";
 
-/// The workspace's package, which is built first if it is missing or out of date.
+/// The folder of the workspace's package, which is built first if it is missing or out of date.
 pub fn package_of(workspace: &Locked, settings: &Settings, folder: &Path, options: &Options) -> Result<PathBuf> {
     let package = Layout::package(workspace);
     if !options.cmake_args.is_empty() || pipeline::require_collected(workspace, &settings.choices).is_err() {
@@ -32,9 +32,9 @@ pub fn package_of(workspace: &Locked, settings: &Settings, folder: &Path, option
     Ok(package)
 }
 
-/// Copies the package in the folder that `source` gives, unless the game has one. Returns whether it had none.
+/// Copies the package that `source` returns into the game, unless the game has one. Returns whether it was copied.
 pub fn add_package(folder: &Path, source: impl FnOnce() -> Result<PathBuf>) -> Result<bool> {
-    let copy = folder.join(OWN);
+    let copy = folder.join(OWN_PACKAGE);
     if copy.exists() {
         ui::status(
             "Kept",
@@ -51,19 +51,19 @@ pub fn add_package(folder: &Path, source: impl FnOnce() -> Result<PathBuf>) -> R
 pub fn add_local_settings(workspace: &Workspace, choices: &Choices, folder: &Path) -> Result<()> {
     let file = folder.join(LOCAL_SETTINGS);
     if !file.exists() {
-        files::write(&file, local_settings(workspace, choices, &PackageInfo::read(&folder.join(OWN))?)?)?;
+        files::write(&file, local_settings(workspace, choices, &PackageInfo::read(&folder.join(OWN_PACKAGE))?)?)?;
     }
     Ok(())
 }
 
-/// The commands that build and start the game in `folder`, for this machine's shell.
+/// The commands that build and start the game in `folder`, in the syntax of this machine's shell.
 pub fn first_commands(workspace: &Workspace, choices: &Choices, folder: &Path) -> Result<String> {
     if !cfg!(windows) {
         return Ok(" cmake -S . -B build && cmake --build build --config Release && build/game".to_owned());
     }
-    // CMake's default here is Visual Studio, which would ignore the compiler of any other target.
-    let package = PackageInfo::read(&folder.join(OWN))?;
-    let generator = Toolchain::of_package(workspace, choices, Path::new(OWN), &package)?.generator;
+    // CMake's default generator on Windows is Visual Studio, which would ignore another target's compiler.
+    let package = PackageInfo::read(&folder.join(OWN_PACKAGE))?;
+    let generator = Toolchain::of_package(workspace, choices, Path::new(OWN_PACKAGE), &package)?.generator;
     let has_config_folders =
         generator.as_ref().is_none_or(|name| name.starts_with("Visual Studio") || name.ends_with("Multi-Config"));
     let flag = generator.map(|name| format!(" -G \"{name}\"")).unwrap_or_default();
@@ -75,17 +75,18 @@ pub fn first_commands(workspace: &Workspace, choices: &Choices, folder: &Path) -
     ))
 }
 
-/// CMake code that gives the game the toolchain of its package, unless the command line says otherwise.
+/// The text of local.cmake: cache variables for the package's toolchain, which the command line can override.
 fn local_settings(workspace: &Workspace, choices: &Choices, package: &PackageInfo) -> Result<String> {
-    // CMake looks for a relative toolchain file in the game's folder, wherever that has moved.
-    let arguments = Toolchain::of_package(workspace, choices, Path::new(OWN), package)?.cmake_args();
+    // The package's path is relative, because CMake resolves a toolchain file against the game's folder even after a
+    // move.
+    let arguments = Toolchain::of_package(workspace, choices, Path::new(OWN_PACKAGE), package)?.cmake_args();
     let program = std::env::current_exe()?;
     let tools = files::slashed(program.parent().unwrap_or(&program));
     let definitions = arguments.iter().filter_map(|argument| argument.strip_prefix("-D")?.split_once('='));
     let config = package.config.to_string();
     let ours = [("CMAKE_BUILD_TYPE", config.as_str()), ("LUASF_EXECUTABLE_HINT", &tools)];
 
-    let mut text = format!("{LOCAL_MARK}\n");
+    let mut text = format!("{LOCAL_MARKER}\n");
     for (name, value) in definitions.chain(ours) {
         let name = cmake::literal(name.split(':').next().unwrap_or(name));
         text += &format!("set({name} {} CACHE STRING \"\")\n", cmake::literal(value));

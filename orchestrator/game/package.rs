@@ -14,14 +14,14 @@ use crate::platform::System;
 use crate::workspace::Workspace;
 use crate::{extract, hash, ui};
 
-/// A game's own package, in the game's folder.
-pub const OWN: &str = "LuaSF";
+/// The folder of a game's own package, relative to the game.
+pub const OWN_PACKAGE: &str = "LuaSF";
 const RUNNER: &str = "luasf-run";
 
 pub struct Package {
     pub root: PathBuf,
     pub info: PackageInfo,
-    /// The workspace that built the package, if it is the one that was built last. It has the toolchain's choices.
+    /// The workspace that built the package, which has its toolchain settings. Known only for the package built last.
     pub workspace: Option<PathBuf>,
 }
 
@@ -43,10 +43,10 @@ impl Package {
             .hint("a package is a LuaSF-embedded archive, its top folder, or a workspace's output/result/embedded")
     }
 
-    /// The package that is given, or else the game's own, or else that of the workspace `named` with -C, or else the
-    /// one that was built last. Says which it is.
+    /// Picks the package for `game`, and prints which. In order of preference: the `given` one, the game's own, that of
+    /// the workspace `named` with -C, and the one built last.
     pub fn find(game: &Game, given: Option<&Path>, named: Option<&Workspace>) -> Result<Self> {
-        let (package, which) = Self::at_hand(&game.folder, given, named)?.context("found no LuaSF package").hint(
+        let (package, which) = Self::lookup(&game.folder, given, named)?.context("found no LuaSF package").hint(
             "build one with `luasf -C DIR all`, where DIR is a new folder; \
              or download a release's LuaSF-embedded archive, and give it with --package, \
              or for good with `luasf new GAME --lua --package ARCHIVE`",
@@ -56,13 +56,13 @@ impl Package {
         Ok(package)
     }
 
-    /// What `find` takes for the game in `folder`, and how to call it.
-    pub(super) fn at_hand(
+    /// The package that `find` would pick for the game in `folder`, with a description for messages.
+    pub(super) fn lookup(
         folder: &Path,
         given: Option<&Path>,
         named: Option<&Workspace>,
     ) -> Result<Option<(Self, String)>> {
-        let own = folder.join(OWN);
+        let own = folder.join(OWN_PACKAGE);
         Ok(if let Some(given) = given {
             Some((Self::open(given)?, format!("the package {}", given.display())))
         } else if own.exists() {
@@ -91,21 +91,22 @@ impl Package {
     }
 }
 
-/// An archive has one top folder, and some programs unpack it into yet another.
+/// The package's root: `folder`, or its only entry, since some programs unpack an archive into an extra folder.
 fn root_in(folder: &Path) -> Result<PathBuf> {
     let inner = Vec::from_iter(fs_err::read_dir(folder)?.flatten().map(|entry| entry.path()));
     Ok(if let [only] = &inner[..] { only.clone() } else { folder.to_owned() })
 }
 
-/// Unpacks an archive into the cache, unless it is there already and whole.
+/// Unpacks an archive into the cache, unless an undamaged copy is there.
 fn unpacked(archive: &Path) -> Result<PathBuf> {
     let cache = latest::packages_dir()?;
-    // Part of the digest, since Windows limits the length of paths.
+    // The hash is shortened because Windows limits the length of paths.
     let folder = cache.join(&hash::sha256_file(archive)?[..32]);
     let _lock = Lock::acquire(&cache.join("lock"), "the cache")?;
     if !root_in(&folder).and_then(|root| is_whole(&root)).unwrap_or(false) {
         let stage = Stage::beside(&folder)?;
-        // Making a link takes a privilege on Windows, where a package with links can only be shipped.
+        // Windows needs a privilege to create links. A package with links is for another system, and `ship` takes them
+        // from its manifest.
         let unpack = if cfg!(windows) { extract::unpack_without_links } else { extract::unpack };
         unpack(archive, stage.path())?;
         stage.commit()?;

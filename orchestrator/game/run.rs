@@ -12,9 +12,9 @@ use crate::error::Hint;
 use crate::workspace::Workspace;
 use crate::{files, ui};
 
-/// Where the .luarc.json of a new game looks for the stubs.
+/// The folder in which a new game's .luarc.json looks for the stubs.
 const STUBS: &str = ".luasf/stub";
-/// Tells the runner the name of the save folder.
+/// The environment variable that tells `luasf-run` the name of the save folder.
 const NAME_VARIABLE: &str = "LUASF_GAME_NAME";
 
 impl Package {
@@ -48,10 +48,10 @@ impl Game {
     }
 }
 
-/// Gives a script that lies in a game's folder that game's save folder.
+/// Makes a script that is in a game's folder use that game's save folder.
 pub fn name_game_of(script: &Path, runner: &mut Command) -> Result<()> {
     let settings = std::path::absolute(script)?.with_file_name(SETTINGS);
-    // A script may have a game.yaml of its own kind, which is not for us to judge.
+    // An invalid game.yaml is not an error here, since it may be an unrelated file of the script's own.
     match settings.parent().filter(|_| settings.exists()).map(Game::open) {
         Some(Ok(game)) => runner.env(NAME_VARIABLE, game.name),
         _ => runner.env_remove(NAME_VARIABLE),
@@ -59,7 +59,7 @@ pub fn name_game_of(script: &Path, runner: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Keeps the editor's stubs those of the package in use, if the game in `folder` asks for them.
+/// Copies the package's editor stubs into the game, if its .luarc.json refers to them.
 pub fn refresh_stubs(folder: &Path, package: &Package) -> Result<()> {
     if !fs_err::read_to_string(folder.join(".luarc.json")).is_ok_and(|text| text.contains(STUBS)) {
         return Ok(());

@@ -7,19 +7,19 @@ use anyhow::{Result, anyhow};
 use image::{ImageFormat, Rgba, RgbaImage};
 
 use super::folder::{MAIN, SETTINGS, name_of_folder};
-use super::local::{LOCAL_MARK, LOCAL_SETTINGS};
+use super::local::{LOCAL_MARKER, LOCAL_SETTINGS};
 use super::{Package, refresh_stubs};
 use crate::error::Hint;
 use crate::workspace::Workspace;
 use crate::{assets, files, ui};
 
 const ICON: &str = "assets/icon.png";
-const SETTINGS_MARK: &str = "# What `luasf run` and `luasf ship` know of this game.";
-/// A game is ours while one of these files has its line.
-const MARKS: [(&str, &str); 3] = [
-    (SETTINGS, SETTINGS_MARK),
+const SETTINGS_MARKER: &str = "# What `luasf run` and `luasf ship` know of this game.";
+/// Files and the marker line that `luasf new` writes in each. A folder with any of these is a game that it created.
+const MARKERS: [(&str, &str); 3] = [
+    (SETTINGS, SETTINGS_MARKER),
     ("CMakeLists.txt", "# This machine's compiler and luasf, as `luasf new` found them."),
-    (LOCAL_SETTINGS, LOCAL_MARK),
+    (LOCAL_SETTINGS, LOCAL_MARKER),
 ];
 
 #[derive(Clone, Copy)]
@@ -29,12 +29,12 @@ pub enum Template {
 }
 
 impl Template {
-    /// Returns whether the folder was not a game yet.
+    /// Writes the missing files of a game in `folder`. Returns whether the folder was not a game before.
     pub fn write(self, workspace: &Workspace, folder: &Path) -> Result<bool> {
         let is_visible = |entry: std::io::Result<fs_err::DirEntry>| {
             entry.is_ok_and(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
         };
-        let is_ours = MARKS
+        let is_ours = MARKERS
             .iter()
             .any(|(name, line)| fs_err::read_to_string(folder.join(name)).is_ok_and(|text| text.contains(line)));
         let is_game = is_ours || (folder.join(MAIN).is_file() && !folder.join("CMakeLists.txt").exists());
@@ -44,20 +44,20 @@ impl Template {
         fs_err::create_dir_all(folder)?;
         let mut tree = assets::tree(workspace, "runtime/game")?;
         if let Self::Lua = self {
-            // Git's and the editor's settings are the same for both kinds, so that C++ can be added later.
+            // Both templates share the settings for git and the editor, so that C++ can be added later.
             tree.retain(|name, _| name.starts_with("dot."));
             tree.extend(assets::tree(workspace, "runtime/lua-game")?);
         }
-        // game.yaml comes first, so that a run that is cut short can be repeated.
+        // game.yaml is written first: it marks the folder as a game, so an interrupted run can be repeated.
         if !folder.join(SETTINGS).exists() {
             files::write(&folder.join(SETTINGS), settings(folder)?)?;
         }
-        if fs_err::read(folder.join(SETTINGS))?.starts_with(SETTINGS_MARK.as_bytes()) {
+        if fs_err::read(folder.join(SETTINGS))?.starts_with(SETTINGS_MARKER.as_bytes()) {
             tree.insert(ICON.to_owned(), icon()?);
         }
         for (name, bytes) in tree {
-            // Hidden files would not be embedded.
-            let path = folder.join(name.strip_prefix("dot").unwrap_or(&name));
+            // Hidden files are not embedded, so `.NAME` is stored as `dot.NAME`.
+            let path = folder.join(name.strip_prefix("dot").filter(|rest| rest.starts_with('.')).unwrap_or(&name));
             if !path.exists() {
                 files::write(&path, bytes)?;
             }
@@ -66,9 +66,9 @@ impl Template {
     }
 }
 
-/// Gives the editor its stubs at once, and returns whether there is a package. Without one, the first run does that.
+/// Copies the editor's stubs from the package that the game would run on. Returns false if there is no package yet.
 pub fn add_stubs(folder: &Path) -> Result<bool> {
-    let package = Package::at_hand(folder, None, None).ok().flatten();
+    let package = Package::lookup(folder, None, None).ok().flatten();
     Ok(package.map(|(package, _)| refresh_stubs(folder, &package)).transpose()?.is_some())
 }
 
@@ -78,7 +78,7 @@ fn settings(folder: &Path) -> Result<String> {
         "Game".to_owned()
     });
     Ok(format!(
-        "{SETTINGS_MARK}\n\
+        "{SETTINGS_MARKER}\n\
          # The name is also that of the program and of the save folder.\n\
          name: {}\
          version: 0.1.0\n\
@@ -89,7 +89,7 @@ fn settings(folder: &Path) -> Result<String> {
     ))
 }
 
-/// A yellow face. It is drawn here because `luasf` carries only text files.
+/// Draws the default icon, a yellow face, because `luasf` embeds only text files.
 fn icon() -> Result<Vec<u8>> {
     let image = RgbaImage::from_fn(256, 256, |x, y| {
         let disc = |centre_x: f32, centre_y: f32, radius: f32| {

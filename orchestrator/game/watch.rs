@@ -1,7 +1,7 @@
-//! Starts a program again whenever the user saves one of its files.
+//! `luasf run --watch`: restarts a program whenever the user saves one of its files.
 //!
-//! The system's events only say when to look. What changed comes from comparing two listings, so that a moved folder, a
-//! lost event and an editor that saves by renaming need no cases of their own.
+//! File system events only trigger a scan. Changes are found by comparing two listings, so a moved folder, a lost event
+//! and an editor that saves by renaming need no special handling.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -13,22 +13,23 @@ use anyhow::{Context, Result};
 use notify::{ErrorKind, Event, RecommendedWatcher, RecursiveMode, Watcher};
 use walkdir::{DirEntry, WalkDir};
 
-use super::contents::{SOURCES, has_extension, is_by_product};
+use super::contents::{SOURCES, is_by_product};
 use super::folder::SETTINGS;
+use crate::files::{self, has_extension, real_path};
 use crate::pipeline::run::cannot_start;
-use crate::{error, files, ui};
+use crate::{error, ui};
 
-/// An editor may save in several steps.
+/// How long to wait after an event, because an editor may save in several steps.
 const SETTLING_TIME: Duration = Duration::from_millis(100);
 const MAX_DEPTH: usize = 8;
 const SHADERS: [&str; 9] = ["glsl", "vert", "frag", "geom", "vs", "fs", "gs", "vsh", "fsh"];
 const IMAGES: [&str; 11] = ["png", "jpg", "jpeg", "bmp", "tga", "gif", "psd", "hdr", "pic", "pnm", "qoi"];
 
-/// The files that are watched.
+/// The set of files to watch.
 #[derive(Clone)]
 pub struct Scope {
     pub folder: PathBuf,
-    /// A script counts under any name.
+    /// The main script, which is watched whatever its extension.
     pub script: PathBuf,
     pub has_cpp: bool,
 }
@@ -36,14 +37,14 @@ pub struct Scope {
 type Listing = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
 
 enum Signal {
-    Look,
+    Rescan,
     Interrupt,
 }
 
 impl Scope {
-    fn has_kind_of(&self, path: &Path) -> bool {
+    fn is_watched_type(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        // A build writes the stubs.
+        // Stubs are not watched, because a build writes them.
         let is_script = has_extension(path, &["lua"]) && !name.ends_with(".d.lua");
         let is_source = self.has_cpp && (has_extension(path, &SOURCES) || name == "CMakeLists.txt");
         is_script || is_source || has_extension(path, &SHADERS) || has_extension(path, &IMAGES) || name == SETTINGS
@@ -54,31 +55,31 @@ impl Scope {
         walk.filter_entry(|entry| entry.depth() == 0 || !is_by_product(entry.path())).flatten()
     }
 
-    /// Watches the folders that exist now, and then lists the files, so that no change falls between the two.
+    /// Starts watching the current folders, and only then lists the files, so that no change is missed in between.
     fn observe(&self, signals: &Sender<Signal>) -> Result<(RecommendedWatcher, Listing)> {
         let (scope, signals) = (self.clone(), signals.clone());
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let may_matter = |path: &PathBuf| {
-                scope.has_kind_of(path) || path.file_name() == scope.script.file_name() || !path.is_file()
+                scope.is_watched_type(path) || path.file_name() == scope.script.file_name() || !path.is_file()
             };
             let is_idle =
                 |event: Event| event.kind.is_access() || !(event.need_rescan() || event.paths.iter().any(may_matter));
             if !event.is_ok_and(is_idle) {
-                signals.send(Signal::Look).ok();
+                signals.send(Signal::Rescan).ok();
             }
         })?;
-        // One by one, since a recursive watch on Linux would also take in every build folder.
+        // Each folder is watched separately, because a recursive watch on Linux would include every build folder.
         let mut paths = watcher.paths_mut();
         for folder in BTreeSet::from_iter(self.entries().filter_map(|entry| folder_to_watch(&entry))) {
             match paths.add(&folder, RecursiveMode::NonRecursive) {
                 Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => return Err(error.into()),
-                // The folder has gone, or is not the user's to read.
+                // The folder has been deleted, or is not readable.
                 _ => {}
             }
         }
         paths.commit()?;
 
-        let files = self.entries().map(DirEntry::into_path).filter(|path| self.has_kind_of(path));
+        let files = self.entries().map(DirEntry::into_path).filter(|path| self.is_watched_type(path));
         let state = |path: PathBuf| {
             let state = (files::modified(&path), path.metadata().map_or(0, |metadata| metadata.len()));
             (real_path(&path), state)
@@ -87,7 +88,7 @@ impl Scope {
     }
 }
 
-/// A folder, or the one that holds a linked file.
+/// The folder to watch for `entry`: the entry itself, or for a linked file the folder of its target.
 fn folder_to_watch(entry: &DirEntry) -> Option<PathBuf> {
     if entry.file_type().is_dir() {
         dunce::canonicalize(entry.path()).ok()
@@ -96,15 +97,9 @@ fn folder_to_watch(entry: &DirEntry) -> Option<PathBuf> {
     }
 }
 
-/// One spelling for a file, also for one that has been deleted.
-fn real_path(path: &Path) -> PathBuf {
-    let real = |known: &Path| Some(dunce::canonicalize(known).ok()?.join(path.strip_prefix(known).ok()?));
-    path.ancestors().find_map(real).unwrap_or_else(|| path.to_owned()).components().collect()
-}
-
-/// The files that were added, changed or removed: first the game's, then the user's.
+/// The files that were added, changed or removed: those that the game wrote, and those that the user edited.
 ///
-/// `journal` has those that the game wrote; see runtime/runner/WriteJournal.hpp.
+/// `journal` lists the files that the game wrote; see runtime/runner/WriteJournal.hpp.
 fn changed_files(before: &Listing, after: &Listing, journal: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let journal = String::from_utf8_lossy(&fs_err::read(journal)?).into_owned();
     let written = BTreeSet::from_iter(journal.split_terminator('\0').map(|path| real_path(path.as_ref())));
@@ -112,7 +107,7 @@ fn changed_files(before: &Listing, after: &Listing, journal: &Path) -> Result<(V
     Ok(changed.cloned().partition(|path| written.contains(path)))
 }
 
-/// Kills the program when it is dropped.
+/// A child process that is killed when this value is dropped.
 struct Running(Child);
 
 impl Drop for Running {
@@ -121,14 +116,14 @@ impl Drop for Running {
     }
 }
 
-/// Waits for `time`, and returns whether the user pressed Ctrl-C. It passes over the other signals.
+/// Waits for `time`, discarding file events, and returns whether the user pressed Ctrl-C.
 fn is_interrupted_within(signals: &Receiver<Signal>, time: Duration) -> bool {
     let end = Instant::now() + time;
     let next = || signals.recv_timeout(end.checked_duration_since(Instant::now())?).ok();
     std::iter::from_fn(next).any(|signal| matches!(signal, Signal::Interrupt))
 }
 
-/// Runs the command that `prepare` gives, and does both again after each edit. It returns on Ctrl-C.
+/// Runs the command that `prepare` returns, and prepares and runs it again after each edit. Returns on Ctrl-C.
 pub fn watch(scope: &Scope, mut prepare: impl FnMut() -> Result<Command>) -> Result<()> {
     let (sender, signals) = mpsc::channel();
     let interrupt = sender.clone();

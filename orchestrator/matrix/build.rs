@@ -1,4 +1,4 @@
-//! Builds, packs and checks the rows that this machine can.
+//! `luasf all --matrix`: builds, packs and checks the rows that this machine can build.
 
 use anyhow::{Result, anyhow, ensure};
 use luasf::config;
@@ -12,7 +12,7 @@ use crate::targets::{Target, Toolchain};
 use crate::workspace::{Locked, Settings};
 use crate::{check, sources, ui};
 
-/// What all rows are built with.
+/// The settings that all rows are built with.
 pub struct Builder<'a> {
     pub workspace: &'a Locked<'a>,
     pub settings: &'a Settings,
@@ -22,11 +22,12 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// With no `names`, takes every row, and lists those that cannot be built here. A row that is named must be built.
+    /// Builds the named rows, and fails if one cannot be built. With no `names`, builds every row that this machine
+    /// can, and lists the others.
     pub fn build(&self, names: &[String]) -> Result<()> {
         let all = super::load(self.workspace)?;
         let mut rows = if names.is_empty() { Vec::from_iter(&all) } else { pick(&all, names)? };
-        // Each variant is checked out once.
+        // Sorting by variant checks each variant out only once.
         rows.sort_by_key(|row| row.variant);
 
         let (mut summary, mut skipped, mut failed) = (Summary::default(), Vec::new(), Vec::new());
@@ -46,14 +47,14 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// What this machine lacks for the row.
+    /// The reason why this machine cannot build the row, if there is one.
     fn obstacle(&self, row: &Row) -> Result<Option<anyhow::Error>> {
         let Self { workspace, settings, options, .. } = *self;
         let target = Target::load(workspace, &row.target)?;
         if let Err(reason) = Toolchain::resolve(&settings.choices, &target) {
             return Ok(Some(reason));
         }
-        // Which system libraries are needed depends on the SFML.
+        // The system libraries that are needed depend on the variant's sources.
         let sfml = sources::init(workspace, settings, row.variant, false)?.sfml;
         let examined = doctor::examine(workspace, &settings.choices, &target, &sfml.root, &options.cmake_args)?;
         Ok(examined.0.into_iter().find_map(Result::err))
@@ -68,7 +69,7 @@ impl Builder<'_> {
             Selection::Source
         } else {
             settings.choices.target = Some(row.target.clone());
-            // The next row replaces these files, so only the archives are listed.
+            // The next row overwrites the package, so the summary lists only the archives.
             pipeline::make_package(workspace, &settings, row.variant, config, options, &mut Summary::default())?;
             Selection::Embedded
         };

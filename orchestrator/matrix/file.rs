@@ -13,7 +13,7 @@ use crate::variant::Variant;
 use crate::workspace::Workspace;
 
 pub const FILE: &str = "matrix.yaml";
-/// Takes the place of a target's name in the rows that make source archives.
+/// The pseudo-target of the rows that make source archives.
 pub const SOURCE: &str = "source";
 
 #[derive(Deserialize)]
@@ -35,7 +35,7 @@ struct Entry {
     release: bool,
 }
 
-/// Reads each word of a list.
+/// Parses each word of a list, and reports an error at that word's line.
 fn each<T>(list: Place, words: &[String], read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     words.iter().enumerate().map(|(index, word)| list.item(index).blame(read(word.trim()))).collect()
 }
@@ -56,7 +56,7 @@ pub fn parse(workspace: &Workspace, text: &str) -> Result<Vec<Row>> {
 }
 
 fn require_distinct(row: &Row, earlier: &Row, there: Place) -> Result<()> {
-    // Windows and macOS do not tell letter cases apart.
+    // File names are case-insensitive on Windows and macOS.
     let is_taken = |name: &&String| earlier.archives.iter().any(|taken| taken.eq_ignore_ascii_case(name));
     if let Some(name) = row.archives.iter().find(is_taken) {
         bail!("two rows make {name}; the other is on line {}", there.line);
@@ -83,7 +83,7 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
         let platform = target
             .as_ref()
             .and_then(|target| Some((target.os.as_ref()?.to_string(), target.arch.as_ref()?.to_string())));
-        // No runner's system has a name that is not a plain word.
+        // A system or architecture whose name is not a plain word matches no runner.
         let platform = platform.filter(|(os, arch)| plain_word(os).is_ok() && plain_word(arch).is_ok());
         let uses_ccache = target.as_ref().is_some_and(Target::can_use_ccache);
         let hosts = target.as_ref().map(|target| target.hosts.clone()).unwrap_or_default();
@@ -104,7 +104,7 @@ fn expand(workspace: &Workspace, entry: &Entry, place: Place) -> Result<Vec<Row>
     })
 }
 
-/// Nothing, for the source rows.
+/// Loads the target `word`. Returns `None` for the pseudo-target `source`.
 fn find_target(workspace: &Workspace, word: &str) -> Result<Option<Target>> {
     let name = Target::find(workspace, word, Some(SOURCE))?;
     (name != SOURCE).then(|| Target::load(workspace, &plain_word(&name)?)).transpose()
@@ -126,7 +126,7 @@ fn read_format(word: &str) -> Result<Format> {
         .map_err(|_| anyhow!("unknown format `{word}`, expected `tar.gz` or `zip`"))
 }
 
-/// These words go into workflows, where YAML, `${{ }}` and a shell would each read meaning into other characters.
+/// Accepts only words that are safe in a workflow, where YAML, `${{ }}` and the shell each interpret other characters.
 fn plain_word(word: &str) -> Result<String> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.+@:".contains(c);
     ensure!(

@@ -1,4 +1,4 @@
-//! The plan of variants and targets that local builds, the workflows and the release all follow.
+//! The build matrix: the variants and targets that local builds, the workflows and the release all follow.
 
 mod build;
 mod file;
@@ -13,7 +13,7 @@ use crate::platform::System;
 use crate::variant::Variant;
 use crate::workspace::Workspace;
 
-/// One variant for one target: one job of a workflow.
+/// One variant for one target, which is one job in a workflow.
 #[derive(Debug, Serialize)]
 pub struct Row {
     #[serde(rename = "row")]
@@ -26,12 +26,12 @@ pub struct Row {
     pub archives: Vec<String>,
     #[serde(skip)]
     pub formats: Vec<Format>,
-    /// The system and the architecture that the package is for. A source row has none.
+    /// The package's system and architecture. `None` for a source row.
     #[serde(skip)]
     pub platform: Option<(String, String)>,
     #[serde(skip)]
     pub uses_ccache: bool,
-    /// The systems that can build the row. Empty means all.
+    /// The systems that can build the row. Empty means any.
     #[serde(skip)]
     pub hosts: Vec<System>,
 }

@@ -1,7 +1,7 @@
-//! One ordinary gzip stream, compressed on every core.
+//! A gzip writer that compresses on every core and produces one ordinary stream.
 //!
-//! The input is cut at fixed offsets, and each block is primed with the bytes before it. So the output does not depend
-//! on the number of cores, and is barely larger than a serial compressor's.
+//! The input is split at fixed offsets, and each block uses the preceding bytes as its dictionary. The output therefore
+//! does not depend on the number of cores, and is barely larger than a serial compressor's.
 
 use std::io::{self, Write};
 
@@ -13,7 +13,7 @@ use super::jobs::Jobs;
 
 const BLOCK: usize = 256 * 1024;
 const WINDOW: usize = 32 * 1024;
-/// Deflate, with no name, no time and no operating system.
+/// A gzip header for deflate, with no file name, time or operating system.
 const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 255];
 
 pub struct GzipWriter<W> {
@@ -75,7 +75,7 @@ fn deflate(window: &[u8], block: &[u8], last: bool) -> io::Result<Vec<u8>> {
     if last {
         return encoder.finish();
     }
-    // Flushing ends on a whole byte and leaves the stream open, so that the next block can follow.
+    // A sync flush ends on a byte boundary and leaves the stream open, so that the next block can be appended.
     encoder.flush()?;
     Ok(std::mem::take(encoder.get_mut()))
 }

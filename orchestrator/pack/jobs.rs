@@ -1,9 +1,9 @@
-//! Work that runs on several cores, with results in the order that it was given.
+//! Runs jobs in parallel, and returns their results in the order in which they were started.
 
 use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
 
-/// Holds a bounded number of jobs, so memory does not grow with the input.
+/// A bounded queue of jobs, so that memory use does not grow with the input.
 pub struct Jobs<T> {
     running: VecDeque<JoinHandle<T>>,
     limit: usize,
@@ -11,7 +11,7 @@ pub struct Jobs<T> {
 
 impl<T: Send + 'static> Jobs<T> {
     pub fn new(cores: usize) -> Self {
-        // Spare jobs keep the cores busy while a slow one holds up the head of the queue.
+        // More jobs than cores keep the cores busy while a slow job blocks the head of the queue.
         Self { running: VecDeque::new(), limit: cores * 3 }
     }
 

@@ -1,6 +1,6 @@
-//! Turns the generated projects and the collected package into reproducible archives.
+//! Packs the generated projects and the collected package into reproducible archives.
 //!
-//! An archive holds what its manifest lists and nothing else, so stray files stay out.
+//! An archive holds exactly the files that its manifest lists.
 
 mod gzip;
 mod jobs;
@@ -24,14 +24,14 @@ use crate::platform::System;
 use crate::ui::{self, Task};
 use crate::workspace::{Locked, Workspace};
 
-/// About 2% larger than gzip's default on a real package, at well under half its processor time.
+/// On a real package, level 5 is about 2% larger than gzip's default, and takes less than half the processor time.
 const COMPRESSION_LEVEL: u32 = 5;
-/// 2000-01-01, which every time zone can show in a zip.
+/// 2000-01-01, a date that a zip can represent in every time zone.
 const DEFAULT_EPOCH: i64 = 946_684_800;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Selection {
-    /// The embedded archive, and the source one unless another variant's serves this one.
+    /// The embedded archive, plus the source archive unless this variant shares another variant's.
     #[default]
     Usual,
     Source,
@@ -41,15 +41,15 @@ pub enum Selection {
 #[derive(Default)]
 pub struct Request {
     pub selection: Selection,
-    /// Empty picks the platform's usual one.
+    /// If empty, the usual format of the package's platform.
     pub formats: Vec<Format>,
-    /// Whether another target's archive of the same name, or a file that is not ours, may be replaced.
+    /// Whether to replace a file of the same name that holds another target, or that `luasf` did not write.
     pub replace: bool,
 }
 
 struct Archive {
     stem: String,
-    /// A source archive has none.
+    /// `None` for a source archive.
     target: Option<String>,
     contents: Contents,
 }
@@ -58,7 +58,7 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.output().join("packages")
 }
 
-/// Writes the archives and returns their paths. Other files in the folder stay.
+/// Writes the archives and returns their paths. Other files in the folder are kept.
 pub fn pack(workspace: &Locked, request: &Request, summary: &mut Summary) -> Result<Vec<PathBuf>> {
     let time = timestamp()?;
     let (archives, for_windows) = plan(workspace, request.selection)?;
@@ -67,7 +67,7 @@ pub fn pack(workspace: &Locked, request: &Request, summary: &mut Summary) -> Res
 
     let list = workspace.state("packed.txt");
     let mut ours = manifest::names(&list);
-    // None replaces an earlier one until all are written, so that a full disk leaves a matching set.
+    // All archives are written before any is committed, so that a full disk leaves the old set complete.
     let (mut written, mut paths) = (Vec::new(), Vec::new());
     for archive in &archives {
         for &format in &formats {
@@ -77,10 +77,10 @@ pub fn pack(workspace: &Locked, request: &Request, summary: &mut Summary) -> Res
                 archive.may_replace(&path, format, is_listed).hint("move that file away, or give --replace")?;
             }
             summary.record(|| {
-                let step = Task::start("Packing", &name);
+                let task = Task::start("Packing", &name);
                 let pending = Pending::write(&path, |file| archive.contents.write(file, format, time))
                     .with_context(|| format!("cannot write {name}"))?;
-                step.finish("Packed", format_args!("{name} ({})", ui::size(pending.size()?)));
+                task.finish("Packed", format_args!("{name} ({})", ui::size(pending.size()?)));
                 written.push(pending);
                 Ok([path.clone()])
             })?;
@@ -92,13 +92,15 @@ pub fn pack(workspace: &Locked, request: &Request, summary: &mut Summary) -> Res
 }
 
 impl Archive {
-    /// An earlier archive is known by its contents, or, however damaged it is, by the workspace's list.
+    /// Fails unless the file `earlier` is this archive from an earlier run. It is recognized by its contents or, if it
+    /// is too damaged to read, because the workspace has packed that name before (`is_listed`).
     fn may_replace(&self, earlier: &Path, format: Format, is_listed: bool) -> Result<()> {
         let name = format.file_name(&self.stem);
         let landmark = self.target.as_ref().map(|_| format!("{}/{}", self.stem, PackageInfo::FILE));
         let found = member(earlier, landmark.as_deref().unwrap_or(SOURCE_MANIFEST), format);
-        ensure!(is_listed || found.is_some(), "{name} is not an archive that luasf wrote");
-        let info = found.and_then(|bytes| serde_json::from_slice::<PackageInfo>(&bytes).ok());
+        let is_ours = found.as_ref().map_or(is_listed, Option::is_some);
+        ensure!(is_ours, "{name} is not an archive that luasf wrote");
+        let info = found.ok().flatten().and_then(|bytes| serde_json::from_slice::<PackageInfo>(&bytes).ok());
         if let Some((PackageInfo { target: other, .. }, target)) = info.zip(self.target.as_ref()) {
             ensure!(other == *target, "{name} holds the target {other}, and would be replaced by {target}");
         }
@@ -138,17 +140,26 @@ fn plan(workspace: &Workspace, selection: Selection) -> Result<(Vec<Archive>, bo
     Ok((source.into_iter().chain([embedded]).collect(), info.platform.os == System::Windows))
 }
 
-/// The bytes of one file in an archive.
-pub fn member(archive: &Path, name: &str, format: Format) -> Option<Vec<u8>> {
-    let (file, mut bytes) = (fs_err::File::open(archive).ok()?, Vec::new());
-    let read = match format {
-        Format::Zip => zip::ZipArchive::new(file).ok()?.by_name(name).ok()?.read_to_end(&mut bytes),
-        Format::TarGz => {
-            let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(file));
-            tar.entries().ok()?.flatten().find(|it| it.path_bytes() == name.as_bytes())?.read_to_end(&mut bytes)
+/// Reads one file of an archive. Returns `None` if the archive lacks that file, and an error if it is damaged.
+pub fn member(archive: &Path, name: &str, format: Format) -> Result<Option<Vec<u8>>> {
+    let (file, mut bytes) = (fs_err::File::open(archive)?, Vec::new());
+    if format == Format::Zip {
+        let mut zip = zip::ZipArchive::new(file)?;
+        let Some(index) = zip.index_for_name(name) else { return Ok(None) };
+        zip.by_index(index)?.read_to_end(&mut bytes)?;
+        return Ok(Some(bytes));
+    }
+    let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(file));
+    for entry in tar.entries()? {
+        let mut entry = entry?;
+        if entry.path_bytes() == name.as_bytes() {
+            entry.read_to_end(&mut bytes)?;
+            return Ok(Some(bytes));
         }
-    };
-    read.ok().map(|_| bytes)
+    }
+    // Reading to the end makes the decoder verify gzip's checksum.
+    tar.into_inner().read_to_end(&mut bytes)?;
+    Ok(None)
 }
 
 fn listed_contents(root: &Path, manifest_name: &str, top: &str) -> Result<Contents> {
@@ -161,7 +172,8 @@ fn listed_contents(root: &Path, manifest_name: &str, top: &str) -> Result<Conten
     for (name, item) in manifest.items {
         let entry = match item {
             Item::Link { target } => Entry::Link(target),
-            // No source file is a program, and some file systems call every file one.
+            // Source archives have no execute bits: they hold no programs, and some file systems mark every file
+            // executable.
             Item::File { .. } => Entry::file(root.join(&name), manifest_name != SOURCE_MANIFEST)?,
         };
         contents.add(format!("{top}{name}"), entry);
@@ -169,7 +181,7 @@ fn listed_contents(root: &Path, manifest_name: &str, top: &str) -> Result<Conten
     Ok(contents)
 }
 
-/// The date of every entry.
+/// The modification time of every archive entry: SOURCE_DATE_EPOCH, or a fixed default.
 pub fn timestamp() -> Result<OffsetDateTime> {
     let given = crate::host::variable("SOURCE_DATE_EPOCH").unwrap_or_default();
     let seconds = if given.is_empty() { Ok(DEFAULT_EPOCH) } else { given.parse::<u32>().map(i64::from) };

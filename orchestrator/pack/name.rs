@@ -24,12 +24,12 @@ impl Format {
         format!("{stem}.{self}")
     }
 
-    /// An archive's name without its extension, and its format.
+    /// Splits an archive's file name into its stem and its format.
     pub fn split(file_name: &str) -> Option<(&str, Self)> {
         Self::value_variants().iter().find_map(|format| Some((file_name.strip_suffix(&format.file_name(""))?, *format)))
     }
 
-    /// Each format once, in the order given.
+    /// Removes duplicates, preserving the order.
     pub fn distinct(all: &[Self]) -> Vec<Self> {
         (0..all.len()).filter(|&at| !all[..at].contains(&all[at])).map(|at| all[at]).collect()
     }
@@ -54,7 +54,7 @@ pub fn of_package(PackageInfo { origin, platform, config, .. }: &PackageInfo) ->
     embedded_stem(origin.variant, &platform.os, &platform.arch, &platform.compiler, *config)
 }
 
-/// What an archive's file would be named if it held a Release build.
+/// The file name that an archive would have if it held a Release build.
 pub fn as_release(file: &str) -> String {
     let without = |file: String, config: &Config| file.replace(&format!("{}.", suffix(*config)), ".");
     Config::value_variants().iter().fold(file.to_owned(), without)
@@ -64,7 +64,7 @@ fn suffix(config: Config) -> String {
     if config == Config::Release { String::new() } else { format!("-{config}") }
 }
 
-/// GitHub rewrites unusual characters in an asset's name, so they become `_` here already.
+/// Unusual characters become `_`, because GitHub would rewrite them in an asset's name.
 fn stem(prefix: &str, variant: Variant, rest: &str) -> String {
     let fork = variant.fork().map(|fork| format!("-{fork}")).unwrap_or_default();
     format!("{prefix}{fork}{rest}").replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "_")

@@ -1,4 +1,4 @@
-//! Writes entries as tar.gz or zip. Nothing of the machine gets in: no owner, no umask and no clock.
+//! Writes tar.gz and zip archives that do not depend on the machine's users, umask or clock.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
@@ -14,8 +14,8 @@ use super::jobs::Jobs;
 use super::{COMPRESSION_LEVEL, Format};
 use crate::files;
 
-/// A zip member is compressed in memory, beside others, up to this size. A larger one is streamed.
-const LARGEST_BUFFERED_MEMBER: u64 = 16 << 20;
+/// Zip members up to this size are compressed in memory and in parallel. Larger ones are streamed.
+const MAX_BUFFERED_MEMBER: u64 = 16 << 20;
 const BUFFER: usize = 64 << 10;
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub enum Entry {
 impl Entry {
     pub fn file(source: PathBuf, keep_execute_bit: bool) -> Result<Self> {
         let metadata = fs_err::metadata(&source)?;
-        // Windows has no execute bit, but builds the runner for systems that do.
+        // A Windows host has no execute bits, but may build `luasf-run` for a system that needs one.
         let executable = keep_execute_bit && (files::is_executable(&metadata) || source.ends_with("bin/luasf-run"));
         Ok(Self::File { source, size: metadata.len(), executable })
     }
@@ -42,12 +42,12 @@ impl Entry {
     }
 }
 
-/// What an archive holds, by name with `/` separators.
+/// The entries of an archive, by name with `/` separators.
 #[derive(Default)]
 pub struct Contents(BTreeMap<String, Entry>);
 
 impl Contents {
-    /// Adds an entry and the folders above it.
+    /// Adds an entry and its parent folders.
     pub fn add(&mut self, name: String, entry: Entry) {
         for (end, _) in name.match_indices('/') {
             self.0.insert(name[..=end].to_owned(), Entry::Folder);
@@ -109,7 +109,7 @@ impl Contents {
     }
 }
 
-/// An entry on its way into a zip.
+/// An entry that is being prepared for a zip.
 struct Member {
     name: String,
     entry: Entry,
@@ -120,7 +120,7 @@ struct Member {
 impl Member {
     fn prepare(mut self) -> Result<Self> {
         self.options = self.options.unix_permissions(self.entry.mode());
-        if let Entry::File { source, size: ..=LARGEST_BUFFERED_MEMBER, .. } = &self.entry {
+        if let Entry::File { source, size: ..=MAX_BUFFERED_MEMBER, .. } = &self.entry {
             let mut builder = zip::write::ZipFileBuilder::new(&self.name, self.options)?;
             io::copy(&mut open(source)?, &mut builder)?;
             self.compressed = Some(builder.finish()?);
@@ -148,7 +148,7 @@ fn open(path: &Path) -> io::Result<BufReader<File>> {
     Ok(BufReader::with_capacity(BUFFER, File::open(path)?))
 }
 
-/// Zip's calendar starts in 1980, so earlier times become its first day.
+/// Converts a time for a zip, whose dates start in 1980. Earlier times become 1980-01-01.
 fn zip_time(time: OffsetDateTime) -> Result<zip::DateTime> {
     if time.year() < 1980 {
         return Ok(zip::DateTime::default());

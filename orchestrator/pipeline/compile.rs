@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use super::step::{Change, Role, Step};
 use crate::cmake::{self, Inputs, Project};
 use crate::error::Hint;
-use crate::files::{self, ChangeKind};
+use crate::files::{self, ChangeKind, has_extension};
 use crate::ui::{self, Task};
 use crate::workspace::Locked;
 
@@ -110,12 +110,28 @@ fn remove_stale(folder: &Path, changes: &[Change]) -> Result<bool> {
         let inside = path.strip_prefix(folder).ok().filter(|inside| !inside.starts_with("_deps"));
         inside.is_some_and(|inside| inside.iter().any(|part| part == "bin" || part == "lib")) && !is_object(path)
     };
+    let is_dependency_source = |path: &Path| {
+        let top = path.strip_prefix(folder.join("_deps")).ok().and_then(|inside| inside.iter().next());
+        top.is_some_and(|top| top.to_string_lossy().ends_with("-src"))
+    };
     let newest = present.iter().filter(|it| is_object(it) || is_linked(it)).filter_map(|it| files::modified(it)).max();
 
     let (mut must_configure, mut must_link, mut must_empty) = (false, false, false);
     for change in changes {
         match change {
-            Change::Unfinished => (must_configure, must_link) = (true, true),
+            Change::Unfinished => {
+                (must_configure, must_link) = (true, true);
+                // A killed build recorded no outputs. The build tool logged each object file after writing it, so a
+                // file that changed after the log's last line is incomplete, or was changed by something else.
+                let logged = files::modified(&cmake::state(folder, "build.log"));
+                let is_suspect = |path: &&PathBuf| files::status_changed(path) > logged;
+                present
+                    .iter()
+                    .filter(|path| is_object(path))
+                    .filter(is_suspect)
+                    .try_for_each(|path| files::remove(path))?;
+                must_empty |= present.iter().filter(|path| is_dependency_source(path)).any(|path| is_suspect(&path));
+            }
             Change::Value(name) if name == ARGUMENTS => must_configure = true,
             Change::Untracked(_) => must_configure = true,
             Change::NoRecord | Change::Value(_) => must_empty = true,
@@ -146,8 +162,4 @@ fn remove_stale(folder: &Path, changes: &[Change]) -> Result<bool> {
         present.iter().filter(|path| is_linked(path)).try_for_each(|path| files::remove(path))?;
     }
     Ok(must_configure || must_empty)
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    extensions.iter().any(|extension| path.extension().unwrap_or_default() == *extension)
 }

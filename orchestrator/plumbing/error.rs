@@ -1,12 +1,12 @@
-//! How a failure reads: the chain of its causes, then the next step.
+//! Error reports: the chain of causes, followed by hints on what to do next.
 
 use std::error::Error;
 
 use crate::ui;
 
-const MOST_PROBLEMS_SHOWN: usize = 20;
+const MAX_PROBLEMS_SHOWN: usize = 20;
 
-/// Attaches the next step to an error: `result.hint("run `luasf init`")` or `anyhow!(..).hint(..)`.
+/// Attaches advice to an error or a `Result`, which `report` prints as a `hint:` line.
 pub trait Hint {
     type Output;
     fn hint(self, hint: impl Into<String>) -> Self::Output;
@@ -26,7 +26,7 @@ impl<T, E: Into<anyhow::Error>> Hint for Result<T, E> {
     }
 }
 
-/// Stands in the chain in the place of the error that it wraps.
+/// An error with a hint. It takes the wrapped error's position in the chain, so the hint is not printed as a cause.
 #[derive(Debug, derive_more::Display)]
 #[display("{error}")]
 struct Hinted {
@@ -48,21 +48,24 @@ pub fn hints(error: &anyhow::Error) -> Vec<&str> {
     all
 }
 
-/// Fails with the first problems, one a line.
+/// Joins the first `limit` items with `separator`, and says how many more there are.
+pub fn abridged(items: &[impl ToString], limit: usize, separator: &str) -> String {
+    let more = (items.len() > limit).then(|| format!("and {} more", items.len() - limit));
+    Vec::from_iter(items.iter().take(limit).map(ToString::to_string).chain(more)).join(separator)
+}
+
+/// Fails if there are any `problems`, listing the first few, one a line.
 pub fn require_none(problems: &[String]) -> anyhow::Result<()> {
-    let mut shown = problems[..problems.len().min(MOST_PROBLEMS_SHOWN)].to_vec();
-    if problems.len() > shown.len() {
-        shown.push(format!("and {} more", problems.len() - shown.len()));
-    }
-    anyhow::ensure!(shown.is_empty(), "{}", shown.join("\n             "));
+    anyhow::ensure!(problems.is_empty(), "{}", abridged(problems, MAX_PROBLEMS_SHOWN, "\n             "));
     Ok(())
 }
 
+/// Prints an error with its causes and hints.
 pub fn report(error: &anyhow::Error) {
     ui::error(error);
     let mut previous = error.to_string();
     for cause in error.chain().skip(1).map(ToString::to_string) {
-        // Some libraries quote their source in their own message.
+        // Some libraries repeat the cause at the end of their own message.
         if !previous.ends_with(&cause) {
             ui::cause(&cause);
         }

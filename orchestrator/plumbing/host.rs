@@ -1,11 +1,16 @@
 //! The machine that `luasf` runs on: its system and its environment.
 
-/// An environment variable without the spaces around it. An empty one counts as unset.
+/// The trimmed value of an environment variable. An empty value counts as unset.
 pub fn variable(name: &str) -> Option<String> {
     Some(std::env::var_os(name)?.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-/// One of three texts, by this machine's system.
+/// The path in an environment variable. An empty value counts as unset.
+pub fn path_variable(name: &str) -> Option<std::path::PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(Into::into)
+}
+
+/// Picks the text for this machine's operating system.
 pub const fn pick<'a>(linux: &'a str, macos: &'a str, windows: &'a str) -> &'a str {
     if cfg!(windows) {
         windows

@@ -1,4 +1,4 @@
-//! A Windows job object, which ends this process's descendants if this process is killed.
+//! A Windows job object that terminates this process's descendants if this process is killed.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
@@ -18,7 +18,7 @@ use windows_sys::Win32::System::Threading::{
 
 const BATCH: usize = 256;
 
-/// JOBOBJECT_BASIC_PROCESS_ID_LIST, with room for a batch.
+/// JOBOBJECT_BASIC_PROCESS_ID_LIST with room for `BATCH` ids.
 #[repr(C)]
 struct ProcessIds {
     assigned: u32,
@@ -26,11 +26,11 @@ struct ProcessIds {
     ids: [usize; BATCH],
 }
 
-/// Dropping the job lets its processes live on, as a compiler cache's server should after a run that ended well.
+/// Dropping the job lets its processes keep running, as a compiler cache's server should after a successful run.
 pub struct Job(OwnedHandle);
 
 impl Job {
-    /// With this process inside, each child is a member from its first instruction.
+    /// Creates a job that contains this process, so that each child belongs to it from its first instruction.
     pub fn around_this_process() -> Result<Self> {
         let create = || -> io::Result<Self> {
             // SAFETY: both arguments are optional, and the result is null or a new handle.
@@ -44,9 +44,9 @@ impl Job {
         create().context("cannot make a job object")
     }
 
-    /// Ends every member but this process, and returns when all have closed their files.
+    /// Terminates every other process in the job, and waits until they have exited and closed their files.
     pub fn end_other_processes(self) -> Result<()> {
-        // Left open, the job ends even a member that cannot be opened, once this process exits.
+        // The job stays open, so that a process that cannot be opened here is terminated when this process exits.
         let job = std::mem::ManuallyDrop::new(self);
         loop {
             let ids = job.process_ids()?.into_iter().filter(|id| *id != std::process::id());
@@ -64,20 +64,20 @@ impl Job {
 
     fn set_limits(&self, flags: u32) -> io::Result<()> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-        // A program that asks to leave the job would otherwise fail to start.
+        // Without BREAKAWAY_OK, a program that asks to leave the job fails to start.
         limits.BasicLimitInformation.LimitFlags = flags | JOB_OBJECT_LIMIT_BREAKAWAY_OK;
         let (job, size) = (self.0.as_raw_handle(), size_of_val(&limits) as u32);
-        // SAFETY: the pointer and the size are those of the structure that the class names.
+        // SAFETY: the pointer and size are those of the structure that `JobObjectExtendedLimitInformation` asks for.
         checked(unsafe {
             SetInformationJobObject(job, JobObjectExtendedLimitInformation, (&raw const limits).cast(), size)
         })
     }
 
-    /// The first batch of members.
+    /// The ids of up to `BATCH` processes in the job.
     fn process_ids(&self) -> io::Result<Vec<u32>> {
         let mut list = ProcessIds { assigned: 0, listed: 0, ids: [0; BATCH] };
         let (job, size) = (self.0.as_raw_handle(), size_of_val(&list) as u32);
-        // SAFETY: the pointer and the size are those of a structure with the layout that the class names.
+        // SAFETY: `ProcessIds` has the layout that `JobObjectBasicProcessIdList` asks for, and the size is its own.
         let outcome = checked(unsafe {
             QueryInformationJobObject(job, JobObjectBasicProcessIdList, (&raw mut list).cast(), size, null_mut())
         });
@@ -87,7 +87,7 @@ impl Job {
         }
     }
 
-    /// `None` if the member has gone, and its id is free or already another process's.
+    /// Opens a process of the job. Returns `None` if it has exited, even if another process has reused its id.
     fn open_member(&self, id: u32) -> Option<OwnedHandle> {
         let access = PROCESS_TERMINATE | PROCESS_SYNCHRONIZE | PROCESS_QUERY_INFORMATION;
         let process = open_process(access, id).ok()?;
@@ -110,7 +110,7 @@ pub fn open_process(access: u32, id: u32) -> io::Result<OwnedHandle> {
     handle.try_into().map_err(|_| io::Error::last_os_error())
 }
 
-/// Reads the BOOL of a call to Windows.
+/// Converts the BOOL that a Windows function returns into a `Result`.
 pub fn checked(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

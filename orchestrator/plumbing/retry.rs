@@ -1,4 +1,4 @@
-//! The one loop that repeats a network operation which failed.
+//! Retries failed network operations, with exponential backoff.
 
 use std::time::Duration;
 
@@ -8,20 +8,21 @@ use reqwest::StatusCode;
 use crate::ui;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-/// For a rate limit that does not say how long to wait.
+const MAX_PAUSE: Duration = Duration::from_secs(30);
+/// The first pause after a rate limit that does not say how long to wait.
 const FIRST_LIMIT_PAUSE: Duration = Duration::from_secs(60);
 /// GitHub's rate limits reset every hour.
-const LONGEST_LIMIT_PAUSE: Duration = Duration::from_secs(65 * 60);
+const MAX_LIMIT_PAUSE: Duration = Duration::from_secs(65 * 60);
 
-/// Why one attempt failed. The first three kinds are tried again.
+/// Why one attempt failed. `Unreachable`, `Transient` and `Limited` are retried.
 pub enum Failure {
     /// The host refused the connection, or did not answer in time.
     Unreachable(anyhow::Error),
-    /// The transfer broke, or the server had a fault. A request may have taken effect all the same.
+    /// The transfer broke off, or the server had an internal error. The request may still have taken effect.
     Transient(anyhow::Error),
     /// A rate limit, with the pause that the server asks for.
     Limited(Option<Duration>, anyhow::Error),
+    /// The server rejected the request with this status.
     Refused(StatusCode, anyhow::Error),
     Final(anyhow::Error),
 }
@@ -33,13 +34,14 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
 }
 
 impl Failure {
-    /// The pause before the next attempt, when `earlier` attempts failed before this one. `None` gives up.
+    /// The pause before the next attempt, given that `earlier` attempts failed before this one. `None` means to give
+    /// up.
     fn pause(&self, earlier: u32) -> Option<Duration> {
         let doubled = |first: Duration| first.saturating_mul(2_u32.saturating_pow(earlier));
         match self {
-            Self::Unreachable(_) | Self::Transient(_) => Some(doubled(FIRST_PAUSE).min(LONGEST_PAUSE)),
+            Self::Unreachable(_) | Self::Transient(_) => Some(doubled(FIRST_PAUSE).min(MAX_PAUSE)),
             Self::Limited(asked, _) => {
-                Some(asked.unwrap_or(doubled(FIRST_LIMIT_PAUSE))).filter(|pause| *pause <= LONGEST_LIMIT_PAUSE)
+                Some(asked.unwrap_or(doubled(FIRST_LIMIT_PAUSE))).filter(|pause| *pause <= MAX_LIMIT_PAUSE)
             }
             Self::Refused(..) | Self::Final(_) => None,
         }
@@ -61,14 +63,15 @@ pub struct Retry {
 }
 
 impl Retry {
-    /// LUASF_ATTEMPTS takes the place of the default number of attempts.
-    pub fn chosen(default: u32) -> Result<Self> {
+    /// The `default` number of attempts, unless LUASF_ATTEMPTS overrides it.
+    pub fn from_env_or(default: u32) -> Result<Self> {
         let Some(text) = crate::host::variable("LUASF_ATTEMPTS") else { return Ok(Self { attempts: default }) };
         let attempts = text.parse().ok().filter(|attempts| *attempts > 0);
         Ok(Self { attempts: attempts.with_context(|| format!("LUASF_ATTEMPTS must be 1 or more, not `{text}`"))? })
     }
 
-    /// Runs `attempt` until it succeeds or fails for good. An attempt that writes must first look at what is there.
+    /// Runs `attempt` until it succeeds or fails for good. An attempt that writes must first check whether an earlier
+    /// one took effect.
     pub fn run<T>(self, attempt: impl FnMut() -> Result<T, Failure>) -> Result<T> {
         self.run_explaining(attempt, |error, _| error)
     }

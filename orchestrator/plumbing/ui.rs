@@ -1,4 +1,4 @@
-//! All that `luasf` prints. Data goes to stdout; progress goes to stderr, as bars on a terminal and lines elsewhere.
+//! All terminal output. Data goes to stdout. Progress goes to stderr, as bars on a terminal and as lines elsewhere.
 
 use std::ffi::OsStr;
 use std::fmt::Display;
@@ -11,13 +11,13 @@ use anyhow::Result;
 use clap::builder::styling::AnsiColor;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-/// How often a long step says where it is, when there is no terminal to draw a bar on.
+/// How often a long task prints its progress when there is no terminal to draw a bar on.
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 
 static VERBOSE: AtomicBool = AtomicBool::new(false);
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
-/// Prints a line of data. A reader that has gone, as `head` does, is no failure.
+/// Prints a line to stdout. A closed pipe, as with `| head`, is not an error.
 pub fn data(text: impl Display) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
@@ -25,7 +25,7 @@ pub fn data(text: impl Display) -> Result<()> {
     }
 }
 
-/// Prints a line of progress as it is.
+/// Prints a line to stderr, above any progress bars.
 pub fn line(text: impl Display) {
     BARS.suspend(|| writeln!(anstream::stderr(), "{text}")).ok();
 }
@@ -39,7 +39,7 @@ pub fn set_verbose(verbose: bool) {
     VERBOSE.store(verbose, Ordering::Relaxed);
 }
 
-/// Like `status`, with `-v` only.
+/// Like `status`, but only with `-v`.
 pub fn detail(verb: &str, subject: impl Display) {
     if VERBOSE.load(Ordering::Relaxed) {
         labelled(verb, AnsiColor::Blue, subject);
@@ -88,7 +88,7 @@ pub fn duration(elapsed: Duration) -> String {
     }
 }
 
-/// Work that takes a while. Its bar goes when it is dropped.
+/// The progress display of a long operation. Dropping it removes its bar.
 pub struct Task {
     title: String,
     bar: ProgressBar,
@@ -97,7 +97,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// `Task::start("Fetching", "SFML 3.1.0")`
+    /// Starts showing "Verb subject", as in `Task::start("Fetching", "SFML 3.1.0")`.
     pub fn start(verb: &str, subject: impl Display) -> Self {
         let title = format!("{verb} {subject}");
         let bar = BARS.add(ProgressBar::no_length().with_prefix(title.clone()));
@@ -110,7 +110,7 @@ impl Task {
         Self { title, bar, started: Instant::now(), last_line: Mutex::new(Instant::now()) }
     }
 
-    /// Says that `done` of `total` units are finished. `total` is 0 while it is unknown.
+    /// Reports that `done` of `total` units are finished. `total` is 0 if it is unknown.
     pub fn progress(&self, done: u64, total: u64, detail: impl Display) {
         if self.bar.is_hidden() {
             if let Ok(mut last_line) = self.last_line.lock()

@@ -1,4 +1,4 @@
-//! Everything that an embedded package redistributes, with its licence.
+//! Lists every component that an embedded package redistributes, with its licence.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::platform::{Compiler, System};
 use crate::sources::{self, Dependency, Pin};
 use crate::workspace::Workspace;
 
-/// SPDX expressions by lower-case name. Whatever else a fork brings still ships with its texts.
+/// SPDX licence expressions by lower-case component name. An unlisted component still ships with its licence texts.
 const KNOWN_LICENCES: [(&str, &str); 25] = [
     ("luasf", "MIT"),
     ("lua", "MIT"),
@@ -40,9 +40,9 @@ const KNOWN_LICENCES: [(&str, &str); 25] = [
     ("glibc-startup", "LGPL-2.1-or-later"),
 ];
 
-/// Where an installed SFML keeps its licence: by SFML's own rules, then by distributions'.
+/// The folders in which an SFML keeps its licence: those of SFML itself, then those of Linux distributions.
 const SFML_LICENCE_FOLDERS: [&str; 4] = ["", "share/doc/SFML", "share/doc/libsfml-dev", "share/licenses/sfml"];
-/// Where MinGW keeps those of its runtime DLLs, below a folder that holds them: MSYS2's, then Debian's.
+/// The licence folders of MinGW's runtime DLLs, relative to the installation prefix: MSYS2's, then Debian's.
 const RUNTIME_LICENCE_FOLDERS: [&str; 6] = [
     "share/licenses/gcc-libs",
     "share/licenses/libwinpthread",
@@ -51,11 +51,11 @@ const RUNTIME_LICENCE_FOLDERS: [&str; 6] = [
     "share/doc/gcc-mingw-w64-base",
     "share/doc/mingw-w64-common",
 ];
-/// Debian's copyright files refer to this one copy.
+/// The single copy of the GPL that Debian's copyright files refer to.
 const DEBIAN_GPL: &str = "share/common-licenses/GPL-3";
 const MSVC_NOTICE: &str = "The Microsoft Visual C++ runtime libraries in bin/ are Microsoft's. They are shipped \
     unmodified, as Distributable Code under the licence terms of Visual Studio.\n";
-/// Not every installation of zig has its licence file.
+/// zig's copyright notice, since not every installation of zig includes its licence file.
 const ZIG_NOTICE: &str = "The MIT License (Expat)\n\nCopyright (c) Zig contributors\n";
 
 #[derive(Default)]
@@ -72,7 +72,7 @@ impl Component {
         Self { name: name.to_owned(), version: version.map(str::to_owned), texts, ..Self::default() }
     }
 
-    /// From a folder of sources: its licence files, or else the notices in the sources themselves.
+    /// Describes a folder of sources by its licence files or, if it has none, by the notices in its sources.
     fn of_folder(name: &str, folder: &Path) -> Result<Self> {
         let files = licences::files_in(folder)?;
         let mut component =
@@ -129,17 +129,18 @@ pub fn third_party(
     Ok(components)
 }
 
-/// The files and folders of SFML that `third_party` takes licences from.
+/// The files and folders of SFML from which `third_party` reads licences.
 pub fn licence_sources(build: &BuildInfo) -> Result<Vec<PathBuf>> {
     let at_top = licences::files_in(&build.sfml_root)?.into_keys();
     let folders = SFML_LICENCE_FOLDERS[1..].iter().chain(&["extlibs/headers"]).map(ToString::to_string);
     Ok(at_top.chain(folders).map(|name| build.sfml_root.join(name)).collect())
 }
 
-/// Whether SFML uses a folder of its extlibs/headers on the platform. A folder that a fork adds counts as used.
+/// Whether SFML compiles a folder of its extlibs/headers on the platform. A folder that a fork adds is assumed to be
+/// used.
 fn is_compiled_for(platform: &Platform, folder: &str) -> bool {
     match folder {
-        // DirectInput's headers, for a MinGW that lacks them.
+        // This folder has DirectInput's headers, which some MinGW versions lack.
         "mingw" => platform.os == System::Windows && platform.compiler != Compiler::Msvc,
         "wepoll" => platform.os == System::Windows,
         "vulkan" => platform.os.has_vulkan(),
@@ -178,8 +179,8 @@ fn compiler_runtime(info: &PackageInfo, build: &BuildInfo) -> Result<Component> 
     Ok(Component::new(&name, Some(&info.platform.compiler_version), texts))
 }
 
-/// What zig compiles from its `library` folder into every program: its own support code, LLVM's C++ runtime, and the
-/// part of the C library that the system lacks.
+/// The components that zig links into every program from its `library` folder: its own support code, LLVM's C++
+/// runtime, and the static part of the C library.
 fn zig_runtimes(platform: &Platform, library: &Path) -> Result<Vec<Component>> {
     let mut texts = Texts::from([("NOTICE.txt".to_owned(), ZIG_NOTICE.into())]);
     texts.values_mut().for_each(complete_mit_notice);
@@ -190,14 +191,15 @@ fn zig_runtimes(platform: &Platform, library: &Path) -> Result<Vec<Component>> {
     let mut components = vec![Component::new("zig-runtime", Some(&platform.compiler_version), texts)];
     match platform.os {
         System::Windows => components.push(Component::of_folder("mingw-w64", &library.join("libc/mingw"))?),
-        // These files' notices have the exception that lets any program link them.
+        // The notices in these files include the exception that lets any program link them.
         System::Linux => components.push(Component::of_folder("glibc-startup", &library.join("libc/glibc/csu"))?),
         _ => {}
     }
     Ok(components)
 }
 
-/// Some headers only name the MIT licence, which asks for its whole text to be passed on.
+/// Appends the MIT licence's terms to a notice that only names the licence, which requires its full text to be passed
+/// on.
 fn complete_mit_notice(notice: &mut Vec<u8>) {
     const TERMS: &str = "Permission is hereby granted";
     if let Some(start) = assets::LICENSE.find(TERMS).filter(|_| !String::from_utf8_lossy(notice).contains(TERMS)) {

@@ -8,16 +8,16 @@ use walkdir::WalkDir;
 
 use crate::files;
 
-/// Licence texts, by the name that they get in the package.
+/// Licence texts, by their file names in the package.
 pub type Texts = BTreeMap<String, Vec<u8>>;
 
 const FILE_PREFIXES: [&str; 6] = ["license", "licence", "copying", "copyright", "notice", "unlicense"];
-/// What the licence files of FreeType and HarfBuzz only point to.
+/// The licence texts that the top-level files of FreeType and HarfBuzz only refer to.
 const NESTED_FILES: [&str; 4] = ["docs/FTL.TXT", "src/bdf/README", "src/pcf/README", "src/ms-use/COPYING"];
 const LEGAL_WORDS: [&str; 5] =
     ["Copyright", "SPDX-License-Identifier", "Permission is hereby granted", "public domain", "provided 'as-is'"];
-/// Single-header libraries put their manual in the comment that starts with their copyright line.
-const MOST_NOTICE_LINES: usize = 60;
+/// A longer comment is cut after its legal text. Single-header libraries put their manual in their copyright comment.
+const MAX_NOTICE_LINES: usize = 60;
 
 /// The licence files at the top of a folder.
 pub fn files_in(folder: &Path) -> Result<Texts> {
@@ -28,7 +28,7 @@ pub fn files_in(folder: &Path) -> Result<Texts> {
     found.map(|path| Ok((files::slashed(path.strip_prefix(folder)?), fs_err::read(&path)?))).collect()
 }
 
-/// The legal comments of a source file, or of all in a folder, for projects that have no licence file.
+/// Collects the legal comments of a source file or folder into a NOTICE.txt, for projects that have no licence file.
 pub fn comments_in(sources: &Path) -> Result<Texts> {
     let mut notices: Vec<String> = Vec::new();
     for file in WalkDir::new(sources).sort_by_file_name().into_iter().flatten().filter(|file| file.path().is_file()) {
@@ -42,7 +42,7 @@ pub fn comments_in(sources: &Path) -> Result<Texts> {
     Ok(text.map(|text| ("NOTICE.txt".to_owned(), text)).into_iter().collect())
 }
 
-/// Comments that start a line and speak of rights.
+/// The comments that start at the beginning of a line and contain one of `LEGAL_WORDS`.
 fn legal_comments(source: &str) -> Vec<String> {
     let mut notices = Vec::new();
     let mut lines = source.lines().peekable();
@@ -59,7 +59,7 @@ fn legal_comments(source: &str) -> Vec<String> {
         }
         let is_legal = |line: &&str| LEGAL_WORDS.iter().any(|words| line.contains(words));
         if let Some(last_legal) = comment.iter().rposition(is_legal) {
-            if comment.len() > MOST_NOTICE_LINES {
+            if comment.len() > MAX_NOTICE_LINES {
                 let paragraph = comment[last_legal..].iter().take_while(|line| !line.trim().is_empty()).count();
                 comment.truncate(last_legal + paragraph);
             }

@@ -1,4 +1,4 @@
-//! What a package says about itself: its manifest, its bill of materials, and the licences of all that it holds.
+//! The provenance of a package: its manifest, its software bill of materials (SBOM), and its components' licences.
 
 mod components;
 mod licences;
@@ -16,10 +16,10 @@ use crate::info::{BuildInfo, Origin, PackageInfo, Platform};
 use crate::sources::Dependency;
 use crate::workspace::Workspace;
 
-/// Holds one folder for each component of the SBOM.
+/// The package's folder that has one subfolder of licence texts for each component of the SBOM.
 pub const LICENCES: &str = "licenses";
 
-/// Completes a staged embedded package. Nothing may be added to it afterwards.
+/// Adds the licences, the SBOM and the manifest to a staged package. No file may be added afterwards.
 pub fn describe(
     workspace: &Workspace,
     stage: &Path,
@@ -39,7 +39,7 @@ pub fn describe(
     files::write(&stage.join(MANIFEST), Manifest::of_files(stage, &files::list(stage)?, facts)?.to_string())
 }
 
-/// Adds its manifest to the tree of both generated projects.
+/// Adds the manifest to the files of the generated projects.
 pub fn describe_sources(origin: &Origin, tree: &mut Tree) -> Result<()> {
     let manifest = Manifest::of_tree(tree, origin_facts(origin))?;
     tree.insert(SOURCE_MANIFEST.to_owned(), manifest.to_string().into_bytes());

@@ -1,4 +1,4 @@
-//! The oldest C and C++ runtimes that can load a Linux package, from the symbol versions that its code asks for.
+//! Finds the oldest C and C++ runtimes that can load a Linux package, from the symbol versions that its code requires.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::files;
 pub const GLIBC: &str = "GLIBC";
 const FAMILIES: [&str; 3] = [GLIBC, "GLIBCXX", "CXXABI"];
 
-/// Versions by family, such as `GLIBC` 2.34. A package with no ELF program or shared library needs none.
+/// The highest required version of each symbol family, such as `GLIBC` 2.34. Empty if bin/ holds no ELF file.
 pub fn needed_by(package: &Path) -> Result<BTreeMap<String, String>> {
     let folder = package.join("bin");
     let mut needed = Vec::new();
@@ -23,13 +23,13 @@ pub fn needed_by(package: &Path) -> Result<BTreeMap<String, String>> {
             needed.extend(library.iter().filter_map(|need| family_and_version(names.get_at(need.vna_name)?)));
         }
     }
-    // The newest version of each family comes last, and so stays in the map.
+    // After sorting, each family's highest version comes last, so the map keeps it.
     needed.sort();
     Ok(needed.into_iter().map(|(family, version)| (family.to_owned(), version.to_string())).collect())
 }
 
 fn family_and_version(name: &str) -> Option<(&'static str, Version)> {
-    // A linker that packs relocations asks for that feature of glibc 2.36 by name.
+    // Packed relocations need glibc 2.36, which the linker records under this name instead of a number.
     let (family, version) = if name == "GLIBC_ABI_DT_RELR" { ("GLIBC", "2.36") } else { name.split_once('_')? };
     Some((FAMILIES.into_iter().find(|known| *known == family)?, version.parse().ok()?))
 }

@@ -1,4 +1,4 @@
-//! The CycloneDX bill of materials. It has no time and no serial number, so that packages reproduce.
+//! Writes the SBOM in CycloneDX format. It has no timestamp or serial number, so that packages are reproducible.
 
 use std::path::Path;
 
@@ -37,7 +37,7 @@ fn describe(component: &Component) -> Value {
     if let Some(spdx) = component.spdx() {
         described["licenses"] = json!([{ "expression": spdx }]);
     }
-    // A path would name a place on the builder's machine.
+    // A local path is omitted, since it would name a folder on the build machine.
     let url = component.url.as_deref().filter(|url| url.contains("://") && !url.starts_with("file:"));
     match &component.pin {
         Some(Pin::Sha256(sha256)) => described["hashes"] = json!([{ "alg": "SHA-256", "content": sha256 }]),
@@ -57,7 +57,7 @@ fn describe(component: &Component) -> Value {
     described
 }
 
-/// The names of all that a package's SBOM lists, LuaSF first.
+/// The names of the components in a package's SBOM, with LuaSF first.
 pub fn component_names(package: &Path) -> Result<Vec<String>> {
     let bom: Value = info::read_json(&package.join(SBOM))?;
     let damaged = || format!("{SBOM} is damaged");

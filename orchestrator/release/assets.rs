@@ -1,4 +1,4 @@
-//! Proves that a folder holds the planned release, before anything is written to GitHub.
+//! Verifies that a folder holds exactly the planned release assets, before anything is written to GitHub.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -40,7 +40,8 @@ pub fn gather(workspace: &Locked, choices: &Choices, folder: &Path) -> Result<Ve
     Ok(assets)
 }
 
-/// The release's assets. The folder may hold the matrix's other archives too, in any configuration, but nothing else.
+/// The names and formats of the release's assets. The folder may also hold the matrix's other archives, in any
+/// configuration, but no other files.
 fn planned<'a>(rows: &'a [Row], folder: &Path) -> Result<Vec<(&'a str, Format)>> {
     let released = rows.iter().filter(|row| row.release);
     let planned: Vec<_> =
@@ -92,7 +93,7 @@ fn require_agreement(both: &str, first: &Checked, second: &Checked) -> Result<()
     Ok(())
 }
 
-/// What a stub declares, without its prose. Annotations are joined to the statement that they describe.
+/// The declarations in a stub, without descriptions. Each annotation is paired with the statement that it annotates.
 fn declarations(stub: &str) -> BTreeSet<String> {
     let mut declarations = BTreeSet::new();
     let mut annotations = Vec::new();

@@ -1,4 +1,5 @@
-//! Brings a draft release to the planned state, from wherever an earlier run stopped.
+//! Creates or completes a draft release. Every operation is idempotent, so a run resumes wherever an earlier one
+//! stopped.
 
 use std::cmp::Reverse;
 
@@ -16,13 +17,13 @@ pub struct Draft<'a> {
     pub github: &'a GitHub,
     pub retry: Retry,
     pub tag: &'a str,
-    /// Where publishing puts a tag that does not exist yet.
+    /// The commit on which publishing creates the tag, if the tag does not exist yet.
     pub commit: Option<&'a str>,
     pub assets: &'a [Asset],
 }
 
 impl Draft<'_> {
-    /// Only reads. Fails where `finish` would refuse to go on.
+    /// Whether the tag has a draft. Writes nothing, and fails wherever `finish` would refuse to continue.
     pub fn exists(&self) -> Result<bool> {
         Ok(!self.retry.run(|| self.ranked_drafts())?.is_empty())
     }
@@ -36,9 +37,9 @@ impl Draft<'_> {
         self.retry.run(|| self.verify(id))
     }
 
-    /// The tag's drafts: first the one to finish, then duplicates that hold nothing of a person's.
+    /// The tag's drafts: first the one to finish, then duplicates that nobody has edited.
     ///
-    /// Duplicates come from a create that seemed to fail and showed up late.
+    /// A duplicate arises when a create request seems to fail, but takes effect later.
     fn ranked_drafts(&self) -> Result<Vec<Release>, Failure> {
         let drafts = self.github.releases_of(self.tag)?;
         drafts.iter().try_for_each(|draft| self.require_ours(draft))?;
@@ -59,7 +60,7 @@ impl Draft<'_> {
         Ok(ranked.into_iter().map(|(.., draft)| draft).collect())
     }
 
-    /// Whether the title, the text and every asset are exactly what luasf wrote.
+    /// Whether the title, the text and every asset are exactly what `luasf` wrote.
     fn is_untouched(&self, draft: &Release, remotes: &[RemoteAsset]) -> Result<bool, Failure> {
         for remote in remotes {
             let Some(listed) = notes::listed_sha256(draft.text(), &remote.name) else { return Ok(false) };
@@ -90,7 +91,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// The draft as it is now. Someone may have published it since the last write.
+    /// Fetches the draft again, and checks that nobody has published or edited it since the last write.
     fn reopen(&self, id: u64) -> Result<Release, Failure> {
         let release = self.github.release(id)?;
         self.require_ours(&release)?;
@@ -108,22 +109,23 @@ impl Draft<'_> {
         Ok(kept.id)
     }
 
-    /// Lists the planned assets in the text, unless an earlier run has finished with the same ones.
+    /// Lists the planned assets in the draft's text, unless an earlier run finished with the same assets.
     fn announce(&self, id: u64) -> Result<(), Failure> {
         let release = self.reopen(id)?;
         if notes::updated(release.text(), self.assets, Progress::Verified) == release.text() {
             return Ok(());
         }
-        // The old text is the only record of what an earlier run uploaded, so that goes first.
+        // Assets that are no longer planned are deleted first, because only the old text shows that `luasf` uploaded
+        // them.
         for remote in self.github.assets(&release)? {
-            if !self.plans(&remote) && notes::listed_sha256(release.text(), &remote.name).is_some() {
+            if !self.is_planned(&remote) && notes::listed_sha256(release.text(), &remote.name).is_some() {
                 self.github.delete_asset(&remote)?;
             }
         }
         self.describe(id, Progress::Uploading).map(drop)
     }
 
-    /// Reads the text again just before it writes, as someone may have edited it meanwhile.
+    /// Updates the list in the draft's text. The text is fetched right before the write, to keep any recent edit.
     fn describe(&self, id: u64, progress: Progress) -> Result<Release, Failure> {
         let release = self.reopen(id)?;
         if release.tag_name != self.tag {
@@ -136,16 +138,16 @@ impl Draft<'_> {
     fn upload(&self, id: u64, asset: &Asset) -> Result<(), Failure> {
         let release = self.reopen(id)?;
         if let Some(remote) = self.github.assets(&release)?.iter().find(|remote| remote.name == asset.name) {
-            if self.is_whole(remote, asset)? {
+            if self.is_complete(remote, asset)? {
                 return Ok(());
             }
             self.github.delete_asset(remote)?;
         }
         ui::status("Uploading", &asset.name);
         match self.github.upload(&release, &asset.name, asset.format.media_type(), &asset.path) {
-            Ok(remote) if self.is_whole(&remote, asset)? => Ok(()),
+            Ok(remote) if self.is_complete(&remote, asset)? => Ok(()),
             Ok(_) => Err(Failure::Transient(anyhow!("GitHub stored other bytes than those of {}", asset.name))),
-            // The name is taken by an upload that was not listed yet.
+            // An earlier upload, which the list did not show yet, has taken the name.
             Err(Failure::Refused(StatusCode::UNPROCESSABLE_ENTITY, error)) => Err(Failure::Transient(error)),
             Err(failure) => Err(failure),
         }
@@ -156,21 +158,21 @@ impl Draft<'_> {
         let remotes = self.github.assets(&release)?;
         for asset in self.assets {
             match remotes.iter().find(|remote| remote.name == asset.name) {
-                Some(remote) if self.is_whole(remote, asset)? => {}
+                Some(remote) if self.is_complete(remote, asset)? => {}
                 _ => return Err(Failure::Transient(anyhow!("the draft lacks a whole {}", asset.name))),
             }
         }
-        for remote in remotes.iter().filter(|remote| !self.plans(remote)) {
+        for remote in remotes.iter().filter(|remote| !self.is_planned(remote)) {
             ui::warning(format!("the draft also has {}, which luasf did not upload", remote.name));
         }
         self.describe(id, Progress::Verified)
     }
 
-    fn plans(&self, remote: &RemoteAsset) -> bool {
+    fn is_planned(&self, remote: &RemoteAsset) -> bool {
         self.assets.iter().any(|asset| asset.name == remote.name)
     }
 
-    fn is_whole(&self, remote: &RemoteAsset, asset: &Asset) -> Result<bool, Failure> {
+    fn is_complete(&self, remote: &RemoteAsset, asset: &Asset) -> Result<bool, Failure> {
         Ok(remote.state == "uploaded" && remote.size == asset.size && self.github.sha256(remote)? == asset.sha256)
     }
 }

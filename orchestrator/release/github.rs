@@ -1,4 +1,4 @@
-//! One repository's releases and their assets. Each method makes one attempt.
+//! GitHub's API for one repository's releases and their assets. Each method makes a single attempt.
 
 use std::path::Path;
 use std::time::Duration;
@@ -14,14 +14,14 @@ use super::http::{Http, json};
 use crate::hash;
 use crate::retry::Failure;
 
-/// The client can only limit an upload as a whole. One that is slower than this counts as stalled.
-const LEAST_BYTES_PER_SECOND: u64 = 16 << 10;
+/// An upload that is slower than this counts as stalled. The client can only set a time-out for the whole upload.
+const MIN_BYTES_PER_SECOND: u64 = 16 << 10;
 
 #[derive(Deserialize)]
 pub struct Release {
     pub id: u64,
     pub tag_name: String,
-    /// The title.
+    /// The release's title.
     pub name: Option<String>,
     pub draft: bool,
     pub body: Option<String>,
@@ -40,7 +40,7 @@ impl Release {
 pub struct RemoteAsset {
     pub id: u64,
     pub name: String,
-    /// GitHub uses more states than it documents.
+    /// `uploaded` for a complete asset. It is a string because GitHub uses more states than it documents.
     pub state: String,
     pub size: u64,
     digest: Option<String>,
@@ -73,7 +73,7 @@ impl GitHub {
         was_found(self.http.send(Method::GET, &below(&self.repository, &format!("git/ref/tags/{tag}")), Ok))
     }
 
-    /// Asking by tag would miss drafts, and several drafts can share a tag.
+    /// The releases with `tag`. GitHub's lookup by tag would miss drafts, and several drafts can share a tag.
     pub fn releases_of(&self, tag: &str) -> Result<Vec<Release>, Failure> {
         let mut releases: Vec<Release> = self.http.list(below(&self.repository, "releases"))?;
         releases.retain(|release| release.tag_name == tag);
@@ -95,7 +95,7 @@ impl GitHub {
     }
 
     pub fn set_text(&self, release: &Release, commit: Option<&str>, text: &str) -> Result<Release, Failure> {
-        // A draft loses its tag in an update that does not repeat it.
+        // An update that omits the tag removes it from a draft.
         let mut fields = json!({ "tag_name": release.tag_name, "body": text });
         if let Some(commit) = commit {
             fields["target_commitish"] = commit.into();
@@ -119,12 +119,12 @@ impl GitHub {
         json(self.http.send(Method::POST, &url, |request| {
             let file = fs_err::File::open(file)?;
             let size = file.metadata()?.len();
-            let limit = self.http.timeouts.stall + Duration::from_secs(size / LEAST_BYTES_PER_SECOND);
+            let limit = self.http.timeouts.stall + Duration::from_secs(size / MIN_BYTES_PER_SECOND);
             Ok(request.header(CONTENT_TYPE, media_type).timeout(limit).body(Body::sized(file, size)))
         })?)
     }
 
-    /// The SHA-256 of what GitHub stores. Where it gives no digest, the asset is downloaded.
+    /// The SHA-256 of the stored asset. If GitHub reports no digest, the asset is downloaded and hashed.
     pub fn sha256(&self, asset: &RemoteAsset) -> Result<String, Failure> {
         if let Some(digest) = asset.digest.as_ref().and_then(|digest| digest.strip_prefix("sha256:")) {
             return Ok(digest.to_lowercase());
@@ -145,7 +145,7 @@ impl GitHub {
     }
 }
 
-/// `base` with `path` appended. Each part of `path` is escaped, as a tag's name may hold `#` or `%`.
+/// Appends `path` to `base`, escaping each segment, since a tag may contain `#` or `%`.
 fn below(base: &Url, path: &str) -> Url {
     let mut url = base.clone();
     url.path_segments_mut().expect("the API's URL has a host").pop_if_empty().extend(path.split('/'));

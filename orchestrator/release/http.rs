@@ -1,4 +1,4 @@
-//! Requests to GitHub's REST API: the token, paging, rate limits and passing failures.
+//! Sends requests to GitHub's REST API, and handles the token, pagination, rate limits and transient failures.
 
 use std::time::SystemTime;
 
@@ -12,11 +12,11 @@ use super::rate_limit;
 use crate::http::Timeouts;
 use crate::retry::Failure;
 
-/// The version that every GitHub Enterprise Server knows too.
+/// The API version that every GitHub Enterprise Server also supports.
 const API_VERSION: &str = "2022-11-28";
 const CONNECT_SECONDS: u64 = 15;
 const STALL_SECONDS: u64 = 60;
-const MOST_PAGES: usize = 1000;
+const MAX_PAGES: usize = 1000;
 
 pub struct Http {
     client: Client,
@@ -34,18 +34,18 @@ impl Http {
         let mut headers = HeaderMap::new();
         headers.insert(ACCEPT, HeaderValue::from_static("application/vnd.github+json"));
         headers.insert("x-github-api-version", HeaderValue::from_static(API_VERSION));
-        let timeouts = Timeouts::chosen(CONNECT_SECONDS, STALL_SECONDS)?;
+        let timeouts = Timeouts::from_env_or(CONNECT_SECONDS, STALL_SECONDS)?;
         Ok(Self { client: timeouts.client().default_headers(headers).build()?, timeouts, api, token, authorization })
     }
 
-    /// Sends one request, which `complete` gives its body and headers.
+    /// Sends one request. `complete` adds its body and any further headers.
     pub fn send(
         &self,
         method: Method,
         url: &Url,
         complete: impl FnOnce(RequestBuilder) -> Result<RequestBuilder>,
     ) -> Result<Response, Failure> {
-        require_private(url)?;
+        require_secure(url)?;
         let what = format!("{method} {}", url.path());
         let request = self.client.request(method, url.clone()).header(AUTHORIZATION, &self.authorization);
         let response = complete(request)?
@@ -56,7 +56,7 @@ impl Http {
             return Ok(response);
         }
         let headers = response.headers().clone();
-        let message = self.complaint(response);
+        let message = self.error_message(response);
         let error = anyhow!("{what} answered {status}{message}");
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         Err(match rate_limit::find(status, &headers, &message, now) {
@@ -70,7 +70,7 @@ impl Http {
     pub fn list<T: DeserializeOwned>(&self, mut url: Url) -> Result<Vec<T>, Failure> {
         url.query_pairs_mut().append_pair("per_page", "100");
         let mut items = Vec::new();
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let response = self.send(Method::GET, &url, Ok)?;
             let next = self.next_page(response.headers())?;
             items.extend(json::<Vec<T>>(response)?);
@@ -79,7 +79,7 @@ impl Http {
                 None => return Ok(items),
             }
         }
-        Err(anyhow!("{} has more than {MOST_PAGES} pages", url.path()).into())
+        Err(anyhow!("{} has more than {MAX_PAGES} pages", url.path()).into())
     }
 
     fn next_page(&self, headers: &HeaderMap) -> Result<Option<Url>> {
@@ -93,8 +93,9 @@ impl Http {
         Ok(Some(next))
     }
 
-    /// GitHub's own words for a failure. Proxies answer in HTML, and some repeat the request's headers.
-    fn complaint(&self, response: Response) -> String {
+    /// The error message in a JSON response, with the token masked, since some proxies echo the request's headers.
+    /// Empty for any other response.
+    fn error_message(&self, response: Response) -> String {
         let body: serde_json::Value = response.json().unwrap_or_default();
         let details =
             body["errors"].as_array().into_iter().flatten().flat_map(|error| [&error["field"], &error["code"]]);
@@ -103,14 +104,14 @@ impl Http {
     }
 }
 
-/// An answer that is cut short is a passing failure.
+/// Parses a response's body. A truncated one is a transient failure.
 pub fn json<T: DeserializeOwned>(response: Response) -> Result<T, Failure> {
     let what = format!("cannot read the answer from {}", response.url().path());
     response.json().map_err(|error| Failure::Transient(anyhow!(error.without_url()).context(what)))
 }
 
-/// The token travels encrypted, or stays on this machine.
-fn require_private(url: &Url) -> Result<()> {
+/// Refuses to send the token except over https or to the loopback interface.
+fn require_secure(url: &Url) -> Result<()> {
     match (url.scheme(), url.host_str()) {
         ("https", _) | ("http", Some("localhost" | "127.0.0.1" | "[::1]")) => Ok(()),
         _ => bail!("refusing to send the token to {}, which is not https", url.origin().ascii_serialization()),
@@ -122,9 +123,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_https_and_loopback_urls_count_as_private() {
-        let private = |url: &str| require_private(&url.parse().unwrap()).is_ok();
-        assert!(private("https://github.invalid/api/v3") && private("http://127.0.0.1:8080"));
-        assert!(!private("http://github.invalid") && !private("http://localhost.invalid"));
+    fn only_https_and_loopback_urls_count_as_secure() {
+        let secure = |url: &str| require_secure(&url.parse().unwrap()).is_ok();
+        assert!(secure("https://github.invalid/api/v3") && secure("http://127.0.0.1:8080"));
+        assert!(!secure("http://github.invalid") && !secure("http://localhost.invalid"));
     }
 }

@@ -1,4 +1,4 @@
-//! Puts the planned archives into a draft release on GitHub. It never publishes.
+//! `luasf release`: uploads the planned archives to a draft release on GitHub. It never publishes the draft.
 
 mod assets;
 mod draft;
@@ -38,9 +38,9 @@ pub fn release(workspace: &Locked, settings: &Settings, tag: &str, folder: &Path
         return Ok(());
     };
 
-    // GitHub refuses a workflow's token any commit whose workflows differ from the default branch's, even where the
-    // tag exists and the commit is not used. So the commit is sent only where it is needed.
-    let retry = Retry::chosen(ATTEMPTS)?;
+    // GitHub rejects a workflow's token for any commit whose workflows differ from the default branch's, even if the
+    // tag exists and the commit is unused. So the commit is sent only if the tag is missing.
+    let retry = Retry::from_env_or(ATTEMPTS)?;
     let is_tagged = retry.run(|| github.has_tag(tag))?;
     let commit = commit_of(workspace, tag).filter(|_| !is_tagged);
     let draft = Draft { github, retry, tag, commit: commit.as_deref(), assets: &assets };
@@ -64,7 +64,7 @@ fn connect() -> Result<GitHub> {
     GitHub::new(variable("GITHUB_API_URL").as_deref().unwrap_or(DEFAULT_API_URL), &repository, token)
 }
 
-/// The commit that is released: the workflow's, or else the tag's or HEAD's in the workspace.
+/// The commit to release: GITHUB_SHA, or else the workspace's commit for `tag`, or else its HEAD.
 fn commit_of(workspace: &Workspace, tag: &str) -> Option<String> {
     variable("GITHUB_SHA").or_else(|| {
         let repository = git2::Repository::open(workspace.root()).ok()?;

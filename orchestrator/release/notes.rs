@@ -1,6 +1,7 @@
-//! The section of a draft's text that luasf writes, between two markers that also show that the draft is luasf's own.
+//! The section of a draft's text that `luasf` maintains. Two marker comments delimit it, and identify the draft as one
+//! that `luasf` made.
 //!
-//! The section ends in a checksum of itself, so an edit inside it is noticed and never overwritten.
+//! The section ends with its own checksum, so an edit inside it is detected and never overwritten.
 
 use std::ops::Range;
 
@@ -17,7 +18,7 @@ pub enum Progress {
     Verified,
 }
 
-/// What lies between the markers.
+/// The byte range between the markers.
 fn section(text: &str) -> Option<Range<usize>> {
     let start = text.find(START)? + START.len();
     Some(start..start + text[start..].find(END)?)
@@ -31,20 +32,20 @@ pub fn has_markers(text: &str) -> bool {
     section(text).is_some()
 }
 
-/// Whether the section holds anything that luasf did not write. GitHub's editor saves lines with CRLF.
+/// Whether someone has edited the section. Line ends are ignored, because GitHub's editor saves CRLF.
 pub fn is_section_edited(text: &str) -> bool {
     let inside = section(text).map(|inside| text[inside].replace("\r\n", "\n")).unwrap_or_default();
     let list_end = inside.trim_end().rfind('\n').map_or(0, |position| position + 1);
     !inside.trim().is_empty() && inside != with_checksum(&inside[..list_end])
 }
 
-/// Whether luasf wrote the whole text.
+/// Whether `luasf` wrote the whole text.
 pub fn is_untouched(text: &str) -> bool {
     let outside = |inside: Range<usize>| [text[..inside.start].trim(), text[inside.end..].trim()];
     section(text).map(outside) == Some([START, END]) && !is_section_edited(text)
 }
 
-/// The SHA-256 with which an earlier run listed an asset, and so uploaded it.
+/// The SHA-256 that the section lists for the asset `name`. A listed asset is one that `luasf` uploaded.
 pub fn listed_sha256<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     let mut sums = text[section(text)?].lines().filter_map(|line| line.split_once("  "));
     sums.find(|(_, listed)| *listed == name).map(|(sha256, _)| sha256)
@@ -55,7 +56,7 @@ pub fn fresh(assets: &[Asset]) -> String {
     updated(&[START, END].concat(), assets, Progress::Uploading)
 }
 
-/// `text` with its section brought up to date. What people wrote around the section stays.
+/// Rewrites the section in `text`, and preserves the text around it.
 pub fn updated(text: &str, assets: &[Asset], progress: Progress) -> String {
     let warning = if progress == Progress::Uploading { UNFINISHED } else { "" };
     let sums: Vec<String> = assets.iter().map(|asset| format!("{}  {}", asset.sha256, asset.name)).collect();

@@ -1,4 +1,4 @@
-//! Recognizes GitHub's rate limits in an answer.
+//! Recognizes a rate limit in a response from GitHub.
 
 use std::time::Duration;
 
@@ -6,11 +6,11 @@ use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 
 pub struct RateLimit {
-    /// How long GitHub asks to wait, if it says.
+    /// How long GitHub asks the client to wait, if it says.
     pub pause: Option<Duration>,
 }
 
-/// `now` is in Unix seconds.
+/// Returns the rate limit that a response reports, if any. `now` is in Unix seconds.
 pub fn find(status: StatusCode, headers: &HeaderMap, message: &str, now: u64) -> Option<RateLimit> {
     if !matches!(status, StatusCode::FORBIDDEN | StatusCode::TOO_MANY_REQUESTS) {
         return None;
@@ -19,7 +19,7 @@ pub fn find(status: StatusCode, headers: &HeaderMap, message: &str, now: u64) ->
     let seconds = match (number("retry-after"), number("x-ratelimit-remaining"), number("x-ratelimit-reset")) {
         (Some(seconds), ..) => Some(seconds),
         (None, Some(0), Some(reset)) => Some(reset.saturating_sub(now).max(1)),
-        // A 403 is also the answer to a token that lacks a permission, and waiting does not cure that.
+        // GitHub also answers 403 to a token that lacks a permission, which waiting does not fix.
         _ if status == StatusCode::FORBIDDEN && !message.to_lowercase().contains("rate limit") => return None,
         _ => None,
     };

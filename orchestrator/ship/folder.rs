@@ -1,4 +1,4 @@
-//! What a player unpacks: where each file goes on each system, and where its bytes are until they are packed.
+//! The layout of a shipped game on each system, and the source of each file in it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,20 +11,22 @@ use crate::pack::{Contents, Entry};
 use crate::platform::System;
 
 pub struct Folder {
-    /// What every name in the archive starts with. The other names here go on from it.
+    /// The prefix of every name in the archive. All other names here are relative to it.
     top: String,
     code: &'static str,
+    /// Whether names are stored in Unicode NFD; see `normalize`.
     resources: &'static str,
     decomposes_names: bool,
-    /// Holds the files that are made for the archive, with the programs and libraries in bin/, as a package has them.
+    /// A temporary folder for the files made for the archive. Programs and libraries go in its bin/, as in a package.
     scratch: PathBuf,
+    /// The file on disk for each name in the archive.
     sources: BTreeMap<String, PathBuf>,
 }
 
 impl Folder {
     pub fn new(system: &System, game_name: &str, scratch: PathBuf) -> Self {
         let (top, code, resources) = match system {
-            // Explorer unpacks a zip into a new folder by itself.
+            // Explorer creates a folder when it extracts a zip, so the archive needs none.
             System::Windows => (String::new(), "", ""),
             System::MacOs => (format!("{game_name}.app/Contents/"), "MacOS/", "Resources/"),
             _ => (format!("{game_name}/"), "", ""),
@@ -32,9 +34,9 @@ impl Folder {
         Self { top, code, resources, decomposes_names: *system == System::MacOs, scratch, sources: BTreeMap::new() }
     }
 
-    /// The Finder splits accented letters when it unpacks or copies an app. A signature that names files in the other
-    /// form would then no longer match.
-    pub fn spell(&self, name: &str) -> String {
+    /// Decomposes accented letters for macOS. The Finder does so when it extracts or copies an app, which would
+    /// invalidate a signature that lists the composed names.
+    pub fn normalize(&self, name: &str) -> String {
         if self.decomposes_names {
             DecomposingNormalizerBorrowed::new_nfd().normalize(name).into()
         } else {
@@ -43,15 +45,15 @@ impl Folder {
     }
 
     pub fn resource_name(&self, name: &str) -> String {
-        self.spell(&format!("{}{name}", self.resources))
+        self.normalize(&format!("{}{name}", self.resources))
     }
 
     pub fn code_name(&self, name: &str) -> String {
-        self.spell(&format!("{}{name}", self.code))
+        self.normalize(&format!("{}{name}", self.code))
     }
 
     pub fn name_in_archive(&self, name: &str) -> String {
-        self.spell(&self.top) + name
+        self.normalize(&self.top) + name
     }
 
     pub fn scratch(&self) -> &Path {
@@ -87,7 +89,8 @@ impl Folder {
         Ok(())
     }
 
-    /// Only code is executable, since not every host has execute bits to go by.
+    /// The entries to archive. Exactly the code is marked executable, because Windows hosts have no execute bits to
+    /// copy.
     pub fn contents(&self) -> Result<Contents> {
         let (mut contents, code) = (Contents::default(), self.scratch.join("bin"));
         for (name, source) in &self.sources {

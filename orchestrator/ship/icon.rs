@@ -12,7 +12,7 @@ use image::{DynamicImage, ExtendedColorType, ImageFormat, ImageReader, Limits, R
 use crate::error::Hint;
 use crate::ui;
 
-const LARGEST_SIDE: u32 = 4096;
+const MAX_SIDE: u32 = 4096;
 const SMALLEST_SHARP_SIDE: u32 = 16;
 const WINDOWS_SIDES: [u32; 6] = [16, 24, 32, 48, 64, 256];
 const MACOS_TYPES: [IconType; 6] = [
@@ -24,14 +24,14 @@ const MACOS_TYPES: [IconType; 6] = [
     IconType::RGBA32_512x512_2x,
 ];
 
-/// A square picture. Its colours are multiplied by their alpha, so that transparent pixels tint no edge when it is scaled.
+/// A square image with premultiplied alpha, so that transparent pixels do not tint the edges when it is scaled.
 pub struct Icon(Rgba32FImage);
 
 impl Icon {
     pub fn read(path: &Path) -> Result<Self> {
         let picture = decode(path)
             .with_context(|| format!("cannot read the icon {} as a PNG", path.display()))
-            .hint(format!("`icon` in game.yaml must name a PNG file of up to {LARGEST_SIDE} pixels a side"))?;
+            .hint(format!("`icon` in game.yaml must name a PNG file of up to {MAX_SIDE} pixels a side"))?;
         let side = picture.width().max(picture.height());
         if picture.width() != picture.height() || side < SMALLEST_SHARP_SIDE {
             let (width, height) = picture.dimensions();
@@ -63,7 +63,7 @@ impl Icon {
     }
 
     fn to_png(&self, side: u32) -> Result<Vec<u8>> {
-        // Pixel art stays sharp. Neither filter calls the system's maths library, so every host gets the same bytes.
+        // Nearest-neighbour keeps pixel art sharp. Neither filter uses libm, so every host produces the same bytes.
         let filter = if side.is_multiple_of(self.0.width()) { FilterType::Nearest } else { FilterType::CatmullRom };
         let mut scaled = imageops::resize(&self.0, side, side, filter);
         for Rgba([colours @ .., alpha]) in scaled.pixels_mut().filter(|pixel| pixel[3] > 0.0) {
@@ -77,7 +77,7 @@ impl Icon {
 
 fn decode(path: &Path) -> Result<Rgba32FImage> {
     let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
     let mut reader = ImageReader::open(path)?.with_guessed_format()?;
     reader.limits(limits);
     Ok(reader.decode()?.into_rgba32f())

@@ -30,11 +30,11 @@ const DESKTOPS: [System; 3] = [System::Windows, System::Linux, System::MacOs];
 /// A game whose files have passed the checks that need no package.
 pub struct Shipment<'a> {
     game: &'a Game,
-    /// The game's files, by their names in its folder.
+    /// The game's files, relative to its folder.
     names: Vec<String>,
     icon: Option<Icon>,
     out: PathBuf,
-    /// The names of this run's archives.
+    /// The names of the archives planned so far.
     planned: BTreeSet<String>,
 }
 
@@ -60,13 +60,13 @@ impl<'a> Shipment<'a> {
         Ok(Self { game, names, icon, out, planned: BTreeSet::new() })
     }
 
-    /// Fails unless the game can be shipped to `system`. It is quick, so it can come before a build.
-    pub fn require_fit(&self, system: &System) -> Result<()> {
+    /// Fails unless the game can be shipped to `system`. This is quick, so it runs before any build.
+    pub fn require_shippable_to(&self, system: &System) -> Result<()> {
         ensure!(DESKTOPS.contains(system), "games ship to Windows, Linux and macOS, not to {system}");
         let obstacle = |name: &String| {
             let reason = match system {
                 System::Windows => name.split('/').find_map(game::why_windows_refuses)?,
-                // The signature lists the files in XML, which has no control characters.
+                // The signature lists the files in XML, which cannot hold control characters.
                 System::MacOs if name.contains(char::is_control) => "it has a control character".to_owned(),
                 _ => return None,
             };
@@ -77,10 +77,10 @@ impl<'a> Shipment<'a> {
             .hint("rename each, or list it under `exclude` in game.yaml")
     }
 
-    /// Gives the package's archive its name, which no other archive of this run may have.
+    /// Names the archive for `package`. Fails if another archive of this run has that name.
     pub fn plan(&mut self, package: Package) -> Result<Archive> {
         let (Game { name, version, .. }, Platform { os, arch, linkage, .. }) = (self.game, &package.info.platform);
-        self.require_fit(os)?;
+        self.require_shippable_to(os)?;
         let format = if *os == System::Linux { Format::TarGz } else { Format::Zip };
         let name = format.file_name(&format!("{name}-{version}-{os}-{arch}"));
         if !self.planned.insert(name.clone()) {
@@ -98,7 +98,7 @@ impl<'a> Shipment<'a> {
     pub fn ship(&self, workspace: &Workspace, archive: &Archive, jobs: Option<usize>) -> Result<PathBuf> {
         let &Archive { ref package, ref name, format } = archive;
         let (game, platform, path) = (self.game, &package.info.platform, self.out.join(name));
-        // The workspace that built the package knows its toolchain and its sysroot.
+        // Only the workspace that built the package knows its toolchain and sysroot.
         let builder = package.workspace.as_deref().map(|root| Workspace::open(Some(root))).transpose()?;
         let workspace = builder.as_ref().unwrap_or(workspace);
         let program = Program::gather(workspace, game, package, jobs)?;
@@ -108,7 +108,7 @@ impl<'a> Shipment<'a> {
         let task = Task::start("Shipping", name);
         let mut folder = Folder::new(&platform.os, &game.name, files::scratch(&cache.join("files")));
         let landmark = folder.name_in_archive(&folder.resource_name(LINK));
-        if path.symlink_metadata().is_ok() && pack::member(&path, &landmark, format).is_none() {
+        if path.symlink_metadata().is_ok() && !matches!(pack::member(&path, &landmark, format), Ok(Some(_))) {
             return Err(anyhow!("{} is not an archive that luasf wrote", path.display()).hint("move that file away"));
         }
         self.fill(&mut folder, program, package)?;

@@ -17,18 +17,18 @@ use crate::provenance::LICENCES;
 use crate::ui;
 use crate::workspace::Workspace;
 
-/// A shared library has two links before its file.
-const MOST_LINKS: usize = 8;
+/// The longest chain of symbolic links to follow. A shared library usually has two.
+const MAX_LINKS: usize = 8;
 
 pub struct Program {
     pub bytes: Vec<u8>,
-    /// By the names that they are loaded by, so that the archive needs no links.
+    /// The shared libraries, under the names that they are loaded by, so that the archive needs no links.
     pub libraries: Tree,
     pub licences: BTreeMap<String, PathBuf>,
 }
 
 impl Program {
-    /// The package's runner, or the game's own program, which is compiled first.
+    /// Collects the package's `luasf-run` or, for a game with C++, its own program, which is compiled first.
     pub fn gather(workspace: &Workspace, game: &Game, package: &Package, jobs: Option<usize>) -> Result<Self> {
         let config = package.info.config;
         if config.has_debug_information() {
@@ -41,17 +41,17 @@ impl Program {
         let listed = verified_files(&package.root)
             .with_context(|| format!("the package in {} is damaged", package.root.display()))
             .hint("delete that folder, then build or unpack the package again")?;
-        let (mut licences, mut at_hand) = (listed.clone(), BTreeMap::new());
+        let (mut licences, mut available) = (listed.clone(), BTreeMap::new());
         licences.retain(|name, _| Path::new(name).starts_with(LICENCES));
 
         let path = match runner {
             Some(runner) => runner,
             None => game.build(workspace, package, Purpose::Ship, jobs)?,
         };
-        // A game's build may make shared libraries of its own, beside its program.
+        // A game's build may put shared libraries of its own beside its program.
         let siblings = fs_err::read_dir(path.with_file_name("."))?.flatten().filter(|_| game.has_cpp());
-        at_hand.extend(siblings.map(|file| (file.file_name().to_string_lossy().into_owned(), file.path())));
-        at_hand.extend(listed.into_iter().filter_map(|(name, path)| Some((name.strip_prefix("bin/")?.into(), path))));
+        available.extend(siblings.map(|file| (file.file_name().to_string_lossy().into_owned(), file.path())));
+        available.extend(listed.into_iter().filter_map(|(name, path)| Some((name.strip_prefix("bin/")?.into(), path))));
 
         let read = |path: &Path| -> Result<_> {
             let bytes = fs_err::read(path)?;
@@ -64,9 +64,9 @@ impl Program {
         let ((bytes, mut waiting), mut libraries) = (read(&path)?, Tree::new());
         while let Some(code) = waiting.pop() {
             for library in &code.needs {
-                let name = portability::bundled(code.format, library, at_hand.keys().map(String::as_str));
+                let name = portability::bundled(code.format, library, available.keys().map(String::as_str));
                 let Some(name) = name.filter(|name| !libraries.contains_key(*name)) else { continue };
-                let (bytes, code) = read(&at_hand[name])?;
+                let (bytes, code) = read(&available[name])?;
                 libraries.insert(name.to_owned(), bytes);
                 waiting.extend(code);
             }
@@ -75,24 +75,24 @@ impl Program {
     }
 }
 
-/// Checks a package against its manifest, and returns the file that each name stands for. Links are followed in the
-/// manifest, since Windows does not unpack them.
+/// Verifies a package against its manifest, and maps each listed name to its file. Links are resolved through the
+/// manifest, because Windows does not unpack them.
 fn verified_files(root: &Path) -> Result<BTreeMap<String, PathBuf>> {
     let mut manifest = Manifest::read(&root.join(MANIFEST))?;
     let follow = |name: &String| match manifest.items.get(name)? {
         Item::Link { target } => Some(files::slashed(&Path::new(name).with_file_name(target))),
         Item::File { .. } => None,
     };
-    let file_of = |name: &String| Some(root.join(successors(Some(name.clone()), follow).take(MOST_LINKS).last()?));
+    let file_of = |name: &String| Some(root.join(successors(Some(name.clone()), follow).take(MAX_LINKS).last()?));
     let found = manifest.items.keys().filter_map(|name| Some((name.clone(), file_of(name)?))).collect();
     manifest.items.retain(|_, item| matches!(item, Item::File { .. }));
     require_none(&manifest.differences(root)).map(|()| found)
 }
 
-/// Fails if compiled code spells out one of these folders, as `__FILE__` or a definition in CMake can make it do.
+/// Fails if compiled code contains the path of one of `folders`, as `__FILE__` or a CMake definition can cause.
 fn require_no_path(bytes: &[u8], folders: &[&Path]) -> Result<()> {
     for spelling in folders.iter().flat_map(|folder| [files::slashed(folder), folder.display().to_string()]) {
-        // A short folder such as /src is also part of many relative paths.
+        // Only whole paths count, because a short one such as /src is also part of many relative paths.
         let is_in_name = |byte: Option<&u8>| byte.is_some_and(|it| it.is_ascii_alphanumeric() || b"._-".contains(it));
         let is_whole = |at: usize| !is_in_name(bytes[..at].last()) && !is_in_name(bytes.get(at + spelling.len()));
         if memmem::find_iter(bytes, &spelling).any(is_whole) {
@@ -103,9 +103,9 @@ fn require_no_path(bytes: &[u8], folders: &[&Path]) -> Result<()> {
     Ok(())
 }
 
-/// Makes the linkage checks of `luasf check` on `root`/bin, and warns of what a player's system may lack.
+/// Runs the linkage checks of `luasf check` on `root`/bin, and warns of libraries that a player's system may lack.
 pub fn check(workspace: &Workspace, root: &Path, package: &Package) -> Result<()> {
-    // A game's own code may need more than the package has recorded, but not more than the target allows.
+    // A game's own code may need a newer glibc than the package records, but not newer than the target allows.
     let info = PackageInfo { needs: BTreeMap::new(), ..package.info.clone() };
     require_none(&glibc::problems(workspace, root, &info)?)?;
 

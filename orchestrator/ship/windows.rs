@@ -1,4 +1,4 @@
-//! Makes a Windows program look like the game's own.
+//! Edits a Windows program's resources to give it the game's identity.
 
 use anyhow::Result;
 use editpe::constants::{self as pe, CODE_PAGE_ID_EN_US, LANGUAGE_ID_EN_US};
@@ -15,8 +15,8 @@ const SYMBOL_TABLE_FIELD: usize = 8;
 const ADDED_SECTION: &[u8; 8] = b".pedata\0";
 const RESOURCE_SECTION: &[u8; 8] = b".rsrc\0\0\0";
 
-/// Gives the program the game's name, version and icon, and no console. Its other resources stay, such as the manifest
-/// that makes paths UTF-8.
+/// Sets the program's name, version and icon, and turns off its console. Other resources, such as the UTF-8 manifest,
+/// are kept.
 pub fn brand(program: &[u8], game: &Game, icon: Option<&Icon>) -> Result<Vec<u8>> {
     let mut image = Image::parse(program)?;
     let mut resources = image.resource_directory().cloned().unwrap_or_default();
@@ -31,18 +31,19 @@ pub fn brand(program: &[u8], game: &Game, icon: Option<&Icon>) -> Result<Vec<u8>
     Ok(branded)
 }
 
-/// `editpe` may put the resources in a new section at the end. Windows needs no more than that, but other tools do.
+/// Repairs the headers after `editpe` has appended a resource section. Windows accepts the file as it is, but other
+/// tools do not.
 fn tidy_headers(program: &mut [u8], earlier_size: usize) -> Result<()> {
     let Header { dos_header, coff_header, .. } = Header::parse(program)?;
     let coff_start = dos_header.pe_pointer as usize + SIZEOF_PE_MAGIC;
 
-    // The symbol table that MinGW leaves after the sections has moved.
+    // MinGW leaves a symbol table after the sections, and the new section has moved it.
     if coff_header.pointer_to_symbol_table > 0 {
         let moved = (coff_header.pointer_to_symbol_table as usize + program.len()).saturating_sub(earlier_size);
         program[coff_start + SYMBOL_TABLE_FIELD..][..4].copy_from_slice(&u32::try_from(moved)?.to_le_bytes());
     }
 
-    // Some tools find the resources by their section's name, and would show the earlier ones.
+    // Some tools find resources by the section's name, and would show the old ones.
     let table = &mut program[coff_start + SIZEOF_COFF_HEADER + usize::from(coff_header.size_of_optional_header)..];
     let sections = table.chunks_mut(SIZEOF_SECTION_TABLE).take(coff_header.number_of_sections.into());
     let mut names = Vec::from_iter(sections.filter_map(|section| section.first_chunk_mut()));

@@ -8,8 +8,8 @@ use luasf::config;
 use super::keyvalue::{self, Entry};
 use super::location::Location;
 use super::pins;
-use crate::ui;
 use crate::workspace::Workspace;
+use crate::{host, ui};
 
 pub struct Mirrors {
     file: PathBuf,
@@ -19,8 +19,8 @@ pub struct Mirrors {
 
 impl Mirrors {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let chosen = std::env::var_os("LUASF_MIRRORS").filter(|path| !path.is_empty());
-        let file = std::path::absolute(chosen.clone().map_or(workspace.root().join("mirrors.conf"), PathBuf::from))?;
+        let chosen = host::path_variable("LUASF_MIRRORS");
+        let file = std::path::absolute(chosen.clone().unwrap_or(workspace.root().join("mirrors.conf")))?;
         if chosen.is_none() && !file.exists() {
             return Ok(Self { file, entries: Vec::new() });
         }

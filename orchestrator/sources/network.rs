@@ -35,7 +35,7 @@ pub fn check_download_size(bytes: u64) -> Result<()> {
 impl Network {
     /// Must be called before any thread uses libgit2, because it sets libgit2's global time-outs.
     pub fn new(offline: bool) -> Result<Self> {
-        let timeouts = Timeouts::chosen(CONNECT_SECONDS, STALL_SECONDS)?;
+        let timeouts = Timeouts::from_env_or(CONNECT_SECONDS, STALL_SECONDS)?;
         let milliseconds = |timeout: Duration| i32::try_from(timeout.as_millis()).unwrap_or(i32::MAX);
         // SAFETY: no other thread is using libgit2.
         unsafe {
@@ -44,7 +44,7 @@ impl Network {
             #[cfg(windows)]
             super::git_http::register(timeouts)?;
         }
-        Ok(Self { cache: crate::workspace::cache_dir()?, offline, retry: Retry::chosen(ATTEMPTS)?, timeouts })
+        Ok(Self { cache: crate::workspace::cache_dir()?, offline, retry: Retry::from_env_or(ATTEMPTS)?, timeouts })
     }
 
     /// The path of a cache entry. A bucket's name ends in the version of its layout.

@@ -9,7 +9,7 @@ use fs_err as fs;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Hint;
+use crate::error::{Hint, abridged};
 use crate::files::{self, ChangeKind, Fingerprint, Inventory};
 use crate::ui;
 use crate::workspace::Locked;
@@ -102,11 +102,7 @@ pub fn refuse_edits(folder: &str, edits: &[Edit], init: &str) -> Result<()> {
     if edits.is_empty() {
         return Ok(());
     }
-    let mut lines = Vec::from_iter(edits.iter().take(EDITS_SHOWN).map(Edit::to_string));
-    if edits.len() > EDITS_SHOWN {
-        lines.push(format!("and {} more", edits.len() - EDITS_SHOWN));
-    }
-    Err(anyhow!("{folder} has local edits\n    {}", lines.join("\n    "))
+    Err(anyhow!("{folder} has local edits\n    {}", abridged(edits, EDITS_SHOWN, "\n    "))
         .hint(format!("undo them or move them elsewhere; `{init} --force` discards them")))
 }
 

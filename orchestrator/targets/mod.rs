@@ -1,4 +1,4 @@
-//! The targets of toolchains/: what each file says, and what that means on this machine.
+//! Loads the targets in toolchains/, and resolves each to the tools on this machine.
 
 mod sdk;
 mod toolchain;
@@ -21,10 +21,10 @@ use crate::variant::Variant;
 use crate::workspace::{Choices, Workspace};
 
 pub const HOST: &str = "host";
-/// The toolchain file of every zig target, and what a Linux target adds to it.
+/// The CMake toolchain file of every zig target, and the addition for Linux targets.
 const ZIG_SCRIPTS: [&str; 2] = ["toolchains/zig/toolchain.cmake", "toolchains/zig/linux-desktop.cmake"];
 
-/// One file of toolchains/, laid over the files that it extends. docs/targets.md describes the keys.
+/// One file of toolchains/, merged with the files that it extends. docs/targets.md describes the keys.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Target {
@@ -35,18 +35,18 @@ pub struct Target {
     pub os: Option<System>,
     pub arch: Option<Arch>,
     pub compiler: Option<Compiler>,
-    /// The systems that can build it. Empty means all.
+    /// The systems that can build the target. Empty means any.
     pub hosts: Vec<System>,
-    /// The variants that support it. Empty means all.
+    /// The variants that support the target. Empty means all.
     pub variants: Vec<Variant>,
     generator: Option<String>,
     cmake_version: Option<Version>,
-    /// The newest glibc that its packages may need.
+    /// The newest glibc that the target's packages may need.
     pub glibc: Option<Version>,
-    /// What zig calls the target. With it, zig is the compiler.
+    /// zig's target triple. If it is set, zig is the compiler.
     zig_target: Option<String>,
     zig_versions: Vec<Version>,
-    /// The texts of `ZIG_SCRIPTS`.
+    /// The contents of `ZIG_SCRIPTS`.
     #[serde(skip)]
     zig_scripts: [String; 2],
     sdk: Option<sdk::Sdk>,
@@ -79,7 +79,7 @@ impl Fix {
     }
 }
 
-/// What a target adds when its system or architecture is not this machine's.
+/// Additional settings for when the target's system or architecture is not this machine's.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Cross {
@@ -92,7 +92,7 @@ impl Target {
         Ok(Self::names_among(&assets::names(workspace, "toolchains")?).collect())
     }
 
-    /// The files in subfolders are only there to be extended.
+    /// The target names among the `files` of toolchains/. Files in subfolders are only bases for `extends`.
     pub fn names_among(files: &BTreeSet<String>) -> impl Iterator<Item = String> {
         stems(files).filter(|name| !name.contains('/')).map(str::to_owned)
     }
@@ -101,7 +101,7 @@ impl Target {
         self.zig_target.is_some()
     }
 
-    /// Where zig is, and the SDK that it needs. Each is looked for even if the other is missing.
+    /// For `doctor`: the result of looking for zig, and for the SDK that the target needs.
     pub fn find_zig_parts(&self) -> Vec<Result<String>> {
         if !self.uses_zig() {
             return Vec::new();
@@ -117,7 +117,7 @@ impl Target {
         !self.generator.as_deref().is_some_and(toolchain::ignores_launchers)
     }
 
-    /// The target that a user means by `word`. `other` is a further name that the caller takes.
+    /// Resolves `word` to a target's name, ignoring case. `other` is an additional name to accept.
     pub fn find(workspace: &Workspace, word: &str, other: Option<&str>) -> Result<String> {
         let names = Self::names(workspace)?;
         one_of(word, other.into_iter().chain(names.iter().map(String::as_str)))
@@ -133,12 +133,12 @@ impl Target {
         while let Some(name) = target.extends.take() {
             let file = format!("toolchains/{name}.yaml");
             let text = assets::text(workspace, &file)?;
-            // Only this form refuses a key that is given twice in a mapping.
+            // serde_yaml detects a duplicate key in a map only when it parses into a `Value`.
             config::from_yaml::<serde_yaml::Value>(&file, &text)?;
             let mut layer: Self = config::from_yaml(&file, &text)?;
             chain.push(name);
             let find_base = |word: &String| {
-                // It may also be a path out of the folder.
+                // A base may also be a relative path that leaves toolchains/.
                 let is_own = workspace.root().join(format!("toolchains/{word}.yaml")).is_file();
                 let base = if is_own { word.clone() } else { one_of(word.trim_end_matches(".yaml"), stems(&files))? };
                 ensure!(!chain.contains(&base), "it extends `{base}`, and so extends itself");
@@ -155,6 +155,7 @@ impl Target {
         Ok(Self { name: name.to_owned(), ..target })
     }
 
+    /// Merges this file's settings over those of `base`.
     fn over(self, mut base: Self) -> Self {
         base.programs.extend(self.programs);
         base.cmake.extend(self.cmake);
@@ -177,7 +178,7 @@ impl Target {
         }
     }
 
-    /// Whether a build is for the system and the architecture that the target states.
+    /// Whether `built` has the system and architecture that the target states.
     pub fn accepts(&self, built: &Platform) -> bool {
         self.os.iter().all(|os| *os == built.os) && self.arch.iter().all(|arch| *arch == built.arch)
     }
@@ -193,7 +194,8 @@ impl Target {
     }
 }
 
-/// What libclang needs to find a standard library: nothing, unless zig's is the only one on this machine.
+/// The arguments that libclang needs to find a C++ standard library. Empty unless zig's is the only one on this
+/// machine.
 pub fn parser_arguments(workspace: &Workspace) -> Result<Vec<String>> {
     if luasf::probe_libclang(&[]).is_ok() {
         return Ok(Vec::new());
@@ -206,7 +208,7 @@ fn stems(files: &BTreeSet<String>) -> impl Iterator<Item = &str> + Clone {
     files.iter().filter_map(|file| file.strip_suffix(".yaml"))
 }
 
-/// The name that `word` is, in any letter case.
+/// Finds `word` among `names`, ignoring case.
 fn one_of<'a>(word: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<String> {
     let found = names.clone().find(|name| name.eq_ignore_ascii_case(word));
     found.map(str::to_owned).with_context(|| format!("unknown target `{word}`{}", config::did_you_mean(word, names)))

@@ -12,19 +12,19 @@ use crate::error::Hint;
 #[serde(deny_unknown_fields)]
 pub struct Sdk {
     name: String,
-    /// Each may start with `$VARIABLE`, and may end in `/*` for one folder a version.
+    /// The folders to search. Each may start with `$VARIABLE`, and may end in `/*` to search one subfolder per version.
     folders: Vec<String>,
-    /// Relative to the SDK's folder.
+    /// The SDK's CMake toolchain file, relative to its folder.
     toolchain_file: Option<PathBuf>,
-    /// A path in the folder that tells an SDK without a toolchain file.
+    /// A path whose presence identifies an SDK that has no toolchain file.
     holds: Option<PathBuf>,
-    /// The CMake variable that gets the folder.
+    /// The CMake variable to set to the SDK's folder.
     pub variable: Option<String>,
     fix: String,
 }
 
 impl Sdk {
-    /// The SDK's folder, and its toolchain file.
+    /// Returns the SDK's folder and its toolchain file, if it has one.
     pub fn find(&self) -> Result<(PathBuf, Option<PathBuf>)> {
         let mark = self.toolchain_file.as_ref().or(self.holds.as_ref());
         let mark = mark.with_context(|| format!("the `sdk` {} has neither `toolchain_file` nor `holds`", self.name))?;
@@ -40,7 +40,7 @@ impl Sdk {
     }
 }
 
-/// The folders that a pattern stands for, newest version first.
+/// Expands a pattern of `Sdk::folders`, with the newest version first.
 fn expand(pattern: &str) -> Vec<PathBuf> {
     if let Some(parent) = pattern.strip_suffix("/*") {
         let entries = expand(parent).into_iter().flat_map(|parent| parent.read_dir()).flatten().flatten();
@@ -50,8 +50,7 @@ fn expand(pattern: &str) -> Vec<PathBuf> {
     }
     let Some(pattern) = pattern.strip_prefix('$') else { return vec![pattern.into()] };
     let (variable, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
-    let value = std::env::var_os(variable).filter(|value| !value.is_empty());
-    value.map(|value| Path::new(&value).join(rest)).into_iter().collect()
+    Vec::from_iter(crate::host::path_variable(variable).map(|folder| folder.join(rest)))
 }
 
 fn version_of(folder: &Path) -> Option<Version> {

@@ -1,4 +1,4 @@
-//! A target made concrete for this machine: its generator, programs and CMake arguments.
+//! A target resolved for this machine: its CMake generator, programs and arguments.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::info::PackageInfo;
 use crate::platform::{Compiler, System};
 use crate::workspace::{Choices, Locked, Workspace};
 
-/// Where a package that zig compiled has its toolchain file.
+/// The path of the toolchain file in a package that zig compiled.
 pub const PACKAGED_TOOLCHAIN: &str = "cmake/toolchain.cmake";
 
 #[derive(Clone, Debug, Default)]
@@ -22,16 +22,16 @@ pub struct Toolchain {
     /// `None` leaves the choice to CMake.
     pub generator: Option<String>,
     pub file: Option<PathBuf>,
-    /// The oldest CMake that knows the platform.
+    /// The oldest CMake that supports the platform.
     pub cmake_version: Option<Version>,
     definitions: BTreeMap<String, String>,
     zig: Option<Zig>,
-    /// The name and the text of a toolchain file that is written for each project, in place of `file`.
+    /// The name and text of a generated toolchain file, which is used instead of `file`.
     script: Option<(String, String)>,
 }
 
 impl Toolchain {
-    /// The error says why this machine cannot build the target.
+    /// Finds the target's tools. The error says why this machine cannot build the target.
     pub fn resolve(choices: &Choices, target: &Target) -> Result<Self> {
         ensure!(
             target.hosts.is_empty() || target.hosts.iter().any(System::is_host),
@@ -51,7 +51,7 @@ impl Toolchain {
         for (variable, program) in programs {
             match program.names.iter().find_map(|name| which::which(name).ok()) {
                 Some(path) => drop(definitions.insert(variable, files::slashed(&path))),
-                // The user's toolchain file may name another.
+                // The user's toolchain file may supply the program.
                 None if own_file.is_some() => {}
                 None => {
                     let names = program.names.join(" or ");
@@ -111,7 +111,8 @@ impl Toolchain {
         Ok(Self { file: Some(folder.join(PACKAGED_TOOLCHAIN)), script: None, ..toolchain })
     }
 
-    /// What compiles the tools that run on this machine. With zig, the machine needs no other compiler.
+    /// The toolchain for programs that run on this machine, such as `luac`. A zig target uses zig for them too, so the
+    /// machine needs no other compiler.
     pub fn for_tools(&self, target: &Target) -> Result<Self> {
         let Some(zig) = &self.zig else { return Ok(Self::host()) };
         let text = zig.settings(&std::env::consts::OS.into(), &Zig::host_target())? + &target.zig_scripts[0];
@@ -120,16 +121,16 @@ impl Toolchain {
         Ok(Self { generator, definitions, script, zig: self.zig.clone(), ..Self::default() }.with_compiler_cache())
     }
 
-    /// This machine's own compiler, whatever the workspace has chosen.
+    /// This machine's default toolchain, regardless of the workspace's choices.
     pub fn host() -> Self {
-        // The empty value overrules the environment's CMAKE_TOOLCHAIN_FILE.
+        // The empty value overrides the environment's CMAKE_TOOLCHAIN_FILE.
         let definitions = BTreeMap::from([("CMAKE_TOOLCHAIN_FILE".to_owned(), String::new())]);
         Self { generator: default_generator(false), definitions, ..Self::default() }.with_compiler_cache()
     }
 
     fn with_compiler_cache(mut self) -> Self {
         let ignores_launchers = self.generator.as_deref().map_or(cfg!(windows), ignores_launchers);
-        // sccache refuses a compiler that it does not know.
+        // sccache fails on a compiler that it does not know, such as zig.
         let caches: &[_] = if self.zig.is_some() { &["ccache"] } else { &["ccache", "sccache"] };
         if !ignores_launchers && let Some(cache) = caches.iter().find_map(|name| which::which(name).ok()) {
             for variable in ["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"] {
@@ -141,13 +142,13 @@ impl Toolchain {
         self
     }
 
-    /// The command that starts the target's programs, where the target's file names one.
+    /// The command that runs the target's programs on this machine. Empty if the target's file names none.
     pub fn emulator(&self) -> Vec<String> {
         let command = self.definitions.get("CMAKE_CROSSCOMPILING_EMULATOR");
         command.iter().flat_map(|command| command.split(';')).map(str::to_owned).collect()
     }
 
-    /// The project in `source`, to be built for the target in `folder`.
+    /// The CMake project in `source`, set up to be built for the target in `folder`.
     pub fn project<'a>(
         &self,
         workspace: &'a Locked,
@@ -157,7 +158,7 @@ impl Toolchain {
     ) -> Result<Project<'a>> {
         let (cmake, generator, mut arguments) = (workspace.tool("cmake")?, self.generator.clone(), self.cmake_args());
         if let Some((name, text)) = &self.script {
-            let file = workspace.kept(&format!("toolchains/{name}.cmake"));
+            let file = workspace.persistent(&format!("toolchains/{name}.cmake"));
             files::write(&file, text)?;
             arguments.push(cmake::define_path("CMAKE_TOOLCHAIN_FILE", &file));
         }
@@ -173,15 +174,15 @@ impl Toolchain {
     }
 }
 
-/// Whether a generator calls the compiler directly, and so never through ccache.
+/// Whether a CMake generator ignores compiler launchers such as ccache.
 pub fn ignores_launchers(generator: &str) -> bool {
     generator.starts_with("Visual Studio") || generator.starts_with("Xcode")
 }
 
-/// Ninja where it can be used. On Windows it finds MSVC only in a developer prompt.
+/// Prefers Ninja. On Windows, Ninja finds MSVC only in a developer prompt, so elsewhere CMake picks Visual Studio.
 fn default_generator(names_compiler: bool) -> Option<String> {
     let on_path = |program| which::which(program).is_ok();
-    if let Some(generator) = std::env::var("CMAKE_GENERATOR").ok().filter(|generator| !generator.is_empty()) {
+    if let Some(generator) = crate::host::variable("CMAKE_GENERATOR") {
         Some(generator)
     } else if cfg!(windows) && !names_compiler && !on_path("cl") {
         None

@@ -9,29 +9,29 @@ use crate::error::Hint;
 use crate::platform::System;
 use crate::{files, host, ui};
 
-/// The commands that may start zig. pipx gives the Python package the second.
+/// The commands that may start zig. `python-zig` is the name under which pipx installs the Python package.
 const COMMANDS: [&[&str]; 5] =
     [&["zig"], &["python-zig"], &["python3", "-m", "ziglang"], &["python", "-m", "ziglang"], &["py", "-m", "ziglang"]];
 const PYTHON: &str = host::pick("python3", "python3", "py");
-/// The system of the tools that run on this machine. A native build would depend on this machine's processor.
+/// The system part of zig's target for this machine. zig's `native` target would depend on the processor model.
 const HOST_SYSTEM: &str = host::pick("linux-gnu.2.28", "macos.13.0", "windows-gnu");
 
 #[derive(Clone, Debug)]
 pub struct Zig {
     pub program: PathBuf,
     pub version: Version,
-    /// Its lib/ folder, which has the sources of the C and C++ runtimes.
+    /// zig's lib/ folder, which has the sources of the C and C++ runtimes.
     pub library: PathBuf,
 }
 
 impl Zig {
-    /// The first zig whose version starts with one of `versions`.
+    /// Finds the first zig whose version starts with one of `versions`.
     pub fn find(versions: &[Version]) -> Result<Self> {
         let own = data_dir()?.join("zig");
         let installed = COMMANDS.iter().map(|command| (PathBuf::from(command[0]), &command[1..]));
         let mut others = String::new();
         for (program, arguments) in installed.chain([(own.join("ziglang/zig"), &[][..])]) {
-            match Self::ask(&program, arguments) {
+            match Self::query(&program, arguments) {
                 Some(zig) if versions.iter().any(|version| zig.version.starts_with(version)) => return Ok(zig),
                 Some(zig) => {
                     let line = format!("\n  {} is zig {}", zig.program.display(), zig.version);
@@ -42,18 +42,19 @@ impl Zig {
         }
         let newest = versions.iter().max().context("the target's `zig_versions` is empty")?;
         let error = anyhow!("cannot find zig {} on PATH or as the Python package ziglang{others}", names(versions));
-        // A folder of its own works also where the system's Python refuses new packages.
+        // Installing with --target also works where the system's Python refuses new packages.
         Err(error.hint(format!(
             "run `{PYTHON} -m pip install --upgrade --target \"{}\" \"ziglang=={newest}.*\"`",
             own.display()
         )))
     }
 
-    fn ask(program: &Path, arguments: &[&str]) -> Option<Self> {
+    fn query(program: &Path, arguments: &[&str]) -> Option<Self> {
         let program = std::path::absolute(which::which(program).ok()?).ok()?;
         let arguments = [arguments, &["env"]].concat();
         ui::command(&program, &arguments);
-        // Python would take a `ziglang` of the current folder, and zig prints paths below that folder as relative ones.
+        // zig runs in its own folder. In the user's, Python could import another `ziglang`, and zig prints paths
+        // relative to its working directory.
         let folder = dunce::canonicalize(program.parent()?).ok()?;
         let facts = duct::cmd(&program, arguments).dir(&folder).stdin_null().stderr_null().read().ok()?;
         Some(Self {
@@ -67,7 +68,8 @@ impl Zig {
         format!("{}-{HOST_SYSTEM}", std::env::consts::ARCH)
     }
 
-    /// The values for `target` that a toolchain file starts with. They hold no path, since a package has the file too.
+    /// The `set` commands for `target` that start a toolchain file. They contain no paths, because packages ship the
+    /// file.
     pub fn settings(&self, os: &System, target: &str) -> Result<String> {
         let system = if *os == System::MacOs { "Darwin".to_owned() } else { os.to_string() };
         let values = [
@@ -82,10 +84,11 @@ impl Zig {
         Ok(values.iter().map(line).collect::<String>() + "\n")
     }
 
-    /// The arguments with which libclang takes this machine's standard headers from zig.
+    /// The arguments that make libclang use zig's standard headers for this machine.
     pub fn parser_arguments(&self) -> Result<Vec<String>> {
         let (mut arguments, folders) = self.parser_settings(&Self::host_target())?;
-        // libclang has builtin headers of its own, which go between those of C++ and those of C.
+        // libclang's own builtin headers replace zig's, and must be searched after the C++ headers and before the C
+        // headers.
         let mut option = "-isystem";
         for folder in folders {
             if folder.join("__stddef_max_align_t.h").exists() {
@@ -97,7 +100,8 @@ impl Zig {
         Ok(arguments)
     }
 
-    /// The target and the macros that zig gives its Clang, and its include folders. zig's libc++ needs the macros.
+    /// Asks zig for the target and macro options that it passes to Clang, which its libc++ needs, and for its include
+    /// folders.
     fn parser_settings(&self, target: &str) -> Result<(Vec<String>, Vec<PathBuf>)> {
         let arguments = ["c++", "-target", target, "-fno-sanitize=undefined", "-###", "-E", "libcxx/src/new.cpp"];
         ui::command(&self.program, arguments);
@@ -107,7 +111,7 @@ impl Zig {
         let values = |option| words.windows(2).filter(move |pair| pair[0] == option).map(|pair| unescape(pair[1]));
         let triple = values("-triple").next();
         let triple = triple.with_context(|| format!("zig cannot compile for `{target}`: {}", output.trim()))?;
-        // Older versions of Clang refuse a version of the C library.
+        // Older versions of Clang reject a glibc version in the triple.
         let triple = triple.split_inclusive("-gnu").next().unwrap_or_default();
         let fixed = [format!("--target={triple}"), "-nostdlibinc".to_owned()];
         let settings = fixed.into_iter().chain(values("-D").map(|definition| format!("-D{definition}")));
@@ -115,7 +119,7 @@ impl Zig {
     }
 }
 
-/// The parser's `arguments` for a second try with this machine's standard library, if its `failure` lies in zig's.
+/// If the parse `failure` is in zig's libc++, returns the `arguments` for a retry with this machine's standard library.
 pub fn without_zigs_headers(arguments: &[String], failure: anyhow::Error) -> Result<Vec<String>> {
     let message = failure.to_string().replace('\\', "/");
     let first_file = message.lines().next().and_then(|line| line.split_once("/libcxx/include/"));
@@ -132,7 +136,7 @@ pub fn without_zigs_headers(arguments: &[String], failure: anyhow::Error) -> Res
     Ok(arguments.iter().filter(|argument| !is_zigs(argument)).cloned().collect())
 }
 
-/// The folder from which Linux targets take the headers of X11, OpenGL and udev, before this machine's own.
+/// The folder in which Linux targets look for the headers of X11, OpenGL and udev before this machine's own.
 pub fn linux_headers() -> Result<PathBuf> {
     match host::variable("LUASF_LINUX_HEADERS") {
         Some(folder) => Ok(std::path::absolute(folder)?),
@@ -140,7 +144,7 @@ pub fn linux_headers() -> Result<PathBuf> {
     }
 }
 
-/// For what the user installs, which a cache would not keep.
+/// The folder for tools that the user installs. Unlike the cache, it must not be deleted.
 fn data_dir() -> Result<PathBuf> {
     Ok(dirs::data_local_dir().context("this user has no folder for programs' data")?.join("luasf"))
 }
@@ -149,14 +153,14 @@ pub fn names(versions: &[Version]) -> String {
     Vec::from_iter(versions.iter().map(Version::to_string)).join(" or ")
 }
 
-/// A text of `zig env`, which prints `.name = "text",` or, in older versions, JSON.
+/// Reads a string from the output of `zig env`, which is `.name = "text",` or, in older versions, JSON.
 fn field(facts: &str, name: &str) -> Option<String> {
     let starts = [format!(".{name} = \""), format!("\"{name}\": \"")];
     let rest = facts.lines().find_map(|line| starts.iter().find_map(|start| line.trim().strip_prefix(start)))?;
     Some(unescape(rest.trim_end_matches(',').strip_suffix('"')?))
 }
 
-/// zig writes each byte of a letter outside ASCII as `\xNN`.
+/// Undoes zig's escapes. It writes each byte of a non-ASCII character as `\xNN`.
 fn unescape(text: &str) -> String {
     let (mut bytes, mut rest) = (Vec::new(), text.bytes());
     while let Some(byte) = rest.next() {

@@ -1,4 +1,4 @@
-//! Renders the GitHub workflows from the matrix. They only set a runner up and call `luasf`.
+//! Renders the GitHub workflows from the matrix. The workflows only set up a runner and call `luasf`.
 
 mod template;
 
@@ -16,7 +16,7 @@ use crate::variant::Variant;
 use crate::workspace::Workspace;
 
 const BANNER: &str = "# Written by `luasf ci` from matrix.yaml. Edit that file, and run the command again.\n";
-/// The system and architecture of the release job's runner, which templates/release.yml names.
+/// The system and architecture of the release job's runner in templates/release.yml.
 const RELEASE_PLATFORM: (&str, &str) = ("Linux", "x64");
 
 macro_rules! template {
@@ -30,7 +30,7 @@ pub struct Workflow {
     pub text: String,
 }
 
-/// Which parts of a clone of LuaSF the workspace has. The workflows use only those.
+/// The parts of a LuaSF clone that the workspace has. The workflows rely on no others.
 pub struct Checkout {
     pub has_luasf_source: bool,
     has_luasf_tests: bool,
@@ -50,7 +50,7 @@ impl Checkout {
 }
 
 pub fn render(rows: &[Row], checkout: &Checkout) -> Result<[Workflow; 6]> {
-    rows.iter().try_for_each(require_fit_runner).hint("change its `runner` in matrix.yaml")?;
+    rows.iter().try_for_each(require_suitable_runner).hint("change its `runner` in matrix.yaml")?;
     let rows = matrix::jobs(rows);
     ensure!(!rows.is_empty(), "no row of matrix.yaml has a runner");
     let (assets, extras): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.release);
@@ -80,12 +80,12 @@ pub fn render(rows: &[Row], checkout: &Checkout) -> Result<[Workflow; 6]> {
     }))
 }
 
-fn require_fit_runner(row: &Row) -> Result<()> {
+fn require_suitable_runner(row: &Row) -> Result<()> {
     let Some(runner) = &row.runner else {
         ensure!(!row.release, "{} is part of the release, but has no runner", row.name);
         return Ok(());
     };
-    // GitHub's own runners name their system. The label of a self-hosted one says nothing.
+    // The labels of GitHub-hosted runners start with their system. A self-hosted runner's label cannot be checked.
     let system = runner.split('-').next().map(|word| System::from(if word == "ubuntu" { "Linux" } else { word }));
     let hosted = system.filter(|system| [System::Linux, System::Windows, System::MacOs].contains(system));
     ensure!(
@@ -96,7 +96,8 @@ fn require_fit_runner(row: &Row) -> Result<()> {
     Ok(())
 }
 
-/// A variant that no asset is built from may be out of reach. Its rows then fail by themselves.
+/// The commands that fetch each variant. A failure is fatal only if a release asset needs the variant. Otherwise just
+/// that variant's rows fail later.
 fn fetch_commands(rows: &[&Row]) -> impl Iterator<Item = String> {
     let variants: BTreeSet<Variant> = rows.iter().map(|row| row.variant).collect();
     variants.into_iter().map(|variant| {
@@ -109,13 +110,14 @@ fn fetch_commands(rows: &[&Row]) -> impl Iterator<Item = String> {
     })
 }
 
-/// A job that builds each of `rows`. GitHub refuses an empty matrix.
+/// A job that builds each of `rows`. `None` if there are none, because GitHub rejects an empty matrix.
 fn rows_job(name: &str, rows: &[&Row]) -> Option<Template> {
     let job = template!("parts/rows").word("@JOB@", name).lines("@ROWS@", rows.iter().flat_map(|row| entry(row)));
     (!rows.is_empty()).then_some(job)
 }
 
-/// JSON is YAML too, and keeps a name such as `1.10` or `null` a string.
+/// The lines of one matrix entry. Values are written as JSON, so that YAML reads a name such as `1.10` or `null` as a
+/// string.
 fn entry(row: &Row) -> [String; 7] {
     let (os, arch) = row.platform.clone().unwrap_or_default();
     [
@@ -129,7 +131,8 @@ fn entry(row: &Row) -> [String; 7] {
     ]
 }
 
-/// `luasf release` links a consumer to each asset that its runner can run, and so needs what those rows installed.
+/// A step that installs the system packages of the asset rows that the release job's runner can run. `luasf release`
+/// needs them to link a consumer to each of those assets.
 fn consumer_packages(assets: &[&Row]) -> Option<Template> {
     let runs_there = |row: &&&Row| row.platform.as_ref().is_some_and(|(os, arch)| (&**os, &**arch) == RELEASE_PLATFORM);
     let packages: BTreeSet<&str> =
@@ -139,7 +142,7 @@ fn consumer_packages(assets: &[&Row]) -> Option<Template> {
 }
 
 impl Workflow {
-    /// The text in the workspace, which is empty where there is no file.
+    /// The workflow's current text in the workspace. Empty if the file does not exist.
     pub fn present(&self, workspace: &Workspace) -> Result<String> {
         let path = workspace.root().join(self.name);
         if path.exists() { config::read_text(&path) } else { Ok(String::new()) }

@@ -1,16 +1,17 @@
-//! A second name for a folder whose own name CMake would misread.
+//! Works around folder names that CMake misreads, with a symbolic link.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-/// Returns `folder`, or a link to it in the cache.
+/// Returns `folder` if CMake can handle its path, or else a link to it in the cache.
 #[cfg(unix)]
 pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
     use crate::error::Hint;
     use crate::files;
 
-    /// List separators, quoting, globs and generator expressions in CMake; separators in linker flags.
+    /// Characters that CMake takes for list separators, quotes, globs or generator expressions, or that split linker
+    /// flags.
     const MISREAD: &[char] = &['"', ';', '\\', '$', '#', '<', '>', '|', ',', ':', '*', '?', '[', ']', '\n'];
     let is_plain = |path: &std::path::Path| path.to_str().is_some_and(|text| !text.contains(MISREAD));
     if is_plain(&folder) {
@@ -26,7 +27,7 @@ pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
     let leads_there = || fs_err::read_link(&link).is_ok_and(|target| target == folder);
     if !leads_there() {
         let _lock = files::Lock::acquire(&link.with_extension("lock"), "the cache")?;
-        // A cache that was archived and restored may have a copy of the folder in the link's place.
+        // In a cache that was archived and restored, the link may have become a copy of the folder.
         if !leads_there() {
             files::remove(&link)?;
             fs_err::os::unix::fs::symlink(&folder, &link)?;
@@ -35,7 +36,7 @@ pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
     Ok(link)
 }
 
-/// Making a link takes a privilege on Windows, which forbids most of those characters anyway.
+/// Windows needs a privilege to create a link, and forbids most of the misread characters anyway.
 #[cfg(not(unix))]
 pub fn plain_path(folder: PathBuf) -> Result<PathBuf> {
     Ok(folder)

@@ -1,4 +1,5 @@
-//! The data files that `luasf` carries. A workspace's file of the same name takes the place of each, except of rules.
+//! The data files that are embedded in `luasf`. A workspace's file of the same name overrides the embedded one, except
+//! that a rules file adds to it.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -41,7 +42,8 @@ pub fn text(workspace: &Workspace, name: &str) -> Result<String> {
     embedded(name).map(config::normalize).with_context(|| format!("there is no {name}"))
 }
 
-/// A file of variants/, if the workspace has it, with each built-in version that it may add to or be a copy of.
+/// The rules file `variants/FILE`: the workspace's text, if any, and the embedded versions, with the current one first.
+/// The released versions show which of the workspace's rules are unedited copies.
 pub fn rules(workspace: &Workspace, file: &str) -> Result<RulesFile> {
     let name = format!("variants/{file}");
     let mut versions = Vec::from_iter(built_in_names("variants"));
@@ -53,7 +55,7 @@ pub fn rules(workspace: &Workspace, file: &str) -> Result<RulesFile> {
     Ok(RulesFile { name, text, built_in })
 }
 
-/// Warns of each YAML file in the workspace's variants/ that has no built-in file's name, and so is never read.
+/// Warns of YAML files in the workspace's variants/ that are never read, because no embedded file has their name.
 pub fn warn_of_unread_rules(workspace: &Workspace) -> Result<()> {
     let is_yaml = |name: &&String| !name.contains('/') && (name.ends_with(".yaml") || name.ends_with(".yml"));
     for name in names(workspace, "variants")?.difference(&built_in_names("variants")).filter(is_yaml) {
@@ -62,7 +64,7 @@ pub fn warn_of_unread_rules(workspace: &Workspace) -> Result<()> {
     Ok(())
 }
 
-/// The files under a folder such as `runtime/LuaGlue` that `luasf` carries, relative to it.
+/// The names of the embedded files under a folder such as `runtime/LuaGlue`, relative to that folder.
 pub fn built_in_names(folder: &str) -> BTreeSet<String> {
     let mut all = Vec::new();
     FOLDERS.iter().for_each(|(top, dir)| embedded_names(top, dir, &mut all));
@@ -70,13 +72,13 @@ pub fn built_in_names(folder: &str) -> BTreeSet<String> {
     all.iter().filter_map(|name| name.strip_prefix(&prefix)).map(str::to_owned).collect()
 }
 
-/// Those and the workspace's own. Stray files are left out.
+/// The names of the embedded files and the workspace's files under `folder`, without strays.
 pub fn names(workspace: &Workspace, folder: &str) -> Result<BTreeSet<String>> {
     let all = built_in_names(folder).into_iter().chain(files::list(&workspace.root().join(folder))?);
     Ok(all.filter(|name| !name.split('/').any(files::is_stray)).collect())
 }
 
-/// The contents of all that `names` lists.
+/// The contents of the files that `names` lists.
 pub fn tree(workspace: &Workspace, folder: &str) -> Result<Tree> {
     names(workspace, folder)?
         .into_iter()

@@ -1,4 +1,4 @@
-//! The right to write in a workspace.
+//! The workspace's lock. Every function that writes in the workspace takes it as proof of exclusive access.
 
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Workspace, cache_dir};
 use crate::files::{self, Lock};
 
-/// Keeps other `luasf` processes out until it is dropped and the tools that share its lock have ended.
+/// A workspace that no other `luasf` can use until this value is dropped and the tools that share its lock have exited.
 #[derive(derive_more::Deref)]
 pub struct Locked<'a> {
     #[deref(forward)]
@@ -23,7 +23,7 @@ impl<'a> Locked<'a> {
         Self::with_scratch(workspace, workspace.state(""), "this workspace")
     }
 
-    /// For a command that writes only temporary files. Those of a read-only workspace go to the cache.
+    /// Locks for a command that writes only temporary files. If the workspace is read-only, they go to the cache.
     pub fn for_scratch(workspace: &'a Workspace) -> Result<Self> {
         let is_read_only = |error: &anyhow::Error| {
             let kind = error.downcast_ref().map(io::Error::kind);
@@ -41,12 +41,12 @@ impl<'a> Locked<'a> {
         Ok(Self { workspace, lock: Lock::acquire(&scratch.join("lock"), what)?, scratch })
     }
 
-    /// The path of a file that later runs find again, and that can be written also if the workspace is read-only.
-    pub fn kept(&self, name: &str) -> PathBuf {
+    /// The path of a file that persists between runs. It is writable even if the workspace is read-only.
+    pub fn persistent(&self, name: &str) -> PathBuf {
         self.scratch.join(name)
     }
 
-    /// A free path for temporary files. They stay until the next run asks for the same name.
+    /// An unused path for temporary files. They remain until a later run asks for the same name.
     pub fn scratch(&self, name: &str) -> PathBuf {
         files::scratch(&self.scratch.join(name))
     }

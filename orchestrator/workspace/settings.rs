@@ -1,4 +1,4 @@
-//! What the user has chosen: for this command, and for all later ones.
+//! The user's settings: those for one command, and the choices that the workspace remembers.
 
 use std::path::PathBuf;
 
@@ -36,7 +36,7 @@ pub struct Fetching {
     pub complete: bool,
 }
 
-/// What later commands use without being told again. The paths are absolute once chosen.
+/// The options that a workspace remembers for later commands. Paths are stored as absolute paths.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Choices {

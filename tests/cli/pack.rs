@@ -123,6 +123,24 @@ fn a_file_that_is_not_ours_stops_the_run_and_a_damaged_archive_does_not() {
 }
 
 #[test]
+fn the_users_own_archive_under_a_name_that_was_packed_before_is_kept() {
+    let context = Fixture::new(&LINUX, "upstream").context;
+    context.run(&BOTH).succeeds();
+    context.write("notes.txt", "mine");
+    for (name, flags) in
+        [("LuaSF-source.tar.gz", ["czf", "--format=gnutar"]), ("LuaSF-source.zip", ["cf", "--format=zip"])]
+    {
+        let path = format!("output/packages/{name}");
+        let archive = ["-E", "tar", flags[0], &path, flags[1], "notes.txt"];
+        run(Command::new("cmake").args(archive).current_dir(context.path("")));
+        let mine = packages(&context);
+        context.run(&BOTH).fails().says(&format!("{name} is not an archive that luasf wrote"));
+        assert_eq!(packages(&context), mine);
+        remove(&context.path(&path));
+    }
+}
+
+#[test]
 fn names_that_only_cmake_knows_pass_through() {
     let mut fixture = Fixture::new(&LINUX, "ME-OH");
     for (key, name) in [("os", "FreeBSD"), ("arch", "riscv64"), ("compiler", "IntelLLVM")] {

@@ -1,4 +1,4 @@
-//! Unpacks tar.gz and zip archives, within limits and never outside the folder given.
+//! Unpacks tar.gz and zip archives, with limits on their size, and never outside the destination folder.
 
 use std::cell::Cell;
 use std::io::{self, BufReader, Read, Seek};
@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 64;
 const MAX_HEADER_BYTES: u64 = 4 << 20;
 const MAX_LINK_BYTES: u64 = 4096;
 
-/// Counts what an archive or a commit expands to, and refuses it past the limits.
+/// Counts the entries and bytes that an archive or a git commit expands to, and enforces the limits.
 #[derive(Default)]
 pub struct Budget {
     bytes: u64,
@@ -34,7 +34,8 @@ impl Budget {
     }
 }
 
-/// Unpacks into a new or empty folder, keeping execute bits and the links that stay inside it.
+/// Unpacks into a new or empty folder, preserving execute bits and symbolic links. A link that leaves the folder is an
+/// error.
 pub fn unpack(archive: &Path, into: &Path) -> Result<()> {
     unpack_file(archive, into, true)
 }
@@ -56,7 +57,7 @@ fn unpack_from(mut archive: impl io::BufRead + Seek, into: &Path, with_links: bo
         [b'P', b'K', ..] => unpack_zip(archive, &mut folder)?,
         _ => bail!("it is neither a tar.gz nor a zip archive"),
     }
-    // Links come last, so that nothing is written through one.
+    // Links are created last, so that no entry is written through one.
     folder.links.iter().filter(|_| with_links).try_for_each(|(link, target)| Ok(symlink(target, link)?))
 }
 
@@ -80,12 +81,12 @@ fn unpack_tar(reader: impl Read, folder: &mut Folder) -> Result<()> {
             _ => bail!("{} is not a file, a folder or a link", name.display()),
         }
     }
-    // gzip's checksum is at the very end.
+    // Reading to the end makes the decoder verify gzip's checksum.
     io::copy(&mut archive.into_inner(), &mut io::sink())?;
     Ok(())
 }
 
-/// Fails past an allowance, because the tar reader holds a name of any length in memory.
+/// A reader that fails after `allowance` bytes. Without it, the tar crate would buffer a file name of any length.
 struct Metered<'a, R> {
     reader: R,
     allowance: &'a Cell<u64>,
@@ -120,6 +121,7 @@ fn unpack_zip(reader: impl Read + Seek, folder: &mut Folder) -> Result<()> {
     Ok(())
 }
 
+/// The folder that is being unpacked into.
 struct Folder<'a> {
     root: &'a Path,
     budget: Budget,
@@ -145,7 +147,8 @@ impl Folder<'_> {
         Ok(())
     }
 
-    /// A target may climb only at its start: after another link, `..` could lead anywhere.
+    /// Queues a symbolic link. Its target may have `..` only at the start, since `..` after another link could lead
+    /// anywhere.
     fn link(&mut self, name: &Path, target: PathBuf) -> Result<()> {
         let climbs = target.components().take_while(|part| *part == Component::ParentDir).count();
         let descent: PathBuf = target.components().skip(climbs).collect();
@@ -157,13 +160,13 @@ impl Folder<'_> {
     }
 }
 
-/// The name as a path that only descends.
+/// Normalizes an entry's name, and rejects one that is absolute or contains `..`.
 fn inside(name: &Path) -> Result<PathBuf> {
     let mut path = PathBuf::new();
     for part in name.components() {
         match part {
             Component::CurDir => {}
-            // On Windows a colon names a drive or a stream.
+            // On Windows, a colon introduces a drive or an alternate data stream.
             Component::Normal(part) if !(cfg!(windows) && part.as_encoded_bytes().contains(&b':')) => path.push(part),
             _ => bail!("the entry {} leads out of the archive", name.display()),
         }

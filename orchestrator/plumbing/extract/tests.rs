@@ -5,7 +5,7 @@ use tar::EntryType::{self, Directory, Link, Regular, Symlink};
 
 use super::*;
 
-/// Writes names as they are, which `tar::Builder`'s own methods refuse to do.
+/// Builds a header with unchecked names. The setters of `tar::Header` reject the malicious ones that these tests need.
 fn header(kind: EntryType, name: &str, target: &str, size: u64) -> tar::Header {
     let mut header = tar::Header::new_gnu();
     header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
@@ -25,7 +25,7 @@ fn gzip(fill: impl FnOnce(&mut tar::Builder<Vec<u8>>)) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-/// Each entry's last part is a file's content or a link's target.
+/// Builds an archive from (type, name, text) triples. The text is a file's content or a link's target.
 fn tar_gz(entries: &[(EntryType, &str, &str)]) -> Vec<u8> {
     gzip(|builder| {
         for &(kind, name, text) in entries {

@@ -1,4 +1,4 @@
-//! What files held when `luasf` last looked.
+//! File fingerprints, which detect changed contents without hashing every file on every run.
 
 use std::collections::BTreeMap;
 use std::fs::Metadata;
@@ -11,13 +11,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::hash;
 
-/// A file system's clock may be this coarse, so a younger file can change again and keep its date.
+/// The coarsest resolution of file times (FAT's). A file younger than this can change again without getting a new time.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
-/// By file name.
+/// Fingerprints by file name.
 pub type Inventory = BTreeMap<String, Fingerprint>;
 
-/// What has become of a file since it was recorded.
+/// How a file has changed since it was recorded.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ChangeKind {
     Added,
@@ -27,15 +27,16 @@ pub enum ChangeKind {
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {
-    /// Of a file's bytes, or of the path in a link.
+    /// The hash of a file's contents, or of a symbolic link's target path.
     pub sha256: String,
     #[serde(default)]
     pub executable: bool,
-    /// The size and dates. While they are unchanged, the file is not hashed again.
+    /// The file's size and times. While they are unchanged, the file is not hashed again.
     stat: Option<String>,
 }
 
 impl Fingerprint {
+    /// Fingerprints `path`, reusing the `earlier` hash if the file's size and times have not changed.
     pub fn read(path: &Path, earlier: Option<&Self>) -> Result<Self> {
         let metadata = fs::symlink_metadata(path)?;
         let (stat, changed) = stat(path, &metadata)?;
@@ -46,14 +47,20 @@ impl Fingerprint {
         let sha256 = if metadata.is_symlink() {
             hash::sha256(super::slashed(&fs::read_link(path)?))
         } else {
-            // A pipe or a device has no size, and may have no end.
+            // A pipe or a device reports a size of 0, and reading it might never end.
             if metadata.len() == 0 { hash::sha256("") } else { hash::sha256_file(path)? }
         };
         Ok(Self { sha256, executable: super::is_executable(&metadata), stat: is_settled.then_some(stat) })
     }
 }
 
-/// The time of the last status change, unlike that of the last write, is not set back by a copy or an installer.
+/// When a file was last written, replaced or given another modification time.
+pub fn status_changed(path: &Path) -> Option<SystemTime> {
+    Some(stat(path, &path.symlink_metadata().ok()?).ok()?.1)
+}
+
+/// Summarizes a file's size and times as text, and returns its status change time (ctime). Unlike the modification
+/// time, that time is not set back by a copy or an installer.
 #[cfg(unix)]
 fn stat(_: &Path, metadata: &Metadata) -> Result<(String, SystemTime)> {
     use std::os::unix::fs::MetadataExt;
@@ -75,11 +82,11 @@ fn stat(path: &Path, metadata: &Metadata) -> Result<(String, SystemTime)> {
     let flags = FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT;
     let file = std::fs::File::options().access_mode(FILE_READ_ATTRIBUTES).custom_flags(flags).open(path)?;
     let (mut times, size) = (FILE_BASIC_INFO::default(), size_of::<FILE_BASIC_INFO>() as u32);
-    // SAFETY: the handle is open, and the pointer and the size are those of the structure that the class names.
+    // SAFETY: the handle is open, and the pointer and size are those of the structure that `FileBasicInfo` asks for.
     crate::job::checked(unsafe {
         GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, (&raw mut times).cast(), size)
     })?;
-    // These times count steps of 100 ns. FAT keeps no time of change, and gives 0.
+    // These times are in units of 100 ns. FAT has no change time, and reports 0.
     let since_write = Duration::from_micros((times.ChangeTime - times.LastWriteTime).max(0).unsigned_abs() / 10);
     let stat = format!("{} {} {}", metadata.len(), times.LastWriteTime, times.ChangeTime);
     Ok((stat, metadata.modified()? + since_write))

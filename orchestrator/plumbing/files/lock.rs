@@ -1,4 +1,4 @@
-//! Lock files, which keep two `luasf` processes apart.
+//! Lock files, which give one `luasf` process exclusive use of a workspace or a cache entry.
 
 use std::fs::File;
 use std::io;
@@ -11,12 +11,12 @@ use crate::ui;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Keeps other `luasf` processes out until it is dropped. The system releases it when its holder dies.
+/// An exclusive lock, held until it is dropped or its process dies.
 #[must_use]
 pub struct Lock(File);
 
 impl Lock {
-    /// Waits for the lock file at `path`, which guards `what`.
+    /// Waits for the lock file at `path`. `what` names the locked resource in the "Waiting" message.
     pub fn acquire(path: &Path, what: &str) -> Result<Self> {
         super::create_parent(path)?;
         let mut announced = false;
@@ -31,7 +31,7 @@ impl Lock {
         }
     }
 
-    /// A child process that is given this file holds the lock too.
+    /// A duplicate handle. A child process that is given it holds the lock too.
     pub fn share(&self) -> io::Result<File> {
         self.0.try_clone()
     }
@@ -47,7 +47,8 @@ fn try_lock(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
-/// A byte-range lock would end with this process. A share mode lasts until the handle's last duplicate is closed.
+/// Locks by share mode, which lasts until the handle's last duplicate is closed. A byte-range lock would end with this
+/// process.
 #[cfg(windows)]
 fn try_lock(path: &Path) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;

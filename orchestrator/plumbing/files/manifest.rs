@@ -1,4 +1,4 @@
-//! The record of which files in a folder are ours, with the SHA-256 of each. `sha256sum -c` can read it.
+//! Manifests list the files that `luasf` wrote in a folder, each with its SHA-256, in the format of `sha256sum -c`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -10,7 +10,7 @@ use crate::files::{self, Tree};
 use crate::hash;
 
 pub const MANIFEST: &str = "manifest.txt";
-/// Lists both source projects, from the folder that holds them.
+/// The manifest of both source projects. Its entries are relative to the folder that holds LuaSF/ and LuaGlue/.
 pub const SOURCE_MANIFEST: &str = "LuaSF/manifest.txt";
 
 /// Relative paths with `/` separators.
@@ -31,7 +31,7 @@ impl Item {
     }
 }
 
-/// The files that the manifest at `path` names. A line may be a name alone, as `write_names` writes it.
+/// The file names in the manifest at `path`. Also accepts the lines without a hash that `write_names` writes.
 pub fn names(path: &Path) -> Names {
     let mut manifest = Manifest::default();
     for line in fs_err::read_to_string(path).unwrap_or_default().lines() {
@@ -40,25 +40,25 @@ pub fn names(path: &Path) -> Names {
     manifest.items.into_keys().collect()
 }
 
-/// Which files under `root` are ours: the manifest, and the files that it names.
+/// The files under `root` that `luasf` owns: the manifest `manifest_name` and the files that it lists.
 pub fn listed(root: &Path, manifest_name: &str) -> Names {
     names(&root.join(manifest_name)).into_iter().chain([manifest_name.to_owned()]).collect()
 }
 
-/// Writes a manifest without hashes, for files that stay ours whatever has become of them.
+/// Writes a manifest without hashes, for files that `luasf` owns even after they are modified.
 pub fn write_names(path: &Path, names: &Names) -> Result<()> {
     files::write(path, Vec::from_iter(names.iter().map(String::as_str)).join("\n"))
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Manifest {
-    /// For people. Programs read build-info.json or origin.json, which are listed like any other file.
+    /// Header comments for human readers. Programs read build-info.json or origin.json instead.
     pub facts: Vec<(String, String)>,
     pub items: BTreeMap<String, Item>,
 }
 
 impl Manifest {
-    /// Lists the files that `names` has in a folder.
+    /// Hashes the files `names` under `root`.
     pub fn of_files(root: &Path, names: &[String], facts: Vec<(String, String)>) -> Result<Self> {
         let mut manifest = Self { facts, items: BTreeMap::new() };
         names.iter().try_for_each(|name| manifest.add(name, Item::read(&root.join(name))?))?;
@@ -80,7 +80,7 @@ impl Manifest {
         Ok(())
     }
 
-    /// How the listed files under `root` differ from their listing.
+    /// One message for each listed file under `root` that is missing or modified.
     pub fn differences(&self, root: &Path) -> Vec<String> {
         let difference = |(name, listed): (&String, &Item)| match Item::read(&root.join(name)) {
             Ok(found) => (found != *listed).then(|| format!("{name} does not match {MANIFEST}")),

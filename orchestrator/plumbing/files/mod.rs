@@ -1,7 +1,7 @@
-//! Writing that survives a kill or a full disk: results are built beside their place and renamed in.
+//! Atomic writes that survive a kill or a full disk: a result is built beside its destination, then renamed into place.
 //!
-//! Temporary names are fixed, so the next run clears what a killed one left. Hence writers must hold a `Lock`.
-//! Everything that `luasf` renames or removes goes through this module, which waits for files that Windows holds.
+//! Temporary names are fixed, so that the next run clears what a killed run left. Writers must therefore hold a `Lock`.
+//! Every rename and removal goes through this module, which retries while Windows has a file locked.
 
 mod inventory;
 mod lock;
@@ -20,7 +20,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use fs_err as fs;
 
-pub use self::inventory::{ChangeKind, Fingerprint, Inventory};
+pub use self::inventory::{ChangeKind, Fingerprint, Inventory, status_changed};
 pub use self::lock::Lock;
 pub use self::retry::{clean_up, remove, remove_files, rename};
 pub use self::scratch::scratch;
@@ -29,6 +29,7 @@ pub use self::stage::{Stage, discard, recover};
 /// File contents by relative path, with `/` separators.
 pub type Tree = BTreeMap<String, Vec<u8>>;
 
+/// The hidden temporary name `.NAME.luasf-ROLE` in the folder of `path`.
 fn beside(path: &Path, role: &str) -> PathBuf {
     let mut name = OsString::from(".");
     name.push(path.file_name().unwrap_or_default());
@@ -55,14 +56,25 @@ pub fn list(folder: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// Whether a file's name is one that editors, file managers and merge tools leave behind.
+/// Whether a file is a stray: hidden, or named like the leftovers of editors, file managers and merge tools.
 pub fn is_stray(name: &str) -> bool {
     name.starts_with(['.', '#'])
         || ["~", ".bak", ".orig", ".rej", ".swp", ".tmp"].iter().any(|end| name.ends_with(end))
         || ["Thumbs.db", "desktop.ini"].contains(&name)
 }
 
-/// A path with `/` separators on every host, as CMake, git and archives want it.
+/// Whether a path has one of `extensions`, in any letter case. The empty extension matches a name without one.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
+}
+
+/// Canonicalizes an absolute path as far as it exists, so that it has one spelling before and after it is created.
+pub fn real_path(path: &Path) -> PathBuf {
+    let real = |known: &Path| Some(dunce::canonicalize(known).ok()?.join(path.strip_prefix(known).ok()?));
+    path.ancestors().find_map(real).unwrap_or_else(|| path.to_owned()).components().collect()
+}
+
+/// A path with `/` separators on every host, as CMake, git and archives expect.
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
@@ -77,7 +89,7 @@ pub fn is_executable(_: &std::fs::Metadata) -> bool {
     false
 }
 
-/// A file that is written beside its place. It is removed unless it is committed.
+/// A temporary file that `commit` renames to its destination. Dropping it uncommitted removes it.
 #[must_use]
 pub struct Pending {
     path: PathBuf,
@@ -89,7 +101,7 @@ impl Pending {
         create_parent(destination)?;
         let pending = Self { path: scratch(&beside(destination, "new")), destination: destination.to_owned() };
         let mut file = fs::File::create(&pending.path)?;
-        // The mode comes first, because a private file may hold a password.
+        // The permissions are copied before any content is written, because a private file may hold a password.
         #[cfg(unix)]
         if let Ok(earlier) = destination.metadata()
             && earlier.permissions() != file.metadata()?.permissions()
@@ -101,7 +113,7 @@ impl Pending {
         Ok(pending)
     }
 
-    /// Nothing, for a file that already has these bytes, and so keeps its time.
+    /// Returns `None` if `destination` already holds `bytes`, so that its modification time is kept.
     pub fn if_changed(destination: &Path, bytes: &[u8]) -> Result<Option<Self>> {
         (!holds(destination, bytes)).then(|| Self::write(destination, |file| Ok(file.write_all(bytes)?))).transpose()
     }
@@ -121,12 +133,12 @@ impl Drop for Pending {
     }
 }
 
-/// Replaces a file with what `fill` writes, or leaves it as it was.
+/// Atomically replaces a file with what `fill` writes. If `fill` fails, the old file stays.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<()> {
     Pending::write(path, fill)?.commit()
 }
 
-/// Replaces a file in one step. A file that already has these bytes is left alone, and so keeps its time.
+/// Atomically replaces a file. A file that already holds `bytes` is not touched.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     Pending::if_changed(path, bytes.as_ref())?.map_or(Ok(()), Pending::commit)
 }
@@ -135,6 +147,7 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
+/// Whether the file at `path` has exactly these contents.
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {
     fs::read(path).is_ok_and(|present| present == bytes)
 }

@@ -1,7 +1,8 @@
-//! Renaming and removing, with patience on Windows.
+//! Renames and removes files, retrying on Windows.
 //!
-//! Windows refuses both while another program holds the file, or anything in the folder. A virus scanner holds a new
-//! file for a moment. MSVC's helpers, mspdbsrv and vctip, keep a build folder as their current one for minutes.
+//! Windows refuses both while another program has the file, or anything in the folder, open. A virus scanner opens a
+//! new file for a moment. MSVC's helpers, mspdbsrv and vctip, keep a build folder as their working directory for
+//! minutes.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -11,31 +12,31 @@ use anyhow::{Context, Result};
 
 use crate::error::Hint;
 
-const PATIENCE: Duration = Duration::from_secs(10);
-const CLEAN_UP_PATIENCE: Duration = Duration::from_millis(500);
+const RETRY_TIMEOUT: Duration = Duration::from_secs(10);
+const CLEAN_UP_TIMEOUT: Duration = Duration::from_millis(500);
 const PAUSE: Duration = Duration::from_millis(50);
 
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
-    explained(retry(PATIENCE, || fs::rename(from, to)))
+    with_hint(retry(RETRY_TIMEOUT, || fs::rename(from, to)))
         .with_context(|| format!("cannot rename {} to {}", from.display(), to.display()))
 }
 
-/// A rename that only tidies up, and so may fail.
+/// A best-effort rename, for tidying up.
 pub(super) fn try_rename(from: &Path, to: &Path) {
-    retry(CLEAN_UP_PATIENCE, || fs::rename(from, to)).ok();
+    retry(CLEAN_UP_TIMEOUT, || fs::rename(from, to)).ok();
 }
 
-/// Removes a file or a folder, if it is there.
+/// Removes a file or a folder, if it exists.
 pub fn remove(path: &Path) -> Result<()> {
-    explained(retry(PATIENCE, || remove_all(path))).with_context(|| format!("cannot remove {}", path.display()))
+    with_hint(retry(RETRY_TIMEOUT, || remove_all(path))).with_context(|| format!("cannot remove {}", path.display()))
 }
 
-/// Removes as much of a file or a folder as can be removed.
+/// Removes as much of a file or a folder as possible, and ignores failures.
 pub fn clean_up(path: &Path) {
-    retry(CLEAN_UP_PATIENCE, || remove_all(path)).ok();
+    retry(CLEAN_UP_TIMEOUT, || remove_all(path)).ok();
 }
 
-/// Removes every file under a folder. A folder that is held stays, empty.
+/// Removes every file under a folder. A folder that another program has open may remain, empty.
 pub fn remove_files(folder: &Path) -> Result<()> {
     clean_up(folder);
     super::list(folder)?.iter().try_for_each(|name| remove(&folder.join(name)))
@@ -44,16 +45,16 @@ pub fn remove_files(folder: &Path) -> Result<()> {
 fn is_held(error: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
-    // A file that is deleted while it is held stays in its folder until it is closed.
+    // A deleted file stays in its folder until the last program closes it.
     const FOLDER_NOT_EMPTY: i32 = 145;
     cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | FOLDER_NOT_EMPTY))
 }
 
-fn retry(patience: Duration, attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
+fn retry(timeout: Duration, attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
     let mut first_failure = None;
     loop {
         match attempt() {
-            Err(error) if is_held(&error) && first_failure.get_or_insert_with(Instant::now).elapsed() < patience => {
+            Err(error) if is_held(&error) && first_failure.get_or_insert_with(Instant::now).elapsed() < timeout => {
                 std::thread::sleep(PAUSE);
             }
             outcome => return outcome,
@@ -61,7 +62,7 @@ fn retry(patience: Duration, attempt: impl Fn() -> io::Result<()>) -> io::Result
     }
 }
 
-fn explained(outcome: io::Result<()>) -> Result<()> {
+fn with_hint(outcome: io::Result<()>) -> Result<()> {
     match outcome {
         Err(error) if is_held(&error) => {
             Err(error).hint("close the program or the terminal that is using it, and run this command again")
@@ -70,7 +71,7 @@ fn explained(outcome: io::Result<()>) -> Result<()> {
     }
 }
 
-/// Unlike `fs::remove_dir_all`, goes on past an entry that cannot be removed, and then returns the first error.
+/// Like `fs::remove_dir_all`, but continues after an entry that cannot be removed, and returns the first error.
 fn remove_all(path: &Path) -> io::Result<()> {
     let entries = walkdir::WalkDir::new(path).follow_root_links(false).contents_first(true).into_iter();
     let outcomes = entries.map(|entry| match entry {
@@ -86,7 +87,7 @@ fn remove_entry(path: &Path) -> io::Result<()> {
     if fs::symlink_metadata(path)?.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) }
 }
 
-/// git makes its objects read-only, and only NTFS can remove those as they are.
+/// Clears the read-only attribute first. git sets it on its objects, and only NTFS can remove such a file directly.
 #[cfg(windows)]
 #[expect(clippy::permissions_set_readonly_false, reason = "on Windows it only clears an attribute")]
 fn remove_entry(path: &Path) -> io::Result<()> {

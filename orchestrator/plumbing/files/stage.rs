@@ -1,4 +1,4 @@
-//! Replacing a folder whole.
+//! Replaces a whole folder atomically, through a staging folder beside it.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use super::scratch::{leftovers, vacant};
 use super::{beside, clean_up, rename};
 use crate::error::Hint;
 
-/// Finishes or undoes a `Stage` that was interrupted, and clears what it left.
+/// Finishes or rolls back an interrupted `Stage::commit`, and removes its leftovers.
 pub fn recover(destination: &Path) -> Result<()> {
     let (new, mut replaced) = (beside(destination, "new"), leftovers(&beside(destination, "old")));
     if !destination.exists()
@@ -18,13 +18,13 @@ pub fn recover(destination: &Path) -> Result<()> {
     {
         rename(&latest, destination)?;
     }
-    // A replaced folder is deleted under the other name, so that a half-deleted one never comes back.
+    // An old folder is renamed to the "new" name before it is deleted, so that a half-deleted folder is never restored.
     replaced.values().for_each(|old| try_rename(old, &vacant(&new)));
     leftovers(&new).values().for_each(|leftover| clean_up(leftover));
     Ok(())
 }
 
-/// Deletes a folder such that its name never holds a part of it.
+/// Deletes a folder atomically, by renaming it first.
 pub fn discard(folder: &Path) -> Result<()> {
     recover(folder)?;
     if folder.exists() {
@@ -35,7 +35,7 @@ pub fn discard(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A folder being built beside its place. It is removed unless it is committed.
+/// A staging folder that `commit` renames to its destination. Dropping it uncommitted removes it.
 pub struct Stage {
     path: PathBuf,
     destination: PathBuf,
@@ -61,7 +61,7 @@ impl Stage {
         &self.destination
     }
 
-    /// Puts the folder in its place, and deletes what was there.
+    /// Moves the staging folder to its destination, and deletes the folder that it replaces.
     pub fn commit(self) -> Result<()> {
         if !exchange(&self.path, &self.destination) {
             let old = vacant(&beside(&self.destination, "old"));
@@ -74,7 +74,7 @@ impl Stage {
     }
 }
 
-/// Swaps two names in one step, so that neither is ever missing. Not every system and file system can.
+/// Swaps two paths atomically. Returns false if the system or the file system cannot.
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 fn exchange(one: &Path, other: &Path) -> bool {
     use rustix::fs::{CWD, RenameFlags, renameat_with};

@@ -1,4 +1,4 @@
-//! Replaces our files in a folder that may hold the user's too, in one step. Theirs are never replaced or deleted.
+//! Atomically replaces the files that `luasf` owns in a folder, and preserves the user's files in it.
 
 use std::path::Path;
 
@@ -10,13 +10,13 @@ use crate::error::Hint;
 use crate::files::manifest::Names;
 use crate::files::{self, Stage, Tree};
 
-/// Makes a folder that is ours alone hold `tree`.
+/// Makes `folder`, which holds no files of the user's, contain exactly `tree`.
 pub fn mirror(folder: &Path, tree: &Tree) -> Result<()> {
     files::recover(folder)?;
     put_tree(folder, tree, &Names::from_iter(files::list(folder)?))
 }
 
-/// Puts `tree` in the place of the files of `folder` that are `ours`. Unchanged files keep their times.
+/// Replaces the files `ours` in `folder` with `tree`. Unchanged files keep their modification times.
 pub fn put_tree(folder: &Path, tree: &Tree, ours: &Names) -> Result<()> {
     files::recover(folder)?;
     let (unchanged, changed): (Vec<_>, Vec<_>) =
@@ -36,7 +36,7 @@ pub fn put_tree(folder: &Path, tree: &Tree, ours: &Names) -> Result<()> {
     put_stage(stage, ours)
 }
 
-/// Commits `stage`. What is not `ours` in the folder that it replaces moves along, empty folders too.
+/// Commits `stage`, after carrying over the empty folders and every file that is not `ours` from its destination.
 pub fn put_stage(stage: Stage, ours: &Names) -> Result<()> {
     let folder = stage.destination();
     for entry in WalkDir::new(folder).min_depth(1).into_iter().filter(|_| folder.exists()) {
@@ -59,7 +59,7 @@ pub fn put_stage(stage: Stage, ours: &Names) -> Result<()> {
     stage.commit()
 }
 
-/// Fails if writing `bytes` to `path`, which is not ours, would change a file.
+/// Fails if `path`, a file of the user's, exists with other contents than `bytes`.
 pub fn require_no_loss(path: &Path, bytes: &[u8]) -> Result<()> {
     match fs::read(path) {
         Ok(present) if present != bytes => Err(anyhow!("{} exists, and luasf did not write it", path.display())),
@@ -67,7 +67,7 @@ pub fn require_no_loss(path: &Path, bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// Gives a file a second name, so that it keeps its time. Not every file system has hard links.
+/// Hard-links a file, which keeps its modification time. Copies it on a file system without hard links.
 fn carry(from: &Path, to: &Path) -> Result<()> {
     files::create_parent(to)?;
     Ok(fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))?)

@@ -16,7 +16,7 @@ use crate::hash;
 
 const ICON: &str = "icon.icns";
 
-/// Adds the app's own files to `folder`, which has all other resources already, and signs the program and its libraries.
+/// Adds the bundle's own files to `folder`, which must hold all other resources already, and signs the code.
 pub fn make_app(folder: &mut Folder, program: &mut Program, game: &Game, icon: Option<&Icon>) -> Result<()> {
     if let Some(icon) = icon {
         folder.write(&folder.resource_name(ICON), &icon.to_icns()?)?;
@@ -39,7 +39,7 @@ pub fn make_app(folder: &mut Folder, program: &mut Program, game: &Game, icon: O
     let version = format!("{major}.{minor}.{patch}");
     let info = [
         ("CFBundleDisplayName", game.name.as_str().into()),
-        ("CFBundleExecutable", folder.spell(&game.name).into()),
+        ("CFBundleExecutable", folder.normalize(&game.name).into()),
         ("CFBundleIdentifier", identifier.as_str().into()),
         ("CFBundleInfoDictionaryVersion", "6.0".into()),
         ("CFBundleName", game.name.as_str().into()),
@@ -48,7 +48,7 @@ pub fn make_app(folder: &mut Folder, program: &mut Program, game: &Game, icon: O
         ("CFBundleVersion", version.as_str().into()),
         ("LSApplicationCategoryType", "public.app-category.games".into()),
         ("NSHighResolutionCapable", true.into()),
-        // macOS ends an app that records sound without giving a reason. The player sees it only if the game records.
+        // macOS kills an app that records sound without this key. The player sees the text only if the game records.
         ("NSMicrophoneUsageDescription", format!("{} records sound.", game.name).into()),
     ];
     let optional =
@@ -63,7 +63,7 @@ pub fn make_app(folder: &mut Folder, program: &mut Program, game: &Game, icon: O
     Ok(())
 }
 
-/// The list of an app's files that its signature refers to. The rules say which files a verifier must find in the list.
+/// The CodeResources file, which lists the hashes of the app's files. Its rules say which files must be in the list.
 fn seal(files: Dictionary) -> Value {
     let rule = |kind, weight: f64| dictionary([(kind, true.into()), ("weight", weight.into())]);
     let rules = [
@@ -72,7 +72,7 @@ fn seal(files: Dictionary) -> Value {
         (r"^Info\.plist$", rule("omit", 20.0)),
         ("^MacOS/", rule("nested", 10.0)),
     ];
-    // macOS wants the first format's two keys to be there, and then reads only the second format.
+    // macOS requires the keys `files` and `rules`, but reads only `files2` and `rules2`.
     dictionary([
         ("files", dictionary([])),
         ("files2", files.into()),
@@ -81,7 +81,7 @@ fn seal(files: Dictionary) -> Value {
     ])
 }
 
-/// An identifier may have only ASCII letters, digits, `-` and `.`, so other letters become their numbers.
+/// The bundle identifier. It allows only ASCII letters, digits, `-` and `.`, so other letters become their code points.
 fn identifier(game_name: &str) -> String {
     let spell = |letter: char| match letter {
         _ if letter.is_ascii_alphanumeric() => letter.to_string(),
@@ -91,7 +91,7 @@ fn identifier(game_name: &str) -> String {
     format!("luasf.game.{}", String::from_iter(game_name.chars().map(spell)))
 }
 
-/// The version that the program was linked for.
+/// The minimum macOS version that the program was linked for.
 fn oldest_macos(program: &[u8]) -> Option<String> {
     let file = match Mach::parse(program).ok()? {
         Mach::Binary(file) => file,

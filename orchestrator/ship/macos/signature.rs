@@ -1,7 +1,7 @@
-//! Ad-hoc signatures of Mach-O files: hashes with no certificate, as `codesign --sign -` writes them.
+//! Writes ad-hoc signatures into Mach-O files: hashes without a certificate, as `codesign --sign -` does.
 //!
-//! `object` encodes the structures. `apple-codesign` could do all of it, but would double the crates that `luasf` is
-//! compiled from.
+//! The `object` crate encodes the structures. `apple-codesign` could do the whole job, but would double the number of
+//! crates that `luasf` depends on.
 
 use anyhow::{Context, Result, anyhow, ensure};
 use object::macho::{self, FatArch32, FatHeader, LinkeditDataCommand, MachHeader64, SegmentCommand64};
@@ -14,12 +14,12 @@ use crate::error::Hint;
 
 const PAGE_BITS: u8 = 12;
 const HASH_SIZE: usize = 32;
-/// A code directory is known by this much of its hash.
+/// A cdhash, which identifies a code directory, is its hash truncated to this size.
 const CDHASH_SIZE: usize = 20;
 /// The page size of Apple's processors.
 const SEGMENT_ALIGNMENT: u64 = 16 << 10;
 
-/// The files of its bundle that the signature of an app's program covers.
+/// The files of an app bundle that the signature of its main program covers.
 #[derive(Clone, Copy)]
 pub struct Bundle<'a> {
     pub info_plist: &'a [u8],
@@ -28,11 +28,11 @@ pub struct Bundle<'a> {
 
 pub struct Signed {
     pub bytes: Vec<u8>,
-    /// One for each processor.
+    /// The cdhash of each processor's slice.
     pub cdhashes: Vec<Vec<u8>>,
 }
 
-/// Replaces any signature that the file has.
+/// Signs a Mach-O file or a universal binary, replacing any signature that it has.
 pub fn sign(file: &[u8], identifier: &str, bundle: Option<Bundle>) -> Result<Signed> {
     let Ok(universal) = MachOFatFile32::parse(file) else { return sign_slice(file, identifier, bundle) };
     let table_end = size_of::<FatHeader>() + size_of_val(universal.arches());
@@ -56,7 +56,7 @@ fn sign_slice(file: &[u8], identifier: &str, bundle: Option<Bundle>) -> Result<S
     encoder.requirements_super_blob(&mut requirements, encoder.super_blob_size(), 0);
     encoder.generic_blob(&mut certificates, macho::CSMAGIC_BLOBWRAPPER, encoder.generic_blob_size());
 
-    // These hashes precede those of the pages, in falling order of their slots.
+    // The special slots' hashes precede those of the pages, in descending order of slot number.
     let hash = |bytes: &[u8]| <[u8; HASH_SIZE]>::from(Sha256::digest(bytes));
     let special = match bundle {
         Some(Bundle { info_plist, seal }) => vec![hash(seal), hash(&requirements), hash(info_plist)],
@@ -109,16 +109,16 @@ fn sign_slice(file: &[u8], identifier: &str, bundle: Option<Bundle>) -> Result<S
     Ok(Signed { bytes, cdhashes: vec![hash(&directory)[..CDHASH_SIZE].to_vec()] })
 }
 
-/// Where a file has the parts that signing reads or changes.
+/// The positions in a Mach-O file that signing reads or changes.
 struct Layout {
-    /// The offset and the size of the segment with the code.
+    /// The file offset and size of the __TEXT segment.
     text: (u64, u64),
-    /// The offset of the command for the last segment, which ends with the signature.
+    /// The offset of the load command for __LINKEDIT, the last segment, which ends with the signature.
     linkedit_command: usize,
-    /// The offset of the command for the signature. In an unsigned file, it is the end of the commands.
+    /// The offset of the LC_CODE_SIGNATURE load command. In an unsigned file, the end of the load commands.
     signature_command: usize,
     is_signed: bool,
-    /// How much of the file precedes the signature.
+    /// The number of bytes before the signature.
     code_size: usize,
 }
 
@@ -151,7 +151,7 @@ impl Layout {
         Ok(Self { text, linkedit_command, signature_command, is_signed: signature.is_some(), code_size })
     }
 
-    /// The file up to its signature, with load commands that announce a signature of `size` bytes.
+    /// Copies the file without its signature, and updates its load commands for a signature of `size` bytes.
     fn make_room(&self, file: &[u8], size: u32) -> Result<Vec<u8>> {
         let mut bytes = file.to_vec();
         bytes.resize(self.code_size, 0);

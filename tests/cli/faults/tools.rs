@@ -1,13 +1,14 @@
 //! What becomes of the compilers when `luasf` ends before they do, and of what they leave behind.
 
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use fs_err as fs;
 
 use super::inject::{interruptible, run};
 use crate::support::tiny::Tiny;
-use crate::support::{Outcome, signal, wait_until, write};
+use crate::support::{Outcome, files_under, signal, wait_until, write};
 
 /// A build in which `script` runs before one file is compiled. It finds the folder beside the workspace in `$root`.
 fn build_with(tiny: &Tiny, generator: &str, script: &str) -> Command {
@@ -76,4 +77,28 @@ fn neither_half_an_object_file_nor_a_daemon_nor_a_damaged_cmake_file_holds_up_a_
         run(&mut build).succeeds();
     }
     tiny.lua("assert(sf.scale(4) == 8)").succeeds();
+}
+
+#[test]
+fn an_object_file_that_is_replaced_after_a_kill_is_compiled_again_and_the_others_are_kept() {
+    let tiny = Tiny::new();
+    tiny.run(&["init"]).succeeds();
+    run(&mut build_with(&tiny, "Ninja", ":")).succeeds();
+    let folder = tiny.path("output/build/upstream/host-Release");
+    let object = |name: &str| folder.join(files_under(&folder).into_iter().find(|it| it.ends_with(name)).unwrap());
+    let modified = |path: &Path| fs::metadata(path).unwrap().modified().unwrap();
+    let (damaged, kept) = (object("lvm.c.o"), object("ltable.c.o"));
+    let (bytes, damaged_time, kept_time) = (fs::read(&damaged).unwrap(), modified(&damaged), modified(&kept));
+
+    fs::remove_file(object("lapi.c.o")).unwrap();
+    let mut luasf = build_until_stuck(&tiny, "Ninja", "sleep 1; touch $root/started; exec sleep 600");
+    luasf.kill().and_then(|()| luasf.wait()).unwrap();
+    wait_until(|| tiny.processes().is_empty());
+    // With its old date, Ninja takes the file for its own.
+    write(&damaged, "");
+    std::fs::File::options().write(true).open(&damaged).unwrap().set_modified(damaged_time).unwrap();
+
+    run(&mut build_with(&tiny, "Ninja", ":")).succeeds();
+    assert!(fs::read(&damaged).unwrap() == bytes);
+    assert_eq!(modified(&kept), kept_time);
 }

@@ -117,3 +117,21 @@ fn a_library_that_the_linker_finds_by_itself_or_through_a_script_is_built_with()
         build(&format!("lib{name}.a changed"), &format!("{name}-mark2"));
     }
 }
+
+/// Only MSVC reads INCLUDE, and its build tools do not report the headers there.
+#[test]
+fn a_change_in_the_folders_of_msvcs_system_headers_empties_the_build_folder() {
+    let tiny = Tiny::new();
+    let header = tiny.outside("kits/ucrt/stdio.h");
+    let build = |says: &str| {
+        let mut command = tiny.command(&["build", "-v"]);
+        Outcome::from(command.env("INCLUDE", tiny.outside("kits")).output().unwrap()).succeeds().says(says);
+    };
+    write(&header, "// 1");
+    tiny.run(&["init"]).succeeds();
+    build("Configuring");
+    build("Fresh Release build");
+    write_old(&header, "// 2");
+    tiny.run(&["collect"]).fails().says("stdio.h changed");
+    build("Emptying");
+}
