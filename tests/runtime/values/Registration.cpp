@@ -149,6 +149,21 @@ TEST(classes_have_members_and_bases) {
     CHECK_THROWS("no bound object", lua.get("constant").set_metatable(nil));
 }
 
+TEST(a_swap_through_a_property_is_refused) {
+    const Lua lua;
+    bindClasses(lua);
+    Stats spare{2, {}};
+    BindProperty(
+        lua.get<Table>("Actor"), "spare", [&](const Actor& /*self*/) { return spare; },
+        [&](Actor& /*self*/, const Stats& stats) { spare = stats; });
+    lua.run(R"(
+        local actor = Actor.new()
+        raises("has been overwritten", function() actor.spare, actor.stats = actor.stats, actor.spare end)
+        actor.stats = Stats.new(7)
+        actor.spare = actor.stats)");
+    CHECK_EQ(spare.strength, 7);
+}
+
 TEST(statics_and_metamethods) {
     const Lua lua;
     bindClasses(lua);

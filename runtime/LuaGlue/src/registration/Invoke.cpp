@@ -106,7 +106,7 @@ LUAGLUE_NOINLINE bool decodeOtherStorage(lua_State* state, int index, const Para
                                          detail::OpenHandles& open) noexcept {
     const detail::Resolved value = detail::resolve(state, index);
     slot.pointer = value.as(parameter.id);
-    if (!slot.pointer || (parameter.writable && value.form->readOnly)) return false;
+    if (!slot.pointer || (parameter.writable && value.form->readOnly) || value.isOverwritten()) return false;
     if (!value.control) return true;
     if ((value.control->busy | value.control->flags) != 0) return false;
     open.add(*static_cast<detail::Handle*>(value.memory), value.reference() != nullptr);

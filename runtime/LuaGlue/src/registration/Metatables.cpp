@@ -83,7 +83,7 @@ int indexObject(lua_State* state) {
     if (const Field* field = detail::findField(state, 2, type.fields)) {
         lua_settop(state, 1);
         OverloadSet* getter = OverloadSet::of(field->get);
-        return getter ? callOverloads(state, *getter) : dispatch(state, field->get, 1);
+        return getter ? callOverloads(state, *getter) : detail::getField(state, *field, 1);
     }
     if (type.getElement && lua_type(state, 2) != LUA_TSTRING) return dispatch(state, type.getElement, 2);
     lua_pushvalue(state, 2);

@@ -7,6 +7,7 @@
 #include "../../support/AllocationCount.hpp"
 #include "../../support/Check.hpp"
 #include "Codecs.hpp"
+#include "Data.hpp"
 #include "Scripting.hpp"
 #include "World.hpp"
 
@@ -76,6 +77,21 @@ TEST(values_and_generated_code_share_codecs_and_classes) {
     CHECK_EQ(result.error(), "");
     CHECK(lamp.glow == core::Glow::Bright && result.get<core::Glow>() == core::Glow::Bright && result.get<int>(1) == 7);
     CHECK(!MakeObject(lua, 2).is<core::Glow>());
+    lua_close(state);
+}
+
+struct Warehouse : core::Store {};
+
+TEST(a_registered_class_writes_through_to_the_containers_of_its_generated_base) {
+    lua_State* state = luaL_newstate();
+    luaL_openlibs(state);
+    luaL_requiref(state, "core", luaopen_core, 0);
+    const lua_glue::StateView lua(state);
+    lua_glue::BindBase<Warehouse, core::Store>(lua_glue::BindClass<Warehouse>(lua.globals(), "Warehouse"));
+    Warehouse warehouse;
+    lua["warehouse"] = &warehouse;
+    CHECK_EQ(lua.script("warehouse.grid[2][1] = 7").error(), "");
+    CHECK_EQ(warehouse.grid[1][0], 7);
     lua_close(state);
 }
 
