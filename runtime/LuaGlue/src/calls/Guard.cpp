@@ -1,7 +1,7 @@
 #include "calls/Guard.hpp"
 
 #include "calls/CallbackRegistry.hpp"
-#include "pointers/SharedObjects.hpp"
+#include "objects/SharedObjects.hpp"
 
 #include <utility>
 

@@ -1,8 +1,8 @@
 #include "objects/Forms.hpp"
 
+#include "objects/Describe.hpp"
 #include "objects/Fields.hpp"
 #include "objects/Handles.hpp"
-#include "values/Describe.hpp"
 
 namespace lua_glue::detail {
 

@@ -6,16 +6,14 @@
 
 #include "objects/Links.hpp"
 #include "objects/References.hpp"
+#include "objects/SharedObjects.hpp"
 #include "pointers/Borrowing.hpp"
-#include "pointers/SharedObjects.hpp"
 
 namespace lua_glue::detail {
 namespace {
 
-/// Registry tables by Share::id: the owner userdata, which is weak, and the anchor table, or false while only Lua has
-/// the object.
+/// The registry key of the weak table of owner userdata, by Share::id.
 RegistryKey sharedOwnersKey;
-RegistryKey anchorsKey;
 
 /// Runs after each collection. Erases the records of expired objects, and anchors the callbacks of exactly those that
 /// native code still shares. Allocates nothing in Lua.
@@ -23,7 +21,7 @@ int sweep(lua_State* state) {
     const World* world = World::find(state);
     if (!world) return 0;
     rearmFinalizer(state);
-    lua_rawgetp(state, LUA_REGISTRYINDEX, &anchorsKey);
+    lua_rawgetp(state, LUA_REGISTRYINDEX, &sharedAnchorsKey);
     lua_rawgetp(state, LUA_REGISTRYINDEX, &sharedOwnersKey);
     SharedObjects::Shares gone;
     SharedObjects::Shares& shares = world->shares->shares;
@@ -53,7 +51,7 @@ int sweep(lua_State* state) {
 void anchorShare(lua_State* state, SharedObjects& registry, const Share& share, const Control& control) {
     lua_pushvalue(state, -1);
     protect(state, 1, 0, [&](lua_State* inner) {
-        pushRegistryTable(inner, &anchorsKey);
+        pushRegistryTable(inner, &sharedAnchorsKey);
         pushRegistryTable(inner, &sharedOwnersKey, "v");
         if (const Form* form = formOf(inner, 1); form && form->storage == Storage::Owner) {
             lua_pushvalue(inner, 1);
@@ -108,23 +106,6 @@ bool canBeShared(const Resolved& value) noexcept {
 }
 
 }  // namespace
-
-void anchorIfShared(lua_State* state, const Control& control) noexcept {
-    SharedOwner& owner = *control.shared;
-    if (owner.isAnchored || owner.object.use_count() == 1 || lua_checkstack(state, LUA_MINSTACK) == 0) return;
-    const int top = lua_gettop(state);
-    const lua_Integer id = control.world->shares->shares.find(owner.object)->second.id;
-    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &anchorsKey) == LUA_TTABLE &&
-        lua_rawgeti(state, -1, id) == LUA_TBOOLEAN) {
-        pushLastOwner(state, control);
-        if (!lua_isnil(state, -1)) {
-            lua_getiuservalue(state, -1, 1);
-            lua_rawseti(state, top + 1, id);
-        }
-    }
-    owner.isAnchored = true;
-    lua_settop(state, top);
-}
 
 void pushShared(lua_State* state, const std::shared_ptr<void>& object, Sharing sharing) {
     reserveStack(state, LUA_MINSTACK);

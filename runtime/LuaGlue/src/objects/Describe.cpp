@@ -1,6 +1,6 @@
 // Formats value classes for `tostring`.
 
-#include "values/Describe.hpp"
+#include "objects/Describe.hpp"
 
 #include <LuaGlue/Bindings.hpp>
 

@@ -1,4 +1,6 @@
-#include "pointers/SharedObjects.hpp"
+#include "objects/SharedObjects.hpp"
+
+#include "objects/References.hpp"
 
 #include <mutex>
 #include <utility>
@@ -148,6 +150,23 @@ std::shared_ptr<void> SharedObjects::sharedObjectOf(Control& control) {
     holder->object = control.object;
     holder->destroy = std::exchange(control.destroy, nullptr);
     return object;
+}
+
+void anchorIfShared(lua_State* state, const Control& control) noexcept {
+    SharedOwner& owner = *control.shared;
+    if (owner.isAnchored || owner.object.use_count() == 1 || lua_checkstack(state, LUA_MINSTACK) == 0) return;
+    const int top = lua_gettop(state);
+    const lua_Integer id = control.world->shares->shares.find(owner.object)->second.id;
+    if (lua_rawgetp(state, LUA_REGISTRYINDEX, &sharedAnchorsKey) == LUA_TTABLE &&
+        lua_rawgeti(state, -1, id) == LUA_TBOOLEAN) {
+        pushLastOwner(state, control);
+        if (!lua_isnil(state, -1)) {
+            lua_getiuservalue(state, -1, 1);
+            lua_rawseti(state, top + 1, id);
+        }
+    }
+    owner.isAnchored = true;
+    lua_settop(state, top);
 }
 
 }  // namespace lua_glue::detail

@@ -12,7 +12,7 @@ namespace lua_glue::detail {
 
 /// The record of one shared object, which lasts until the object expires.
 struct Share {
-    lua_Integer id = 0;          ///< The object's key in the registry tables of Sharing.cpp.
+    lua_Integer id = 0;          ///< The object's key in the registry's tables of shared objects.
     Control* control = nullptr;  ///< Null while nothing in Lua uses the object.
     const Class* type = nullptr;
     void* object = nullptr;
@@ -56,6 +56,9 @@ struct SharedObjects {
     lua_Integer lastId = 0;
     bool isSwept = false;  ///< The finalizer that sweeps `shares` after each collection is installed.
 };
+
+/// The registry key of the table of anchor tables, by Share::id. An entry is false while only Lua has the object.
+inline RegistryKey sharedAnchorsKey;
 
 /// Called when a guarded call ends. If native code has obtained a std::shared_ptr to the object by itself, as from
 /// `shared_from_this`, keeps the object's callbacks alive for it. Raises no Lua error and allocates nothing.
