@@ -1,4 +1,4 @@
-//! Whether a module is what was asked for.
+//! Checks that everything that the user explicitly asked to bind exists and was bound.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -21,14 +21,14 @@ pub fn namespaces_exist(api: &Api, rules: &Rules) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless each declaration that is marked for this module is bound, or left out on purpose.
+/// Fails unless every declaration marked `LUAGLUE_BIND` is bound or deliberately excluded.
 pub fn marked_are_bound(api: &Api, rules: &Rules, module: &Module) -> Result<()> {
     let mut statuses = HashMap::<_, Vec<_>>::new();
     for entry in &module.coverage {
         statuses.entry((entry.file.as_str(), entry.line)).or_default().push(entry);
     }
     let fault = |decl: &Decl, class: Option<&Decl>| {
-        // A free operator is listed as a member of its class.
+        // Coverage lists a free operator as a member of its class, so the signatures differ.
         let is_renamed = decl.is_operator() && decl.function().is_some_and(|function| function.role == Role::Free);
         let signature = decl.signature();
         let mut on_line = statuses.get(&(decl.file.as_str(), decl.line)).into_iter().flatten();
@@ -51,7 +51,7 @@ pub fn marked_are_bound(api: &Api, rules: &Rules, module: &Module) -> Result<()>
         if let Some(reason) = has_mark(decl, "bind").then(|| fault(decl, class)).flatten() {
             faults.push(format!("{}:{}: {} cannot be bound: {reason}", decl.file, decl.line, decl.signature()));
         }
-        // The members of a template are accounted for in each instance.
+        // Coverage lists a template's members under each instance, not under the template.
         if decl.template.is_empty() {
             pending.extend(decl.children().iter().rev().map(|child| (child, (!decl.is_namespace()).then_some(decl))));
         }

@@ -1,6 +1,7 @@
-//! C++ headers in; Lua bindings, an editor stub and manifests out.
+//! Generates Lua bindings, an editor stub and JSON manifests from C++ headers.
 //!
-//! parse -> API model -> rules -> binding model -> emitters. The generator knows no library by name and writes no file.
+//! The stages are `parse` (headers to the `api` model), `rules`, `plan` (to the binding `model`) and `emit`. The
+//! generator knows no library by name and writes no file.
 
 mod api;
 mod audit;
@@ -20,13 +21,13 @@ use anyhow::{Result, ensure};
 pub use parse::probe_libclang;
 pub use rules::Import;
 
-/// A rules file, by the name that errors show.
+/// The text of a rules file, with the name that error messages show.
 #[derive(Clone, Debug, Default, serde::Deserialize, serde::Serialize)]
 pub struct RulesFile {
     pub name: String,
-    /// What the user wrote, if anything.
+    /// The user's text. Empty if only the built-in file applies.
     pub text: String,
-    /// The program's own file of this name, which `text` adds to or edits, and then its versions in earlier releases.
+    /// The built-in file of this name, which `text` extends or edits, followed by its versions from earlier releases.
     #[serde(default)]
     pub built_in: Vec<String>,
 }
@@ -34,32 +35,33 @@ pub struct RulesFile {
 /// Everything that one run of the generator reads.
 #[derive(Clone, Debug, Default)]
 pub struct Job {
-    /// Names the stub (`NAME.d.lua`) and the entry points.
+    /// The module's name, as in `NAME.d.lua` and `luaopen_NAME`.
     pub module: String,
-    /// Headers to parse, as `#include <...>` spells them, after those that the rules name.
+    /// Headers to parse after those that the rules name, as `#include <...>` spells them.
     pub headers: Vec<String>,
-    /// Namespaces to bind whole, after those that the rules name.
+    /// Namespaces to bind whole, in addition to those that the rules name.
     pub namespaces: Vec<String>,
     /// Folders that hold the headers to bind.
     pub include_dirs: Vec<PathBuf>,
     pub clang_args: Vec<String>,
-    /// Later files add to earlier ones.
+    /// The rules files in order. Later files add to earlier ones.
     pub rules: Vec<RulesFile>,
-    /// Modules whose types this one may use.
+    /// Other modules whose types this module may use.
     pub imports: Vec<Import>,
-    /// The symbols of the libraries that implement the headers. What they lack is not bound.
+    /// The symbols that the headers' libraries export. A declaration whose symbol is missing is skipped.
     pub defined_symbols: HashSet<String>,
-    /// Whether the rules already exclude each member that does not compile for an instance. That spares a parse.
+    /// Skips the trial compilation of template instances, which saves a parse. The rules must then exclude every member
+    /// that does not compile.
     pub trusts_instances: bool,
-    /// Whether to write `luaopen_NAME`. A module without it is part of a library, whose code also holds the stub.
+    /// Whether to generate `luaopen_NAME`. Without it, the module is part of a library, and its C++ embeds the stub.
     pub has_entry_point: bool,
-    /// Fixes the number of source files, for a build system that must know their names.
+    /// The exact number of source files to generate, for a build system that must know their names in advance.
     pub parts: Option<usize>,
-    /// Whether a stale rule or an unaccounted declaration is an error and not a warning.
+    /// Whether warnings, such as a stale rule or a skipped declaration, are errors.
     pub strict: bool,
 }
 
-/// What the generator made. It writes nothing itself.
+/// The output of one run of the generator, for the caller to write.
 #[derive(Debug, Default)]
 pub struct Generated {
     /// File contents by relative path, with `/` separators.
@@ -67,7 +69,7 @@ pub struct Generated {
     /// Every header that the parse read.
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    /// What a module that is built on this one must import: this one's own imports, then this one.
+    /// What a module that uses this module's types must import: this module's own imports, then this module.
     pub exports: Vec<Import>,
 }
 
@@ -112,7 +114,7 @@ pub fn generate(job: &Job) -> Result<Generated> {
     Ok(Generated { files, inputs, warnings, exports: rules.modules })
 }
 
-/// The settings of every property test: the same cases on each run.
+/// The configuration of every property test. The fixed seed gives the same cases on each run.
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

@@ -1,4 +1,4 @@
-//! What may stand as a name or as a line in generated code, and how other text is quoted there.
+//! Validates and quotes the names and text that go into generated C++ and Lua.
 
 use anyhow::{Result, ensure};
 
@@ -16,7 +16,7 @@ pub fn is_lua_name(text: &str) -> bool {
     is_identifier(text) && !LUA_KEYWORDS.contains(&text)
 }
 
-/// The name of a parameter's local, which must not hide those of the generated body.
+/// The name of the C++ local variable for a parameter. It gets a trailing `_` if generated bodies already use the name.
 pub fn local_name(parameter: &str) -> String {
     let is_output = parameter.strip_prefix("output").is_some_and(|rest| rest.parse::<u8>().is_ok());
     if is_output || matches!(parameter, "call" | "result" | "theResult" | "theState" | "theExplanation") {
@@ -30,7 +30,7 @@ pub fn is_one_line(text: &str) -> bool {
     !text.trim().is_empty() && !text.contains(char::is_control)
 }
 
-/// The name of a Lua global, which is also part of C++ symbols and of file names.
+/// Checks the name of a module or its Lua global, which also becomes part of C++ symbols and file names.
 pub fn check_global(name: &str) -> Result<()> {
     let starts_well = name.starts_with(|letter: char| letter.is_ascii_alphabetic());
     ensure!(starts_well && is_identifier(name), "{name:?} must be a letter, then letters, digits and underscores");
@@ -46,12 +46,12 @@ pub fn check_header(name: &str) -> Result<()> {
     Ok(())
 }
 
-/// The line that includes a header. Its name has no escapes.
+/// The `#include` line for a header. Header names cannot be escaped, so one that contains `>` is put in quotes.
 pub fn include(header: &str) -> String {
     if header.contains('>') { format!("#include \"{header}\"\n") } else { format!("#include <{header}>\n") }
 }
 
-/// A C++ string literal with exactly the bytes of `text`, whatever the compiler takes the source's encoding to be.
+/// A C++ string literal with exactly the bytes of `text`, whichever source encoding the compiler assumes.
 pub fn literal(text: &str) -> String {
     let mut out = String::from('"');
     for byte in text.bytes() {

@@ -1,27 +1,29 @@
-//! Which of a module's headers a piece of C++ needs, so that an edit to another header does not compile it again.
+//! The dependencies among a module's headers. Each generated source file includes only the headers that it needs, so an
+//! edit to another header does not recompile it.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::types::is_identifier_letter;
 
-/// Headers, by their places in `HeaderGraph::spellings`.
+/// A set of headers, as indices into `HeaderGraph::spellings`.
 pub type Headers = BTreeSet<usize>;
 
 #[derive(Clone, Debug, Default)]
 pub struct HeaderGraph {
-    /// The headers that the module names, in order.
+    /// The module's headers in order, as `#include` spells them.
     pub spellings: Vec<String>,
-    /// For each header, the others that must be included with it.
+    /// For each header, the other headers that it needs in order to compile.
     pub requires: Vec<Headers>,
-    /// Those that may change the meaning of any other, as a macro can.
+    /// Headers that every source file includes, because they can change the meaning of later headers, as a macro does.
     pub always: Headers,
-    /// For each name, the lists of headers that bring in one of its declarations. Code that mentions the name needs
-    /// one header of each list, and the first is the best. A key that starts with `::` counts only after a `::`.
+    /// Maps an identifier to the headers that declare it, one list for each declaration. Code that uses the identifier
+    /// must include one header from every list, preferably the first. A key that starts with `::` matches only a
+    /// qualified use.
     pub providers: HashMap<String, Vec<Vec<usize>>>,
 }
 
 impl HeaderGraph {
-    /// The headers with which `code` compiles as it would with all of them.
+    /// The smallest known set of headers with which `code` means the same as with all headers.
     pub fn needed_by(&self, code: &str) -> Headers {
         let mut choices = Vec::from_iter(BTreeSet::from_iter(self.choices(code)));
         choices.sort_by_key(|choice| choice.len());
@@ -35,12 +37,12 @@ impl HeaderGraph {
         needed
     }
 
-    /// Whether `included` declares all that `code` mentions.
+    /// Whether the `included` headers declare every identifier in `code`.
     pub fn suffices(&self, included: &Headers, code: &str) -> bool {
         self.choices(code).all(|choice| choice.iter().any(|header| included.contains(header)))
     }
 
-    /// The last header that `code` needs for its own names.
+    /// The last of the headers that directly declare an identifier in `code`.
     pub fn home_of(&self, code: &str) -> Option<usize> {
         self.choices(code).map(|choice| choice[0]).max()
     }
@@ -59,7 +61,7 @@ impl HeaderGraph {
     }
 }
 
-/// The identifiers of `code`. One that follows `::` comes both with and without it.
+/// The identifiers in `code`. A qualified identifier is yielded twice, as `::name` and as `name`.
 pub fn names_in(code: &str) -> impl Iterator<Item = &str> {
     let mut end = 0;
     code.split_inclusive(|letter| !is_identifier_letter(letter)).flat_map(move |piece| {

@@ -1,4 +1,4 @@
-//! The API model: what the headers declare, with no word of Lua and no trace of libclang.
+//! The API model: what the headers declare, independent of both Lua and libclang.
 
 mod header_graph;
 mod standard;
@@ -10,13 +10,14 @@ pub use standard::{Form, is_standard, standard_integer};
 pub use traits::{Answers, Compiler, Traits, Trial};
 pub use types::{Substitution, Type, mentions, replace_identifiers, split_list, unrooted};
 
-/// The file name of the text that includes the headers and holds the rules' own code.
+/// The file name of the in-memory source that clang parses. That source includes the headers and holds the rules'
+/// `code`.
 pub const SOURCE_NAME: &str = "luasf-input.cpp";
 
-/// How the files of LuaGlue's own declarations start.
+/// The prefix of `Decl::file` for declarations in LuaGlue's own headers.
 pub const RUNTIME_FOLDER: &str = "LuaGlue/";
 
-/// The path by which a header of the runtime is included, or `None` for any other header.
+/// The `#include` path of a LuaGlue header, or `None` if `path` is not one of LuaGlue's.
 pub fn in_runtime(path: &std::path::Path) -> Option<&std::path::Path> {
     let folder = path.parent()?;
     let is_nested = folder.ends_with("Values") || folder.ends_with("Registration");
@@ -27,32 +28,32 @@ pub fn in_runtime(path: &std::path::Path) -> Option<&std::path::Path> {
 #[derive(Clone, Debug, Default)]
 pub struct Api {
     pub declarations: Vec<Decl>,
-    /// By the name of each alias, a text that is the same where the targets are, as with `int` and `std::int32_t`.
+    /// Maps each alias to clang's canonical spelling of its target, which is equal for `int` and `std::int32_t`.
     pub identities: std::collections::HashMap<String, String>,
-    /// If a source file of the bindings may leave out the headers that it does not need.
+    /// `None` if every generated source file must include all the headers.
     pub header_graph: Option<HeaderGraph>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Decl {
     pub name: String,
-    /// With a leading `::` where a name of the generated code could hide it.
+    /// Starts with `::` if a name in the generated code could hide the outermost scope.
     pub qualified_name: String,
-    /// Relative to its include folder, with `/` separators.
+    /// The header's path relative to its include folder, with `/` separators.
     pub file: String,
     pub line: u32,
-    /// Whether its file is a header that the module names, or one of the same library.
+    /// Whether the header is one that the module names, or belongs to the same library as one.
     pub is_of_library: bool,
     pub access: Access,
-    /// The raw comment.
+    /// The documentation comment, with its comment markers.
     pub doc: String,
     /// The deprecation message, which may be empty.
     pub deprecated: Option<String>,
-    /// The texts of `annotate` attributes.
+    /// The text of each `annotate` attribute, which is what the `LUAGLUE_` marks expand to.
     pub marks: Vec<String>,
-    /// Names of template parameters.
+    /// The names of the template parameters. Empty if the declaration is not a template.
     pub template: Vec<String>,
-    /// What a library must define for it, if the job has libraries.
+    /// The symbol that a library must export for this declaration. Read only if the job names libraries.
     pub symbol: Option<Symbol>,
     pub kind: DeclKind,
 }
@@ -60,7 +61,7 @@ pub struct Decl {
 #[derive(Clone, Debug)]
 pub struct Symbol {
     pub name: String,
-    /// Of the header that declares it.
+    /// The folder of the header that declares the symbol.
     pub folder: String,
 }
 
@@ -79,7 +80,7 @@ pub enum DeclKind {
     Function(Function),
     Variable(Variable),
     Alias(Type),
-    /// `using Base::name;`
+    /// A using-declaration in a class: `using Base::name;`.
     Using,
 }
 
@@ -89,7 +90,7 @@ pub struct Class {
     pub is_union: bool,
     pub is_abstract: bool,
     pub is_final: bool,
-    /// The arguments that a partial specialization is for.
+    /// The template arguments of a partial specialization, such as `T*` in `Box<T*>`. Empty for any other class.
     pub pattern: Vec<Type>,
     pub bases: Vec<Base>,
     pub members: Vec<Decl>,
@@ -101,7 +102,7 @@ pub struct Base {
     pub access: Access,
     pub line: u32,
     pub is_virtual: bool,
-    /// `using Base::Base;`
+    /// Whether the derived class has `using Base::Base;`.
     pub lends_constructors: bool,
 }
 
@@ -146,27 +147,27 @@ pub struct Function {
     pub is_deleted: bool,
     pub is_defaulted: bool,
     pub is_variadic: bool,
-    /// Has the attribute `format(printf, ...)`.
+    /// Whether the function has the attribute `format(printf, ...)`.
     pub is_printf: bool,
     pub is_consteval: bool,
-    /// `[[nodiscard]]`.
+    /// Whether the function is `[[nodiscard]]`.
     pub must_use: bool,
-    /// Has a `requires` clause.
+    /// Whether the function has a `requires` clause.
     pub is_constrained: bool,
-    /// Has the qualifier `&`.
+    /// Whether the method has the ref-qualifier `&`.
     pub needs_lvalue: bool,
-    /// Callable only on an rvalue.
+    /// Whether the method has the ref-qualifier `&&`.
     pub consumes_receiver: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Parameter {
-    /// `argN` where the header gives none.
+    /// An unnamed parameter is called `argN`, counting from 1.
     pub name: String,
     pub ty: Type,
-    /// The default's source text.
+    /// The source text of the default argument.
     pub default: Option<String>,
-    /// The same with its names qualified, if code outside its class can spell it.
+    /// The default argument with its names fully qualified. `None` if code outside the class cannot write it.
     pub portable_default: Option<String>,
     pub marks: Vec<String>,
     pub line: u32,
@@ -175,17 +176,17 @@ pub struct Parameter {
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub ty: Type,
-    /// A non-static data member.
+    /// Whether the variable is a non-static data member.
     pub is_field: bool,
-    /// Of a bit-field.
+    /// The width of a bit-field, in bits.
     pub width: Option<u32>,
     pub has_initializer: bool,
-    /// The value of a constant that is a string literal.
+    /// The string literal that initializes a constant.
     pub text: Option<String>,
 }
 
 impl Api {
-    /// Every declaration at any depth, outer ones first.
+    /// Every declaration at any depth, breadth first.
     pub fn all(&self) -> Vec<&Decl> {
         let mut all: Vec<_> = self.declarations.iter().collect();
         let mut next = 0;
@@ -206,7 +207,7 @@ impl Decl {
         self.file != SOURCE_NAME
     }
 
-    /// The `+` of `operator+`.
+    /// An operator's symbol, such as `+` for `operator+`. `None` for other declarations and for conversion operators.
     pub fn operator_symbol(&self) -> Option<&str> {
         self.name.strip_prefix("operator").filter(|rest| rest.starts_with(|it| !types::is_identifier_letter(it)))
     }
@@ -234,7 +235,6 @@ impl Decl {
         if let DeclKind::Function(function) = &self.kind { Some(function) } else { None }
     }
 
-    /// The bases of a class.
     pub fn bases(&self) -> &[Base] {
         if let DeclKind::Class(class) = &self.kind { &class.bases } else { &[] }
     }
@@ -246,7 +246,7 @@ impl Decl {
         }
     }
 
-    /// The types that it is declared with.
+    /// The types of a function's parameters and result, or the type of a variable.
     pub fn types(&self) -> Vec<&Type> {
         match &self.kind {
             DeclKind::Function(it) => it.parameters.iter().map(|it| &it.ty).chain([&it.result]).collect(),
@@ -255,7 +255,7 @@ impl Decl {
         }
     }
 
-    /// The declaration as a reader would name it: a function with its parameters.
+    /// The name that messages and coverage.json show: the qualified name, and for a function its parameters.
     pub fn signature(&self) -> String {
         let Some(function) = self.function() else { return unrooted(&self.qualified_name).into_owned() };
         let parameters: Vec<_> = function.parameters.iter().map(|p| format!("{} {}", p.ty, p.name)).collect();
@@ -263,7 +263,7 @@ impl Decl {
         unrooted(&format!("{}({}){qualifier}", self.qualified_name, parameters.join(", "))).into_owned()
     }
 
-    /// This template, or member of one, with `arguments` filled in and the name `qualified_name`.
+    /// Substitutes `arguments` into a template, or into a member of a template, and renames it to `qualified_name`.
     pub fn instantiate(&self, qualified_name: String, arguments: &Substitution) -> Decl {
         let mut instance = self.clone();
         instance.template.retain(|parameter| !arguments.contains_key(parameter));
@@ -306,7 +306,7 @@ impl Function {
         matches!(self.role, Role::Method | Role::Conversion)
     }
 
-    /// How many parameters have no default.
+    /// The number of parameters without a default argument.
     pub fn required(&self) -> usize {
         self.parameters.iter().take_while(|parameter| parameter.default.is_none()).count()
     }

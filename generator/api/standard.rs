@@ -1,50 +1,50 @@
-//! All that the generator knows of the standard library. A type that is not listed here has no Lua form.
+//! The table of standard library types that the generator knows. An unlisted standard type cannot be bound.
 
 use super::Type;
 
-/// What a standard type is, as far as bindings care.
+/// The category of a standard type, which decides how it converts to and from Lua.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     String,
     StringView,
-    /// Anything else that Lua sees as a string.
+    /// Another type that converts to a Lua string, such as a path.
     Text,
     Integer,
     Optional,
     Vector,
     Array,
-    /// Any other container that Lua sees as a list.
+    /// A sequence or set other than `vector` and `array`, which converts to a Lua list.
     List,
     Map,
     Tuple,
     Variant,
-    /// The empty alternative of a variant.
+    /// `std::monostate`, which converts to nil.
     Nil,
     Span,
     Function,
     SharedPointer,
     UniquePointer,
-    /// The default deleter or allocator, which changes nothing about the type that it is an argument of.
+    /// `std::default_delete` or `std::allocator`, which have no effect as template arguments.
     DefaultPolicy,
     ReferenceWrapper,
-    /// A container with no Lua form. Its elements still decide whether a class that has one can be copied.
+    /// A container that does not convert. Its elements still decide whether a class that holds one can be copied.
     OtherContainer,
-    /// A number with a unit and no Lua form.
+    /// A `std::chrono` duration or time point, which does not convert.
     Quantity,
-    /// Lua gives its text.
+    /// An `istream` parameter, which takes a Lua string.
     InputStream,
-    /// Lua gets its text.
+    /// An `ostream` parameter, whose output Lua gets as a string.
     OutputStream,
     OtherStream,
 }
 
 pub struct Standard {
-    /// Without `std::`. An alias comes before its target.
+    /// The name without `std::`. An alias must be listed before the type that it names.
     name: &'static str,
     pub form: Form,
-    /// The header of LuaGlue that has its codec, if that is too slow to compile for every module.
+    /// The LuaGlue header with the type's codec, if modules include that header only on demand to save compile time.
     pub header: Option<&'static str>,
-    /// Whether it is bare bytes on every platform, given that its arguments are.
+    /// Whether the type is trivially copyable and pointer-free on every platform, provided that its arguments are.
     pub is_inline: bool,
 }
 
@@ -98,7 +98,7 @@ const TABLE: &[Standard] = &[
     row("basic_ostringstream", Form::OtherStream, None, false),
 ];
 
-/// The letters of which LuaGlue converts a string.
+/// The character types whose strings LuaGlue converts.
 const LETTERS: [&str; 3] = ["char", "wchar_t", "char32_t"];
 const BYTES: [&str; 6] = ["std::uint8_t", "std::int8_t", "std::byte", "char", "unsigned char", "signed char"];
 /// The unsigned types that have 64 bits on some platform.
@@ -109,7 +109,8 @@ pub fn is_standard(name: &str) -> bool {
     name.starts_with("std::")
 }
 
-/// The standard name of an integer type whose target differs between platforms, such as `size_t`.
+/// Recognizes a standard integer alias such as `size_t`. Its name is kept, because its target differs between
+/// platforms.
 pub fn standard_integer(name: &str) -> Option<Type> {
     let name = name.trim_start_matches("::").trim_start_matches("std::");
     let stem = name.strip_suffix("_t")?;
@@ -132,7 +133,7 @@ impl Type {
         Type::Integer(BYTES[0].into())
     }
 
-    /// The type's row in the table, and its template arguments.
+    /// A standard type's row in `TABLE`, and its template arguments.
     pub fn standard(&self) -> Option<(&'static Standard, &[Type])> {
         let find = |name: &str| name.strip_prefix("std::").and_then(|name| TABLE.iter().find(|row| row.name == name));
         match self {
@@ -151,12 +152,12 @@ impl Type {
         self.form() == Some(form)
     }
 
-    /// The first template argument, if this is a standard type of that form.
+    /// The first template argument, if this is a standard type of the given kind.
     pub fn inside(&self, form: Form) -> Option<&Type> {
         self.standard().filter(|(row, _)| row.form == form)?.1.first()
     }
 
-    /// The types of which a standard container holds objects.
+    /// The element types of a standard container, optional, tuple or variant.
     pub fn elements(&self) -> Option<&[Type]> {
         let (row, arguments) = self.standard()?;
         let count = match row.form {
@@ -168,7 +169,7 @@ impl Type {
         arguments.get(..count)
     }
 
-    /// What a `std::shared_ptr` or a `std::unique_ptr` points at.
+    /// The pointee of a `std::shared_ptr` or a `std::unique_ptr`.
     pub fn smart_pointee(&self) -> Option<&Type> {
         self.inside(Form::SharedPointer).or(self.inside(Form::UniquePointer))
     }
@@ -189,7 +190,7 @@ impl Type {
         self.pointee().is_some_and(|target| target.is_const() && target.is_char())
     }
 
-    /// Whether it points at text that it does not own.
+    /// Whether this is a `const char*` or a string view, which point at text that they do not own.
     pub fn is_text_view(&self) -> bool {
         self.is_c_string() || self.is(Form::StringView)
     }

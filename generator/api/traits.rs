@@ -1,4 +1,4 @@
-//! What only the compiler knows of a class.
+//! Facts about classes and calls that only a compiler can tell, and the interface for asking it.
 
 use std::collections::HashMap;
 
@@ -6,39 +6,39 @@ use anyhow::Result;
 
 use super::{Decl, Function};
 
-/// The default is the cautious answer, for a type that the compiler could not be asked about.
+/// The type traits of a class. The default allows nothing, and stands for a type that the compiler could not evaluate.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Traits {
     pub is_abstract: bool,
-    /// Whether a plain `new` and `delete` compile.
+    /// Whether `new T` and `delete` compile, so that Lua can own an object.
     pub is_ownable: bool,
     pub is_default_constructible: bool,
     /// Whether `T(other)` compiles, for a const `other`.
     pub is_copyable: bool,
-    /// Whether it is also copied where no code names it, as in containers and callbacks.
+    /// Whether the copy constructor is also implicit, as containers and callbacks need.
     pub copies_implicitly: bool,
     pub is_movable: bool,
     pub is_assignable: bool,
     pub is_trivially_copyable: bool,
-    /// In bytes.
+    /// The alignment in bytes.
     pub alignment: u64,
 }
 
-/// By `Type::key`.
+/// The traits of each type, by `Type::key`.
 pub type Answers = HashMap<String, Traits>;
 
-/// A call of a function with all its parameters.
+/// A call to compile as a test, with an argument for every parameter.
 pub struct Trial<'a> {
-    /// The key of the class that it is called on, or that it makes.
+    /// The `Type::key` of the receiver's class, or of the class that a constructor makes.
     pub class: String,
     pub decl: &'a Decl,
     pub function: &'a Function,
 }
 
-/// Answers questions about the parsed headers. Each call may cost a parse, so callers ask for all at once.
+/// Evaluates C++ against the parsed headers. Each method may cost a parse, so callers batch their requests.
 pub trait Compiler {
     fn traits(&self, keys: Vec<String>) -> Result<Answers>;
 
-    /// For each trial, the error that compiling it gives.
+    /// Compiles the trials, and returns each one's error message, or `None` if it compiles.
     fn try_calls(&self, trials: &[Trial]) -> Result<Vec<Option<String>>>;
 }

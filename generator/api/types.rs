@@ -1,4 +1,4 @@
-//! C++ types as a tree, kept as the headers spell them so that output does not depend on the host.
+//! C++ types as a tree. Aliases are kept as the headers write them, so that the output is the same on every host.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -30,19 +30,19 @@ pub enum Type {
         result: Box<Type>,
         parameters: Vec<Type>,
     },
-    /// A template's own type parameter.
+    /// A type parameter of the enclosing template.
     Parameter(String),
-    /// A template argument that is a value.
+    /// A non-type template argument.
     Constant(String),
-    /// The same where generated code could not name the value, such as a private constant.
+    /// A non-type template argument that generated code cannot write, such as a private constant.
     HiddenConstant(String),
-    /// Something that the tree has no node for.
+    /// A type that this tree cannot represent, as C++ text.
     Opaque(String),
-    /// The same where generated code could not name it either, so the text is only for people.
+    /// A type that this tree cannot represent and generated code cannot write. The text is only for messages.
     Unspellable(String),
 }
 
-/// Template arguments by parameter name, and other dependent types by their text.
+/// Maps template parameter names, and the text of other dependent types, to their replacements.
 pub type Substitution = HashMap<String, Type>;
 
 impl Type {
@@ -54,7 +54,7 @@ impl Type {
         if self.is_const() { self } else { Type::Const(Box::new(self)) }
     }
 
-    /// Without aliases or `const` at the top.
+    /// The type with top-level aliases resolved and top-level `const` removed.
     pub fn plain(&self) -> &Type {
         match self {
             Type::Alias { target: inner, .. } | Type::Const(inner) => inner.plain(),
@@ -70,7 +70,7 @@ impl Type {
         }
     }
 
-    /// Without a reference or `const` at the top, but with its aliases.
+    /// The type with its reference and top-level `const` removed, like `std::remove_cvref_t`. Other aliases are kept.
     pub fn value(&self) -> &Type {
         match self {
             Type::Const(inner) | Type::Reference(inner) | Type::RvalueReference(inner) => inner.value(),
@@ -79,7 +79,7 @@ impl Type {
         }
     }
 
-    /// What an lvalue reference refers to.
+    /// The target of an lvalue reference.
     pub fn referent(&self) -> Option<&Type> {
         if let Type::Reference(inner) = self.plain() { Some(inner) } else { None }
     }
@@ -88,12 +88,12 @@ impl Type {
         if let Type::Pointer(inner) = self.plain() { Some(inner) } else { None }
     }
 
-    /// Whether it is a reference through which its target can be changed.
+    /// Whether this is a non-const lvalue reference.
     pub fn is_writable_reference(&self) -> bool {
         self.referent().is_some_and(|target| !target.is_const())
     }
 
-    /// As a parameter of this type is passed: an array as a pointer.
+    /// The type after array-to-pointer decay, as in a parameter list.
     pub fn decayed(&self) -> Type {
         match self.plain() {
             Type::Array(element, _) if self.is_const() => Type::Pointer((**element).clone().constant().into()),
@@ -106,7 +106,7 @@ impl Type {
         matches!(self.plain(), Type::RvalueReference(_))
     }
 
-    /// The arguments, if this is an instance of the template `template`.
+    /// The template arguments, if this is an instance of `template`.
     pub fn arguments_of(&self, template: &str) -> Option<&[Type]> {
         match self.plain() {
             Type::Named { name, arguments } if name == template => Some(arguments),
@@ -123,12 +123,13 @@ impl Type {
         }
     }
 
-    /// With every alias resolved, but for the standard library's, whose targets differ between hosts.
+    /// The type with aliases resolved at every depth. Standard aliases stay, because their targets differ between
+    /// hosts.
     pub fn canonical(&self) -> Type {
         self.canonical_but(&|_| false)
     }
 
-    /// The same, but the aliases that `is_kept` names stay too.
+    /// Like `canonical`, but also keeps the aliases whose names `is_kept` accepts.
     pub fn canonical_but(&self, is_kept: &dyn Fn(&str) -> bool) -> Type {
         match self {
             Type::Alias { name, .. } if super::is_standard(name) || is_kept(name) => self.clone(),
@@ -137,7 +138,7 @@ impl Type {
         }
     }
 
-    /// What identifies a class or an enum, however it is named or qualified.
+    /// A lookup key that is equal for every spelling of one class or enum, ignoring aliases, references and `const`.
     pub fn key(&self) -> String {
         self.value().plain().canonical().to_string()
     }
@@ -153,7 +154,8 @@ impl Type {
         }
     }
 
-    /// Whether `actual` is this type with some arguments for `parameters`, which are added to `found`.
+    /// Template argument deduction: matches this pattern against `actual`, and adds the values of `parameters` to
+    /// `found`. Returns whether they match.
     pub fn deduce(&self, actual: &Type, parameters: &[String], found: &mut Substitution) -> bool {
         match (self, actual) {
             (Type::Parameter(name) | Type::Constant(name), _) if parameters.contains(name) => {
@@ -176,12 +178,12 @@ impl Type {
             && patterns.iter().zip(actual).all(|(it, given)| it.deduce(given, parameters, found))
     }
 
-    /// Whether `test` holds for this type or any type inside it.
+    /// Whether `test` holds for this type or any type nested in it.
     pub fn any(&self, test: &dyn Fn(&Type) -> bool) -> bool {
         self.walk().any(test)
     }
 
-    /// This type and all that are inside it.
+    /// Iterates over this type and every type nested in it.
     pub fn walk(&self) -> impl Iterator<Item = &Type> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
@@ -201,13 +203,13 @@ impl Type {
         })
     }
 
-    /// Whether its text is C++ that means the same in any scope.
+    /// Whether `to_string` gives valid C++ that names this type from any scope.
     pub fn is_spellable(&self) -> bool {
         match self {
             Type::Unspellable(_) | Type::HiddenConstant(_) | Type::Parameter(_) => false,
             Type::Named { arguments, .. } => arguments.iter().all(Type::is_spellable),
             Type::Function { result, parameters } => result.is_spellable() && parameters.iter().all(Type::is_spellable),
-            // C++ puts the `*` or `&` of these in the middle.
+            // C++ writes these as `int (*)(int)` and `int (&)[3]`, which `Display` does not produce.
             Type::Pointer(inner) | Type::Reference(inner) | Type::RvalueReference(inner) => {
                 !matches!(**inner, Type::Function { .. } | Type::Array(..)) && inner.is_spellable()
             }
@@ -216,7 +218,7 @@ impl Type {
         }
     }
 
-    /// With `change` applied to each type directly inside it.
+    /// A copy of the type with `change` applied to each directly nested type.
     pub fn map(&self, change: &dyn Fn(&Type) -> Type) -> Type {
         let boxed = |inner: &Type| Box::new(change(inner));
         let all = |types: &[Type]| types.iter().map(change).collect();
@@ -236,7 +238,7 @@ impl Type {
     }
 }
 
-/// C++ source for the type.
+/// Writes the type as C++ source.
 impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let list = |types: &[Type]| types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ");
@@ -264,7 +266,7 @@ impl fmt::Display for Type {
     }
 }
 
-/// The items of a comma-separated list of C++ types or expressions.
+/// Splits a list of C++ types or expressions at the commas outside brackets.
 pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     text.split(move |letter| {
@@ -273,7 +275,7 @@ pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// C++ text as people write it, with no `::` before global names.
+/// Removes the leading `::` from each global name in C++ text, for messages and comparisons.
 pub fn unrooted(text: &str) -> Cow<'_, str> {
     let is_root =
         |&start: &usize| !text[..start].ends_with(|letter| is_identifier_letter(letter) || matches!(letter, '>' | '*'));
@@ -288,7 +290,7 @@ pub(super) fn is_identifier_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || matches!(letter, '_' | '$') || !letter.is_ascii()
 }
 
-/// Rewrites the identifiers of a C++ expression. Members, which follow `.` or `::`, stay as they are.
+/// Rewrites the identifiers in a C++ expression, except member names after `.`, `->` or `::`.
 pub fn replace_identifiers(text: &str, mut replace: impl FnMut(&str) -> Option<String>) -> String {
     let mut output = String::new();
     for piece in text.split_inclusive(|letter| !is_identifier_letter(letter)) {

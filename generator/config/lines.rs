@@ -1,11 +1,11 @@
-//! The lines of a YAML file's nodes, which serde does not keep, for mistakes that show only after parsing.
+//! Finds the line numbers of YAML nodes. Serde discards them, but errors that are found after parsing need them.
 
 use std::fmt;
 
 use anyhow::{Result, anyhow};
 use saphyr_parser::{Event, Parser};
 
-/// An index of one file.
+/// The line numbers of one YAML file's nodes.
 pub struct Lines {
     file: String,
     documents: Vec<Node>,
@@ -14,13 +14,14 @@ pub struct Lines {
 #[derive(Default)]
 struct Node {
     line: usize,
-    /// A scalar's.
+    /// The text of a scalar. Empty for a list or a mapping.
     text: String,
-    /// A list's items, or a mapping's keys and values by turns.
+    /// The items of a list, or the alternating keys and values of a mapping.
     children: Vec<Node>,
 }
 
-/// A node, shown as `file:line`. A path that the file lacks, or that passes an alias, ends at the last node found.
+/// The position of a node, displayed as `file:line`. Looking up a missing child, or a child of a YAML alias, keeps the
+/// line of the last node found.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
     file: &'a str,
@@ -52,35 +53,35 @@ impl Lines {
         Self { file: file.to_owned(), documents: stream.children }
     }
 
-    /// The start of a document of the file.
+    /// The position of the file's document number `index`.
     pub(super) fn document(&self, index: usize) -> Place<'_> {
         Place { file: &self.file, line: 1, children: &self.documents }.item(index)
     }
 
-    /// A key at the top of the file.
+    /// The position of a top-level key.
     pub fn key(&self, key: &str) -> Place<'_> {
         self.document(0).item(0).key(key)
     }
 }
 
 impl Place<'_> {
-    /// The item of a list.
+    /// The position of a list's item.
     pub fn item(self, index: usize) -> Self {
         self.descend(index, index)
     }
 
-    /// The entry of a mapping, by its position.
+    /// The position of a mapping's entry number `index`.
     pub fn entry(self, index: usize) -> Self {
         self.descend(2 * index, 2 * index + 1)
     }
 
-    /// The entry of a mapping, by its key.
+    /// The position of a mapping's entry with this key.
     pub fn key(self, key: &str) -> Self {
         let index = self.children.iter().step_by(2).position(|node| node.text == key);
         self.entry(index.unwrap_or(self.children.len()))
     }
 
-    /// Starts an error with this place.
+    /// Prefixes the error in `result` with this position.
     pub fn blame<T>(self, result: Result<T>) -> Result<T> {
         result.map_err(|error| anyhow!("{self}: {error:#}"))
     }

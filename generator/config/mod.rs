@@ -1,4 +1,4 @@
-//! Reads configuration text as people save it, and words its errors.
+//! Reads YAML configuration files, tolerating byte order marks and any line ends, and explains mistakes in them.
 
 mod lines;
 
@@ -10,11 +10,11 @@ use serde::de::DeserializeOwned;
 
 pub use lines::{Lines, Place};
 
-/// The largest configuration file that is read.
+/// The size limit of a configuration file.
 pub const MAX_BYTES: u64 = 4 << 20;
 const MAX_NESTING: usize = 256;
 
-/// Reads a UTF-8 file, without its byte order mark and with LF line ends.
+/// Reads a UTF-8 file, and normalizes its text.
 pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     fs_err::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
@@ -31,7 +31,7 @@ pub fn normalize(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// The candidate that `word` is most likely a misspelling of.
+/// The candidate that is closest to `word`, if one is close enough for `word` to be a misspelling of it.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     candidates
@@ -64,7 +64,7 @@ pub fn from_yaml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
     Ok(value)
 }
 
-/// The parser's time grows with the square of the depth of brackets.
+/// Limits the depth of brackets, because the YAML parser's time grows with the square of that depth.
 fn refuse_deep_nesting(name: &str, text: &str) -> Result<()> {
     let mut depth = 0_usize;
     for (number, line) in (1..).zip(text.lines()) {
@@ -96,7 +96,7 @@ fn likely_cause(text: &str, line: &str, message: &str) -> &'static str {
     }
 }
 
-/// Serde words these as "unknown field `a`, expected one of `b`, `c`".
+/// Replaces the list in serde's "unknown field `a`, expected one of `b`, `c`" with the closest field, if one is close.
 fn with_suggestion(message: &str) -> String {
     let suggested = || {
         let (problem, expected) = message.split_once("`, expected ")?;

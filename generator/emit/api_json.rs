@@ -1,4 +1,4 @@
-//! The manifest of what the headers declare, in libclang's vocabulary but with nothing of the host that parsed them.
+//! The JSON manifest of the headers' declarations. It uses libclang's names for kinds, and is the same on every host.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::comment;
 use crate::api::{Access, Class, Decl, DeclKind, Enum, Function, Role, Type};
 
-/// Stands where the schema asks about the host.
+/// The value of the schema's `platform` and `libclang` fields, which must not depend on the host.
 const ANY_HOST: &str = "any";
 
 #[derive(Serialize)]
@@ -84,7 +84,8 @@ struct BaseNode {
     line: u32,
 }
 
-/// `is_opaque` says, by qualified name, which declarations differ between platforms. Only their names are given.
+/// Renders the manifest. A declaration whose qualified name `is_opaque` accepts differs between platforms, and is
+/// listed by name only.
 pub fn manifest<'a>(declarations: impl Iterator<Item = &'a Decl>, is_opaque: &dyn Fn(&str) -> bool) -> Result<String> {
     let writer = Writer { is_opaque };
     let mut by_file = BTreeMap::<&str, Vec<Node>>::new();
@@ -116,7 +117,8 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Private members are left out: they are no part of the API, and are where platforms differ most.
+    /// The manifest node of a declaration. Private members get none: they are not API, and often differ between
+    /// platforms.
     fn node<'a>(&self, decl: &'a Decl) -> Option<Node<'a>> {
         let mut node = Node {
             kind: cursor_kind(decl),
@@ -137,7 +139,7 @@ impl Writer<'_> {
         node.line = decl.line;
         node.template_parameters = &decl.template;
         node.children = decl.children().iter().filter_map(|child| self.node(child)).collect();
-        // A namespace has one comment, which libclang repeats wherever it is reopened.
+        // libclang repeats a namespace's comment wherever the namespace is reopened.
         if !decl.is_namespace() {
             node.doc = comment::text(&decl.doc);
         }
@@ -275,7 +277,7 @@ fn arithmetic_kind(name: &str) -> &'static str {
         "float" => "FLOAT",
         "double" => "DOUBLE",
         "long double" => "LONGDOUBLE",
-        // A standard name, such as `std::size_t`.
+        // A standard alias, such as `std::size_t`.
         _ => "ELABORATED",
     }
 }

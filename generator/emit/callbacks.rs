@@ -1,4 +1,4 @@
-//! callback_codecs.json, schema 1.
+//! Renders callback_codecs.json, which describes the module's special callback codecs.
 
 use anyhow::Result;
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
-//! A C++ documentation comment without its markers.
+//! Strips the comment markers from a C++ documentation comment.
 
-/// The comment's lines, indented as they are after the marker. None holds a control character.
+/// The comment's lines without their markers. Indentation after a marker is kept, and control characters become spaces.
 pub fn lines(comment: &str) -> Vec<String> {
     let mut in_block = false;
     let strip = |line: &str| {

@@ -1,4 +1,4 @@
-//! coverage.json: what became of every public declaration.
+//! Renders coverage.json, which lists every public declaration as bound, excluded or skipped.
 
 use anyhow::Result;
 use serde::Serialize;

@@ -1,27 +1,26 @@
-//! Shapes as the type names that the stub and error messages show.
+//! Renders shapes as LuaLS type names, for the stub and for error messages.
 
 use crate::api::Form;
 use crate::model::{Argument, Kind, Module, Overload, Read, Shape};
 
-/// Names the types of one side of a call.
 #[derive(Clone, Copy)]
 struct Namer<'a> {
     module: &'a Module,
-    /// Whether a name also covers what converts to its type.
+    /// Whether names also cover the values that convert implicitly, as the type of an argument must.
     converts: bool,
 }
 
-/// The type of a value of exactly this shape.
+/// The type of a value that has exactly this shape, such as a result.
 pub fn name_of(shape: &Shape, module: &Module) -> String {
     Namer { module, converts: false }.name(shape)
 }
 
-/// The type of all that converts to this shape.
+/// The type of every value that converts to this shape.
 pub fn accepted_for(shape: &Shape, module: &Module) -> String {
     Namer { module, converts: true }.name(shape)
 }
 
-/// The type of all that can be given for the argument.
+/// The type of every value that a script may pass for `argument`.
 pub fn accepted_by(argument: &Argument, module: &Module) -> String {
     let name = Namer { module, converts: argument.converts || argument.kind == Kind::Custom }.name(&argument.shape);
     match (&argument.read, &argument.shape) {
@@ -32,17 +31,17 @@ pub fn accepted_by(argument: &Argument, module: &Module) -> String {
     }
 }
 
-/// The alias of a class and all that converts to it.
+/// The name of the stub's alias for a class together with everything that converts to it.
 pub fn convertible_name(path: &str) -> String {
     format!("{path}.like")
 }
 
-/// A function type would take in whatever follows it.
+/// Puts a function type in parentheses, because its result list would absorb a following `|` or `,`.
 pub fn enclosed(name: String) -> String {
     if name.starts_with("fun(") { format!("({name})") } else { name }
 }
 
-/// Such as `self: sf.Sprite, offset: sf.Vector2f, scale?: number`.
+/// An overload's parameters for error messages, such as `self: sf.Sprite, offset: sf.Vector2f, scale?: number`.
 pub fn parameter_list(overload: &Overload, module: &Module) -> String {
     let parameters = overload.arguments.iter().enumerate().map(|(position, argument)| {
         let mark = if position < overload.required { "" } else { "?" };

@@ -1,17 +1,17 @@
-//! Doxygen comments as Markdown, split into what the stub annotates separately.
+//! Converts a Doxygen comment to Markdown, split into the description, parameters, result and deprecation.
 
 use super::comment;
 
 #[derive(Debug, Default)]
 pub struct Documentation {
-    /// Paragraphs, lists and code blocks. The first is the summary.
+    /// Paragraphs, lists and code blocks. The first block is the summary.
     pub blocks: Vec<String>,
     pub parameters: Vec<(String, String)>,
     pub result: String,
     pub deprecated: Option<String>,
 }
 
-/// Commands that start a paragraph, with what it then starts with.
+/// Doxygen commands that start a paragraph, each with the Markdown label that replaces it.
 const LABELS: [(&str, &str); 10] = [
     ("brief", ""),
     ("short", ""),
@@ -25,10 +25,10 @@ const LABELS: [(&str, &str); 10] = [
     ("throws", "**Raises** "),
 ];
 
-/// Commands that arrange and link Doxygen's pages, or speak of C++ alone.
+/// Doxygen commands whose paragraphs are dropped: they organize Doxygen's pages, or apply only to C++.
 const IGNORED: &str = "class struct enum namespace typedef fn file defgroup ingroup relates overload see sa tparam";
 
-/// HTML as Markdown. A table becomes a list of its rows.
+/// HTML tags and their Markdown replacements. A table becomes a list of its rows.
 const TAGS: [(&str, &str); 19] = [
     ("b", "**"),
     ("/b", "**"),
@@ -51,7 +51,7 @@ const TAGS: [(&str, &str); 19] = [
     ("/th", ";"),
 ];
 
-/// What a run of lines is.
+/// The kind of one section of a comment.
 #[derive(PartialEq)]
 enum Part {
     Paragraph(&'static str),
@@ -89,7 +89,7 @@ pub fn parse(comment: &str) -> Documentation {
 }
 
 impl Documentation {
-    /// A name that would clash in the generated code has gained an underscore.
+    /// The description of a parameter. Trailing underscores are ignored, since `names::local_name` may have added one.
     pub fn parameter(&self, name: &str) -> &str {
         let is_it = |known: &str| known.trim_end_matches('_') == name.trim_end_matches('_');
         self.parameters.iter().find(|(known, _)| is_it(known)).map_or("", |(_, text)| text)
@@ -130,7 +130,7 @@ fn start_of_part(line: &str) -> Option<(Part, &str)> {
     Some(match name {
         "code" => (Part::Code, ""),
         "li" | "arg" => (Part::Item, rest),
-        // Without its direction, such as `[in]`.
+        // Drop the parameter's direction, such as `[in]`.
         "param" => (Part::Parameter, rest.strip_prefix('[').and_then(|it| it.split_once(']')).map_or(rest, |it| it.1)),
         "return" | "returns" | "result" => (Part::Result, rest),
         "deprecated" => (Part::Deprecation, rest),
@@ -139,15 +139,15 @@ fn start_of_part(line: &str) -> Option<(Part, &str)> {
     })
 }
 
-/// The name of the command that `text` starts with, and what follows it.
+/// If `text` starts with a Doxygen command, returns the command's name and the rest of the text.
 fn command(text: &str) -> Option<(&str, &str)> {
     let text = text.strip_prefix(['\\', '@'])?;
     Some(text.split_at(text.find(|letter: char| !letter.is_ascii_lowercase()).unwrap_or(text.len())))
 }
 
-/// Running text, on one line.
+/// Converts the inline markup of a paragraph, and joins its lines.
 fn inline(source: &str) -> String {
-    // Every second piece is inside a code span.
+    // Splitting at backticks puts the code spans at the odd positions.
     let pieces = source.split('`').zip([false, true].into_iter().cycle());
     let pieces: Vec<_> = pieces.map(|(piece, is_code)| if is_code { lua_name(piece) } else { html(piece) }).collect();
     let text = pieces.join("`");
@@ -173,7 +173,7 @@ fn inline(source: &str) -> String {
     converted.join(" ")
 }
 
-/// Converts the tags that it knows, and keeps any other `<` from reading as one.
+/// Converts the tags in `TAGS` and links, and escapes any other `<` that Markdown would take for a tag.
 fn html(text: &str) -> String {
     let mut pieces = text.split('<');
     let mut out = pieces.next().unwrap_or_default().to_owned();
@@ -192,13 +192,13 @@ fn html(text: &str) -> String {
     out
 }
 
-/// A C++ name as a script writes it.
+/// Rewrites a C++ name in a comment as a script would write it, such as `a::B` as `a.B`.
 fn lua_name(text: &str) -> String {
     match text {
         "nullptr" | "NULL" | "std::nullopt" => "nil".into(),
         "*this" => "self".into(),
         _ if text.contains("std::") => text.into(),
-        // A percent sign keeps Doxygen from linking a name.
+        // In Doxygen, a leading `%` only suppresses the automatic link.
         _ if text.strip_prefix('%').is_some_and(|name| name.starts_with(char::is_uppercase)) => lua_name(&text[1..]),
         _ => text.replace("::", "."),
     }

@@ -15,7 +15,7 @@ use anyhow::Result;
 
 use crate::model::Module;
 
-/// Every generated file, by relative path.
+/// Renders every generated file, keyed by relative path.
 pub fn all(module: &Module) -> Result<BTreeMap<String, String>> {
     let stub = stub::by_unit(module);
     let mut files = cpp::files(module, &stub);
@@ -27,7 +27,7 @@ pub fn all(module: &Module) -> Result<BTreeMap<String, String>> {
     Ok(files)
 }
 
-/// Appends a formatted line to a `String`, which cannot fail.
+/// Like `writeln!` for a `String`, but without a `Result` to discard.
 macro_rules! put {
     ($out:expr) => { $out.push('\n') };
     ($out:expr, $($format:tt)+) => {{

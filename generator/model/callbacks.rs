@@ -1,16 +1,17 @@
-//! The parts of the model by which C++ calls Lua.
+//! The parts of the binding model that let C++ call Lua: special callback codecs, and Lua implementations of
+//! interfaces.
 
 use super::{Code, Doc, Read, Shape};
 use crate::api::Type;
 use crate::rules::CallbackRule;
 
-/// A special codec, with what it selected.
+/// A special codec's rule, resolved against the headers.
 #[derive(Clone, Debug)]
 pub struct CallbackCodec {
     pub rule: CallbackRule,
-    /// The dotted name of its alias, or else its Lua signature.
+    /// The callback's type in the stub: the dotted name of its C++ alias, or else its Lua signature.
     pub lua_type: String,
-    /// The canonical C++ signature.
+    /// The callback's canonical C++ signature.
     pub signature: Type,
 }
 
@@ -19,12 +20,12 @@ pub struct CallbackCodec {
 pub struct Implementation {
     pub namespace: String,
     pub name: String,
-    /// The C++ class that it derives from.
+    /// The C++ class that the subclass derives from.
     pub interface: Type,
-    /// A C++ class that stands between some of the virtual functions and Lua.
+    /// The class from the rule `policy`, which handles the virtual functions that have the rule `by_policy`.
     pub policy: Option<Code>,
     pub overrides: Vec<Override>,
-    /// The qualified names of the protected methods that it makes public.
+    /// The qualified names of the protected methods that the subclass makes public.
     pub exposed: Vec<String>,
 }
 
@@ -33,19 +34,19 @@ pub struct Override {
     pub name: String,
     pub doc: Doc,
     pub result: Read,
-    /// Types and names.
+    /// The type and name of each parameter.
     pub parameters: Vec<(Type, String)>,
     pub is_const: bool,
     pub needs_lvalue: bool,
     pub is_noexcept: bool,
-    /// What runs if the script gives no method; `None` if it must.
+    /// The function to call if the script has no such method. `None` if the script must provide the method.
     pub fallback: Option<Fallback>,
     pub route: Route,
 }
 
 #[derive(Clone, Debug)]
 pub enum Fallback {
-    /// By qualified name.
+    /// The base class's implementation, by qualified name.
     Base(String),
     Rule(Code),
 }
@@ -58,11 +59,12 @@ pub enum Route {
         results: Vec<Shape>,
         fills: Option<Filled>,
     },
-    /// Through the policy's function of the same name, which calls a method of this Lua signature.
+    /// Calls the policy's function of the same name. The string is the Lua signature of the method that the policy
+    /// calls.
     Policy(String),
 }
 
-/// A parameter of a virtual function, as its Lua method gets it.
+/// A parameter of a virtual function, and how the override passes it to the Lua method.
 #[derive(Clone, Debug)]
 pub struct Lent {
     pub name: String,
@@ -76,7 +78,7 @@ pub enum Lend {
     Move,
     Address,
     Cast(Type),
-    /// A copy of the elements that it points at, of which the parameter `size` has the number.
+    /// Passes a copy of the array behind the pointer. The parameter named `size` holds the array's length.
     Elements {
         element: Type,
         size: String,
@@ -84,7 +86,7 @@ pub enum Lend {
     },
 }
 
-/// A buffer that the method's result is copied to.
+/// An output buffer of a virtual function, which receives a copy of the Lua method's result.
 #[derive(Clone, Debug)]
 pub struct Filled {
     pub pointer: String,
@@ -93,7 +95,8 @@ pub struct Filled {
 }
 
 impl Implementation {
-    /// The function that a lone Lua function implements, if only one is required.
+    /// The only virtual function that a script must implement, if there is exactly one. A script may then pass a single
+    /// Lua function in place of a table of methods.
     pub fn sole_requirement(&self) -> Option<&Override> {
         let mut required = self.overrides.iter().filter(|function| function.fallback.is_none());
         required.next().filter(|_| required.next().is_none())

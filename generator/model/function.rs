@@ -1,14 +1,14 @@
-//! A Lua function: what it is to its table, and its overloads.
+//! A Lua function in the binding model: its role and its overloads.
 
 use super::Overload;
 
-/// How Lua uses a metamethod.
+/// The kinds of metamethod that need different treatment in generated code or in the stub.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metamethod {
     Binary,
-    /// Lua passes its operand twice.
+    /// Lua passes the operand of a unary metamethod twice.
     Unary,
-    /// Gives false if no overload fits.
+    /// `__eq`, which returns false instead of raising an error if no overload fits.
     Equality,
     Less,
     LessOrEqual,
@@ -27,12 +27,12 @@ pub enum Role {
     SetElement,
 }
 
-/// An overload that exact arguments go straight to.
+/// A fast path that skips overload resolution when a call has `count` arguments of exactly one overload's types.
 #[derive(Clone, Copy, Debug)]
 pub struct Shortcut {
     pub count: usize,
     pub overload: usize,
-    /// Whether it gets its own copy of the checks.
+    /// Whether the argument checks are inlined into the function's entry, trading code size for speed.
     pub is_inline: bool,
 }
 
@@ -40,10 +40,10 @@ pub struct Shortcut {
 pub struct Function {
     pub name: String,
     pub role: Role,
-    /// In the order in which they win ties.
+    /// The overloads in priority order: of those that fit a call equally well, the first wins.
     pub overloads: Vec<Overload>,
     pub shortcuts: Vec<Shortcut>,
-    /// The value class whose metatable its closure keeps at hand.
+    /// A value class that the function returns. Its metatable is kept as an upvalue, which saves a lookup.
     pub result_class: Option<usize>,
 }
 
@@ -52,7 +52,7 @@ impl Function {
         Function { name: name.to_owned(), overloads: vec![overload], ..Function::default() }
     }
 
-    /// A class's function, whose name Lua or LuaGlue may give a role.
+    /// A function of a class. Its name decides its role: `new` is a constructor, and `__name` is a metamethod.
     pub fn member(name: &str, overload: Overload) -> Function {
         let role = match (name, name.strip_prefix("__")) {
             ("new", _) => Role::Constructor,

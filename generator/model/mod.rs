@@ -1,6 +1,7 @@
-//! The binding model: what Lua gets, and how each call reaches C++. Every emitter reads this one model.
+//! The binding model: what Lua sees, and how each call reaches C++. Every emitter reads this model.
 //!
-//! It holds types, names and small enums. The only C++ text in it is `Code`, which comes from a rule or is a default argument.
+//! The model consists of types, names and small enums. Its only C++ text is `Code`, which comes from rules and default
+//! arguments.
 
 mod callbacks;
 mod function;
@@ -22,60 +23,61 @@ pub use steps::{Action, Bound, Code, Holder, Initializer, Link, Precondition, Sl
 #[derive(Debug, Default)]
 pub struct Module {
     pub name: String,
-    /// The global that holds the module.
+    /// The name of the Lua global that holds the module.
     pub table: String,
-    /// The modules that must be open first.
+    /// The modules that must be opened before this one.
     pub imports: Vec<String>,
-    /// A module without one is part of a library, which also hands out the stub and lists its callback codecs.
+    /// See `Job::has_entry_point`.
     pub has_entry_point: bool,
-    /// How many source files bind something.
+    /// The number of source files that contain bindings. A "unit" is an index below this number.
     pub units: usize,
-    /// How many source files the job demands, or zero if it leaves that open.
+    /// The number of source files that the job demands, some of which may stay empty. Zero if the job demands none.
     pub fixed_files: usize,
     pub headers: Vec<String>,
     pub header_graph: Option<HeaderGraph>,
     pub code: Vec<Code>,
-    /// Headers that only the compiled bindings need.
+    /// Headers that the bindings are compiled with, but that were not parsed.
     pub includes: Vec<String>,
-    /// With those of imported modules.
+    /// The classes of this module and of the imported ones. Other parts of the model refer to a class by its index
+    /// here.
     pub classes: Vec<Class>,
     pub enums: Vec<Enum>,
     pub scopes: Vec<Scope>,
     pub aliases: Vec<Alias>,
     pub coverage: Vec<Covered>,
-    /// The functions on whose signatures the rules depend, as `expects` lists them.
+    /// The signatures of the functions that rules depend on, in the format of a rules file's `expects`.
     pub guarded: Vec<String>,
-    /// About functions that are bound. `coverage` has the reasons for those that are not.
+    /// Warnings about declarations that are bound. The reasons for skipped declarations are in `coverage`.
     pub warnings: Vec<String>,
     pub callback_codecs: Vec<CallbackCodec>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Doc {
-    /// The raw comment.
+    /// The documentation comment, with its comment markers.
     pub comment: String,
     pub deprecated: Option<String>,
 }
 
-/// A field of a class or a variable of a scope.
+/// A data member of a class, or a variable in a `Scope`.
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
     pub doc: Doc,
-    /// Its name in C++.
+    /// The C++ name. `name` is the Lua name.
     pub member: String,
     pub read: Read,
     pub shape: Shape,
     pub get: Overload,
     pub set: Option<Overload>,
-    /// Can be read and written at its offset, with no check but its type's.
+    /// Whether LuaGlue may read and write the field by its offset, bypassing `get` and `set`.
     pub is_direct: bool,
     pub is_const: bool,
-    /// If it is a container.
+    /// `Some` if the field is a container.
     pub elements: Option<Elements>,
 }
 
-/// What a script may do with the elements of a field: `lua_glue::Elements`.
+/// What a container field holds, which decides the writes that its proxy table allows. Mirrors `lua_glue::Elements`.
 #[derive(Clone, Copy, Debug)]
 pub enum Elements {
     Copies,
@@ -83,36 +85,37 @@ pub enum Elements {
     Keys,
 }
 
-/// A table that converts to a value.
+/// Describes how a Lua table, such as `{x = 1, y = 2}`, converts to an object of a class.
 #[derive(Clone, Debug)]
 pub struct PlainTable {
-    /// Indices into the class's fields, each with whether it may be left out.
+    /// Indices into `Class::fields`, each with whether the table may omit that field.
     pub fields: Vec<(usize, bool)>,
-    /// The parameter types of the constructor that gives the defaults.
+    /// The parameter types of the constructor that supplies the omitted fields.
     pub constructor: Vec<Type>,
-    /// Whether its entries can be copied straight into a C++ object, which is the only way inside a container.
+    /// Whether the table's entries can be copied straight into a C++ object. Elements of containers convert only this
+    /// way.
     pub is_copied: bool,
-    /// If an argument is made into a Lua object instead, through the fields' setters.
+    /// `Some` if an argument converts by creating a default object and calling the setter of each entry.
     pub assembly: Option<Assembly>,
 }
 
-/// How a table may give the fields: `lua_glue::Assembly`.
+/// Whether a table must name the fields, or may also list them in order. Mirrors `lua_glue::Assembly`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Assembly {
     ByName,
     ByNameOrOrder,
 }
 
-/// A field or a getter that `tostring` shows.
+/// A field or a getter whose value `tostring` shows.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub label: String,
     pub member: String,
-    /// The path of the enum whose value it is.
+    /// The Lua path of the value's enum, so that `tostring` can show the enumerator's name.
     pub enumeration: Option<String>,
 }
 
-/// A function that makes a class from another class or from a number. Errors suggest it.
+/// A function that creates a class from another class or from a number. Type errors suggest it.
 #[derive(Clone, Debug)]
 pub struct Maker {
     pub from: Shape,
@@ -124,39 +127,40 @@ pub struct Class {
     pub ty: Type,
     pub path: String,
     pub doc: Doc,
-    /// The source file that binds it; `None` if another module does.
+    /// The source file that binds the class. `None` for an imported class.
     pub unit: Option<usize>,
     pub is_value: bool,
-    /// Public bases that are bound, direct and indirect, nearest first.
+    /// The bound public bases, direct and indirect, nearest first.
     pub bases: Vec<usize>,
     pub direct_bases: Vec<usize>,
     pub functions: Vec<Function>,
     pub fields: Vec<Field>,
     pub plain_table: Option<PlainTable>,
-    /// Whether `{}` converts to it.
+    /// Whether an empty table converts to a default-constructed value.
     pub has_default_value: bool,
     pub parts: Vec<Part>,
     pub makers: Vec<Maker>,
-    /// The arguments of its implicit constructors.
+    /// The parameter of each implicit converting constructor.
     pub implicit_from: Vec<Argument>,
     pub native_size: Option<Code>,
     pub is_exclusive: bool,
-    /// If calls destroy its objects one by one: the class that owns them, or else itself.
+    /// `Some` if a `destroys` rule names this class: the class that owns its objects, or this class if no owner is
+    /// known.
     pub owned_by: Option<usize>,
-    /// Derived classes, each with the condition under which an object is one.
+    /// From the rule `downcast`: derived classes, each with the C++ condition under which an object has that class.
     pub downcasts: Vec<(usize, Code)>,
-    /// If the bindings define the class themselves.
+    /// `Some` if the class is a generated subclass.
     pub implementation: Option<Implementation>,
-    /// A subclass that could not be implemented. It only keeps the indices of the other classes in place.
+    /// Whether this is a subclass that could not be generated. It stays in the list so that class indices remain valid.
     pub is_dropped: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Enumerator {
     pub name: String,
-    /// As Lua sees it.
+    /// The value in Lua, which includes the enum's `offset`.
     pub value: i64,
-    /// In the table around its enum: the enum's path.
+    /// The Lua path of the enum, if this is the copy of an unscoped enumerator in the enclosing table.
     pub home: Option<String>,
     pub doc: Doc,
 }
@@ -173,16 +177,16 @@ pub struct Enum {
     pub is_scoped: bool,
 }
 
-/// What a namespace's table holds, or a class's table besides its functions.
+/// The contents of a namespace's table, or the static data and enumerators in a class's table.
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     pub path: String,
     pub doc: Doc,
     pub unit: usize,
     pub functions: Vec<Function>,
-    /// Of anonymous enums.
+    /// The enumerators of anonymous and unscoped enums.
     pub enumerators: Vec<Enumerator>,
-    /// Read once, at registration.
+    /// Variables that are read once, when the module is opened.
     pub constants: Vec<Field>,
     pub variables: Vec<Field>,
 }
@@ -200,23 +204,23 @@ pub enum Status {
     Bound {
         lua: String,
     },
-    /// By a rule, or because Lua has no such thing.
+    /// Left out on purpose: by a rule, or because the declaration has no meaning in Lua.
     Excluded {
         reason: String,
     },
-    /// Neither: the generator cannot bind it safely.
+    /// Left out because the generator cannot bind it safely. This gives a warning.
     Skipped {
         reason: String,
     },
 }
 
-/// What became of one public declaration.
+/// One public declaration in coverage.json.
 #[derive(Clone, Debug, Serialize)]
 pub struct Covered {
     pub declaration: String,
     pub file: String,
     pub line: u32,
-    /// A template, or a member of an instance of one.
+    /// Whether the declaration is a template, or a member of a template instance.
     #[serde(rename = "template", skip_serializing_if = "std::ops::Not::not")]
     pub is_template: bool,
     #[serde(flatten)]
@@ -230,14 +234,14 @@ impl Status {
 }
 
 impl From<Result<String, String>> for Status {
-    /// From the Lua names, or the reason why there are none.
+    /// `Ok` has the declaration's Lua names, and `Err` the reason for skipping it.
     fn from(outcome: Result<String, String>) -> Status {
         outcome.map_or_else(|reason| Status::Skipped { reason }, |lua| Status::Bound { lua })
     }
 }
 
 impl Module {
-    /// Every overload that the module's own source files hold.
+    /// Every overload that this module generates code for, including the getters and setters of fields.
     pub fn overloads(&self) -> impl Iterator<Item = &Overload> {
         let classes = || self.classes.iter().filter(|class| class.unit.is_some());
         let functions = classes().flat_map(|it| &it.functions).chain(self.scopes.iter().flat_map(|it| &it.functions));
@@ -256,7 +260,7 @@ impl Class {
         self.functions.iter().filter(|function| function.metamethod().is_some())
     }
 
-    /// The fields that a bare value keeps an alias of.
+    /// The fields of a value class that are themselves value classes. LuaGlue caches a reference userdata for each.
     pub fn nested_fields(&self) -> impl Iterator<Item = &Field> {
         let is_nested = |field: &&Field| field.is_direct && matches!(field.shape, Shape::Class(_));
         self.fields.iter().filter(is_nested).take(u8::MAX.into())
@@ -272,7 +276,8 @@ impl Class {
 }
 
 impl Enum {
-    /// The lowest and highest value, if all between are values and Lua sees them unchanged.
+    /// The lowest and highest value, if a range check can validate the enum: its values are contiguous, it has no
+    /// offset, and it is not a set of flags.
     pub fn range(&self) -> Option<(i64, i64)> {
         let values: std::collections::BTreeSet<_> =
             self.enumerators.iter().map(|enumerator| enumerator.value).collect();

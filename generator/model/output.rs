@@ -1,9 +1,9 @@
-//! The results of a call: where each comes from, and how it goes to Lua.
+//! The results of a Lua call: where each value comes from, and how it is pushed.
 
 use super::{Bound, Code, Opaque, Place, Shape};
 use crate::api::Type;
 
-/// One alternative of a class that wraps a variant, with the member templates that ask for it.
+/// One alternative of a class that wraps a `std::variant`. `test` and `get` name the member templates that access it.
 #[derive(Clone, Debug)]
 pub struct Alternative {
     pub name: String,
@@ -12,61 +12,64 @@ pub struct Alternative {
     pub get: String,
 }
 
+/// The source of an output's value.
 #[derive(Clone, Debug)]
 pub enum Value {
     Result,
     Receiver,
-    /// A local that the call has written.
+    /// A local variable that the call has written, such as an out parameter.
     Local(String),
     At(Place),
     AddressOf(Place),
-    /// A C array, as a container or as text.
+    /// A copy of a C array, as a `std::array` or a string.
     CopyOfArray(Place),
-    /// A number inside a value, by the names of the fields on the way.
+    /// A number inside the value `whole`. `path` lists the field names that lead to it.
     Component {
         whole: Box<Value>,
         path: Vec<String>,
     },
-    /// The result, in the class that stands in for it.
+    /// The result, wrapped by `fromHandle` of the class that a `via` rule names.
     StandIn(Type),
-    /// The elements behind the result, which `cast` gives a type if they have none, or those in a filled buffer.
+    /// A copy of `count` elements from the local `buffer`, or else from the pointer that the call returned. `cast` is
+    /// the element type of a `void*` result.
     Elements {
         buffer: Option<String>,
         cast: Option<Type>,
         count: Code,
         as_string: bool,
     },
-    /// A local text, up to its first NUL.
+    /// A local string, cut at its first NUL.
     Terminated(String),
-    /// What the call wrote to a local stream.
+    /// The text that the call wrote to a local stream.
     Streamed(String),
     Opaque(Opaque, Box<Value>),
-    /// How many elements the receiver has.
+    /// The number of elements in the receiver.
     Count(Bound),
-    /// The three values by which `pairs` walks the receiver's elements.
+    /// The three results of `__pairs` for a receiver with an integer `operator[]`.
     Iterator,
-    /// The bytes of a result that is a container.
+    /// The bytes of a container result, as a string.
     Bytes,
-    /// Text such as "Point(1, 2)".
+    /// Text for `tostring`, such as "Point(1, 2)".
     Description {
         name: String,
         numbers: Vec<Value>,
     },
-    /// The same for the floats of a field that is an array.
+    /// Text for `tostring` that lists the floats in an array field.
     ArrayDescription {
         name: String,
         array: Place,
     },
-    /// A rule's expression for the text of the receiver.
+    /// The expression from the rule `text`.
     Text(Code),
-    /// A function that calls this method of the receiver.
+    /// An iterator function that calls the receiver's method of this name at each step.
     RepeatedCall(String),
     Holds(Alternative),
     Payload(Alternative),
     AlternativeName(Vec<Alternative>),
-    /// Whichever payload the receiver holds.
+    /// The alternative that the receiver currently holds.
     AnyPayload(Vec<Alternative>),
-    /// The receiver's element at the argument `index`, which is found again at each use.
+    /// The receiver's element at the argument `index`. The reference looks the element up again on each use, so it
+    /// survives reallocation.
     Element {
         container: Type,
         index: String,
@@ -75,17 +78,20 @@ pub enum Value {
     },
 }
 
+/// How an output is pushed, which decides who owns it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Push {
     Copy,
-    /// The captured object, which Lua then owns.
+    /// A new heap object, which Lua then owns.
     New,
     Reference,
-    /// A table of copies of its elements, each of which gets the result's links. From the receiver, their iterator.
+    /// A table with a copy of each element of a range. Each copy gets the result's links. If the range is the receiver,
+    /// an iterator over that table is returned, for `__pairs`.
     Each,
-    /// A part of the receiver, writable if that is.
+    /// A reference to a member of the receiver, which is writable if the receiver is.
     Member,
-    /// Pointers, alone or in containers, to objects that the arguments may own or that may point at the arguments.
+    /// Pointers or smart pointers, alone or in containers, whose objects may be owned by the arguments or point at
+    /// them.
     Referring {
         is_borrowed: bool,
     },
@@ -95,7 +101,7 @@ pub enum Push {
 pub struct Output {
     pub name: String,
     pub value: Value,
-    /// The C++ type whose codec pushes it, or `Void` if it needs none but those that every module has.
+    /// The C++ type that is pushed, which decides the codec headers to include. `Void` if no optional header is needed.
     pub ty: Type,
     pub push: Push,
     pub shape: Shape,
@@ -110,7 +116,7 @@ impl Output {
         Output { ty: ty.clone(), ..Output::new(name, value, Push::Copy, shape) }
     }
 
-    /// The local `name`, which the call has written.
+    /// An output that copies the local variable `name`, which the call has written.
     pub fn written(name: &str, ty: &Type, shape: Shape) -> Output {
         Output::copied(name, Value::Local(name.to_owned()), ty, shape)
     }

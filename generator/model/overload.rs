@@ -1,9 +1,9 @@
-//! One way to call C++: its arguments, its call, its results and what it leaves alive.
+//! One overload of a Lua function: its arguments, its C++ call, its results, and the objects that it keeps alive.
 
 use super::{Action, Code, Doc, Holder, Initializer, Link, Output, Shape, Step, Value};
 use crate::api::Type;
 
-/// How the runtime decodes an argument: `lua_glue::Kind`.
+/// How LuaGlue decodes an argument. Mirrors `lua_glue::Kind`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Boolean,
@@ -14,27 +14,27 @@ pub enum Kind {
     Custom,
 }
 
-/// As what the runtime reads a Lua value.
+/// The C++ type as which an argument is read from Lua.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Read {
     Plain(Type),
-    /// The same, but its integers are sizes, which a negative number does not wrap around to.
+    /// Like `Plain`, but negative integers are refused and do not wrap around, because they are sizes.
     Size(Type),
-    /// An integer or a buffer of them, which takes the nearest to a fraction.
+    /// An integer, or a buffer of integers, that accepts a fraction and rounds it.
     Rounded(Box<Read>),
-    /// Nil gives an empty one.
+    /// Also accepts nil, which gives an empty value.
     OrNil(Box<Read>),
-    /// A table or a string of these elements.
+    /// An array of this element type, from a table or from a string of bytes.
     Buffer(Type),
-    /// A `std::function`, by a special codec.
+    /// A `std::function` that a special codec reads.
     Coded {
         function: Type,
         codec: Code,
     },
-    /// The script's methods for this generated subclass.
+    /// The table of methods with which a script constructs this generated subclass.
     Methods(Type),
     Opaque(Opaque),
-    /// A function for a C callback, less its user pointer. `original` has all that callback's parameters.
+    /// A Lua function for a C callback. `parameters` omits the user pointer, and `original` is the full signature.
     Callback {
         original: Type,
         result: Type,
@@ -42,77 +42,77 @@ pub enum Read {
     },
 }
 
-/// A pointer that only parameters of the same `name` accept.
+/// A pointer that scripts cannot dereference. Only parameters with the same type `name` accept it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Opaque {
     pub pointer: Type,
     pub name: String,
 }
 
-/// What an argument's local holds if the script leaves the argument out, and the body uses it.
+/// The value of an omitted argument, for a body that uses the argument outside the call, as in a precondition.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fill {
     pub ty: Type,
-    /// The C++ default, or else an empty value.
+    /// The C++ default argument. `None` means a value-initialized `ty`.
     pub value: Option<Code>,
 }
 
-/// One argument of a call from Lua.
+/// One argument that a script passes.
 #[derive(Clone, Debug)]
 pub struct Argument {
-    /// In the stub, and of the C++ local that holds it.
+    /// The name in the stub, and of the C++ local variable that holds the argument.
     pub name: String,
     pub read: Read,
     pub shape: Shape,
     pub kind: Kind,
     pub is_writable: bool,
-    /// Takes plain tables and whatever its class is implicitly constructed from.
+    /// Whether the argument also accepts plain tables and the sources of its class's implicit constructors.
     pub converts: bool,
     pub fill: Option<Fill>,
 }
 
-/// How a local reaches a C++ parameter.
+/// The expression by which a local variable is passed to a C++ parameter.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pass {
     AsIs,
     Move,
-    /// So that an overload that writes its argument cannot win.
+    /// `std::as_const`, so that C++ cannot pick an overload that takes a non-const reference.
     Const,
     Address,
-    /// By an explicit copy constructor.
+    /// A copy, made by calling an explicit copy constructor.
     Copy(Type),
-    /// A pointer to its elements.
+    /// A pointer to the local's first element.
     Data,
-    /// A plain function with these parameters, which calls the one that its user pointer points at.
+    /// A C function with these parameters, which calls the `std::function` behind its user pointer.
     Trampoline {
         parameters: Vec<Type>,
         user_position: usize,
     },
-    /// Its address, once it has been moved to where it lasts.
+    /// The address of a copy of the local that lives until the process ends.
     Persist,
-    /// A stream that reads its text.
+    /// An input stream that reads the local string.
     Stream,
-    /// A pointer past its elements.
+    /// A pointer past the local's last element.
     End,
-    /// The address of what an optional holds, or null.
+    /// The address of a local optional's value, or null if the optional is empty.
     AddressIfAny,
-    /// No local, but the format that prints the next argument as it is.
+    /// The literal `"%s"`, so that a printf-style function prints the next argument verbatim. Uses no local.
     TextFormat,
-    /// No local, but the parameter's own default.
+    /// The parameter's default argument. Uses no local.
     Default(Fill),
-    /// The number of its elements, as this type.
+    /// The local's number of elements, converted to this type.
     Length(Type),
-    /// The handle that it stands in for.
+    /// The result of `getHandle()`, for a class that a `via` rule names.
     Handle,
-    /// Text, copied to where it lasts.
+    /// A copy of the local string that lives until the process ends.
     Intern,
     Span {
         element: Type,
         extent: Option<u64>,
     },
-    /// No local, but the `lua_glue::Call`.
+    /// The `lua_glue::Call` of the running function. Uses no local.
     Call,
-    /// No one local, but a value that is put together from several.
+    /// A braced initializer made of several locals.
     Assembled(Initializer),
     Rule(Code),
 }
@@ -122,77 +122,80 @@ pub enum Pass {
 pub struct Passed {
     pub local: String,
     pub pass: Pass,
-    /// How many Lua arguments it needs.
+    /// The number of Lua arguments that a call must have for this C++ argument to be passed.
     pub needs: usize,
-    /// With fewer, an empty value of this type stands in its place; `None` leaves it to the C++ default.
+    /// With fewer Lua arguments, an empty value of this type is passed. `None` leaves the parameter to its C++ default.
     pub otherwise: Option<Type>,
 }
 
-/// Where a field or a variable is.
+/// The C++ lvalue of a field or a variable.
 #[derive(Clone, Debug)]
 pub enum Place {
-    /// Of the receiver.
+    /// A data member of the receiver.
     Field(String),
-    /// By qualified name.
+    /// A variable, by qualified name.
     Variable(String),
 }
 
+/// The C++ expression that an overload evaluates.
 #[derive(Clone, Debug, Default)]
 pub enum Callee {
-    /// The steps and the outputs are all there is.
+    /// No call. The body consists of its steps and outputs.
     #[default]
     Nothing,
     Method(String),
-    /// By qualified name.
+    /// A free or static function, by qualified name.
     Function(String),
     Constructor(Type),
-    /// Converts the receiver.
+    /// A `static_cast` of the receiver.
     Cast(Type),
-    /// A default object, whose first members are assigned from what is passed.
+    /// A default-constructed object, whose leading `members` are then assigned from the arguments.
     Aggregate {
         ty: Type,
         members: Vec<String>,
     },
-    /// A prefix or infix operator.
+    /// A prefix or infix operator, by its symbol.
     Operator(String),
-    /// The receiver's `operator[]`. If a second argument is passed, the element is assigned from it.
+    /// The receiver's `operator[]`. With a second argument, assigns that argument to the element.
     Subscript,
     Assign(Place),
-    /// Element by element.
+    /// Assigns to a C array, element by element.
     AssignArray(Place),
-    /// A rule's function, which gets the receiver and the same arguments.
+    /// The function from the rule `through`, which takes the receiver and the original arguments.
     Through(Code),
-    /// A rule's expression for the whole call.
+    /// The expression from the rule `call`.
     Rule(Code),
 }
 
-/// How the local `result` takes the call's value.
+/// How the value of the C++ call is stored in the local variable `result`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Capture {
     #[default]
     Discard,
     Copy,
     Address,
-    /// Into a new object on the heap.
+    /// Constructs a heap object of this type from the value.
     New(Type),
 }
 
-/// One signature of a Lua function. It stands for each count of arguments from `required` up.
+/// One signature of a Lua function. It accepts from `required` to all of its `arguments`, except `lost_counts`.
 #[derive(Clone, Debug, Default)]
 pub struct Overload {
     pub doc: Doc,
-    /// Index into `Module::coverage` of the declaration that it binds.
+    /// The declaration that the overload binds, as an index into `Module::coverage`.
     pub origin: Option<usize>,
     /// Whether the first argument is `self`.
     pub is_method: bool,
     pub arguments: Vec<Argument>,
     pub required: usize,
-    /// Counts that another overload has taken, or makes ambiguous.
+    /// Argument counts that this overload does not accept, because another overload takes them or C++ finds them
+    /// ambiguous.
     pub lost_counts: Vec<usize>,
-    /// The parameters that a script cannot give, each with the reason.
+    /// The C++ parameters that scripts cannot pass, each with the reason.
     pub unreachable: Vec<(String, String)>,
 
-    /// A body runs these three lists in order, with its links prepared after the second. Locals are trivial.
+    /// A body runs `locals`, `requires`, the preparations for `links`, `before`, the call, and `after`, in that order.
+    /// The variables that `locals` declares have no destructors.
     pub locals: Vec<Step>,
     pub requires: Vec<Step>,
     pub before: Vec<Step>,
@@ -200,31 +203,32 @@ pub struct Overload {
     pub passed: Vec<Passed>,
     pub capture: Capture,
     pub after: Vec<Step>,
-    /// If false, every output is nil.
+    /// The condition from the rule `valid`. If it is false after the call, every output is nil.
     pub valid: Option<Code>,
     pub outputs: Vec<Output>,
     pub links: Vec<(Holder, Link)>,
-    /// Whether the receiver's native size may have changed.
+    /// Whether the call may change the memory that the receiver holds, so that the rule `size` is evaluated again.
     pub measures: bool,
-    /// Whether the result is likely the receiver itself, which then needs no search for its owner.
+    /// Whether the result is probably the receiver, as in a chained call. Testing for that saves a lookup of the
+    /// userdata.
     pub chains: bool,
-    /// `[[nodiscard]]`.
+    /// Whether the C++ function is `[[nodiscard]]`.
     pub must_use: bool,
-    /// The class that collects the library's reason for a failure.
+    /// The class from the rule `explained_by`, which collects the library's reason for a failure.
     pub log: Option<Code>,
 
-    /// Takes the numbers of a value that another overload takes whole.
+    /// Whether this is the variant of another overload that takes a value's components as separate numbers.
     pub is_spread: bool,
-    /// A constructor that another class's conversion gives, and that loses a tie.
+    /// Whether this is a constructor made from another class's conversion operator. Such a constructor loses ties.
     pub is_conversion: bool,
     pub is_preferred: bool,
-    /// Takes text for a stream or a pair of parameters, so it loses to an overload that takes the text as it is.
+    /// Whether one Lua argument is adapted to a stream or to a pair of parameters. Such an overload loses ties.
     pub is_adapted: bool,
     pub waits: bool,
-    /// May run Lua or leave the VM, so its arguments are busy meanwhile.
+    /// Whether the call may run Lua or leave the VM, so that LuaGlue must mark its arguments busy meanwhile.
     pub is_guarded: bool,
     pub allows_busy: bool,
-    /// Leaves references into its writable arguments valid.
+    /// Whether references into the writable arguments stay valid after the call.
     pub preserves: bool,
 }
 
@@ -241,7 +245,7 @@ impl Read {
 }
 
 impl Argument {
-    /// One that its codec reads into a temporary.
+    /// An argument that its codec converts into a temporary C++ value.
     pub fn temporary(name: &str, read: Read, shape: Shape) -> Argument {
         Argument {
             name: name.to_owned(),
@@ -260,24 +264,24 @@ impl Argument {
 }
 
 impl Passed {
-    /// One that is there however few arguments Lua gives.
+    /// A C++ argument that is always passed, whatever the number of Lua arguments.
     pub fn new(local: &str, pass: Pass) -> Passed {
         Passed { local: local.to_owned(), pass, needs: 0, otherwise: None }
     }
 }
 
 impl Overload {
-    /// The counts of arguments that it takes.
+    /// The numbers of Lua arguments that the overload accepts.
     pub fn counts(&self) -> impl Iterator<Item = usize> + '_ {
         (self.required..=self.arguments.len()).filter(|count| !self.lost_counts.contains(count))
     }
 
-    /// The arguments of the C++ call when Lua gives `count`.
+    /// The arguments of the C++ call when the script passes `count` arguments.
     pub fn passed_with(&self, count: usize) -> impl Iterator<Item = &Passed> {
         self.passed.iter().take_while(move |it| it.needs <= count || it.otherwise.is_some())
     }
 
-    /// The number of the argument `name`, from 1.
+    /// The Lua stack index of the argument `name`, counting from 1.
     pub fn number_of(&self, name: &str) -> Option<usize> {
         self.arguments.iter().position(|argument| argument.name == name).map(|position| position + 1)
     }
@@ -287,7 +291,7 @@ impl Overload {
         self.settle_steps();
     }
 
-    /// Notes how many arguments each step needs, once all arguments are known.
+    /// Sets each step's `min_arguments`. Call it once `arguments` is complete.
     pub fn settle_steps(&mut self) {
         for step in [&mut self.requires, &mut self.before, &mut self.after].into_iter().flatten() {
             let is_precondition = matches!(step.action, Action::Require(_));
@@ -296,18 +300,20 @@ impl Overload {
         }
     }
 
-    /// Whether its first argument is a receiver, or stands for one.
+    /// Whether the first argument is an object named `self`: a method's receiver, or the first parameter of an
+    /// extension.
     pub fn has_self(&self) -> bool {
         self.arguments.first().is_some_and(|first| first.name == "self" && first.shape.class().is_some())
     }
 
-    /// Whether a false or nil result is followed by the reason.
+    /// Whether a false or nil result is followed by a second result with the library's reason.
     pub fn gives_reason(&self) -> bool {
         let can_fail = matches!(&self.outputs[..], [Output { shape: Shape::Boolean | Shape::Optional(_), .. }]);
         self.log.is_some() && self.capture == Capture::Copy && can_fail
     }
 
-    /// The name by which people know an argument. Only a method has a `self`.
+    /// An argument's name in the stub and in errors. A conversion's `self` is shown as `value`, since it is not a
+    /// method.
     pub fn shown_name<'a>(&self, argument: &'a Argument) -> &'a str {
         if self.is_conversion && argument.name == "self" { "value" } else { &argument.name }
     }
@@ -320,7 +326,7 @@ impl Overload {
         self.arguments.iter().any(|argument| argument.shape.any(&|shape| matches!(shape, Shape::Callback { .. })))
     }
 
-    /// Whether its body holds nothing with a destructor, so that Lua may raise across it.
+    /// Whether the body has no local with a destructor, so that a Lua error may jump out of it.
     pub fn is_simple(&self) -> bool {
         let objects = self.outputs.iter().filter(|output| !output.shape.is_scalar()).count();
         if self.log.is_some() {

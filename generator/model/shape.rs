@@ -1,18 +1,18 @@
-//! The types that Lua sees.
+//! The Lua types of bound values.
 
-/// What a C++ type is in Lua.
+/// The Lua type that a C++ type converts to or from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape {
     Boolean,
     Integer,
     Number,
     Text,
-    /// `is_shifted`: its values cannot be mistaken for other integers.
+    /// `is_shifted` is true if the enum has an `offset`, which lets overloads tell its values from other integers.
     Enum {
         path: String,
         is_shifted: bool,
     },
-    /// By index into `Module::classes`.
+    /// An index into `Module::classes`.
     Class(usize),
     Optional(Box<Shape>),
     Sequence(Box<Shape>),
@@ -25,18 +25,18 @@ pub enum Shape {
         key: Box<Shape>,
         value: Box<Shape>,
     },
-    /// A table with one element of each.
+    /// A list with one element of each shape.
     Tuple(Vec<Shape>),
     Union(Vec<Shape>),
     Callback {
         parameters: Vec<Shape>,
         results: Vec<Shape>,
-        /// The Lua type, where a rule gives it in place of the two lists.
+        /// The stub type, if a rule or a generated subclass names one. `parameters` and `results` are then empty.
         declared: Option<String>,
     },
-    /// A pointer that Lua cannot look behind, by the name of its type.
+    /// A pointer that scripts cannot dereference, with the name of its C++ type.
     Opaque(String),
-    /// A `lua_glue::Codec` of the user's, with the Lua type that it declares.
+    /// A type with a user's `lua_glue::Codec`, with the Lua type that the codec declares.
     Custom(String),
 }
 
@@ -49,7 +49,7 @@ impl Shape {
         if matches!(self, Shape::Optional(_)) { self } else { Shape::Optional(Box::new(self)) }
     }
 
-    /// Without its nil.
+    /// The shape inside an `Optional`, or else this shape.
     pub fn present(&self) -> &Shape {
         if let Shape::Optional(inner) = self { inner } else { self }
     }
@@ -62,7 +62,7 @@ impl Shape {
         matches!(self, Shape::Boolean | Shape::Integer | Shape::Number | Shape::Enum { .. })
     }
 
-    /// Whether `test` holds for this shape or any inside it.
+    /// Whether `test` holds for this shape or any shape nested in it.
     pub fn any(&self, test: &dyn Fn(&Shape) -> bool) -> bool {
         test(self)
             || match self {

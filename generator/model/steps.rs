@@ -1,40 +1,41 @@
-//! What a body does around its call, and the links that it leaves.
+//! The statements that a body runs around its C++ call, and the keep-alive links that the call creates.
 
 use std::fmt;
 
 use super::Place;
 use crate::api::{Type, mentions};
 
-/// C++ that a rule gives, or a header as a default argument. The model holds no other.
+/// C++ text from a rule or from a default argument.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code(pub String);
 
-/// What a rule demands before a call.
+/// A condition from the rule `requires`, or a call from the rule `checks`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Precondition {
     pub code: Code,
-    /// The words that follow "requires" in the error. Without them, the code throws an error of its own.
+    /// The text after "requires" in the error message. `None` for a check, whose code throws its own error.
     pub wording: Option<String>,
 }
 
-/// How many elements an object has.
+/// An expression for the number of elements in the receiver.
 #[derive(Clone, Debug)]
 pub enum Bound {
     Rule(Code),
-    /// What its method of this name returns.
+    /// A call of the receiver's method of this name, such as `size`.
     Method(String),
 }
 
-/// A value, as the locals that hold its numbers.
+/// A possibly nested braced initializer, whose leaves are local variables.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Initializer {
     Local(String),
     Group(Vec<Initializer>),
 }
 
+/// One statement of a body.
 #[derive(Clone, Debug)]
 pub enum Action {
-    /// Declares an empty local for the call to write.
+    /// Declares a value-initialized local for an out parameter.
     Declare {
         local: String,
         ty: Type,
@@ -45,13 +46,13 @@ pub enum Action {
         element: Type,
         capacity: Code,
     },
-    /// Declares a value whose numbers are arguments.
+    /// Declares a value that is built from separate number arguments.
     Assemble {
         local: String,
         ty: Type,
         parts: Vec<Initializer>,
     },
-    /// Has a setter called with an empty callback when the state shuts down.
+    /// Arranges for `setter` to be called with an empty callback when the Lua state shuts down.
     ClearOnQuiesce {
         setter: String,
         callback: Type,
@@ -61,12 +62,12 @@ pub enum Action {
         index: String,
         count: Bound,
     },
-    /// Refuses a new value that a bit-field would not hold.
+    /// Raises an error if the new value does not fit in a bit-field.
     RequireFit {
         field: Place,
         width: u32,
     },
-    /// Gives a text the room that the argument `capacity` promises to the call.
+    /// Grows the string `text` to the buffer size that the argument `capacity` tells the call.
     Reserve {
         text: String,
         capacity: String,
@@ -75,7 +76,7 @@ pub enum Action {
     OpenOutput {
         local: String,
     },
-    /// Copies a text to where it lasts.
+    /// Replaces a string view with a view of a copy that lives until the process ends.
     Intern {
         text: String,
     },
@@ -83,13 +84,14 @@ pub enum Action {
         buffer: String,
         least: Code,
     },
-    /// Refuses an empty table, which has no element by which to pick the overload.
+    /// Raises an error for an empty table, if the overload was chosen by the type of the table's elements.
     RequireElements {
         table: String,
     },
-    /// Refuses a table for the only argument, since a table does not say which alternative of a variant it is.
+    /// Raises an error if the only argument is a table, because a table does not say which class it stands for.
     RequireObject,
-    /// Ends the handles of the argument, or if `spares_it` only those of all that it owns, once the call is over.
+    /// Invalidates the argument's handles after the call. With `only_contents`, the argument stays valid, and the
+    /// handles of the objects that it owns are invalidated.
     Destroy {
         argument: String,
         spares_it: bool,
@@ -101,10 +103,11 @@ pub enum Action {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub action: Action,
-    /// A call with fewer arguments leaves the step out.
+    /// The body for fewer Lua arguments than this omits the step.
     pub needs: usize,
 }
 
+/// The object that keeps another object alive. `State` keeps it until the Lua state closes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holder {
     Receiver,
@@ -113,17 +116,17 @@ pub enum Holder {
     State,
 }
 
-/// Where a holder keeps an object, in place of the last one there.
+/// A key under which a holder keeps one object alive. Storing another object under the key releases the first.
 #[derive(Clone, Debug)]
 pub enum Slot {
     Named(String),
-    /// One for each value of this argument.
+    /// A separate slot for each value of the argument with this number.
     PerValueOf(usize),
-    /// The same, apart from those of other functions.
+    /// Like `PerValueOf`, but prefixed with a name, so that different setters do not share slots.
     Keyed(String, usize),
 }
 
-/// A change to what an object keeps alive. Arguments are numbered from 1.
+/// A change to the set of objects that a `Holder` keeps alive. Arguments are numbered from 1.
 #[derive(Clone, Debug)]
 pub enum Link {
     Retain {
@@ -131,11 +134,11 @@ pub enum Link {
         slot: Slot,
         lends: bool,
     },
-    /// Every object in a table.
+    /// Keeps every object in a table argument alive.
     RetainEach {
         argument: usize,
     },
-    /// The bytes of a buffer argument.
+    /// Keeps the memory of a buffer argument alive.
     Keep {
         argument: usize,
         slot: Slot,
@@ -144,18 +147,18 @@ pub enum Link {
         slot: Slot,
     },
     ReleaseAll,
-    /// The holder is, or contains, a copy of the argument.
+    /// The holder is or contains a copy of the argument, and so keeps alive whatever the argument does.
     Inherit {
         argument: usize,
     },
-    /// The holder's `member`, of the class `class`, was assigned from the argument.
+    /// Like `Inherit` for one data member: `member`, whose class is `class`, was assigned from the argument.
     Assign {
         argument: usize,
         class: Type,
         member: Place,
     },
     AnchorCallbacks,
-    /// The result may point into memory that the arguments manage, and so ends like a reference.
+    /// The result may point into memory that the arguments manage, so it is invalidated as a reference would be.
     Cursor,
 }
 
@@ -195,7 +198,7 @@ impl From<Action> for Step {
 }
 
 impl Link {
-    /// How many arguments a call must have for `holder` to get this link.
+    /// The number of Lua arguments that a call must have for this link to apply.
     pub fn needs(&self, holder: Holder) -> usize {
         let own = match self {
             Link::Retain { argument, .. }

@@ -1,4 +1,5 @@
-//! The arguments of a template's instance. libclang gives those that are values only as text.
+//! Reads the template arguments of a type. libclang exposes non-type arguments only in the type's spelling, so this
+//! module also parses spellings.
 
 use std::collections::HashMap;
 
@@ -11,11 +12,11 @@ use crate::names::is_identifier;
 
 pub fn template_arguments(ty: ClangType) -> Vec<Type> {
     let (written, complete) = (ty.template_arguments(), ty.canonical().template_arguments());
-    // A canonical type has lost the names of the template parameters in it, or has those of some other template.
+    // A dependent type is read as written: its canonical form renames the template parameters to `type-parameter-0-N`.
     let is_dependent = ty.canonical().kind() != CXType_Record;
     let spelled = spelled_arguments(&if is_dependent && !written.is_empty() { ty } else { ty.canonical() }.spelling());
     if written.is_empty() && complete.is_empty() {
-        // Inside a template, its bare name means the instance being defined.
+        // This may be an injected class name: inside a template, the bare name stands for the current instance.
         return spelled
             .into_iter()
             .map(|it| {
@@ -29,7 +30,8 @@ pub fn template_arguments(ty: ClangType) -> Vec<Type> {
     }
 
     let is_aliased = is_alias_template(ty);
-    // With the defaults, an instance has one name however it is written. Those of the standard library are not portable.
+    // Default arguments are included, so that every spelling of an instance gets the same name. Standard types are the
+    // exception, because their defaults differ between standard libraries.
     let count = match is_standard(&qualified_name(ty.declaration())) {
         true if is_aliased => spelled.len().max(1),
         true => written.len(),
@@ -37,7 +39,8 @@ pub fn template_arguments(ty: ClangType) -> Vec<Type> {
         false => complete.len().max(written.len()),
     };
     let argument = |position: usize| {
-        // An alias template's own arguments may come in any order, but only they have kept such names as `size_t`.
+        // Prefer the argument as written, which keeps aliases such as `size_t`. An alias template may reorder its
+        // arguments, so there it is found by type.
         let as_written = match complete.get(position) {
             Some(wanted) if is_aliased => written.iter().find(|argument| argument.canonical().is(*wanted)),
             _ => written.get(position),
@@ -47,7 +50,7 @@ pub fn template_arguments(ty: ClangType) -> Vec<Type> {
             (CXType_Invalid, Some(text)) if text.contains("(unnamed ") || text.contains("(anonymous ") => {
                 Type::HiddenConstant("a value of an unnamed type".into())
             }
-            // An enumerator may have several names, so only its value identifies the instance.
+            // Several enumerators may share a value, so the name is derived from the value, not from the spelling.
             (CXType_Invalid, Some(_)) if !is_dependent && is_enumerator(ty, position) => {
                 Type::Constant(value_of(ty, position))
             }
@@ -60,22 +63,23 @@ pub fn template_arguments(ty: ClangType) -> Vec<Type> {
     (0..count).filter_map(argument).collect()
 }
 
-/// libclang gives such a type the declaration of the class that it stands for, but the arguments of the alias.
+/// Whether `ty` is written with an alias template. libclang then reports the target class's declaration together with
+/// the alias's arguments.
 fn is_alias_template(ty: ClangType) -> bool {
     let spelling = ty.unqualified().spelling();
     let name = list_start(&spelling).and_then(|start| spelling[..start].rsplit([':', ' ']).next());
-    // The aliases of `std::pmr` have the names of their targets.
+    // An alias in `std::pmr` has the same name as its target, so only its extra allocator argument reveals it.
     name.is_some_and(|name| name != ty.declaration().name()) || has_hidden_arguments(ty)
 }
 
-/// Whether the class has arguments that are not its defaults, and that the type as it is written does not show.
+/// Whether a standard type has non-default template arguments that do not appear where the type is written.
 fn has_hidden_arguments(ty: ClangType) -> bool {
     let is_instance = ty.canonical().kind() == CXType_Record && is_standard(&qualified_name(ty.declaration()));
     is_instance && spelled_arguments(&ty.canonical().spelling()).len() > ty.template_arguments().len()
 }
 
 fn parameter_type(ty: ClangType, position: usize) -> Option<ClangType> {
-    // An instance may come from a partial specialization, whose parameters are others.
+    // The instance may come from a partial specialization, but positions refer to the primary template's parameters.
     let template = ty.canonical().declaration().template();
     let primary = Some(template.template()).filter(|it| it.is_valid()).unwrap_or(template);
     primary.children().into_iter().filter(|it| it.is_template_parameter()).nth(position).map(|it| it.ty().canonical())
@@ -85,7 +89,7 @@ fn is_enumerator(ty: ClangType, position: usize) -> bool {
     parameter_type(ty, position).is_some_and(|parameter| parameter.kind() == CXType_Enum)
 }
 
-/// The value of an argument. A type's spelling leaves out those that equal their defaults.
+/// The C++ text of the non-type argument at `position`. The spelling cannot supply it: clang omits default arguments.
 fn value_of(ty: ClangType, position: usize) -> String {
     let (signed, unsigned) = ty.canonical().declaration().template_argument_value(position);
     match parameter_type(ty, position).map(|parameter| (parameter.kind(), parameter)) {
@@ -101,19 +105,19 @@ fn value_of(ty: ClangType, position: usize) -> String {
     }
 }
 
-/// As clang prints it: without the name of an enum that is not scoped.
+/// An enumerator's qualified name as clang prints it, which omits the name of an unscoped enum.
 fn enumerator_name(enumerator: Cursor) -> String {
     let (owner, name) = (qualified_name(enumerator.parent()), enumerator.name());
     let scope = if enumerator.parent().is_scoped() { &owner } else { owner.rsplit_once("::").unwrap_or_default().0 };
     format!("{scope}::{name}")
 }
 
-/// The brackets and commas of the outermost argument lists in a type's spelling, with their offsets.
+/// The `<`, `,` and `>` of the outermost template argument lists in a type's spelling, with their byte offsets.
 fn punctuation(spelling: &str) -> Vec<(usize, char)> {
     let (mut found, mut angles, mut parentheses) = (Vec::new(), 0, 0);
     let mut letters = spelling.char_indices();
     while let Some((offset, letter)) = letters.next() {
-        // Clang prints a space before an operator, and none before a bracket.
+        // Clang prints a space before a comparison or shift operator, and none before an angle bracket.
         let is_bracket = parentheses == 0 && !spelling[..offset].trim_end_matches(letter).ends_with(' ');
         match letter {
             '\'' => {
@@ -138,7 +142,7 @@ fn punctuation(spelling: &str) -> Vec<(usize, char)> {
     found
 }
 
-/// The offset of the `<` of the argument list that ends a type's spelling.
+/// The offset of the `<` that opens the final template argument list, if the spelling ends with one.
 fn list_start(spelling: &str) -> Option<usize> {
     let opening = punctuation(spelling).into_iter().rfind(|(_, letter)| *letter == '<');
     opening.filter(|_| spelling.ends_with('>')).map(|(offset, _)| offset)
@@ -156,8 +160,8 @@ fn spelled_arguments(spelling: &str) -> Vec<String> {
     arguments.filter(|argument| !argument.is_empty()).map(without_suffix).collect()
 }
 
-/// A value that depends on a template's parameters is spelled as `declaration` writes it, but generated code stands in
-/// another scope. So this qualifies the names in such values.
+/// Fully qualifies the names in the non-type template arguments of `ty`. Clang spells a dependent argument as
+/// `declaration` wrote it, which may not be valid in the scope of generated code.
 pub fn qualify_values(ty: Type, declaration: Cursor) -> Type {
     if !ty.any(&|inner| matches!(inner, Type::Constant(text) if text.contains(char::is_alphabetic))) {
         return ty;
@@ -167,16 +171,17 @@ pub fn qualify_values(ty: Type, declaration: Cursor) -> Type {
     qualify(&ty, &names)
 }
 
-/// An expression that `declaration` writes, as code in any other scope must.
+/// Fully qualifies the names in an expression from `declaration`. `None` if generated code could not use the
+/// expression.
 pub fn qualify_expression(text: &str, declaration: Cursor) -> Option<String> {
     let mut names = HashMap::from([("__null".to_owned(), Some("nullptr".to_owned()))]);
     add_references(declaration, &mut names);
     let Type::Constant(text) = qualify(&Type::Constant(text.to_owned()), &names) else { return None };
-    // What depends on the caller's place, or on one compiler, would not mean the same.
+    // Reject compiler built-ins, `source_location` and lambdas, which would not mean the same in generated code.
     Some(text).filter(|text| !text.contains("__") && !text.contains("source_location") && !text.contains(['\n', '[']))
 }
 
-/// What each name that is used below `cursor` is called elsewhere, or `None` if other code cannot name it.
+/// Maps each name that is referenced under `cursor` to its qualified name, or to `None` if outside code cannot name it.
 fn add_references(cursor: Cursor, names: &mut HashMap<String, Option<String>>) {
     for child in cursor.children() {
         let target = child.referenced();
@@ -199,7 +204,7 @@ fn qualify(ty: &Type, names: &HashMap<String, Option<String>>) -> Type {
             Type::HiddenConstant(text.clone())
         }
         Type::Constant(text) => Type::Constant(replace_identifiers(text, |name| names.get(name)?.clone())),
-        // An alias has been through this at its own declaration.
+        // An alias's target was qualified when the alias was converted.
         Type::Alias { .. } => ty.clone(),
         _ => ty.map(&|inner| qualify(inner, names)),
     }

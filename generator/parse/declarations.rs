@@ -1,4 +1,4 @@
-//! libclang's cursors as the model's declarations.
+//! Converts libclang's cursors to the API model's declarations.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -17,11 +17,12 @@ pub struct Reader<'a> {
     request: &'a Request<'a>,
     /// The files to read even if they are system headers.
     asked: HashSet<PathBuf>,
-    /// The files of the module's own library.
+    /// The files that belong to the library being bound.
     library: HashSet<PathBuf>,
-    /// A function or variable counts where it is first declared.
+    /// The USRs of the declarations read so far, so that redeclarations are ignored.
     seen: HashSet<String>,
-    /// Its last declaration outside any class, which has inherited the marks of all before it.
+    /// By USR, the last namespace-scope declaration of each function and variable. It inherits the marks of earlier
+    /// ones.
     latest: HashMap<String, Cursor<'a>>,
     /// See `Api::identities`.
     pub identities: HashMap<String, String>,
@@ -35,7 +36,7 @@ impl<'a> Reader<'a> {
         Reader { request, asked, library, seen: HashSet::new(), latest: HashMap::new(), identities: HashMap::new() }
     }
 
-    /// The top-level declarations to read: those of system headers only if they are asked for.
+    /// The top-level cursors to read. Those in system headers count only if the job names their header or namespace.
     pub fn wanted(&self, root: Cursor<'a>) -> Vec<Cursor<'a>> {
         let is_wanted = |cursor: &Cursor| {
             let name = cursor.name();
@@ -63,19 +64,19 @@ impl<'a> Reader<'a> {
                 CXCursor_Namespace if cursor.is_inline_namespace() => {
                     declarations.extend(self.read_all(cursor.children(), false));
                 }
-                // An operator may be declared nowhere but as a friend.
+                // A friend declaration may be an operator's only declaration.
                 CXCursor_FriendDecl => {
                     let is_operator = |friend: &Cursor| {
                         friend.kind() == CXCursor_FunctionDecl && friend.name().starts_with("operator")
                     };
                     for friend in cursor.children().into_iter().filter(is_operator) {
-                        // If a namespace declares it too, that is where its comment is.
+                        // If the operator is also declared at namespace scope, read it there, where its comment is.
                         if !self.latest.contains_key(&friend.usr()) {
                             declarations.extend(self.read(friend).map(|decl| Decl { access: Access::Public, ..decl }));
                         }
                     }
                 }
-                // A member defined outside its class has been read there.
+                // An out-of-line definition of a member, which was already read inside its class.
                 _ if !in_class && is_class(cursor.parent()) => {}
                 _ if in_class && cursor.is_anonymous_record() => {
                     let members = self.read_all(cursor.children(), true);
@@ -106,7 +107,7 @@ impl<'a> Reader<'a> {
         let latest = self.latest.get(&usr).copied().unwrap_or(cursor);
         let kind = match cursor.kind() {
             CXCursor_Namespace if !name.is_empty() => DeclKind::Namespace(self.read_all(cursor.children(), false)),
-            // A codec for all instances of a template.
+            // A partial specialization of `lua_glue::Codec`, which covers every instance of a template.
             CXCursor_ClassTemplatePartialSpecialization if qualified == "lua_glue::Codec" => {
                 let template = cursor.children().into_iter().find(|child| child.kind() == CXCursor_TemplateRef)?;
                 qualified = format!("{qualified}<{}>", qualified_name(template.referenced()));
@@ -115,7 +116,8 @@ impl<'a> Reader<'a> {
             CXCursor_ClassTemplatePartialSpecialization if cursor.is_definition() => {
                 DeclKind::Class(Class { pattern: template_arguments(cursor.ty()), ..self.read_class(cursor) })
             }
-            // Clang also lists a class where `struct Name` first mentions it, with its later definition.
+            // Clang also reports a class's definition where `struct Name` first mentions it, so `seen` drops the
+            // repeat.
             _ if is_class(cursor)
                 && cursor.is_definition()
                 && self.seen.insert(format!("{usr} {:?}", cursor.file_and_line())) =>
@@ -132,7 +134,7 @@ impl<'a> Reader<'a> {
                 DeclKind::Alias(convert_in(cursor, cursor.aliased_type()))
             }
             CXCursor_UsingDeclaration if is_class(cursor.parent()) && !inherits_constructors(cursor) => DeclKind::Using,
-            // Padding is no member.
+            // An unnamed bit-field is only padding.
             CXCursor_FieldDecl if cursor.is_bit_field() && name.is_empty() => return None,
             CXCursor_FieldDecl => DeclKind::Variable(read_variable(cursor)),
             CXCursor_VarDecl if self.seen.insert(usr.clone()) => DeclKind::Variable(read_variable(cursor)),
@@ -177,7 +179,7 @@ impl<'a> Reader<'a> {
         if cursor.kind() != CXCursor_ClassTemplatePartialSpecialization {
             return Some(decl);
         }
-        // There, clang knows the parameters only by their positions.
+        // In a partial specialization, clang calls the template parameters `type-parameter-0-N`. Restore their names.
         let named = |(position, name): (usize, &String)| {
             (format!("type-parameter-0-{position}"), Type::Parameter(name.clone()))
         };
@@ -218,7 +220,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The functions and variables that are declared, or declared again, in namespaces.
+/// The declarations and out-of-line definitions of functions and variables at namespace scope.
 fn outside_classes<'unit>(cursors: &[Cursor<'unit>]) -> Vec<Cursor<'unit>> {
     let of = |cursor: &Cursor<'unit>| match cursor.kind() {
         CXCursor_Namespace | CXCursor_LinkageSpec | CXCursor_UnexposedDecl => outside_classes(&cursor.children()),
@@ -247,7 +249,7 @@ fn inherits_constructors(cursor: Cursor) -> bool {
     cursor.kind() == CXCursor_UsingDeclaration && cursor.name() == cursor.parent().name()
 }
 
-/// The bare name of the base in `using Base::Base;`.
+/// The unqualified name of the base class in `using Base::Base;`.
 fn named_class(using: &Cursor) -> String {
     let references = using.children();
     let template = references.iter().find(|child| child.kind() == CXCursor_TemplateRef).map(|child| child.name());

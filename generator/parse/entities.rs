@@ -1,4 +1,4 @@
-//! Functions and variables, which hold no further declarations.
+//! Converts the cursors of functions and variables to the API model.
 
 use std::collections::HashSet;
 
@@ -12,13 +12,13 @@ use crate::api::{Function, Parameter, Role, Type, Variable};
 
 pub fn marks_of(cursor: Cursor) -> Vec<String> {
     let marks = cursor.children().into_iter().filter(|child| child.kind() == CXCursor_AnnotateAttr).map(Cursor::name);
-    // Several declarations may repeat a mark.
+    // Redeclarations may repeat a mark.
     let mut seen = HashSet::new();
     marks.filter(|mark| seen.insert(mark.clone())).collect()
 }
 
-/// The text after a declaration's name: its initializer or default argument, if it has one. Child expressions would not
-/// do, because the sizes of arrays are among them.
+/// A variable's initializer or a parameter's default argument. It is cut from the printed declaration, because a child
+/// expression of the cursor could also be an array's size.
 fn initializer_of(cursor: Cursor) -> Option<String> {
     cursor.children().last().filter(|child| child.is_expression())?;
     let printed = cursor.printed();
@@ -26,7 +26,8 @@ fn initializer_of(cursor: Cursor) -> Option<String> {
     printed.split_once(" = ").map(|(_, value)| value).or_else(braced).map(|text| text.trim().to_owned())
 }
 
-/// Whether a use of the declaration needs a symbol from another file. A virtual function is reached without one.
+/// Whether using the declaration requires a symbol from a library. A virtual function is called through the vtable, and
+/// so requires none.
 pub fn needs_symbol(cursor: Cursor, latest: Cursor) -> bool {
     let in_template = std::iter::successors(Some(cursor.parent()), |it| Some(it.parent()))
         .take_while(|it| it.is_valid())
@@ -62,19 +63,19 @@ pub fn read_variable(cursor: Cursor) -> Variable {
     }
 }
 
-/// A printed declaration without the text of its defaults and attributes, which could hold any word.
+/// Removes the string literals from a printed declaration, so that their contents are not mistaken for keywords.
 fn without_strings(printed: &str) -> String {
     printed.replace(r"\\", "").replace("\\\"", "").replace("'\"'", "").split('"').step_by(2).collect()
 }
 
 fn parameters_of(function: Cursor) -> Vec<Cursor> {
-    // Those of a function type in the result come first.
+    // If the result is a function pointer, its parameters come first among the children.
     let mut parameters = function.children();
     parameters.retain(|child| child.kind() == CXCursor_ParmDecl);
     parameters.split_off(parameters.len().saturating_sub(function.ty().parameters().len()))
 }
 
-/// `latest` is its last declaration, which has the marks of all.
+/// Converts a function. `latest` is the function's last declaration, which has the marks of all its declarations.
 pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
     let kind = if cursor.kind() == CXCursor_FunctionTemplate { cursor.template_kind() } else { cursor.kind() };
     let role = match kind {
@@ -92,7 +93,8 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
     let (parameters, marked_parameters) = (parameters_of(cursor), parameters_of(latest));
     let names: Vec<_> = parameters.iter().map(|parameter| parameter.name()).collect();
     let name_at = |position: usize| match (names[position].as_str(), format!("arg{}", position + 1)) {
-        // It is the receiver's name, which only an extension may give its first parameter.
+        // `self` names the receiver. Only a free function's first parameter keeps that name, since it may be an
+        // extension.
         ("self", _) if role != Role::Free || position > 0 => "self_".into(),
         ("", numbered) if names.contains(&numbered) => numbered + "_",
         ("", numbered) => numbered,
@@ -120,10 +122,10 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
         is_noexcept: cursor.exception_specification() != CXCursor_ExceptionSpecificationKind_None
             && !printed.contains("noexcept(false)"),
         is_explicit: kind == CXCursor_Constructor && !cursor.is_converting_constructor(),
-        // libclang reports it only of functions that are not templates.
+        // libclang does not report a deleted function template as unavailable.
         is_deleted: cursor.availability() == CXAvailability_NotAvailable
             || (cursor.kind() == CXCursor_FunctionTemplate && printed.ends_with("= delete")),
-        // libclang reports it only of members.
+        // libclang reports `= default` only for members, not for friend comparisons.
         is_defaulted: cursor.is_defaulted() || printed.ends_with("= default"),
         is_variadic: cursor.is_variadic(),
         is_printf: printed.contains("format(printf"),

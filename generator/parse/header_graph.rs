@@ -1,7 +1,7 @@
-//! Works out how a module's headers depend on each other, from what they include and the names that they mention.
+//! Builds the `HeaderGraph` from the headers' `#include` lines and the identifiers that they contain.
 //!
-//! A header may compile only because of an earlier one, and the parse skips function bodies. So any mention of a name
-//! counts as a use of everything that has this name.
+//! A header may depend on an earlier header without including it, and the parse skips function bodies. So the analysis
+//! is conservative: an identifier counts as a use of every declaration with that name.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -11,30 +11,31 @@ use clang_sys::*;
 use super::libclang::{Cursor, Unit};
 use crate::api::{HeaderGraph, Headers, in_runtime, names_in};
 
-/// A file's place in `Files::paths`.
+/// An index into `Files::paths`.
 type File = usize;
 
 #[derive(Default)]
 struct Files {
-    /// Real paths. The source text and the command line share an empty one.
+    /// Canonical paths. The in-memory source and the command line share the empty path.
     paths: Vec<PathBuf>,
-    /// By each name that clang has for a file.
+    /// Every path by which clang refers to a file.
     by_name: HashMap<String, File>,
     includes: HashMap<File, Vec<File>>,
-    /// The files that are neither the system's nor LuaGlue's, and so are read word by word.
+    /// The user's files, as opposed to the system's and LuaGlue's. Only these are tokenized.
     own: BTreeSet<File>,
 }
 
 /// The files that declare one name.
 #[derive(Default)]
 struct Declarations {
-    /// Any one of these makes the name known.
+    /// Any one of these files is enough to declare the name.
     any: BTreeSet<File>,
-    /// A use may need each of these: a definition, an overload, an operator or a specialization.
+    /// A use of the name may need all of these files, which hold a definition, overload, operator or specialization.
     each: BTreeSet<File>,
 }
 
-/// `unit` has a detailed preprocessing record. There is no graph for the system's headers, which nobody edits.
+/// Builds the graph of the headers in `spellings`. `unit` must have a detailed preprocessing record. Returns `None` if
+/// one is a system header, since nobody edits those.
 pub fn read(unit: &Unit, spellings: &[String]) -> Option<HeaderGraph> {
     let (cursors, mut files) = (unit.root().children_and_directives(), Files::default());
     let (mut roots, mut common) = (vec![None; spellings.len()], Vec::new());
@@ -51,7 +52,7 @@ pub fn read(unit: &Unit, spellings: &[String]) -> Option<HeaderGraph> {
     }
     let roots: Vec<File> = roots.into_iter().map(|it| it.filter(|it| files.own.contains(it))).collect::<Option<_>>()?;
 
-    // Every part has the imported modules' headers, so their files need no header of this module.
+    // Every source file includes the imported modules' headers, so the files that those include create no dependency.
     let common = files.reached_from(common);
     let mut reached_by = HashMap::<File, Headers>::new();
     for (header, root) in roots.iter().enumerate() {
@@ -80,11 +81,12 @@ pub fn read(unit: &Unit, spellings: &[String]) -> Option<HeaderGraph> {
         let (text, readers) = (tokens.join(" ").replace(":: ", "::"), &reached_by[file]);
         let choices = BTreeSet::from_iter(names_in(&text).filter_map(|name| graph.providers.get(name)).flatten());
         for &reader in readers {
-            // The earliest header is the one that brought the declaration in when all were parsed.
+            // Depend on the earliest provider, which is the one that supplied the declaration in the full parse.
             let missing = choices.iter().filter(|choice| !choice.contains(&reader));
             graph.requires[reader].extend(missing.filter_map(|choice| choice.iter().min()));
         }
-        // Files that include each other may compile only from the end at which the parse met them.
+        // Files that include each other may compile only in the order of the full parse, so their header is always
+        // included.
         let is_in_circle = files.reached_from(files.included_by(*file)).contains(file);
         graph.always.extend(readers.first().filter(|_| is_in_circle || affects_later_headers(tokens)));
     }
@@ -117,8 +119,8 @@ impl Files {
     }
 }
 
-/// The names at namespace scope. Unless code `is_loose` with `using namespace`, those of the system's namespaces count
-/// only when qualified, since many are everyday words.
+/// Finds the files that declare each namespace-scope name. Many names in system namespaces are everyday words, so they
+/// are keyed as `::name` and match only qualified uses, unless the headers have a using-directive.
 fn declarations(top_level: Vec<Cursor>, files: &mut Files, is_loose: bool) -> HashMap<String, Declarations> {
     let (mut found, mut nameless) = (HashMap::<String, Declarations>::new(), Vec::new());
     let mut waiting = Vec::from_iter(top_level.into_iter().map(|cursor| (cursor, "")));
@@ -133,7 +135,7 @@ fn declarations(top_level: Vec<Cursor>, files: &mut Files, is_loose: bool) -> Ha
         waiting.extend(inner.iter().flat_map(|inner| cursor.children().into_iter().map(|child| (child, *inner))));
         let (name, file) = (cursor.name(), files.find(cursor.file_and_line().0));
         if !files.own.contains(&file) {
-            // `std::string` is declared in a header that leaves its class incomplete.
+            // Use the file with the definition: the header that declares `std::string` leaves its class incomplete.
             let defining = files.find(definition_of(cursor).file_and_line().0);
             let key = if cursor.kind() == CXCursor_Namespace { format!("{name}::") } else { format!("{prefix}{name}") };
             found.entry(key).or_default().any.insert(defining);
@@ -147,7 +149,7 @@ fn declarations(top_level: Vec<Cursor>, files: &mut Files, is_loose: bool) -> Ha
         declarations.each.extend((!is_forward && cursor.kind() != CXCursor_Namespace).then_some(file));
         declarations.any.insert(file);
     }
-    // Code uses an operator or a specialization without naming it, so it goes with the types that it names.
+    // Operators and specializations are used without being named, so every type that one mentions depends on its file.
     for (text, file) in nameless {
         for name in names_in(&text) {
             found.get_mut(name).filter(|it| !it.each.is_empty()).map(|it| it.each.insert(file));
@@ -162,7 +164,7 @@ fn is_type(cursor: Cursor) -> bool {
     kinds.contains(&cursor.kind())
 }
 
-/// The definition of a type, or of the class or template that an alias stands for. Anything else is itself.
+/// The definition of a type, looking through aliases and instances. Any other cursor is returned unchanged.
 fn definition_of(cursor: Cursor) -> Cursor {
     let is_alias = matches!(cursor.kind(), CXCursor_TypedefDecl | CXCursor_TypeAliasDecl);
     let named = if is_alias { cursor.aliased_type().canonical().declaration() } else { cursor };
@@ -170,7 +172,7 @@ fn definition_of(cursor: Cursor) -> Cursor {
     Some(named.definition()).filter(|definition| is_type(named) && definition.is_valid()).unwrap_or(cursor)
 }
 
-/// Whether a file has a using-directive, a macro or a pragma, other than for guarding itself.
+/// Whether a file has a using-directive, a macro or a pragma, apart from its include guard.
 fn affects_later_headers(tokens: &[String]) -> bool {
     let tokens = Vec::from_iter(tokens.iter().map(String::as_str));
     let guard = match tokens[..] {

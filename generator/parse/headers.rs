@@ -1,20 +1,21 @@
-//! Which of the included files belong to the library that a named header stands for.
+//! Decides which included files belong to the same library as a header that the module names.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::libclang::Inclusion;
 
-/// The headers that are spelled `names`, and those that lie in their folders or below.
+/// The headers in `names`, and the files that they include from their own folders and below.
 ///
-/// The system's are never among them, nor those below an include folder of their own. Where a header lies among the
-/// system's, only what it includes with quotes is its own.
+/// A file is left out if it is a system header while the named header is not, or if it has a nearer include folder. If
+/// the named header is in a system folder such as /usr/include, only files included with quotes count.
 pub fn library_of(names: &[String], inclusions: &[Inclusion], include_dirs: &[PathBuf]) -> HashSet<PathBuf> {
     let root_of =
         |file: &Path| include_dirs.iter().filter(|dir| file.starts_with(dir)).max_by_key(|dir| dir.iter().count());
     let mut library = HashSet::new();
     for name in names {
-        // An include guard hides a named header that an earlier one has included, so it need not be a direct one.
+        // The inclusion need not be direct: if an earlier header included the file, its guard suppresses the direct
+        // one.
         let candidates = inclusions.iter().filter(|it| it.file.ends_with(name));
         let Some(named) = candidates.min_by_key(|it| (!it.is_direct, it.file.iter().count())) else { continue };
         library.insert(named.file.clone());

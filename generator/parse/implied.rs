@@ -1,4 +1,4 @@
-//! Declarations that C++ implies, written out so that later steps need not know of them.
+//! Facts that C++ leaves implicit: the comparisons that `operator<=>` provides, and which fields overlap in a union.
 
 use clang_sys::*;
 
@@ -6,7 +6,7 @@ use super::libclang::{ClangType, Cursor};
 use super::types::convert;
 use crate::api::{Decl, DeclKind, Function, Parameter, Role, Type};
 
-/// The comparisons that an `operator<=>` gives, as free operators.
+/// The comparison operators that `spaceship` implies if it is an `operator<=>`, declared as free functions.
 pub fn comparisons<'unit>(cursor: Cursor<'unit>, spaceship: &Decl) -> Vec<Decl> {
     let Some(function) = spaceship.function().filter(|_| spaceship.name == "operator<=>") else { return Vec::new() };
     let mut parameters = function.parameters.clone();
@@ -35,7 +35,7 @@ pub fn comparisons<'unit>(cursor: Cursor<'unit>, spaceship: &Decl) -> Vec<Decl> 
     symbols.map(comparison).collect()
 }
 
-/// Whether a field shares its bytes with something for which not all bytes will do, such as a pointer.
+/// Whether a field is in a union with a member that not every bit pattern is valid for, such as a pointer.
 pub fn overlaps_unsafely(field: Cursor) -> bool {
     let records = std::iter::successors(Some(field.parent()), |it| it.is_anonymous_record().then(|| it.parent()));
     records
@@ -43,7 +43,7 @@ pub fn overlaps_unsafely(field: Cursor) -> bool {
         .any(|union| !holds_only_numbers(union.ty()) && !only_renames(union))
 }
 
-/// Whether a union only gives one value several names, as in `union { T x, r; }`.
+/// Whether a union only gives several names to one non-pointer value, as in `union { T x, r; }`.
 fn only_renames(union: Cursor) -> bool {
     let members = union.children();
     members.iter().all(|it| {
@@ -61,7 +61,7 @@ fn holds_only_numbers(ty: ClangType) -> bool {
     match ty.kind() {
         CXType_Char_U..=CXType_LongDouble => true,
         CXType_ConstantArray => holds_only_numbers(ty.element()),
-        // libclang lists no members of a template's instance.
+        // libclang lists no members for a template instance, so an instance is assumed to be unsafe.
         CXType_Record => !ty.declaration().template().is_valid() && ty.declaration().children().iter().all(is_harmless),
         _ => false,
     }

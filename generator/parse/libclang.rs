@@ -1,7 +1,7 @@
-//! A safe face on the parts of libclang that the parser uses. All unsafe code of the generator is here.
+//! A safe wrapper for the parts of libclang that the parser uses. It holds all of the generator's unsafe code.
 //!
-//! Every call is sound for one reason: cursors and types borrow the `Unit` that they came from, and the library stays
-//! loaded on the thread that made it.
+//! The calls are sound because cursors and types borrow the `Unit` that they came from, and libclang stays loaded on
+//! the thread that created that `Unit`.
 
 use std::env;
 use std::ffi::{CStr, CString, c_void};
@@ -29,8 +29,8 @@ pub fn load() -> Result<PathBuf> {
     Ok(path)
 }
 
-/// On Windows, clang-sys walks all of Visual Studio unless LIBCLANG_PATH is set, and has no other way to take a folder.
-/// So the variable names the folder of LLVM's installer for the time of the search.
+/// Loads libclang. On Windows, clang-sys searches all of Visual Studio unless LIBCLANG_PATH is set, and accepts a
+/// location in no other way. So the variable is set to LLVM's default installation during the search.
 fn find_and_load() -> Result<(), String> {
     const VARIABLE: &str = "LIBCLANG_PATH";
     static SEARCH: Mutex<()> = Mutex::new(());
@@ -40,7 +40,7 @@ fn find_and_load() -> Result<(), String> {
     else {
         return clang_sys::load();
     };
-    // Any thread may change the environment on Windows.
+    // SAFETY: this runs only on Windows, where changing the environment is thread-safe.
     unsafe { env::set_var(VARIABLE, library) };
     let loaded = clang_sys::load();
     unsafe { env::remove_var(VARIABLE) };
@@ -66,23 +66,23 @@ fn file_and_line(location: CXSourceLocation) -> (String, u32) {
     (text(unsafe { clang_getFileName(file) }), line)
 }
 
-/// An error or a warning.
+/// An error or a warning from clang.
 pub struct Diagnostic {
     pub file: String,
     pub line: u32,
     pub text: String,
     pub is_error: bool,
-    /// The files and lines of its notes, such as where a template was instantiated.
+    /// The file and line of each attached note, such as the place where a template was instantiated.
     pub notes: Vec<(String, u32)>,
 }
 
 /// A file that the parse read.
 pub struct Inclusion {
     pub file: PathBuf,
-    /// Whether the source text itself includes it.
+    /// Whether the main source file includes this file directly.
     pub is_direct: bool,
     pub is_system: bool,
-    /// The file and line of its `#include`.
+    /// The file and line of the `#include` directive.
     pub from: (String, u32),
 }
 
@@ -93,7 +93,7 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// Parses `source` as the file `name`.
+    /// Parses the in-memory `source` under the file name `name`.
     pub fn parse(name: &str, source: &str, arguments: &[String], flags: CXTranslationUnit_Flags) -> Result<Unit> {
         let (name, contents) = (CString::new(name)?, CString::new(source)?);
         let arguments = arguments.iter().map(|argument| CString::new(&**argument)).collect::<Result<Vec<_>, _>>()?;
@@ -159,7 +159,7 @@ impl Unit {
         found.into_iter().map(describe).collect()
     }
 
-    /// Finds a file that the parse read.
+    /// The handle of a file that the parse read.
     fn file(&self, path: &Path) -> CXFile {
         let name = CString::new(path.as_os_str().as_encoded_bytes()).unwrap_or_default();
         unsafe { clang_getFile(self.unit, name.as_ptr()) }
@@ -169,7 +169,7 @@ impl Unit {
         unsafe { clang_Location_isInSystemHeader(clang_getLocationForOffset(self.unit, self.file(path), 0)) != 0 }
     }
 
-    /// A file's tokens before preprocessing, without its comments and literals.
+    /// A file's tokens before preprocessing, without comments and literals.
     pub fn tokens(&self, path: &Path) -> Vec<String> {
         let (file, mut size, mut tokens, mut count) = (self.file(path), 0, null_mut(), 0);
         unsafe {
@@ -204,7 +204,7 @@ pub struct Cursor<'unit>(CXCursor, PhantomData<&'unit Unit>);
 #[derive(Clone, Copy)]
 pub struct ClangType<'unit>(CXType, PhantomData<&'unit Unit>);
 
-/// Declares methods that pass `self` to one libclang function and convert what it returns.
+/// Declares methods that each pass `self` to one libclang function and convert the result.
 macro_rules! queries {
     ($result:ty, $convert:expr; $($name:ident = $function:ident),+ $(,)?) => {
         $(pub fn $name(self) -> $result { $convert(unsafe { $function(self.0) }) })+
@@ -260,7 +260,7 @@ impl<'unit> Cursor<'unit> {
         unsafe { clang_isDeclaration(self.kind()) != 0 }
     }
 
-    /// Read as signed, and as unsigned.
+    /// The value of an integer template argument, both as signed and as unsigned.
     pub fn template_argument_value(self, position: usize) -> (i64, u64) {
         let signed = unsafe { clang_Cursor_getTemplateArgumentValue(self.0, position as _) };
         (signed, unsafe { clang_Cursor_getTemplateArgumentUnsignedValue(self.0, position as _) })
@@ -273,7 +273,8 @@ impl<'unit> Cursor<'unit> {
         )
     }
 
-    /// Whether its qualified name is of no use outside its class: it is not public, or the class is a template.
+    /// Whether outside code cannot use this member's qualified name, because it is not public or its class is a
+    /// template.
     pub fn is_hidden_member(self) -> bool {
         let in_template = self.parent().kind() == CXCursor_ClassTemplate || self.parent().template().is_valid();
         in_template || matches!(self.access(), CX_CXXPrivate | CX_CXXProtected)
@@ -295,7 +296,7 @@ impl<'unit> Cursor<'unit> {
         file_and_line(unsafe { clang_getCursorLocation(self.0) })
     }
 
-    /// The file that an `#include` names.
+    /// The path of the file that this `#include` directive resolves to.
     pub fn included_file(self) -> String {
         text(unsafe { clang_getFileName(clang_getIncludedFile(self.0)) })
     }
@@ -306,7 +307,7 @@ impl<'unit> Cursor<'unit> {
         children
     }
 
-    /// With the macros and inclusions, if the parse has recorded them.
+    /// The children, including macros and `#include` directives if the unit has a preprocessing record.
     pub fn children_and_directives(self) -> Vec<Self> {
         extern "C" fn visit(child: CXCursor, _: CXCursor, children: *mut c_void) -> CXChildVisitResult {
             unsafe { (*children.cast::<Vec<CXCursor>>()).push(child) };
@@ -330,7 +331,7 @@ impl<'unit> Cursor<'unit> {
         text(unsafe { clang_getCursorPrettyPrinted(self.0, null_mut()) })
     }
 
-    /// The value of a variable that a string literal initializes.
+    /// The text of the string literal that initializes a variable.
     pub fn string_value(self) -> Option<String> {
         unsafe {
             let result = clang_Cursor_Evaluate(self.0);
@@ -370,7 +371,7 @@ impl<'unit> ClangType<'unit> {
         (0..count).map(|position| ClangType(unsafe { clang_getArgType(self.0, position) }, PhantomData)).collect()
     }
 
-    /// An argument that is not a type has the kind `CXType_Invalid`.
+    /// The template arguments. A non-type argument has the kind `CXType_Invalid`.
     pub fn template_arguments(self) -> Vec<Self> {
         let count = unsafe { clang_Type_getNumTemplateArguments(self.0) }.max(0) as u32;
         let argument = |position| unsafe { clang_Type_getTemplateArgumentAsType(self.0, position) };

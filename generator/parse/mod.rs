@@ -1,4 +1,4 @@
-//! Headers in, API model out. Nothing outside this module sees libclang.
+//! Parses headers into the API model. No other module uses libclang.
 
 // libclang's constants keep their C names.
 #![allow(non_upper_case_globals)]
@@ -28,32 +28,32 @@ const ERRORS_SHOWN: usize = 5;
 pub struct Request<'a> {
     /// C++ text that includes the headers.
     pub source: &'a str,
-    /// As `source` spells them.
+    /// The headers, as the `#include` lines in `source` spell them.
     pub headers: &'a [String],
-    /// The headers that a source file of the bindings includes only if it needs them.
+    /// The headers that a generated source file may omit if it does not need them.
     pub separable: &'a [String],
-    /// Those of them that are the module's own, and not an imported module's.
+    /// The `headers` that belong to this module and not to an imported one.
     pub own_headers: &'a [String],
     pub include_dirs: &'a [PathBuf],
     pub clang_args: &'a [String],
     /// Top-level namespaces to read even from system headers.
     pub namespaces: &'a [String],
-    /// Whether to give declarations their symbols.
+    /// Whether to fill in `Decl::symbol`.
     pub reads_symbols: bool,
 }
 
 pub struct Parsed {
     pub api: Api,
-    /// Every file that was read.
+    /// Every file that the parse read.
     pub inputs: Vec<PathBuf>,
     pub compiler: Clang,
 }
 
-/// Clang, set up for the parsed headers.
+/// Implements `Compiler` by parsing the headers again with extra code after them.
 pub struct Clang {
     source: String,
     arguments: Vec<String>,
-    /// What the parse itself has answered.
+    /// The traits that the main parse evaluated, which need no further parse.
     known: Answers,
 }
 
@@ -66,7 +66,8 @@ pub fn parse(request: &Request) -> Result<Parsed> {
         if has_graph { SKIP_BODIES | clang_sys::CXTranslationUnit_DetailedPreprocessingRecord } else { SKIP_BODIES };
     let unit = Unit::parse(SOURCE_NAME, &(source.clone() + &questions::source(&classes)), &arguments, flags)?;
     let answers = questions::answers(unit.root(), &classes);
-    // A question may fail. But if a brace is left open, the questions are swallowed, and get the headers' error.
+    // Errors in the trait queries are expected, and ignored. The exception is an unclosed brace in a header: it
+    // swallows the queries, which then have no results and carry the header's error.
     let is_about_question = |it: &Diagnostic| {
         answers.is_some() && it.notes.iter().map(|(file, _)| file).chain([&it.file]).any(|it| it == questions::PLACE)
     };
@@ -89,8 +90,8 @@ pub fn parse(request: &Request) -> Result<Parsed> {
     Ok(Parsed { api, inputs, compiler: Clang { source, arguments, known } })
 }
 
-/// The names of the headers' classes, so that the one real parse can also answer the questions about them. Most of a
-/// parse is the standard library, so this one goes without it, and ignores the errors that follow.
+/// Finds the names of the headers' classes, so that the main parse can also evaluate their traits. The standard library
+/// takes most of a parse's time, so this preliminary parse omits it and ignores the resulting errors.
 fn scout(request: &Request, arguments: &[String]) -> Result<Vec<String>> {
     let is_standard_library = |argument: &String| {
         argument.starts_with("-isystem") && ["/c++", "/libcxx"].iter().any(|it| argument.contains(it))
@@ -117,7 +118,8 @@ impl Compiler for Clang {
 
     fn try_calls(&self, trials: &[Trial]) -> Result<Vec<Option<String>>> {
         let mut errors = vec![None; trials.len()];
-        // Clang reports a template's error only for its first use, so the others are tried again without that.
+        // Clang reports an error inside a template only at its first use. So repeat without the failed trials until no
+        // new such error appears.
         let mut is_settled = trials.is_empty();
         while !is_settled {
             let open = trials.iter().zip(&errors).map(|(trial, error)| Option::is_none(error).then_some(trial));
@@ -135,7 +137,7 @@ impl Compiler for Clang {
     }
 }
 
-/// Loads libclang, proves that it finds its builtin and the standard headers, and returns its version.
+/// Loads libclang, checks that it finds its builtin headers and the standard library, and returns its version.
 pub fn probe_libclang(clang_args: &[String]) -> Result<String> {
     let source = "#include <stddef.h>\n#include <cstddef>\n";
     check(Unit::parse(SOURCE_NAME, source, &arguments(&[], clang_args)?, SKIP_BODIES)?.diagnostics().into_iter())?;
@@ -148,7 +150,7 @@ fn arguments(include_dirs: &[PathBuf], clang_args: &[String]) -> Result<Vec<Stri
         ["-xc++", "-std=c++20", "-DLUAGLUE_GENERATING", "-fretain-comments-from-system-headers"]
             .map(String::from)
             .into();
-    // MSVC's standard library refuses a Clang older than the one that it ships with, although its declarations parse.
+    // MSVC's standard library rejects a Clang older than the one that it ships with, although its declarations parse.
     arguments.push("-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH".into());
     arguments.extend(resource_dir(&library).map(|dir| format!("-resource-dir={}", dir.display())));
     arguments.extend(apple_sdk().map(|sdk| format!("-isysroot{sdk}")));
@@ -159,7 +161,7 @@ fn arguments(include_dirs: &[PathBuf], clang_args: &[String]) -> Result<Vec<Stri
     Ok(arguments)
 }
 
-/// Fails if the headers have errors.
+/// Fails if `diagnostics` has errors, and adds advice for the common causes.
 fn check(diagnostics: impl Iterator<Item = Diagnostic>) -> Result<()> {
     let errors: Vec<_> = diagnostics.filter(|it| it.is_error || is_late_mark(it)).collect();
     if errors.is_empty() {
@@ -182,7 +184,7 @@ fn check(diagnostics: impl Iterator<Item = Diagnostic>) -> Result<()> {
     bail!("{message}")
 }
 
-/// Clang drops such a mark, with no more than a warning.
+/// Whether the warning is about a mark that follows its declaration's definition. Clang ignores such a mark.
 fn is_late_mark(Diagnostic { file, line, text, .. }: &Diagnostic) -> bool {
     let has_mark = |source: Vec<u8>| {
         String::from_utf8_lossy(&source).lines().zip(1..).any(|(text, at)| at == *line && text.contains("LUAGLUE_"))
@@ -191,7 +193,8 @@ fn is_late_mark(Diagnostic { file, line, text, .. }: &Diagnostic) -> bool {
         && fs_err::read(file).is_ok_and(has_mark)
 }
 
-/// A loaded libclang cannot tell where it is installed, so its builtin headers are looked for beside it.
+/// The folder with libclang's builtin headers. A dynamically loaded libclang cannot find it, so look beside the
+/// library.
 fn resource_dir(library: &Path) -> Option<PathBuf> {
     let prefix = library.parent()?.parent()?;
     let versions = fs_err::read_dir(prefix.join("lib/clang")).ok()?;
@@ -202,7 +205,7 @@ fn resource_dir(library: &Path) -> Option<PathBuf> {
     })
 }
 
-/// macOS keeps the standard headers in an SDK that only its own compiler driver finds.
+/// The path of the macOS SDK. It holds the standard headers, and only Apple's compiler driver finds it unaided.
 fn apple_sdk() -> Option<String> {
     let shell = xshell::Shell::new().ok().filter(|_| cfg!(target_os = "macos"))?;
     xshell::cmd!(shell, "xcrun --show-sdk-path").quiet().ignore_stderr().read().ok()

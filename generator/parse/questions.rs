@@ -1,4 +1,5 @@
-//! Asks clang about classes. libclang has no calls for that, so the questions are C++ that follows the headers.
+//! Evaluates type traits with clang. libclang has no API for traits, so they are queried by C++ code that is appended
+//! to the headers, and the results are read from its syntax tree.
 
 use clang_sys::*;
 
@@ -6,10 +7,11 @@ use super::libclang::Cursor;
 use super::types::qualified_name;
 use crate::api::{Answers, Traits};
 
-/// The name of the namespace that holds the questions, and of the file in which errors place them.
+/// The namespace of the appended code, and the file name under which clang reports errors in it.
 pub const PLACE: &str = "luasf_questions";
 
-/// Each gives one bit of an answer, in the order of `decode`.
+/// The C++ expressions to evaluate for a type `T`. Each gives one bit of the result, in the order that `decode`
+/// expects.
 const TESTS: [&str; 8] = [
     "__is_abstract(T)",
     "requires(T (*make)()) { delete new T(make()); }",
@@ -36,7 +38,8 @@ fn decode(answer: u64) -> Traits {
     }
 }
 
-/// Each answer is an argument of an explicit specialization, the one place where C++ lets a private type be named.
+/// The C++ code that queries `types`. Each result is a template argument of an explicit specialization, because access
+/// checks do not apply there, so private types can be named.
 pub fn source(types: &[String]) -> String {
     let bits: String = TESTS.iter().zip(0..).map(|(test, bit)| format!("unsigned({test}) << {bit} | ")).collect();
     let ask = |(position, ty)| format!("template <> struct LuasfAnswer<{position}, luasf_traits<{ty}>> {{}};\n");
@@ -49,7 +52,7 @@ pub fn source(types: &[String]) -> String {
     )
 }
 
-/// By the spellings in `types`, less those that did not compile. `None` if the parse never reached the questions.
+/// The traits of `types`, without those whose query did not compile. `None` if the parse never reached the queries.
 pub fn answers(root: Cursor, types: &[String]) -> Option<Answers> {
     let namespace = root.children().into_iter().rfind(|child| child.name() == PLACE)?;
     let answered = namespace.children().into_iter().filter(|it| it.kind() == CXCursor_StructDecl && !it.is_invalid());
@@ -60,7 +63,7 @@ pub fn answers(root: Cursor, types: &[String]) -> Option<Answers> {
     Some(answered.filter(|it| it.template().is_valid()).filter_map(read).collect())
 }
 
-/// Adds the names of the classes at any depth, and of the aliases of template instances.
+/// Collects the qualified names of all classes under `cursors`, and of all aliases of template instances.
 pub fn add_class_names(cursors: Vec<Cursor>, names: &mut Vec<String>) {
     for cursor in cursors {
         match cursor.kind() {

@@ -1,11 +1,11 @@
-//! Calls that clang compiles on trial. A member of a template may be declared for an instance that its body does not
-//! compile for.
+//! Generates the code for trial compilations. A template instance declares all of the template's members, including
+//! those whose bodies do not compile for its arguments, and only compiling a call reveals which.
 
 use super::libclang::Diagnostic;
 use super::questions::PLACE;
 use crate::api::{Role, Trial};
 
-/// One line for each trial; `None` leaves its line empty.
+/// C++ code with one line for each trial, so that an error's line identifies its trial. `None` gives an empty line.
 pub fn source<'a>(trials: impl Iterator<Item = Option<&'a Trial<'a>>>) -> String {
     let lines = trials.enumerate().map(|(number, trial)| trial.map(|it| line(number, it)).unwrap_or_default() + "\n");
     format!("\ntemplate <class T> T luasf_make();\n#line 1 \"{PLACE}\"\n{}", lines.collect::<String>())
@@ -26,7 +26,7 @@ fn line(number: usize, Trial { class, decl, function }: &Trial) -> String {
     format!("void luasf_trial{number}() {{ (void)({call}); }}")
 }
 
-/// The position of the trial that an error comes from.
+/// The index of the trial that caused `error`.
 pub fn blamed(error: &Diagnostic) -> Option<usize> {
     let places = error.notes.iter().map(|(file, line)| (file, *line)).chain([(&error.file, error.line)]);
     places.rev().find(|(file, _)| *file == PLACE).map(|(_, line)| line as usize - 1)

@@ -1,4 +1,4 @@
-//! libclang's types as the model's tree.
+//! Converts libclang's types to the API model's `Type`.
 
 use clang_sys::*;
 
@@ -6,7 +6,7 @@ use super::arguments::{qualify_values, template_arguments};
 use super::libclang::{ClangType, Cursor};
 use crate::api::{Type, standard_integer};
 
-/// A declaration's name with its scopes, but without inline namespaces, which differ between standard libraries.
+/// A declaration's qualified name. Inline namespaces are omitted, because they differ between standard libraries.
 pub fn qualified_name(cursor: Cursor) -> String {
     let mut name = if cursor.is_anonymous() { String::new() } else { cursor.name() };
     let mut scope = cursor.parent();
@@ -20,7 +20,8 @@ pub fn qualified_name(cursor: Cursor) -> String {
         }
         scope = scope.parent();
     }
-    // Generated code stands in LuaGlue's namespace, whose types have capitals and which has one namespace of its own.
+    // Generated code is inside `lua_glue`, whose capitalized types and `detail` namespace could hide the user's names.
+    // Those names, and all global ones, get a leading `::`.
     let could_be_hidden = |name: String| name == "detail" || name.starts_with(char::is_uppercase);
     let is_safe = outermost.kind() == CXCursor_Namespace && !could_be_hidden(outermost.name());
     if is_safe { name } else { format!("::{name}") }
@@ -30,14 +31,14 @@ pub fn template_parameters(cursor: Cursor) -> Vec<String> {
     cursor.children().into_iter().filter(|child| child.is_template_parameter()).map(Cursor::name).collect()
 }
 
-/// The type `ty`, which `declaration` writes.
+/// Converts a type that appears in `declaration`, qualifying the names in its non-type template arguments.
 pub fn convert_in(declaration: Cursor, ty: ClangType) -> Type {
     qualify_values(convert(ty), declaration)
 }
 
 pub fn convert(ty: ClangType) -> Type {
     let inner = convert_unqualified(ty);
-    // Nothing can be done with such an object but what its class provides for it.
+    // A volatile object can be neither copied nor used through ordinary methods, so it is not bound.
     if ty.is_volatile() && matches!(inner.plain(), Type::Named { .. } | Type::Array(..)) {
         return Type::Opaque(format!("volatile {inner}"));
     }
@@ -45,7 +46,7 @@ pub fn convert(ty: ClangType) -> Type {
 }
 
 fn convert_unqualified(ty: ClangType) -> Type {
-    // A signature that lost the `volatile` behind a pointer would be another signature.
+    // Keep `volatile` behind a pointer or reference: without it, the signature would name another function.
     let boxed = |inner: ClangType| match convert(inner) {
         lost if inner.is_volatile() && !matches!(lost, Type::Opaque(_)) => {
             Type::Opaque(format!("{lost} volatile")).into()
@@ -80,7 +81,7 @@ fn convert_alias(declaration: Cursor) -> Type {
         return integer;
     }
     let target = convert_in(declaration, declaration.aliased_type());
-    // Generated code could not write these names.
+    // Generated code cannot name a private alias, or an alias inside a template.
     if declaration.is_hidden_member() {
         return target;
     }
@@ -98,11 +99,11 @@ fn convert_named(ty: ClangType) -> Type {
         | CXCursor_EnumDecl
         | CXCursor_ClassTemplate
         | CXCursor_ClassTemplatePartialSpecialization => {
-            // Its spelling holds the header's whole path.
+            // Clang's spelling of an unnamed type contains the header's absolute path, which must not reach the output.
             if declaration.is_anonymous() {
                 return Type::Unspellable("an unnamed type".into());
             }
-            // A class inside a template instance has no name that the model could look up.
+            // The model has no declaration for a class that is nested in a template instance.
             if declaration.parent().template().is_valid() {
                 return Type::Opaque(format!("{}::{}", convert(declaration.parent().ty()), declaration.name()));
             }
@@ -111,7 +112,7 @@ fn convert_named(ty: ClangType) -> Type {
         _ if canonical.spelling().trim_start_matches("const ").starts_with("type-parameter-") => {
             Type::Parameter(spelling)
         }
-        // `auto`, `decltype`, alias templates and names from using-declarations.
+        // Resolve `auto`, `decltype`, alias templates and names from using-declarations.
         _ if canonical.kind() != CXType_Unexposed && canonical.kind() != ty.kind() => {
             standard_integer(&spelling).unwrap_or_else(|| convert(canonical))
         }

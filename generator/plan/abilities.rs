@@ -1,4 +1,5 @@
-//! What C++ lets one do with a type. Clang answers for classes, and the table of standard types for containers.
+//! Decides whether a type can be constructed, copied, moved and assigned. Clang's traits are the starting point for a
+//! class, and a standard container's follow from its elements.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -8,10 +9,10 @@ use super::catalog::Catalog;
 use super::definitions::{Definitions, parts};
 use crate::api::{Answers, Compiler, Decl, Form, Role, Traits, Type};
 
-/// What Lua guarantees of a userdata's bytes on every target.
+/// The alignment that Lua guarantees for a userdata's memory on every target.
 const USERDATA_ALIGNMENT: u64 = 8;
 
-/// A number, or anything else that does all that a number does.
+/// The traits of a regular type, such as a number, which supports every operation.
 const REGULAR: Traits = Traits {
     is_abstract: false,
     is_ownable: true,
@@ -27,11 +28,11 @@ const REGULAR: Traits = Traits {
 pub struct Abilities<'a> {
     definitions: &'a Definitions<'a>,
     answers: Answers,
-    /// The classes whose rule says whether they may be copied.
+    /// The value of the rule `copyable`, by class name.
     copyable: HashMap<String, bool>,
 }
 
-/// Asks about the bound classes, the elements of their containers, and the types that have codecs.
+/// Queries the compiler's traits for the bound classes, the elements of their containers, and the types with codecs.
 pub fn learn<'a>(catalog: &Catalog, definitions: &'a Definitions, compiler: &dyn Compiler) -> Result<Abilities<'a>> {
     let classes = || catalog.classes.iter().filter(|class| class.interface.is_none()).map(|class| &class.decl);
     let stored: Vec<_> = classes().flat_map(|class| definitions.stored(class)).collect();
@@ -59,7 +60,8 @@ impl Abilities<'_> {
         self.corrected(decl, &mut HashSet::new())
     }
 
-    /// Trivially copyable and free of pointers, so that its bytes are all there is to it.
+    /// Whether a class is a value: trivially copyable and free of pointers, so that LuaGlue can store it as plain
+    /// bytes.
     pub fn is_value(&self, decl: &Decl, traits: &Traits) -> bool {
         let is_trivial = traits.is_trivially_copyable && traits.copies_implicitly && traits.is_ownable;
         is_trivial && traits.alignment <= USERDATA_ALIGNMENT && self.holds_only_bytes(decl)
@@ -73,7 +75,7 @@ impl Abilities<'_> {
         match (ty.plain(), ty.standard()) {
             (_, Some((row, _))) => row.is_inline && ty.elements().into_iter().flatten().all(|ty| self.is_bytes(ty)),
             (Type::Bool | Type::Integer(_), _) => true,
-            // Its alignment differs between platforms.
+            // The alignment of `long double` differs between platforms.
             (Type::Float(name), _) => name != "long double",
             (Type::Array(element, _), _) => self.is_bytes(element),
             _ => {
@@ -82,7 +84,8 @@ impl Abilities<'_> {
         }
     }
 
-    /// `open` has the classes that are being asked about, since one can contain itself through a container.
+    /// `open` holds the classes whose evaluation is in progress, because a class can contain itself through a
+    /// container.
     fn of_type(&self, ty: &Type, open: &mut HashSet<String>) -> Traits {
         let mut traits = match (ty.plain(), ty.form(), ty.elements()) {
             (Type::Array(element, _), ..) => self.of_type(element, open),
@@ -96,7 +99,7 @@ impl Abilities<'_> {
                 Traits {
                     is_default_constructible: all.iter().take(constructed).all(|it| it.is_default_constructible),
                     is_copyable: all.iter().all(|it| it.is_copyable),
-                    // A container assigns to the elements that it has, and copies the others.
+                    // Assigning a container assigns to its existing elements and copy-constructs the rest.
                     is_assignable: all.iter().all(|it| it.is_assignable && it.is_copyable),
                     ..REGULAR
                 }
@@ -117,7 +120,7 @@ impl Abilities<'_> {
         traits
     }
 
-    /// A copy that the compiler writes is refused if it would not compile, or would free something twice.
+    /// Clang's traits for a class, without implicit copy operations that would fail to compile or cause a double free.
     fn corrected(&self, decl: &Decl, open: &mut HashSet<String>) -> Traits {
         let mut traits = self.answers.get(&decl.qualified_name).copied().unwrap_or_default();
         if open.insert(decl.qualified_name.clone()) {
@@ -128,7 +131,8 @@ impl Abilities<'_> {
             traits.is_copyable &= self.parts_allow(decl, &copies, &mut |ty| self.of_type(ty, open).is_copyable);
             traits.is_assignable &= self.parts_allow(decl, &assigns, &mut |ty| self.of_type(ty, open).is_assignable);
             traits.copies_implicitly &= traits.is_copyable;
-            // A class with a destructor and no move constructor is moved by copying it.
+            // A class with a destructor and no move constructor moves by copying, so it cannot move if it cannot be
+            // copied.
             let moves_by_copy = has_own(decl, &is_destructor) && !decl.children().iter().any(moves);
             traits.is_movable &= !(moves_by_copy && was_copyable && !traits.is_copyable);
             open.remove(&decl.qualified_name);
@@ -136,8 +140,9 @@ impl Abilities<'_> {
         traits
     }
 
-    /// Whether the special member function that `is_special` tells is sound. A standard container claims to be copyable
-    /// whatever its elements are, so `allows` is asked about each that the function reaches.
+    /// Whether the special member function that `is_special` selects is safe to use. A user-provided one is trusted. An
+    /// implicit one is unsafe if it copies a pointer that the destructor may free, or if `allows` rejects a container
+    /// member: standard containers claim to be copyable whatever their elements are.
     fn parts_allow(
         &self,
         decl: &Decl,
@@ -156,7 +161,7 @@ impl Abilities<'_> {
     }
 }
 
-/// Whether the class has such a member function, with a body of its own.
+/// Whether the class declares a member function that `is_it` accepts and that is not `= default`.
 fn has_own(class: &Decl, is_it: &dyn Fn(&Decl) -> bool) -> bool {
     class.children().iter().any(|member| is_it(member) && member.function().is_some_and(|it| !it.is_defaulted))
 }
@@ -165,7 +170,7 @@ fn is_destructor(member: &Decl) -> bool {
     member.function().is_some_and(|function| function.role == Role::Destructor)
 }
 
-/// The element of a C array of any depth, or else the type itself.
+/// The element type of a possibly multidimensional C array, or else `ty` itself.
 fn innermost(ty: &Type) -> &Type {
     if let Type::Array(element, _) = ty.plain() { innermost(element) } else { ty }
 }

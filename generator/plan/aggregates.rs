@@ -1,4 +1,4 @@
-//! Classes whose data is all public: a table stands for one, and `new` takes the fields in order.
+//! Conveniences for classes whose data members are all public: conversion from a table, and a memberwise `new`.
 
 use super::Types;
 use super::derived::{MAX_PLAIN_FIELDS, constructor};
@@ -7,7 +7,8 @@ use crate::api::{Decl, DeclKind};
 use crate::model::{Argument, Assembly, Callee, Class, Field, Function, Overload, PlainTable, Shape};
 use crate::names::local_name;
 
-/// The table of a class that is more than bytes. LuaGlue makes a default object, and runs the setter of each entry.
+/// The table conversion of a class that `synthesized::plain_table` does not cover. LuaGlue creates a default object,
+/// and calls the setter of each entry.
 pub fn assembled_table(types: &Types, index: usize, class: &Class) -> Option<PlainTable> {
     let (decl, traits) = (types.decl(index), types.traits[index]);
     let data = |class: usize| types.decl(class).children().iter().filter(|member| member.field().is_some());
@@ -31,7 +32,7 @@ pub fn assembled_table(types: &Types, index: usize, class: &Class) -> Option<Pla
     Some(PlainTable { fields, constructor: Vec::new(), is_copied, assembly })
 }
 
-/// Whether `object.member = value` is all that the setter does, with a value that is read without running Lua.
+/// Whether the field's setter is a plain `object.member = value`, whose value can be read without running Lua code.
 fn is_assigned_plainly(types: &Types, field: &Field) -> bool {
     let needs_care = |shape: &Shape| match shape {
         Shape::Class(class) => !types.traits[*class].copies_implicitly,
@@ -41,7 +42,7 @@ fn is_assigned_plainly(types: &Types, field: &Field) -> bool {
     field.set.as_ref().is_some_and(is_plain) && !field.shape.any(&needs_care)
 }
 
-/// `new(first, second, ...)` for what C++ initializes as `T{first, second, ...}`.
+/// A constructor `new(first, second, ...)` for an aggregate, like `T{first, second, ...}` in C++.
 pub fn memberwise_constructor(types: &Types, index: usize, class: &Class) -> Option<Function> {
     let declares_one = types.decl(index).children().iter().filter_map(Decl::function).any(|it| it.is_constructor());
     class

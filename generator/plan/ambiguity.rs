@@ -1,11 +1,11 @@
-//! Calls that C++ itself could not resolve, such as `f(1)` between `f(int)` and `f(int, int = 1)`.
+//! Finds calls that C++ would reject as ambiguous, such as `f(1)` given `f(int)` and `f(int, int = 1)`.
 
 use super::signature::Subject;
 use super::{Types, Unbound};
 use crate::api::{Decl, DeclKind, Function, Role, Type};
 use crate::model::{Callee, Overload, Pass};
 
-/// The other functions of its name in its scope, of any access and whether bound or not.
+/// The other functions with the same name and scope as `subject`, including private and unbound ones.
 pub fn namesakes<'s>(types: &'s Types, subject: Subject<'s>) -> impl Iterator<Item = (&'s Decl, &'s Function)> {
     let Subject { decl, function, owner, .. } = subject;
     let class = owner.filter(|_| function.role != Role::Free);
@@ -17,7 +17,7 @@ pub fn namesakes<'s>(types: &'s Types, subject: Subject<'s>) -> impl Iterator<It
     all.filter(move |other| !std::ptr::eq(*other, decl)).filter_map(|other| Some((other, other.function()?)))
 }
 
-/// The overloads that `using Base::name;` sets beside a method, which hides any with its own parameters.
+/// The base classes' overloads that `using Base::name;` adds to a method, except those that the method hides.
 fn used<'s>(types: &'s Types, Subject { decl, function, owner, .. }: Subject<'s>) -> Vec<(&'s Decl, &'s Function)> {
     let named = |class: usize| types.catalog.classes[class].members_named(&decl.name);
     let user = owner.filter(|&class| named(class).any(|member| matches!(member.kind, DeclKind::Using)));
@@ -26,7 +26,7 @@ fn used<'s>(types: &'s Types, Subject { decl, function, owner, .. }: Subject<'s>
     inherited.filter_map(|member| Some((member, member.function().filter(is_visible)?))).collect()
 }
 
-/// Takes from the overload each count of arguments for which its call would not compile. Fails if none is left.
+/// Removes from `overload` each argument count for which its C++ call would be ambiguous. Fails if no count remains.
 pub fn drop_ambiguous_counts(types: &Types, subject: Subject, overload: &mut Overload) -> Result<(), Unbound> {
     if !matches!(overload.callee, Callee::Method(_) | Callee::Function(_) | Callee::Constructor(_)) {
         return Ok(());
@@ -41,15 +41,15 @@ pub fn drop_ambiguous_counts(types: &Types, subject: Subject, overload: &mut Ove
     Ok(())
 }
 
-/// A function that a call with `count` C++ arguments fits as well.
+/// Another function that makes a call of `subject` with `count` C++ arguments ambiguous.
 pub fn rival<'s>(types: &'s Types, subject: Subject<'s>, count: usize) -> Option<&'s Decl> {
-    // A template loses such a tie, and so does an inherited constructor.
+    // Templates and inherited constructors lose a tie in overload resolution, so they cause no ambiguity.
     let is_equal = |other: &Decl| other.template.is_empty() && other.qualified_name == subject.decl.qualified_name;
     let mut rivals = namesakes(types, subject).filter(|(other, _)| is_equal(other)).chain(used(types, subject));
     rivals.find(|(_, rival)| tie(subject.function, rival, count)).map(|(decl, _)| decl)
 }
 
-/// Whether `count` arguments of the types that `own` takes fit `rival` as well.
+/// Whether `count` arguments of `own`'s parameter types match `rival` equally well.
 fn tie(own: &Function, rival: &Function, count: usize) -> bool {
     let receiver_decides = [own, rival].iter().all(|function| function.role == Role::Method)
         && (own.is_const != rival.is_const || rival.consumes_receiver);
@@ -58,7 +58,7 @@ fn tie(own: &Function, rival: &Function, count: usize) -> bool {
         && own.parameters.iter().zip(&rival.parameters).take(count).all(|(own, rival)| bind_alike(&own.ty, &rival.ty))
 }
 
-/// A parameter that copies is no better and no worse than any reference.
+/// Whether overload resolution ranks two parameter types equally. Passing by value ties with any reference.
 fn bind_alike(own: &Type, rival: &Type) -> bool {
     let reference = |ty: &Type| match ty.plain() {
         Type::Reference(target) | Type::RvalueReference(target) => Some((ty.is_rvalue_reference(), target.is_const())),

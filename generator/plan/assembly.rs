@@ -1,4 +1,4 @@
-//! Plans each candidate, and puts the result in its class or table and in the coverage list.
+//! Builds the module: plans each candidate, adds the result to its class or scope, and records its coverage.
 
 use super::candidates::{Candidate, Candidates, Interface, Loose, Members};
 use super::catalog::{Placed, Table, covered, enumerators_of};
@@ -15,12 +15,12 @@ use crate::rules::Rule;
 struct Assembly<'a> {
     types: &'a Types<'a>,
     module: Module,
-    /// Operators that are bound only if their class turns out to have a metamethod: the index into the coverage list,
-    /// the class and the metamethod.
+    /// Operators such as `!=`, which count as bound only if their class ends up with the metamethod that Lua derives
+    /// them from. Each item has an index into the coverage list, the class and the metamethod.
     derived: Vec<(usize, usize, &'static str)>,
 }
 
-/// The module's classes, enums, scopes, aliases, coverage and warnings.
+/// Builds the module's classes, enums, scopes, aliases, coverage and warnings.
 pub fn assemble(types: &Types, candidates: &Candidates) -> Module {
     let catalog = types.catalog;
     let scope = |table: &Table| Scope { path: table.path.clone(), doc: table.doc.clone(), ..Scope::default() };
@@ -63,7 +63,8 @@ impl Assembly<'_> {
         self.module.coverage.push(covered(decl, status));
     }
 
-    /// Adds a function, or its overloads to the one of its name. Returns its Lua path.
+    /// Adds a function to `home`, merging its overloads into an existing function of the same name. Returns its Lua
+    /// path.
     fn add(&mut self, home: Home, function: Function) -> String {
         let (path, functions) = match home {
             Home::Class(class) => {
@@ -83,7 +84,7 @@ impl Assembly<'_> {
         path
     }
 
-    /// An alternative is `Outer_Inner` beside its variant, and also `Outer.Inner`.
+    /// Renames each nested alternative of a variant class to `Outer_Inner`, and keeps `Outer.Inner` as an alias.
     fn name_alternatives(&mut self, class: usize) {
         let named = &self.types.catalog.classes[class];
         for alternative in named.rule.variant.iter().flat_map(|_| variants::alternatives(self.types, class)) {
@@ -205,7 +206,7 @@ impl Assembly<'_> {
         let field = fields::field(self.types, placed.decl, variable, &placed.rule, None)?;
         let lua = self.types.catalog.free_path(placed.table, &field.name)?;
         let scope = &mut self.module.scopes[placed.table];
-        // A reference to an object stays live however often it is read.
+        // A const object is read once too, because the reference to it stays valid.
         let is_object = variable.ty.pointee().is_none() && field.get.outputs[0].push == Push::Reference;
         let is_scalar = field.shape.is_scalar() || field.shape == Shape::Text;
         if variable.ty.is_const() && (is_object || is_scalar) { &mut scope.constants } else { &mut scope.variables }
@@ -248,7 +249,7 @@ impl Assembly<'_> {
         }
     }
 
-    /// What a class gets beyond its declarations, where these leave room.
+    /// Adds a class's table conversion and synthesized members, unless the class declares a member of the same name.
     fn complete_class(&mut self, index: usize, members: &Members) {
         let class = &mut self.module.classes[index];
         class.plain_table = derived::plain_table(self.types, index, class)
@@ -271,7 +272,7 @@ impl Assembly<'_> {
         functions.into_iter().for_each(|function| drop(self.add(Home::Class(index), function)));
     }
 
-    /// `using Base::name;` brings back the overloads that the class's own would hide.
+    /// Handles `using Base::name;` by copying the base's overloads that the class's own method would otherwise hide.
     fn add_inherited_overloads(&mut self, class: usize, using: &Decl, rule: &Rule) {
         let classes = &self.module.classes;
         let named = |class: usize| classes[class].functions(Role::Plain).find(|method| method.name == using.name);

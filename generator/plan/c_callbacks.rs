@@ -1,4 +1,4 @@
-//! A pointer to a function, followed by the `void*` that is handed back to it. A script gives one Lua function.
+//! Binds a C callback, which is a function pointer followed by a `void*` user pointer, as one Lua function argument.
 
 use super::pointers::opaque;
 use super::shapes::{callback_parameter, callback_results, words};
@@ -7,10 +7,11 @@ use super::{Types, Unbound};
 use crate::api::{Form, Type};
 use crate::model::{Argument, Pass, Read, Shape};
 
-/// A function with one of these words in its name has done with its callback when it returns.
+/// A function with one of these words in its name is assumed not to use its callback after returning.
 const TRAVERSALS: [&str; 6] = ["each", "foreach", "visit", "iterate", "enumerate", "traverse"];
 
-/// The argument, and how the two parameters are passed. `None` if they are no such pair.
+/// Plans the parameters at `position` and after it as a C callback. Returns the Lua argument and how each parameter is
+/// passed, or `None` if they are not a function pointer and its user pointer.
 pub fn plan(
     types: &Types,
     subject: Subject,

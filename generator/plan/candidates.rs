@@ -1,5 +1,4 @@
-//! Lists each member of the catalog's classes and tables under the name that rules know it by, and gives it its rule.
-//! No later pass sees a selector.
+//! Lists the functions and fields to bind, and resolves the rule of each. Later passes never match a selector.
 
 use std::borrow::Cow;
 
@@ -13,21 +12,21 @@ use crate::api::{Access, Decl, DeclKind, Function, Parameter, Role, Substitution
 use crate::model::Code;
 use crate::rules::{Findings, FunctionRule, Resolver, Rule};
 
-/// A function to bind, and where it goes.
+/// A function to bind, with its rule and its destination.
 pub struct Candidate<'a> {
     pub decl: Cow<'a, Decl>,
     pub rule: FunctionRule,
     pub home: Home,
-    /// About its guards, to be shown if it is bound.
+    /// Warnings about lost guards, which are shown only if the function is bound.
     pub warnings: Vec<String>,
 }
 
 #[derive(Default)]
 pub struct Members<'a> {
-    /// Its own data members, then those of its bases that they do not hide. Each has whether it is its own.
+    /// The class's data members, then the inherited ones that are not hidden. The flag is true for the class's own.
     pub fields: Vec<(&'a Decl, Rule, bool)>,
     pub functions: Vec<Candidate<'a>>,
-    /// The constructors that the compiler would declare, if it can.
+    /// The implicitly declared default and copy constructors. The class's traits decide later whether they are usable.
     pub implicit: Vec<Candidate<'a>>,
     pub usings: Vec<(&'a Decl, Rule)>,
 }
@@ -43,26 +42,26 @@ pub struct Interface<'a> {
     pub constructors: Vec<Candidate<'a>>,
 }
 
-/// The nearest declaration of a virtual function.
+/// The final overrider of one of an interface's virtual functions.
 pub struct Virtual {
     pub decl: Decl,
     pub rule: FunctionRule,
-    /// Whether a subclass can call it.
+    /// Whether the generated subclass can call this implementation.
     pub is_callable: bool,
 }
 
 pub enum Loose<'a> {
     Function(Box<Candidate<'a>>),
-    /// A free operator of another module's class, which already has its metatable.
+    /// A free operator of an imported class. It cannot be bound, because the other module defines the metatable.
     Foreign(&'a Decl),
     Other(&'a Placed<'a>),
 }
 
 pub struct Candidates<'a> {
-    /// By class.
+    /// Indexed like `Catalog::classes`.
     pub members: Vec<Members<'a>>,
     pub interfaces: Vec<Interface<'a>>,
-    /// What stands in a table but is no member of an object.
+    /// Free functions, variables, anonymous enums, aliases and class templates.
     pub loose: Vec<Loose<'a>>,
 }
 
@@ -92,7 +91,8 @@ impl<'a> Candidates<'a> {
         members.chain(inherited).chain(loose)
     }
 
-    /// Only all the matches together show which rules are stale. What those guarded must then go.
+    /// Marks as skipped the functions that a stale rule was meant to guard. This must wait until every rule has been
+    /// resolved, because only then is it known which rules are stale.
     pub fn review(&mut self, catalog: &Catalog, findings: &Findings) {
         let is_declared = |it: &&mut Candidate| it.decl.line != 0;
         for Candidate { decl, rule, home, warnings } in self.functions().filter(is_declared) {
@@ -135,9 +135,9 @@ impl<'a> Lister<'a, '_, '_> {
         }
         for member in class.decl.children().iter().filter(|member| member.is_public()) {
             match &member.kind {
-                // An imported class is needed only for what converts to it.
+                // Of an imported class, only the constructors matter, for its implicit conversions.
                 DeclKind::Function(function) if class.imported && function.role != Role::Constructor => {}
-                // The catalog has placed the friends of any class but an instance.
+                // Friend operators are already in the catalog's non-members, except those of template instances.
                 DeclKind::Function(function) if function.role != Role::Free || class.instance.is_some() => {
                     members.functions.extend(
                         self.candidate(Cow::Borrowed(member), Home::Class(index)).into_iter().flat_map(instances),
@@ -151,7 +151,7 @@ impl<'a> Lister<'a, '_, '_> {
         members
     }
 
-    /// They are on line 0, since no header declares them.
+    /// The implicit default and copy constructors. They have line 0, since no header declares them.
     fn implicit_constructors(&mut self, index: usize) -> Vec<Candidate<'a>> {
         let class = &self.catalog.classes[index].decl;
         let declared = || class.children().iter().filter_map(Decl::function);
@@ -226,12 +226,12 @@ impl<'a> Lister<'a, '_, '_> {
     }
 }
 
-/// The instances that the rule of a function template asks for, or else the candidate itself.
+/// Expands a function template into the instances that its rule `instances` names. Other candidates are unchanged.
 fn instances(template: Candidate) -> Vec<Candidate> {
     let Candidate { decl, rule, home, .. } = &template;
     let instance = |(name, types): &(String, Vec<Type>)| {
-        // A type stands for the function's parameter in its place if that is an instance, and else for the next
-        // parameter of the template.
+        // If the function's parameter at this position is a dependent template instance, deduce from it. Otherwise the
+        // type is the argument for the next template parameter.
         let mut arguments = Substitution::new();
         for (position, ty) in types.iter().enumerate() {
             let parameter = decl.function()?.parameters.get(position).map(|parameter| parameter.ty.value().plain());
@@ -244,7 +244,7 @@ fn instances(template: Candidate) -> Vec<Candidate> {
         }
         let given = decl.template.iter().map(|parameter| arguments.get(parameter).map(Type::to_string));
         let list = format!("<{}>", given.collect::<Option<Vec<_>>>()?.join(", "));
-        // C++ has no way to give these their arguments, and deduces them.
+        // Operators and constructors take no explicit template arguments, so C++ must deduce them.
         let list = if decl.is_operator() || decl.function()?.is_constructor() { "" } else { &list };
         let instance =
             Decl { name: decl.name.clone() + list, ..decl.instantiate(decl.qualified_name.clone() + list, &arguments) };

@@ -1,4 +1,4 @@
-//! Finds what the bound namespaces declare, and gives each type and table its Lua name.
+//! Walks the bound namespaces, collects their declarations, and assigns a Lua path to each type and table.
 
 use std::collections::HashMap;
 
@@ -15,10 +15,10 @@ use crate::rules::{ClassRule, Conversion, Resolver, Root, Rule, Rules, Specific,
 #[derive(Clone)]
 pub struct Placed<'a> {
     pub decl: &'a Decl,
-    /// A function gets its rule later, under the name of the class that it may turn out to belong to.
+    /// Empty for a function, whose rule is resolved later because a free operator is matched as a member of its class.
     pub rule: Rule,
     pub root: &'a Root,
-    /// Index into `Catalog::tables`.
+    /// An index into `Catalog::tables`.
     pub table: usize,
 }
 
@@ -29,19 +29,20 @@ pub struct Table {
 }
 
 pub struct Class {
-    /// With what it inherits from bases that are not bound. An instance has its arguments filled in.
+    /// The class, plus the members that it inherits from unbound bases. A template instance has its arguments
+    /// substituted.
     pub decl: Decl,
     pub path: String,
     pub rule: ClassRule,
     pub imported: bool,
-    /// Its type, if it is an instance of a template.
+    /// `Some` if the class is a template instance.
     pub instance: Option<Type>,
-    /// The class that it implements, if it is a generated subclass.
+    /// For a generated subclass, the index of the interface that it implements.
     pub interface: Option<usize>,
     pub direct_bases: Vec<usize>,
-    /// The public bases that are bound, nearest first.
+    /// The bound public bases, direct and indirect, nearest first.
     pub bases: Vec<usize>,
-    /// The positions of its members, in the order of their names.
+    /// Indices into the class's members, sorted by name for `members_named`.
     sorted_members: Vec<usize>,
 }
 
@@ -55,13 +56,13 @@ pub struct Catalog<'a> {
     /// Free functions, variables, static data members and anonymous enums.
     pub loose: Vec<Placed<'a>>,
     pub coverage: Vec<Covered>,
-    /// The members of namespaces that a rule makes inline: each path with the namespace, and the path without.
+    /// For each member of a namespace with the rule `inline`: its Lua path with the namespace, and its path without.
     pub inlined: Vec<(String, String)>,
     class_by_key: HashMap<String, usize>,
     enum_by_key: HashMap<String, usize>,
-    /// By key, or by the name of an alias or a template.
+    /// Types that have a codec or a `via` rule, by `Type::key` or by the name of an alias or a template.
     conversions: HashMap<String, Conversion>,
-    /// The index into `tables` of each path that a type or a namespace has taken.
+    /// The Lua paths that types and namespaces have taken, each with its index into `tables` if it has a table.
     paths: HashMap<String, Option<usize>>,
 }
 
@@ -69,7 +70,7 @@ struct Walk<'a, 'b, 'rules> {
     catalog: Catalog<'a>,
     resolver: &'b mut Resolver<'rules>,
     definitions: &'b Definitions<'b>,
-    /// The interfaces that have no subclass yet, each with the table of its namespace.
+    /// The interfaces that still need a subclass, each with the table of its namespace.
     interfaces: Vec<(usize, usize)>,
 }
 
@@ -86,7 +87,7 @@ pub fn build<'a>(
         walk.visit_namespace(members_of(&api.declarations, &root.namespace), root, table);
         walk.add_subclasses();
     }
-    // An instance takes the name of its first alias, and the rules' own aliases come first.
+    // A template instance is named after its first alias. Aliases in the rules' `extensions` namespace take priority.
     let mut aliases = walk.catalog.aliases.clone();
     aliases.sort_by_key(|alias| !alias.root.extends);
     let mut by_identity = HashMap::new();
@@ -140,7 +141,8 @@ impl Catalog<'_> {
         if name.contains('.') { name.clone() } else { format!("{}.{name}", self.tables[*table].path) }
     }
 
-    /// Fails if a type or a namespace has the name, which two namespaces that share a table can bring about.
+    /// The Lua path for `name` in `table`. Fails if a type or a namespace has that path, which can happen when two
+    /// namespaces share a table.
     pub fn free_path(&self, table: usize, name: &str) -> Result<String, Unbound> {
         let path = format!("{}.{name}", self.tables[table].path);
         if self.paths.contains_key(&path) { Err(taken(&path)) } else { Ok(path) }
@@ -157,7 +159,7 @@ impl Catalog<'_> {
         std::iter::once(class).chain(self.classes[class].bases.iter().copied()).map(|class| &self.classes[class].rule)
     }
 
-    /// The expression for the bytes that an object holds besides itself.
+    /// The expression from the rule `size` of the class or its nearest base that has one.
     pub fn native_size(&self, class: usize) -> Option<&Code> {
         self.rules_of(class).find_map(|rule| rule.size.as_ref())
     }
@@ -170,7 +172,7 @@ impl Catalog<'_> {
         matches!(ty.value().plain(), Type::Named { .. }).then(|| self.class_by_key.get(&ty.key()).copied())?
     }
 
-    /// The codec or the stand-in of `ty`, under any of its names.
+    /// The codec or the `via` class of `ty`, looked up by its aliases, its key and its template.
     pub fn conversion_of(&self, ty: &Type) -> Option<&Conversion> {
         let by_alias = ty.value().alias_names().into_iter().find_map(|name| self.conversions.get(name));
         let by_template = || match ty.value().plain() {
@@ -188,7 +190,7 @@ impl Catalog<'_> {
         })
     }
 
-    /// Whether a type or a namespace can have `path`. Only namespaces can share one.
+    /// Reserves `path` for a type or a namespace. Returns false if the path is taken. Only namespaces can share a path.
     fn claim(&mut self, path: &str, decl: &Decl) -> bool {
         let Some(table) = self.paths.get(path) else { return self.paths.insert(path.to_owned(), None).is_none() };
         decl.is_namespace() && table.is_some_and(|table| !self.tables[table].is_class)
@@ -201,7 +203,8 @@ impl<'a> Walk<'a, '_, '_> {
         members.into_iter().filter(is_picked).for_each(|decl| self.visit(decl, root, table, table));
     }
 
-    /// `namespace` is the table of the nearest namespace.
+    /// Adds `decl` and its members to the catalog. `table` is the enclosing table, and `namespace` that of the nearest
+    /// enclosing namespace.
     fn visit(&mut self, decl: &'a Decl, root: &'a Root, table: usize, namespace: usize) {
         if !decl.is_public() || decl.field().is_some() || matches!(decl.kind, DeclKind::Using) {
             return;
@@ -281,7 +284,7 @@ impl<'a> Walk<'a, '_, '_> {
         self.catalog.classes.push(class);
     }
 
-    /// Returns its index, if `target` is an instance that is bound.
+    /// Binds `target` under the name of `alias` if it is a new template instance, and returns its class index.
     fn add_instance(&mut self, alias: &Placed, target: &Type) -> Option<usize> {
         let is_instance = matches!(target.plain(), Type::Named { arguments, .. } if !arguments.is_empty());
         if !is_instance || self.catalog.class_of(target).is_some() || self.catalog.conversion_of(target).is_some() {
@@ -360,7 +363,7 @@ pub fn covered(decl: &Decl, status: Status) -> Covered {
     }
 }
 
-/// What every opening of `namespace` declares; the empty name is the global namespace.
+/// The members of `namespace` from all the blocks that open it. The empty name is the global namespace.
 fn members_of<'a>(declarations: &'a [Decl], namespace: &str) -> Vec<&'a Decl> {
     if namespace.is_empty() {
         return declarations.iter().collect();

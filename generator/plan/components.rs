@@ -1,4 +1,5 @@
-//! Forms that take or give a small value as separate numbers, and so allocate nothing.
+//! Implements the rule `components`: functions that take or return a small value as separate numbers, and so allocate
+//! no userdata.
 
 use super::Types;
 use super::derived::{constructor, described, getter, short_name, text_method};
@@ -9,14 +10,14 @@ use crate::model::{
     Action, Argument, Capture, Class, Function, Initializer, Output, Overload, Pass, Passed, Push, Shape, Value,
 };
 
-/// One number of a value.
+/// One number inside a value.
 struct Component {
-    /// The names of the fields, from the value down.
+    /// The field names that lead from the value to the number.
     path: Vec<String>,
     argument: Argument,
 }
 
-/// A value's numbers, and the constructor arguments that put them together.
+/// The components of a value, and the initializer that rebuilds the value from them.
 #[derive(Default)]
 struct Layout {
     components: Vec<Component>,
@@ -62,7 +63,7 @@ impl Layout {
     }
 }
 
-/// A class's own `unpack` and `__tostring` and, if its fields are values too, a constructor from all the numbers.
+/// The methods `unpack` and `__tostring`. A class with nested values also gets a constructor that takes all components.
 pub fn members(types: &Types, class: usize) -> Vec<Function> {
     let Some(layout) = Layout::of(types, class, &[]) else { return Vec::new() };
     let outputs = layout.outputs(&Value::Receiver);
@@ -80,7 +81,7 @@ pub fn members(types: &Types, class: usize) -> Vec<Function> {
     members
 }
 
-/// For each overload whose only argument is such a value, one that takes its numbers.
+/// For each overload whose only argument has components, an extra overload that takes the components.
 pub fn spread_overloads(types: &Types, function: &Function, owner: Option<usize>, classes: &[Class]) -> Vec<Overload> {
     let mut spread: Vec<Overload> = Vec::new();
     for overload in function.overloads.iter().filter(|overload| overload.links.is_empty()) {
@@ -112,7 +113,7 @@ pub fn spread_overloads(types: &Types, function: &Function, owner: Option<usize>
     spread
 }
 
-/// For a getter of such a value, one named after the components, such as `getPositionXY`, that returns them.
+/// For a getter whose result has components, an extra getter such as `getPositionXY` that returns the components.
 pub fn spread_getter(types: &Types, function: &Function) -> Option<Function> {
     let overload = function.overloads.iter().find(|it| it.arguments.len() == usize::from(it.is_method))?;
     let [Output { shape: Shape::Class(class), push: Push::Copy, value: Value::Result, .. }] = overload.outputs[..]

@@ -1,11 +1,12 @@
-//! The shapes of the standard containers, smart pointers and functions.
+//! The Lua shapes of standard containers, smart pointers and `std::function`.
 
 use super::Types;
 use super::shapes::{Flow, Shaped, argument, check_spelling, element_shape, no_form, shape};
 use crate::api::{Decl, Form, Type};
 use crate::model::Shape;
 
-/// The shape of a container whose elements `element` shapes, or `None` for any other type.
+/// The shape of a standard container, using `element` for the shapes of its elements. `None` if `ty` is not a
+/// container.
 pub fn container_shape(ty: &Type, flow: Flow, element: &dyn Fn(&Type) -> Shaped) -> Option<Shaped> {
     let (row, arguments) = ty.standard()?;
     let all = |types: &[Type]| types.iter().map(element).collect::<Result<Vec<_>, _>>();
@@ -31,7 +32,8 @@ pub fn container_shape(ty: &Type, flow: Flow, element: &dyn Fn(&Type) -> Shaped)
     Some(check_spelling(ty).and(shape))
 }
 
-/// A smart pointer is its object. Only a result may be nil.
+/// A smart pointer has the shape of its class, and is optional when it goes to Lua. `None` if `ty` is not a smart
+/// pointer.
 pub fn smart_pointer_shape(types: &Types, ty: &Type, flow: Flow) -> Option<Shaped> {
     let target = ty.smart_pointee()?;
     if ty.standard()?.1.get(1).is_some_and(|deleter| !deleter.is(Form::DefaultPolicy)) {
@@ -40,7 +42,8 @@ pub fn smart_pointer_shape(types: &Types, ty: &Type, flow: Flow) -> Option<Shape
     Some(object_shape(types, target).map(|shape| if flow == Flow::ToLua { shape.optional() } else { shape }))
 }
 
-/// A `std::function` that Lua calls. Nothing says who owns what it points at, so it gives only copies.
+/// The shape of a `std::function` that goes to Lua. It must return by value, because the owner of a returned reference
+/// would be unknown.
 pub fn function_shape(types: &Types, signature: &Type) -> Shaped {
     let Type::Function { result, parameters } = signature.plain() else { return Err(no_form(types, signature)) };
     let refusal = |ty: &Type| format!("Lua cannot call a std::function that has a {ty}");
@@ -71,7 +74,7 @@ fn object_shape(types: &Types, target: &Type) -> Shaped {
     }
 }
 
-/// Like `shape`, where the call accounts for the objects that the value points at.
+/// Like `shape`, but also allows raw pointers to objects. The caller must keep those objects alive.
 pub fn referring_shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
     match ty.pointee().filter(|target| types.class_of(target).is_some()) {
         Some(target) => object_shape(types, target),
@@ -81,14 +84,15 @@ pub fn referring_shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
     }
 }
 
-/// Whether `test` holds for the type, or for what it contains if it is a standard container.
+/// Whether `test` holds for `ty` or, recursively, for an element of a standard container. Types with a codec never
+/// match.
 pub fn contains(types: &Types, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
     let container = ty.value().standard().filter(|(row, _)| row.form != Form::Function);
     let inside = || container.is_some_and(|(_, all)| all.iter().any(|inner| contains(types, inner, test)));
     (test(ty.value()) || inside()) && types.catalog.conversion_of(ty).is_none()
 }
 
-/// Whether it is a container of raw pointers to bound objects.
+/// Whether `ty` is a container of raw pointers to bound classes.
 pub fn contains_pointers(types: &Types, ty: &Type) -> bool {
     ty.value().pointee().is_none() && contains(types, ty, &|inner| types.pointed_class(inner).is_some())
 }
@@ -101,7 +105,7 @@ pub fn is_unique_ptr(ty: &Type) -> bool {
     ty.is(Form::UniquePointer)
 }
 
-/// Whether the objects in a result can be owned by the call's arguments, or can point at them.
+/// Whether a result of type `ty` holds objects that the call's arguments may own, or that may point at the arguments.
 pub fn refers_to_arguments(types: &Types, ty: &Type, is_borrowed: bool) -> bool {
     let may_point = |class: usize| {
         let is_polymorphic = types.decl(class).children().iter().filter_map(Decl::function).any(|it| it.is_virtual);

@@ -1,4 +1,4 @@
-//! The definitions that the parse saw, by name, and what their classes store.
+//! An index of all parsed definitions, bound or not, with queries about the data that a class stores.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -8,12 +8,12 @@ use crate::rules::Rules;
 
 pub struct Definitions<'a> {
     classes: HashMap<&'a str, &'a Decl>,
-    /// By the name of their template.
+    /// Keyed by the name of the primary template.
     partial_specializations: HashMap<&'a str, Vec<&'a Decl>>,
     enums: HashSet<&'a str>,
-    /// Functions and variables.
+    /// Functions and variables, by qualified name.
     entities: HashMap<&'a str, Vec<&'a Decl>>,
-    /// Classes whose objects have an identity, because smart pointers hold them.
+    /// Classes that a smart pointer holds somewhere. Their objects have an identity, so they are never values.
     pub objects: HashSet<&'a String>,
 }
 
@@ -35,7 +35,7 @@ impl<'a> Definitions<'a> {
         Definitions { classes, partial_specializations, enums, entities, objects }
     }
 
-    /// The functions and variables of a qualified name, bound or not.
+    /// The functions and variables with this qualified name.
     pub fn entities(&self, name: &str) -> &[&'a Decl] {
         self.entities.get(name).map_or(&[], Vec::as_slice)
     }
@@ -49,14 +49,14 @@ impl<'a> Definitions<'a> {
         matches!(ty.value().plain(), Type::Named { name, .. } if self.enums.contains(name.as_str()))
     }
 
-    /// The definition of a class, or of a template instance with its arguments filled in.
+    /// The definition of a class. For a template instance, the template with its arguments substituted.
     pub fn class(&self, ty: &Type) -> Option<Cow<'a, Decl>> {
         let Type::Named { name, arguments } = ty.plain() else { return None };
         let key = ty.key();
         if let Some(decl) = self.classes.get(key.as_str()) {
             return Some(Cow::Borrowed(decl));
         }
-        // A recursive template would go on for ever with such arguments as `N - 1` and `Rest...`.
+        // Arguments such as `N - 1` and `Rest...` are not evaluated, so a recursive template would never end.
         let is_unknown = |ty: &Type| {
             matches!(ty, Type::Opaque(_) | Type::Unspellable(_))
                 || matches!(ty, Type::Constant(text) | Type::HiddenConstant(text) if text.contains(' '))
@@ -66,7 +66,8 @@ impl<'a> Definitions<'a> {
         Some(template.instantiate(key, &substitution)).filter(|it| it.template.is_empty()).map(Cow::Owned)
     }
 
-    /// The primary template or the partial specialization that defines an instance, unless only C++ can tell which.
+    /// The primary template or partial specialization that defines an instance, with the deduced arguments. `None` if a
+    /// specialization's pattern is too complex to match here.
     fn template_for(&self, name: &str, arguments: &[Type]) -> Option<(&'a Decl, Substitution)> {
         let partial = self.partial_specializations.get(name).map_or(&[][..], Vec::as_slice);
         let deduce = |decl: &Decl, arguments: &[Type]| {
@@ -86,14 +87,15 @@ impl<'a> Definitions<'a> {
         fitting.iter().find(|(decl, _)| is_narrowest(decl)).cloned()
     }
 
-    /// The nearest namespace around the class `name`.
+    /// The nearest namespace that encloses the class `name`.
     pub fn namespace_of<'n>(&self, name: &'n str) -> &'n str {
         let template = name.split('<').next().unwrap_or(name);
         let scope = template.rsplit_once("::").map_or("", |(scope, _)| scope);
         if self.classes.contains_key(scope) { self.namespace_of(scope) } else { scope }
     }
 
-    /// The types inside the data members of the class, of its bases and of its members' classes.
+    /// Every type that an object of the class stores, recursively through bases, members, arrays and template
+    /// arguments.
     pub fn stored(&self, decl: &Decl) -> impl Iterator<Item = Type> + use<'_, 'a> {
         let mut seen = HashSet::new();
         let mut pending: Vec<Type> = parts(decl).cloned().collect();
@@ -117,14 +119,15 @@ impl<'a> Definitions<'a> {
         self.stored(decl).any(|ty| test(&ty))
     }
 
-    /// Whether a copy of the class can point at other objects.
+    /// Whether the class stores a pointer or a reference to another class.
     pub fn points_at_objects(&self, decl: &Decl) -> bool {
         self.stores(decl, &|ty| {
             ty.pointee().or(ty.referent()).is_some_and(|target| matches!(target.plain(), Type::Named { .. }))
         })
     }
 
-    /// Whether a copy of the class can need anything kept alive, perhaps through a hidden implementation.
+    /// Whether an object of the class may depend on other objects staying alive: it stores a pointer, a reference, a
+    /// smart pointer or a `std::function`.
     pub fn may_hold_links(&self, decl: &Decl) -> bool {
         let is_indirect = |ty: &Type| ty.smart_pointee().is_some() || ty.is(Form::Function);
         self.stores(decl, &|ty| ty.pointee().or(ty.referent()).is_some() || is_indirect(ty))
@@ -135,7 +138,7 @@ fn pattern_of(decl: &Decl) -> &[Type] {
     if let DeclKind::Class(class) = &decl.kind { &class.pattern } else { &[] }
 }
 
-/// The types of a class's bases and data members.
+/// The types of a class's direct bases and data members.
 pub fn parts(class: &Decl) -> impl Iterator<Item = &Type> {
     class.bases().iter().map(|base| &base.ty).chain(class.children().iter().filter_map(Decl::field).map(|it| &it.ty))
 }

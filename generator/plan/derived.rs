@@ -1,4 +1,4 @@
-//! Functions and conversions that follow from a class's shape, with no C++ declaration of their own.
+//! Members and conversions that no header declares, and that the generator synthesizes from a class's structure.
 
 use super::Types;
 use super::candidates::Candidate;
@@ -9,14 +9,14 @@ use crate::model::{
     Place, PlainTable, Push, Shape, Step, Value,
 };
 
-/// A plain table's fields are tracked in 64 bits.
+/// LuaGlue tracks the fields of a plain table in a 64-bit mask.
 pub const MAX_PLAIN_FIELDS: usize = 64;
 
 pub fn described(text: &str) -> Doc {
     Doc { comment: format!("/// {text}"), deprecated: None }
 }
 
-/// A const method with no arguments.
+/// A const method that takes no arguments and returns `outputs`.
 pub fn getter(types: &Types, class: usize, doc: &str, outputs: Vec<Output>) -> Overload {
     let receiver = Argument { converts: false, ..class_argument(types, "self", class, false) };
     Overload {
@@ -29,7 +29,7 @@ pub fn getter(types: &Types, class: usize, doc: &str, outputs: Vec<Output>) -> O
     }
 }
 
-/// A constructor that passes its arguments on.
+/// A constructor that forwards `arguments` to the C++ constructor.
 pub fn constructor(types: &Types, class: usize, doc: &str, arguments: Vec<Argument>) -> Overload {
     let (capture, push) =
         if types.is_value[class] { (Capture::Copy, Push::Copy) } else { (Capture::New(types.ty(class)), Push::New) };
@@ -45,7 +45,7 @@ pub fn constructor(types: &Types, class: usize, doc: &str, arguments: Vec<Argume
     }
 }
 
-/// The constructors that the compiler declares, and a value's `copy` and `deepcopy`.
+/// The implicit default and copy constructors, and the methods `copy` and `deepcopy` of a value class.
 pub fn members(types: &Types, class: usize, implicit: &[Candidate]) -> Vec<Function> {
     let traits = types.traits[class];
     let usable = || implicit.iter().filter(|it| it.rule.exclude.is_none() && it.rule.misfit.is_none());
@@ -60,7 +60,7 @@ pub fn members(types: &Types, class: usize, implicit: &[Candidate]) -> Vec<Funct
         copy.links.extend(copy.is_guarded.then_some((Holder::Result, Link::Inherit { argument: 1 })));
         members.push(Function::member("new", copy));
     }
-    // The two are the same for a value, which points at nothing.
+    // A value has no pointers, so its shallow and deep copies are the same.
     for name in ["copy", "deepcopy"].into_iter().filter(|_| types.is_value[class]) {
         let copy = Output::new("copy", Value::Receiver, Push::Copy, Shape::Class(class));
         members.push(Function::plain(name, getter(types, class, "Returns an independent copy.", vec![copy])));
@@ -68,7 +68,7 @@ pub fn members(types: &Types, class: usize, implicit: &[Candidate]) -> Vec<Funct
     members
 }
 
-/// `#object` and `pairs(object)` where an integer indexes the class. Otherwise `#object` alone, from a method `size`.
+/// `__len` and `__pairs` for a class with a bounded integer `operator[]`. Otherwise only `__len`, if it has `size()`.
 pub fn sequence_members(types: &Types, index: usize, class: &Class) -> Vec<Function> {
     let bound_of = |step: &Step| match &step.action {
         Action::RequireIndex { count: Bound::Rule(code), index } if code.mentions(index) => None,
@@ -90,7 +90,8 @@ pub fn sequence_members(types: &Types, index: usize, class: &Class) -> Vec<Funct
     Vec::from_iter(size.map(|size| Function::member("__len", Overload { origin: None, ..size.clone() })))
 }
 
-/// A value whose data is all public can be written as a table. What C++ lets an initializer leave out, it may too.
+/// The table conversion of a value class whose data is all public. A table may omit the fields that a C++ initializer
+/// may omit.
 pub fn plain_table(types: &Types, index: usize, class: &Class) -> Option<PlainTable> {
     let decl = types.decl(index);
     let members: Vec<_> = decl.children().iter().filter_map(Decl::field).collect();
@@ -127,7 +128,7 @@ pub fn plain_table(types: &Types, index: usize, class: &Class) -> Option<PlainTa
     })
 }
 
-/// `__tostring` of a value that is one array of floats.
+/// `__tostring` for a class whose only field is a `std::array` of floats.
 pub fn array_text(types: &Types, index: usize, class: &Class) -> Option<Function> {
     let [field] = class.fields.as_slice() else { return None };
     let text = Value::ArrayDescription { name: short_name(types, index), array: Place::Field(field.member.clone()) };
@@ -135,12 +136,13 @@ pub fn array_text(types: &Types, index: usize, class: &Class) -> Option<Function
         .then(|| text_method(types, index, text))
 }
 
-/// `__tostring`, if a rule gives the text.
+/// `__tostring` from the rule `text`.
 pub fn ruled_text(types: &Types, class: usize) -> Option<Function> {
     Some(text_method(types, class, Value::Text(types.catalog.classes[class].rule.text.clone()?)))
 }
 
-/// A method that gives a function for a `for` loop, which calls the method `name` until that gives nil.
+/// The method for the rule `iterator`. It returns a function for a `for` loop, which calls the method `name` at each
+/// step.
 pub fn iterator(name: &str, method: &Overload) -> Option<Overload> {
     let shape = method.outputs.first().filter(|it| matches!(it.shape, Shape::Optional(_)))?.shape.present().clone();
     let shape = Shape::Callback { parameters: Vec::new(), results: vec![shape], declared: None };

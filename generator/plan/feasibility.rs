@@ -1,4 +1,4 @@
-//! Leaves out what is declared, but would not compile or would not link.
+//! Skips the declarations whose use would not compile or would not link.
 
 use std::collections::HashSet;
 
@@ -9,10 +9,11 @@ use super::functions::is_excluded;
 use super::{Types, Unbound};
 use crate::api::{Api, Compiler, Decl, DeclKind, Trial};
 
-/// Tells the declarations that the libraries of a job do not define.
+/// Detects declarations that the job's libraries do not export.
 pub struct Linkage<'a> {
     defined: &'a HashSet<String>,
-    /// The folders of the headers that those libraries implement. What other headers declare may be defined anywhere.
+    /// The header folders in which some declaration is exported. Only these are checked: declarations in other folders
+    /// may be defined by code that the job does not know.
     folders: HashSet<&'a str>,
 }
 
@@ -32,7 +33,7 @@ impl<'a> Linkage<'a> {
     }
 }
 
-/// Refuses the pure virtual functions of a final class, which a compiler calls directly although they have no body.
+/// Skips the pure virtual functions of a final class. A compiler would call them directly, although they have no body.
 pub fn refuse_bodiless(types: &Types, candidates: &mut Candidates) {
     let is_final = |class| matches!(&types.decl(class).kind, DeclKind::Class(class) if class.is_final);
     for Candidate { decl, rule, home, .. } in candidates.functions() {
@@ -42,7 +43,7 @@ pub fn refuse_bodiless(types: &Types, candidates: &mut Candidates) {
     }
 }
 
-/// Refuses the members of template instances whose bodies do not compile for them.
+/// Compiles a call of each member of a template instance, and skips the members that fail.
 pub fn try_instances(types: &Types, candidates: &mut Candidates, compiler: &dyn Compiler) -> Result<()> {
     let mut tried: Vec<_> = candidates.functions().filter(|candidate| trial(types, candidate).is_some()).collect();
     let errors = compiler.try_calls(&Vec::from_iter(tried.iter().filter_map(|candidate| trial(types, candidate))))?;
@@ -56,7 +57,7 @@ fn trial<'a>(types: &Types, candidate: &'a Candidate) -> Option<Trial<'a>> {
     let Candidate { decl, rule, home, .. } = candidate;
     let function = decl.function()?;
     let class = home.class().map(|class| &types.catalog.classes[class]);
-    // What a class inherits from an instance that is not bound keeps the instance's name.
+    // A member that is inherited from an unbound instance keeps the instance's qualified name, so it is tried too.
     let is_instance = decl.is_member_of_instance() || !rule.instances.is_empty();
     let is_plain = decl.template.is_empty() && decl.is_public() && rule.misfit.is_none() && !rule.replaces_call();
     let is_callable = !function.is_constrained && !function.consumes_receiver && !function.is_consteval;

@@ -1,4 +1,4 @@
-//! Data members and variables, each as a getter and perhaps a setter.
+//! Plans data members and variables. Each gets a getter, and a setter unless it is read-only.
 
 use super::containers::{contains, contains_pointers, contains_smart_pointers, is_unique_ptr};
 use super::parameters::standard_array;
@@ -15,7 +15,7 @@ use crate::model::{
 };
 use crate::rules::Rule;
 
-/// `owner` is the class of a data member; a variable has none.
+/// Plans a data member of the class `owner`, or a variable if `owner` is `None`.
 pub fn field(
     types: &Types,
     decl: &Decl,
@@ -23,7 +23,7 @@ pub fn field(
     rule: &Rule,
     owner: Option<usize>,
 ) -> Result<Field, Unbound> {
-    // What a variable refers to is there before any script runs, and stays.
+    // A global reference is bound like its target, which exists before any script runs and never changes.
     let ty = variable.ty.referent().filter(|_| owner.is_none()).unwrap_or(&variable.ty);
     if ty.referent().is_some() || decl.name.is_empty() || !decl.template.is_empty() {
         return Err("it is a reference or a template, or has no name".into());
@@ -109,7 +109,7 @@ fn getter(types: &Types, ty: &Type, place: Place) -> Result<Output, Unbound> {
     }
 }
 
-/// The new value, and what its assignment keeps alive. `None` if the field is read-only.
+/// The setter's argument, and the link that keeps the assigned object alive. `None` if the field is read-only.
 fn setter(types: &Types, ty: &Type, place: &Place) -> Result<Option<(Argument, Option<Link>)>, Unbound> {
     let (Place::Field(name) | Place::Variable(name)) = place;
     let is_field = matches!(place, Place::Field(_));
@@ -146,7 +146,7 @@ fn pass(ty: &Type) -> Pass {
     }
 }
 
-/// What a C array is copied to and from.
+/// The type as which a C array is copied to and from Lua: a string for `char`, and otherwise a `std::array`.
 fn array_copy(ty: &Type) -> Option<Type> {
     let Type::Array(element, _) = ty.plain() else { return None };
     Some(if element.is_char() { Form::String.of(vec![element.value().clone()]) } else { standard_array(ty) })
@@ -156,7 +156,7 @@ fn is_function(types: &Types, ty: &Type) -> bool {
     ty.is(Form::Function) && types.catalog.conversion_of(ty).is_none()
 }
 
-/// Whether it holds objects that Lua can only refer to.
+/// Whether `ty` holds objects that cannot be copied to Lua: a container of pointers, or a `std::unique_ptr`.
 fn holds_objects(types: &Types, ty: &Type) -> bool {
     contains_pointers(types, ty) || contains(types, ty, &is_unique_ptr)
 }

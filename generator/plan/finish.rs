@@ -1,4 +1,4 @@
-//! The passes that need the whole module.
+//! The last passes of planning, which need the complete module.
 
 use std::mem::take;
 
@@ -20,13 +20,14 @@ pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
     resolve_downcasts(&mut module, types);
     super::readability::add(&mut module);
     super::units::fill(&mut module);
-    // Each platform declares these on a line of its own.
+    // The line of an `opaque` declaration differs between platforms, so coverage omits it.
     module.coverage.iter_mut().filter(|entry| rules.is_opaque(&entry.declaration)).for_each(|entry| entry.line = 0);
     module.coverage.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
     module
 }
 
-/// Visits the functions of each class, with its index, and of each scope. A class has no functions meanwhile.
+/// Visits the function list of each class, with the class's index, and of each scope. The list is taken out of its
+/// class during the visit.
 fn for_each_table(module: &mut Module, mut visit: impl FnMut(&mut Vec<Function>, Option<usize>, &[Class])) {
     let Module { classes, scopes, .. } = module;
     for index in 0..classes.len() {
@@ -56,6 +57,7 @@ fn add_component_forms(module: &mut Module, types: &Types) {
     });
 }
 
+/// Whether `test` holds for a shape that the overload accepts, including through tables and implicit conversions.
 fn takes(overload: &Overload, classes: &[Class], test: &dyn Fn(&Shape) -> bool) -> bool {
     overload.arguments.iter().any(|argument| {
         let sources =

@@ -1,4 +1,4 @@
-//! Decides on each function: excluded, skipped, or bound under its Lua names.
+//! Decides whether each function is excluded, skipped or bound, and under which Lua names.
 
 use super::candidates::Candidate;
 use super::containers::contains_pointers;
@@ -14,16 +14,16 @@ pub enum Binding {
     Skipped(Unbound),
     Functions {
         functions: Vec<(Home, Function)>,
-        /// For an implicit constructor, what it converts from.
+        /// For an implicit constructor, the argument that it converts from.
         conversion: Option<Box<Argument>>,
     },
-    /// An operator that a script writes as `lua`, and that Lua derives from a metamethod of its class.
+    /// An operator that Lua derives from a metamethod of `class`. A script writes it as `lua`.
     Derived {
         lua: &'static str,
         class: usize,
         metamethod: &'static str,
     },
-    /// A member template that a variant's generated members call.
+    /// A member template of a variant class, which the generated members for each alternative call.
     ByAlternative,
 }
 
@@ -137,14 +137,16 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
     Ok(Binding::Functions { functions, conversion: implicit_conversion(types, subject, &forms[0].1).map(Box::new) })
 }
 
-/// `Target.new(source)`, from a function of the source. A table goes to the target's own constructors.
+/// Turns a method of a source class into `Target.new(source)`. It refuses tables, which belong to the target's own
+/// constructors.
 fn converting_constructor(mut overload: Overload) -> Function {
     overload.arguments[0].converts = false;
     overload.require(Action::RequireObject);
     Function::member("new", Overload { is_method: false, is_conversion: true, must_use: false, ..overload })
 }
 
-/// A conversion skips the constructor's own body, so it is offered only where that has nothing to check or to adapt.
+/// The argument of an implicit converting constructor. LuaGlue converts without running the generated body, so the
+/// conversion is offered only if that body has no checks and adapts nothing.
 fn implicit_conversion(types: &Types, Subject { function, .. }: Subject, overload: &Overload) -> Option<Argument> {
     let (argument, parameter) = overload.arguments.first().zip(function.parameters.first())?;
     let is_implicit = function.role == Role::Constructor && !function.is_explicit && function.required() <= 1;

@@ -1,4 +1,5 @@
-//! Subclasses whose virtual functions call Lua. Each joins the catalog as a class, and is then bound like any other.
+//! Declares the subclasses through which scripts implement interfaces. Each joins the catalog, and is then bound like
+//! any other class.
 
 use std::borrow::Cow;
 
@@ -11,7 +12,7 @@ use crate::api::{Access, Base, Class, Decl, DeclKind, Function, Parameter, Role,
 use crate::model::{Argument, Covered, Read, Shape, Status};
 use crate::rules::{FunctionRule, ParameterRule};
 
-/// A public declaration in the place of `beside`.
+/// A synthesized public declaration, with the file and line of `beside`.
 pub fn declare(beside: &Decl, scope: &str, name: &str, doc: &str, kind: DeclKind) -> Decl {
     Decl {
         name: name.to_owned(),
@@ -36,13 +37,14 @@ pub fn subclass_of(interface: &Decl, namespace: &str, name: &str) -> Decl {
     declare(interface, namespace, name, &format!("Implements `{}` in Lua.", interface.name), class)
 }
 
-/// Says in the coverage list why an interface has no subclass.
+/// The coverage entry that says why an interface got no subclass.
 pub fn refusal(interface: &Decl, reason: Unbound) -> Covered {
     let entry = covered(interface, Status::Skipped { reason });
     Covered { declaration: format!("the Lua implementation of {}", entry.declaration), ..entry }
 }
 
-/// The argument for the script's methods, which a subclass's constructor takes first.
+/// If the parameter at `position` is the first of a generated subclass's constructor: the argument for the script's
+/// methods.
 pub fn methods_argument(types: &Types, Subject { function, owner, .. }: Subject, position: usize) -> Option<Argument> {
     let class = owner.filter(|_| position == 0 && function.is_constructor())?;
     let subclass = Some(&types.catalog.classes[class]).filter(|class| class.interface.is_some())?;
@@ -50,7 +52,8 @@ pub fn methods_argument(types: &Types, Subject { function, owner, .. }: Subject,
     Some(Argument::temporary(&function.parameters[0].name, Read::Methods(types.ty(class)), shape))
 }
 
-/// Each takes the methods, and then what a constructor of the interface takes.
+/// The subclass's constructors. Each takes the script's methods, followed by the parameters of an interface
+/// constructor.
 pub fn constructors(types: &Types, interface: &Interface) -> Vec<Candidate<'static>> {
     let class = types.decl(interface.subclass);
     let constructor = |inherited: &[Parameter], mut rule: FunctionRule| {

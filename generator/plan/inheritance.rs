@@ -1,4 +1,5 @@
-//! What a class gets from its bases, where Lua's own inheritance would not bring it.
+//! C++ inheritance: a class's bases, name lookup in them, and the inherited members that must be bound in the class
+//! itself.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,13 +8,13 @@ use super::definitions::Definitions;
 use crate::api::{Access, Decl, Function, Role, Type};
 use crate::rules::Resolver;
 
-/// A class or one of its bases, with whether a subclass can call into it.
+/// A class or one of its bases. `is_accessible` is false if private inheritance hides it from a subclass.
 pub struct Ancestor {
     pub decl: Decl,
     pub is_accessible: bool,
 }
 
-/// The constructors that a class inherits, and the members that it has from bases that are not bound.
+/// The inherited constructors of a class, and the members that it inherits from unbound bases.
 pub fn inherited_members(
     decl: &Decl,
     catalog: &Catalog,
@@ -36,7 +37,7 @@ pub fn inherited_members(
     inherited
 }
 
-/// The nearest bound classes among the public bases of `decl`.
+/// The nearest bound class on each path of public inheritance from `decl`.
 pub fn direct_bases(decl: &Decl, catalog: &Catalog, definitions: &Definitions) -> Vec<usize> {
     let nearest = |ty: &Type| match catalog.class_of(ty) {
         Some(class) => vec![class],
@@ -45,7 +46,7 @@ pub fn direct_bases(decl: &Decl, catalog: &Catalog, definitions: &Definitions) -
     decl.bases().iter().filter(|base| base.access == Access::Public).flat_map(|base| nearest(&base.ty)).collect()
 }
 
-/// The public bases that are bound, nearest first.
+/// The bound public bases of a class, nearest first, without the ambiguous ones.
 pub fn all_bases(class: usize, catalog: &Catalog, definitions: &Definitions) -> Vec<usize> {
     let mut bases = vec![class];
     let mut next = 0;
@@ -76,7 +77,7 @@ pub fn lineage(class: &Decl, definitions: &Definitions) -> Vec<Ancestor> {
     lineage
 }
 
-/// The protected methods that a subclass can make public: those with no private namesake.
+/// The protected methods that a subclass can make public. A using-declaration fails if an overload is private.
 pub fn exposed_methods(lineage: &[Ancestor]) -> Vec<Decl> {
     let mut exposed: Vec<Decl> = Vec::new();
     for members in lineage.iter().filter(|class| class.is_accessible).map(|class| class.decl.children()) {
@@ -99,7 +100,8 @@ fn is_inheritable(member: &Decl) -> bool {
         && (member.field().is_some() || member.function().is_some_and(is_method))
 }
 
-/// They keep the base's qualified name, so that its rules hold for them.
+/// The constructors inherited by `using Base::Base;`. They keep the base's qualified name, so that its rules match
+/// them.
 fn constructors(decl: &Decl, definitions: &Definitions) -> Vec<Decl> {
     let types = |member: &Decl| {
         let function = member.function().filter(|function| function.role == Role::Constructor)?;
@@ -117,7 +119,7 @@ fn constructors(decl: &Decl, definitions: &Definitions) -> Vec<Decl> {
     members.filter(is_inherited).map(|member| Decl { name: decl.name.clone(), ..member }).collect()
 }
 
-/// Whether C++, looking for the name of `member` in `decl`, finds it and no other.
+/// Whether C++ name lookup in the class `decl` finds `member` unambiguously.
 pub fn finds(decl: &Decl, member: &Decl, definitions: &Definitions) -> bool {
     fn look_up(decl: &Decl, member: &Decl, definitions: &Definitions, found: &mut HashSet<String>) {
         let is_own = |other: &Decl| {
@@ -136,7 +138,7 @@ pub fn finds(decl: &Decl, member: &Decl, definitions: &Definitions) -> bool {
     member.qualified_name == format!("{owner}::{}", member.name) && !repeated_bases(decl, definitions).contains(owner)
 }
 
-/// The bases of which an object has several, so that C++ cannot convert to them.
+/// The bases that occur more than once in an object, so that converting to them is ambiguous.
 fn repeated_bases(decl: &Decl, definitions: &Definitions) -> HashSet<String> {
     let (mut counts, mut shared) = (HashMap::<String, usize>::new(), HashSet::new());
     let bases_of = |decl: &Decl| decl.bases().iter().map(|it| (it.ty.clone(), it.is_virtual)).collect();

@@ -1,4 +1,5 @@
-//! Decides what a call leaves alive. Where neither a rule nor the types settle it, more is kept and never less.
+//! Decides which objects keep which others alive after a call. Where neither a rule nor the types tell, the call is
+//! assumed to store its arguments.
 
 use super::ambiguity::namesakes;
 use super::containers::{contains_pointers, contains_smart_pointers};
@@ -10,6 +11,7 @@ use crate::model::{Holder, Kind, Link, Overload, Push, Shape, Slot};
 use crate::names::local_name;
 use crate::rules::{Keeping, SlotRule};
 
+/// The links that a call of `overload` creates, each with its holder.
 pub fn of(types: &Types, subject: Subject, overload: &Overload) -> Result<Vec<(Holder, Link)>, Unbound> {
     let Subject { function, rule, .. } = subject;
     let made = overload.outputs.first().filter(|output| matches!(output.push, Push::New | Push::Copy));
@@ -47,7 +49,7 @@ pub fn of(types: &Types, subject: Subject, overload: &Overload) -> Result<Vec<(H
     Ok(all)
 }
 
-/// A returned object may point at anything that went into the call.
+/// The links of a returned object, which may point at any object among the arguments.
 pub fn of_result(types: &Types, overload: &Overload) -> Vec<(Holder, Link)> {
     let made = overload.outputs.first().and_then(|output| match output.push {
         Push::New | Push::Copy => output.shape.class(),
@@ -58,7 +60,7 @@ pub fn of_result(types: &Types, overload: &Overload) -> Vec<(Holder, Link)> {
         return Vec::new();
     };
     let objects = overload.arguments.iter().zip(1..).filter(|(argument, _)| argument.kind == Kind::Object);
-    // A class that can be copied as bytes does not own what it points at.
+    // A trivially copyable class cannot own what it points at, so it is a handle into an argument's memory.
     let cursor = objects.clone().next().filter(|_| types.traits[class].is_trivially_copyable).map(|_| Link::Cursor);
     cursor
         .into_iter()
@@ -67,6 +69,7 @@ pub fn of_result(types: &Types, overload: &Overload) -> Vec<(Holder, Link)> {
         .collect()
 }
 
+/// The link from the call's default holder to the parameter at `position`, which is Lua argument number `argument`.
 fn link_for(
     types: &Types,
     subject: Subject,
@@ -81,7 +84,7 @@ fn link_for(
         let is_kept = !function.is_const || rule.parameters[position].is_kept();
         return Ok(is_kept.then_some(Link::RetainEach { argument }));
     }
-    // These own what they stand for, or have been copied to where it lasts.
+    // Smart pointers own their objects, and text that may be kept has been interned, so neither needs a link.
     if contains_smart_pointers(types, &parameter.ty) || given.shape == Shape::Text {
         return Ok(None);
     }
@@ -97,7 +100,8 @@ fn link_for(
     }
     let retain = |slot| Some(Link::Retain { argument, slot, lends: false });
     if let Some(class) = given.shape.class().filter(|_| given.kind == Kind::Value && parameter.ty.pointee().is_some()) {
-        // Most pointers to plain structs only spare a copy, so one is kept only where something could hold it.
+        // A pointer to a value class usually only avoids a copy, so the value is kept only if something could store the
+        // pointer.
         let is_hidden =
             |it: &Type| matches!(it.plain(), Type::Named { name, .. } if !types.definitions.is_defined(name));
         let could_hold = |ty: &Type| {
@@ -117,19 +121,20 @@ fn link_for(
     } else if function.is_const {
         None
     } else if parameter.ty.pointee().is_some() || could_point_at(types, subject.owner, parameter, class) {
-        // Unless it is known to replace an earlier one, each gets a slot of its own.
+        // Only a setter is known to replace the object that it kept before. Otherwise every object gets its own slot.
         retain(setter_slot(types, subject, overload, argument, class).unwrap_or(Slot::PerValueOf(argument)))
     } else {
         could_hold_copy(types, subject, class).then_some(Link::Inherit { argument })
     })
 }
 
-/// The slot of `setParent(node)`, or those of `setChild(index, node)`. Any further argument could be part of a key.
+/// The slot for a setter's object: one slot for `setParent(node)`, or one for each key for `setChild(index, node)`.
+/// `None` if there are more arguments, since any of them could be part of the key.
 fn setter_slot(types: &Types, subject: Subject, overload: &Overload, argument: usize, class: usize) -> Option<Slot> {
     let Subject { decl, function, .. } = subject;
     let property = decl.name.strip_prefix("set").or(decl.name.strip_prefix("Set"))?;
     let is_setter = function.has_receiver() && property.starts_with(|it: char| it == '_' || it.is_ascii_uppercase());
-    // Overloads for different classes may fill different members.
+    // Overloads that take different classes may set different members, so the class is part of the slot's name.
     let name = is_setter.then(|| format!("{}({})", decl.qualified_name, types.decl(class).name))?;
     let others = Vec::from_iter((2..=overload.arguments.len()).filter(|&other| other != argument));
     let is_key = |shape: &Shape| matches!(shape, Shape::Boolean | Shape::Integer | Shape::Enum { .. } | Shape::Text);
@@ -140,7 +145,8 @@ fn setter_slot(types: &Types, subject: Subject, overload: &Overload, argument: u
     }
 }
 
-/// A function such as `equip(Entity&, const Skin&)` may store one argument in another.
+/// Links from other writable arguments to `argument`. A function like `equip(Entity&, const Skin&)` may store one
+/// argument in another.
 fn links_from_arguments(
     types: &Types,
     overload: &Overload,
@@ -160,7 +166,8 @@ fn links_from_arguments(
     links
 }
 
-/// C++ marks a retained argument by deleting the overload that would take a temporary.
+/// Whether an overload that takes the parameter as an rvalue is deleted, which is the C++ idiom for a retained
+/// argument.
 fn refuses_temporary(types: &Types, subject: Subject, position: usize) -> bool {
     let wanted = subject.function.parameters[position].ty.key();
     namesakes(types, subject).filter(|(_, twin)| twin.is_deleted && twin.role != Role::MoveConstructor).any(

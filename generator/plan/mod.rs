@@ -1,6 +1,6 @@
-//! API model and rules in, binding model out. Every public declaration ends up in the coverage list.
+//! Turns the API model and the rules into the binding model. Every public declaration gets a coverage entry.
 //!
-//! Each pass takes what it reads and returns data. `plan` shows their order.
+//! Each pass receives its inputs as arguments and returns data. The function `plan` shows their order.
 
 mod abilities;
 mod aggregates;
@@ -47,14 +47,14 @@ use crate::rules::{Resolver, Rules, select_callbacks};
 use definitions::Definitions;
 use types::Types;
 
-/// Why a declaration cannot be bound.
+/// The reason why a declaration cannot be bound, as the user sees it.
 type Unbound = String;
 
-/// Where a function goes.
+/// The class or table that a function is added to.
 #[derive(Clone, Copy)]
 enum Home {
     Class(usize),
-    /// By index into the catalog's tables, which is also that of its scope until the end.
+    /// An index into `Catalog::tables`, and into `Module::scopes` until `finish` removes the empty scopes.
     Table(usize),
 }
 
@@ -64,7 +64,7 @@ impl Home {
     }
 }
 
-/// Returns the module, and warnings of the rules that do not fit the headers.
+/// Returns the module, and warnings about rules that do not fit the headers.
 pub fn plan(job: &Job, api: &Api, rules: &Rules, compiler: &dyn Compiler) -> Result<(Module, Vec<String>)> {
     let definitions = Definitions::new(api, rules);
     let mut resolver = Resolver::new(rules);

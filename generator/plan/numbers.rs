@@ -1,9 +1,9 @@
-//! Ranks the C++ types that a Lua number fits, so that it picks the widest.
+//! Ranks C++ number types, so that a Lua number selects the overload with the widest one.
 
 use crate::api::Type;
 use crate::model::{Argument, Shape};
 
-/// The best first.
+/// The families of number types, most preferred first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Family {
     Integer,
@@ -12,7 +12,7 @@ enum Family {
     Letter,
 }
 
-/// The type of an argument that is a number, or a list of them.
+/// The number type of an argument, or of the elements of a list argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Number {
     family: Family,
@@ -21,7 +21,7 @@ pub struct Number {
     is_list: bool,
 }
 
-/// For `long` and the sizes of pointers, which have 32 bits on some targets and 64 on others.
+/// The width assumed for `long` and pointer-sized types, which have 32 bits on some targets and 64 on others.
 const VARYING_BITS: u32 = 48;
 
 impl Number {
@@ -43,20 +43,21 @@ impl Number {
         Some(Number { family, bits: bits_of(name), is_unsigned, is_list })
     }
 
-    /// Of two that compete, the one with the lower rank wins.
+    /// Between competing types, the lower rank wins.
     pub fn rank(self) -> u32 {
         let narrowness =
             if self.family <= Family::Float { 2 * (64 - self.bits) + u32::from(self.is_unsigned) } else { 0 };
         256 * self.family as u32 + narrowness
     }
 
-    /// Whether their order decides between them. Between an integer and a float, the type of the Lua number does.
+    /// Whether the order of overloads decides between the two types. It does not between an integer and a float, where
+    /// the subtype of the Lua number decides.
     pub fn competes_with(self, other: Number) -> bool {
         let by_value = self.family != other.family && self.family.max(other.family) == Family::Float;
         self.is_list == other.is_list && !by_value
     }
 
-    /// Whether it leaves no Lua number for `later` to take.
+    /// Whether this type accepts every Lua number that `later` does, which makes a later overload unreachable.
     pub fn covers(self, later: Number) -> bool {
         let holds_range = match (self.is_unsigned, later.is_unsigned) {
             (true, false) => false,
@@ -66,19 +67,19 @@ impl Number {
         self.competes_with(later) && (!later.is_plain() || holds_range)
     }
 
-    /// Whether it is neither an enum nor a letter.
+    /// Whether this is an integer or a float, and not an enum or a character.
     pub fn is_plain(self) -> bool {
         self.family <= Family::Float
     }
 
-    /// Whether it also takes negative integers, as their bits.
+    /// Whether this unsigned type accepts negative Lua integers, by wrapping them around.
     pub fn may_wrap(self) -> bool {
         self.is_unsigned && self.bits > 32
     }
 }
 
 fn bits_of(name: &str) -> u32 {
-    // Lua's floats are doubles, so a `long double` gains nothing.
+    // Lua's floats are doubles, so `long double` ranks just below `double`.
     let by_word = [("long double", 63), ("double", 64), ("long long", 64), ("max", 64), ("short", 16), ("char", 8)];
     let varies = ["long", "size_t", "ptr"].iter().any(|word| name.contains(word));
     let stated = name.chars().filter(char::is_ascii_digit).collect::<String>().parse().ok();
@@ -86,7 +87,8 @@ fn bits_of(name: &str) -> u32 {
     bits.unwrap_or(if varies { VARYING_BITS } else { 32 }).min(64)
 }
 
-/// Orders the implicit constructors of a class, of which the first that fits best is taken.
+/// Sorts a class's implicit conversions with the widest number first, and drops those from enums and characters that a
+/// number would always beat.
 pub fn order_conversions(sources: &mut Vec<Argument>) {
     sources.sort_by_key(|source| Number::of(source).map_or(0, Number::rank));
     let plain = Vec::from_iter(sources.iter().filter_map(Number::of).filter(|number| number.is_plain()));

@@ -1,4 +1,4 @@
-//! C++ operators as metamethods.
+//! Maps C++ operators to Lua metamethods and methods.
 
 use super::catalog::Catalog;
 use super::results::Packing;
@@ -9,16 +9,16 @@ use crate::api::{self, Decl, DeclKind, Substitution, Type};
 use crate::model::{Action, Bound, Callee, Capture, Function, Overload, Pass, Passed, Push, Role, Shape, Value};
 use crate::names::local_name;
 
-/// What Lua makes of an operator.
+/// The Lua counterpart of a C++ operator.
 pub enum Operator {
     Metamethod(&'static str),
     Index,
-    /// What a script writes, and the metamethod that Lua derives it from.
+    /// An operator that Lua derives: its Lua symbol, and the metamethod that it is derived from.
     Derived(&'static str, &'static str),
     Absent(&'static str),
 }
 
-/// What Lua makes of a function, if it is an operator that Lua knows.
+/// The Lua counterpart of `subject`. `None` if it is not an operator, or is one that only a rule can name.
 pub fn operator_of(Subject { decl, function, .. }: Subject) -> Option<Operator> {
     let (symbol, operands) =
         (decl.operator_symbol()?, function.parameters.len() + usize::from(function.has_receiver()));
@@ -62,7 +62,8 @@ pub fn operator_of(Subject { decl, function, .. }: Subject) -> Option<Operator> 
     Some(Operator::Metamethod(metamethod))
 }
 
-/// A free operator as a member of each bound class that it applies to: one, or for a template each instance.
+/// The bound classes that a free operator belongs to, each with the operator renamed as its member. An ordinary
+/// operator has at most one. An operator template has one for each matching instance.
 pub fn operator_owners(catalog: &Catalog, decl: &Decl) -> Vec<(usize, Decl)> {
     let parameters = decl.function().map_or(&[][..], |function| &function.parameters);
     let as_member = |class: usize, arguments: &Substitution| {
@@ -78,7 +79,7 @@ pub fn operator_owners(catalog: &Catalog, decl: &Decl) -> Vec<(usize, Decl)> {
             parameters.iter().map(|it| it.ty.value().plain()).filter(|it| matches!(it, Type::Named { .. }));
         let mut arguments = Substitution::new();
         let pattern = patterns.next().filter(|pattern| pattern.deduce(instance, &decl.template, &mut arguments))?;
-        // Such a type as `typename Matrix<T>::Column`, which clang gives only as text.
+        // Resolves a dependent type such as `typename Matrix<T>::Column`, which clang gives only as text.
         let member_type = |text: &str| {
             let (owner, name) = text.strip_prefix("typename ")?.rsplit_once("::")?;
             let alias = class.members_named(name).next().filter(|_| pattern.to_string().ends_with(owner))?;
@@ -94,7 +95,8 @@ pub fn operator_owners(catalog: &Catalog, decl: &Decl) -> Vec<(usize, Decl)> {
     catalog.classes.iter().enumerate().filter_map(deduce).collect()
 }
 
-/// Before C++ had `explicit operator bool`, a class converted to a pointer to a function or a member in its place.
+/// Whether this is the safe bool idiom: a conversion to a function or member pointer in place of
+/// `explicit operator bool`.
 pub fn is_safe_bool(function: &api::Function) -> bool {
     let result = function.result.plain();
     let is_useless = match result {
@@ -104,7 +106,7 @@ pub fn is_safe_bool(function: &api::Function) -> bool {
     function.role == api::Role::Conversion && is_useless
 }
 
-/// The method that a conversion operator becomes.
+/// The Lua method name of a conversion operator, such as `toBoolean`.
 pub fn conversion_name(types: &Types, function: &api::Function) -> Option<String> {
     let result = Some(function.result.value()).filter(|_| function.role == api::Role::Conversion)?;
     let target = match (types.class_of(result), shape(types, result, Flow::FromLua)) {
@@ -119,8 +121,8 @@ pub fn conversion_name(types: &Types, function: &api::Function) -> Option<String
     Some(format!("to{target}"))
 }
 
-/// The getter that `operator[]` gives, and the setter if it returns a writable reference. Any key but an integer goes
-/// through the methods `getAt` and `setAt`, so that no member of the class hides an element.
+/// Plans `operator[]` as a getter, plus a setter if it returns a writable reference. A bounded integer index gives
+/// `object[i]`. Other keys use the methods `getAt` and `setAt`, because a member's name could hide such a key.
 pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, Unbound> {
     let Subject { function, rule, owner, .. } = subject;
     let index = local_name(&function.parameters[0].name);
@@ -149,7 +151,7 @@ pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, 
         get.require(Action::RequireIndex { index: index.clone(), count });
         (get.preserves, get.measures) = (true, false);
     } else {
-        // Looking up a key may add it.
+        // As in `std::map`, looking up a key may insert it, which can invalidate references.
         get.preserves = rule.invalidates == Some(false);
     }
 

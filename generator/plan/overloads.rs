@@ -1,4 +1,4 @@
-//! Orders a function's overloads, finds those that Lua cannot tell apart, and picks the shortcuts.
+//! Orders a function's overloads, removes those that Lua cannot tell apart, and picks the shortcuts.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -6,11 +6,12 @@ use std::collections::BTreeSet;
 use super::numbers::Number;
 use crate::model::{Action, Argument, Class, Function, Kind, Overload, Pass, Push, Role, Shape, Shortcut};
 
-/// An overload that lost a count of arguments to one that Lua cannot tell from it. Both are coverage indices.
+/// Records that an overload lost an argument count to another that Lua cannot tell from it. `loser` and `winner` are
+/// indices into `Module::coverage`.
 pub struct Clash {
     pub loser: Option<usize>,
     pub winner: Option<usize>,
-    /// The loser differs only in taking narrower numbers or text, so nothing is lost.
+    /// Whether the loser differs only by narrower number or text types, so that scripts lose nothing.
     pub is_narrower: bool,
 }
 
@@ -48,7 +49,8 @@ pub fn settle(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
     clashes
 }
 
-/// Of overloads that all fit exactly, the first wins, so the narrower must come first.
+/// A sort key. The first overload that fits exactly wins, so those with derived classes or writable arguments come
+/// first.
 fn specificity(overload: &Overload, classes: &[Class]) -> usize {
     let of = |argument: &Argument| match argument.shape.present() {
         Shape::Class(index) => 2 * classes[*index].bases.len() + usize::from(argument.is_writable),
@@ -65,8 +67,8 @@ fn rank(overload: &Overload, count: usize) -> u32 {
         .sum()
 }
 
-/// A C string needs no copy, so it is tried first and leaves text with a NUL to its twin. One that the class may keep
-/// would be copied for good, so it comes last.
+/// The rank of a text argument, lowest first. A C string needs no copy, so it is tried first, and text with a NUL falls
+/// through to the next overload. Text that is interned stays in memory for good, so it is tried last.
 fn text_rank(overload: &Overload, argument: &Argument) -> u32 {
     let is_kept = overload.passed.iter().any(|it| it.local == argument.name && it.pass == Pass::Intern);
     match argument.shape {
@@ -80,13 +82,13 @@ fn is_c_string(argument: &Argument) -> bool {
     argument.read.ty().is_c_string()
 }
 
-/// Whether `later` still gets some text that `earlier` refuses.
+/// Whether `later` accepts text with a NUL where `earlier` takes a C string, which refuses such text.
 fn leaves_text(earlier: &Overload, later: &Overload, count: usize) -> bool {
     let pairs = earlier.arguments.iter().zip(&later.arguments).take(count);
     pairs.into_iter().any(|(earlier, later)| is_c_string(earlier) && later.shape == Shape::Text && !is_c_string(later))
 }
 
-/// Moves each overload in front of the first one that takes the same Lua numbers as narrower types.
+/// Moves each overload before the first one that accepts the same Lua numbers as narrower types.
 fn put_widest_first(overloads: &mut [Overload]) {
     for later in 0..overloads.len() {
         let wide = &overloads[later];
@@ -109,8 +111,8 @@ fn differ_in_width(left: &Overload, right: &Overload, count: usize) -> bool {
     })
 }
 
-/// Whether some arguments fit both equally well, where `numbers` tells that of two numbers. A const and a writable twin
-/// do not count: C++ tells them apart as we do.
+/// Whether some call with `count` arguments fits both overloads equally well. `numbers` decides that for two number
+/// types. A const and a non-const overload do not tie, because LuaGlue tells them apart as C++ does.
 fn ties(left: &Overload, right: &Overload, count: usize, numbers: fn(Number, Number) -> bool) -> bool {
     left.arguments.iter().zip(&right.arguments).take(count).all(|(left, right)| {
         let by_nil = matches!((&left.shape, &right.shape), (Shape::Optional(_), Shape::Optional(_)));
@@ -137,7 +139,7 @@ fn overlaps(left: &Shape, right: &Shape) -> bool {
     }
 }
 
-/// An empty table has no element by which to choose between sequences.
+/// Makes overloads that differ only in a list's element type refuse an empty table, which cannot select among them.
 fn refuse_empty_tables(overloads: &mut [Overload]) {
     let is_sequence =
         |argument: &Argument| matches!(argument.shape, Shape::Sequence(_) | Shape::Packed { is_bytes: false, .. });
@@ -155,14 +157,15 @@ fn refuse_empty_tables(overloads: &mut [Overload]) {
     }
 }
 
-/// The overload that arguments of its plainest kinds would pick anyway.
+/// The shortcut for calls with `count` arguments: an overload that full resolution would always pick when given exactly
+/// its own argument types.
 fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<Shortcut> {
     let candidates: Vec<_> =
         function.overloads.iter().enumerate().filter(|(_, overload)| overload.takes(count)).collect();
     let is_safe = |&&(position, overload): &&(usize, &Overload)| {
         let arguments = &overload.arguments[..count];
-        // Only an integer given for a float, or a negative one that wraps, costs anything. Without those, the first
-        // that fits is final.
+        // The only conversion costs are an integer passed for a float, and a negative integer that wraps. An overload
+        // with neither cannot be beaten by a later one.
         let is_costless =
             arguments.iter().all(|it| it.kind != Kind::Number && !Number::of(it).is_some_and(Number::may_wrap));
         let is_harmless = |&(other_position, other): &(usize, &Overload)| {
@@ -175,7 +178,7 @@ fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<Shor
             && candidates.iter().all(is_harmless)
     };
     let &(position, overload) = candidates.iter().find(is_safe)?;
-    // Where no resource is involved the call itself is the cost, so it is worth its own copy of the checks.
+    // Functions on values are so short that the call overhead dominates, so their checks are worth inlining.
     let has = |kind| overload.arguments[..count].iter().any(|argument| argument.kind == kind);
     let is_inline = (function.result_class.is_some() || has(Kind::Value)) && !has(Kind::Object);
     Some(Shortcut { count, overload: position, is_inline })

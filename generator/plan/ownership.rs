@@ -1,4 +1,4 @@
-//! What rules say of the objects that a library owns: who destroys them, and of which class they are.
+//! Applies the rules about objects that a library owns: `destroys` and `downcast`.
 
 use std::cmp::Reverse;
 
@@ -6,7 +6,7 @@ use super::Types;
 use crate::api::unrooted;
 use crate::model::{Action, Kind, Module, Overload};
 
-/// Each class that the overload destroys an object of, with the class of the other object that it takes, if any.
+/// The class of each object that the overload destroys, with its likely owner: the class of another object argument.
 fn destroyed(overload: &Overload) -> impl Iterator<Item = (usize, Option<usize>)> + '_ {
     overload.before.iter().filter_map(|step| {
         let Action::Destroy { argument: name, spares_it: false } = &step.action else { return None };

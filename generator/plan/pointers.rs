@@ -1,4 +1,5 @@
-//! What a pointer parameter is for, where no rule says. Types cannot tell one object from an array, so names must.
+//! Guesses the purpose of a pointer parameter that has no rule. A type cannot tell one object from an array, so the
+//! guesses go by names.
 
 use std::borrow::Cow;
 
@@ -12,7 +13,7 @@ use crate::rules::FunctionRule;
 const COUNTS: [&str; 9] = ["count", "num", "n", "size", "sz", "len", "length", "capacity", "stride"];
 const ARRAYS: [&str; 12] =
     ["array", "arr", "buf", "buffer", "list", "matrix", "src", "dst", "begin", "end", "first", "last"];
-/// The endings of singular words that look plural.
+/// Endings of words that look plural, but name a single object.
 const SINGULARS: [&str; 8] = ["ss", "us", "is", "pos", "flags", "settings", "options", "atlas"];
 
 fn has_word(name: &str, wanted: &[&str]) -> bool {
@@ -23,13 +24,13 @@ fn is_count(parameter: &Parameter) -> bool {
     matches!(parameter.ty.plain(), Type::Integer(_)) && (parameter.ty.is_size_t() || has_word(&parameter.name, &COUNTS))
 }
 
-/// Whether anything hints that the pointer at `position` has more than one element behind it.
+/// Whether a name or a neighbouring count suggests that the pointer at `position` is an array.
 pub fn may_be_array(Subject { decl, function, .. }: Subject, position: usize) -> bool {
     let Parameter { name, ty, .. } = &function.parameters[position];
     let is_plural = |word: &String| word.ends_with('s') && !SINGULARS.iter().any(|ending| word.ends_with(ending));
     let mut neighbours = function.parameters.iter().take(position + 2).skip(position.saturating_sub(1));
     let is_number = ty.pointee().is_some_and(|target| matches!(target.plain(), Type::Integer(_) | Type::Float(_)));
-    // A matrix or a vector is often a bare pointer to its numbers.
+    // Functions often take a matrix or a vector as a bare pointer to its numbers.
     let is_of_several = has_word(&decl.name, &["matrix", "mat", "array", "vector", "vec"])
         || decl.name.ends_with(|letter: char| letter.is_ascii_digit());
     words(name).iter().any(is_plural)
@@ -38,7 +39,7 @@ pub fn may_be_array(Subject { decl, function, .. }: Subject, position: usize) ->
         || (is_number && is_of_several)
 }
 
-/// Whether the parameter after the pointer at `position` is the number of its elements.
+/// Whether the pointer at `position` is followed by the number of its elements.
 pub fn is_followed_by_count(function: &Function, position: usize) -> bool {
     let [pointer, count, ..] = &function.parameters[position..] else { return false };
     let Some(target) = pointer.ty.pointee().filter(|_| is_count(count)) else { return false };
@@ -47,16 +48,16 @@ pub fn is_followed_by_count(function: &Function, position: usize) -> bool {
     let has_stride = function.parameters.iter().any(|it| has_word(&it.name, &["stride", "pitch"]));
     !has_stride
         && match target.plain() {
-            // A size beside a text may be that of its font.
+            // "size" after a string does not count, since it may be a font size.
             _ if pointer.ty.is_c_string() => has_word(&count.name, &["len", "length", "sz", "bytes"]),
-            // Each thing that is counted may take several numbers.
+            // The count must name the pointer: in `points, count`, each point could take several numbers.
             Type::Integer(_) | Type::Float(_) if !is_bytes => names_pointer,
             _ if is_bytes => names_pointer || has_word(&count.name, &["size", "sz", "len", "length", "capacity"]),
             _ => names_pointer || has_word(&count.name, &["count", "num", "n"]),
         }
 }
 
-/// The rule of a free function, with the size of each array of structs that follows its count.
+/// The function's rule, with `buffers` inferred for each `int count, const Point* points` of a free function.
 pub fn with_leading_counts<'a>(
     types: &Types,
     Subject { function, rule, owner, .. }: Subject<'a>,
@@ -79,7 +80,7 @@ pub fn with_leading_counts<'a>(
     completed
 }
 
-/// Whether the parameter after the pointer at `position` is the end of its elements.
+/// Whether the pointer at `position` is followed by a pointer to the end of its elements.
 pub fn is_followed_by_end(function: &Function, position: usize) -> bool {
     let [begin, end, ..] = &function.parameters[position..] else { return false };
     let is_end = has_word(&end.name, &["end"]) || (begin.name == "first" && end.name == "last");
@@ -90,20 +91,20 @@ pub fn is_named_out(parameter: &Parameter) -> bool {
     has_word(&parameter.name, &["out"])
 }
 
-/// Whether a function that is no method may store a pointer in a global.
+/// Whether the name of a free or static function suggests that it stores its pointer argument in a global.
 pub fn is_named_as_setter(name: &str) -> bool {
     words(name)
         .first()
         .is_some_and(|word| ["set", "bind", "register", "attach", "add", "push"].contains(&word.as_str()))
 }
 
-/// Whether the function is like `printf`.
+/// Whether the function takes a printf-style format.
 pub fn takes_format(function: &Function) -> bool {
     let format = function.parameters.last().filter(|last| function.is_variadic && last.ty.is_c_string());
     format.is_some_and(|last| function.is_printf || has_word(&last.name, &["fmt", "format"]))
 }
 
-/// If `ty` points at `void`, or at a class that the headers do not define.
+/// Describes `ty` as an opaque pointer, if it points at `void` or at a class that the headers do not define.
 pub fn opaque(types: &Types, ty: &Type) -> Option<Opaque> {
     let target = ty.pointee().filter(|_| ty.is_spellable() && types.catalog.conversion_of(ty).is_none())?;
     let name = match target.plain() {

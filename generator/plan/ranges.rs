@@ -1,4 +1,4 @@
-//! Classes that have `begin` and `end`. Lua gets their elements as a table, and never an iterator.
+//! Binds ranges, which are classes with `begin` and `end`. Lua gets a table of the elements, never a C++ iterator.
 
 use super::derived::getter;
 use super::inheritance::lineage;
@@ -7,14 +7,14 @@ use super::{Types, links};
 use crate::api::{Decl, Form, Type};
 use crate::model::{Argument, Function, Output, Overload, Push, Shape, Value};
 
-/// The results of the public methods of this name that take nothing, each with whether the method is const.
+/// The result types of the class's public methods `name()`, each with whether the method is const.
 fn results<'a>(class: &'a Decl, name: &'a str) -> impl Iterator<Item = (&'a Type, bool)> {
     let methods = class.children().iter().filter(move |it| it.name == name && it.is_public() && it.template.is_empty());
     let callable = methods.filter_map(Decl::function).filter(|it| it.parameters.is_empty() && !it.is_deleted);
     callable.filter(|it| it.has_receiver() && !it.consumes_receiver).map(|it| (&it.result, it.is_const))
 }
 
-/// What iterating over a const object of the class gives.
+/// The element type of a const range-based `for` over the class. `None` if such a loop might not compile or link.
 fn element_of(types: &Types, class: &Decl) -> Option<Type> {
     let mut ends = class.children().iter().filter(|it| it.name == "begin" || it.name == "end");
     ends.try_for_each(|it| types.linkage.check(it)).ok()?;
@@ -47,7 +47,7 @@ fn each(types: &Types, element: Type, value: Value) -> Option<Output> {
     })
 }
 
-/// For a result that is a range whose class is not bound, or a vector of objects that point at others.
+/// Plans a result as a table, if it is a range of an unbound class, or a vector of objects that point at other objects.
 pub fn result(types: &Types, ty: &Type) -> Option<Output> {
     let points =
         |element: &&Type| types.class_of(element).is_some_and(|it| types.definitions.points_at_objects(types.decl(it)));
@@ -60,7 +60,7 @@ pub fn result(types: &Types, ty: &Type) -> Option<Output> {
     each(types, element, Value::Result)
 }
 
-/// `__pairs`, where a copy of an element is as good as the element: a number, a text, or a handle.
+/// `__pairs` for a range whose elements can be copied without changing their meaning: numbers, strings and handles.
 pub fn pairs(types: &Types, class: usize) -> Option<Function> {
     let element = element_of(types, types.decl(class))?;
     let is_handle = |class: usize| types.traits[class].is_trivially_copyable && !types.is_value[class];

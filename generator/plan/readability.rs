@@ -1,4 +1,5 @@
-//! What a value class shows a person: its parts in `tostring`, and in an error the functions that make one.
+//! Chooses how value classes appear to people: the members that `tostring` shows, and the conversion functions that
+//! type errors suggest.
 
 use crate::model::{Class, Function, Maker, Module, Overload, Part, Role, Shape, Value};
 
@@ -13,7 +14,7 @@ fn has_own_text(class: &Class) -> bool {
     class.metamethods().any(|it| it.name == "__tostring")
 }
 
-/// What a method gives that only reads its object, and cannot fail.
+/// The result's shape, if the function is a const method with no arguments and no preconditions.
 fn result_of_getter(function: &Function) -> Option<&Shape> {
     let only_reads = |it: &&Overload| {
         it.is_method && it.arguments.len() == 1 && !it.arguments[0].is_writable && it.requires.is_empty()
@@ -22,7 +23,8 @@ fn result_of_getter(function: &Function) -> Option<&Shape> {
     Some(&output.shape)
 }
 
-/// Its fields; or, if it shows none, its getters. A variant's `get` is one, and shows what the variant holds.
+/// The members that `tostring` shows: the class's fields, or its getters if it has no fields. For a variant class, the
+/// getter `get` shows the current alternative.
 fn parts(module: &Module, class: &Class) -> Vec<Part> {
     let part = |label: &str, member: &str, shape: &Shape| Part {
         label: label.to_owned(),
@@ -35,7 +37,7 @@ fn parts(module: &Module, class: &Class) -> Vec<Part> {
     if !class.fields.is_empty() {
         return class.fields.iter().map(|field| part(&field.name, &field.name, &field.shape)).collect();
     }
-    // Getters that give each other's classes, as `getInverse` does, would never end.
+    // Skip getters that return other described classes. One such as `getInverse` would recurse without end.
     let may_recur = |shape: &Shape| shape.class().is_some_and(|inner| !has_own_text(&module.classes[inner]));
     let getter = |function: &Function| {
         let shape = result_of_getter(function).filter(|_| !function.name.ends_with("AsString"))?;
@@ -59,7 +61,8 @@ fn makers(module: &Module, index: usize) -> Vec<Maker> {
         let from = source(overload).and_then(|shape| shape.class()).filter(|&from| from != index);
         makers.extend(from.map(|from| Maker { from: Shape::Class(from), function: format!("{}.new", class.path) }));
     }
-    // A function elsewhere, such as `Touch.getPosition(finger)`, looks something up and converts nothing.
+    // Search only the class's own namespace. A function elsewhere, such as `Touch.getPosition(finger)`, is no
+    // conversion.
     let namespace = class.path.rsplit_once('.').map_or("", |(namespace, _)| namespace);
     for scope in module.scopes.iter().filter(|scope| scope.path == namespace) {
         for function in &scope.functions {

@@ -1,4 +1,4 @@
-//! How a function's result, and a buffer that it fills, go to Lua.
+//! Plans how a function's result, and any buffer that it fills, are returned to Lua.
 
 use super::containers::{referring_shape, refers_to_arguments};
 use super::operators::is_safe_bool;
@@ -9,7 +9,7 @@ use super::{Types, Unbound, ranges};
 use crate::api::{Form, Type};
 use crate::model::{Capture, Code, Output, Push, Shape, Value};
 
-/// How a buffer that native code wrote goes to Lua.
+/// Whether a buffer is returned as a table of elements or as a string of bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Packing {
     Table,
@@ -20,7 +20,7 @@ pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Optio
     let Subject { function, rule, owner, .. } = subject;
     let declared = if is_safe_bool(function) { Type::Bool } else { function.result.clone() };
     let ty = &owner.filter(|_| function.is_constructor()).map_or(declared, |class| types.ty(class));
-    // A function returns the stream that it was given only so that calls can be chained.
+    // A stream parameter is returned only for chaining, so Lua gets no result for it.
     let is_chained = ty.value().is_stream() && function.parameters.iter().any(|it| it.ty.key() == ty.key());
     if *ty.plain() == Type::Void || is_chained || rule.valid.is_some() {
         return Ok(None);
@@ -68,13 +68,14 @@ pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Optio
     }))
 }
 
-/// A value of type `ty`, whose objects need the call's arguments.
+/// An output of type `ty` whose objects depend on the call's arguments. See `Push::Referring`.
 pub fn referring(types: &Types, ty: &Type, value: Value, is_borrowed: bool) -> Result<Output, Unbound> {
     let shape = referring_shape(types, ty.value(), Flow::ToLua)?;
     Ok(Output { push: Push::Referring { is_borrowed }, ..Output::copied("result", value, ty, shape) })
 }
 
-/// The `count` elements in the local `buffer`, or else behind the result. Either is a pointer to `target`.
+/// An output of `count` elements from the local `buffer`, or else from the returned pointer. `target` is the pointee
+/// type.
 pub fn elements(
     types: &Types,
     buffer: Option<&str>,
@@ -90,7 +91,7 @@ pub fn elements(
     Ok(Output::copied(buffer.unwrap_or("result"), value, &element, shape))
 }
 
-/// Whether the function gives a buffer of numbers, which its `AsString` twin gives as bytes.
+/// Whether the function returns a buffer of numbers, and so also gets an `AsString` variant that returns the bytes.
 pub fn has_string_twin(types: &Types, Subject { function, rule, .. }: Subject) -> bool {
     let is_number =
         |ty: &Type| matches!(shape(types, &element_of(ty), Flow::ToLua), Ok(Shape::Integer | Shape::Number));
@@ -100,12 +101,12 @@ pub fn has_string_twin(types: &Types, Subject { function, rule, .. }: Subject) -
         || byte_container(&function.result).is_some()
 }
 
-/// What a pointer to `target` is a buffer of.
+/// The element type of a buffer whose pointer points at `target`. A `void*` buffer holds bytes.
 pub fn element_of(target: &Type) -> Type {
     if *target.plain() == Type::Void { Type::byte() } else { target.value().clone() }
 }
 
-/// If `ty` is a vector or an array of bytes: whether it is also optional.
+/// `Some` if `ty` is a vector or an array of bytes, possibly in a `std::optional`. The flag is true if it is in one.
 fn byte_container(ty: &Type) -> Option<bool> {
     let optional = ty.value().inside(Form::Optional);
     let container = optional.unwrap_or(ty.value());

@@ -1,9 +1,9 @@
-//! Integers that stand for a level, such as a colour's component, and take the nearest to a fraction.
+//! Implements the rule `rounds`: integers such as a colour's components accept a fraction, and round it.
 
 use crate::api::Type;
 use crate::model::{Argument, Field, Read, Shape};
 
-/// Only integers of 8 or 16 bits are levels. Wider ones beside them are counts, rates or packed values.
+/// Only integers of 8 or 16 bits are rounded. Wider ones in the same class are counts, rates or packed values.
 fn rounded_read(read: Read) -> Read {
     let is_narrow = |ty: &Type| match ty.value().plain() {
         Type::Integer(name) => ["int8_t", "int16_t", "char", "short"].iter().any(|end| name.ends_with(end)),

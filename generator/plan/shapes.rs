@@ -1,4 +1,4 @@
-//! What each C++ type is in Lua. A type has a shape exactly when the runtime has a codec for it.
+//! Maps C++ types to Lua shapes. A type has a shape exactly when LuaGlue has a codec for it.
 
 use super::containers::{container_shape, contains, function_shape, is_unique_ptr, smart_pointer_shape};
 use super::{Types, Unbound};
@@ -6,7 +6,7 @@ use crate::api::{Form, Type};
 use crate::model::{Argument, Kind, Opaque, Read, Shape};
 use crate::rules::Conversion;
 
-/// Which way a value crosses.
+/// The direction in which a value is converted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     FromLua,
@@ -15,9 +15,10 @@ pub enum Flow {
 
 pub type Shaped = Result<Shape, Unbound>;
 
-/// The shape of a value of type `ty` that is copied across.
+/// The shape of a value of type `ty` that is copied or moved between C++ and Lua.
 pub fn shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
-    // The generic bridge must not take, in a field or a container, an alias that has a contract.
+    // A special codec applies only to parameters. In a field or a container, the generic callback would break its
+    // contract.
     if let Some(codec) = types.callbacks.iter().find(|codec| codec.selects_type(ty)) {
         return Err(format!("the codec `{}` serves only parameters", codec.name));
     }
@@ -52,12 +53,13 @@ pub fn shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
     }
 }
 
-/// The shape of a value that stays where it is, so that moving it is not enough.
+/// The shape of a value that goes to Lua while C++ keeps the original, so that it must be copyable and not only
+/// movable.
 pub fn copied_out(types: &Types, ty: &Type) -> Shaped {
     shape(types, ty, Flow::FromLua).and_then(|_| shape(types, ty, Flow::ToLua))
 }
 
-/// What is inside a container is copied with no record of what it points at.
+/// The shape of a container's element. Elements are copied without links, so they must not point at other objects.
 pub fn element_shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
     let shape = shape(types, ty, flow)?;
     if let Shape::Class(class) = shape
@@ -69,7 +71,7 @@ pub fn element_shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
     Ok(shape)
 }
 
-/// What Lua gives for elements that native code reads.
+/// The shape of an array that C++ reads through a pointer.
 pub fn buffer_shape(types: &Types, element: &Type) -> Shaped {
     Ok(match element_shape(types, element, Flow::FromLua)? {
         number @ (Shape::Integer | Shape::Number) => {
@@ -90,7 +92,7 @@ fn copied_class(types: &Types, class: usize, flow: Flow) -> Shaped {
     }
 }
 
-/// The generic bridge takes only signatures whose types say all there is to say.
+/// The shape of a `std::function` that Lua implements. A signature with unclear ownership needs a special codec.
 fn callback_shape(types: &Types, signature: &Type, lends_writable: bool) -> Shaped {
     let Type::Function { result, parameters } = signature.plain() else { return Err(no_form(types, signature)) };
     let results = callback_results(types, result)?;
@@ -112,7 +114,7 @@ pub fn callback_parameter(types: &Types, ty: &Type, lends_writable: bool) -> Sha
 pub fn callback_results(types: &Types, result: &Type) -> Result<Vec<Shape>, Unbound> {
     match result.plain() {
         Type::Void => Ok(Vec::new()),
-        // A callback that fails gives a default value.
+        // The result must be default-constructible, because a callback that raises an error returns a default value.
         _ if is_indirect(result) || borrows_text(result) || !types.abilities.of(result).is_default_constructible => {
             Err(needs_codec(result))
         }
@@ -128,7 +130,7 @@ fn needs_codec(ty: &Type) -> Unbound {
     format!("a callback that has a {ty} needs a special codec")
 }
 
-/// An argument that is read as `ty`: a value, or a reference to one.
+/// The Lua argument for a parameter of type `ty`, which is a value or a reference.
 pub fn argument(types: &Types, name: &str, ty: &Type) -> Result<Argument, Unbound> {
     if let Some(class) = types.class_of(ty) {
         if ty.referent().is_none() && !types.traits[class].is_copyable {
@@ -163,7 +165,7 @@ pub fn class_argument(types: &Types, name: &str, class: usize, is_writable: bool
     }
 }
 
-/// An object or nil, read as a pointer.
+/// An argument that is an object or nil, and is read as a pointer.
 pub fn pointer_argument(types: &Types, name: &str, class: usize, is_writable: bool) -> Argument {
     let reference = class_argument(types, name, class, is_writable);
     let pointer = Type::Pointer(reference.read.ty().referent().cloned().unwrap_or_default().into());
@@ -181,7 +183,8 @@ pub fn no_form(types: &Types, ty: &Type) -> Unbound {
     format!("{ty} has no Lua form{remedy}")
 }
 
-/// An instance's other arguments, such as a length or a comparison, go into generated code without a shape of their own.
+/// Fails if generated code cannot write the template instance `ty`. This covers arguments that have no shape of their
+/// own, such as a length or a comparator.
 pub fn check_spelling(ty: &Type) -> Result<(), Unbound> {
     let is_instance = matches!(ty.value(), Type::Named { .. });
     if is_instance && !ty.value().is_spellable() {
@@ -190,15 +193,15 @@ pub fn check_spelling(ty: &Type) -> Result<(), Unbound> {
     Ok(())
 }
 
-/// How the runtime reads a `ty` that is called `name`. A negative integer stands for the upper half of an unsigned
-/// 64-bit type, so sizes, counts and indices are marked to refuse one. `std::size_t` always is such a number; for the
-/// other types only the name tells.
+/// How to read a value of type `ty` named `name`. Negative Lua integers normally wrap around to the upper half of an
+/// unsigned 64-bit type, but sizes, counts and indices refuse them. `std::size_t` is always a size. For other types,
+/// the name decides.
 pub fn read_as(name: &str, ty: Type) -> Read {
     let names_size = words(name).iter().any(|word| ["size", "count", "index", "offset", "length"].contains(&&**word));
     if holds_only_sizes(ty.value(), names_size) { Read::Size(ty) } else { Read::Plain(ty) }
 }
 
-/// The words of a name in any case style, in lower case.
+/// Splits a camelCase or snake_case name into lower-case words.
 pub fn words(name: &str) -> Vec<String> {
     let letters = name.chars().flat_map(|it| [it.is_uppercase().then_some('_'), Some(it.to_ascii_lowercase())]);
     letters.flatten().collect::<String>().split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
@@ -213,7 +216,7 @@ fn holds_only_sizes(ty: &Type, names_size: bool) -> bool {
     }
 }
 
-/// Whether a value read from Lua points into a Lua string.
+/// Whether a value of type `ty` that is read from Lua would point into a Lua string.
 pub fn borrows_text(ty: &Type) -> bool {
     ty.any(&Type::is_text_view)
 }

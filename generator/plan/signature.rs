@@ -1,4 +1,4 @@
-//! Turns one C++ function into one overload: its arguments in Lua, the C++ call, and its results.
+//! Turns one C++ function into one overload: its Lua arguments, its C++ call, and its results.
 
 use super::ambiguity::{drop_ambiguous_counts, namesakes};
 use super::results::{Packing, result};
@@ -8,28 +8,29 @@ use crate::model::{Action, Callee, Capture, Code, Kind, Overload, Push, Step};
 use crate::names::local_name;
 use crate::rules::FunctionRule;
 
-/// `lua_glue::maxArguments`.
+/// The limit on an overload's Lua arguments. Must equal `lua_glue::maxArguments`.
 pub const MAX_ARGUMENTS: usize = 24;
 
-/// A function to bind, and where it stands.
+/// The function that is being planned, with its rule and its class.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub decl: &'a Decl,
     pub function: &'a Function,
     pub rule: &'a FunctionRule,
-    /// The class whose member it is, or whose operator.
+    /// The class that the function is a member or a free operator of.
     pub owner: Option<usize>,
 }
 
 impl Subject<'_> {
-    /// A reason, with the rule that answers it, ready to paste under `rules`.
+    /// A skip reason that ends with the rule that would bind the function, ready to paste under `rules`.
     pub fn needs(&self, reason: &str, keys: &str) -> Unbound {
         format!("{reason}; rule: {}", self.rule_with(keys))
     }
 
     pub fn rule_with(&self, keys: &str) -> String {
         let types = Vec::from_iter(self.function.parameters.iter().map(|parameter| parameter.ty.to_string()));
-        // A selector's own parentheses and braces cannot stand in a type.
+        // A selector cannot contain a type with parentheses, braces or quotes, so the wildcard `_` replaces such a
+        // type.
         let types = Vec::from_iter(types.iter().map(|ty| if ty.contains(['(', '{', '"']) { "_" } else { ty }));
         format!("\"{}({})\": {{{keys}}}", self.decl.qualified_name, types.join(", "))
     }
@@ -98,7 +99,7 @@ fn destruction(name: &str, overload: &Overload) -> Result<Action, Unbound> {
     }
 }
 
-/// A rule for all of a class's constructors is not meant for those that only make an empty object.
+/// Whether `explained_by` applies. A rule for all of a class's constructors is not meant for the default constructor.
 fn may_fail(function: &Function) -> bool {
     !(function.is_constructor() && function.parameters.is_empty())
 }
@@ -119,8 +120,8 @@ fn check_callable(subject: Subject) -> Result<(), Unbound> {
     })
 }
 
-/// A method with a const overload is taken for an accessor, so calling it invalidates no references. Any other could
-/// also move or free what it has handed out, as `emplace_back` does.
+/// A method with a const overload is taken for an accessor, so calling it invalidates no references. Any other
+/// non-const method might move or free what it returned earlier, as `emplace_back` does.
 fn has_const_twin(types: &Types, subject: Subject) -> bool {
     let function = subject.function;
     !function.is_const && namesakes(types, subject).any(|(_, twin)| twin.is_const && twin.has_parameters_of(function))

@@ -1,5 +1,5 @@
-//! The further names that C++ has for a declaration: an enumerator without its enum, a base's member through a derived
-//! class, and a member of an inline namespace with the namespace.
+//! Adds the alternate names that C++ allows: an unscoped enumerator without its enum, a base's member through a derived
+//! class, and a member of a namespace with the rule `inline` through that namespace.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -33,7 +33,7 @@ fn paths_in(module: &Module) -> HashSet<String> {
     paths
 }
 
-/// Each path of a class or an enum, with the path that it is defined at.
+/// Maps each Lua path of a class or an enum, including aliases, to the path of its definition.
 fn types_in(module: &Module) -> BTreeMap<String, String> {
     let classes = module.classes.iter().filter(|class| !class.is_dropped).map(|class| &class.path);
     let own = classes.chain(module.enums.iter().map(|bound| &bound.path)).map(|path| (path.clone(), path.clone()));
@@ -57,7 +57,8 @@ fn add_unscoped_enumerators(module: &mut Module, taken: &mut HashSet<String>) {
     }
 }
 
-/// The nearest base comes first, so it hides the others' names as the class's own members hide all.
+/// Makes the nested types, enumerators and static data of bases reachable through derived classes. As in C++, the
+/// class's own names come first, and then those of the nearest base.
 fn add_inherited_names(module: &mut Module, types: &BTreeMap<String, String>, taken: &mut HashSet<String>) {
     let Module { classes, scopes, aliases, .. } = module;
     for class in classes.iter().filter(|class| class.unit.is_some()) {

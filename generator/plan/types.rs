@@ -1,4 +1,4 @@
-//! What is known of the types before any function is planned. The later passes read it, and none changes it.
+//! The read-only context of the passes that plan functions and fields: everything that is known about the types.
 
 use super::Unbound;
 use super::abilities::Abilities;
@@ -16,9 +16,9 @@ pub struct Types<'a> {
     pub callbacks: &'a [CallbackRule],
     /// See `Rules::plain_callbacks`.
     pub plain_callbacks: bool,
-    /// By class.
+    /// Indexed like `Catalog::classes`.
     pub traits: Vec<Traits>,
-    /// By class: whether its bytes are all there is to it.
+    /// Whether each class is a value. See `Abilities::is_value`.
     pub is_value: Vec<bool>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Types<'a> {
         self.definitions.may_hold_links(self.decl(class))
     }
 
-    /// The class that a rule has `ty` travel as.
+    /// The class that a `via` rule converts `ty` to and from.
     pub fn stand_in(&self, ty: &Type) -> Result<Option<usize>, Unbound> {
         let Some(Conversion::Via(name)) = self.catalog.conversion_of(ty) else { return Ok(None) };
         let class = [name.clone(), format!("::{name}")].into_iter().find_map(|name| self.class_of(&Type::named(name)));

@@ -1,24 +1,26 @@
-//! Spreads a module evenly over as many source files as it needs, and no more than the job has fixed.
+//! Distributes a module's bindings evenly over its source files.
 
 use crate::model::{Class, Module, Overload};
 
-/// Each source file parses its headers again, so there are as few as keep a compiler's memory small.
+/// The target size of a source file. Every file parses the headers again, so files are as large as the compiler's
+/// memory use allows.
 const BODIES_PER_UNIT: usize = 900;
-/// Where an edit compiles only the files that need the edited header, small files keep the wait short.
+/// The target size if each file includes only the headers that it needs. Small files then make rebuilds after an edit
+/// quick.
 const BODIES_PER_SEPARATE_UNIT: usize = 200;
 
-/// Something that goes into one source file.
+/// A class, scope, enum or alias, which is never split between source files.
 struct Item<'a> {
     unit: &'a mut usize,
     bodies: usize,
-    /// The header that it needs most, where that is known.
+    /// The header that declares the item, if there is a header graph.
     header: Option<usize>,
 }
 
 pub fn fill(module: &mut Module) {
     let Module { classes, enums, scopes, aliases, fixed_files, header_graph: graph, .. } = module;
     let item = |unit, bodies: usize, names: &str| match &*graph {
-        // Rounded, so that one more method seldom moves other classes to other files.
+        // Round the size down to a power of two, so that adding a method rarely moves other classes to other files.
         Some(graph) => Item { unit, bodies: 1 << bodies.max(1).ilog2(), header: graph.home_of(names) },
         None => Item { unit, bodies, header: None },
     };
@@ -39,7 +41,7 @@ pub fn fill(module: &mut Module) {
     let wanted = total.div_ceil(if graph.is_some() { BODIES_PER_SEPARATE_UNIT } else { BODIES_PER_UNIT });
     let (used, mut before) = (if *fixed_files == 0 { wanted } else { wanted.min(*fixed_files) }, 0);
     for group in items.chunk_by_mut(|one, next| one.header.is_some() && one.header == next.header) {
-        // A header's items stay in one file, unless they would fill two.
+        // The items of one header stay in one file, unless they are large enough to fill two.
         let (start, is_large) = (before, group.iter().map(|item| item.bodies).sum::<usize>() * used > 2 * total);
         for item in group {
             *item.unit = if is_large { before } else { start } * used / total;

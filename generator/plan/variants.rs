@@ -1,4 +1,5 @@
-//! A class that wraps a `std::variant` gets a test, a getter and a constructor for each alternative.
+//! Implements the rule `variant`: a class that wraps a `std::variant` gets a test, a getter and a constructor for each
+//! alternative.
 
 use super::Types;
 use super::derived::{constructor, getter};
@@ -7,7 +8,7 @@ use crate::api::{Decl, Form};
 use crate::model::{Action, Alternative, Argument, Function, Output, Push, Shape, Value};
 use crate::rules::Variant;
 
-/// The bound classes among the alternatives.
+/// The alternatives of the class's `std::variant` member that are bound classes.
 pub fn alternatives(types: &Types, class: usize) -> Vec<usize> {
     let fields = types.decl(class).children().iter().filter_map(Decl::field).filter(|it| it.ty.is(Form::Variant));
     fields.filter_map(|field| field.ty.elements()).flatten().filter_map(|ty| types.class_of(ty)).collect()

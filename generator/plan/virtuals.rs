@@ -1,4 +1,4 @@
-//! Which virtual functions a script can implement, and how each reaches Lua.
+//! Decides which of an interface's virtual functions a script can override, and how each override calls Lua.
 
 use super::candidates::{Interface, Virtual};
 use super::inheritance::lineage;
@@ -52,7 +52,7 @@ fn check_derivable(types: &Types, interface: &Decl) -> Result<(), Unbound> {
     if matches!(&interface.kind, DeclKind::Class(class) if class.is_final) {
         return Err("it is final".into());
     }
-    // The most derived class constructs these, and has no arguments for them.
+    // The most derived class constructs the virtual bases, and the generated subclass has no arguments for them.
     let needs_arguments = |base: &Decl| {
         let all = base.children().iter().filter_map(|member| Some((member.access, member.function()?)));
         let mut constructors = all.filter(|(_, function)| function.is_constructor()).peekable();
@@ -87,7 +87,8 @@ fn direct_route(types: &Types, function: &Function, rule: &FunctionRule) -> Resu
     Ok(Route::Direct { arguments, results: vec![buffer_shape(types, &fills.element)?.optional()], fills: Some(fills) })
 }
 
-/// Beyond what a generic callback takes, objects are lent by pointer or writable reference.
+/// How an override passes one parameter to Lua. Unlike a `std::function`, it can pass buffers and writable references
+/// to values.
 fn lend(types: &Types, Parameter { ty, .. }: &Parameter, rule: &ParameterRule) -> Result<(Shape, Lend), Unbound> {
     if let Some((size, target)) = rule.size.clone().zip(ty.pointee()) {
         let element = element_of(target);

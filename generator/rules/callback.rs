@@ -1,4 +1,5 @@
-//! Special codecs: how a `std::function` crosses when its type does not say enough.
+//! The entries under a rules file's `callbacks`. Each names a special codec, for a `std::function` whose type does not
+//! say enough to convert it.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,20 +9,20 @@ pub struct CallbackRule {
     pub name: String,
     /// Selects every parameter that is declared with this alias.
     pub alias: Option<String>,
-    /// With `parameter`, selects one use site.
+    /// Together with `parameter`, selects one parameter of one function.
     pub function: Option<String>,
     pub parameter: Option<String>,
     /// The C++ signature that the codec was written for.
     pub signature: String,
-    /// The C++ type whose `read` makes the function object.
+    /// The C++ type whose `read` function creates the `std::function`.
     pub codec: String,
-    /// The Lua signature.
+    /// The callback's Lua signature, for the stub.
     pub lua: String,
     #[serde(default)]
     pub nullable: bool,
     #[serde(default)]
     pub thread: ThreadPolicy,
-    /// Whether the codec also has `push`.
+    /// Whether the codec also has a `push` function.
     #[serde(default)]
     pub pushes: bool,
     #[serde(default)]
@@ -30,7 +31,7 @@ pub struct CallbackRule {
     pub parameters: Vec<Datum>,
     #[serde(default)]
     pub returns: Vec<Datum>,
-    /// The rules file.
+    /// The name of the rules file, for error messages.
     #[serde(skip)]
     pub place: String,
     #[serde(skip)]
@@ -46,7 +47,7 @@ pub enum ThreadPolicy {
     NativeThreadBoundary,
 }
 
-/// A parameter or result of the Lua function, as the manifest describes it.
+/// A parameter or result of the Lua function, as callback_codecs.json describes it.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Datum {

@@ -1,4 +1,5 @@
-//! Special codecs. Each selects exactly one alias or use site, and no parameter has two.
+//! Matches special codecs with the headers. Each codec must select exactly one alias or parameter, and no parameter may
+//! have two codecs.
 
 use anyhow::{Context as _, Result, bail, ensure};
 
@@ -7,8 +8,8 @@ use super::{CallbackRule, Rules};
 use crate::api::{Api, Decl, DeclKind, Form, Parameter, Type};
 use crate::model::CallbackCodec;
 
-/// Finds what each codec selects. Unlike a stale rule, a codec that does not fit always fails: the generic bridge
-/// could take its place and ignore its contract.
+/// Resolves the module's special codecs. A codec that matches nothing is an error, not a warning like a stale rule: the
+/// generic callback conversion would take its place and ignore its contract.
 pub fn select_callbacks(api: &Api, rules: &Rules) -> Result<Vec<CallbackCodec>> {
     let declarations = api.all();
     let mut codecs = Vec::new();
@@ -64,7 +65,7 @@ fn resolve(rules: &Rules, rule: &CallbackRule, declarations: &[&Decl]) -> Result
         }
         _ => bail!("it needs either `alias`, or both `function` and `parameter`"),
     };
-    // C++ lets an alias or a function be declared again.
+    // C++ allows an alias or a function to be redeclared.
     matches.dedup_by_key(|(decl, _)| decl.signature());
     let (_, ty) = match matches[..] {
         [only] => only,
@@ -81,7 +82,7 @@ fn resolve(rules: &Rules, rule: &CallbackRule, declarations: &[&Decl]) -> Result
     })
 }
 
-/// Whether two qualified names differ in no more than a leading `::`.
+/// Whether two qualified names are equal apart from a leading `::`.
 fn is_same(left: &str, right: &str) -> bool {
     left.trim_start_matches(':') == right.trim_start_matches(':')
 }
@@ -113,7 +114,7 @@ impl CallbackRule {
         self.alias.is_some() && ty.value().alias_names().iter().any(|name| self.selects_alias(name))
     }
 
-    /// The dotted name of its alias, or else its Lua signature.
+    /// The callback's type in the stub: the dotted name of its C++ alias, or else its Lua signature.
     pub fn lua_type(&self) -> String {
         self.alias.as_ref().map_or_else(|| self.lua.clone(), |alias| alias.trim_start_matches(':').replace("::", "."))
     }

@@ -1,4 +1,4 @@
-//! What becomes of a rule on a function that differs from those that the rule was written for.
+//! Decides which rules still apply to a function whose signature differs from the one listed under `expects`.
 
 use std::collections::HashSet;
 
@@ -11,19 +11,20 @@ use crate::api::Function;
 use crate::names::is_identifier;
 
 impl Entries {
-    /// The expected functions that an entry matches.
+    /// The functions under `expects` that `entry` matches.
     pub(super) fn targets<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Declaration> {
         let named = entry.intended.iter().map(|&position| &self.expected.all[position]);
         named.filter(|it| entry.selector.matches(&it.name, it.parameters.as_deref()))
     }
 
-    /// Whether an entry was written for headers that did not have this function.
+    /// Whether `entry` was written for a version of the headers that did not have this function.
     fn predates(&self, entry: &Entry, name: &str, function: &Function) -> bool {
         let layer = entry.intended.first().map(|&first| self.expected.all[first].layer);
         layer.is_some_and(|layer| self.expected.fitting(name, Some(function)).iter().all(|it| it.layer > layer))
     }
 
-    /// The entries of `selected`, less those whose C++ needs something that a changed function lacks.
+    /// Filters `selected`, dropping each entry whose C++ uses a parameter, local or result that the changed function
+    /// lacks.
     pub(super) fn usable<'a>(&self, name: &str, function: &Function, selected: &[&'a Entry]) -> Vec<&'a Entry> {
         let has_inputs = |entry: &Entry, others: &[&Entry]| {
             let Entry { rule, .. } = entry;
@@ -39,7 +40,8 @@ impl Entries {
                 && (!rule.depends_on_result() || self.targets(entry).any(|it| it.has_result_of(function)))
         };
         let mut usable = selected.to_vec();
-        // An entry that is left out takes its locals along, which another entry may need.
+        // Dropping an entry also drops the locals that it declares, which other entries may use. So repeat until none
+        // is dropped.
         while let Some(position) =
             usable.iter().position(|entry| self.predates(entry, name, function) && !has_inputs(entry, &usable))
         {
@@ -48,7 +50,8 @@ impl Entries {
         usable
     }
 
-    /// The parameters that `rule`, the entry's rule in the function's own words, reads and expects no default for.
+    /// The parameters that scripts must pass even if they have a default: `rule` reads them, and `expects` lists them
+    /// without a default. `rule` is the entry's rule with the function's own parameter names.
     pub(super) fn mandatory(&self, entry: &Entry, rule: &Keys, name: &str, function: &Function) -> Vec<String> {
         if entry.intended.is_empty() {
             return Vec::new();
@@ -63,15 +66,16 @@ impl Entries {
         read.filter(|(position, it)| !is_optional(*position, &it.name)).map(|(_, it)| it.name.clone()).collect()
     }
 
-    /// Describes each guard that a changed function has lost, unless its own rule has taken over.
-    /// `replaced` has the names of the functions that it hides, or has moved from.
+    /// Describes each guard that no longer applies to a changed function, unless a newer rule for the function replaces
+    /// it. `replaced` names the functions that this one hides or was moved from.
     pub fn lost_guards(&self, name: &str, function: &Function, replaced: &[String], stale: &Findings) -> Vec<String> {
         let name = squeeze(name);
         let (selected, _) = self.select(&name, Some(function));
         let usable = self.usable(&name, function, &selected);
         let has = |entries: &[&Entry], entry: &Entry| entries.iter().any(|other| std::ptr::eq(*other, entry));
 
-        // A function that replaces none of its name is an added overload, which may need the guards of any other.
+        // If no expected overload of this name is missing, the function is a new overload, and may need the guards of
+        // any of them.
         let names = Vec::from_iter(replaced.iter().map(|name| squeeze(name)).chain([name.clone()]));
         let has_successor = |name: &str| self.expected.named(name).any(|it| stale.is_missing(it));
         let is_predecessor =
@@ -104,7 +108,7 @@ fn describe(Entry { rule, place, .. }: &Entry) -> String {
     format!("{} ({place})", parts.join(", "))
 }
 
-/// The variables that a rule's `before` declares, as in `const Type name(...);`.
+/// The variables that a rule's `before` statements declare, as in `const Type name(...);`.
 fn locals(rule: &Keys) -> impl Iterator<Item = &str> {
     rule.before.iter().filter_map(|statement| {
         let head = statement.split(['(', '{', '=', ';']).next()?.trim();

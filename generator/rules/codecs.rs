@@ -1,4 +1,4 @@
-//! Finds the specializations of `lua_glue::Codec` in the headers. Each stands for a rule with the key `codec`.
+//! Finds the specializations of `lua_glue::Codec` in the headers. Each has the effect of a rule with the key `codec`.
 
 use anyhow::{Result, bail};
 
@@ -8,7 +8,7 @@ use crate::names::is_one_line;
 
 const TEMPLATE: &str = "lua_glue::Codec<";
 
-/// Each type that has a codec, or template whose instances do.
+/// The name of each type or class template that has a codec, with the codec's Lua type.
 pub fn find(api: &Api, resolver: &mut Resolver) -> Result<Vec<(String, Conversion)>> {
     let in_namespace = api.declarations.iter().filter(|decl| decl.name == "lua_glue").flat_map(Decl::children);
     let mut found = Vec::new();

@@ -1,4 +1,4 @@
-//! Selectors with their rules, in the order in which they apply.
+//! The entries of all rules files, in the order in which they apply. An entry is a selector with its rule.
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -18,20 +18,21 @@ pub(super) struct Entry {
     pub rule: Keys,
     pub place: String,
     pub imported: bool,
-    /// Whether the user wrote it.
+    /// Whether the entry is the user's, as opposed to a built-in one.
     pub is_own: bool,
-    /// Whether it names a declaration that its own file, or a later one, expects.
+    /// Whether the entry matches an item under `expects` in its own file or a later one.
     pub is_for_expected: bool,
-    /// The functions that it was written for, as positions in `Expected::all`. The first layer that names it lists them.
+    /// The functions that the entry was written for, as indices into `Expected::all`. They come from the earliest layer
+    /// in which the entry matches a function.
     pub intended: Vec<usize>,
-    /// Its own place in `Entries::all`.
+    /// The entry's index in `Entries::all`.
     pub position: usize,
 }
 
 #[derive(Debug, Default)]
 pub struct Entries {
     pub(super) all: Vec<Entry>,
-    /// Positions in `all`, so that a rule for each class does not make a large module quadratic.
+    /// Indices into `all` for selectors without wildcards. The index keeps matching linear in a module with many rules.
     by_name: HashMap<String, Vec<usize>>,
     with_wildcards: Vec<usize>,
     pub(super) expected: Expected,
@@ -55,7 +56,8 @@ impl Entries {
         Ok(())
     }
 
-    /// Adds the declarations that the entries so far were written for. A built-in file does not speak for the user's.
+    /// Adds a file's `expects`, and links them to the entries so far. A built-in file's `expects` are not linked to the
+    /// user's entries.
     pub(super) fn expect(&mut self, file: &File, imported: bool) -> Result<()> {
         for index in self.expected.add(file, imported)? {
             let expected = &self.expected.all[index];
@@ -77,7 +79,8 @@ impl Entries {
         Ok(())
     }
 
-    /// The entries that match a declaration, by its parameters' own names or by the expected ones.
+    /// The entries that match a declaration, by either its actual or its expected parameter names, and the renames
+    /// between those names.
     pub(super) fn select(&self, name: &str, function: Option<&Function>) -> (Vec<&Entry>, Renames) {
         let parameters = function.map(|function| function.parameters.as_slice());
         let renames = self.expected.find(name, function).unwrap_or_default();
@@ -89,7 +92,7 @@ impl Entries {
         (self.candidates(name).filter(is_selected).collect(), renames)
     }
 
-    /// The entries that may match `name`, in order.
+    /// The entries that may match `name`, in order: those that name it exactly, and those with wildcards.
     pub(super) fn candidates(&self, name: &str) -> impl Iterator<Item = &Entry> {
         self.positions(name).into_iter().map(|position| &self.all[position])
     }
@@ -100,7 +103,7 @@ impl Entries {
         positions
     }
 
-    /// What the rules call a function's parameter.
+    /// The name under which `expects` lists the parameter `name` of `decl`.
     pub fn expected_name(&self, decl: &Decl, name: &str) -> String {
         expected_name(name, &self.expected.find(&squeeze(&decl.qualified_name), decl.function()).unwrap_or_default())
     }

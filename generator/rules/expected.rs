@@ -1,4 +1,5 @@
-//! The declarations that rules were written for, by which they are carried over to other versions of the headers.
+//! The items under `expects`: the declarations that the rules were written for. They let rules carry over safely to
+//! other versions of the headers.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -11,10 +12,10 @@ use super::selector::{Selector, split_function, squeeze};
 use crate::api::{Function, Parameter, Type, split_list, unrooted};
 use crate::names::local_name;
 
-/// The header's name of each parameter that the rules call otherwise, by the rules' name.
+/// Maps a parameter's name in the rules to its name in the headers, for the parameters where these differ.
 pub type Renames = BTreeMap<String, String>;
 
-/// Orders the files that have `expects`: the built-in ones, then the user's.
+/// The precedence of a file's `expects`: built-in files come first, then the user's, each in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Layer {
     is_own: bool,
@@ -25,14 +26,14 @@ pub struct Layer {
 #[derive(Debug)]
 pub struct Declaration {
     pub text: String,
-    /// The rules file.
+    /// The name of the rules file.
     pub file: String,
     pub layer: Layer,
-    /// As `squeeze` spells it.
+    /// The qualified name, normalized by `normalize_name`.
     pub name: String,
-    /// `None` for anything but a function.
+    /// `None` unless the declaration is a function.
     pub parameters: Option<Vec<Parameter>>,
-    /// As `squeeze` spells it. `None` fits any result.
+    /// The normalized result type. `None` matches any result.
     result: Option<String>,
     pub imported: bool,
 }
@@ -43,7 +44,7 @@ pub struct Expected {
     by_name: HashMap<String, Vec<usize>>,
 }
 
-/// A function as `expects` lists it. Its result and its defaults are given only where `rule` depends on them.
+/// Formats a function as an item of `expects`. The result and the defaults appear only if `rule` depends on them.
 pub fn signature(name: &str, function: &Function, rule: &Keys) -> String {
     let parameter = |it: &Parameter| {
         let default = if it.default.is_some() && rule.reads(&it.name) { " = ..." } else { "" };
@@ -56,7 +57,7 @@ pub fn signature(name: &str, function: &Function, rule: &Keys) -> String {
     unrooted(&text).into_owned()
 }
 
-/// Takes the type apart only as far as selectors look into it.
+/// Parses `TYPE NAME` or `TYPE NAME = ...`. Only references and `const` are parsed, since selectors look no deeper.
 fn parse_parameter(text: &str) -> Result<Parameter> {
     let (text, default) = text.split_once(" = ").map_or((text, None), |(text, value)| (text, Some(value.to_owned())));
     let (ty, name) = text.trim().rsplit_once(' ').context("each parameter needs a type, a space and a name")?;
@@ -73,7 +74,7 @@ fn parse_parameter(text: &str) -> Result<Parameter> {
 }
 
 impl Expected {
-    /// Adds the `expects` of a file, and returns their positions in `all`.
+    /// Adds the `expects` of a file, and returns their indices in `all`.
     pub fn add(&mut self, file: &File, imported: bool) -> Result<Range<usize>> {
         let layer = Layer { is_own: file.is_own, position: self.all.len() };
         for text in &file.expects {
@@ -93,19 +94,20 @@ impl Expected {
         self.by_name.contains_key(name)
     }
 
-    /// The items that a declaration of the headers fits.
+    /// The items that match a declaration in the headers, allowing for renamed parameters.
     pub fn fitting(&self, name: &str, function: Option<&Function>) -> Vec<&Declaration> {
         self.named(name).filter(|expected| expected.renames(function).is_some()).collect()
     }
 
-    /// If a declaration is expected, tells how the headers have renamed its parameters.
+    /// How the headers have renamed the parameters of an expected declaration. `None` if the declaration is not
+    /// expected.
     pub fn find(&self, name: &str, function: Option<&Function>) -> Option<Renames> {
         let fitting = self.named(name).filter_map(|expected| Some((expected.layer, expected.renames(function)?)));
         fitting.min_by_key(|(layer, renames)| (*layer, renames.len())).map(|(_, renames)| renames)
     }
 
-    /// Whether a rule that was written for the expected functions that `selector` names can serve a new function too.
-    /// Its C++ must use nothing but parameters that have the same names and types there.
+    /// Whether a wildcard rule may also apply to a function that `expects` does not list. The rule's C++ must use only
+    /// parameters that have the same name and type in a listed function that `selector` matches.
     pub fn suits_new_function(&self, selector: &Selector, rule: &Keys, parameters: &[Parameter]) -> bool {
         let intended = self.all.iter().filter(|expected| selector.matches_name(&expected.name));
         let intended: Vec<_> = intended.filter_map(|expected| expected.parameters.as_ref()).collect();
@@ -149,7 +151,8 @@ impl Declaration {
         let actual = &function.parameters;
         let pairs = own.iter().zip(actual).map(|(old, new)| (old.name.clone(), new.name.clone()));
         let renames: Renames = pairs.filter(|(old, new)| old != new).collect();
-        // A name that has gone to another position may have taken its meaning along.
+        // If an old name now belongs to another position, the parameters may have been reordered, so this is no plain
+        // rename.
         let is_plain = |new: &String| !renames.contains_key(new) && local_name(new) == *new;
         (self.has_types_of(actual) && self.has_result_of(function) && renames.values().all(is_plain)).then_some(renames)
     }

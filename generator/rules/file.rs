@@ -1,4 +1,4 @@
-//! One rules file, as it is written.
+//! Deserializes one rules file.
 
 use std::fmt;
 
@@ -15,7 +15,7 @@ use crate::names;
 pub struct File {
     #[serde(skip)]
     pub name: String,
-    /// Whether the user wrote it.
+    /// Whether the file is the user's, as opposed to a built-in one.
     #[serde(skip)]
     pub is_own: bool,
     pub built_in: Option<bool>,
@@ -39,12 +39,12 @@ pub struct File {
     pub rules: Vec<WrittenRule>,
 }
 
-/// One entry of `rules`. Two are equal if they say the same, wherever they stand.
+/// One entry under `rules`. Equality ignores the entry's location.
 pub struct WrittenRule {
     pub selector: String,
     pub rule: Keys,
     pub place: String,
-    /// Whether the user wrote it.
+    /// Whether the entry is the user's, as opposed to a built-in one.
     pub is_own: bool,
 }
 
@@ -58,15 +58,15 @@ impl PartialEq for WrittenRule {
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub enum CallbackScope {
-    /// Any call, if the module takes callbacks at all.
+    /// Any call can, if the module takes callbacks at all.
     #[default]
     Any,
-    /// Only calls that are given the object on which it was set.
+    /// Only a call can that takes the object on which the callback was set.
     Linked,
 }
 
 impl File {
-    /// Refuses text that would not stay a name or a type in generated code.
+    /// Parses a rules file, and rejects names and types that would break the syntax of generated code.
     pub fn read(name: &str, text: &str, is_own: bool) -> Result<File> {
         let file = config::from_yaml::<Option<File>>(name, text)?.unwrap_or_default();
         let mut file = File { name: name.to_owned(), is_own, ..file };
@@ -90,7 +90,7 @@ impl File {
     }
 }
 
-/// A mapping as a list, since order matters and a selector may come twice.
+/// Deserializes the `rules` mapping as a list, because order matters and a selector may be repeated.
 fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<WrittenRule>, D::Error> {
     struct Visitor;
 

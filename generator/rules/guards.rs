@@ -1,12 +1,13 @@
-//! Keeps a function of other headers from silently losing a guard that the rules meant it to have.
+//! Keeps a function from silently losing a guard when the headers change. A guard is a rule key that prevents undefined
+//! behaviour, such as `requires`.
 
 use super::{Findings, FunctionRule};
 use crate::api::{Decl, Function, Parameter};
 
 impl Findings<'_> {
-    /// Sets the rule's `misfit` if the function may lack a guard, and no rule has been written for it as it is.
-    /// Otherwise returns warnings of the guards that it had in the expected headers, and of calls that would skip one.
-    /// `bases` has the qualified names of its class's bases.
+    /// Sets `rule.skip_reason` if the function may have lost a guard and no rule was written for its current signature.
+    /// Returns warnings about lost guards, and about defaults that scripts may not use. `bases` has the qualified names
+    /// of the bases of the function's class.
     pub fn review(&self, decl: &Decl, function: &Function, bases: &[&str], rule: &mut FunctionRule) -> Vec<String> {
         let name = &decl.qualified_name;
         let replaced = self.replaced(decl, function, bases, rule);
@@ -30,9 +31,9 @@ impl Findings<'_> {
         unguarded.into_iter().chain(shorter).collect()
     }
 
-    /// The names of the guarded functions that this one hides, or that may have moved here.
+    /// The names of the guarded functions that this function hides, or that may have been moved to it.
     fn replaced(&self, decl: &Decl, function: &Function, bases: &[&str], rule: &FunctionRule) -> Vec<String> {
-        // An overrider has the rules of its base.
+        // An overrider inherits the rules of the function that it overrides, so it loses none.
         if function.is_virtual && rule.has_code {
             return Vec::new();
         }

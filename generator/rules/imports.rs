@@ -1,4 +1,4 @@
-//! Other modules whose types a module uses.
+//! The description of a module that other modules can import.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::picks::Picks;
 use crate::RulesFile;
 
-/// All that decides which types a module binds, and how. A module that is built on it reads this back.
+/// Everything that decides which types a module binds, and how. An importing module reads it to use the same types.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Import {
     pub module: String,
@@ -15,8 +15,8 @@ pub struct Import {
     pub namespaces: Vec<String>,
     pub rules: Vec<RulesFile>,
     pub picks: Picks,
-    /// Classes that would be values if no smart pointer held them.
+    /// Classes that a smart pointer holds, and that therefore are not values.
     pub objects: BTreeSet<String>,
-    /// A macro. If there is one, the module is imported only where the headers define it.
+    /// The name of a macro. If set, the module is imported only if the headers define that macro.
     pub condition: Option<String>,
 }

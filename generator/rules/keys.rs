@@ -1,4 +1,5 @@
-//! A rule as it is written: any keys, for any declaration. docs/rules.md is the reference, and typed.rs what they become.
+//! The keys of a rule as the user writes them. docs/rules.md is the reference, and typed.rs converts them for the
+//! planner.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -10,7 +11,7 @@ use crate::api::{Decl, DeclKind, mentions, replace_identifiers};
 use crate::model::{Code, Precondition};
 use crate::names::{is_identifier, is_one_line};
 
-/// A kind of declaration.
+/// A kind of declaration that a key can apply to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
     Namespace,
@@ -32,7 +33,7 @@ const CHECKED: &[Target] = &[Function, Variable];
 const FUNCTION: &[Target] = &[Function];
 const CLASS: &[Target] = &[Class];
 
-/// Declares the keys, each with the kinds of declaration that it applies to.
+/// Defines `Keys` from a list of `key: Type => kinds of declaration that the key applies to`.
 macro_rules! keys {
     ($($(#[$attribute:meta])* $key:ident: $ty:ty => $targets:expr),+ $(,)?) => {
         #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
@@ -46,7 +47,7 @@ macro_rules! keys {
                 $(self.$key.combine(&later.$key);)+
             }
 
-            /// The first of its keys that applies to none of `targets`.
+            /// The first key that is set but applies to none of `targets`.
             pub fn misplaced(&self, targets: &[Target]) -> Option<&'static str> {
                 let applies = |allowed: &[Target]| allowed.iter().any(|target| targets.contains(target));
                 $(if self.$key != <$ty>::default() && !applies($targets) {
@@ -115,10 +116,10 @@ keys! {
     by_policy: Option<String> => FUNCTION,
     #[serde(deserialize_with = "text")]
     unguarded: Option<String> => FUNCTION,
-    /// Parameters that the rule's C++ reads, and that had no default in the expected headers. No file can say it.
+    /// Parameters that the rule's C++ reads, and that have no default under `expects`. Not settable in a file.
     #[serde(skip)]
     mandatory: Vec<String> => FUNCTION,
-    /// Why the rules cannot be trusted with this function. No file can say it.
+    /// Why the function must be skipped, if the rules do not fit it. Not settable in a file.
     #[serde(skip)]
     misfit: Option<String> => FUNCTION,
 
@@ -166,12 +167,12 @@ impl Target {
     }
 }
 
-/// One text, or a list of them.
+/// One string, or a list of strings.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(transparent)]
 pub struct Texts(#[serde(deserialize_with = "one_or_many")] pub Vec<String>);
 
-/// The member templates by which a class asks its variant for an alternative.
+/// The names of the member templates that test for and get an alternative of a class's `std::variant`.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Variant {
@@ -180,7 +181,7 @@ pub struct Variant {
 }
 
 impl Keys {
-    /// Whether a script could reach undefined behaviour without it.
+    /// Whether the rule is a guard: without it, a script could cause undefined behaviour.
     pub fn guards(&self) -> bool {
         let keeps = !(self.retains.is_empty() && self.lends.is_empty() && self.destroys.is_empty());
         keeps
@@ -194,7 +195,7 @@ impl Keys {
         distinct(all.map(|(code, wording)| Precondition { code: Code(code.clone()), wording }))
     }
 
-    /// Refuses text that would not stay a name or a type in generated code, or that cannot be what was meant.
+    /// Rejects names and types that would break the syntax of generated code, and values that are surely mistakes.
     pub fn check(&self) -> Result<()> {
         for name in self.r#as.iter().chain(self.instances.keys()) {
             ensure!(name.split('.').all(is_identifier), "{name:?} is not a name, or names joined by dots");
@@ -212,7 +213,7 @@ impl Keys {
         Ok(())
     }
 
-    /// The parameters that it speaks of.
+    /// The parameter names that the rule's keys list.
     pub fn parameters(&self) -> impl Iterator<Item = &String> {
         let keys =
             [&self.retains, &self.lends, &self.buffers, &self.needs, &self.fills].into_iter().flat_map(|m| m.keys());
@@ -225,7 +226,7 @@ impl Keys {
             .chain(&self.inout)
     }
 
-    /// The C++ that it puts in a function's body.
+    /// All C++ that the rule adds to a function's body.
     pub fn code(&self) -> impl Iterator<Item = &String> {
         self.requires
             .iter()
@@ -239,17 +240,17 @@ impl Keys {
         self.code().any(|code| mentions(code, variable))
     }
 
-    /// Whether its C++ gets a parameter's value.
+    /// Whether the rule's C++ uses the parameter, by name or because `through` forwards all parameters.
     pub fn reads(&self, parameter: &str) -> bool {
         self.through.is_some() || self.mentions(parameter)
     }
 
-    /// Whether its C++ reads, measures or makes the function's result.
+    /// Whether the rule's C++ depends on the function's result type.
     pub fn depends_on_result(&self) -> bool {
         self.count.is_some() || self.call.is_some() || self.through.is_some() || self.mentions("result")
     }
 
-    /// The same rule for a function whose parameters have other names.
+    /// A copy of the rule with its parameter names replaced according to `renames`.
     pub fn renamed(&self, renames: &Renames) -> Keys {
         let mut rule = self.clone();
         if renames.is_empty() {
@@ -263,7 +264,7 @@ impl Keys {
         [checks, before, after, borrows, nullable, out, inout, mandatory].into_iter().flatten().for_each(rename);
         [count, valid, call].into_iter().flatten().for_each(rename);
         let Keys { retains, lends, releases, buffers, needs, fills, passes, .. } = &mut rule;
-        // Any other slot is a name of its own.
+        // Only a slot in braces names a parameter.
         let slots = retains.values_mut().chain(lends.values_mut()).chain(releases);
         slots.filter(|slot| slot.starts_with('{')).for_each(rename);
         [&mut *buffers, needs, fills, passes].into_iter().flat_map(BTreeMap::values_mut).for_each(rename);
@@ -281,13 +282,13 @@ impl Keys {
     }
 }
 
-/// Each item once: one wildcard can reach both a function and what it overrides.
+/// Removes duplicates, keeping the order. One wildcard can match both a function and the function that it overrides.
 pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }
 
-/// How a later rule's value combines with an earlier one's.
+/// Merges a later rule's value for a key into an earlier rule's: collections add up, and other values are replaced.
 trait Combine {
     fn combine(&mut self, later: &Self);
 }
@@ -312,7 +313,7 @@ impl<T: Clone> Combine for BTreeMap<String, T> {
     }
 }
 
-/// A key with nothing after it is empty text, which `check` refuses, and not a key that is left out.
+/// Deserializes a key without a value as an empty string, which `check` rejects, and not as an absent key.
 fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     String::deserialize(deserializer).map(Some)
 }

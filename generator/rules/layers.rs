@@ -1,7 +1,7 @@
-//! Lays a user's rules file over the built-in file of the same name.
+//! Merges a user's rules file with the built-in file of the same name.
 //!
-//! A user's file is either an addition or an edited copy. A copy counts only for how it differs from its original, so
-//! its edits stay in force while the built-in file goes on changing.
+//! A user's file is either an addition or an edited copy. For a copy, only its differences from the original count, so
+//! the user's edits stay in force when a new release changes the built-in file.
 
 use std::collections::HashSet;
 use std::mem::take;
@@ -12,7 +12,7 @@ use similar::{MergeResolution, TextMerge};
 use super::file::File;
 use crate::RulesFile;
 
-/// The files that a module's `sources` amount to, in order.
+/// Parses `sources`, and returns the effective files in order, each built-in file before the user's file of its name.
 pub fn read(sources: &[RulesFile]) -> Result<Vec<File>> {
     let own = sources.iter().map(|source| File::read(&source.name, &source.text, true)).collect::<Result<Vec<_>>>()?;
     if own.iter().any(|file| file.built_in == Some(false)) {
@@ -32,8 +32,8 @@ pub fn read(sources: &[RulesFile]) -> Result<Vec<File>> {
     Ok(files)
 }
 
-/// The built-in version that `own` is a copy of: the closest of those whose names it repeats by more than half. An
-/// addition has an empty original.
+/// The version of the built-in file that `own` is a copy of: the closest version of which it repeats more than half of
+/// the selectors and names. Returns an empty file if `own` is an addition.
 fn original_of(own: &File, source: &RulesFile) -> Result<File> {
     let versions = source.built_in.iter().map(|text| File::read(&source.name, text, false));
     let own_names = names(own);
@@ -60,7 +60,7 @@ fn differences<T: PartialEq>(one: &[T], other: &[T]) -> usize {
     one.iter().filter(|item| !other.contains(item)).count() + other.iter().filter(|item| !one.contains(item)).count()
 }
 
-/// Makes in `built_in` the edits that turned `original` into `own`. What only adds to `built_in` may stay in `own`.
+/// Applies to `built_in` the edits that turned `original` into `own`. Pure additions may remain in `own`.
 fn carry_over(original: &File, own: &mut File, built_in: &mut File) {
     for (original, own, built_in) in [
         (&original.headers, &mut own.headers, &mut built_in.headers),
@@ -83,7 +83,7 @@ fn carry_over(original: &File, own: &mut File, built_in: &mut File) {
     }
 }
 
-/// Leaves the user's value if it is an edit, and otherwise the built-in one.
+/// Keeps the user's value of a setting if the user changed it, and the built-in value otherwise.
 fn keep_edited<T: PartialEq>(original: &Option<T>, own: &mut Option<T>, built_in: &mut Option<T>) {
     if own == original {
         *own = None;
@@ -92,7 +92,8 @@ fn keep_edited<T: PartialEq>(original: &Option<T>, own: &mut Option<T>, built_in
     }
 }
 
-/// Keeps the order of `own`, since later rules win. Where both sides changed the item of one name, the user's stands.
+/// A three-way merge of a list into `built_in`. It keeps the order of `own`, since later rules win. If both sides
+/// changed the item of one name, the user's version wins.
 fn merge_list<T: PartialEq>(original: &[T], own: Vec<T>, built_in: &mut Vec<T>, name: fn(&T) -> &String) {
     let removed = Vec::from_iter(original.iter().filter(|item| !own.contains(item)));
     let superseded = Vec::from_iter(removed.iter().copied().filter(|item| !built_in.contains(item)).map(name));
@@ -108,7 +109,8 @@ fn merge_list<T: PartialEq>(original: &[T], own: Vec<T>, built_in: &mut Vec<T>, 
     }
 }
 
-/// Lines that both sides added at one place all stay. Where both changed the same lines, the user's stand.
+/// A three-way merge of `code`. If both sides added lines at one place, all stay. In other conflicts the user's lines
+/// win.
 fn merge_code(original: &str, own: &str, built_in: &str) -> String {
     let merge = TextMerge::from_lines(original, own, built_in);
     let mut code = String::new();

@@ -1,4 +1,4 @@
-//! The marks of <LuaGlue/Annotations.hpp>, which are rules that stand in the headers.
+//! Converts the marks of <LuaGlue/Annotations.hpp>, such as `LUAGLUE_SKIP`, to rules.
 
 use std::collections::HashMap;
 
@@ -10,19 +10,19 @@ use crate::config;
 
 const PREFIX: &str = "luaglue ";
 
-/// What the marks of one declaration say.
+/// The rule that one declaration's marks amount to.
 #[derive(Debug)]
 struct Marked {
-    /// `None` for anything but a function.
+    /// The function's parameters, which identify the overload. `None` unless the declaration is a function.
     parameters: Option<Vec<Parameter>>,
     rule: Keys,
 }
 
-/// By `lookup_name`.
+/// The marked declarations, by `lookup_name`.
 #[derive(Debug, Default)]
 pub struct Marks(HashMap<String, Vec<Marked>>);
 
-/// Each mark's word, and the text after it.
+/// Splits each LuaGlue mark into its keyword and its argument text.
 fn words(marks: &[String]) -> impl Iterator<Item = (&str, &str)> {
     marks.iter().filter_map(|mark| mark.strip_prefix(PREFIX)).map(|mark| mark.split_once(' ').unwrap_or((mark, "")))
 }
@@ -45,7 +45,7 @@ impl Marks {
             if in_stable_class || !decl.marks.is_empty() || parameters.is_some_and(|all| all.iter().any(is_marked)) {
                 let rule = rule_of(decl, in_stable_class)
                     .with_context(|| format!("{}:{}: bad mark on {}", decl.file, decl.line, decl.signature()))?;
-                // A free operator is looked up as a member of the class that it serves.
+                // A free operator is later looked up as a member of its class, so it is stored under its bare name.
                 let is_free = decl.function().is_some_and(|function| function.role == Role::Free);
                 let name = if is_free && decl.is_operator() { &decl.name } else { &decl.qualified_name };
                 self.0.entry(lookup_name(name)).or_default().push(Marked { parameters: parameters.cloned(), rule });
@@ -55,7 +55,7 @@ impl Marks {
         Ok(())
     }
 
-    /// Adds what the marks say of a declaration to `rule`.
+    /// Adds the marks of the declaration `name` to `rule`.
     pub fn apply(&self, name: &str, parameters: Option<&[Parameter]>, rule: &mut Keys) {
         if self.0.is_empty() {
             return;
@@ -65,12 +65,12 @@ impl Marks {
             [Some(name), operator].into_iter().flatten().filter_map(|name| self.0.get(&lookup_name(name))).flatten()
         {
             match (&marked.parameters, parameters) {
-                // The instances of a template have the names of their aliases.
+                // A template instance is named by its alias, so it ignores the template's `LUAGLUE_NAME`.
                 (None, None) if name.ends_with('>') => rule.add(&Keys { r#as: Vec::new(), ..marked.rule.clone() }),
                 (None, None) => rule.add(&marked.rule),
                 (Some(declared), Some(actual)) if are_same(declared, actual) => {
                     rule.add(&marked.rule);
-                    // An overrider may name its parameters otherwise.
+                    // An overrider may use other parameter names.
                     for (declared, actual) in declared.iter().zip(actual) {
                         words(&declared.marks).for_each(|(word, text)| drop(mark_parameter(word, text, actual, rule)));
                     }
@@ -95,7 +95,7 @@ fn rule_of(decl: &Decl, in_stable_class: bool) -> Result<Keys> {
             _ => bail!("LUAGLUE_{} belongs before a parameter", word.to_uppercase()),
         }
     }
-    // The marks of a template are for its instances.
+    // The marks of a class template apply to its instances, which are classes.
     let target = if Target::of(decl) == Target::Template { Target::Class } else { Target::of(decl) };
     if let Some(key) = own.misplaced(&[target]) {
         bail!("`{key}` does not apply to {}", target.noun());
@@ -142,7 +142,7 @@ fn are_same(declared: &[Parameter], actual: &[Parameter]) -> bool {
     declared.len() == actual.len() && declared.iter().zip(actual).all(is_same)
 }
 
-/// A name without template arguments, so that a template's marks reach its instances.
+/// Removes the template arguments from a qualified name, so that a template's marks also match its instances.
 fn lookup_name(name: &str) -> String {
     let is_keyword = |&start: &usize| {
         let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';

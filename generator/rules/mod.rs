@@ -1,7 +1,7 @@
-//! Rules files: what to bind, and what the headers cannot say.
+//! Rules files and marks, which say what to bind and what the C++ types cannot express.
 //!
-//! `Sources` reads the files, and the parse turns them into `Rules`. A `Resolver` then gives each declaration its typed
-//! rule, and ends in `Findings`: the rules that are stale or misplaced.
+//! `Sources` reads the files, and becomes `Rules` once the headers are parsed. A `Resolver` then finds each
+//! declaration's typed rule, and finally produces `Findings`, which report the rules that are stale or misplaced.
 
 mod callback;
 mod callback_sites;
@@ -41,50 +41,52 @@ pub use sources::Sources;
 pub use stale::Findings;
 pub use typed::{ClassRule, Conversion, FunctionRule, Keeping, ParameterRule, Rule, SlotRule, Specific};
 
-/// A namespace whose members go in a module's table.
+/// A namespace whose members are bound in a module's table.
 #[derive(Debug)]
 pub struct Root {
-    /// The global one has no name.
+    /// The qualified name. Empty for the global namespace.
     pub namespace: String,
-    /// The signatures of the members to bind; `None` is all.
+    /// The signatures of the members to bind. `None` binds all members.
     pub picks: Option<BTreeSet<String>>,
-    /// The global that holds it.
+    /// The name of the Lua global that receives the members.
     pub table: String,
-    /// Bound by another module: its types are used, and nothing is generated for it.
+    /// Whether another module binds the namespace. Its types can then be used, but no code is generated for it.
     pub imported: bool,
-    /// Its functions become members of the class that they take first.
+    /// Whether this is the `extensions` namespace, whose functions become methods of the class of their `self`
+    /// parameter.
     pub extends: bool,
 }
 
-/// Every rules file of a job, as one.
+/// All rules files of a job and of its imports, merged.
 #[derive(Debug, Default)]
 pub struct Rules {
     pub table: String,
-    /// The file name of the manifest of declarations, if there is to be one.
+    /// The file name of the JSON manifest of declarations, if the rules ask for one.
     pub manifest: Option<String>,
     pub headers: Vec<String>,
     pub roots: Vec<Root>,
     /// C++ that is parsed and compiled after the headers.
     pub code: Vec<Code>,
-    /// Headers that only the compiled bindings need.
+    /// Headers that the bindings are compiled with, but that are not parsed.
     pub includes: Vec<String>,
     pub callback_scope: CallbackScope,
-    /// Whether every callback with a pointer or a writable reference needs a special codec, and none is returned.
+    /// If true, a callback with a pointer or a writable reference needs a special codec, and no callback can be
+    /// returned.
     pub plain_callbacks: bool,
     pub callbacks: Vec<CallbackRule>,
-    /// The imported modules, then this one.
+    /// The imported modules, followed by this module.
     pub modules: Vec<Import>,
-    /// Whether any call into an imported module may run a callback.
+    /// Whether an imported module has `callback_scope: any`, so that any call may run a callback.
     pub imports_run_callbacks: bool,
     binds_global: bool,
-    /// By their text under `instances`.
+    /// Maps each text under `instances` to its parsed types.
     instance_types: HashMap<String, Vec<Type>>,
     marks: marks::Marks,
     entries: entries::Entries,
 }
 
 impl Rules {
-    /// Adds what the headers themselves say: their marks and smart pointers.
+    /// Adds what the headers contribute to the rules: their marks, and the classes that smart pointers hold.
     fn read_headers(&mut self, api: &Api) -> Result<()> {
         self.marks = marks::Marks::read(&api.declarations)?;
         let (picks, objects) = (picks::pick(api, self), picks::held_classes(api, self));
@@ -95,7 +97,7 @@ impl Rules {
         Ok(())
     }
 
-    /// Whether another module has picked this member of a namespace, or binds all of a namespace around it.
+    /// Whether an imported module binds this top-level declaration or namespace.
     pub fn is_imported(&self, decl: &Decl) -> bool {
         self.roots.iter().filter(|root| root.imported).any(|root| match &root.picks {
             Some(picks) => !decl.is_namespace() && picks.contains(&decl.signature()),
@@ -150,7 +152,7 @@ impl Rules {
         Ok(())
     }
 
-    /// Whether a declaration differs between platforms, so that the manifests give only its name.
+    /// Whether a declaration has the rule `opaque`: it differs between platforms, so the manifests give only its name.
     pub fn is_opaque(&self, name: &str) -> bool {
         let name = selector::squeeze(name);
         let entries = self.entries.candidates(&name).filter(|entry| entry.rule.opaque.is_some());
@@ -160,7 +162,8 @@ impl Rules {
             .is_some_and(|it| it.rule.opaque == Some(true))
     }
 
-    /// Whether a top-level declaration is the library's, and not LuaGlue's or an extension that the rules add.
+    /// Whether the manifest lists this top-level declaration. It omits LuaGlue's declarations and those that the rules
+    /// add.
     pub fn is_in_manifest(&self, decl: &Decl) -> bool {
         let mut inside = self.roots.iter().filter(|it| it.namespace.split("::").next() == Some(&decl.name)).peekable();
         let only_extends = inside.peek().is_some() && inside.all(|root| root.extends);

@@ -1,4 +1,5 @@
-//! What is bound outside the namespaces that are bound whole: what is marked, and the named headers' global scope.
+//! Picks the individual declarations to bind outside the namespaces that are bound whole: those marked `LUAGLUE_BIND`,
+//! and with the namespace `::` all that belong to the library.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,24 +7,23 @@ use super::marks::has_mark;
 use super::{Root, Rules};
 use crate::api::{Api, Decl, DeclKind, Type, unrooted};
 
-/// By outermost namespace, which the module's table stands for: the signatures of the declarations to bind, and the
-/// names of the namespaces on the way to them.
+/// Maps an outermost namespace to the signatures of its declarations to bind, and of the namespaces that enclose those.
 pub type Picks = BTreeMap<String, BTreeSet<String>>;
 
-/// How the global namespace is asked for.
+/// The name by which a user asks for the global namespace.
 pub const GLOBAL: &str = "::";
 
-/// A declaration at namespace scope, with the namespaces around it, outermost first.
+/// The enclosing namespaces of a declaration, outermost first, and the declaration itself.
 type Found<'a> = (Vec<&'a Decl>, &'a Decl);
 
-/// What no root covers yet, and this module is to bind.
+/// The declarations that this module must bind and that no existing root covers.
 pub fn pick(api: &Api, rules: &Rules) -> Picks {
     let mut found = Vec::new();
     flatten(&api.declarations, &[], &mut found);
     found.retain(|(scopes, decl)| !rules.roots.iter().any(|root| covers(root, scopes, decl)));
     let marked: BTreeSet<_> =
         found.iter().filter(|(_, decl)| has_mark(decl, "bind")).map(|(_, decl)| &decl.qualified_name).collect();
-    // An operator is part of its class's interface, but C++ streams have no place in Lua.
+    // A marked class brings its free operators, except the stream operators.
     let serves_marked = |decl: &Decl| {
         let parameters = decl.function().filter(|_| decl.is_operator()).map_or(&[][..], |it| &it.parameters);
         let types = || parameters.iter().map(|parameter| parameter.ty.value());
@@ -60,7 +60,7 @@ fn covers(root: &Root, scopes: &[&Decl], decl: &Decl) -> bool {
     }
 }
 
-/// The types that a smart pointer holds somewhere, less those that another module has decided on.
+/// The types that some declaration holds in a smart pointer, except those of imported modules.
 pub fn held_classes(api: &Api, rules: &Rules) -> BTreeSet<String> {
     let types = api.all().into_iter().flat_map(Decl::types).flat_map(Type::walk);
     let held: BTreeSet<_> = types.filter_map(Type::smart_pointee).map(Type::key).collect();

@@ -1,4 +1,4 @@
-//! Matches selectors with declarations, and keeps the record from which stale and misplaced rules are found.
+//! Finds the rule for each declaration, and records the matches so that stale and misplaced rules can be reported.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -10,29 +10,29 @@ use super::selector::squeeze;
 use super::{Conversion, Findings, FunctionRule, Rule, Rules};
 use crate::api::{Api, Decl, Function};
 
-/// What one entry has matched.
+/// The declarations that one entry has matched, and the names of their parameters.
 #[derive(Default)]
 pub(super) struct Match {
     pub targets: BTreeSet<(String, Target)>,
     pub parameters: BTreeSet<String>,
 }
 
-/// The overloads of one function.
+/// The overloads of one function name.
 #[derive(Default)]
 pub(super) struct Overloads {
     pub signatures: BTreeSet<String>,
-    /// Whether a rule depends on the signature of one of them.
+    /// Whether a rule depends on the signature of any of the overloads.
     pub is_guarded: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Matches<'a> {
-    /// By `Entry::position`.
+    /// Keyed by `Entry::position`.
     pub by_entry: HashMap<usize, Match>,
     pub functions: BTreeMap<String, Overloads>,
-    /// All else that has been resolved, and that no rule excludes.
+    /// The names of the resolved declarations that are not functions and are not excluded.
     pub others: HashSet<String>,
-    /// The items of `expects` that the headers have.
+    /// The items of `expects` that were found in the headers.
     pub expected: HashSet<&'a str>,
 }
 
@@ -46,18 +46,18 @@ impl<'a> Resolver<'a> {
         Resolver { rules, matches: Matches::default() }
     }
 
-    /// The rule of anything but a function.
+    /// The rule of a declaration that is not a function.
     pub fn rule(&mut self, decl: &Decl) -> Rule {
         self.rule_named(&decl.qualified_name, Target::of(decl))
     }
 
-    /// For a type that need not be declared in the headers that are read.
+    /// The `codec` or `via` rule for the type `name`, which need not be declared in the parsed headers.
     pub fn conversion(&mut self, name: &str) -> Option<Conversion> {
         self.rule_named(name, Target::Class).conversion
     }
 
-    /// What the rules say of a virtual function holds for its overriders too, which may name its parameters otherwise.
-    /// `overridden` has those functions by qualified name, the furthest first.
+    /// The rule of a function. It includes the rules of the virtual functions that it overrides, adjusted to its own
+    /// parameter names. `overridden` lists those functions by qualified name, most distant base first.
     pub fn function_rule(
         &mut self,
         decl: &Decl,
@@ -82,7 +82,7 @@ impl<'a> Resolver<'a> {
         rule
     }
 
-    /// Whether a rule excludes a constructor that the compiler declares. Only a selector without wildcards can.
+    /// The reason, if a rule excludes the implicit constructor `decl`. Selectors with wildcards do not match one.
     pub fn excludes_implicit(&mut self, decl: &Decl) -> Option<String> {
         let name = squeeze(&decl.qualified_name);
         let (selected, _) = self.rules.entries.select(&name, decl.function());
@@ -95,7 +95,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn finish(mut self, api: &Api) -> Findings<'a> {
-        // The manifest also lists what is not bound, so `opaque` can match any declaration.
+        // The manifest also lists unbound declarations, so an `opaque` rule may match any declaration.
         let entries = &self.rules.entries;
         let opaque: Vec<_> = entries.all.iter().filter(|it| !it.imported && it.rule.opaque.is_some()).collect();
         for decl in if opaque.is_empty() { Vec::new() } else { api.all() } {
@@ -140,7 +140,7 @@ impl<'a> Resolver<'a> {
         keys
     }
 
-    /// The entries that match a declaration, which is noted for each.
+    /// Finds the entries that match a declaration, and records the match for each.
     fn select(&mut self, name: &str, target: Target, function: Option<&Function>) -> (Vec<&'a Entry>, Renames) {
         let entries = &self.rules.entries;
         let (selected, renames) = entries.select(name, function);

@@ -1,7 +1,7 @@
-//! Which declarations a rule speaks of: `name` or `name(parameters)`.
+//! Parses and matches selectors, which have the form `name` or `name(parameters)`.
 //!
-//! `*` stands for any text and `{a,b}` for either. A parameter is given by its name or its type, and `...` stands for
-//! those before or after.
+//! `*` matches any text, and `{a,b}` matches either choice. A parameter is given by its name or its type, and `...`
+//! matches the parameters before or after.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use crate::api::{Parameter, split_list, unrooted};
 
-/// Real selectors expand to a few dozen.
+/// The limit on brace expansion. Real selectors expand to a few dozen alternatives.
 const MAX_ALTERNATIVES: usize = 4096;
 
 #[derive(Debug)]
@@ -23,7 +23,7 @@ struct Alternative {
     parameters: Option<Vec<String>>,
 }
 
-/// The literal pieces between wildcards.
+/// A name pattern, as the literal pieces between its wildcards.
 #[derive(Debug)]
 struct Pattern(Vec<String>);
 
@@ -33,7 +33,7 @@ impl Selector {
         Ok(Selector { alternatives })
     }
 
-    /// `name` is as `squeeze` spells it, and `parameters` is `None` for anything but a function.
+    /// `name` must be normalized by `normalize_name`. `parameters` is `None` unless the declaration is a function.
     pub fn matches(&self, name: &str, parameters: Option<&[Parameter]>) -> bool {
         self.alternatives.iter().any(|alternative| {
             alternative.name.matches(name)
@@ -45,7 +45,7 @@ impl Selector {
         })
     }
 
-    /// Every name that it can match, as `squeeze` spells them, unless it has a wildcard.
+    /// The normalized names that the selector can match, or `None` if it has a wildcard.
     pub fn exact_names(&self) -> Option<BTreeSet<&str>> {
         let names = self.alternatives.iter().map(|alternative| alternative.name.0.as_slice());
         names.map(|pieces| if let [whole] = pieces { Some(whole.as_str()) } else { None }).collect()
@@ -68,7 +68,7 @@ impl Alternative {
     }
 }
 
-/// The name in `name` or `name(parameters)`, and the text between the parentheses.
+/// Splits `name` or `name(parameters)` into the name and the text between the parentheses.
 pub fn split_function(text: &str) -> Result<(&str, Option<&str>)> {
     // The parentheses of `operator()` are part of the name.
     let name_start = text.find("operator()").map_or(0, |start| start + "operator()".len());
@@ -105,13 +105,13 @@ impl Pattern {
     }
 }
 
-/// A name or a type without what does not tell it from another: spaces, and a leading `::`.
+/// Normalizes a name or a type for comparison, by removing white space and the `::` before global names.
 pub fn squeeze(text: &str) -> String {
     unrooted(text).split_whitespace().collect()
 }
 
 fn parameters_match(wanted: &[String], actual: &[Parameter]) -> bool {
-    // A `...` in front stands for the parameters before.
+    // A leading `...` matches any number of earlier parameters.
     if let [dots, rest @ ..] = wanted
         && dots == "..."
         && rest.first().is_some_and(|next| next != "...")

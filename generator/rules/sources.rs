@@ -1,4 +1,5 @@
-//! The rules files of a job and of its imports. Only the headers tell which conditional imports hold.
+//! The rules files of a job and its imports before the headers are parsed. The parse decides which conditional imports
+//! apply.
 
 use anyhow::{Context, Result, ensure};
 
@@ -7,7 +8,7 @@ use super::{Import, Rules, layers};
 use crate::api::{Api, DeclKind, Type, unrooted};
 use crate::{Job, names};
 
-/// How the names start of the aliases that hold the types under `instances`.
+/// The name prefix of the generated aliases through which clang parses the types under `instances`.
 const INSTANCE: &str = "luasf_instance";
 
 struct Source {
@@ -15,7 +16,7 @@ struct Source {
     files: Vec<File>,
 }
 
-/// The imported modules, then the job's own.
+/// The imported modules, followed by the job's own module.
 pub struct Sources(Vec<Source>);
 
 impl Sources {
@@ -34,7 +35,7 @@ impl Sources {
         Ok(Sources(sources))
     }
 
-    /// The C++ text to parse.
+    /// The C++ source for clang to parse: the `#include` lines and the rules' `code`.
     pub fn source(&self) -> String {
         let mut text = source_of(&Vec::from_iter(self.certain()));
         for source in &self.0 {
@@ -46,7 +47,7 @@ impl Sources {
                 );
             }
         }
-        // Only the parse can turn the text of a rule's types into types.
+        // Let clang parse each list of types under `instances`, as the parameters of a function type.
         for (position, (place, types)) in self.instance_types().enumerate() {
             text += &format!("#line 1 {}\nusing {INSTANCE}{position} = void({types});\n", names::literal(place));
         }
@@ -57,7 +58,8 @@ impl Sources {
         self.certain().flat_map(Source::headers).cloned().collect()
     }
 
-    /// The job's own headers, each once, unless its rules have C++ that may need any of them.
+    /// The job's own headers that a generated source file may omit. Empty if the rules have C++, which could need any
+    /// header.
     pub fn separable_headers(&self) -> Vec<String> {
         let has_code = |own: &&Source| own.files.iter().any(|file| !file.code.is_empty() || !file.includes.is_empty());
         let (own, imported) = (self.0.last().filter(|own| !has_code(own)), &self.0[..self.0.len() - 1]);
@@ -94,7 +96,7 @@ impl Sources {
         Ok(rules)
     }
 
-    /// Each list of types that the module's own rules give under `instances`, after its rule's place.
+    /// The location and text of each list of types under `instances` in the job's own rules.
     fn instance_types(&self) -> impl Iterator<Item = (&String, &String)> {
         let rules = self.0.last().into_iter().flat_map(|own| &own.files).flat_map(|file| &file.rules);
         rules.flat_map(|it| it.rule.instances.values().flat_map(|lists| &lists.0).map(move |types| (&it.place, types)))
@@ -110,7 +112,7 @@ impl Source {
         self.files.iter().flat_map(|file| &file.headers).chain(&self.module.headers)
     }
 
-    /// A namespace whose presence shows that the module's condition held.
+    /// The name of a namespace that the parsed source declares only if the module's `condition` macro is defined.
     fn witness(&self) -> String {
         format!("luasf_imports_{}", self.module.module)
     }

@@ -1,4 +1,4 @@
-//! Where the rules no longer fit the headers, and which functions may have lost a guard by that.
+//! Finds the rules that no longer fit the headers, and the functions that may have lost a guard as a result.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -12,13 +12,13 @@ use super::selector::squeeze;
 use crate::api::{Api, Decl, Function, Parameter};
 use crate::config;
 
-/// What is known once every declaration has its rule.
+/// The outcome of matching all rules against all declarations.
 pub struct Findings<'a> {
     pub(super) entries: &'a Entries,
     matches: Matches<'a>,
-    /// The safety rules that are stale, each with whether a missing function accounts for that.
+    /// The stale guards, each with whether a missing function under `expects` explains why it is stale.
     stale_guards: Vec<(&'a Entry, bool)>,
-    /// The expected declarations that the headers lack, in classes and namespaces that are bound.
+    /// The items of `expects` that the headers lack, counting only those in bound classes and namespaces.
     missing: Vec<&'a Declaration>,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Findings<'a> {
         let is_found = |expected: &Declaration| matches.expected.contains(expected.text.as_str());
         let stale = entries.all.iter().filter(|entry| entry.rule.guards() && entry.is_stale(&matches));
         let stale_guards = stale.map(|entry| (entry, !entries.targets(entry).all(is_found))).collect();
-        // A namespace that is bound whole is never looked up itself, but its members are.
+        // A namespace that is bound whole is never resolved itself, so look for its members too.
         let is_bound_scope = |scope: &str| {
             let mut names = matches.functions.keys().chain(&matches.others);
             matches.others.contains(scope) || names.any(|name| split_member(name).0 == scope)
@@ -41,12 +41,11 @@ impl<'a> Findings<'a> {
         Findings { entries, stale_guards, missing: missing.collect(), matches }
     }
 
-    /// A message for each rule that has matched nothing, or names a parameter that nothing it matched has, and for
-    /// each expected declaration that is missing.
+    /// A warning for each rule that matches nothing or names a parameter that does not exist, and for each missing item
+    /// of `expects`.
     ///
-    /// A key of the user's that does not apply to what its rule matched is an error. So is a guard of the user's that
-    /// matches nothing, because the function that it was meant for has no guard. Only `expects` can show that the
-    /// selector is right and the headers have changed.
+    /// Fails if a user's key does not apply to the declaration that it matches. Also fails if a user's guard matches
+    /// nothing, because its intended function is then unguarded, unless `expects` shows that the headers have changed.
     pub fn warnings(&self, api: &Api) -> Result<Vec<String>> {
         let declared = LazyCell::new(|| api.all().iter().map(|decl| squeeze(&decl.qualified_name)).collect());
         let matched = |entry: &Entry| self.matches.by_entry.get(&entry.position);
@@ -68,14 +67,14 @@ impl<'a> Findings<'a> {
         Ok(stale.chain(entries(false).filter_map(misplaced)).chain(missing).collect())
     }
 
-    /// What `expects` should list for these rules and headers.
+    /// The signatures that `expects` should list for these rules and headers.
     pub fn guarded(&self) -> Vec<String> {
         let guarded = self.matches.functions.values().filter(|overloads| overloads.is_guarded);
         guarded.flat_map(|overloads| overloads.signatures.iter().cloned()).collect()
     }
 
-    /// Names the functions that a missing one may have been renamed to. `expects` lists only guarded functions, so
-    /// which of the others are new can only be guessed, from their parameters and names.
+    /// A message suffix that names the functions that `missing` may have been renamed to. `expects` lists only guarded
+    /// functions, so the candidates are guessed from their parameters and names.
     fn new_names(&self, missing: &Declaration, api: &Api) -> String {
         let Some(parameters) = &missing.parameters else { return String::new() };
         if self.matches.functions.contains_key(&missing.name) {
@@ -101,8 +100,9 @@ impl<'a> Findings<'a> {
         self.missing.iter().any(|missing| std::ptr::eq(*missing, expected))
     }
 
-    /// The place of a stale rule that speaks of a function of this name. A rule that matches nothing was meant for some
-    /// other overload if another rule guards the function, or if the function is known and `expects` shows which.
+    /// The location of a stale guard that may have been meant for the function `name`. A guard is taken to be for
+    /// another overload if it matches nothing while another rule guards this function, or if this function is expected
+    /// and a missing one explains the guard.
     pub(super) fn place_for(&self, name: &str, is_guarded: bool, is_known: bool) -> Option<&str> {
         let mut relevant = self.stale_guards.iter().filter_map(|(entry, is_accounted_for)| {
             let is_for_another =
@@ -112,7 +112,7 @@ impl<'a> Findings<'a> {
         relevant.find(|entry| entry.selector.matches_name(&squeeze(name))).map(|entry| entry.place.as_str())
     }
 
-    /// A missing function that has the same last name and the same types, and so may have moved to this one's scope.
+    /// A missing function with the same unqualified name and parameter types, which may have been moved to `name`.
     pub(super) fn moved_to(&self, name: &str, parameters: &[Parameter]) -> Option<&Declaration> {
         let has_name = |missing: &Declaration| split_member(&missing.name).1 == split_member(name).1;
         self.missing.iter().find(|it| has_name(it) && it.has_types_of(parameters)).copied()
@@ -120,7 +120,8 @@ impl<'a> Findings<'a> {
 }
 
 impl Entries {
-    /// Why the rules cannot be trusted with a function, which the entries `selected` match.
+    /// The reason to skip a function whose signature the rules were not written for. `selected` has the entries that
+    /// match it.
     pub(super) fn misfit(&self, name: &str, function: &Function, selected: &[&Entry]) -> Option<String> {
         if self.knows(name, function) {
             return None;
@@ -137,7 +138,8 @@ impl Entries {
         unsuited.map(|entry| format!("the rule at {} was written for other functions", entry.place))
     }
 
-    /// Whether a function is expected, or a later rule has been written for it, with its name and a parameter list.
+    /// Whether the rules were written for this signature: `expects` lists it, or a later rule names it with a parameter
+    /// list.
     pub fn knows(&self, name: &str, function: &Function) -> bool {
         let name = squeeze(name);
         let is_for_it = |Entry { selector, is_for_expected, .. }: &Entry| {
@@ -149,7 +151,7 @@ impl Entries {
         self.expected.find(&name, Some(function)).is_some() || self.candidates(&name).any(is_for_it)
     }
 
-    /// Whether functions of this name are expected, and a rule depends on their signatures.
+    /// Whether `expects` lists a function of this name, and a rule depends on its signature.
     pub fn guards_expected(&self, name: &str) -> bool {
         let name = squeeze(name);
         let guards = |entry: &Entry| entry.depends_on_signature() && entry.selector.matches_name(&name);
@@ -157,7 +159,7 @@ impl Entries {
     }
 }
 
-/// The scope in a qualified name, and the last name.
+/// Splits a qualified name into its scope and its last component.
 fn split_member(name: &str) -> (&str, &str) {
     let end = name.find("::operator").or_else(|| name.rfind("::"));
     end.map_or(("", name), |end| (&name[..end], &name[end + 2..]))
@@ -169,7 +171,8 @@ impl Entry {
         !self.imported && matched.is_none_or(|it| self.unknown_parameter(&it.parameters).is_some())
     }
 
-    /// A wildcard may also reach declarations that a key is not for. A name that is written out may not.
+    /// The message for a key that does not apply to what the entry matched. With a wildcard, the key must apply to at
+    /// least one match. With exact names, it must apply to each name.
     fn misplaced(&self, matched: &Match) -> Option<String> {
         let is_exact = self.selector.exact_names().is_some();
         matched.targets.iter().take(if is_exact { usize::MAX } else { 1 }).find_map(|(name, _)| {

@@ -1,26 +1,27 @@
-//! What the rules say of one declaration, in the terms of its kind. The planner sees no other form of a rule.
+//! The merged rule of one declaration, with a separate type for each kind of declaration. The planner sees rules only
+//! in this form.
 
 use super::CallbackRule;
 use super::keys::{Keys, Target, Variant, distinct};
 use crate::api::{Function, Parameter, Type};
 use crate::model::{Code, Precondition};
 
-/// The rule of anything but a function.
+/// The rule of a declaration that is not a function.
 #[derive(Clone, Debug, Default)]
 pub struct Rule {
-    /// Why the declaration has no meaning in Lua.
+    /// The reason for excluding the declaration.
     pub exclude: Option<String>,
     pub name: Option<String>,
     pub conversion: Option<Conversion>,
     pub specific: Specific,
 }
 
-/// How a type reaches Lua without being bound.
+/// How a type that is not bound as a class converts to and from Lua.
 #[derive(Clone, Debug)]
 pub enum Conversion {
-    /// By a `lua_glue::Codec`, as this Lua type.
+    /// Through a `lua_glue::Codec`, with this Lua type.
     Codec(String),
-    /// As this class, which has `fromHandle` and `getHandle`.
+    /// Through the class of this name, which has `fromHandle` and `getHandle`.
     Via(String),
 }
 
@@ -28,39 +29,39 @@ pub enum Conversion {
 pub enum Specific {
     #[default]
     None,
-    /// An inline one has its members in its parent's table.
+    /// The members of an inline namespace go in its parent's table.
     Namespace {
         is_inline: bool,
     },
     Class(ClassRule),
-    /// `offset` is added to its values, so that Lua can tell them from other integers.
+    /// `offset` is added to the enum's values in Lua, so that overloads can tell them from other integers.
     Enum {
         offset: i64,
         is_flags: bool,
     },
-    /// What its setter demands.
+    /// The preconditions of the variable's setter.
     Variable(Vec<Precondition>),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct ClassRule {
-    /// Gets a subclass whose virtual functions call Lua.
+    /// Whether to generate a subclass whose virtual functions call Lua.
     pub is_interface: bool,
-    /// The C++ class that serves such a subclass's `by_policy` functions.
+    /// The C++ class that handles the generated subclass's `by_policy` functions.
     pub policy: Option<Code>,
-    /// The bytes that an object holds besides itself.
+    /// An expression for the bytes of memory that an object owns outside itself.
     pub size: Option<Code>,
-    /// Refuses any use while a call is using it.
+    /// Whether even const calls are refused while another call is using the object.
     pub is_exclusive: bool,
-    /// Derived classes by name, each with the condition under which an object is one.
+    /// The names of derived classes, each with the condition under which an object has that class.
     pub downcasts: Vec<(String, Code)>,
-    /// May be given and taken as separate numbers.
+    /// Whether the class may be passed and returned as separate numbers.
     pub has_components: bool,
-    /// Whether Lua may copy it, if C++ can.
+    /// Overrides the generator's guess of whether a copy that C++ allows is safe.
     pub is_copyable: Option<bool>,
-    /// Its narrow integers take the nearest to a fraction.
+    /// Whether the class's 8- and 16-bit integers accept a fraction, and round it.
     pub rounds: bool,
-    /// What `tostring` gives.
+    /// An expression for the result of `tostring`.
     pub text: Option<Code>,
     pub variant: Option<Variant>,
 }
@@ -68,86 +69,89 @@ pub struct ClassRule {
 #[derive(Clone, Debug, Default)]
 pub struct FunctionRule {
     pub exclude: Option<String>,
-    /// Why the rules cannot be trusted with the function, which then is not bound.
+    /// The reason to skip the function, if its rules do not fit it or it would not compile.
     pub misfit: Option<String>,
     pub names: Vec<String>,
-    /// For a template, the Lua name of each instance to bind, and its types.
+    /// For a function template, the Lua name and the types of each instance to bind.
     pub instances: Vec<(String, Vec<Type>)>,
-    /// One for each of the function's parameters.
+    /// One rule for each of the function's parameters.
     pub parameters: Vec<ParameterRule>,
     pub preconditions: Vec<Precondition>,
-    /// The slots that the call empties.
+    /// The slots whose objects the call releases.
     pub releases: Vec<SlotRule>,
-    /// How many elements were filled, stand behind the returned pointer, or can be indexed.
+    /// The number of elements that were filled, that the returned pointer points at, or that `operator[]` can reach.
     pub count: Option<Code>,
-    /// Whether the outputs mean anything. They replace the result, and are nil if not.
+    /// A condition for whether the out parameters are valid. They replace the function's result, and are nil if it is
+    /// false.
     pub valid: Option<Code>,
     pub before: Vec<Code>,
     pub after: Vec<Code>,
-    /// An expression in the call's place.
+    /// An expression to evaluate in place of the call.
     pub call: Option<Code>,
-    /// A function to call in its place, with the receiver and the same arguments.
+    /// A function to call instead, with the receiver and the same arguments.
     pub through: Option<Code>,
-    /// Wins against overloads that Lua cannot tell from it.
+    /// Whether the function wins against overloads that Lua cannot tell from it.
     pub is_preferred: bool,
     /// The class that collects the library's reason for a failure.
     pub log: Option<Code>,
-    /// The name of a method that gives its results to a `for` loop.
+    /// The name of an extra method that yields this method's results in a `for` loop.
     pub iterator: Option<String>,
-    /// Its narrow integers take the nearest to a fraction.
+    /// Whether the function's 8- and 16-bit integers accept a fraction, and round it.
     pub rounds: bool,
-    /// May leave the VM.
+    /// Whether the call blocks, and so may let other threads enter the VM.
     pub waits: bool,
-    /// May run callbacks that its arguments do not hold.
+    /// Whether the call may run callbacks that its arguments do not hold.
     pub runs_callbacks: bool,
-    /// Safe on an object that another call is using.
+    /// Whether the call is safe on an object that another call is using.
     pub allows_busy: bool,
-    /// Its callbacks may change its arguments.
+    /// Whether callbacks that the call runs may modify the call's arguments.
     pub allows_changes: bool,
-    /// The parameters whose objects the call destroys. `*` stands for all that its first argument owns.
+    /// The parameters whose objects the call destroys. `*` means every object that the first argument owns.
     pub destroys: Vec<String>,
-    /// Whether it ends references into memory that its object manages.
+    /// Whether the call invalidates references into memory that its writable arguments manage. `None` means to guess.
     pub invalidates: Option<bool>,
-    /// No Lua implementation may override it.
+    /// Whether Lua implementations are forbidden to override the function.
     pub is_sealed: bool,
-    /// What a Lua implementation calls, in place of the base's function, if the script does not override it.
+    /// The function that a Lua implementation calls instead of the base's, if the script does not override this one.
     pub fallback: Option<Code>,
-    /// A Lua implementation reaches it through its class's `policy`, and the method has this Lua signature.
+    /// The Lua signature of the method, if a Lua implementation calls it through the class's `policy`.
     pub by_policy: Option<String>,
-    /// Whether a script could reach undefined behaviour without the rule.
+    /// See `Keys::guards`.
     pub guards: bool,
-    /// Whether the rule says why a changed function needs none of the guards that no longer reach it.
+    /// Whether the rule has `unguarded`, which says that a changed function does not need the guards that it lost.
     pub(super) is_unguarded: bool,
     pub(super) has_code: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct ParameterRule {
-    /// Whether the rule speaks of the parameter at all.
+    /// Whether any key of the function's rule lists this parameter.
     pub is_named: bool,
     pub keeping: Option<Keeping>,
     pub is_nullable: bool,
-    /// The call only writes it, and Lua gets it as a result.
+    /// Whether the call only writes the parameter, which Lua then gets as a result.
     pub is_out: bool,
-    /// The call reads and writes it, so Lua gives it and gets it back.
+    /// Whether the call reads and writes the parameter, which Lua then passes and gets back as a result.
     pub is_inout: bool,
-    /// For a pointer to read, the parameter that is its size.
+    /// For an input buffer, the name of the parameter that holds its size.
     pub size: Option<String>,
-    /// For a pointer to read, its least number of elements.
+    /// For an input buffer without a size parameter, its minimum number of elements.
     pub least: Option<Code>,
-    /// For a pointer to write, how many elements it has room for.
+    /// For an output buffer, its capacity in elements.
     pub capacity: Option<Code>,
-    /// What is passed in its place.
+    /// An expression to pass in place of the parameter.
     pub passes: Option<Code>,
     pub codec: Option<CallbackRule>,
-    /// It has gained a default, but the rule's C++ was written for a value that is always given.
+    /// Whether scripts must pass the parameter although it has gained a default, because the rule's C++ relies on its
+    /// value.
     pub is_mandatory: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Keeping {
     Borrowed,
-    /// Kept after the call, in place of the slot's last content. A lent one is read by another thread.
+    /// Kept alive after the call, replacing the previous object in `slot`. With `lends`, another thread reads the
+    /// object.
     Kept {
         slot: SlotRule,
         lends: bool,
@@ -158,7 +162,7 @@ pub enum Keeping {
 pub enum SlotRule {
     All,
     Named(String),
-    /// One slot for each value of this parameter.
+    /// A separate slot for each value of the parameter with this name.
     PerValueOf(String),
 }
 
@@ -235,12 +239,12 @@ impl FunctionRule {
         }
     }
 
-    /// Whether the rule makes the call itself, so that C++ need not be able to.
+    /// Whether the rule supplies its own call, so that the declared function need not be callable.
     pub fn replaces_call(&self) -> bool {
         self.through.is_some() || self.call.is_some()
     }
 
-    /// The position of the pointer whose size is the parameter `name`.
+    /// The position of the pointer parameter whose size is held by the parameter `name`.
     pub fn buffer_sized_by(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|parameter| parameter.size.as_deref() == Some(name))
     }

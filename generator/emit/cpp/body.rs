@@ -1,4 +1,4 @@
-//! The statements of one overload, for one count of arguments.
+//! Renders the body of one overload: the C++ function that reads the arguments, makes the call and pushes the results.
 
 use super::literal;
 use super::spelling::{self, list};
@@ -7,10 +7,11 @@ use crate::model::{
     Action, Argument, Callee, Capture, Holder, Link, Output, Overload, Precondition, Push, Step, Value,
 };
 
+/// An overload has one body for each number of arguments that it accepts. `count` is that number.
 pub struct Body<'a> {
     pub overload: &'a Overload,
     pub count: usize,
-    /// The value class whose metatable the function's closure holds.
+    /// The value class whose metatable is an upvalue of the function, which makes pushing that class faster.
     pub result_class: Option<usize>,
 }
 
@@ -22,7 +23,7 @@ impl Body<'_> {
         lines.extend(self.steps(&overload.before));
         lines.extend(self.explanation());
         lines.extend(self.call());
-        // Lua must own a new object before anything else can throw.
+        // Hand a new object to Lua at once, so that an exception in a later statement cannot leak it.
         let owns_at_once = matches!(overload.capture, Capture::New(_));
         lines.extend(owns_at_once.then(|| "call.pushNew(result);".to_owned()));
         lines.extend(self.steps(&overload.after));
@@ -64,6 +65,7 @@ impl Body<'_> {
         &self.overload.arguments[argument - 1].name
     }
 
+    /// The statement that must precede the call for `link` to succeed after it.
     fn prepare(&self, holder: Holder, link: &Link) -> Option<String> {
         match link {
             Link::Retain { argument, lends: true, .. } => {
@@ -105,6 +107,7 @@ impl Body<'_> {
         }
     }
 
+    /// Declares the object that collects the library's failure reason, for a rule with `explained_by`.
     fn explanation(&self) -> Option<String> {
         let log = self.overload.log.as_ref()?;
         let arguments = self.overload.arguments[..self.count].iter().zip(1..);
@@ -157,7 +160,8 @@ impl Body<'_> {
         })
     }
 
-    /// All outputs are computed first: a push can run finalizers, which could change what they are computed from.
+    /// The statements that push the outputs and return their number. All outputs are computed before the first push,
+    /// because a push can run finalizers that change the objects involved.
     fn results(&self) -> Vec<String> {
         let outputs = &self.overload.outputs;
         if let [Output { value: Value::AnyPayload(all), .. }] = &outputs[..] {

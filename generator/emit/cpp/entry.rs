@@ -1,4 +1,4 @@
-//! `luaopen_NAME`, by which `require` or a host opens a module.
+//! Renders `luaopen_NAME`, the function by which `require` or a host opens a module.
 
 use crate::emit::put;
 use crate::model::Module;

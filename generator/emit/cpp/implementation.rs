@@ -1,17 +1,17 @@
-//! Subclasses whose virtual functions call Lua.
+//! Renders the subclasses through which scripts implement C++ interfaces.
 
 use super::literal;
 use super::spelling::{self, list};
 use crate::emit::put;
 use crate::model::{Class, Fallback, Filled, Implementation, Lend, Lent, Module, Override, Read, Route};
 
-/// For Types.hpp, which needs only their names.
+/// Forward declarations of the subclasses, for Types.hpp.
 pub fn declarations(module: &Module) -> String {
     let implementations = module.classes.iter().filter_map(|class| class.implementation.as_ref());
     implementations.map(|class| in_namespace(class, &format!("class {};\n", class.name))).collect()
 }
 
-/// For the source file that binds them.
+/// The definitions of the subclasses that the source file `unit` binds.
 pub fn definitions(module: &Module, unit: usize) -> String {
     let classes = module.classes.iter().filter(|class| class.unit == Some(unit));
     let definitions: String =
@@ -45,7 +45,8 @@ fn definition(class: &Class, implementation: &Implementation) -> String {
         put!(out, "    }}");
     }
     put!(out, "\nprivate:\n    lua_glue::Implementation luaMethods_;");
-    // Last, so that its destructor can still stop whatever calls the virtual functions.
+    // The policy is the last member so that it is destroyed first, and can stop callers of the virtual functions while
+    // `luaMethods_` still exists.
     policy.iter().for_each(|policy| put!(out, "    mutable {policy} luaPolicy_{{*this, luaMethods_}};"));
     in_namespace(implementation, &(out + "};\n"))
 }

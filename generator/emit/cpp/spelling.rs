@@ -1,4 +1,4 @@
-//! The model's small enums as C++ types and expressions.
+//! Renders the binding model's small enums as C++ types and expressions.
 
 use super::literal;
 use crate::api::Type;
@@ -10,6 +10,7 @@ pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", ")
 }
 
+/// The type `T` in `call.arg<T>(index)`.
 pub fn read(how: &Read) -> String {
     match how {
         Read::Plain(ty) => ty.to_string(),
@@ -27,7 +28,7 @@ pub fn read(how: &Read) -> String {
     }
 }
 
-/// The members that lead from what was read to the value itself.
+/// The member accesses, such as `.value`, that unwrap an argument that was read through a wrapper type.
 fn unwrapping(how: &Read) -> String {
     match how {
         Read::OrNil(inner) => format!(".value{}", unwrapping(inner)),
@@ -48,7 +49,7 @@ pub fn bound(count: &Bound) -> String {
     }
 }
 
-/// An expression of exactly the type that is filled.
+/// The default value as an expression of exactly the parameter's type, so that it selects the same C++ overload.
 pub fn fill(Fill { ty, value }: &Fill) -> String {
     match value {
         Some(code) if code.0.starts_with('{') => format!("std::remove_cvref_t<{ty}>{code}"),
@@ -71,7 +72,7 @@ pub fn initializer(part: &Initializer) -> String {
     }
 }
 
-/// One argument of the C++ call, when Lua gives `count`.
+/// One argument expression of the C++ call, in the body for `count` Lua arguments.
 pub fn passed(Passed { local, pass, needs, otherwise }: &Passed, overload: &Overload, count: usize) -> String {
     if let Some(empty) = otherwise.as_ref().filter(|_| *needs > count) {
         return format!("{empty}{{}}");
@@ -107,6 +108,7 @@ pub fn passed(Passed { local, pass, needs, otherwise }: &Passed, overload: &Over
     }
 }
 
+/// A lambda without captures that has a C callback's signature, and calls the `std::function` behind its user pointer.
 fn trampoline(callback: &Read, parameters: &[Type], user_position: usize) -> String {
     let reads = if let Read::Callback { parameters, .. } = callback { &parameters[..] } else { &[] };
     let given = (0..parameters.len()).filter(|position| *position != user_position).zip(reads);
@@ -147,7 +149,7 @@ pub fn payload(Alternative { ty, get, .. }: &Alternative) -> String {
     format!("self.{get}<{ty}>()")
 }
 
-/// A copy of the elements behind a pointer, or their bytes.
+/// An expression that copies `count` elements from `pointer` into a container, or into a string of their bytes.
 pub fn elements(pointer: &str, count: &str, as_string: bool) -> String {
     format!("lua_glue::{}({pointer}, {count})", if as_string { "bytesOf" } else { "copyOf" })
 }
@@ -189,7 +191,7 @@ pub fn value(source: &Value) -> String {
             format!("std::string_view({choices}\"\")")
         }
         Value::Count(count) => format!("static_cast<lua_Integer>({})", bound(count)),
-        // Statements of their own push these.
+        // `Body::results` pushes these with dedicated statements, so they have no expression.
         Value::AnyPayload(_) | Value::Iterator => String::new(),
         Value::Element { index_type, count, .. } => {
             format!(

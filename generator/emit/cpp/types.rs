@@ -1,4 +1,5 @@
-//! Tells LuaGlue which C++ types are bound: Types.hpp for all, or the start of a source file for those that it needs.
+//! Renders the includes and template specializations that tell LuaGlue which C++ types are bound. They go in Types.hpp,
+//! or at the top of each source file if the files include different headers.
 
 use std::collections::BTreeSet;
 
@@ -26,7 +27,7 @@ pub fn header(module: &Module) -> String {
     format!("#pragma once\n\n{}", declarations(module, |_| true, |_| true))
 }
 
-/// What must precede `code`, which is the rest of a source file.
+/// The includes and specializations that `code`, the rest of a source file, needs.
 pub fn prelude_of(module: &Module, code: &str) -> String {
     let Some(graph) = &module.header_graph else { return "#include \"Types.hpp\"\n".into() };
     let needed = graph.needed_by(&(downcasts(module) + code));
@@ -63,7 +64,7 @@ fn declarations(module: &Module, is_included: impl Fn(&str) -> bool, is_declared
     out
 }
 
-/// The headers of LuaGlue that cost much to compile, and that the module needs.
+/// The LuaGlue headers that this module needs among those that are left out by default because they compile slowly.
 fn optional_headers(module: &Module) -> BTreeSet<&'static str> {
     let overrides = || module.classes.iter().flat_map(|it| &it.implementation).flat_map(|it| &it.overrides);
     let arguments = module.overloads().flat_map(|overload| &overload.arguments);
@@ -120,7 +121,8 @@ fn bound_class(class: &Class) -> String {
     format!("template <> struct Bound<{}> : {base} {{}};", class.ty)
 }
 
-/// A base's rule goes on to that of a derived class, which must therefore come first.
+/// The `Downcast` specializations, most derived class first, because a base's downcast calls those of its derived
+/// classes.
 fn downcasts(module: &Module) -> String {
     let mut bases = Vec::from_iter(module.classes.iter().filter(|class| !class.downcasts.is_empty()));
     bases.sort_by_key(|class| std::cmp::Reverse(class.bases.len()));
@@ -150,7 +152,7 @@ fn enum_codec(position: usize, bound: &Enum) -> String {
             "template <> struct Codec<{cpp}> : IntegerCodec<{cpp}, {underlying}::low, {underlying}::high> {{}};"
         );
     }
-    // Two names can give one identifier, but no two enums have one place.
+    // Two enum names can map to the same identifier, so the enum's index keeps the symbol unique.
     let symbol = format!("enum{position}_{}", identifier(cpp));
     let values: Vec<_> =
         bound.enumerators.iter().map(|enumerator| integer(enumerator.value.wrapping_sub(bound.offset))).collect();
@@ -165,7 +167,7 @@ fn enum_codec(position: usize, bound: &Enum) -> String {
     )
 }
 
-/// The least integer has no literal.
+/// A C++ expression for `value`. C++ has no literal for the lowest 64-bit integer.
 pub fn integer(value: i64) -> String {
     if value == i64::MIN { "LUA_MININTEGER".into() } else { value.to_string() }
 }

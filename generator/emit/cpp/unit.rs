@@ -1,4 +1,4 @@
-//! One source file: its functions, and the tables that describe them.
+//! Renders one generated source file: the bodies of its functions, and the tables that describe them.
 
 use std::collections::HashSet;
 
@@ -15,7 +15,7 @@ struct Writer<'a> {
     module: &'a Module,
     out: String,
     symbols: HashSet<String>,
-    /// Of the class that is being written.
+    /// A type alias for the class that is being written, for use in `offsetof`.
     alias: String,
 }
 
@@ -56,13 +56,14 @@ pub fn source(module: &Module, unit: usize, docstrings: &[String]) -> String {
 }
 
 impl Writer<'_> {
+    /// A new identifier, unique in this file, based on `text`.
     fn symbol(&mut self, text: &str) -> String {
         let stem = identifier(text);
         let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
         candidates.find(|symbol| self.symbols.insert(symbol.clone())).unwrap_or(stem)
     }
 
-    /// Defines an array, and returns how a descriptor refers to it.
+    /// Defines a constant array of `items`, and returns its name, or `{}` if there are no items.
     fn list(&mut self, ty: &str, name: &str, items: Vec<String>) -> String {
         if items.is_empty() {
             return "{}".into();
@@ -72,7 +73,8 @@ impl Writer<'_> {
         symbol
     }
 
-    /// Defines the bodies and their table, and returns the table with the count and origin of each row.
+    /// Defines a function's bodies and its table of overloads. Returns the table's name, and for each row its argument
+    /// count and its index into `function.overloads`.
     fn overloads(&mut self, path: &str, function: &Function) -> (String, Vec<(usize, usize)>) {
         let Function { ref overloads, result_class, .. } = *function;
         let rows: Vec<_> = overloads
@@ -107,7 +109,7 @@ impl Writer<'_> {
         (self.list("lua_glue::Overload", &format!("{path} overloads"), items), rows)
     }
 
-    /// Defines a function with its entry, and returns its `Member`.
+    /// Defines a function's overloads and its `lua_CFunction`, and returns the initializer of its `lua_glue::Member`.
     fn member(&mut self, owner: &str, function: &Function) -> String {
         let path = format!("{owner}.{}", function.name);
         let (table, rows) = self.overloads(&path, function);
@@ -154,7 +156,8 @@ impl Writer<'_> {
             let mut table = |overload| self.overloads(&path, &Function::plain("", Clone::clone(overload))).0;
             let (get, set) = (table(&field.get), field.set.as_ref().map_or("nullptr".into(), table));
             let direct = class.filter(|_| field.is_direct).map(|class| {
-                // Through an alias, since a comma would split the macro's argument.
+                // `offsetof` is a macro, and a comma in a template's arguments would split its argument. Hence the
+                // alias.
                 let offset = format!("offsetof({}, {})", self.alias, field.member);
                 match class.nested_fields().position(|nested| nested.name == field.name) {
                     Some(position) => {
@@ -195,7 +198,7 @@ impl Writer<'_> {
         self.list("lua_glue::Conversion", &format!("{path} conversions"), items)
     }
 
-    /// Returns the name of the class's descriptor.
+    /// Defines a class's members and its descriptor, and returns the descriptor's name.
     fn class(&mut self, class: &Class) -> String {
         let Class { ty: cpp, path, .. } = class;
         let symbol = self.symbol(&format!("{path} class"));
@@ -261,7 +264,8 @@ impl Writer<'_> {
         symbol
     }
 
-    /// The designated initializers of a scope's enumerators.
+    /// Defines the values of `enumerators`, and returns the designated initializers that add them to a
+    /// `lua_glue::Scope`.
     fn enumerators(&mut self, path: &str, enumerators: &[Enumerator]) -> String {
         if enumerators.is_empty() {
             return String::new();

@@ -1,4 +1,4 @@
-//! The types that `Shape::Callback::declared` names.
+//! Declares the named callback types in the stub: the aliases of special codecs, and the method tables of interfaces.
 
 use super::syntax::{documentation, heading, key, local};
 use crate::emit::lua_types::{accepted_for, name_of};

@@ -1,4 +1,4 @@
-//! A class: its bases, fields, elements and operators, and the types of what converts to it.
+//! Declares a class in the stub: its bases, fields, elements and operators, and the types that convert to it.
 
 use super::functions::function_type;
 use super::syntax::{self, documentation, heading, key, remark};
@@ -6,7 +6,8 @@ use crate::emit::lua_types::{accepted_by, accepted_for, convertible_name, enclos
 use crate::emit::put;
 use crate::model::{Assembly, Class, Field, Function, Metamethod, Module, Overload, PlainTable, Role, Shape};
 
-/// Metamethods that have no `@operator`, with what a script writes to use them.
+/// The metamethods that LuaLS's `@operator` cannot declare, each with its Lua operator. The class's description lists
+/// them.
 const COMPARISONS: [(Metamethod, &str); 3] =
     [(Metamethod::Equality, "`==`"), (Metamethod::Less, "`<`"), (Metamethod::LessOrEqual, "`<=`")];
 
@@ -41,14 +42,15 @@ pub fn declaration(index: usize, module: &Module) -> String {
     out + &conversions(class, module)
 }
 
-/// The other names that LuaGlue gives to the `deepcopy` of a value.
+/// Declares `__copy` and `__deepcopy`, which LuaGlue adds as aliases of a value class's `deepcopy` method.
 pub fn copy_protocol(class: &Class, method: &Function) -> String {
     let names = ["__copy", "__deepcopy"].into_iter().filter(|_| class.is_value && method.name == "deepcopy");
     let member = |name| syntax::member(&class.path, name);
     names.map(|name| format!("{} = {}\n", member(name), member("deepcopy"))).collect()
 }
 
-/// The server has one type for reading and writing a field, so the tables that a script may assign are subclasses.
+/// The stub type of a field. LuaLS uses one type for reading and writing, so the table forms that a script may assign
+/// are declared as subclasses of the field's class.
 fn field_type(field: &Field, module: &Module) -> String {
     let name = name_of(&field.shape, module);
     let Shape::Class(class) = field.shape else { return name };
@@ -61,7 +63,8 @@ fn field_type(field: &Field, module: &Module) -> String {
     }
 }
 
-/// The type of a variable, after what must be declared for it. A constant hides the methods that would change it.
+/// Returns a helper declaration, which may be empty, and the stub type of a variable. A const object gets a subclass in
+/// which the mutating methods are private.
 pub fn variable_type(field: &Field, module: &Module) -> (String, String) {
     let name = name_of(&field.shape, module);
     let class = field.shape.class().filter(|_| field.is_const && !matches!(field.shape, Shape::Optional(_)));
@@ -87,7 +90,7 @@ fn operator_lines(function: &Function, class: usize, module: &Module) -> Vec<Str
             return Some(format!("---@overload {}", function_type(overload, 1, module)));
         }
         let result = name_of(&overload.outputs.first().filter(|_| is_arithmetic)?.shape, module);
-        // The language server tries both orders of the operands, so `2 * v` is declared like `v * 2`.
+        // LuaLS tries both orders of the operands, so `2 * v` is declared like `v * 2`.
         let operand = match overload.arguments.as_slice() {
             [left, right] if left.shape == Shape::Class(class) => format!("({})", accepted_by(right, module)),
             [left, _] => format!("({})", accepted_by(left, module)),
@@ -105,7 +108,8 @@ fn conversions(class: &Class, module: &Module) -> String {
     let mut out = String::new();
     let mut forms = vec![class.path.clone()];
     if let Some(table) = &class.plain_table {
-        // The class itself describes a table that names all the fields.
+        // A table that names every field already matches the class itself, so `.fields` is needed only if some are
+        // optional.
         let has_optional = table.fields.iter().any(|(_, is_optional)| *is_optional);
         let is_ordered = table.assembly != Some(Assembly::ByName);
         for (suffix, by_name) in
@@ -126,7 +130,7 @@ fn conversions(class: &Class, module: &Module) -> String {
     out
 }
 
-/// As classes, not table types, since only then does the language server see a missing field.
+/// The `@field` lines of a class's table form. LuaLS reports a missing field for a class, but not for a table type.
 fn plain_fields(class: &Class, table: &PlainTable, by_name: bool, module: &Module) -> String {
     let line = |(&(field, is_optional), position): (&(usize, bool), usize)| {
         let Field { name, shape, .. } = &class.fields[field];

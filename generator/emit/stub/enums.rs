@@ -1,11 +1,11 @@
-//! Enums, as types that the language server keeps apart.
+//! Declares an enum in the stub, in such a way that LuaLS reports a value of the wrong enum.
 
 use super::syntax::{documentation, heading, key, table};
 use crate::emit::put;
 use crate::model::{Enum, Module, Role, Shape};
 
-/// The server takes one enum for another if their numbers agree. So each value is declared as a member of a hidden
-/// enum, whose one number no other enum has.
+/// LuaLS accepts one enum for another if their numbers agree. To prevent that, each enumerator is annotated with a
+/// hidden enum type, `NAME.id`, whose only value is a hash of the enum's path.
 pub fn declaration(bound: &Enum, module: &Module) -> String {
     let (mut out, mut mark) = (String::new(), String::new());
     if is_worth_marking(bound, module) {
@@ -25,7 +25,8 @@ pub fn declaration(bound: &Enum, module: &Module) -> String {
     out + "}\n"
 }
 
-/// Marks take room, and the server checks only arguments. Flags combine into plain integers.
+/// Whether the enum gets the hidden type. The annotations enlarge the stub, and help only if some function takes the
+/// enum. Flags get none, because combining flags gives a plain integer.
 fn is_worth_marking(bound: &Enum, module: &Module) -> bool {
     let methods = module.classes.iter().flat_map(|class| class.functions(Role::Plain));
     let functions = methods.chain(module.scopes.iter().flat_map(|scope| &scope.functions));

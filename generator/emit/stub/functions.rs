@@ -1,4 +1,5 @@
-//! Functions. Each overload is a definition of its own, since `@overload` has no room for documentation.
+//! Declares functions in the stub. Each overload gets its own definition, because `@overload` cannot carry
+//! documentation.
 
 use std::collections::HashSet;
 
@@ -13,14 +14,14 @@ pub fn definitions(path: &str, function: &Function, module: &Module) -> String {
     let mut out = String::new();
     let mut written: Vec<String> = Vec::new();
     let mut signatures = HashSet::new();
-    // Of overloads that look the same in Lua, the first is the one that a call reaches.
+    // If several overloads have the same Lua types, calls reach only the first, so only the first is declared.
     let is_distinct = |overload: &&Overload| {
         let types: Vec<_> = overload.arguments.iter().map(|argument| accepted_by(argument, module)).collect();
         signatures.insert((types, overload.required))
     };
     for overload in function.overloads.iter().filter(is_distinct) {
         let mut documentation = documentation(&overload.doc);
-        // An editor shows all overloads together, so each paragraph is given once. Summaries tell them apart.
+        // An editor shows all overloads together, so a repeated paragraph is dropped. Each overload keeps its summary.
         let details = documentation.blocks.split_off(documentation.blocks.len().min(1));
         let is_news = |block: &String| !overload.is_spread && !written.contains(block);
         documentation.blocks.extend(details.into_iter().filter(is_news));
@@ -49,7 +50,7 @@ fn definition(path: &str, name: &str, overload: &Overload, documentation: &Docum
     for (position, output) in overload.outputs.iter().enumerate() {
         let ty = name_of(&output.shape, module);
         let text = match documentation.parameter(&output.name) {
-            // A getter's summary says the same.
+            // A getter's `@return` text would repeat its summary.
             _ if name.starts_with("get") && overload.arguments.len() == usize::from(overload.is_method) => "",
             text if position == 0 && (text.is_empty() || output.name == "result") => &documentation.result,
             text => text,
@@ -61,7 +62,7 @@ fn definition(path: &str, name: &str, overload: &Overload, documentation: &Docum
     if overload.gives_reason() {
         put!(out, "---@return string|nil reason");
     }
-    // Nobody calls a getter for its effect, and the stub has little room.
+    // Getters go without `@nodiscard` to keep the stub small: nobody calls one for its side effects.
     if overload.must_use && !overload.outputs.is_empty() && !name.starts_with("get") {
         put!(out, "---@nodiscard");
     }
@@ -77,7 +78,7 @@ fn definition(path: &str, name: &str, overload: &Overload, documentation: &Docum
     }
 }
 
-/// The mark after a parameter's name, and its type.
+/// The suffix of a parameter's name, which is `?` if the parameter is optional, and the parameter's stub type.
 fn parameter_type(argument: &Argument, is_optional: bool, module: &Module) -> (&'static str, String) {
     if !is_optional {
         return ("", accepted_by(argument, module));
@@ -85,7 +86,7 @@ fn parameter_type(argument: &Argument, is_optional: bool, module: &Module) -> (&
     ("?", accepted_by(&Argument { shape: argument.shape.present().clone(), ..argument.clone() }, module))
 }
 
-/// The overload as a function type, without its first `skipped` arguments.
+/// The overload as a `fun(...)` type, without its first `skipped` arguments.
 pub fn function_type(overload: &Overload, skipped: usize, module: &Module) -> String {
     let parameters = overload.arguments.iter().enumerate().skip(skipped).map(|(position, argument)| {
         let (mark, ty) = parameter_type(argument, position >= overload.required, module);

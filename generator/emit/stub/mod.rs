@@ -1,4 +1,4 @@
-//! NAME.d.lua: the API as lua-language-server annotations.
+//! Renders the stub, NAME.d.lua, which declares the module for lua-language-server (LuaLS).
 
 mod callbacks;
 mod classes;
@@ -12,7 +12,7 @@ use super::put;
 use crate::model::{Alias, Module, Role, Scope};
 use syntax::{documentation, heading, member, table};
 
-/// The stub's entries, each a declaration with its documentation, by the source file that binds them.
+/// The stub's entries, grouped by the source file that binds them. An entry is a declaration with its documentation.
 pub fn by_unit(module: &Module) -> Vec<Vec<String>> {
     let mut preamble = Some(preamble(module) + &callbacks::declarations(module));
     let entries = |unit: usize| {
@@ -43,7 +43,7 @@ pub fn by_unit(module: &Module) -> Vec<Vec<String>> {
     units
 }
 
-/// Declares the namespaces' tables, as classes so that a misspelt member is noticed.
+/// The start of the stub. It declares each namespace's table as a class, so that LuaLS reports a misspelt member.
 fn preamble(module: &Module) -> String {
     let classes = module.classes.iter().filter(|class| class.unit.is_some()).map(|class| class.path.as_str());
     let enums = module.enums.iter().filter(|bound| bound.unit.is_some()).map(|bound| bound.path.as_str());
@@ -52,13 +52,13 @@ fn preamble(module: &Module) -> String {
     let parents = members.chain(scopes.clone()).flat_map(|path| path.match_indices('.').map(|(dot, _)| &path[..dot]));
     let paths: BTreeSet<_> = parents.chain(scopes).chain([module.table.as_str()]).collect();
 
-    // With a name, the stub is what `require` gives.
+    // `---@meta NAME` makes LuaLS resolve `require "NAME"` to this stub.
     let name = if module.has_entry_point { format!(" {}", module.name) } else { String::new() };
-    // The members of a deprecated class cannot be declared without naming it, nor an enum's values without marks.
+    // The stub itself would trigger these diagnostics, with members of deprecated classes and with enums' hidden types.
     let mut out = format!("---@meta{name}\n---@diagnostic disable: deprecated, assign-type-mismatch\n");
     for path in paths.into_iter().filter(|path| module.classes.iter().all(|class| class.path != *path)) {
         let is_root = path == module.table;
-        // The comment of the outermost namespace is whichever happens to precede it in some header.
+        // The outermost namespace gets no description: its comment is whatever happens to precede it in some header.
         let scope = module.scopes.iter().find(|scope| scope.path == path && !is_root);
         let heading = scope.map(|scope| heading(&documentation(&scope.doc))).unwrap_or_default();
         let value = if is_root { format!("{} or {{}}", table(path)) } else { "{}".into() };

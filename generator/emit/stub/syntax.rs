@@ -1,24 +1,24 @@
-//! Names and prose from C++, written so that Lua and the language server read them as nothing else.
+//! Escapes C++ names and comments for the stub, so that Lua and LuaLS cannot mistake them for code or annotations.
 
 use crate::emit::comment::is_line_breaking;
 use crate::emit::markdown::{self, Documentation};
 use crate::model::Doc;
 use crate::names::is_lua_name;
 
-/// After `---@field`, these would be read as its visibility.
+/// Names that LuaLS would read as a visibility after `---@field`.
 const VISIBILITIES: [&str; 4] = ["public", "protected", "private", "package"];
 
-/// A key of a table constructor or of a `@field`.
+/// `name` as a key in a table constructor or a `@field`, quoted if necessary.
 pub fn key(name: &str) -> String {
     if is_lua_name(name) && !VISIBILITIES.contains(&name) { name.to_owned() } else { format!("[{name:?}]") }
 }
 
-/// The expression for a member of the table at a dotted path.
+/// The Lua expression for the member `name` of the table at a dotted path.
 pub fn member(path: &str, name: &str) -> String {
     if is_lua_name(name) { format!("{}.{name}", table(path)) } else { format!("{}[{name:?}]", table(path)) }
 }
 
-/// The expression for the table at a dotted path.
+/// The Lua expression for the table at a dotted path.
 pub fn table(path: &str) -> String {
     match path.rsplit_once('.') {
         Some((parent, name)) => member(parent, name),
@@ -27,12 +27,12 @@ pub fn table(path: &str) -> String {
     }
 }
 
-/// A name for the parameter or result at `position`, from 1.
+/// A valid Lua name for a parameter or result: `name`, `name_`, or else `argN` with its 1-based `position`.
 pub fn local(name: &str, position: usize) -> String {
     [name.to_owned(), format!("{name}_")].into_iter().find(|it| is_lua_name(it)).unwrap_or(format!("arg{position}"))
 }
 
-/// Comment lines for Markdown blocks. The language server takes a leading `@` or `|` for an annotation.
+/// Renders Markdown blocks as comment lines, escaping a leading `@` or `|`, which LuaLS would take for an annotation.
 pub fn prose(blocks: &[String]) -> String {
     let line = |line: &str| {
         let line = &line.replace(is_line_breaking, " ");
@@ -43,12 +43,12 @@ pub fn prose(blocks: &[String]) -> String {
     blocks.join("\n\n").lines().map(line).collect()
 }
 
-/// What follows an annotation on its line.
+/// Renders `text` as the ` # description` that ends an annotation's line.
 pub fn remark(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!(" # {}", text.replace(is_line_breaking, " ")) }
 }
 
-/// The comment as Markdown, with a deprecation from either the comment or the attribute as its last block.
+/// Converts a declaration's comment to Markdown. A deprecation message, from the comment or the attribute, comes last.
 pub fn documentation(doc: &Doc) -> Documentation {
     let mut parsed = markdown::parse(&doc.comment);
     parsed.deprecated = parsed.deprecated.or_else(|| doc.deprecated.clone());
@@ -57,7 +57,7 @@ pub fn documentation(doc: &Doc) -> Documentation {
     parsed
 }
 
-/// The lines that open a declaration.
+/// The comment lines above a declaration: its description, and `@deprecated` if it applies.
 pub fn heading(documentation: &Documentation) -> String {
     prose(&documentation.blocks) + if documentation.deprecated.is_some() { "---@deprecated\n" } else { "" }
 }

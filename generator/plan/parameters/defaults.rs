@@ -1,11 +1,12 @@
-//! What a parameter gets when a script gives no argument for it.
+//! Handles the default arguments of parameters.
 
 use super::Site;
 use crate::api::Parameter;
 use crate::model::{Code, Fill, Overload, Pass, Passed, Read};
 use crate::plan::Unbound;
 
-/// Notes that a script cannot give the parameter. Returns what is passed for it, so that later ones can be given.
+/// Records that scripts cannot pass this parameter. Returns its default as an explicit C++ argument, so that scripts
+/// can still pass the later parameters, or `None` if generated code cannot write the default.
 pub(super) fn leave_to_default(site: &Site, reason: Unbound, overload: &mut Overload) -> Option<Passed> {
     let Parameter { name, ty, portable_default, .. } = site.parameter;
     let reason = reason.split("; rule: ").next().unwrap_or_default();
@@ -21,7 +22,8 @@ pub(super) fn leave_to_default(site: &Site, reason: Unbound, overload: &mut Over
     Some(Passed { needs: overload.arguments.len() + 1, ..Passed::new(&site.local, pass) })
 }
 
-/// Gives the last argument a value for when it is left out, if the body needs one. Returns false if it has none.
+/// If the body uses the last argument outside the call, gives that argument a value for when the script omits it.
+/// Returns false if there is no such value, in which case the argument must be required.
 pub(super) fn fill_if_used(site: &Site, pass: &Pass, overload: &mut Overload) -> bool {
     let (rule, Parameter { ty, default, portable_default, .. }) = (site.subject.rule, site.parameter);
     let mut always = rule

@@ -1,4 +1,4 @@
-//! What a script gives for each C++ parameter, and how that is passed.
+//! Plans a function's parameters: the Lua argument for each, and how it is passed to C++.
 
 mod defaults;
 mod pointer;
@@ -16,14 +16,14 @@ use crate::rules::{CallbackRule, ParameterRule};
 
 pub use view::standard_array;
 
-/// One parameter of a function.
+/// A parameter that is being planned, with its context.
 struct Site<'a> {
     types: &'a Types<'a>,
     subject: Subject<'a>,
     position: usize,
     parameter: &'a Parameter,
     rule: &'a ParameterRule,
-    /// The name of its local.
+    /// The name of the parameter's local variable in the generated body.
     local: String,
 }
 
@@ -38,7 +38,7 @@ pub fn add_all(types: &Types, subject: Subject, packing: Packing, overload: &mut
         overload.required = 1;
         overload.passed.extend(rule.through.is_some().then(|| Passed::new("self", Pass::AsIs)));
     }
-    // The second parameter of a pair, which the first one's argument also stands for.
+    // Set when one Lua argument covers two parameters, such as a pointer and its size. Holds the second C++ argument.
     let mut partner = None;
     for (position, (parameter, rule)) in function.parameters.iter().zip(&rule.parameters).enumerate() {
         let site = Site { types, subject, position, parameter, rule, local: local_name(&parameter.name) };
@@ -180,7 +180,7 @@ impl Site<'_> {
         Ok(Pass::Move)
     }
 
-    /// A script gives the value, and gets what the call leaves in it.
+    /// Plans an in-out parameter: the script passes a value, and gets the updated value as a result.
     fn add_inout(&self, ty: &Type, is_nullable: bool, overload: &mut Overload) -> Planned {
         let held = if is_nullable { Form::Optional.of(vec![ty.clone()]) } else { ty.clone() };
         let argument = argument(self.types, &self.local, &held)?;
@@ -215,7 +215,7 @@ impl Site<'_> {
         Ok(())
     }
 
-    /// Whether the function may keep the argument, which is a view of the kind that `is_view` tells.
+    /// Whether the function may store this argument: a rule says so, or its class has a member that `is_view` accepts.
     fn is_kept(&self, is_view: &dyn Fn(&Type) -> bool) -> bool {
         let Subject { function, owner, .. } = self.subject;
         let stores = || owner.is_some_and(|owner| self.types.definitions.stores(self.types.decl(owner), is_view));

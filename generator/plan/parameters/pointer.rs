@@ -1,4 +1,4 @@
-//! Parameters that are pointers: to an object, to a number, to a buffer, or to something unknown.
+//! Plans pointer parameters, which may point at an object, a number, an array or an opaque type.
 
 use super::{Planned, Site};
 use crate::api::{Form, Parameter, Type};
@@ -9,13 +9,14 @@ use crate::plan::shapes::{Flow, buffer_shape, class_argument, opaque_argument, p
 use crate::plan::signature::Subject;
 use crate::plan::{Unbound, pointers};
 
-/// Adds one argument for a pointer and the end or the count that follows it, and returns how that is passed.
+/// If the parameter is a pointer followed by an end pointer or a count, adds one Lua argument for both, and returns how
+/// the second parameter is passed.
 pub(super) fn add_pair(site: &Site, overload: &mut Overload) -> Option<Pass> {
     let Site { types, subject: Subject { function, rule, .. }, position, ref local, .. } = *site;
     let (ty, next) = (&site.parameter.ty, function.parameters.get(position + 1)?);
     let target = ty.pointee().filter(|target| target.is_const() && types.catalog.conversion_of(ty).is_none())?;
     let is_end = pointers::is_followed_by_end(function, position);
-    // A rule that speaks of either has its own idea of them.
+    // Guess nothing if a rule guards or replaces the call, or mentions either parameter.
     let is_ruled = rule.guards || rule.replaces_call() || rule.parameters[position..][..2].iter().any(|it| it.is_named);
     if is_ruled || !(is_end || pointers::is_followed_by_count(function, position)) {
         return None;
@@ -39,7 +40,7 @@ pub(super) fn add_pair(site: &Site, overload: &mut Overload) -> Option<Pass> {
 pub(super) fn add_pointer(site: &Site, target: &Type, packing: Packing, overload: &mut Overload) -> Planned {
     let Site { types, subject, parameter: Parameter { name, ty, default, .. }, rule, ref local, .. } = *site;
     let element = element_of(target);
-    // The call would get a size that has nothing to do with the buffer's.
+    // If the size parameter were misspelt, the script could pass a size that is unrelated to the buffer.
     let is_missing = |size: &&String| subject.function.parameters.iter().all(|other| other.name != **size);
     if let Some(size) = rule.size.as_ref().filter(is_missing) {
         return Err(format!("a rule gives `{name}` the size `{size}`, which is no parameter"));

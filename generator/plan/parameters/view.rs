@@ -1,4 +1,5 @@
-//! Parameters that stand for memory elsewhere: spans, C arrays, kept text, lists of pointers and streams.
+//! Plans parameters that refer to memory that they do not own: spans, C arrays, kept text, lists of pointers and
+//! streams.
 
 use super::{Planned, Site};
 use crate::api::{Form, Parameter, Type};
@@ -8,7 +9,7 @@ use crate::plan::containers::{contains, contains_pointers, is_unique_ptr, referr
 use crate::plan::shapes::{Flow, element_shape, no_form};
 use crate::plan::signature::Subject;
 
-/// Adds the parameter if it stands for memory elsewhere: a span, a C array, kept text or a list of pointers.
+/// Plans the parameter if it is an `out` pointer, a span, a C array, kept text or a list of pointers. `None` otherwise.
 pub(super) fn add_view(site: &Site, overload: &mut Overload) -> Result<Option<Pass>, Unbound> {
     let (types, Parameter { name, ty, .. }) = (site.types, site.parameter);
     let may_keep =
@@ -49,7 +50,7 @@ pub(super) fn add_view(site: &Site, overload: &mut Overload) -> Result<Option<Pa
     Ok(Some(pass))
 }
 
-/// A size after a C string may be its length, with which a script could read past the end.
+/// Skips a function with a `size_t` after a C string. If that is the string's length, a script could read past the end.
 fn check_length(site: &Site) -> Result<(), Unbound> {
     let Subject { function, rule, .. } = site.subject;
     let Some(before) = site.position.checked_sub(1) else { return Ok(()) };
@@ -64,7 +65,7 @@ fn check_length(site: &Site) -> Result<(), Unbound> {
 
 pub(super) fn add_stream(site: &Site, stream: &Type, overload: &mut Overload) -> Planned {
     let (Parameter { name, ty, default, .. }, local) = (site.parameter, site.local.clone());
-    // A constructor can have no other use for a stream than to keep it.
+    // A constructor that takes a stream is assumed to keep it.
     let is_held = |held: &Type| held.referent().or(held.pointee()).is_some_and(Type::is_stream);
     if site.is_kept(&is_held) || (site.subject.function.is_constructor() && !site.rule.is_borrowed()) {
         return Err(site
@@ -90,13 +91,13 @@ pub(super) fn add_stream(site: &Site, stream: &Type, overload: &mut Overload) ->
     }
 }
 
-/// The `std::array` that holds what a C array does.
+/// The `std::array` that corresponds to a possibly multidimensional C array.
 pub fn standard_array(ty: &Type) -> Type {
     let Type::Array(element, size) = ty.plain() else { return ty.value().clone() };
     Form::Array.of(vec![standard_array(element), Type::Constant(size.to_string())])
 }
 
-/// What holds a span's elements, whether the call may write them, and the span.
+/// The container that backs a span parameter, whether the call may write its elements, and how the span is passed.
 fn span_storage(name: &str, arguments: &[Type]) -> Result<(Type, bool, Pass), Unbound> {
     let [element, rest @ ..] = arguments else { return Err("a span has no element type".into()) };
     let extent = match rest.first().map(Type::to_string).filter(|text| !text.ends_with("dynamic_extent")) {
