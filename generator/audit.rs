@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 
-use crate::api::{Api, Decl, Role, unrooted};
+use crate::api::{Api, Decl, Role, without_global_scope};
 use crate::config;
 use crate::model::{Module, Status};
 use crate::rules::{Rules, has_mark};
@@ -12,7 +12,7 @@ use crate::rules::{Rules, has_mark};
 /// Fails if a namespace that is to be bound does not exist.
 pub fn namespaces_exist(api: &Api, rules: &Rules) -> Result<()> {
     let namespaces = api.all().into_iter().filter(|decl| decl.is_namespace());
-    let names: BTreeSet<_> = namespaces.map(|decl| unrooted(&decl.qualified_name)).collect();
+    let names: BTreeSet<_> = namespaces.map(|decl| without_global_scope(&decl.qualified_name)).collect();
     for root in rules.roots.iter().filter(|root| !root.imported && root.picks.is_none()) {
         let name = root.namespace.as_str();
         let suggestion = || config::did_you_mean(name, names.iter().map(|known| &**known));

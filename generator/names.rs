@@ -8,8 +8,8 @@ const LUA_KEYWORDS: [&str; 23] = [
 ];
 
 pub fn is_identifier(text: &str) -> bool {
-    text.starts_with(|letter: char| !letter.is_ascii_digit())
-        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+    text.starts_with(|character: char| !character.is_ascii_digit())
+        && text.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
 }
 
 pub fn is_lua_name(text: &str) -> bool {
@@ -32,7 +32,7 @@ pub fn is_one_line(text: &str) -> bool {
 
 /// Checks the name of a module or its Lua global, which also becomes part of C++ symbols and file names.
 pub fn check_global(name: &str) -> Result<()> {
-    let starts_well = name.starts_with(|letter: char| letter.is_ascii_alphabetic());
+    let starts_well = name.starts_with(|character: char| character.is_ascii_alphabetic());
     ensure!(starts_well && is_identifier(name), "{name:?} must be a letter, then letters, digits and underscores");
     ensure!(!LUA_KEYWORDS.contains(&name), "`{name}` is a Lua keyword");
     Ok(())

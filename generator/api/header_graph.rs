@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::types::is_identifier_letter;
+use super::types::is_identifier_character;
 
 /// A set of headers, as indices into `HeaderGraph::spellings`.
 pub type Headers = BTreeSet<usize>;
@@ -64,8 +64,8 @@ impl HeaderGraph {
 /// The identifiers in `code`. A qualified identifier is yielded twice, as `::name` and as `name`.
 pub fn names_in(code: &str) -> impl Iterator<Item = &str> {
     let mut end = 0;
-    code.split_inclusive(|letter| !is_identifier_letter(letter)).flat_map(move |piece| {
-        let (start, word) = (end, piece.trim_end_matches(|letter| !is_identifier_letter(letter)));
+    code.split_inclusive(|character| !is_identifier_character(character)).flat_map(move |piece| {
+        let (start, word) = (end, piece.trim_end_matches(|character| !is_identifier_character(character)));
         end += piece.len();
         let qualified = code[..start].ends_with("::").then(|| &code[start - 2..start + word.len()]);
         qualified.into_iter().chain([word]).filter(move |_| !word.is_empty())

@@ -6,9 +6,9 @@ mod traits;
 mod types;
 
 pub use header_graph::{HeaderGraph, Headers, names_in};
-pub use standard::{Form, is_standard, standard_integer};
-pub use traits::{Answers, Compiler, Traits, Trial};
-pub use types::{Substitution, Type, mentions, replace_identifiers, split_list, unrooted};
+pub use standard::{StdKind, is_standard, standard_integer};
+pub use traits::{Compiler, Traits, TraitsByType, Trial};
+pub use types::{Substitution, Type, mentions, replace_identifiers, split_list, without_global_scope};
 
 /// The file name of the in-memory source that clang parses. That source includes the headers and holds the rules'
 /// `code`.
@@ -103,7 +103,7 @@ pub struct Base {
     pub line: u32,
     pub is_virtual: bool,
     /// Whether the derived class has `using Base::Base;`.
-    pub lends_constructors: bool,
+    pub inherits_constructors: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -157,7 +157,7 @@ pub struct Function {
     /// Whether the method has the ref-qualifier `&`.
     pub needs_lvalue: bool,
     /// Whether the method has the ref-qualifier `&&`.
-    pub consumes_receiver: bool,
+    pub needs_rvalue: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -209,7 +209,7 @@ impl Decl {
 
     /// An operator's symbol, such as `+` for `operator+`. `None` for other declarations and for conversion operators.
     pub fn operator_symbol(&self) -> Option<&str> {
-        self.name.strip_prefix("operator").filter(|rest| rest.starts_with(|it| !types::is_identifier_letter(it)))
+        self.name.strip_prefix("operator").filter(|rest| rest.starts_with(|it| !types::is_identifier_character(it)))
     }
 
     pub fn is_member_of_instance(&self) -> bool {
@@ -257,10 +257,10 @@ impl Decl {
 
     /// The name that messages and coverage.json show: the qualified name, and for a function its parameters.
     pub fn signature(&self) -> String {
-        let Some(function) = self.function() else { return unrooted(&self.qualified_name).into_owned() };
+        let Some(function) = self.function() else { return without_global_scope(&self.qualified_name).into_owned() };
         let parameters: Vec<_> = function.parameters.iter().map(|p| format!("{} {}", p.ty, p.name)).collect();
         let qualifier = if function.is_const { " const" } else { "" };
-        unrooted(&format!("{}({}){qualifier}", self.qualified_name, parameters.join(", "))).into_owned()
+        without_global_scope(&format!("{}({}){qualifier}", self.qualified_name, parameters.join(", "))).into_owned()
     }
 
     /// Substitutes `arguments` into a template, or into a member of a template, and renames it to `qualified_name`.

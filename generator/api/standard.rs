@@ -4,7 +4,7 @@ use super::Type;
 
 /// The category of a standard type, which decides how it converts to and from Lua.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum StdKind {
     String,
     StringView,
     /// Another type that converts to a Lua string, such as a path.
@@ -41,65 +41,65 @@ pub enum Form {
 pub struct Standard {
     /// The name without `std::`. An alias must be listed before the type that it names.
     name: &'static str,
-    pub form: Form,
+    pub kind: StdKind,
     /// The LuaGlue header with the type's codec, if modules include that header only on demand to save compile time.
     pub header: Option<&'static str>,
     /// Whether the type is trivially copyable and pointer-free on every platform, provided that its arguments are.
     pub is_inline: bool,
 }
 
-const fn row(name: &'static str, form: Form, header: Option<&'static str>, is_inline: bool) -> Standard {
-    Standard { name, form, header, is_inline }
+const fn row(name: &'static str, kind: StdKind, header: Option<&'static str>, is_inline: bool) -> Standard {
+    Standard { name, kind, header, is_inline }
 }
 
 const TABLE: &[Standard] = &[
-    row("basic_string", Form::String, None, false),
-    row("basic_string_view", Form::StringView, None, false),
-    row("filesystem::path", Form::Text, Some("Filesystem"), false),
-    row("filesystem::file_type", Form::Text, Some("Filesystem"), false),
-    row("filesystem::perms", Form::Integer, Some("Filesystem"), false),
-    row("filesystem::file_time_type", Form::Integer, Some("Filesystem"), true),
-    row("byte", Form::Integer, None, true),
-    row("optional", Form::Optional, None, true),
-    row("vector", Form::Vector, None, false),
-    row("array", Form::Array, None, true),
-    row("list", Form::List, Some("Collections"), false),
-    row("deque", Form::List, Some("Collections"), false),
-    row("set", Form::List, Some("Collections"), false),
-    row("unordered_set", Form::List, Some("Collections"), false),
-    row("map", Form::Map, Some("Collections"), false),
-    row("unordered_map", Form::Map, Some("Collections"), false),
-    row("pair", Form::Tuple, Some("Collections"), false),
-    row("tuple", Form::Tuple, Some("Collections"), false),
-    row("variant", Form::Variant, Some("Variant"), true),
-    row("monostate", Form::Nil, None, true),
-    row("span", Form::Span, Some("Views"), false),
-    row("function", Form::Function, None, false),
-    row("shared_ptr", Form::SharedPointer, Some("Pointers"), false),
-    row("unique_ptr", Form::UniquePointer, Some("Pointers"), false),
-    row("default_delete", Form::DefaultPolicy, None, false),
-    row("allocator", Form::DefaultPolicy, None, false),
-    row("reference_wrapper", Form::ReferenceWrapper, None, false),
-    row("forward_list", Form::OtherContainer, None, false),
-    row("multiset", Form::OtherContainer, None, false),
-    row("multimap", Form::OtherContainer, None, false),
-    row("unordered_multiset", Form::OtherContainer, None, false),
-    row("unordered_multimap", Form::OtherContainer, None, false),
-    row("queue", Form::OtherContainer, None, false),
-    row("priority_queue", Form::OtherContainer, None, false),
-    row("stack", Form::OtherContainer, None, false),
-    row("chrono::duration", Form::Quantity, None, true),
-    row("chrono::time_point", Form::Quantity, None, true),
-    row("basic_istream", Form::InputStream, None, false),
-    row("basic_ostream", Form::OutputStream, None, false),
-    row("basic_iostream", Form::OtherStream, None, false),
-    row("basic_stringstream", Form::OtherStream, None, false),
-    row("basic_istringstream", Form::OtherStream, None, false),
-    row("basic_ostringstream", Form::OtherStream, None, false),
+    row("basic_string", StdKind::String, None, false),
+    row("basic_string_view", StdKind::StringView, None, false),
+    row("filesystem::path", StdKind::Text, Some("Filesystem"), false),
+    row("filesystem::file_type", StdKind::Text, Some("Filesystem"), false),
+    row("filesystem::perms", StdKind::Integer, Some("Filesystem"), false),
+    row("filesystem::file_time_type", StdKind::Integer, Some("Filesystem"), true),
+    row("byte", StdKind::Integer, None, true),
+    row("optional", StdKind::Optional, None, true),
+    row("vector", StdKind::Vector, None, false),
+    row("array", StdKind::Array, None, true),
+    row("list", StdKind::List, Some("Collections"), false),
+    row("deque", StdKind::List, Some("Collections"), false),
+    row("set", StdKind::List, Some("Collections"), false),
+    row("unordered_set", StdKind::List, Some("Collections"), false),
+    row("map", StdKind::Map, Some("Collections"), false),
+    row("unordered_map", StdKind::Map, Some("Collections"), false),
+    row("pair", StdKind::Tuple, Some("Collections"), false),
+    row("tuple", StdKind::Tuple, Some("Collections"), false),
+    row("variant", StdKind::Variant, Some("Variant"), true),
+    row("monostate", StdKind::Nil, None, true),
+    row("span", StdKind::Span, Some("Views"), false),
+    row("function", StdKind::Function, None, false),
+    row("shared_ptr", StdKind::SharedPointer, Some("Pointers"), false),
+    row("unique_ptr", StdKind::UniquePointer, Some("Pointers"), false),
+    row("default_delete", StdKind::DefaultPolicy, None, false),
+    row("allocator", StdKind::DefaultPolicy, None, false),
+    row("reference_wrapper", StdKind::ReferenceWrapper, None, false),
+    row("forward_list", StdKind::OtherContainer, None, false),
+    row("multiset", StdKind::OtherContainer, None, false),
+    row("multimap", StdKind::OtherContainer, None, false),
+    row("unordered_multiset", StdKind::OtherContainer, None, false),
+    row("unordered_multimap", StdKind::OtherContainer, None, false),
+    row("queue", StdKind::OtherContainer, None, false),
+    row("priority_queue", StdKind::OtherContainer, None, false),
+    row("stack", StdKind::OtherContainer, None, false),
+    row("chrono::duration", StdKind::Quantity, None, true),
+    row("chrono::time_point", StdKind::Quantity, None, true),
+    row("basic_istream", StdKind::InputStream, None, false),
+    row("basic_ostream", StdKind::OutputStream, None, false),
+    row("basic_iostream", StdKind::OtherStream, None, false),
+    row("basic_stringstream", StdKind::OtherStream, None, false),
+    row("basic_istringstream", StdKind::OtherStream, None, false),
+    row("basic_ostringstream", StdKind::OtherStream, None, false),
 ];
 
 /// The character types whose strings LuaGlue converts.
-const LETTERS: [&str; 3] = ["char", "wchar_t", "char32_t"];
+const CHARACTERS: [&str; 3] = ["char", "wchar_t", "char32_t"];
 const BYTES: [&str; 6] = ["std::uint8_t", "std::int8_t", "std::byte", "char", "unsigned char", "signed char"];
 /// The unsigned types that have 64 bits on some platform.
 const WIDE: [&str; 6] =
@@ -121,9 +121,9 @@ pub fn standard_integer(name: &str) -> Option<Type> {
     known.then(|| Type::Integer(format!("std::{name}")))
 }
 
-impl Form {
+impl StdKind {
     pub fn of(self, arguments: Vec<Type>) -> Type {
-        let name = TABLE.iter().find(|row| row.form == self).map_or("", |row| row.name);
+        let name = TABLE.iter().find(|row| row.kind == self).map_or("", |row| row.name);
         Type::Named { name: format!("std::{name}"), arguments }
     }
 }
@@ -144,26 +144,26 @@ impl Type {
         }
     }
 
-    pub fn form(&self) -> Option<Form> {
-        self.standard().map(|(row, _)| row.form)
+    pub fn std_kind(&self) -> Option<StdKind> {
+        self.standard().map(|(row, _)| row.kind)
     }
 
-    pub fn is(&self, form: Form) -> bool {
-        self.form() == Some(form)
+    pub fn is(&self, kind: StdKind) -> bool {
+        self.std_kind() == Some(kind)
     }
 
     /// The first template argument, if this is a standard type of the given kind.
-    pub fn inside(&self, form: Form) -> Option<&Type> {
-        self.standard().filter(|(row, _)| row.form == form)?.1.first()
+    pub fn inside(&self, kind: StdKind) -> Option<&Type> {
+        self.standard().filter(|(row, _)| row.kind == kind)?.1.first()
     }
 
     /// The element types of a standard container, optional, tuple or variant.
     pub fn elements(&self) -> Option<&[Type]> {
         let (row, arguments) = self.standard()?;
-        let count = match row.form {
-            Form::Optional | Form::Vector | Form::Array | Form::List => 1,
-            Form::Map => 2,
-            Form::Tuple | Form::Variant | Form::OtherContainer => arguments.len(),
+        let count = match row.kind {
+            StdKind::Optional | StdKind::Vector | StdKind::Array | StdKind::List => 1,
+            StdKind::Map => 2,
+            StdKind::Tuple | StdKind::Variant | StdKind::OtherContainer => arguments.len(),
             _ => return None,
         };
         arguments.get(..count)
@@ -171,19 +171,19 @@ impl Type {
 
     /// The pointee of a `std::shared_ptr` or a `std::unique_ptr`.
     pub fn smart_pointee(&self) -> Option<&Type> {
-        self.inside(Form::SharedPointer).or(self.inside(Form::UniquePointer))
+        self.inside(StdKind::SharedPointer).or(self.inside(StdKind::UniquePointer))
     }
 
     pub fn is_stream(&self) -> bool {
-        matches!(self.form(), Some(Form::InputStream | Form::OutputStream | Form::OtherStream))
+        matches!(self.std_kind(), Some(StdKind::InputStream | StdKind::OutputStream | StdKind::OtherStream))
     }
 
     pub fn is_char(&self) -> bool {
-        matches!(self.plain(), Type::Integer(name) if name == LETTERS[0])
+        matches!(self.plain(), Type::Integer(name) if name == CHARACTERS[0])
     }
 
-    pub fn is_letter(&self) -> bool {
-        matches!(self.plain(), Type::Integer(name) if LETTERS.contains(&name.as_str()))
+    pub fn is_character(&self) -> bool {
+        matches!(self.plain(), Type::Integer(name) if CHARACTERS.contains(&name.as_str()))
     }
 
     pub fn is_c_string(&self) -> bool {
@@ -192,7 +192,7 @@ impl Type {
 
     /// Whether this is a `const char*` or a string view, which point at text that they do not own.
     pub fn is_text_view(&self) -> bool {
-        self.is_c_string() || self.is(Form::StringView)
+        self.is_c_string() || self.is(StdKind::StringView)
     }
 
     pub fn is_byte(&self) -> bool {

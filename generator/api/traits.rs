@@ -25,7 +25,7 @@ pub struct Traits {
 }
 
 /// The traits of each type, by `Type::key`.
-pub type Answers = HashMap<String, Traits>;
+pub type TraitsByType = HashMap<String, Traits>;
 
 /// A call to compile as a test, with an argument for every parameter.
 pub struct Trial<'a> {
@@ -37,7 +37,7 @@ pub struct Trial<'a> {
 
 /// Evaluates C++ against the parsed headers. Each method may cost a parse, so callers batch their requests.
 pub trait Compiler {
-    fn traits(&self, keys: Vec<String>) -> Result<Answers>;
+    fn traits(&self, keys: Vec<String>) -> Result<TraitsByType>;
 
     /// Compiles the trials, and returns each one's error message, or `None` if it compiles.
     fn try_calls(&self, trials: &[Trial]) -> Result<Vec<Option<String>>>;

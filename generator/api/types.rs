@@ -50,7 +50,7 @@ impl Type {
         Type::Named { name: name.into(), arguments: Vec::new() }
     }
 
-    pub fn constant(self) -> Type {
+    pub fn with_const(self) -> Type {
         if self.is_const() { self } else { Type::Const(Box::new(self)) }
     }
 
@@ -96,7 +96,7 @@ impl Type {
     /// The type after array-to-pointer decay, as in a parameter list.
     pub fn decayed(&self) -> Type {
         match self.plain() {
-            Type::Array(element, _) if self.is_const() => Type::Pointer((**element).clone().constant().into()),
+            Type::Array(element, _) if self.is_const() => Type::Pointer((**element).clone().with_const().into()),
             Type::Array(element, _) => Type::Pointer(element.clone()),
             _ => self.clone(),
         }
@@ -225,7 +225,7 @@ impl Type {
         match self {
             Type::Named { name, arguments } => Type::Named { name: name.clone(), arguments: all(arguments) },
             Type::Alias { name, target } => Type::Alias { name: name.clone(), target: boxed(target) },
-            Type::Const(inner) => change(inner).constant(),
+            Type::Const(inner) => change(inner).with_const(),
             Type::Pointer(inner) => Type::Pointer(boxed(inner)),
             Type::Reference(inner) => Type::Reference(boxed(inner)),
             Type::RvalueReference(inner) => Type::RvalueReference(boxed(inner)),
@@ -269,16 +269,17 @@ impl fmt::Display for Type {
 /// Splits a list of C++ types or expressions at the commas outside brackets.
 pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
-    text.split(move |letter| {
-        depth += i32::from(matches!(letter, '<' | '(' | '{')) - i32::from(matches!(letter, '>' | ')' | '}'));
-        letter == ',' && depth == 0
+    text.split(move |character| {
+        depth += i32::from(matches!(character, '<' | '(' | '{')) - i32::from(matches!(character, '>' | ')' | '}'));
+        character == ',' && depth == 0
     })
 }
 
 /// Removes the leading `::` from each global name in C++ text, for messages and comparisons.
-pub fn unrooted(text: &str) -> Cow<'_, str> {
-    let is_root =
-        |&start: &usize| !text[..start].ends_with(|letter| is_identifier_letter(letter) || matches!(letter, '>' | '*'));
+pub fn without_global_scope(text: &str) -> Cow<'_, str> {
+    let is_root = |&start: &usize| {
+        !text[..start].ends_with(|character| is_identifier_character(character) || matches!(character, '>' | '*'))
+    };
     let mut plain = Cow::Borrowed(text);
     for start in text.rmatch_indices("::").map(|(start, _)| start).filter(is_root) {
         plain.to_mut().replace_range(start..start + 2, "");
@@ -286,15 +287,15 @@ pub fn unrooted(text: &str) -> Cow<'_, str> {
     plain
 }
 
-pub(super) fn is_identifier_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '$') || !letter.is_ascii()
+pub(super) fn is_identifier_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '$') || !character.is_ascii()
 }
 
 /// Rewrites the identifiers in a C++ expression, except member names after `.`, `->` or `::`.
 pub fn replace_identifiers(text: &str, mut replace: impl FnMut(&str) -> Option<String>) -> String {
     let mut output = String::new();
-    for piece in text.split_inclusive(|letter| !is_identifier_letter(letter)) {
-        let word = piece.trim_end_matches(|letter| !is_identifier_letter(letter));
+    for piece in text.split_inclusive(|character| !is_identifier_character(character)) {
+        let word = piece.trim_end_matches(|character| !is_identifier_character(character));
         let is_member = output.ends_with('.') || output.ends_with("::") || output.ends_with("->");
         let replacement = if is_member || word.is_empty() { None } else { replace(word) };
         output.push_str(replacement.as_deref().unwrap_or(word));
@@ -327,7 +328,7 @@ mod tests {
                 (name(), list.clone()).prop_map(|(name, arguments)| Type::Named { name, arguments }),
                 (inner.clone(), list)
                     .prop_map(|(result, parameters)| Type::Function { result: result.into(), parameters }),
-                inner.prop_map(|target| Type::Pointer(target.constant().into())),
+                inner.prop_map(|target| Type::Pointer(target.with_const().into())),
             ]
         })
     }
@@ -345,7 +346,7 @@ mod tests {
         #[test]
         fn only_a_leading_scope_is_dropped(ty in types("#")) {
             let text = ty.to_string();
-            prop_assert_eq!(unrooted(&text.replace('#', "::")).into_owned(), text.replace('#', ""));
+            prop_assert_eq!(without_global_scope(&text.replace('#', "::")).into_owned(), text.replace('#', ""));
         }
 
         #[test]

@@ -68,8 +68,8 @@ pub fn from_yaml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
 fn refuse_deep_nesting(name: &str, text: &str) -> Result<()> {
     let mut depth = 0_usize;
     for (number, line) in (1..).zip(text.lines()) {
-        for letter in line.chars() {
-            match letter {
+        for character in line.chars() {
+            match character {
                 '[' | '{' => depth += 1,
                 ']' | '}' => depth = depth.saturating_sub(1),
                 _ => {}

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::model::{CallbackCodec, Module};
-use crate::rules::Datum;
+use crate::rules::CallbackValue;
 
 pub fn manifest(module: &Module) -> Result<String> {
     let callbacks: Vec<_> = module.callback_codecs.iter().map(entry).collect();
@@ -21,11 +21,10 @@ fn entry(CallbackCodec { rule, lua_type, signature, .. }: &CallbackCodec) -> Val
             "callableSignature": signature.to_string(),
         }),
     };
-    let result =
-        |datum: &Datum| json!({"name": datum.name, "role": datum.role, "nullable": datum.nullable, "unit": datum.unit});
-    let parameter = |datum: &Datum| {
-        let mut described = result(datum);
-        described["access"] = json!(datum.access);
+    let result = |value: &CallbackValue| json!({"name": value.name, "role": value.role, "nullable": value.nullable, "unit": value.unit});
+    let parameter = |value: &CallbackValue| {
+        let mut described = result(value);
+        described["access"] = json!(value.access);
         described
     };
     json!({

@@ -27,8 +27,8 @@ pub fn text(comment: &str) -> String {
 }
 
 /// Whether Lua or an editor might start a new line at this character.
-pub fn is_line_breaking(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}')
+pub fn is_line_breaking(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}')
 }
 
 #[cfg(test)]

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::model::{Covered, Module, Status};
+use crate::model::{CoverageEntry, Module, Status};
 
 #[derive(Default, Serialize)]
 struct Report<'a> {
-    bound: Vec<&'a Covered>,
-    excluded: Vec<&'a Covered>,
-    skipped: Vec<&'a Covered>,
+    bound: Vec<&'a CoverageEntry>,
+    excluded: Vec<&'a CoverageEntry>,
+    skipped: Vec<&'a CoverageEntry>,
     guarded: &'a [String],
 }
 

@@ -1,6 +1,6 @@
 //! Renders shapes as LuaLS type names, for the stub and for error messages.
 
-use crate::api::Form;
+use crate::api::StdKind;
 use crate::model::{Argument, Kind, Module, Overload, Read, Shape};
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub fn accepted_by(argument: &Argument, module: &Module) -> String {
     let name = Namer { module, converts: argument.converts || argument.kind == Kind::Custom }.name(&argument.shape);
     match (&argument.read, &argument.shape) {
         (Read::Rounded(_), _) => name.replace("integer", "number"),
-        (read, Shape::Text) if read.ty().value().is(Form::Text) => name,
+        (read, Shape::Text) if read.ty().value().is(StdKind::Text) => name,
         (_, Shape::Text) => "string|number".into(),
         _ => name,
     }

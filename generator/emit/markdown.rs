@@ -142,7 +142,7 @@ fn start_of_part(line: &str) -> Option<(Part, &str)> {
 /// If `text` starts with a Doxygen command, returns the command's name and the rest of the text.
 fn command(text: &str) -> Option<(&str, &str)> {
     let text = text.strip_prefix(['\\', '@'])?;
-    Some(text.split_at(text.find(|letter: char| !letter.is_ascii_lowercase()).unwrap_or(text.len())))
+    Some(text.split_at(text.find(|character: char| !character.is_ascii_lowercase()).unwrap_or(text.len())))
 }
 
 /// Converts the inline markup of a paragraph, and joins its lines.
@@ -183,7 +183,7 @@ fn html(text: &str) -> String {
         match (known, tag.strip_prefix("a href=")) {
             (Some((_, markdown)), _) => out.extend([*markdown, rest]),
             (_, Some(address)) => out += &format!("[{}]({})", rest.trim(), address.trim_matches('"')),
-            _ if !piece.starts_with(|letter: char| letter.is_alphabetic() || "/!?".contains(letter)) => {
+            _ if !piece.starts_with(|character: char| character.is_alphabetic() || "/!?".contains(character)) => {
                 out.extend(["<", piece])
             }
             _ => out.extend(["\\<", piece]),

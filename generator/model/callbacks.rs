@@ -55,9 +55,9 @@ pub enum Fallback {
 #[derive(Clone, Debug)]
 pub enum Route {
     Direct {
-        arguments: Vec<Lent>,
+        arguments: Vec<OverrideParameter>,
         results: Vec<Shape>,
-        fills: Option<Filled>,
+        fills: Option<OutBuffer>,
     },
     /// Calls the policy's function of the same name. The string is the Lua signature of the method that the policy
     /// calls.
@@ -66,14 +66,14 @@ pub enum Route {
 
 /// A parameter of a virtual function, and how the override passes it to the Lua method.
 #[derive(Clone, Debug)]
-pub struct Lent {
+pub struct OverrideParameter {
     pub name: String,
     pub shape: Shape,
-    pub how: Lend,
+    pub how: Forwarding,
 }
 
 #[derive(Clone, Debug)]
-pub enum Lend {
+pub enum Forwarding {
     AsIs,
     Move,
     Address,
@@ -88,7 +88,7 @@ pub enum Lend {
 
 /// An output buffer of a virtual function, which receives a copy of the Lua method's result.
 #[derive(Clone, Debug)]
-pub struct Filled {
+pub struct OutBuffer {
     pub pointer: String,
     pub element: Type,
     pub capacity: Code,

@@ -13,12 +13,14 @@ mod steps;
 use serde::Serialize;
 
 use crate::api::{HeaderGraph, Type};
-pub use callbacks::{CallbackCodec, Fallback, Filled, Implementation, Lend, Lent, Override, Route};
+pub use callbacks::{
+    CallbackCodec, Fallback, Forwarding, Implementation, OutBuffer, Override, OverrideParameter, Route,
+};
 pub use function::{Function, Metamethod, Role, Shortcut};
 pub use output::{Alternative, Output, Push, Value};
-pub use overload::{Argument, Callee, Capture, Fill, Kind, Opaque, Overload, Pass, Passed, Place, Read};
+pub use overload::{Argument, Callee, Capture, DefaultValue, Kind, Opaque, Overload, Pass, Passed, Place, Read};
 pub use shape::Shape;
-pub use steps::{Action, Bound, Code, Holder, Initializer, Link, Precondition, Slot, Step};
+pub use steps::{Action, Code, ElementCount, Holder, Initializer, Link, Precondition, Slot, Step};
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -44,7 +46,7 @@ pub struct Module {
     pub enums: Vec<Enum>,
     pub scopes: Vec<Scope>,
     pub aliases: Vec<Alias>,
-    pub coverage: Vec<Covered>,
+    pub coverage: Vec<CoverageEntry>,
     /// The signatures of the functions that rules depend on, in the format of a rules file's `expects`.
     pub guarded: Vec<String>,
     /// Warnings about declarations that are bound. The reasons for skipped declarations are in `coverage`.
@@ -216,7 +218,7 @@ pub enum Status {
 
 /// One public declaration in coverage.json.
 #[derive(Clone, Debug, Serialize)]
-pub struct Covered {
+pub struct CoverageEntry {
     pub declaration: String,
     pub file: String,
     pub line: u32,

@@ -1,6 +1,6 @@
 //! The results of a Lua call: where each value comes from, and how it is pushed.
 
-use super::{Bound, Code, Opaque, Place, Shape};
+use super::{Code, ElementCount, Opaque, Place, Shape};
 use crate::api::Type;
 
 /// One alternative of a class that wraps a `std::variant`. `test` and `get` name the member templates that access it.
@@ -29,7 +29,7 @@ pub enum Value {
         path: Vec<String>,
     },
     /// The result, wrapped by `fromHandle` of the class that a `via` rule names.
-    StandIn(Type),
+    FromHandle(Type),
     /// A copy of `count` elements from the local `buffer`, or else from the pointer that the call returned. `cast` is
     /// the element type of a `void*` result.
     Elements {
@@ -44,7 +44,7 @@ pub enum Value {
     Streamed(String),
     Opaque(Opaque, Box<Value>),
     /// The number of elements in the receiver.
-    Count(Bound),
+    Count(ElementCount),
     /// The three results of `__pairs` for a receiver with an integer `operator[]`.
     Iterator,
     /// The bytes of a container result, as a string.
@@ -74,7 +74,7 @@ pub enum Value {
         container: Type,
         index: String,
         index_type: Type,
-        count: Bound,
+        count: ElementCount,
     },
 }
 

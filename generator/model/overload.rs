@@ -51,7 +51,7 @@ pub struct Opaque {
 
 /// The value of an omitted argument, for a body that uses the argument outside the call, as in a precondition.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fill {
+pub struct DefaultValue {
     pub ty: Type,
     /// The C++ default argument. `None` means a value-initialized `ty`.
     pub value: Option<Code>,
@@ -68,7 +68,7 @@ pub struct Argument {
     pub is_writable: bool,
     /// Whether the argument also accepts plain tables and the sources of its class's implicit constructors.
     pub converts: bool,
-    pub fill: Option<Fill>,
+    pub default_value: Option<DefaultValue>,
 }
 
 /// The expression by which a local variable is passed to a C++ parameter.
@@ -99,7 +99,7 @@ pub enum Pass {
     /// The literal `"%s"`, so that a printf-style function prints the next argument verbatim. Uses no local.
     TextFormat,
     /// The parameter's default argument. Uses no local.
-    Default(Fill),
+    Default(DefaultValue),
     /// The local's number of elements, converted to this type.
     Length(Type),
     /// The result of `getHandle()`, for a class that a `via` rule names.
@@ -123,7 +123,7 @@ pub struct Passed {
     pub local: String,
     pub pass: Pass,
     /// The number of Lua arguments that a call must have for this C++ argument to be passed.
-    pub needs: usize,
+    pub min_arguments: usize,
     /// With fewer Lua arguments, an empty value of this type is passed. `None` leaves the parameter to its C++ default.
     pub otherwise: Option<Type>,
 }
@@ -208,14 +208,14 @@ pub struct Overload {
     pub outputs: Vec<Output>,
     pub links: Vec<(Holder, Link)>,
     /// Whether the call may change the memory that the receiver holds, so that the rule `size` is evaluated again.
-    pub measures: bool,
+    pub updates_native_size: bool,
     /// Whether the result is probably the receiver, as in a chained call. Testing for that saves a lookup of the
     /// userdata.
-    pub chains: bool,
+    pub may_return_receiver: bool,
     /// Whether the C++ function is `[[nodiscard]]`.
     pub must_use: bool,
     /// The class from the rule `explained_by`, which collects the library's reason for a failure.
-    pub log: Option<Code>,
+    pub explained_by: Option<Code>,
 
     /// Whether this is the variant of another overload that takes a value's components as separate numbers.
     pub is_spread: bool,
@@ -226,10 +226,10 @@ pub struct Overload {
     pub is_adapted: bool,
     pub waits: bool,
     /// Whether the call may run Lua or leave the VM, so that LuaGlue must mark its arguments busy meanwhile.
-    pub is_guarded: bool,
+    pub marks_busy: bool,
     pub allows_busy: bool,
     /// Whether references into the writable arguments stay valid after the call.
-    pub preserves: bool,
+    pub preserves_references: bool,
 }
 
 impl Read {
@@ -254,7 +254,7 @@ impl Argument {
             kind: Kind::Custom,
             is_writable: false,
             converts: false,
-            fill: None,
+            default_value: None,
         }
     }
 
@@ -266,7 +266,7 @@ impl Argument {
 impl Passed {
     /// A C++ argument that is always passed, whatever the number of Lua arguments.
     pub fn new(local: &str, pass: Pass) -> Passed {
-        Passed { local: local.to_owned(), pass, needs: 0, otherwise: None }
+        Passed { local: local.to_owned(), pass, min_arguments: 0, otherwise: None }
     }
 }
 
@@ -278,7 +278,7 @@ impl Overload {
 
     /// The arguments of the C++ call when the script passes `count` arguments.
     pub fn passed_with(&self, count: usize) -> impl Iterator<Item = &Passed> {
-        self.passed.iter().take_while(move |it| it.needs <= count || it.otherwise.is_some())
+        self.passed.iter().take_while(move |it| it.min_arguments <= count || it.otherwise.is_some())
     }
 
     /// The Lua stack index of the argument `name`, counting from 1.
@@ -288,15 +288,16 @@ impl Overload {
 
     pub fn require(&mut self, action: Action) {
         self.requires.push(action.into());
-        self.settle_steps();
+        self.update_min_arguments();
     }
 
     /// Sets each step's `min_arguments`. Call it once `arguments` is complete.
-    pub fn settle_steps(&mut self) {
+    pub fn update_min_arguments(&mut self) {
         for step in [&mut self.requires, &mut self.before, &mut self.after].into_iter().flatten() {
             let is_precondition = matches!(step.action, Action::Require(_));
-            let is_needed = |it: &Argument| step.action.uses(&it.name) && !(is_precondition && it.fill.is_some());
-            step.needs = self.arguments.iter().rposition(is_needed).map_or(0, |last| last + 1);
+            let is_needed =
+                |it: &Argument| step.action.uses(&it.name) && !(is_precondition && it.default_value.is_some());
+            step.min_arguments = self.arguments.iter().rposition(is_needed).map_or(0, |last| last + 1);
         }
     }
 
@@ -309,7 +310,7 @@ impl Overload {
     /// Whether a false or nil result is followed by a second result with the library's reason.
     pub fn gives_reason(&self) -> bool {
         let can_fail = matches!(&self.outputs[..], [Output { shape: Shape::Boolean | Shape::Optional(_), .. }]);
-        self.log.is_some() && self.capture == Capture::Copy && can_fail
+        self.explained_by.is_some() && self.capture == Capture::Copy && can_fail
     }
 
     /// An argument's name in the stub and in errors. A conversion's `self` is shown as `value`, since it is not a
@@ -329,16 +330,16 @@ impl Overload {
     /// Whether the body has no local with a destructor, so that a Lua error may jump out of it.
     pub fn is_simple(&self) -> bool {
         let objects = self.outputs.iter().filter(|output| !output.shape.is_scalar()).count();
-        if self.log.is_some() {
+        if self.explained_by.is_some() {
             return false;
         }
         let searches = self.outputs.iter().any(|output| matches!(output.value, Value::AnyPayload(_)));
         let is_scalar = |it: &Argument| it.shape.present().is_scalar() || it.kind == Kind::Value;
-        let fills_objects = self.arguments.iter().any(|it| it.fill.is_some() && !is_scalar(it));
-        !self.is_guarded
+        let has_object_defaults = self.arguments.iter().any(|it| it.default_value.is_some() && !is_scalar(it));
+        !self.marks_busy
             && objects <= 1
             && !searches
-            && !fills_objects
+            && !has_object_defaults
             && self.before.is_empty()
             && self.after.is_empty()
     }

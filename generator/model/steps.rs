@@ -19,7 +19,7 @@ pub struct Precondition {
 
 /// An expression for the number of elements in the receiver.
 #[derive(Clone, Debug)]
-pub enum Bound {
+pub enum ElementCount {
     Rule(Code),
     /// A call of the receiver's method of this name, such as `size`.
     Method(String),
@@ -60,7 +60,7 @@ pub enum Action {
     Require(Precondition),
     RequireIndex {
         index: String,
-        count: Bound,
+        count: ElementCount,
     },
     /// Raises an error if the new value does not fit in a bit-field.
     RequireFit {
@@ -94,7 +94,7 @@ pub enum Action {
     /// handles of the objects that it owns are invalidated.
     Destroy {
         argument: String,
-        spares_it: bool,
+        only_contents: bool,
     },
     AllowChanges,
     Run(Code),
@@ -104,7 +104,7 @@ pub enum Action {
 pub struct Step {
     pub action: Action,
     /// The body for fewer Lua arguments than this omits the step.
-    pub needs: usize,
+    pub min_arguments: usize,
 }
 
 /// The object that keeps another object alive. `State` keeps it until the Lua state closes.
@@ -180,7 +180,7 @@ impl Action {
             Action::Allocate { capacity: code, .. }
             | Action::Require(Precondition { code, .. })
             | Action::Run(code) => code.mentions(argument),
-            Action::RequireIndex { index: name, count: Bound::Rule(code) }
+            Action::RequireIndex { index: name, count: ElementCount::Rule(code) }
             | Action::RequireLength { buffer: name, least: code } => name == argument || code.mentions(argument),
             Action::RequireElements { table: name }
             | Action::Destroy { argument: name, .. }
@@ -193,13 +193,13 @@ impl Action {
 
 impl From<Action> for Step {
     fn from(action: Action) -> Step {
-        Step { action, needs: 0 }
+        Step { action, min_arguments: 0 }
     }
 }
 
 impl Link {
     /// The number of Lua arguments that a call must have for this link to apply.
-    pub fn needs(&self, holder: Holder) -> usize {
+    pub fn min_arguments(&self, holder: Holder) -> usize {
         let own = match self {
             Link::Retain { argument, .. }
             | Link::RetainEach { argument }

@@ -115,27 +115,27 @@ fn enumerator_name(enumerator: Cursor) -> String {
 /// The `<`, `,` and `>` of the outermost template argument lists in a type's spelling, with their byte offsets.
 fn punctuation(spelling: &str) -> Vec<(usize, char)> {
     let (mut found, mut angles, mut parentheses) = (Vec::new(), 0, 0);
-    let mut letters = spelling.char_indices();
-    while let Some((offset, letter)) = letters.next() {
+    let mut characters = spelling.char_indices();
+    while let Some((offset, character)) = characters.next() {
         // Clang prints a space before a comparison or shift operator, and none before an angle bracket.
-        let is_bracket = parentheses == 0 && !spelling[..offset].trim_end_matches(letter).ends_with(' ');
-        match letter {
+        let is_bracket = parentheses == 0 && !spelling[..offset].trim_end_matches(character).ends_with(' ');
+        match character {
             '\'' => {
-                while let Some((_, quoted)) = letters.next().filter(|(_, quoted)| *quoted != '\'') {
-                    letters.by_ref().take(usize::from(quoted == '\\')).for_each(drop);
+                while let Some((_, quoted)) = characters.next().filter(|(_, quoted)| *quoted != '\'') {
+                    characters.by_ref().take(usize::from(quoted == '\\')).for_each(drop);
                 }
             }
             '(' | '{' => parentheses += 1,
             ')' | '}' => parentheses -= 1,
             '<' if is_bracket => {
-                found.extend((angles == 0).then_some((offset, letter)));
+                found.extend((angles == 0).then_some((offset, character)));
                 angles += 1;
             }
             '>' if is_bracket => {
                 angles -= 1;
-                found.extend((angles == 0).then_some((offset, letter)));
+                found.extend((angles == 0).then_some((offset, character)));
             }
-            ',' if parentheses == 0 && angles == 1 => found.push((offset, letter)),
+            ',' if parentheses == 0 && angles == 1 => found.push((offset, character)),
             _ => {}
         }
     }
@@ -144,7 +144,7 @@ fn punctuation(spelling: &str) -> Vec<(usize, char)> {
 
 /// The offset of the `<` that opens the final template argument list, if the spelling ends with one.
 fn list_start(spelling: &str) -> Option<usize> {
-    let opening = punctuation(spelling).into_iter().rfind(|(_, letter)| *letter == '<');
+    let opening = punctuation(spelling).into_iter().rfind(|(_, character)| *character == '<');
     opening.filter(|_| spelling.ends_with('>')).map(|(offset, _)| offset)
 }
 

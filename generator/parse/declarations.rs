@@ -10,7 +10,7 @@ use super::entities::{marks_of, needs_symbol, read_function, read_variable};
 use super::headers::library_of;
 use super::libclang::{Cursor, Inclusion};
 use super::types::{convert, convert_in, qualified_name, template_parameters};
-use super::{Request, implied, questions};
+use super::{Request, implied, trait_queries};
 use crate::api::{Access, Base, Class, Decl, DeclKind, Enum, Enumerator, Role, Symbol, Type, in_runtime};
 
 pub struct Reader<'a> {
@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
     pub fn wanted(&self, root: Cursor<'a>) -> Vec<Cursor<'a>> {
         let is_wanted = |cursor: &Cursor| {
             let name = cursor.name();
-            (!cursor.is_in_system_header() && name != questions::PLACE)
+            (!cursor.is_in_system_header() && name != trait_queries::PLACE)
                 || (cursor.kind() == CXCursor_Namespace
                     && (name == "lua_glue" || self.request.namespaces.contains(&name)))
                 || self.asked.contains(Path::new(&cursor.file_and_line().0))
@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
             access: access_of(*base),
             line: base.file_and_line().1,
             is_virtual: base.is_virtual_base(),
-            lends_constructors: lenders.contains(&base.ty().canonical().declaration().name()),
+            inherits_constructors: lenders.contains(&base.ty().canonical().declaration().name()),
         };
         let is_template = matches!(cursor.kind(), CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization);
         let kind = if is_template { cursor.template_kind() } else { cursor.kind() };

@@ -133,6 +133,6 @@ pub fn read_function(cursor: Cursor, latest: Cursor) -> Function {
         is_consteval: has_keyword("consteval"),
         is_constrained: has_keyword("requires"),
         needs_lvalue: cursor.ty().reference_qualifier() == CXRefQualifier_LValue,
-        consumes_receiver: cursor.ty().reference_qualifier() == CXRefQualifier_RValue,
+        needs_rvalue: cursor.ty().reference_qualifier() == CXRefQualifier_RValue,
     }
 }

@@ -62,10 +62,10 @@ pub fn read(unit: &Unit, spellings: &[String]) -> Option<HeaderGraph> {
     }
     let own = files.own.iter().filter(|file| reached_by.contains_key(*file));
     let texts = BTreeMap::from_iter(own.map(|file| (*file, unit.tokens(&files.paths[*file]))));
-    let is_loose = texts.values().any(|tokens| tokens.windows(2).any(|pair| pair == ["using", "namespace"]));
+    let has_using_directive = texts.values().any(|tokens| tokens.windows(2).any(|pair| pair == ["using", "namespace"]));
 
     let mut graph = HeaderGraph { spellings: spellings.to_vec(), ..HeaderGraph::default() };
-    for (name, Declarations { any, each }) in declarations(cursors, &mut files, is_loose) {
+    for (name, Declarations { any, each }) in declarations(cursors, &mut files, has_using_directive) {
         let groups = each.iter().map(|file| BTreeSet::from([file])).chain([any.iter().collect()]);
         let choices = groups.filter(|group| !group.iter().any(|file| common.contains(*file))).map(|group| {
             let headers = Headers::from_iter(group.iter().filter_map(|file| reached_by.get(*file)).flatten().copied());
@@ -121,13 +121,13 @@ impl Files {
 
 /// Finds the files that declare each namespace-scope name. Many names in system namespaces are everyday words, so they
 /// are keyed as `::name` and match only qualified uses, unless the headers have a using-directive.
-fn declarations(top_level: Vec<Cursor>, files: &mut Files, is_loose: bool) -> HashMap<String, Declarations> {
+fn declarations(top_level: Vec<Cursor>, files: &mut Files, has_using_directive: bool) -> HashMap<String, Declarations> {
     let (mut found, mut nameless) = (HashMap::<String, Declarations>::new(), Vec::new());
     let mut waiting = Vec::from_iter(top_level.into_iter().map(|cursor| (cursor, "")));
     while let Some((cursor, prefix)) = waiting.pop() {
         let inner = match cursor.kind() {
             CXCursor_InclusionDirective | CXCursor_MacroExpansion => continue,
-            CXCursor_Namespace if !is_loose => Some("::"),
+            CXCursor_Namespace if !has_using_directive => Some("::"),
             CXCursor_Namespace | CXCursor_LinkageSpec | CXCursor_UnexposedDecl => Some(prefix),
             CXCursor_EnumDecl if !cursor.is_scoped() => Some(prefix),
             _ => None,

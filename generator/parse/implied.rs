@@ -12,7 +12,7 @@ pub fn comparisons<'unit>(cursor: Cursor<'unit>, spaceship: &Decl) -> Vec<Decl> 
     let mut parameters = function.parameters.clone();
     if function.role == Role::Method {
         let class = convert(cursor.parent().ty());
-        let ty = Type::Reference(if function.is_const { class.constant() } else { class }.into());
+        let ty = Type::Reference(if function.is_const { class.with_const() } else { class }.into());
         parameters.insert(0, Parameter { name: "self".into(), ty, line: spaceship.line, ..Parameter::default() });
     }
     let declared =

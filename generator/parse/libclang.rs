@@ -53,8 +53,9 @@ pub fn version() -> String {
 
 fn text(string: CXString) -> String {
     unsafe {
-        let letters = clang_getCString(string);
-        let copy = if letters.is_null() { String::new() } else { CStr::from_ptr(letters).to_string_lossy().into() };
+        let characters = clang_getCString(string);
+        let copy =
+            if characters.is_null() { String::new() } else { CStr::from_ptr(characters).to_string_lossy().into() };
         clang_disposeString(string);
         copy
     }

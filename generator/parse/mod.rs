@@ -10,7 +10,7 @@ mod header_graph;
 mod headers;
 mod implied;
 mod libclang;
-mod questions;
+mod trait_queries;
 mod trials;
 mod types;
 
@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clang_sys::{CXTranslationUnit_KeepGoing as KEEP_GOING, CXTranslationUnit_SkipFunctionBodies as SKIP_BODIES};
 
-use crate::api::{Answers, Api, Compiler, DeclKind, SOURCE_NAME, Trial};
+use crate::api::{Api, Compiler, DeclKind, SOURCE_NAME, TraitsByType, Trial};
 use declarations::Reader;
 use libclang::{Diagnostic, Unit};
 
@@ -54,24 +54,25 @@ pub struct Clang {
     source: String,
     arguments: Vec<String>,
     /// The traits that the main parse evaluated, which need no further parse.
-    known: Answers,
+    known: TraitsByType,
 }
 
 pub fn parse(request: &Request) -> Result<Parsed> {
     let arguments = arguments(request.include_dirs, request.clang_args)?;
-    let classes = scout(request, &arguments)?;
+    let classes = find_class_names(request, &arguments)?;
     let source = request.source.to_owned();
     let has_graph = request.separable.len() > 1;
     let flags =
         if has_graph { SKIP_BODIES | clang_sys::CXTranslationUnit_DetailedPreprocessingRecord } else { SKIP_BODIES };
-    let unit = Unit::parse(SOURCE_NAME, &(source.clone() + &questions::source(&classes)), &arguments, flags)?;
-    let answers = questions::answers(unit.root(), &classes);
+    let unit = Unit::parse(SOURCE_NAME, &(source.clone() + &trait_queries::source(&classes)), &arguments, flags)?;
+    let answers = trait_queries::answers(unit.root(), &classes);
     // Errors in the trait queries are expected, and ignored. The exception is an unclosed brace in a header: it
     // swallows the queries, which then have no results and carry the header's error.
-    let is_about_question = |it: &Diagnostic| {
-        answers.is_some() && it.notes.iter().map(|(file, _)| file).chain([&it.file]).any(|it| it == questions::PLACE)
+    let is_about_query = |it: &Diagnostic| {
+        answers.is_some()
+            && it.notes.iter().map(|(file, _)| file).chain([&it.file]).any(|it| it == trait_queries::PLACE)
     };
-    check(unit.diagnostics().into_iter().filter(|it| !is_about_question(it)))?;
+    check(unit.diagnostics().into_iter().filter(|it| !is_about_query(it)))?;
 
     let header_graph = has_graph.then(|| header_graph::read(&unit, request.separable)).flatten();
     let inclusions = unit.inclusions();
@@ -92,7 +93,7 @@ pub fn parse(request: &Request) -> Result<Parsed> {
 
 /// Finds the names of the headers' classes, so that the main parse can also evaluate their traits. The standard library
 /// takes most of a parse's time, so this preliminary parse omits it and ignores the resulting errors.
-fn scout(request: &Request, arguments: &[String]) -> Result<Vec<String>> {
+fn find_class_names(request: &Request, arguments: &[String]) -> Result<Vec<String>> {
     let is_standard_library = |argument: &String| {
         argument.starts_with("-isystem") && ["/c++", "/libcxx"].iter().any(|it| argument.contains(it))
     };
@@ -100,18 +101,18 @@ fn scout(request: &Request, arguments: &[String]) -> Result<Vec<String>> {
     let unit = Unit::parse(SOURCE_NAME, request.source, &Vec::from_iter(arguments), SKIP_BODIES | KEEP_GOING)?;
     let wanted = Reader::new(request, &unit.inclusions()).wanted(unit.root());
     let mut names = Vec::new();
-    questions::add_class_names(wanted, &mut names);
+    trait_queries::add_class_names(wanted, &mut names);
     Ok(names)
 }
 
 impl Compiler for Clang {
-    fn traits(&self, mut keys: Vec<String>) -> Result<Answers> {
+    fn traits(&self, mut keys: Vec<String>) -> Result<TraitsByType> {
         let mut answers = self.known.clone();
         keys.retain(|key| !answers.contains_key(key));
         if !keys.is_empty() {
-            let source = self.source.clone() + &questions::source(&keys);
+            let source = self.source.clone() + &trait_queries::source(&keys);
             let unit = Unit::parse(SOURCE_NAME, &source, &self.arguments, SKIP_BODIES | KEEP_GOING)?;
-            answers.extend(questions::answers(unit.root(), &keys).unwrap_or_default());
+            answers.extend(trait_queries::answers(unit.root(), &keys).unwrap_or_default());
         }
         Ok(answers)
     }
@@ -128,7 +129,7 @@ impl Compiler for Clang {
             is_settled = true;
             for error in unit.diagnostics().into_iter().filter(|it| it.is_error) {
                 if let Some(slot @ None) = trials::blamed(&error).and_then(|position| errors.get_mut(position)) {
-                    is_settled &= error.file == questions::PLACE;
+                    is_settled &= error.file == trait_queries::PLACE;
                     *slot = Some(error.text);
                 }
             }
@@ -168,7 +169,7 @@ fn check(diagnostics: impl Iterator<Item = Diagnostic>) -> Result<()> {
         return Ok(());
     }
     let describe = |Diagnostic { file, line, text, .. }: &Diagnostic| match file.as_str() {
-        "" | SOURCE_NAME | questions::PLACE => text.clone(),
+        "" | SOURCE_NAME | trait_queries::PLACE => text.clone(),
         _ => format!("{file}:{line}: {text}"),
     };
     let mut message = errors.iter().take(ERRORS_SHOWN).map(describe).collect::<Vec<_>>().join("\n");

@@ -2,7 +2,7 @@
 //! those whose bodies do not compile for its arguments, and only compiling a call reveals which.
 
 use super::libclang::Diagnostic;
-use super::questions::PLACE;
+use super::trait_queries::PLACE;
 use crate::api::{Role, Trial};
 
 /// C++ code with one line for each trial, so that an error's line identifies its trial. `None` gives an empty line.

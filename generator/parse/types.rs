@@ -42,7 +42,7 @@ pub fn convert(ty: ClangType) -> Type {
     if ty.is_volatile() && matches!(inner.plain(), Type::Named { .. } | Type::Array(..)) {
         return Type::Opaque(format!("volatile {inner}"));
     }
-    if ty.is_const() { inner.constant() } else { inner }
+    if ty.is_const() { inner.with_const() } else { inner }
 }
 
 fn convert_unqualified(ty: ClangType) -> Type {

@@ -6,8 +6,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use anyhow::Result;
 
 use super::catalog::Catalog;
-use super::definitions::{Definitions, parts};
-use crate::api::{Answers, Compiler, Decl, Form, Role, Traits, Type};
+use super::definitions::{Definitions, subobjects};
+use crate::api::{Compiler, Decl, Role, StdKind, Traits, TraitsByType, Type};
 
 /// The alignment that Lua guarantees for a userdata's memory on every target.
 const USERDATA_ALIGNMENT: u64 = 8;
@@ -27,7 +27,7 @@ const REGULAR: Traits = Traits {
 
 pub struct Abilities<'a> {
     definitions: &'a Definitions<'a>,
-    answers: Answers,
+    answers: TraitsByType,
     /// The value of the rule `copyable`, by class name.
     copyable: HashMap<String, bool>,
 }
@@ -37,10 +37,10 @@ pub fn learn<'a>(catalog: &Catalog, definitions: &'a Definitions, compiler: &dyn
     let classes = || catalog.classes.iter().filter(|class| class.interface.is_none()).map(|class| &class.decl);
     let stored: Vec<_> = classes().flat_map(|class| definitions.stored(class)).collect();
     let elements = stored.iter().filter_map(Type::elements).flatten();
-    let members = classes().flat_map(Decl::children).chain(catalog.loose.iter().map(|placed| placed.decl));
+    let members = classes().flat_map(Decl::children).chain(catalog.non_members.iter().map(|placed| placed.decl));
     let converted = members.flat_map(Decl::types).flat_map(Type::walk).filter(|ty| catalog.conversion_of(ty).is_some());
     let is_class = |ty: &&Type| matches!(ty.plain(), Type::Named { .. }) && !definitions.is_enum(ty);
-    let others = elements.chain(converted).filter(|ty| is_class(ty) && ty.form().is_none() && ty.is_spellable());
+    let others = elements.chain(converted).filter(|ty| is_class(ty) && ty.std_kind().is_none() && ty.is_spellable());
     let keys: BTreeSet<_> = classes().map(|class| class.qualified_name.clone()).chain(others.map(Type::key)).collect();
 
     let mut answers = compiler.traits(keys.into_iter().collect())?;
@@ -64,11 +64,11 @@ impl Abilities<'_> {
     /// bytes.
     pub fn is_value(&self, decl: &Decl, traits: &Traits) -> bool {
         let is_trivial = traits.is_trivially_copyable && traits.copies_implicitly && traits.is_ownable;
-        is_trivial && traits.alignment <= USERDATA_ALIGNMENT && self.holds_only_bytes(decl)
+        is_trivial && traits.alignment <= USERDATA_ALIGNMENT && self.is_pointer_free(decl)
     }
 
-    fn holds_only_bytes(&self, decl: &Decl) -> bool {
-        !self.definitions.objects.contains(&decl.qualified_name) && parts(decl).all(|ty| self.is_bytes(ty))
+    fn is_pointer_free(&self, decl: &Decl) -> bool {
+        !self.definitions.objects.contains(&decl.qualified_name) && subobjects(decl).all(|ty| self.is_bytes(ty))
     }
 
     fn is_bytes(&self, ty: &Type) -> bool {
@@ -78,22 +78,20 @@ impl Abilities<'_> {
             // The alignment of `long double` differs between platforms.
             (Type::Float(name), _) => name != "long double",
             (Type::Array(element, _), _) => self.is_bytes(element),
-            _ => {
-                self.definitions.is_enum(ty) || self.definitions.class(ty).is_some_and(|it| self.holds_only_bytes(&it))
-            }
+            _ => self.definitions.is_enum(ty) || self.definitions.class(ty).is_some_and(|it| self.is_pointer_free(&it)),
         }
     }
 
     /// `open` holds the classes whose evaluation is in progress, because a class can contain itself through a
     /// container.
     fn of_type(&self, ty: &Type, open: &mut HashSet<String>) -> Traits {
-        let mut traits = match (ty.plain(), ty.form(), ty.elements()) {
+        let mut traits = match (ty.plain(), ty.std_kind(), ty.elements()) {
             (Type::Array(element, _), ..) => self.of_type(element, open),
-            (_, Some(form), Some(elements)) => {
+            (_, Some(kind), Some(elements)) => {
                 let all: Vec<_> = elements.iter().map(|element| self.of_type(element, open)).collect();
-                let constructed = match form {
-                    Form::Array | Form::Tuple => all.len(),
-                    Form::Variant => 1,
+                let constructed = match kind {
+                    StdKind::Array | StdKind::Tuple => all.len(),
+                    StdKind::Variant => 1,
                     _ => 0,
                 };
                 Traits {
@@ -104,7 +102,7 @@ impl Abilities<'_> {
                     ..REGULAR
                 }
             }
-            _ if ty.is(Form::UniquePointer) || ty.is_stream() => {
+            _ if ty.is(StdKind::UniquePointer) || ty.is_stream() => {
                 Traits { is_copyable: false, is_assignable: false, ..REGULAR }
             }
             (Type::Named { .. }, None, _) if !self.definitions.is_enum(ty) => match self.definitions.class(ty) {
@@ -128,8 +126,10 @@ impl Abilities<'_> {
             let moves = |member: &Decl| member.function().is_some_and(|it| it.role == Role::MoveConstructor);
             let assigns = |member: &Decl| member.operator_symbol() == Some("=");
             let was_copyable = traits.is_copyable;
-            traits.is_copyable &= self.parts_allow(decl, &copies, &mut |ty| self.of_type(ty, open).is_copyable);
-            traits.is_assignable &= self.parts_allow(decl, &assigns, &mut |ty| self.of_type(ty, open).is_assignable);
+            traits.is_copyable &=
+                self.is_special_member_safe(decl, &copies, &mut |ty| self.of_type(ty, open).is_copyable);
+            traits.is_assignable &=
+                self.is_special_member_safe(decl, &assigns, &mut |ty| self.of_type(ty, open).is_assignable);
             traits.copies_implicitly &= traits.is_copyable;
             // A class with a destructor and no move constructor moves by copying, so it cannot move if it cannot be
             // copied.
@@ -143,7 +143,7 @@ impl Abilities<'_> {
     /// Whether the special member function that `is_special` selects is safe to use. A user-provided one is trusted. An
     /// implicit one is unsafe if it copies a pointer that the destructor may free, or if `allows` rejects a container
     /// member: standard containers claim to be copyable whatever their elements are.
-    fn parts_allow(
+    fn is_special_member_safe(
         &self,
         decl: &Decl,
         is_special: &dyn Fn(&Decl) -> bool,
@@ -153,11 +153,11 @@ impl Abilities<'_> {
             decl.children().iter().filter_map(Decl::field).any(|it| innermost(&it.ty).pointee().is_some());
         let may_free = has_pointer && has_own(decl, &is_destructor) && !decl.children().iter().any(is_special);
         let mut allow = |ty: &Type| match self.definitions.class(ty) {
-            Some(inner) => self.parts_allow(&inner, is_special, allows),
+            Some(inner) => self.is_special_member_safe(&inner, is_special, allows),
             None => ty.elements().is_none() || allows(ty.value()),
         };
         let is_wanted = self.copyable.get(&decl.qualified_name).copied().unwrap_or(!may_free);
-        is_wanted && (has_own(decl, is_special) || parts(decl).map(innermost).all(&mut allow))
+        is_wanted && (has_own(decl, is_special) || subobjects(decl).map(innermost).all(&mut allow))
     }
 }
 

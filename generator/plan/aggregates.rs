@@ -1,8 +1,8 @@
 //! Conveniences for classes whose data members are all public: conversion from a table, and a memberwise `new`.
 
 use super::Types;
-use super::derived::{MAX_PLAIN_FIELDS, constructor};
 use super::signature::MAX_ARGUMENTS;
+use super::synthesized::{MAX_PLAIN_FIELDS, constructor};
 use crate::api::{Decl, DeclKind};
 use crate::model::{Argument, Assembly, Callee, Class, Field, Function, Overload, PlainTable, Shape};
 use crate::names::local_name;
@@ -56,7 +56,7 @@ pub fn memberwise_constructor(types: &Types, index: usize, class: &Class) -> Opt
     let arguments = class.fields.iter().map(argument).collect::<Option<_>>()?;
     let members = class.fields.iter().map(|field| field.member.clone()).collect();
     let mut overload = constructor(types, index, "Takes the fields in order.", arguments);
-    overload.passed.iter_mut().zip(1..).for_each(|(passed, needs)| passed.needs = needs);
+    overload.passed.iter_mut().zip(1..).for_each(|(passed, min_arguments)| passed.min_arguments = min_arguments);
     let callee = Callee::Aggregate { ty: types.ty(index), members };
     Some(Function::member("new", Overload { required: 1, callee, ..overload }))
 }

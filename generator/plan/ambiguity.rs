@@ -1,12 +1,12 @@
 //! Finds calls that C++ would reject as ambiguous, such as `f(1)` given `f(int)` and `f(int, int = 1)`.
 
 use super::signature::Subject;
-use super::{Types, Unbound};
+use super::{SkipReason, Types};
 use crate::api::{Decl, DeclKind, Function, Role, Type};
 use crate::model::{Callee, Overload, Pass};
 
 /// The other functions with the same name and scope as `subject`, including private and unbound ones.
-pub fn namesakes<'s>(types: &'s Types, subject: Subject<'s>) -> impl Iterator<Item = (&'s Decl, &'s Function)> {
+pub fn other_overloads<'s>(types: &'s Types, subject: Subject<'s>) -> impl Iterator<Item = (&'s Decl, &'s Function)> {
     let Subject { decl, function, owner, .. } = subject;
     let class = owner.filter(|_| function.role != Role::Free);
     let outside = if class.is_some() { &[] } else { types.definitions.entities(&decl.qualified_name) };
@@ -27,7 +27,7 @@ fn used<'s>(types: &'s Types, Subject { decl, function, owner, .. }: Subject<'s>
 }
 
 /// Removes from `overload` each argument count for which its C++ call would be ambiguous. Fails if no count remains.
-pub fn drop_ambiguous_counts(types: &Types, subject: Subject, overload: &mut Overload) -> Result<(), Unbound> {
+pub fn drop_ambiguous_counts(types: &Types, subject: Subject, overload: &mut Overload) -> Result<(), SkipReason> {
     if !matches!(overload.callee, Callee::Method(_) | Callee::Function(_) | Callee::Constructor(_)) {
         return Ok(());
     }
@@ -45,14 +45,14 @@ pub fn drop_ambiguous_counts(types: &Types, subject: Subject, overload: &mut Ove
 pub fn rival<'s>(types: &'s Types, subject: Subject<'s>, count: usize) -> Option<&'s Decl> {
     // Templates and inherited constructors lose a tie in overload resolution, so they cause no ambiguity.
     let is_equal = |other: &Decl| other.template.is_empty() && other.qualified_name == subject.decl.qualified_name;
-    let mut rivals = namesakes(types, subject).filter(|(other, _)| is_equal(other)).chain(used(types, subject));
+    let mut rivals = other_overloads(types, subject).filter(|(other, _)| is_equal(other)).chain(used(types, subject));
     rivals.find(|(_, rival)| tie(subject.function, rival, count)).map(|(decl, _)| decl)
 }
 
 /// Whether `count` arguments of `own`'s parameter types match `rival` equally well.
 fn tie(own: &Function, rival: &Function, count: usize) -> bool {
     let receiver_decides = [own, rival].iter().all(|function| function.role == Role::Method)
-        && (own.is_const != rival.is_const || rival.consumes_receiver);
+        && (own.is_const != rival.is_const || rival.needs_rvalue);
     !receiver_decides
         && (rival.required()..=rival.parameters.len()).contains(&count)
         && own.parameters.iter().zip(&rival.parameters).take(count).all(|(own, rival)| bind_alike(&own.ty, &rival.ty))

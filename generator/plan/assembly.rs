@@ -1,18 +1,18 @@
 //! Builds the module: plans each candidate, adds the result to its class or scope, and records its coverage.
 
-use super::candidates::{Candidate, Candidates, Interface, Loose, Members};
-use super::catalog::{Placed, Table, covered, enumerators_of};
+use super::candidates::{Candidate, Candidates, Interface, Members, NonMember};
+use super::catalog::{Placed, Table, coverage_entry, enumerators_of};
 use super::functions::{self, Binding};
-use super::shapes::{Flow, shape};
+use super::shapes::{Direction, shape};
 use super::{
-    Home, Types, Unbound, aggregates, components, derived, doc_of, fields, implementations, pointers, ranges, rounding,
-    variants, virtuals,
+    Home, SkipReason, Types, aggregates, components, doc_of, fields, implementations, pointers, ranges, rounding,
+    synthesized, variants, virtuals,
 };
-use crate::api::{Decl, DeclKind, Type, Variable, unrooted};
+use crate::api::{Decl, DeclKind, Type, Variable, without_global_scope};
 use crate::model::{Alias, Class, Function, Module, Overload, Push, Role, Scope, Shape, Status};
 use crate::rules::Rule;
 
-struct Assembly<'a> {
+struct Assembler<'a> {
     types: &'a Types<'a>,
     module: Module,
     /// Operators such as `!=`, which count as bound only if their class ends up with the metamethod that Lua derives
@@ -31,14 +31,14 @@ pub fn assemble(types: &Types, candidates: &Candidates) -> Module {
         coverage: catalog.coverage.clone(),
         ..Module::default()
     };
-    let mut assembly = Assembly { types, module, derived: Vec::new() };
-    (0..catalog.classes.len()).for_each(|class| assembly.name_alternatives(class));
-    candidates.members.iter().enumerate().for_each(|(class, members)| assembly.add_members(class, members));
-    candidates.interfaces.iter().for_each(|interface| assembly.add_implementation(interface));
-    candidates.loose.iter().for_each(|loose| assembly.add_loose(loose));
-    candidates.members.iter().enumerate().for_each(|(class, members)| assembly.complete_class(class, members));
-    assembly.check_derived_operators();
-    assembly.module
+    let mut assembler = Assembler { types, module, derived: Vec::new() };
+    (0..catalog.classes.len()).for_each(|class| assembler.name_alternatives(class));
+    candidates.members.iter().enumerate().for_each(|(class, members)| assembler.add_members(class, members));
+    candidates.interfaces.iter().for_each(|interface| assembler.add_implementation(interface));
+    candidates.non_members.iter().for_each(|it| assembler.add_non_member(it));
+    candidates.members.iter().enumerate().for_each(|(class, members)| assembler.complete_class(class, members));
+    assembler.check_derived_operators();
+    assembler.module
 }
 
 fn empty_class(types: &Types, index: usize) -> Class {
@@ -58,9 +58,9 @@ fn empty_class(types: &Types, index: usize) -> Class {
     }
 }
 
-impl Assembly<'_> {
+impl Assembler<'_> {
     fn cover(&mut self, decl: &Decl, status: Status) {
-        self.module.coverage.push(covered(decl, status));
+        self.module.coverage.push(coverage_entry(decl, status));
     }
 
     /// Adds a function to `home`, merging its overloads into an existing function of the same name. Returns its Lua
@@ -147,7 +147,7 @@ impl Assembly<'_> {
                     format!(
                         "{file}:{line}: {} is bound without `{parameter}`: {}",
                         candidate.decl.signature(),
-                        unrooted(reason)
+                        without_global_scope(reason)
                     )
                 }));
                 let mut paths = Vec::new();
@@ -182,11 +182,13 @@ impl Assembly<'_> {
         }
     }
 
-    fn add_loose(&mut self, loose: &Loose) {
-        let placed = match loose {
-            Loose::Function(candidate) => return self.add_function(candidate, false),
-            Loose::Foreign(decl) => return self.cover(decl, Err("its class belongs to another module".into()).into()),
-            Loose::Other(placed) => placed,
+    fn add_non_member(&mut self, non_member: &NonMember) {
+        let placed = match non_member {
+            NonMember::Function(candidate) => return self.add_function(candidate, false),
+            NonMember::Foreign(decl) => {
+                return self.cover(decl, Err("its class belongs to another module".into()).into());
+            }
+            NonMember::Other(placed) => placed,
         };
         let status = match &placed.decl.kind {
             DeclKind::Variable(variable) => self.add_variable(placed, variable).into(),
@@ -201,7 +203,7 @@ impl Assembly<'_> {
         self.cover(placed.decl, status);
     }
 
-    fn add_variable(&mut self, placed: &Placed, variable: &Variable) -> Result<String, Unbound> {
+    fn add_variable(&mut self, placed: &Placed, variable: &Variable) -> Result<String, SkipReason> {
         self.types.linkage.check(placed.decl)?;
         let field = fields::field(self.types, placed.decl, variable, &placed.rule, None)?;
         let lua = self.types.catalog.free_path(placed.table, &field.name)?;
@@ -222,7 +224,7 @@ impl Assembly<'_> {
         let path = catalog.path_of(placed);
         let class = catalog.class_of(target.pointee().unwrap_or(target)).map(|class| &self.module.classes[class].path);
         let Some(named) = class.or_else(|| Some(&catalog.enum_of(target)?.path)) else {
-            return match shape(self.types, target, Flow::FromLua) {
+            return match shape(self.types, target, Direction::FromLua) {
                 Ok(_) => Status::Excluded { reason: "it names a type whose values are Lua's own".into() },
                 Err(_) if pointers::opaque(self.types, target).is_some() => Status::Bound { lua: "userdata".into() },
                 Err(reason) => Status::Skipped { reason },
@@ -235,7 +237,7 @@ impl Assembly<'_> {
         Status::Bound { lua: path }
     }
 
-    fn instances_of(&self, template: &Decl) -> Result<String, Unbound> {
+    fn instances_of(&self, template: &Decl) -> Result<String, SkipReason> {
         let is_instance = |ty: &Type| ty.arguments_of(&template.qualified_name).is_some();
         let instances = self.types.catalog.classes.iter().filter(|class| class.instance.iter().any(is_instance));
         let paths: Vec<_> = instances.map(|class| class.path.as_str()).collect();
@@ -252,21 +254,21 @@ impl Assembly<'_> {
     /// Adds a class's table conversion and synthesized members, unless the class declares a member of the same name.
     fn complete_class(&mut self, index: usize, members: &Members) {
         let class = &mut self.module.classes[index];
-        class.plain_table = derived::plain_table(self.types, index, class)
+        class.plain_table = synthesized::plain_table(self.types, index, class)
             .or_else(|| aggregates::assembled_table(self.types, index, class));
         if self.module.classes[index].unit.is_none() {
             return;
         }
         members.usings.iter().for_each(|(using, rule)| self.add_inherited_overloads(index, using, rule));
         let class = &self.module.classes[index];
-        let mut functions = derived::members(self.types, index, &members.implicit);
-        functions.extend(derived::sequence_members(self.types, index, class));
+        let mut functions = synthesized::members(self.types, index, &members.implicit);
+        functions.extend(synthesized::sequence_members(self.types, index, class));
         functions.extend(aggregates::memberwise_constructor(self.types, index, class));
-        functions.extend(derived::ruled_text(self.types, index));
+        functions.extend(synthesized::text_from_rule(self.types, index));
         let has_pairs = functions.iter().any(|function| function.name == "__pairs");
         functions.extend(ranges::pairs(self.types, index).filter(|_| !has_pairs));
         functions.extend(components::members(self.types, index));
-        functions.extend(derived::array_text(self.types, index, class));
+        functions.extend(synthesized::array_text(self.types, index, class));
         functions.extend(variants::members(self.types, index));
         functions.retain(|it| it.role == Role::Constructor || class.functions.iter().all(|own| own.name != it.name));
         functions.into_iter().for_each(|function| drop(self.add(Home::Class(index), function)));
@@ -295,8 +297,9 @@ impl Assembly<'_> {
     fn check_derived_operators(&mut self) {
         let Module { classes, coverage, .. } = &mut self.module;
         for &(origin, class, metamethod) in &self.derived {
-            let has_it = |class: &Class| class.unit.is_none() || class.metamethods().any(|it| it.name == metamethod);
-            if !classes[class].bases.iter().chain([&class]).any(|&class| has_it(&classes[class])) {
+            let has_metamethod =
+                |class: &Class| class.unit.is_none() || class.metamethods().any(|it| it.name == metamethod);
+            if !classes[class].bases.iter().chain([&class]).any(|&class| has_metamethod(&classes[class])) {
                 let reason = format!("Lua derives it from {metamethod}, which no operator of its class gives");
                 coverage[origin].status = Status::Skipped { reason };
             }

@@ -3,8 +3,8 @@
 use super::pointers::opaque;
 use super::shapes::{callback_parameter, callback_results, words};
 use super::signature::Subject;
-use super::{Types, Unbound};
-use crate::api::{Form, Type};
+use super::{SkipReason, Types};
+use crate::api::{StdKind, Type};
 use crate::model::{Argument, Pass, Read, Shape};
 
 /// A function with one of these words in its name is assumed not to use its callback after returning.
@@ -17,7 +17,7 @@ pub fn plan(
     subject: Subject,
     position: usize,
     name: &str,
-) -> Option<Result<(Argument, [Pass; 2]), Unbound>> {
+) -> Option<Result<(Argument, [Pass; 2]), SkipReason>> {
     let is_user_pointer =
         |ty: &Type| ty.pointee().is_some_and(|target| *target.plain() == Type::Void && !target.is_const());
     let [callback, user, ..] = &subject.function.parameters[position..] else { return None };
@@ -45,7 +45,7 @@ pub fn plan(
         let shape = Shape::Callback { parameters: shapes, results: callback_results(types, result)?, declared: None };
         let signature = Type::Function { result: result.clone(), parameters: parameters.clone() };
         let read = Read::Callback {
-            original: Form::Function.of(vec![signature]),
+            original: StdKind::Function.of(vec![signature]),
             result: (**result).clone(),
             parameters: reads,
         };

@@ -50,7 +50,7 @@ pub struct Virtual {
     pub is_callable: bool,
 }
 
-pub enum Loose<'a> {
+pub enum NonMember<'a> {
     Function(Box<Candidate<'a>>),
     /// A free operator of an imported class. It cannot be bound, because the other module defines the metatable.
     Foreign(&'a Decl),
@@ -62,7 +62,7 @@ pub struct Candidates<'a> {
     pub members: Vec<Members<'a>>,
     pub interfaces: Vec<Interface<'a>>,
     /// Free functions, variables, anonymous enums, aliases and class templates.
-    pub loose: Vec<Loose<'a>>,
+    pub non_members: Vec<NonMember<'a>>,
 }
 
 struct Lister<'a, 'b, 'rules> {
@@ -74,11 +74,14 @@ struct Lister<'a, 'b, 'rules> {
 pub fn list<'a>(catalog: &'a Catalog, definitions: &Definitions, resolver: &mut Resolver) -> Candidates<'a> {
     let mut lister = Lister { catalog, definitions, resolver };
     let subclasses = catalog.classes.iter().enumerate().filter_map(|(index, class)| Some((class.interface?, index)));
-    let placed = catalog.loose.iter().chain(&catalog.aliases).chain(&catalog.templates);
+    let placed = catalog.non_members.iter().chain(&catalog.aliases).chain(&catalog.templates);
     Candidates {
         members: (0..catalog.classes.len()).map(|class| lister.members(class)).collect(),
         interfaces: subclasses.map(|(class, subclass)| lister.interface(class, subclass)).collect(),
-        loose: placed.filter(|placed| !placed.root.imported).flat_map(|placed| lister.loose(placed)).collect(),
+        non_members: placed
+            .filter(|placed| !placed.root.imported)
+            .flat_map(|placed| lister.non_members(placed))
+            .collect(),
     }
 }
 
@@ -86,9 +89,11 @@ impl<'a> Candidates<'a> {
     pub fn functions(&mut self) -> impl Iterator<Item = &mut Candidate<'a>> {
         let members = self.members.iter_mut().flat_map(|it| it.functions.iter_mut().chain(&mut it.implicit));
         let inherited = self.interfaces.iter_mut().flat_map(|it| it.exposed.iter_mut().chain(&mut it.constructors));
-        let loose =
-            self.loose.iter_mut().filter_map(|it| if let Loose::Function(it) = it { Some(&mut **it) } else { None });
-        members.chain(inherited).chain(loose)
+        let non_members = self
+            .non_members
+            .iter_mut()
+            .filter_map(|it| if let NonMember::Function(it) = it { Some(&mut **it) } else { None });
+        members.chain(inherited).chain(non_members)
     }
 
     /// Marks as skipped the functions that a stale rule was meant to guard. This must wait until every rule has been
@@ -155,7 +160,7 @@ impl<'a> Lister<'a, '_, '_> {
     fn implicit_constructors(&mut self, index: usize) -> Vec<Candidate<'a>> {
         let class = &self.catalog.classes[index].decl;
         let declared = || class.children().iter().filter_map(Decl::function);
-        let ty = Type::Reference(Type::named(&class.qualified_name).constant().into());
+        let ty = Type::Reference(Type::named(&class.qualified_name).with_const().into());
         let other = Parameter { name: "other".into(), ty, ..Parameter::default() };
         let default = (!declared().any(Function::is_constructor)).then(|| (Role::Constructor, Vec::new()));
         let copy =
@@ -170,9 +175,9 @@ impl<'a> Lister<'a, '_, '_> {
         default.into_iter().chain(copy).map(candidate).collect()
     }
 
-    fn loose(&mut self, placed: &'a Placed<'a>) -> Vec<Loose<'a>> {
+    fn non_members(&mut self, placed: &'a Placed<'a>) -> Vec<NonMember<'a>> {
         let (catalog, decl) = (self.catalog, placed.decl);
-        let Some(function) = decl.function() else { return vec![Loose::Other(placed)] };
+        let Some(function) = decl.function() else { return vec![NonMember::Other(placed)] };
         let owners = if decl.is_operator() { operator_owners(catalog, decl) } else { Vec::new() };
         if owners.is_empty() {
             let receiver = function.parameters.first().filter(|first| placed.root.extends && first.name == "self");
@@ -182,12 +187,12 @@ impl<'a> Lister<'a, '_, '_> {
                 .into_iter()
                 .flat_map(instances)
                 .map(Box::new)
-                .map(Loose::Function)
+                .map(NonMember::Function)
                 .collect();
         }
         let as_member = |(class, member): (usize, Decl)| match catalog.classes[class].imported {
-            true => Some(Loose::Foreign(decl)),
-            false => self.candidate(Cow::Owned(member), Home::Class(class)).map(Box::new).map(Loose::Function),
+            true => Some(NonMember::Foreign(decl)),
+            false => self.candidate(Cow::Owned(member), Home::Class(class)).map(Box::new).map(NonMember::Function),
         };
         owners.into_iter().filter_map(as_member).collect()
     }

@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::definitions::Definitions;
 use super::inheritance::{all_bases, direct_bases, inherited_members};
-use super::{Home, Unbound, doc_of, implementations};
-use crate::api::{self, Api, Decl, DeclKind, Role, Type, unrooted};
-use crate::model::{Code, Covered, Doc, Enum, Enumerator, Status};
-use crate::rules::{ClassRule, Conversion, Resolver, Root, Rule, Rules, Specific, find_codecs};
+use super::{Home, SkipReason, doc_of, implementations};
+use crate::api::{self, Api, Decl, DeclKind, Role, Type, without_global_scope};
+use crate::model::{Code, CoverageEntry, Doc, Enum, Enumerator, Status};
+use crate::rules::{ClassRule, Conversion, KindRule, Resolver, Root, Rule, Rules, find_codecs};
 
 /// A declaration, and the Lua table that it belongs in.
 #[derive(Clone)]
@@ -54,8 +54,8 @@ pub struct Catalog<'a> {
     pub aliases: Vec<Placed<'a>>,
     pub templates: Vec<Placed<'a>>,
     /// Free functions, variables, static data members and anonymous enums.
-    pub loose: Vec<Placed<'a>>,
-    pub coverage: Vec<Covered>,
+    pub non_members: Vec<Placed<'a>>,
+    pub coverage: Vec<CoverageEntry>,
     /// For each member of a namespace with the rule `inline`: its Lua path with the namespace, and its path without.
     pub inlined: Vec<(String, String)>,
     class_by_key: HashMap<String, usize>,
@@ -143,12 +143,12 @@ impl Catalog<'_> {
 
     /// The Lua path for `name` in `table`. Fails if a type or a namespace has that path, which can happen when two
     /// namespaces share a table.
-    pub fn free_path(&self, table: usize, name: &str) -> Result<String, Unbound> {
+    pub fn free_path(&self, table: usize, name: &str) -> Result<String, SkipReason> {
         let path = format!("{}.{name}", self.tables[table].path);
         if self.paths.contains_key(&path) { Err(taken(&path)) } else { Ok(path) }
     }
 
-    pub fn home_at(&self, path: &str) -> Result<Home, Unbound> {
+    pub fn home_at(&self, path: &str) -> Result<Home, SkipReason> {
         let class = self.classes.iter().position(|class| class.path == path).map(Home::Class);
         let table = || self.tables.iter().position(|table| table.path == path).map(Home::Table);
         class.or_else(table).ok_or_else(|| format!("a rule puts it in {path}, which does not exist"))
@@ -211,7 +211,7 @@ impl<'a> Walk<'a, '_, '_> {
         }
         if let Some(function) = decl.function() {
             let placed = Placed { decl, rule: Rule::default(), root, table };
-            return self.catalog.loose.extend((function.role == Role::Free).then_some(placed));
+            return self.catalog.non_members.extend((function.role == Role::Free).then_some(placed));
         }
         let placed = Placed { decl, rule: self.resolver.rule(decl), root, table };
         if let Some(reason) = &placed.rule.exclude {
@@ -225,9 +225,9 @@ impl<'a> Walk<'a, '_, '_> {
             return;
         }
         let path = self.catalog.path_of(&placed);
-        let has_table = match placed.rule.specific {
-            Specific::Namespace { is_inline } => !is_inline,
-            Specific::Class(_) | Specific::Enum { .. } => !decl.name.is_empty() && !decl.qualified_name.ends_with('>'),
+        let has_table = match placed.rule.by_kind {
+            KindRule::Namespace { is_inline } => !is_inline,
+            KindRule::Class(_) | KindRule::Enum { .. } => !decl.name.is_empty() && !decl.qualified_name.ends_with('>'),
             _ => false,
         };
         if has_table && !self.definitions.entities(&decl.qualified_name).is_empty() {
@@ -240,7 +240,7 @@ impl<'a> Walk<'a, '_, '_> {
         if has_table && !self.catalog.claim(&path, decl) {
             return self.cover(decl, root, Err(taken(&path)).into());
         }
-        match (&decl.kind, &placed.rule.specific) {
+        match (&decl.kind, &placed.rule.by_kind) {
             (DeclKind::Namespace(children), _) => {
                 let inner = if has_table { self.catalog.table(&path, Some(decl)) } else { table };
                 let outer = &self.catalog.tables[table].path;
@@ -248,14 +248,14 @@ impl<'a> Walk<'a, '_, '_> {
                 self.catalog.inlined.extend(children.iter().filter(|_| !has_table && !root.imported).map(paths));
                 self.visit_namespace(children, root, inner);
             }
-            (_, Specific::Class(rule)) if has_table => {
+            (_, KindRule::Class(rule)) if has_table => {
                 let inner = self.catalog.table(&path, Some(decl));
                 self.add_class(Class::new(decl.clone(), path, rule.clone(), root.imported), namespace);
                 decl.children().iter().for_each(|member| self.visit(member, root, inner, namespace));
             }
-            (_, Specific::Class(_)) => {}
+            (_, KindRule::Class(_)) => {}
             (DeclKind::Class(_), _) => self.catalog.templates.push(placed),
-            (_, &Specific::Enum { offset, is_flags }) if has_table => {
+            (_, &KindRule::Enum { offset, is_flags }) if has_table => {
                 self.cover(decl, root, Status::Bound { lua: path.clone() });
                 self.catalog.enum_by_key.insert(decl.qualified_name.clone(), self.catalog.enums.len());
                 let (ty, enumerators) = (Type::named(&decl.qualified_name), enumerators_of(decl, offset));
@@ -273,7 +273,7 @@ impl<'a> Walk<'a, '_, '_> {
                 });
             }
             (DeclKind::Alias(_), _) => self.catalog.aliases.push(placed),
-            _ => self.catalog.loose.push(placed),
+            _ => self.catalog.non_members.push(placed),
         }
     }
 
@@ -323,7 +323,7 @@ impl<'a> Walk<'a, '_, '_> {
     }
 
     fn cover(&mut self, decl: &Decl, root: &Root, status: Status) {
-        self.catalog.coverage.extend((!root.imported).then(|| covered(decl, status)));
+        self.catalog.coverage.extend((!root.imported).then(|| coverage_entry(decl, status)));
     }
 
     fn exclude(&mut self, decl: &Decl, root: &Root, reason: &str) {
@@ -345,16 +345,16 @@ pub fn enumerators_of(decl: &Decl, offset: i64) -> Vec<Enumerator> {
     declared.enumerators.iter().map(convert).collect()
 }
 
-fn taken(path: &str) -> Unbound {
+fn taken(path: &str) -> SkipReason {
     format!("something else is named {path}; rename one")
 }
 
-pub fn covered(decl: &Decl, status: Status) -> Covered {
+pub fn coverage_entry(decl: &Decl, status: Status) -> CoverageEntry {
     let status = match status {
-        Status::Skipped { reason } => Status::Skipped { reason: unrooted(&reason).into_owned() },
+        Status::Skipped { reason } => Status::Skipped { reason: without_global_scope(&reason).into_owned() },
         other => other,
     };
-    Covered {
+    CoverageEntry {
         declaration: decl.signature(),
         file: decl.file.clone(),
         line: decl.line,

@@ -2,9 +2,9 @@
 //! no userdata.
 
 use super::Types;
-use super::derived::{constructor, described, getter, short_name, text_method};
 use super::shapes::argument;
 use super::signature::MAX_ARGUMENTS;
+use super::synthesized::{constructor, described, getter, short_name, text_method};
 use crate::api::Type;
 use crate::model::{
     Action, Argument, Capture, Class, Function, Initializer, Output, Overload, Pass, Passed, Push, Shape, Value,

@@ -1,29 +1,29 @@
 //! The Lua shapes of standard containers, smart pointers and `std::function`.
 
 use super::Types;
-use super::shapes::{Flow, Shaped, argument, check_spelling, element_shape, no_form, shape};
-use crate::api::{Decl, Form, Type};
+use super::shapes::{Direction, Shaped, argument, check_spelling, element_shape, no_lua_form, shape};
+use crate::api::{Decl, StdKind, Type};
 use crate::model::Shape;
 
 /// The shape of a standard container, using `element` for the shapes of its elements. `None` if `ty` is not a
 /// container.
-pub fn container_shape(ty: &Type, flow: Flow, element: &dyn Fn(&Type) -> Shaped) -> Option<Shaped> {
+pub fn container_shape(ty: &Type, direction: Direction, element: &dyn Fn(&Type) -> Shaped) -> Option<Shaped> {
     let (row, arguments) = ty.standard()?;
     let all = |types: &[Type]| types.iter().map(element).collect::<Result<Vec<_>, _>>();
     let sequence = |inner| element(inner).map(|shape| Shape::Sequence(shape.into()));
-    let shape = match (row.form, arguments) {
-        (Form::Optional, [inner]) => element(inner).map(Shape::optional),
-        (Form::Vector | Form::Array | Form::List, [inner, ..]) => sequence(inner),
-        (Form::Span, [inner, ..]) if flow == Flow::ToLua => sequence(inner.value()),
-        (Form::Map, [key, value, ..]) => element(key).and_then(|key| {
+    let shape = match (row.kind, arguments) {
+        (StdKind::Optional, [inner]) => element(inner).map(Shape::optional),
+        (StdKind::Vector | StdKind::Array | StdKind::List, [inner, ..]) => sequence(inner),
+        (StdKind::Span, [inner, ..]) if direction == Direction::ToLua => sequence(inner.value()),
+        (StdKind::Map, [key, value, ..]) => element(key).and_then(|key| {
             if !key.is_scalar() && key != Shape::Text {
                 return Err(format!("only numbers, booleans and strings can be the keys of a {ty}"));
             }
             Ok(Shape::Map { key: key.into(), value: element(value)?.into() })
         }),
-        (Form::Tuple, [_, ..]) => all(arguments).map(Shape::Tuple),
-        (Form::Variant, [_, ..]) => {
-            let present: Vec<_> = arguments.iter().filter(|it| !it.is(Form::Nil)).cloned().collect();
+        (StdKind::Tuple, [_, ..]) => all(arguments).map(Shape::Tuple),
+        (StdKind::Variant, [_, ..]) => {
+            let present: Vec<_> = arguments.iter().filter(|it| !it.is(StdKind::Nil)).cloned().collect();
             let has_nil = present.len() < arguments.len();
             all(&present).map(Shape::Union).map(|union| if has_nil { union.optional() } else { union })
         }
@@ -34,18 +34,18 @@ pub fn container_shape(ty: &Type, flow: Flow, element: &dyn Fn(&Type) -> Shaped)
 
 /// A smart pointer has the shape of its class, and is optional when it goes to Lua. `None` if `ty` is not a smart
 /// pointer.
-pub fn smart_pointer_shape(types: &Types, ty: &Type, flow: Flow) -> Option<Shaped> {
+pub fn smart_pointer_shape(types: &Types, ty: &Type, direction: Direction) -> Option<Shaped> {
     let target = ty.smart_pointee()?;
-    if ty.standard()?.1.get(1).is_some_and(|deleter| !deleter.is(Form::DefaultPolicy)) {
+    if ty.standard()?.1.get(1).is_some_and(|deleter| !deleter.is(StdKind::DefaultPolicy)) {
         return Some(Err(format!("{ty} has a deleter of its own")));
     }
-    Some(object_shape(types, target).map(|shape| if flow == Flow::ToLua { shape.optional() } else { shape }))
+    Some(object_shape(types, target).map(|shape| if direction == Direction::ToLua { shape.optional() } else { shape }))
 }
 
 /// The shape of a `std::function` that goes to Lua. It must return by value, because the owner of a returned reference
 /// would be unknown.
 pub fn function_shape(types: &Types, signature: &Type) -> Shaped {
-    let Type::Function { result, parameters } = signature.plain() else { return Err(no_form(types, signature)) };
+    let Type::Function { result, parameters } = signature.plain() else { return Err(no_lua_form(types, signature)) };
     let refusal = |ty: &Type| format!("Lua cannot call a std::function that has a {ty}");
     let parameter = |ty: &Type| {
         let is_written = ty.is_writable_reference() && types.class_of(ty).is_none();
@@ -60,7 +60,7 @@ pub fn function_shape(types: &Types, signature: &Type) -> Shaped {
     let results = match result.plain() {
         Type::Void => Vec::new(),
         Type::Reference(_) => return Err(refusal(result)),
-        _ => vec![element_shape(types, result, Flow::ToLua)?],
+        _ => vec![element_shape(types, result, Direction::ToLua)?],
     };
     let parameters = parameters.iter().map(parameter).collect::<Result<_, _>>()?;
     Ok(Shape::Callback { parameters, results, declared: None }.optional())
@@ -75,19 +75,19 @@ fn object_shape(types: &Types, target: &Type) -> Shaped {
 }
 
 /// Like `shape`, but also allows raw pointers to objects. The caller must keep those objects alive.
-pub fn referring_shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
+pub fn referring_shape(types: &Types, ty: &Type, direction: Direction) -> Shaped {
     match ty.pointee().filter(|target| types.class_of(target).is_some()) {
         Some(target) => object_shape(types, target),
-        None if types.catalog.conversion_of(ty).is_some() => shape(types, ty, flow),
-        None => container_shape(ty, flow, &|inner| referring_shape(types, inner, flow))
-            .unwrap_or_else(|| element_shape(types, ty, flow)),
+        None if types.catalog.conversion_of(ty).is_some() => shape(types, ty, direction),
+        None => container_shape(ty, direction, &|inner| referring_shape(types, inner, direction))
+            .unwrap_or_else(|| element_shape(types, ty, direction)),
     }
 }
 
 /// Whether `test` holds for `ty` or, recursively, for an element of a standard container. Types with a codec never
 /// match.
 pub fn contains(types: &Types, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
-    let container = ty.value().standard().filter(|(row, _)| row.form != Form::Function);
+    let container = ty.value().standard().filter(|(row, _)| row.kind != StdKind::Function);
     let inside = || container.is_some_and(|(_, all)| all.iter().any(|inner| contains(types, inner, test)));
     (test(ty.value()) || inside()) && types.catalog.conversion_of(ty).is_none()
 }
@@ -102,7 +102,7 @@ pub fn contains_smart_pointers(types: &Types, ty: &Type) -> bool {
 }
 
 pub fn is_unique_ptr(ty: &Type) -> bool {
-    ty.is(Form::UniquePointer)
+    ty.is(StdKind::UniquePointer)
 }
 
 /// Whether a result of type `ty` holds objects that the call's arguments may own, or that may point at the arguments.
@@ -113,7 +113,7 @@ pub fn refers_to_arguments(types: &Types, ty: &Type, is_borrowed: bool) -> bool 
     };
     let refers = |inner: &Type| {
         (is_borrowed && is_unique_ptr(inner))
-            || inner.is(Form::Function)
+            || inner.is(StdKind::Function)
             || inner.smart_pointee().and_then(|target| types.class_of(target)).is_some_and(may_point)
     };
     contains_pointers(types, ty) || contains(types, ty, &refers)

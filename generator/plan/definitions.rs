@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use crate::api::{Api, Decl, DeclKind, Form, Substitution, Type};
+use crate::api::{Api, Decl, DeclKind, StdKind, Substitution, Type};
 use crate::rules::Rules;
 
 pub struct Definitions<'a> {
@@ -98,14 +98,14 @@ impl<'a> Definitions<'a> {
     /// arguments.
     pub fn stored(&self, decl: &Decl) -> impl Iterator<Item = Type> + use<'_, 'a> {
         let mut seen = HashSet::new();
-        let mut pending: Vec<Type> = parts(decl).cloned().collect();
+        let mut pending: Vec<Type> = subobjects(decl).cloned().collect();
         std::iter::from_fn(move || {
             let ty = pending.pop()?;
             match ty.plain() {
                 Type::Array(element, _) => pending.push((**element).clone()),
-                Type::Named { arguments, .. } if !ty.is(Form::Function) && seen.insert(ty.key()) => {
+                Type::Named { arguments, .. } if !ty.is(StdKind::Function) && seen.insert(ty.key()) => {
                     match self.class(&ty) {
-                        Some(inner) => pending.extend(parts(&inner).cloned()),
+                        Some(inner) => pending.extend(subobjects(&inner).cloned()),
                         None => pending.extend_from_slice(arguments),
                     }
                 }
@@ -129,7 +129,7 @@ impl<'a> Definitions<'a> {
     /// Whether an object of the class may depend on other objects staying alive: it stores a pointer, a reference, a
     /// smart pointer or a `std::function`.
     pub fn may_hold_links(&self, decl: &Decl) -> bool {
-        let is_indirect = |ty: &Type| ty.smart_pointee().is_some() || ty.is(Form::Function);
+        let is_indirect = |ty: &Type| ty.smart_pointee().is_some() || ty.is(StdKind::Function);
         self.stores(decl, &|ty| ty.pointee().or(ty.referent()).is_some() || is_indirect(ty))
     }
 }
@@ -139,6 +139,6 @@ fn pattern_of(decl: &Decl) -> &[Type] {
 }
 
 /// The types of a class's direct bases and data members.
-pub fn parts(class: &Decl) -> impl Iterator<Item = &Type> {
+pub fn subobjects(class: &Decl) -> impl Iterator<Item = &Type> {
     class.bases().iter().map(|base| &base.ty).chain(class.children().iter().filter_map(Decl::field).map(|it| &it.ty))
 }

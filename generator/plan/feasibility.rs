@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::candidates::{Candidate, Candidates};
 use super::functions::is_excluded;
-use super::{Types, Unbound};
+use super::{SkipReason, Types};
 use crate::api::{Api, Compiler, Decl, DeclKind, Trial};
 
 /// Detects declarations that the job's libraries do not export.
@@ -23,7 +23,7 @@ impl<'a> Linkage<'a> {
         Linkage { defined, folders: symbols.filter(|it| defined.contains(&it.name)).map(|it| &*it.folder).collect() }
     }
 
-    pub fn check(&self, decl: &Decl) -> Result<(), Unbound> {
+    pub fn check(&self, decl: &Decl) -> Result<(), SkipReason> {
         match &decl.symbol {
             Some(symbol) if self.folders.contains(&*symbol.folder) && !self.defined.contains(&symbol.name) => {
                 Err("the library does not export it".into())
@@ -34,11 +34,11 @@ impl<'a> Linkage<'a> {
 }
 
 /// Skips the pure virtual functions of a final class. A compiler would call them directly, although they have no body.
-pub fn refuse_bodiless(types: &Types, candidates: &mut Candidates) {
+pub fn skip_pure_in_final_classes(types: &Types, candidates: &mut Candidates) {
     let is_final = |class| matches!(&types.decl(class).kind, DeclKind::Class(class) if class.is_final);
     for Candidate { decl, rule, home, .. } in candidates.functions() {
         if decl.function().is_some_and(|it| it.is_pure) && home.class().is_some_and(is_final) {
-            rule.misfit = Some("it is pure virtual in a final class, so nothing implements it".into());
+            rule.skip_reason = Some("it is pure virtual in a final class, so nothing implements it".into());
         }
     }
 }
@@ -48,7 +48,7 @@ pub fn try_instances(types: &Types, candidates: &mut Candidates, compiler: &dyn 
     let mut tried: Vec<_> = candidates.functions().filter(|candidate| trial(types, candidate).is_some()).collect();
     let errors = compiler.try_calls(&Vec::from_iter(tried.iter().filter_map(|candidate| trial(types, candidate))))?;
     for (candidate, error) in tried.iter_mut().zip(errors) {
-        candidate.rule.misfit = error.map(|error| format!("it does not compile for this instance: {error}"));
+        candidate.rule.skip_reason = error.map(|error| format!("it does not compile for this instance: {error}"));
     }
     Ok(())
 }
@@ -59,8 +59,8 @@ fn trial<'a>(types: &Types, candidate: &'a Candidate) -> Option<Trial<'a>> {
     let class = home.class().map(|class| &types.catalog.classes[class]);
     // A member that is inherited from an unbound instance keeps the instance's qualified name, so it is tried too.
     let is_instance = decl.is_member_of_instance() || !rule.instances.is_empty();
-    let is_plain = decl.template.is_empty() && decl.is_public() && rule.misfit.is_none() && !rule.replaces_call();
-    let is_callable = !function.is_constrained && !function.consumes_receiver && !function.is_consteval;
+    let is_plain = decl.template.is_empty() && decl.is_public() && rule.skip_reason.is_none() && !rule.replaces_call();
+    let is_callable = !function.is_constrained && !function.needs_rvalue && !function.is_consteval;
     let is_spellable = function.parameters.iter().all(|parameter| parameter.ty.decayed().is_spellable());
     let is_wanted = class.is_none_or(|class| !class.imported) && !is_excluded(types, candidate);
     let class = class.map(|class| class.decl.qualified_name.clone()).unwrap_or_default();

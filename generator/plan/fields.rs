@@ -5,10 +5,10 @@ use super::parameters::standard_array;
 use super::pointers::opaque;
 use super::results::referring;
 use super::shapes::{
-    Flow, argument, borrows_text, class_argument, copied_out, opaque_argument, pointer_argument, read_as, shape,
+    Direction, argument, borrows_text, class_argument, copied_out, opaque_argument, pointer_argument, read_as, shape,
 };
-use super::{Types, Unbound, doc_of};
-use crate::api::{Decl, Form, Type, Variable};
+use super::{SkipReason, Types, doc_of};
+use crate::api::{Decl, StdKind, Type, Variable};
 use crate::model::{
     Action, Argument, Callee, Elements, Field, Holder, Link, Output, Overload, Pass, Passed, Place, Push, Read, Shape,
     Slot, Step, Value,
@@ -22,7 +22,7 @@ pub fn field(
     variable: &Variable,
     rule: &Rule,
     owner: Option<usize>,
-) -> Result<Field, Unbound> {
+) -> Result<Field, SkipReason> {
     // A global reference is bound like its target, which exists before any script runs and never changes.
     let ty = variable.ty.referent().filter(|_| owner.is_none()).unwrap_or(&variable.ty);
     if ty.referent().is_some() || decl.name.is_empty() || !decl.template.is_empty() {
@@ -49,7 +49,7 @@ pub fn field(
             .chain(fit.clone())
             .map(Step::from)
             .collect(),
-        is_guarded: link.is_some(),
+        marks_busy: link.is_some(),
         links: Vec::from_iter(link.map(|link| (if owner.is_some() { Holder::Receiver } else { Holder::State }, link))),
         ..accessor(Some(value))
     });
@@ -64,7 +64,7 @@ pub fn field(
         elements: elements(types, ty, &output.shape),
         shape: output.shape.clone(),
         get: Overload {
-            is_guarded: matches!(output.push, Push::Referring { .. }),
+            marks_busy: matches!(output.push, Push::Referring { .. }),
             outputs: vec![output],
             ..accessor(None)
         },
@@ -75,7 +75,7 @@ pub fn field(
 fn elements(types: &Types, ty: &Type, shape: &Shape) -> Option<Elements> {
     let is_table = |it: &Shape| matches!(it, Shape::Sequence(_) | Shape::Map { .. } | Shape::Tuple(_));
     let is_set =
-        |it: &Type| it.is(Form::List) && matches!(it.plain(), Type::Named { name, .. } if name.ends_with("set"));
+        |it: &Type| it.is(StdKind::List) && matches!(it.plain(), Type::Named { name, .. } if name.ends_with("set"));
     if is_function(types, ty) || !shape.any(&is_table) {
         None
     } else if contains(types, ty, &is_set) {
@@ -87,7 +87,7 @@ fn elements(types: &Types, ty: &Type, shape: &Shape) -> Option<Elements> {
     }
 }
 
-fn getter(types: &Types, ty: &Type, place: Place) -> Result<Output, Unbound> {
+fn getter(types: &Types, ty: &Type, place: Place) -> Result<Output, SkipReason> {
     let output = |value, push, shape| Ok(Output::new("", value, push, shape));
     if let Some(copy) = array_copy(ty) {
         if copy.any(&|inner| inner.pointee().is_some() || inner.smart_pointee().is_some()) {
@@ -110,12 +110,13 @@ fn getter(types: &Types, ty: &Type, place: Place) -> Result<Output, Unbound> {
 }
 
 /// The setter's argument, and the link that keeps the assigned object alive. `None` if the field is read-only.
-fn setter(types: &Types, ty: &Type, place: &Place) -> Result<Option<(Argument, Option<Link>)>, Unbound> {
+fn setter(types: &Types, ty: &Type, place: &Place) -> Result<Option<(Argument, Option<Link>)>, SkipReason> {
     let (Place::Field(name) | Place::Variable(name)) = place;
     let is_field = matches!(place, Place::Field(_));
     let number = 1 + usize::from(is_field);
     if is_function(types, ty) && !ty.is_const() {
-        let value = Argument::temporary("value", Read::Plain(ty.clone()), shape(types, ty, Flow::FromLua)?).or_nil();
+        let value =
+            Argument::temporary("value", Read::Plain(ty.clone()), shape(types, ty, Direction::FromLua)?).or_nil();
         return Ok(Some((value, is_field.then_some(Link::AnchorCallbacks))));
     }
     if ty.is_c_string() && !ty.is_const() {
@@ -141,7 +142,7 @@ fn setter(types: &Types, ty: &Type, place: &Place) -> Result<Option<(Argument, O
 fn pass(ty: &Type) -> Pass {
     match ty {
         _ if ty.is_c_string() => Pass::Intern,
-        _ if ty.is(Form::Function) => Pass::Move,
+        _ if ty.is(StdKind::Function) => Pass::Move,
         _ => Pass::AsIs,
     }
 }
@@ -149,11 +150,11 @@ fn pass(ty: &Type) -> Pass {
 /// The type as which a C array is copied to and from Lua: a string for `char`, and otherwise a `std::array`.
 fn array_copy(ty: &Type) -> Option<Type> {
     let Type::Array(element, _) = ty.plain() else { return None };
-    Some(if element.is_char() { Form::String.of(vec![element.value().clone()]) } else { standard_array(ty) })
+    Some(if element.is_char() { StdKind::String.of(vec![element.value().clone()]) } else { standard_array(ty) })
 }
 
 fn is_function(types: &Types, ty: &Type) -> bool {
-    ty.is(Form::Function) && types.catalog.conversion_of(ty).is_none()
+    ty.is(StdKind::Function) && types.catalog.conversion_of(ty).is_none()
 }
 
 /// Whether `ty` holds objects that cannot be copied to Lua: a container of pointers, or a `std::unique_ptr`.

@@ -5,21 +5,21 @@ use std::mem::take;
 use super::Types;
 use super::components::{spread_getter, spread_overloads};
 use super::numbers::order_conversions;
-use super::overloads::{Clash, settle};
+use super::overloads::{Clash, resolve};
 use super::ownership::{find_owners, resolve_downcasts};
 use crate::model::{Class, Function, Module, Overload, Role, Shape, Status};
 use crate::rules::{CallbackScope, Rules};
 
 pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
     add_component_forms(&mut module, types);
-    super::spellings::add(&mut module, types.catalog);
+    super::alternate_names::add(&mut module, types.catalog);
     module.scopes.retain(|scope| scope.size() > 0);
-    guard_calls_that_run_lua(&mut module, rules);
-    settle_overloads(&mut module);
+    mark_calls_that_run_lua(&mut module, rules);
+    resolve_overloads(&mut module);
     find_owners(&mut module);
     resolve_downcasts(&mut module, types);
-    super::readability::add(&mut module);
-    super::units::fill(&mut module);
+    super::descriptions::add(&mut module);
+    super::units::assign(&mut module);
     // The line of an `opaque` declaration differs between platforms, so coverage omits it.
     module.coverage.iter_mut().filter(|entry| rules.is_opaque(&entry.declaration)).for_each(|entry| entry.line = 0);
     module.coverage.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
@@ -69,12 +69,12 @@ fn takes(overload: &Overload, classes: &[Class], test: &dyn Fn(&Shape) -> bool) 
     })
 }
 
-fn guard_calls_that_run_lua(module: &mut Module, rules: &Rules) {
+fn mark_calls_that_run_lua(module: &mut Module, rules: &Rules) {
     let runs_lua = |shape: &Shape| matches!(shape, Shape::Callback { .. } | Shape::Custom(_));
     let mut has_callbacks = rules.imports_run_callbacks;
     for_each_function(module, |function, _, classes| {
         for overload in &mut function.overloads {
-            overload.is_guarded |= takes(overload, classes, &runs_lua);
+            overload.marks_busy |= takes(overload, classes, &runs_lua);
             has_callbacks |= overload.takes_callback();
         }
     });
@@ -83,20 +83,20 @@ fn guard_calls_that_run_lua(module: &mut Module, rules: &Rules) {
         .chain(module.scopes.iter_mut().flat_map(|scope| &mut scope.variables))
         .filter_map(|field| field.set.as_mut())
     {
-        set.is_guarded |= set.arguments.iter().any(|argument| argument.shape.any(&runs_lua));
+        set.marks_busy |= set.arguments.iter().any(|argument| argument.shape.any(&runs_lua));
         has_callbacks |= set.takes_callback();
     }
     if has_callbacks && rules.callback_scope == CallbackScope::Any {
         for_each_function(module, |function, is_value, _| {
-            function.overloads.iter_mut().for_each(|overload| overload.is_guarded |= !is_value);
+            function.overloads.iter_mut().for_each(|overload| overload.marks_busy |= !is_value);
         });
     }
 }
 
-fn settle_overloads(module: &mut Module) {
+fn resolve_overloads(module: &mut Module) {
     module.classes.iter_mut().for_each(|class| order_conversions(&mut class.implicit_from));
     let mut clashes = Vec::new();
-    for_each_function(module, |function, _, classes| clashes.extend(settle(function, classes)));
+    for_each_function(module, |function, _, classes| clashes.extend(resolve(function, classes)));
     for Clash { loser, winner, is_narrower } in clashes {
         let rival = winner.map_or("a generated overload", |winner| &module.coverage[winner].declaration);
         let status = if is_narrower {

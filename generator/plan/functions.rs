@@ -3,15 +3,15 @@
 use super::candidates::Candidate;
 use super::containers::contains_pointers;
 use super::operators::{Operator, conversion_name, element_access, is_safe_bool, operator_of};
-use super::results::{Packing, has_string_twin};
+use super::results::{Packing, has_string_variant};
 use super::signature::{Subject, overload};
-use super::{Home, Types, Unbound, derived};
+use super::{Home, SkipReason, Types, synthesized};
 use crate::api::{Role, Type};
 use crate::model::{Action, Argument, Callee, Function, Overload, Pass, Read};
 
 pub enum Binding {
     Excluded(String),
-    Skipped(Unbound),
+    Skipped(SkipReason),
     Functions {
         functions: Vec<(Home, Function)>,
         /// For an implicit constructor, the argument that it converts from.
@@ -57,9 +57,9 @@ fn exclusion<'a>(types: &Types, subject: Subject<'a>) -> Option<&'a str> {
     })
 }
 
-fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding, Unbound> {
+fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding, SkipReason> {
     let Subject { decl, function, rule, owner } = subject;
-    rule.misfit.clone().map_or(Ok(()), Err)?;
+    rule.skip_reason.clone().map_or(Ok(()), Err)?;
     if !rule.replaces_call() {
         types.linkage.check(decl)?;
     }
@@ -70,7 +70,7 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
         return if is_expanded {
             Ok(Binding::ByAlternative)
         } else {
-            Err(subject.needs("it is a template", "instances: {NAME: TYPE}"))
+            Err(subject.suggest("it is a template", "instances: {NAME: TYPE}"))
         };
     }
     let conversion = conversion_name(types, function).unwrap_or_default();
@@ -93,7 +93,7 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
             let functions = element_access(types, subject)?.into_iter().map(|function| (home, function)).collect();
             return Ok(Binding::Functions { functions, conversion: None });
         }
-        _ => return Err(subject.needs("it is an operator that Lua lacks, or has no bound class", "as: NAME")),
+        _ => return Err(subject.suggest("it is an operator that Lua lacks, or has no bound class", "as: NAME")),
     };
     let callee = match (function.role, decl.operator_symbol(), owner) {
         (Role::Conversion, ..) if is_safe_bool(function) => Callee::Cast(Type::Bool),
@@ -104,12 +104,12 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
     };
 
     let mut forms = vec![("", overload(types, subject, callee.clone(), Packing::Table)?)];
-    if has_string_twin(types, subject) {
+    if has_string_variant(types, subject) {
         forms.push(("AsString", overload(types, subject, callee, Packing::String)?));
     }
     let mut functions = Vec::new();
     if let Some(name) = &rule.iterator {
-        let iterator = derived::iterator(rule.names.first().map_or(own_name, String::as_str), &forms[0].1);
+        let iterator = synthesized::iterator(rule.names.first().map_or(own_name, String::as_str), &forms[0].1);
         let iterator = iterator.ok_or("`iterator` is for a method that needs no argument and may give nil")?;
         functions.push((home, Function::plain(name, iterator)));
     }

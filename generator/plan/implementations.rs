@@ -5,11 +5,11 @@ use std::borrow::Cow;
 
 use super::ambiguity::rival;
 use super::candidates::{Candidate, Interface};
-use super::catalog::covered;
+use super::catalog::coverage_entry;
 use super::signature::Subject;
-use super::{Home, Types, Unbound};
+use super::{Home, SkipReason, Types};
 use crate::api::{Access, Base, Class, Decl, DeclKind, Function, Parameter, Role, Type};
-use crate::model::{Argument, Covered, Read, Shape, Status};
+use crate::model::{Argument, CoverageEntry, Read, Shape, Status};
 use crate::rules::{FunctionRule, ParameterRule};
 
 /// A synthesized public declaration, with the file and line of `beside`.
@@ -32,15 +32,15 @@ pub fn declare(beside: &Decl, scope: &str, name: &str, doc: &str, kind: DeclKind
 
 pub fn subclass_of(interface: &Decl, namespace: &str, name: &str) -> Decl {
     let (ty, line) = (Type::named(&interface.qualified_name), interface.line);
-    let base = Base { ty, access: Access::Public, line, is_virtual: false, lends_constructors: false };
+    let base = Base { ty, access: Access::Public, line, is_virtual: false, inherits_constructors: false };
     let class = DeclKind::Class(Class { bases: vec![base], ..Class::default() });
     declare(interface, namespace, name, &format!("Implements `{}` in Lua.", interface.name), class)
 }
 
 /// The coverage entry that says why an interface got no subclass.
-pub fn refusal(interface: &Decl, reason: Unbound) -> Covered {
-    let entry = covered(interface, Status::Skipped { reason });
-    Covered { declaration: format!("the Lua implementation of {}", entry.declaration), ..entry }
+pub fn refusal(interface: &Decl, reason: SkipReason) -> CoverageEntry {
+    let entry = coverage_entry(interface, Status::Skipped { reason });
+    CoverageEntry { declaration: format!("the Lua implementation of {}", entry.declaration), ..entry }
 }
 
 /// If the parameter at `position` is the first of a generated subclass's constructor: the argument for the script's

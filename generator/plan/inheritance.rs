@@ -111,7 +111,7 @@ fn constructors(decl: &Decl, definitions: &Definitions) -> Vec<Decl> {
     let is_inherited = |member: &Decl| {
         types(member).is_some_and(|types| !own.contains(&types) && (own.is_empty() || !types.is_empty()))
     };
-    let lenders = decl.bases().iter().filter(|base| base.lends_constructors);
+    let lenders = decl.bases().iter().filter(|base| base.inherits_constructors);
     let members = lenders.filter_map(|base| definitions.class(&base.ty)).flat_map(|base| {
         let further = constructors(&base, definitions);
         base.children().iter().cloned().chain(further).collect::<Vec<_>>()

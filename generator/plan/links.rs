@@ -1,18 +1,18 @@
 //! Decides which objects keep which others alive after a call. Where neither a rule nor the types tell, the call is
 //! assumed to store its arguments.
 
-use super::ambiguity::namesakes;
+use super::ambiguity::other_overloads;
 use super::containers::{contains_pointers, contains_smart_pointers};
 use super::pointers::is_named_as_setter;
 use super::signature::Subject;
-use super::{Types, Unbound};
-use crate::api::{Form, Parameter, Role, Type};
+use super::{SkipReason, Types};
+use crate::api::{Parameter, Role, StdKind, Type};
 use crate::model::{Holder, Kind, Link, Overload, Push, Shape, Slot};
 use crate::names::local_name;
-use crate::rules::{Keeping, SlotRule};
+use crate::rules::{Retention, SlotRule};
 
 /// The links that a call of `overload` creates, each with its holder.
-pub fn of(types: &Types, subject: Subject, overload: &Overload) -> Result<Vec<(Holder, Link)>, Unbound> {
+pub fn of(types: &Types, subject: Subject, overload: &Overload) -> Result<Vec<(Holder, Link)>, SkipReason> {
     let Subject { function, rule, .. } = subject;
     let made = overload.outputs.first().filter(|output| matches!(output.push, Push::New | Push::Copy));
     let made = made.and_then(|output| output.shape.class()).filter(|&class| !types.is_value[class]);
@@ -76,7 +76,7 @@ fn link_for(
     overload: &Overload,
     position: usize,
     argument: usize,
-) -> Result<Option<Link>, Unbound> {
+) -> Result<Option<Link>, SkipReason> {
     let Subject { function, rule, .. } = subject;
     let parameter = &function.parameters[position];
     let given = &overload.arguments[argument - 1];
@@ -88,7 +88,7 @@ fn link_for(
     if contains_smart_pointers(types, &parameter.ty) || given.shape == Shape::Text {
         return Ok(None);
     }
-    if let Some(Keeping::Kept { slot, lends }) = &rule.parameters[position].keeping {
+    if let Some(Retention::Kept { slot, lends }) = &rule.parameters[position].retention {
         let slot = slot_of(slot, overload)?;
         return match given.shape.present() {
             Shape::Class(_) => Ok(Some(Link::Retain { argument, slot, lends: *lends })),
@@ -111,7 +111,9 @@ fn link_for(
             Some(owner) => !function.is_const && types.definitions.stores(types.decl(owner), &could_hold),
             None => is_named_as_setter(&subject.decl.name),
         };
-        return Ok(retain(Slot::PerValueOf(argument)).filter(|_| may_be_kept && !rule.parameters[position].is_named));
+        return Ok(
+            retain(Slot::PerValueOf(argument)).filter(|_| may_be_kept && !rule.parameters[position].is_mentioned)
+        );
     }
     let Some(class) = given.shape.class().filter(|_| given.kind == Kind::Object) else { return Ok(None) };
     Ok(if function.role == Role::CopyConstructor {
@@ -170,7 +172,7 @@ fn links_from_arguments(
 /// argument.
 fn refuses_temporary(types: &Types, subject: Subject, position: usize) -> bool {
     let wanted = subject.function.parameters[position].ty.key();
-    namesakes(types, subject).filter(|(_, twin)| twin.is_deleted && twin.role != Role::MoveConstructor).any(
+    other_overloads(types, subject).filter(|(_, twin)| twin.is_deleted && twin.role != Role::MoveConstructor).any(
         |(_, twin)| {
             twin.parameters.get(position).is_some_and(|it| it.ty.is_rvalue_reference() && it.ty.key() == wanted)
         },
@@ -184,7 +186,7 @@ fn could_point_at(types: &Types, holder: Option<usize>, parameter: &Parameter, c
             .is_some_and(|found| class == found || types.catalog.classes[class].bases.contains(&found))
     };
     let points = |ty: &Type| {
-        let wrapped = ty.inside(Form::ReferenceWrapper);
+        let wrapped = ty.inside(StdKind::ReferenceWrapper);
         ty.pointee().or(ty.referent()).or(wrapped).is_some_and(is_target)
     };
     parameter.ty.referent().is_some()
@@ -197,7 +199,7 @@ fn could_hold_copy(types: &Types, subject: Subject, class: usize) -> bool {
         && subject.owner.is_some_and(|owner| types.definitions.stores(types.decl(owner), &is_copy))
 }
 
-fn slot_of(slot: &SlotRule, overload: &Overload) -> Result<Slot, Unbound> {
+fn slot_of(slot: &SlotRule, overload: &Overload) -> Result<Slot, SkipReason> {
     let name = match slot {
         SlotRule::All => return Err("the slot `*` can only be released".into()),
         SlotRule::Named(name) => return Ok(Slot::Named(name.clone())),

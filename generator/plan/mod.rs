@@ -4,6 +4,7 @@
 
 mod abilities;
 mod aggregates;
+mod alternate_names;
 mod ambiguity;
 mod assembly;
 mod c_callbacks;
@@ -12,7 +13,7 @@ mod catalog;
 mod components;
 mod containers;
 mod definitions;
-mod derived;
+mod descriptions;
 mod feasibility;
 mod fields;
 mod finish;
@@ -27,12 +28,11 @@ mod ownership;
 mod parameters;
 mod pointers;
 mod ranges;
-mod readability;
 mod results;
 mod rounding;
 mod shapes;
 mod signature;
-mod spellings;
+mod synthesized;
 mod types;
 mod units;
 mod variants;
@@ -48,7 +48,7 @@ use definitions::Definitions;
 use types::Types;
 
 /// The reason why a declaration cannot be bound, as the user sees it.
-type Unbound = String;
+type SkipReason = String;
 
 /// The class or table that a function is added to.
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ pub fn plan(job: &Job, api: &Api, rules: &Rules, compiler: &dyn Compiler) -> Res
     let linkage = feasibility::Linkage::new(api, &job.defined_symbols);
     let types = Types::new(&catalog, &definitions, &abilities, &linkage, rules);
     if !job.trusts_instances {
-        feasibility::refuse_bodiless(&types, &mut candidates);
+        feasibility::skip_pure_in_final_classes(&types, &mut candidates);
         feasibility::try_instances(&types, &mut candidates, compiler)?;
     }
     let module = Module {

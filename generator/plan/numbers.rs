@@ -9,7 +9,7 @@ enum Family {
     Integer,
     Float,
     Enum,
-    Letter,
+    Character,
 }
 
 /// The number type of an argument, or of the elements of a list argument.
@@ -34,7 +34,7 @@ impl Number {
         let name = if let Some(Type::Integer(name) | Type::Float(name)) = builtin { name } else { "" };
         let family = match shape {
             Shape::Enum { is_shifted: false, .. } => Family::Enum,
-            Shape::Integer if name.contains("char") && !name.contains("signed") => Family::Letter,
+            Shape::Integer if name.contains("char") && !name.contains("signed") => Family::Character,
             Shape::Integer => Family::Integer,
             Shape::Number => Family::Float,
             _ => return None,

@@ -2,11 +2,11 @@
 
 use super::catalog::Catalog;
 use super::results::Packing;
-use super::shapes::{Flow, argument, shape};
+use super::shapes::{Direction, argument, shape};
 use super::signature::{Subject, overload};
-use super::{Types, Unbound};
+use super::{SkipReason, Types};
 use crate::api::{self, Decl, DeclKind, Substitution, Type};
-use crate::model::{Action, Bound, Callee, Capture, Function, Overload, Pass, Passed, Push, Role, Shape, Value};
+use crate::model::{Action, Callee, Capture, ElementCount, Function, Overload, Pass, Passed, Push, Role, Shape, Value};
 use crate::names::local_name;
 
 /// The Lua counterpart of a C++ operator.
@@ -109,8 +109,8 @@ pub fn is_safe_bool(function: &api::Function) -> bool {
 /// The Lua method name of a conversion operator, such as `toBoolean`.
 pub fn conversion_name(types: &Types, function: &api::Function) -> Option<String> {
     let result = Some(function.result.value()).filter(|_| function.role == api::Role::Conversion)?;
-    let target = match (types.class_of(result), shape(types, result, Flow::FromLua)) {
-        (Some(class), _) => &super::derived::short_name(types, class),
+    let target = match (types.class_of(result), shape(types, result, Direction::FromLua)) {
+        (Some(class), _) => &super::synthesized::short_name(types, class),
         _ if is_safe_bool(function) => "Boolean",
         (_, Ok(Shape::Boolean)) => "Boolean",
         (_, Ok(Shape::Integer)) => "Integer",
@@ -123,7 +123,7 @@ pub fn conversion_name(types: &Types, function: &api::Function) -> Option<String
 
 /// Plans `operator[]` as a getter, plus a setter if it returns a writable reference. A bounded integer index gives
 /// `object[i]`. Other keys use the methods `getAt` and `setAt`, because a member's name could hide such a key.
-pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, Unbound> {
+pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, SkipReason> {
     let Subject { function, rule, owner, .. } = subject;
     let index = local_name(&function.parameters[0].name);
     let mut get = overload(types, subject, Callee::Subscript, Packing::Table)?;
@@ -140,19 +140,19 @@ pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, 
         owner.iter().flat_map(|&it| ["size", "length"].map(|name| types.catalog.classes[it].members_named(name)));
     let size = sizes.flatten().find(|member| is_size(member));
     let count = match (&get.arguments[1].shape, &rule.count) {
-        (Shape::Integer, Some(count)) => Some(Bound::Rule(count.clone())),
-        (Shape::Integer, None) if size.is_some() => size.map(|method| Bound::Method(method.name.clone())),
+        (Shape::Integer, Some(count)) => Some(ElementCount::Rule(count.clone())),
+        (Shape::Integer, None) if size.is_some() => size.map(|method| ElementCount::Method(method.name.clone())),
         (Shape::Enum { .. } | Shape::Integer, _) if !rule.guards => {
-            return Err(subject.needs("nothing bounds its index", "count: NUMBER"));
+            return Err(subject.suggest("nothing bounds its index", "count: NUMBER"));
         }
         _ => None,
     };
     if let Some(count) = count.clone() {
         get.require(Action::RequireIndex { index: index.clone(), count });
-        (get.preserves, get.measures) = (true, false);
+        (get.preserves_references, get.updates_native_size) = (true, false);
     } else {
         // As in `std::map`, looking up a key may insert it, which can invalidate references.
-        get.preserves = rule.invalidates == Some(false);
+        get.preserves_references = rule.invalidates == Some(false);
     }
 
     let is_self_contained =
@@ -166,7 +166,7 @@ pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, 
         passed: [get.passed.clone(), vec![Passed::new("value", Pass::AsIs)]].concat(),
         capture: Capture::Discard,
         outputs: Vec::new(),
-        chains: false,
+        may_return_receiver: false,
         ..get.clone()
     });
 
@@ -180,7 +180,7 @@ pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, 
     if let (Push::Reference, Some(element), Some(owner)) = (&get.outputs[0].push, element, owner) {
         let index_type = function.parameters[0].ty.value().clone();
         get.outputs[0].value = Value::Element { container: types.ty(owner), index, index_type, count };
-        (get.outputs[0].ty, get.callee, get.chains) = (element.clone(), Callee::Nothing, false);
+        (get.outputs[0].ty, get.callee, get.may_return_receiver) = (element.clone(), Callee::Nothing, false);
     }
     let set = set.map(|set| Function { role: Role::SetElement, ..Function::plain("[]=", set) });
     Ok(set.into_iter().chain([Function { role: Role::GetElement, ..Function::plain("[]", get) }]).collect())

@@ -15,7 +15,7 @@ pub struct Clash {
     pub is_narrower: bool,
 }
 
-pub fn settle(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
+pub fn resolve(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
     function.overloads.sort_by_key(|overload| {
         (overload.is_conversion, !overload.is_preferred, overload.is_adapted, Reverse(specificity(overload, classes)))
     });

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use super::Types;
-use crate::api::unrooted;
+use crate::api::without_global_scope;
 use crate::model::{Action, Kind, Module, Overload};
 
 /// The class of each object that the overload destroys, with its likely owner: the class of another object argument.
 fn destroyed(overload: &Overload) -> impl Iterator<Item = (usize, Option<usize>)> + '_ {
     overload.before.iter().filter_map(|step| {
-        let Action::Destroy { argument: name, spares_it: false } = &step.action else { return None };
+        let Action::Destroy { argument: name, only_contents: false } = &step.action else { return None };
         let class = overload.arguments[overload.number_of(name)? - 1].shape.class()?;
         let others = overload.arguments.iter().filter(|it| it.kind == Kind::Object).filter_map(|it| it.shape.class());
         Some((class, others.into_iter().find(|&other| other != class)))
@@ -27,7 +27,8 @@ pub fn resolve_downcasts(module: &mut Module, types: &Types) {
     for (base, class) in types.catalog.classes.iter().enumerate() {
         for (name, condition) in &class.rule.downcasts {
             let is_named = |index: usize| {
-                let (qualified, name) = (unrooted(&types.decl(index).qualified_name), unrooted(name));
+                let (qualified, name) =
+                    (without_global_scope(&types.decl(index).qualified_name), without_global_scope(name));
                 qualified.strip_suffix(&*name).is_some_and(|scope| scope.is_empty() || scope.ends_with("::"))
             };
             match (0..module.classes.len()).find(|&it| module.classes[it].bases.contains(&base) && is_named(it)) {
@@ -35,7 +36,7 @@ pub fn resolve_downcasts(module: &mut Module, types: &Types) {
                 None if class.imported => {}
                 None => module.warnings.push(format!(
                     "`downcast` names {name}, which is no bound class that derives from {}",
-                    unrooted(&class.decl.qualified_name)
+                    without_global_scope(&class.decl.qualified_name)
                 )),
             }
         }

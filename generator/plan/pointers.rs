@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::Types;
 use super::shapes::words;
 use super::signature::Subject;
-use crate::api::{Function, Parameter, Type, is_standard, unrooted};
+use crate::api::{Function, Parameter, Type, is_standard, without_global_scope};
 use crate::model::Opaque;
 use crate::rules::FunctionRule;
 
@@ -32,7 +32,7 @@ pub fn may_be_array(Subject { decl, function, .. }: Subject, position: usize) ->
     let is_number = ty.pointee().is_some_and(|target| matches!(target.plain(), Type::Integer(_) | Type::Float(_)));
     // Functions often take a matrix or a vector as a bare pointer to its numbers.
     let is_of_several = has_word(&decl.name, &["matrix", "mat", "array", "vector", "vec"])
-        || decl.name.ends_with(|letter: char| letter.is_ascii_digit());
+        || decl.name.ends_with(|character: char| character.is_ascii_digit());
     words(name).iter().any(is_plural)
         || has_word(name, &ARRAYS)
         || neighbours.any(is_count)
@@ -72,9 +72,10 @@ pub fn with_leading_counts<'a>(
             || position
                 .checked_sub(1)
                 .is_some_and(|it| function.parameters[it].ty.pointee().is_some_and(Type::is_const));
-        if is_of_values && is_counted && !is_taken && !rule.parameters[position..][..2].iter().any(|it| it.is_named) {
+        if is_of_values && is_counted && !is_taken && !rule.parameters[position..][..2].iter().any(|it| it.is_mentioned)
+        {
             let inferred = &mut completed.to_mut().parameters[position + 1];
-            (inferred.size, inferred.is_named) = (Some(count.name.clone()), true);
+            (inferred.size, inferred.is_mentioned) = (Some(count.name.clone()), true);
         }
     }
     completed
@@ -114,5 +115,5 @@ pub fn opaque(types: &Types, ty: &Type) -> Option<Opaque> {
         }
         _ => return None,
     };
-    Some(Opaque { pointer: ty.value().clone(), name: unrooted(&name).into_owned() })
+    Some(Opaque { pointer: ty.value().clone(), name: without_global_scope(&name).into_owned() })
 }

@@ -1,17 +1,17 @@
 //! Binds ranges, which are classes with `begin` and `end`. Lua gets a table of the elements, never a C++ iterator.
 
-use super::derived::getter;
 use super::inheritance::lineage;
-use super::shapes::{Flow, class_argument, shape};
+use super::shapes::{Direction, shape};
+use super::synthesized::getter;
 use super::{Types, links};
-use crate::api::{Decl, Form, Type};
-use crate::model::{Argument, Function, Output, Overload, Push, Shape, Value};
+use crate::api::{Decl, StdKind, Type};
+use crate::model::{Function, Output, Overload, Push, Shape, Value};
 
 /// The result types of the class's public methods `name()`, each with whether the method is const.
 fn results<'a>(class: &'a Decl, name: &'a str) -> impl Iterator<Item = (&'a Type, bool)> {
     let methods = class.children().iter().filter(move |it| it.name == name && it.is_public() && it.template.is_empty());
     let callable = methods.filter_map(Decl::function).filter(|it| it.parameters.is_empty() && !it.is_deleted);
-    callable.filter(|it| it.has_receiver() && !it.consumes_receiver).map(|it| (&it.result, it.is_const))
+    callable.filter(|it| it.has_receiver() && !it.needs_rvalue).map(|it| (&it.result, it.is_const))
 }
 
 /// The element type of a const range-based `for` over the class. `None` if such a loop might not compile or link.
@@ -38,7 +38,7 @@ fn element_of(types: &Types, class: &Decl) -> Option<Type> {
 }
 
 fn each(types: &Types, element: Type, value: Value) -> Option<Output> {
-    let shape = shape(types, &element, Flow::FromLua).ok().filter(|_| element.smart_pointee().is_none())?;
+    let shape = shape(types, &element, Direction::FromLua).ok().filter(|_| element.smart_pointee().is_none())?;
     let is_plain =
         shape.is_scalar() || (shape == Shape::Text && !element.is_text_view()) || matches!(shape, Shape::Class(_));
     is_plain.then(|| Output {
@@ -51,7 +51,7 @@ fn each(types: &Types, element: Type, value: Value) -> Option<Output> {
 pub fn result(types: &Types, ty: &Type) -> Option<Output> {
     let points =
         |element: &&Type| types.class_of(element).is_some_and(|it| types.definitions.points_at_objects(types.decl(it)));
-    let element = match ty.inside(Form::Vector) {
+    let element = match ty.inside(StdKind::Vector) {
         Some(element) => Some(element).filter(points)?.clone(),
         None => {
             element_of(types, &*types.definitions.class(ty).filter(|_| types.catalog.conversion_of(ty).is_none())?)?
@@ -65,9 +65,7 @@ pub fn pairs(types: &Types, class: usize) -> Option<Function> {
     let element = element_of(types, types.decl(class))?;
     let is_handle = |class: usize| types.traits[class].is_trivially_copyable && !types.is_value[class];
     let output = each(types, element, Value::Receiver).filter(|it| types.class_of(&it.ty).is_none_or(is_handle))?;
-    let receiver = Argument { converts: false, ..class_argument(types, "self", class, false) };
-    let mut overload =
-        Overload { arguments: vec![receiver], is_guarded: true, ..getter(types, class, "", vec![output]) };
+    let mut overload = Overload { marks_busy: true, ..getter(types, class, "", vec![output]) };
     overload.links = links::of_result(types, &overload);
     Some(Function::member("__pairs", overload))
 }

@@ -3,10 +3,10 @@
 use super::containers::{referring_shape, refers_to_arguments};
 use super::operators::is_safe_bool;
 use super::pointers::opaque;
-use super::shapes::{Flow, copied_out, element_shape, shape};
+use super::shapes::{Direction, copied_out, element_shape, shape};
 use super::signature::Subject;
-use super::{Types, Unbound, ranges};
-use crate::api::{Form, Type};
+use super::{SkipReason, Types, ranges};
+use crate::api::{StdKind, Type};
 use crate::model::{Capture, Code, Output, Push, Shape, Value};
 
 /// Whether a buffer is returned as a table of elements or as a string of bytes.
@@ -16,7 +16,7 @@ pub enum Packing {
     String,
 }
 
-pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Option<(Capture, Output)>, Unbound> {
+pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Option<(Capture, Output)>, SkipReason> {
     let Subject { function, rule, owner, .. } = subject;
     let declared = if is_safe_bool(function) { Type::Bool } else { function.result.clone() };
     let ty = &owner.filter(|_| function.is_constructor()).map_or(declared, |class| types.ty(class));
@@ -25,11 +25,11 @@ pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Optio
     if *ty.plain() == Type::Void || is_chained || rule.valid.is_some() {
         return Ok(None);
     }
-    let is_borrowed = ty.referent().is_some() || ty.is(Form::Span);
+    let is_borrowed = ty.referent().is_some() || ty.is(StdKind::Span);
     let output = |push, shape| Output::new("result", Value::Result, push, shape);
     let copy = |value, shape| (Capture::Copy, Output::copied("result", value, ty, shape));
-    Ok(Some(if let Some(stand_in) = types.stand_in(ty)? {
-        copy(Value::StandIn(types.ty(stand_in)), Shape::Class(stand_in))
+    Ok(Some(if let Some(via_class) = types.via_class(ty)? {
+        copy(Value::FromHandle(types.ty(via_class)), Shape::Class(via_class))
     } else if let (Some(target), Some(count)) = (ty.pointee(), &rule.count) {
         (Capture::Copy, elements(types, None, target, count, packing)?)
     } else if let Some(class) = types.pointed_class(ty) {
@@ -41,7 +41,7 @@ pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Optio
         && !ty.is_c_string()
         && types.catalog.conversion_of(ty).is_none()
     {
-        return Err(subject.needs(&format!("nothing says how many elements its {ty} points at"), "count: NUMBER"));
+        return Err(subject.suggest(&format!("nothing says how many elements its {ty} points at"), "count: NUMBER"));
     } else if let Some(class) = types.class_of(ty) {
         match ty.referent() {
             _ if types.is_value[class] && !ty.is_writable_reference() => copy(Value::Result, Shape::Class(class)),
@@ -64,13 +64,13 @@ pub fn result(types: &Types, subject: Subject, packing: Packing) -> Result<Optio
     } else if ty.referent().is_some() {
         copy(Value::Result, copied_out(types, ty.value())?)
     } else {
-        copy(Value::Result, shape(types, ty.value(), Flow::ToLua)?)
+        copy(Value::Result, shape(types, ty.value(), Direction::ToLua)?)
     }))
 }
 
 /// An output of type `ty` whose objects depend on the call's arguments. See `Push::Referring`.
-pub fn referring(types: &Types, ty: &Type, value: Value, is_borrowed: bool) -> Result<Output, Unbound> {
-    let shape = referring_shape(types, ty.value(), Flow::ToLua)?;
+pub fn referring(types: &Types, ty: &Type, value: Value, is_borrowed: bool) -> Result<Output, SkipReason> {
+    let shape = referring_shape(types, ty.value(), Direction::ToLua)?;
     Ok(Output { push: Push::Referring { is_borrowed }, ..Output::copied("result", value, ty, shape) })
 }
 
@@ -82,19 +82,19 @@ pub fn elements(
     target: &Type,
     count: &Code,
     packing: Packing,
-) -> Result<Output, Unbound> {
+) -> Result<Output, SkipReason> {
     let (element, as_string) = (element_of(target), packing == Packing::String);
     let shape =
-        if as_string { Shape::Text } else { Shape::Sequence(element_shape(types, &element, Flow::ToLua)?.into()) };
+        if as_string { Shape::Text } else { Shape::Sequence(element_shape(types, &element, Direction::ToLua)?.into()) };
     let cast = (buffer.is_none() && element != *target.plain()).then(|| element.clone());
     let value = Value::Elements { buffer: buffer.map(str::to_owned), cast, count: count.clone(), as_string };
     Ok(Output::copied(buffer.unwrap_or("result"), value, &element, shape))
 }
 
 /// Whether the function returns a buffer of numbers, and so also gets an `AsString` variant that returns the bytes.
-pub fn has_string_twin(types: &Types, Subject { function, rule, .. }: Subject) -> bool {
+pub fn has_string_variant(types: &Types, Subject { function, rule, .. }: Subject) -> bool {
     let is_number =
-        |ty: &Type| matches!(shape(types, &element_of(ty), Flow::ToLua), Ok(Shape::Integer | Shape::Number));
+        |ty: &Type| matches!(shape(types, &element_of(ty), Direction::ToLua), Ok(Shape::Integer | Shape::Number));
     let filled = function.parameters.iter().zip(&rule.parameters).filter(|(_, rule)| rule.capacity.is_some());
     (rule.count.is_some() && function.result.pointee().is_some_and(is_number))
         || filled.filter_map(|(parameter, _)| parameter.ty.pointee()).any(is_number)
@@ -108,7 +108,7 @@ pub fn element_of(target: &Type) -> Type {
 
 /// `Some` if `ty` is a vector or an array of bytes, possibly in a `std::optional`. The flag is true if it is in one.
 fn byte_container(ty: &Type) -> Option<bool> {
-    let optional = ty.value().inside(Form::Optional);
+    let optional = ty.value().inside(StdKind::Optional);
     let container = optional.unwrap_or(ty.value());
-    container.inside(Form::Vector).or(container.inside(Form::Array))?.is_byte().then_some(optional.is_some())
+    container.inside(StdKind::Vector).or(container.inside(StdKind::Array))?.is_byte().then_some(optional.is_some())
 }

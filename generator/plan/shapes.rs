@@ -1,22 +1,22 @@
 //! Maps C++ types to Lua shapes. A type has a shape exactly when LuaGlue has a codec for it.
 
 use super::containers::{container_shape, contains, function_shape, is_unique_ptr, smart_pointer_shape};
-use super::{Types, Unbound};
-use crate::api::{Form, Type};
+use super::{SkipReason, Types};
+use crate::api::{StdKind, Type};
 use crate::model::{Argument, Kind, Opaque, Read, Shape};
 use crate::rules::Conversion;
 
 /// The direction in which a value is converted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Flow {
+pub enum Direction {
     FromLua,
     ToLua,
 }
 
-pub type Shaped = Result<Shape, Unbound>;
+pub type Shaped = Result<Shape, SkipReason>;
 
 /// The shape of a value of type `ty` that is copied or moved between C++ and Lua.
-pub fn shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
+pub fn shape(types: &Types, ty: &Type, direction: Direction) -> Shaped {
     // A special codec applies only to parameters. In a field or a container, the generic callback would break its
     // contract.
     if let Some(codec) = types.callbacks.iter().find(|codec| codec.selects_type(ty)) {
@@ -27,41 +27,41 @@ pub fn shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
         return Ok(if lua_type == "string" { Shape::Text } else { Shape::Custom(lua_type.clone()) });
     }
     if let Some(class) = types.class_of(ty) {
-        return copied_class(types, class, flow);
+        return copied_class(types, class, direction);
     }
     if let Some(bound) = types.catalog.enum_of(ty) {
         return Ok(Shape::Enum { path: bound.path.clone(), is_shifted: bound.offset != 0 });
     }
-    let container = || container_shape(ty, flow, &|element| element_shape(types, element, flow));
-    if let Some(shape) = smart_pointer_shape(types, ty, flow).or_else(container) {
+    let container = || container_shape(ty, direction, &|element| element_shape(types, element, direction));
+    if let Some(shape) = smart_pointer_shape(types, ty, direction).or_else(container) {
         return shape;
     }
-    match (ty.plain(), ty.standard().map(|(row, arguments)| (row.form, arguments))) {
+    match (ty.plain(), ty.standard().map(|(row, arguments)| (row.kind, arguments))) {
         (Type::Bool, _) => Ok(Shape::Boolean),
-        (Type::Integer(_), _) | (_, Some((Form::Integer, _))) => Ok(Shape::Integer),
+        (Type::Integer(_), _) | (_, Some((StdKind::Integer, _))) => Ok(Shape::Integer),
         (Type::Float(_), _) => Ok(Shape::Number),
-        _ if ty.is_c_string() => Ok(if flow == Flow::ToLua { Shape::Text.optional() } else { Shape::Text }),
-        (_, Some((Form::Text, _))) => Ok(Shape::Text),
-        (_, Some((Form::String, [letter, ..]))) if letter.is_letter() => Ok(Shape::Text),
-        (_, Some((Form::StringView, [letter, ..]))) if letter.is_char() => Ok(Shape::Text),
-        (_, Some((Form::Function, [signature]))) => match flow {
-            Flow::FromLua => callback_shape(types, signature, !types.plain_callbacks),
-            Flow::ToLua if types.plain_callbacks => Err("a std::function does not go to Lua".into()),
-            Flow::ToLua => function_shape(types, signature),
+        _ if ty.is_c_string() => Ok(if direction == Direction::ToLua { Shape::Text.optional() } else { Shape::Text }),
+        (_, Some((StdKind::Text, _))) => Ok(Shape::Text),
+        (_, Some((StdKind::String, [character, ..]))) if character.is_character() => Ok(Shape::Text),
+        (_, Some((StdKind::StringView, [character, ..]))) if character.is_char() => Ok(Shape::Text),
+        (_, Some((StdKind::Function, [signature]))) => match direction {
+            Direction::FromLua => callback_shape(types, signature, !types.plain_callbacks),
+            Direction::ToLua if types.plain_callbacks => Err("a std::function does not go to Lua".into()),
+            Direction::ToLua => function_shape(types, signature),
         },
-        _ => Err(no_form(types, ty)),
+        _ => Err(no_lua_form(types, ty)),
     }
 }
 
 /// The shape of a value that goes to Lua while C++ keeps the original, so that it must be copyable and not only
 /// movable.
 pub fn copied_out(types: &Types, ty: &Type) -> Shaped {
-    shape(types, ty, Flow::FromLua).and_then(|_| shape(types, ty, Flow::ToLua))
+    shape(types, ty, Direction::FromLua).and_then(|_| shape(types, ty, Direction::ToLua))
 }
 
 /// The shape of a container's element. Elements are copied without links, so they must not point at other objects.
-pub fn element_shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
-    let shape = shape(types, ty, flow)?;
+pub fn element_shape(types: &Types, ty: &Type, direction: Direction) -> Shaped {
+    let shape = shape(types, ty, direction)?;
     if let Shape::Class(class) = shape
         && ty.smart_pointee().is_none()
         && types.definitions.points_at_objects(types.decl(class))
@@ -73,7 +73,7 @@ pub fn element_shape(types: &Types, ty: &Type, flow: Flow) -> Shaped {
 
 /// The shape of an array that C++ reads through a pointer.
 pub fn buffer_shape(types: &Types, element: &Type) -> Shaped {
-    Ok(match element_shape(types, element, Flow::FromLua)? {
+    Ok(match element_shape(types, element, Direction::FromLua)? {
         number @ (Shape::Integer | Shape::Number) => {
             Shape::Packed { element: number.into(), is_bytes: element.is_byte() }
         }
@@ -81,11 +81,11 @@ pub fn buffer_shape(types: &Types, element: &Type) -> Shaped {
     })
 }
 
-fn copied_class(types: &Types, class: usize, flow: Flow) -> Shaped {
+fn copied_class(types: &Types, class: usize, direction: Direction) -> Shaped {
     let (name, traits) = (&types.decl(class).qualified_name, types.traits[class]);
-    if !traits.is_movable || !traits.is_ownable || (flow == Flow::FromLua && !traits.is_copyable) {
+    if !traits.is_movable || !traits.is_ownable || (direction == Direction::FromLua && !traits.is_copyable) {
         Err(format!("{name} cannot be copied"))
-    } else if flow == Flow::FromLua && !traits.copies_implicitly {
+    } else if direction == Direction::FromLua && !traits.copies_implicitly {
         Err(format!("{name} has an explicit copy constructor, so it cannot be copied inside another type"))
     } else {
         Ok(Shape::Class(class))
@@ -93,32 +93,32 @@ fn copied_class(types: &Types, class: usize, flow: Flow) -> Shaped {
 }
 
 /// The shape of a `std::function` that Lua implements. A signature with unclear ownership needs a special codec.
-fn callback_shape(types: &Types, signature: &Type, lends_writable: bool) -> Shaped {
-    let Type::Function { result, parameters } = signature.plain() else { return Err(no_form(types, signature)) };
+fn callback_shape(types: &Types, signature: &Type, allows_writable: bool) -> Shaped {
+    let Type::Function { result, parameters } = signature.plain() else { return Err(no_lua_form(types, signature)) };
     let results = callback_results(types, result)?;
-    let parameters = parameters.iter().map(|ty| callback_parameter(types, ty, lends_writable));
+    let parameters = parameters.iter().map(|ty| callback_parameter(types, ty, allows_writable));
     Ok(Shape::Callback { parameters: parameters.collect::<Result<_, _>>()?, results, declared: None })
 }
 
-pub fn callback_parameter(types: &Types, ty: &Type, lends_writable: bool) -> Shaped {
+pub fn callback_parameter(types: &Types, ty: &Type, allows_writable: bool) -> Shaped {
     let lent = types.class_of(ty.pointee().unwrap_or(ty)).filter(|&class| !types.is_value[class]);
     match (ty.referent(), lent) {
-        (None, Some(class)) if lends_writable && ty.pointee().is_some() => Ok(Shape::Class(class).optional()),
-        (Some(target), Some(class)) if lends_writable || target.is_const() => Ok(Shape::Class(class)),
+        (None, Some(class)) if allows_writable && ty.pointee().is_some() => Ok(Shape::Class(class).optional()),
+        (Some(target), Some(class)) if allows_writable || target.is_const() => Ok(Shape::Class(class)),
         _ if is_indirect(ty) || ty.is_writable_reference() => Err(needs_codec(ty)),
         (Some(_), _) if contains(types, ty, &is_unique_ptr) => Err(needs_codec(ty)),
-        _ => shape(types, ty.value(), Flow::ToLua),
+        _ => shape(types, ty.value(), Direction::ToLua),
     }
 }
 
-pub fn callback_results(types: &Types, result: &Type) -> Result<Vec<Shape>, Unbound> {
+pub fn callback_results(types: &Types, result: &Type) -> Result<Vec<Shape>, SkipReason> {
     match result.plain() {
         Type::Void => Ok(Vec::new()),
         // The result must be default-constructible, because a callback that raises an error returns a default value.
         _ if is_indirect(result) || borrows_text(result) || !types.abilities.of(result).is_default_constructible => {
             Err(needs_codec(result))
         }
-        _ => Ok(vec![element_shape(types, result, Flow::FromLua)?]),
+        _ => Ok(vec![element_shape(types, result, Direction::FromLua)?]),
     }
 }
 
@@ -126,19 +126,19 @@ fn is_indirect(ty: &Type) -> bool {
     ty.pointee().is_some() || ty.is_rvalue_reference()
 }
 
-fn needs_codec(ty: &Type) -> Unbound {
+fn needs_codec(ty: &Type) -> SkipReason {
     format!("a callback that has a {ty} needs a special codec")
 }
 
 /// The Lua argument for a parameter of type `ty`, which is a value or a reference.
-pub fn argument(types: &Types, name: &str, ty: &Type) -> Result<Argument, Unbound> {
+pub fn argument(types: &Types, name: &str, ty: &Type) -> Result<Argument, SkipReason> {
     if let Some(class) = types.class_of(ty) {
         if ty.referent().is_none() && !types.traits[class].is_copyable {
             return Err(format!("{} cannot be copied", ty.key()));
         }
         return Ok(class_argument(types, name, class, ty.is_writable_reference()));
     }
-    let shape = shape(types, ty.value(), Flow::FromLua)?;
+    let shape = shape(types, ty.value(), Direction::FromLua)?;
     let kind = match &shape {
         Shape::Boolean => Kind::Boolean,
         Shape::Number => Kind::Number,
@@ -147,13 +147,16 @@ pub fn argument(types: &Types, name: &str, ty: &Type) -> Result<Argument, Unboun
         _ => Kind::Custom,
     };
     let value = ty.value().clone();
-    let held =
-        if kind == Kind::Custom && ty.referent().is_some() { Type::Reference(value.constant().into()) } else { value };
+    let held = if kind == Kind::Custom && ty.referent().is_some() {
+        Type::Reference(value.with_const().into())
+    } else {
+        value
+    };
     Ok(Argument { kind, ..Argument::temporary(name, read_as(name, held), shape) })
 }
 
 pub fn class_argument(types: &Types, name: &str, class: usize, is_writable: bool) -> Argument {
-    let target = if is_writable { types.ty(class) } else { types.ty(class).constant() };
+    let target = if is_writable { types.ty(class) } else { types.ty(class).with_const() };
     Argument {
         name: name.to_owned(),
         read: Read::Plain(Type::Reference(target.into())),
@@ -161,7 +164,7 @@ pub fn class_argument(types: &Types, name: &str, class: usize, is_writable: bool
         kind: if types.is_value[class] { Kind::Value } else { Kind::Object },
         is_writable,
         converts: !is_writable,
-        fill: None,
+        default_value: None,
     }
 }
 
@@ -177,7 +180,7 @@ pub fn opaque_argument(name: &str, pointer: Opaque) -> Argument {
     Argument::temporary(name, Read::Opaque(pointer), shape)
 }
 
-pub fn no_form(types: &Types, ty: &Type) -> Unbound {
+pub fn no_lua_form(types: &Types, ty: &Type) -> SkipReason {
     let is_declared = types.definitions.class(ty).is_some() || types.definitions.is_enum(ty);
     let remedy = if is_declared { "; bind it too, or give it a lua_glue::Codec" } else { "" };
     format!("{ty} has no Lua form{remedy}")
@@ -185,7 +188,7 @@ pub fn no_form(types: &Types, ty: &Type) -> Unbound {
 
 /// Fails if generated code cannot write the template instance `ty`. This covers arguments that have no shape of their
 /// own, such as a length or a comparator.
-pub fn check_spelling(ty: &Type) -> Result<(), Unbound> {
+pub fn check_spelling(ty: &Type) -> Result<(), SkipReason> {
     let is_instance = matches!(ty.value(), Type::Named { .. });
     if is_instance && !ty.value().is_spellable() {
         return Err(format!("generated code cannot spell {ty}"));
@@ -203,13 +206,13 @@ pub fn read_as(name: &str, ty: Type) -> Read {
 
 /// Splits a camelCase or snake_case name into lower-case words.
 pub fn words(name: &str) -> Vec<String> {
-    let letters = name.chars().flat_map(|it| [it.is_uppercase().then_some('_'), Some(it.to_ascii_lowercase())]);
-    letters.flatten().collect::<String>().split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    let characters = name.chars().flat_map(|it| [it.is_uppercase().then_some('_'), Some(it.to_ascii_lowercase())]);
+    characters.flatten().collect::<String>().split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
 fn holds_only_sizes(ty: &Type, names_size: bool) -> bool {
-    match (ty.form(), ty.elements()) {
-        (Some(Form::Optional | Form::Vector | Form::Array | Form::List), Some([element])) => {
+    match (ty.std_kind(), ty.elements()) {
+        (Some(StdKind::Optional | StdKind::Vector | StdKind::Array | StdKind::List), Some([element])) => {
             holds_only_sizes(element, names_size)
         }
         _ => ty.is_size_t() || (names_size && ty.is_wide_unsigned()),

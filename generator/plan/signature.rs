@@ -1,8 +1,8 @@
 //! Turns one C++ function into one overload: its Lua arguments, its C++ call, and its results.
 
-use super::ambiguity::{drop_ambiguous_counts, namesakes};
+use super::ambiguity::{drop_ambiguous_counts, other_overloads};
 use super::results::{Packing, result};
-use super::{Types, Unbound, doc_of, links, parameters, pointers};
+use super::{SkipReason, Types, doc_of, links, parameters, pointers};
 use crate::api::{Decl, Function};
 use crate::model::{Action, Callee, Capture, Code, Kind, Overload, Push, Step};
 use crate::names::local_name;
@@ -23,7 +23,7 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     /// A skip reason that ends with the rule that would bind the function, ready to paste under `rules`.
-    pub fn needs(&self, reason: &str, keys: &str) -> Unbound {
+    pub fn suggest(&self, reason: &str, keys: &str) -> SkipReason {
         format!("{reason}; rule: {}", self.rule_with(keys))
     }
 
@@ -36,7 +36,7 @@ impl Subject<'_> {
     }
 }
 
-pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packing) -> Result<Overload, Unbound> {
+pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packing) -> Result<Overload, SkipReason> {
     let subject = Subject { rule: &pointers::with_leading_counts(types, subject), ..subject };
     let Subject { decl, function, rule, owner } = subject;
     check_callable(subject)?;
@@ -51,15 +51,15 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
         valid: rule.valid.clone(),
         is_preferred: rule.is_preferred,
         must_use: function.must_use,
-        log: rule.log.clone().filter(|_| may_fail(function)),
+        explained_by: rule.explained_by.clone().filter(|_| may_fail(function)),
         waits: rule.waits,
-        is_guarded: rule.waits || rule.runs_callbacks || rule.allows_changes || !rule.destroys.is_empty(),
+        marks_busy: rule.waits || rule.runs_callbacks || rule.allows_changes || !rule.destroys.is_empty(),
         allows_busy: rule.allows_busy,
-        preserves: !rule.invalidates.unwrap_or(!has_const_twin(types, subject)),
+        preserves_references: !rule.invalidates.unwrap_or(!has_const_overload(types, subject)),
         ..Overload::default()
     };
     if let Some((capture, output)) = result(types, subject, packing)? {
-        overload.is_guarded |= matches!(output.push, Push::Referring { .. } | Push::Each);
+        overload.marks_busy |= matches!(output.push, Push::Referring { .. } | Push::Each);
         (overload.capture, overload.outputs) = (capture, vec![output]);
     }
     parameters::add_all(types, subject, packing, &mut overload)?;
@@ -75,26 +75,27 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
     if overload.arguments.len() > MAX_ARGUMENTS {
         return Err(format!("it takes more than {MAX_ARGUMENTS} arguments"));
     }
-    overload.settle_steps();
+    overload.update_min_arguments();
     drop_ambiguous_counts(types, subject, &mut overload)?;
     if overload.valid.is_some() {
         overload.outputs.iter_mut().for_each(|output| output.shape = output.shape.clone().optional());
     }
     let changes_receiver = function.has_receiver() && !function.is_const;
-    overload.measures = changes_receiver && owner.is_some_and(|owner| types.catalog.native_size(owner).is_some());
+    overload.updates_native_size =
+        changes_receiver && owner.is_some_and(|owner| types.catalog.native_size(owner).is_some());
     let receiver = overload.arguments.first().filter(|first| overload.has_self() && first.is_writable);
-    overload.chains = overload.capture == Capture::Address
+    overload.may_return_receiver = overload.capture == Capture::Address
         && receiver.is_some_and(|receiver| overload.outputs.iter().map(|it| &it.shape).eq([&receiver.shape]));
     overload.links = links::of(types, subject, &overload)?;
-    overload.is_guarded |= !overload.links.is_empty();
+    overload.marks_busy |= !overload.links.is_empty();
     Ok(overload)
 }
 
-fn destruction(name: &str, overload: &Overload) -> Result<Action, Unbound> {
-    let spares_it = name == "*";
-    let argument = overload.arguments.iter().find(|argument| spares_it || argument.name == local_name(name));
+fn destruction(name: &str, overload: &Overload) -> Result<Action, SkipReason> {
+    let only_contents = name == "*";
+    let argument = overload.arguments.iter().find(|argument| only_contents || argument.name == local_name(name));
     match argument.filter(|argument| matches!(argument.kind, Kind::Object | Kind::Value)) {
-        Some(argument) => Ok(Action::Destroy { argument: argument.name.clone(), spares_it }),
+        Some(argument) => Ok(Action::Destroy { argument: argument.name.clone(), only_contents }),
         None => Err(format!("a rule says that it destroys `{name}`, which is no object among its arguments")),
     }
 }
@@ -104,17 +105,17 @@ fn may_fail(function: &Function) -> bool {
     !(function.is_constructor() && function.parameters.is_empty())
 }
 
-fn check_callable(subject: Subject) -> Result<(), Unbound> {
+fn check_callable(subject: Subject) -> Result<(), SkipReason> {
     let Subject { function, rule, .. } = subject;
     let takes_arguments = function.has_receiver() || !function.parameters.is_empty();
-    Err(if function.consumes_receiver {
+    Err(if function.needs_rvalue {
         "it needs an rvalue receiver".into()
     } else if function.is_variadic && !rule.replaces_call() && !pointers::takes_format(function) {
-        subject.needs("it is variadic", "call: EXPRESSION")
+        subject.suggest("it is variadic", "call: EXPRESSION")
     } else if function.is_consteval && takes_arguments && !rule.replaces_call() {
         "it is consteval, so it cannot run on a script's arguments".into()
     } else if function.is_constrained && !rule.replaces_call() {
-        subject.needs("its `requires` clause may not hold", "call: EXPRESSION")
+        subject.suggest("its `requires` clause may not hold", "call: EXPRESSION")
     } else {
         return Ok(());
     })
@@ -122,7 +123,8 @@ fn check_callable(subject: Subject) -> Result<(), Unbound> {
 
 /// A method with a const overload is taken for an accessor, so calling it invalidates no references. Any other
 /// non-const method might move or free what it returned earlier, as `emplace_back` does.
-fn has_const_twin(types: &Types, subject: Subject) -> bool {
+fn has_const_overload(types: &Types, subject: Subject) -> bool {
     let function = subject.function;
-    !function.is_const && namesakes(types, subject).any(|(_, twin)| twin.is_const && twin.has_parameters_of(function))
+    !function.is_const
+        && other_overloads(types, subject).any(|(_, twin)| twin.is_const && twin.has_parameters_of(function))
 }

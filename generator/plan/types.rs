@@ -1,6 +1,6 @@
 //! The read-only context of the passes that plan functions and fields: everything that is known about the types.
 
-use super::Unbound;
+use super::SkipReason;
 use super::abilities::Abilities;
 use super::catalog::Catalog;
 use super::definitions::Definitions;
@@ -58,7 +58,7 @@ impl<'a> Types<'a> {
     }
 
     /// The class that a `via` rule converts `ty` to and from.
-    pub fn stand_in(&self, ty: &Type) -> Result<Option<usize>, Unbound> {
+    pub fn via_class(&self, ty: &Type) -> Result<Option<usize>, SkipReason> {
         let Some(Conversion::Via(name)) = self.catalog.conversion_of(ty) else { return Ok(None) };
         let class = [name.clone(), format!("::{name}")].into_iter().find_map(|name| self.class_of(&Type::named(name)));
         class.map(Some).ok_or_else(|| format!("{name} is not a bound class"))

@@ -17,7 +17,7 @@ struct Item<'a> {
     header: Option<usize>,
 }
 
-pub fn fill(module: &mut Module) {
+pub fn assign(module: &mut Module) {
     let Module { classes, enums, scopes, aliases, fixed_files, header_graph: graph, .. } = module;
     let item = |unit, bodies: usize, names: &str| match &*graph {
         // Round the size down to a power of two, so that adding a method rarely moves other classes to other files.

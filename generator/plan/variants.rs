@@ -2,15 +2,15 @@
 //! alternative.
 
 use super::Types;
-use super::derived::{constructor, getter};
 use super::shapes::class_argument;
-use crate::api::{Decl, Form};
+use super::synthesized::{constructor, getter};
+use crate::api::{Decl, StdKind};
 use crate::model::{Action, Alternative, Argument, Function, Output, Push, Shape, Value};
 use crate::rules::Variant;
 
 /// The alternatives of the class's `std::variant` member that are bound classes.
 pub fn alternatives(types: &Types, class: usize) -> Vec<usize> {
-    let fields = types.decl(class).children().iter().filter_map(Decl::field).filter(|it| it.ty.is(Form::Variant));
+    let fields = types.decl(class).children().iter().filter_map(Decl::field).filter(|it| it.ty.is(StdKind::Variant));
     fields.filter_map(|field| field.ty.elements()).flatten().filter_map(|ty| types.class_of(ty)).collect()
 }
 

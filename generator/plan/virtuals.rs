@@ -3,24 +3,24 @@
 use super::candidates::{Interface, Virtual};
 use super::inheritance::lineage;
 use super::results::element_of;
-use super::shapes::{Flow, buffer_shape, callback_parameter, callback_results, element_shape, read_as, shape};
-use super::{Types, Unbound, doc_of};
+use super::shapes::{Direction, buffer_shape, callback_parameter, callback_results, element_shape, read_as, shape};
+use super::{SkipReason, Types, doc_of};
 use crate::api::{Access, Decl, DeclKind, Function, Parameter, Type};
-use crate::model::{Fallback, Filled, Implementation, Lend, Lent, Override, Route, Shape};
+use crate::model::{Fallback, Forwarding, Implementation, OutBuffer, Override, OverrideParameter, Route, Shape};
 use crate::rules::{FunctionRule, ParameterRule};
 
-pub fn implementation(types: &Types, interface: &Interface) -> Result<Implementation, Unbound> {
+pub fn implementation(types: &Types, interface: &Interface) -> Result<Implementation, SkipReason> {
     check_derivable(types, types.decl(interface.class))?;
     let mut overrides = Vec::new();
     for Virtual { decl, rule, is_callable } in &interface.virtuals {
         let Some(function) = decl.function() else { continue };
         let route = match rule.by_policy.clone() {
             _ if function.is_final || rule.is_sealed => Err("it may not be overridden".into()),
-            _ if function.is_variadic || function.consumes_receiver => {
+            _ if function.is_variadic || function.needs_rvalue => {
                 Err("it is variadic, or needs an rvalue receiver".into())
             }
             _ if !function.is_pure && !is_callable => continue,
-            _ if rule.misfit.is_some() => Err(rule.misfit.clone().unwrap_or_default()),
+            _ if rule.skip_reason.is_some() => Err(rule.skip_reason.clone().unwrap_or_default()),
             Some(signature) if interface.policy.is_some() => Ok(Route::Policy(signature)),
             Some(_) => Err("its class has no `policy`".into()),
             None => direct_route(types, function, rule),
@@ -48,7 +48,7 @@ pub fn implementation(types: &Types, interface: &Interface) -> Result<Implementa
     })
 }
 
-fn check_derivable(types: &Types, interface: &Decl) -> Result<(), Unbound> {
+fn check_derivable(types: &Types, interface: &Decl) -> Result<(), SkipReason> {
     if matches!(&interface.kind, DeclKind::Class(class) if class.is_final) {
         return Err("it is final".into());
     }
@@ -67,21 +67,22 @@ fn check_derivable(types: &Types, interface: &Decl) -> Result<(), Unbound> {
     }
 }
 
-fn direct_route(types: &Types, function: &Function, rule: &FunctionRule) -> Result<Route, Unbound> {
+fn direct_route(types: &Types, function: &Function, rule: &FunctionRule) -> Result<Route, SkipReason> {
     let (mut arguments, mut filled) = (Vec::new(), Vec::new());
     for (parameter, own) in function.parameters.iter().zip(&rule.parameters) {
         if let Some((capacity, target)) = own.capacity.clone().zip(parameter.ty.pointee()) {
-            filled.push(Filled { pointer: parameter.name.clone(), element: element_of(target), capacity });
+            filled.push(OutBuffer { pointer: parameter.name.clone(), element: element_of(target), capacity });
         } else if rule.buffer_sized_by(&parameter.name).is_none() {
-            let (shape, how) = lend(types, parameter, own)?;
-            arguments.push(Lent { name: parameter.name.clone(), shape, how });
+            let (shape, how) = forwarding(types, parameter, own)?;
+            arguments.push(OverrideParameter { name: parameter.name.clone(), shape, how });
         }
     }
     let Some(fills) = filled.pop() else {
         return Ok(Route::Direct { arguments, results: callback_results(types, &function.result)?, fills: None });
     };
     let counts = rule.count.as_ref().is_some_and(|count| count.mentions("result"));
-    if !filled.is_empty() || !counts || *shape(types, &function.result, Flow::FromLua)?.present() != Shape::Integer {
+    if !filled.is_empty() || !counts || *shape(types, &function.result, Direction::FromLua)?.present() != Shape::Integer
+    {
         return Err("it must fill one buffer, and return the count".into());
     }
     Ok(Route::Direct { arguments, results: vec![buffer_shape(types, &fills.element)?.optional()], fills: Some(fills) })
@@ -89,21 +90,28 @@ fn direct_route(types: &Types, function: &Function, rule: &FunctionRule) -> Resu
 
 /// How an override passes one parameter to Lua. Unlike a `std::function`, it can pass buffers and writable references
 /// to values.
-fn lend(types: &Types, Parameter { ty, .. }: &Parameter, rule: &ParameterRule) -> Result<(Shape, Lend), Unbound> {
+fn forwarding(
+    types: &Types,
+    Parameter { ty, .. }: &Parameter,
+    rule: &ParameterRule,
+) -> Result<(Shape, Forwarding), SkipReason> {
     if let Some((size, target)) = rule.size.clone().zip(ty.pointee()) {
         let element = element_of(target);
         let as_string = element.is_byte();
-        let shape =
-            if as_string { Shape::Text } else { Shape::Sequence(element_shape(types, &element, Flow::ToLua)?.into()) };
-        return Ok((shape, Lend::Elements { element, size, as_string }));
+        let shape = if as_string {
+            Shape::Text
+        } else {
+            Shape::Sequence(element_shape(types, &element, Direction::ToLua)?.into())
+        };
+        return Ok((shape, Forwarding::Elements { element, size, as_string }));
     }
     if let Some(class) = types.class_of(ty).filter(|_| ty.is_writable_reference()) {
-        return Ok((Shape::Class(class), Lend::Address));
+        return Ok((Shape::Class(class), Forwarding::Address));
     }
     let how = match ty.plain() {
-        Type::Pointer(_) => Lend::AsIs,
-        plain if ty.referent().is_some() || ty.is_const() => Lend::Cast(plain.clone()),
-        _ => Lend::Move,
+        Type::Pointer(_) => Forwarding::AsIs,
+        plain if ty.referent().is_some() || ty.is_const() => Forwarding::Cast(plain.clone()),
+        _ => Forwarding::Move,
     };
     Ok((callback_parameter(types, ty, true)?, how))
 }

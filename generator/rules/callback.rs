@@ -28,9 +28,9 @@ pub struct CallbackRule {
     #[serde(default)]
     pub clear_on_quiesce: bool,
     #[serde(default)]
-    pub parameters: Vec<Datum>,
+    pub parameters: Vec<CallbackValue>,
     #[serde(default)]
-    pub returns: Vec<Datum>,
+    pub returns: Vec<CallbackValue>,
     /// The name of the rules file, for error messages.
     #[serde(skip)]
     pub place: String,
@@ -50,7 +50,7 @@ pub enum ThreadPolicy {
 /// A parameter or result of the Lua function, as callback_codecs.json describes it.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
-pub struct Datum {
+pub struct CallbackValue {
     pub name: String,
     pub role: String,
     #[serde(default)]
@@ -58,12 +58,12 @@ pub struct Datum {
     #[serde(default)]
     pub nullable: bool,
     #[serde(default)]
-    pub access: DatumAccess,
+    pub access: CallbackValueAccess,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum DatumAccess {
+pub enum CallbackValueAccess {
     #[default]
     Read,
     Write,

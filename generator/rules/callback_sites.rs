@@ -3,9 +3,9 @@
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::selector::squeeze;
+use super::selector::normalize_name;
 use super::{CallbackRule, Rules};
-use crate::api::{Api, Decl, DeclKind, Form, Parameter, Type};
+use crate::api::{Api, Decl, DeclKind, Parameter, StdKind, Type};
 use crate::model::CallbackCodec;
 
 /// Resolves the module's special codecs. A codec that matches nothing is an error, not a warning like a stale rule: the
@@ -88,11 +88,11 @@ fn is_same(left: &str, right: &str) -> bool {
 }
 
 fn signature_of(ty: &Type) -> Option<&Type> {
-    ty.value().inside(Form::Function)
+    ty.value().inside(StdKind::Function)
 }
 
 fn has_signature(rule: &CallbackRule, ty: &Type) -> bool {
-    let is_wanted = |signature: &Type| squeeze(&signature.to_string()) == squeeze(&rule.signature);
+    let is_wanted = |signature: &Type| normalize_name(&signature.to_string()) == normalize_name(&rule.signature);
     signature_of(ty).is_some_and(|signature| is_wanted(signature) || is_wanted(&signature.canonical()))
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::entries::{Entries, Entry};
 use super::expected::Declaration;
 use super::keys::Keys;
-use super::selector::squeeze;
+use super::selector::normalize_name;
 use super::stale::Findings;
 use crate::api::Function;
 use crate::names::is_identifier;
@@ -69,14 +69,14 @@ impl Entries {
     /// Describes each guard that no longer applies to a changed function, unless a newer rule for the function replaces
     /// it. `replaced` names the functions that this one hides or was moved from.
     pub fn lost_guards(&self, name: &str, function: &Function, replaced: &[String], stale: &Findings) -> Vec<String> {
-        let name = squeeze(name);
+        let name = normalize_name(name);
         let (selected, _) = self.select(&name, Some(function));
         let usable = self.usable(&name, function, &selected);
         let has = |entries: &[&Entry], entry: &Entry| entries.iter().any(|other| std::ptr::eq(*other, entry));
 
         // If no expected overload of this name is missing, the function is a new overload, and may need the guards of
         // any of them.
-        let names = Vec::from_iter(replaced.iter().map(|name| squeeze(name)).chain([name.clone()]));
+        let names = Vec::from_iter(replaced.iter().map(|name| normalize_name(name)).chain([name.clone()]));
         let has_successor = |name: &str| self.expected.named(name).any(|it| stale.is_missing(it));
         let is_predecessor =
             |it: &&Declaration| names.contains(&it.name) && (stale.is_missing(it) || !has_successor(&it.name));

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::expected::{Expected, Renames};
 use super::file::{File, WrittenRule};
 use super::keys::Keys;
-use super::selector::{Selector, squeeze};
+use super::selector::{Selector, normalize_name};
 use crate::api::{Decl, Function, Parameter};
 
 #[derive(Debug)]
@@ -105,7 +105,10 @@ impl Entries {
 
     /// The name under which `expects` lists the parameter `name` of `decl`.
     pub fn expected_name(&self, decl: &Decl, name: &str) -> String {
-        expected_name(name, &self.expected.find(&squeeze(&decl.qualified_name), decl.function()).unwrap_or_default())
+        expected_name(
+            name,
+            &self.expected.find(&normalize_name(&decl.qualified_name), decl.function()).unwrap_or_default(),
+        )
     }
 }
 

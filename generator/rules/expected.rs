@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 
 use super::file::File;
 use super::keys::Keys;
-use super::selector::{Selector, split_function, squeeze};
-use crate::api::{Function, Parameter, Type, split_list, unrooted};
+use super::selector::{Selector, normalize_name, split_function};
+use crate::api::{Function, Parameter, Type, split_list, without_global_scope};
 use crate::names::local_name;
 
 /// Maps a parameter's name in the rules to its name in the headers, for the parameters where these differ.
@@ -54,7 +54,7 @@ pub fn signature(name: &str, function: &Function, rule: &Keys) -> String {
     if rule.depends_on_result() && !function.is_constructor() {
         text += &format!(" -> {}", function.result);
     }
-    unrooted(&text).into_owned()
+    without_global_scope(&text).into_owned()
 }
 
 /// Parses `TYPE NAME` or `TYPE NAME = ...`. Only references and `const` are parsed, since selectors look no deeper.
@@ -62,7 +62,7 @@ fn parse_parameter(text: &str) -> Result<Parameter> {
     let (text, default) = text.split_once(" = ").map_or((text, None), |(text, value)| (text, Some(value.to_owned())));
     let (ty, name) = text.trim().rsplit_once(' ').context("each parameter needs a type, a space and a name")?;
     let value = |text: &str| match text.strip_prefix("const ").filter(|rest| !rest.ends_with('*')) {
-        Some(rest) => Type::named(rest).constant(),
+        Some(rest) => Type::named(rest).with_const(),
         None => Type::named(text),
     };
     let ty = match (ty.strip_suffix("&&"), ty.strip_suffix('&')) {
@@ -125,10 +125,11 @@ impl Expected {
 
 impl Declaration {
     fn parse(text: &str, file: &str, layer: Layer, imported: bool) -> Result<Declaration> {
-        let (head, result) = text.rsplit_once(" -> ").map_or((text, None), |(head, ty)| (head, Some(squeeze(ty))));
+        let (head, result) =
+            text.rsplit_once(" -> ").map_or((text, None), |(head, ty)| (head, Some(normalize_name(ty))));
         let (name, inside) = split_function(head.trim_end().trim_end_matches(" const"))?;
         let list = |inside| split_list(inside).filter(|it| !it.trim().is_empty()).map(parse_parameter).collect();
-        let (name, parameters) = (squeeze(name), inside.map(list).transpose()?);
+        let (name, parameters) = (normalize_name(name), inside.map(list).transpose()?);
         Ok(Declaration { text: text.into(), file: file.into(), layer, name, parameters, result, imported })
     }
 
@@ -141,7 +142,7 @@ impl Declaration {
     }
 
     pub fn has_result_of(&self, function: &Function) -> bool {
-        self.result.as_ref().is_none_or(|result| *result == squeeze(&function.result.to_string()))
+        self.result.as_ref().is_none_or(|result| *result == normalize_name(&function.result.to_string()))
     }
 
     fn renames(&self, function: Option<&Function>) -> Option<Renames> {
@@ -159,5 +160,5 @@ impl Declaration {
 }
 
 fn type_of(parameter: &Parameter) -> String {
-    squeeze(&parameter.ty.to_string())
+    normalize_name(&parameter.ty.to_string())
 }

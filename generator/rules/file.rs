@@ -77,7 +77,7 @@ impl File {
             headers.iter().try_for_each(|header| names::check_header(header)).with_context(|| bad(key))?;
         }
         if let Some(name) = &file.manifest {
-            let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.".contains(letter));
+            let is_plain = name.chars().all(|character| character.is_ascii_alphanumeric() || "_-.".contains(character));
             ensure!(is_plain && name.ends_with(".json"), "{}: it must be like NAME.json", bad("manifest"));
         }
         for CallbackRule { name, lua, .. } in &file.callbacks {

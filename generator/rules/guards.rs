@@ -12,11 +12,11 @@ impl Findings<'_> {
         let name = &decl.qualified_name;
         let replaced = self.replaced(decl, function, bases, rule);
         let is_known = self.entries.knows(name, function);
-        let stale = self.place_for(name, rule.guards || rule.is_unguarded, is_known);
+        let stale = self.stale_guard_for(name, rule.guards || rule.is_unguarded, is_known);
         let stale = stale.map(|place| format!("the safety rule at {place} no longer matches it"));
-        let usurps = replaced.first().filter(|_| !is_known);
-        let usurps = usurps.map(|guarded| format!("it takes the place of {guarded}, whose rules do not reach it"));
-        rule.misfit = rule.misfit.take().or(stale).or(usurps);
+        let replaces = replaced.first().filter(|_| !is_known);
+        let replaces = replaces.map(|guarded| format!("it takes the place of {guarded}, whose rules do not reach it"));
+        rule.skip_reason = rule.skip_reason.take().or(stale).or(replaces);
 
         let start = || format!("{}:{}: {}", decl.file, decl.line, decl.signature());
         let lost = self.entries.lost_guards(name, function, &replaced, self);

@@ -121,7 +121,7 @@ keys! {
     mandatory: Vec<String> => FUNCTION,
     /// Why the function must be skipped, if the rules do not fit it. Not settable in a file.
     #[serde(skip)]
-    misfit: Option<String> => FUNCTION,
+    skip_reason: Option<String> => FUNCTION,
 
     implement: Option<bool> => CLASS,
     policy: Option<String> => CLASS,
@@ -276,7 +276,7 @@ impl Keys {
         let uses = |name: &str| self.mentions(name);
         let taken = renames.iter().find(|(old, new)| uses(old) && uses(new) && !renames.contains_key(*new));
         if let Some((_, new)) = taken {
-            rule.misfit = Some(format!("a rule's C++ uses `{new}`, its parameter's name, for something else"));
+            rule.skip_reason = Some(format!("a rule's C++ uses `{new}`, its parameter's name, for something else"));
         }
         rule
     }

@@ -145,15 +145,15 @@ fn are_same(declared: &[Parameter], actual: &[Parameter]) -> bool {
 /// Removes the template arguments from a qualified name, so that a template's marks also match its instances.
 fn lookup_name(name: &str) -> String {
     let is_keyword = |&start: &usize| {
-        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
-        !name[..start].ends_with(is_letter) && !name[start + "operator".len()..].starts_with(is_letter)
+        let is_character = |character: char| character.is_alphanumeric() || character == '_';
+        !name[..start].ends_with(is_character) && !name[start + "operator".len()..].starts_with(is_character)
     };
     let start = name.match_indices("operator").map(|(start, _)| start).find(is_keyword);
     let (scopes, operator) = name.split_at(start.unwrap_or(name.len()));
     let mut depth = 0;
-    let is_outside = |letter: &char| {
-        depth += i32::from(*letter == '<') - i32::from(*letter == '>');
-        depth == 0 && *letter != '>'
+    let is_outside = |character: &char| {
+        depth += i32::from(*character == '<') - i32::from(*character == '>');
+        depth == 0 && *character != '>'
     };
     scopes.chars().filter(is_outside).chain(operator.chars()).collect()
 }

@@ -26,9 +26,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 
-use crate::api::{Api, Decl, Type, unrooted};
+use crate::api::{Api, Decl, Type, without_global_scope};
 use crate::model::Code;
-pub use callback::{CallbackRule, Datum};
+pub use callback::{CallbackRule, CallbackValue};
 pub use callback_sites::select_callbacks;
 pub use codecs::find as find_codecs;
 pub use file::CallbackScope;
@@ -39,7 +39,7 @@ pub use marks::has_mark;
 pub use resolver::Resolver;
 pub use sources::Sources;
 pub use stale::Findings;
-pub use typed::{ClassRule, Conversion, FunctionRule, Keeping, ParameterRule, Rule, SlotRule, Specific};
+pub use typed::{ClassRule, Conversion, FunctionRule, KindRule, ParameterRule, Retention, Rule, SlotRule};
 
 /// A namespace whose members are bound in a module's table.
 #[derive(Debug)]
@@ -101,7 +101,7 @@ impl Rules {
     pub fn is_imported(&self, decl: &Decl) -> bool {
         self.roots.iter().filter(|root| root.imported).any(|root| match &root.picks {
             Some(picks) => !decl.is_namespace() && picks.contains(&decl.signature()),
-            None => unrooted(&decl.qualified_name) == root.namespace,
+            None => without_global_scope(&decl.qualified_name) == root.namespace,
         })
     }
 
@@ -141,7 +141,7 @@ impl Rules {
         self.headers.extend_from_slice(&module.headers);
         self.binds_global = roots.iter().any(|(namespace, _)| namespace == picks::GLOBAL);
         for (namespace, extends) in roots.into_iter().filter(|(namespace, _)| namespace != picks::GLOBAL) {
-            let namespace = unrooted(namespace.trim()).into_owned();
+            let namespace = without_global_scope(namespace.trim()).into_owned();
             if self.roots.iter().all(|root| root.namespace != namespace || root.picks.is_some()) {
                 self.roots.push(Root { namespace, picks: None, table: self.table.clone(), imported, extends });
             }
@@ -154,7 +154,7 @@ impl Rules {
 
     /// Whether a declaration has the rule `opaque`: it differs between platforms, so the manifests give only its name.
     pub fn is_opaque(&self, name: &str) -> bool {
-        let name = selector::squeeze(name);
+        let name = selector::normalize_name(name);
         let entries = self.entries.candidates(&name).filter(|entry| entry.rule.opaque.is_some());
         entries
             .filter(|entry| entry.selector.matches(&name, None))

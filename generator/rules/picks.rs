@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::marks::has_mark;
 use super::{Root, Rules};
-use crate::api::{Api, Decl, DeclKind, Type, unrooted};
+use crate::api::{Api, Decl, DeclKind, Type, without_global_scope};
 
 /// Maps an outermost namespace to the signatures of its declarations to bind, and of the namespaces that enclose those.
 pub type Picks = BTreeMap<String, BTreeSet<String>>;
@@ -56,7 +56,7 @@ fn flatten<'a>(declarations: &'a [Decl], scopes: &[&'a Decl], found: &mut Vec<Fo
 fn covers(root: &Root, scopes: &[&Decl], decl: &Decl) -> bool {
     match &root.picks {
         Some(picks) => picks.contains(&decl.signature()),
-        None => scopes.iter().any(|scope| unrooted(&scope.qualified_name) == root.namespace),
+        None => scopes.iter().any(|scope| without_global_scope(&scope.qualified_name) == root.namespace),
     }
 }
 
@@ -65,7 +65,7 @@ pub fn held_classes(api: &Api, rules: &Rules) -> BTreeSet<String> {
     let types = api.all().into_iter().flat_map(Decl::types).flat_map(Type::walk);
     let held: BTreeSet<_> = types.filter_map(Type::smart_pointee).map(Type::key).collect();
     let is_imported = |key: &String| {
-        let key = unrooted(key);
+        let key = without_global_scope(key);
         let mut scopes = key.match_indices("::").map(|(end, _)| &key[..end]).chain([&*key]);
         scopes.any(|scope| {
             let binds = |root: &Root| root.picks.as_ref().map_or(root.namespace == scope, |it| it.contains(scope));

@@ -6,7 +6,7 @@ use super::callback_sites::selects;
 use super::entries::Entry;
 use super::expected::{Renames, signature};
 use super::keys::{Keys, Target};
-use super::selector::squeeze;
+use super::selector::normalize_name;
 use super::{Conversion, Findings, FunctionRule, Rule, Rules};
 use crate::api::{Api, Decl, Function};
 
@@ -84,7 +84,7 @@ impl<'a> Resolver<'a> {
 
     /// The reason, if a rule excludes the implicit constructor `decl`. Selectors with wildcards do not match one.
     pub fn excludes_implicit(&mut self, decl: &Decl) -> Option<String> {
-        let name = squeeze(&decl.qualified_name);
+        let name = normalize_name(&decl.qualified_name);
         let (selected, _) = self.rules.entries.select(&name, decl.function());
         let mut reason = None;
         for entry in selected.iter().filter(|it| it.rule.exclude.is_some() && it.selector.exact_names().is_some()) {
@@ -99,7 +99,7 @@ impl<'a> Resolver<'a> {
         let entries = &self.rules.entries;
         let opaque: Vec<_> = entries.all.iter().filter(|it| !it.imported && it.rule.opaque.is_some()).collect();
         for decl in if opaque.is_empty() { Vec::new() } else { api.all() } {
-            let name = squeeze(&decl.qualified_name);
+            let name = normalize_name(&decl.qualified_name);
             for entry in opaque.iter().filter(|entry| entry.selector.matches(&name, None)) {
                 self.matches
                     .by_entry
@@ -113,7 +113,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn rule_named(&mut self, spelled: &str, target: Target) -> Rule {
-        let (name, mut keys) = (squeeze(spelled), Keys::default());
+        let (name, mut keys) = (normalize_name(spelled), Keys::default());
         self.rules.marks.apply(spelled, None, &mut keys);
         self.select(&name, target, None).0.iter().for_each(|entry| keys.add(&entry.rule));
         self.matches.others.extend(keys.exclude.is_none().then_some(name));
@@ -121,7 +121,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn function_keys(&mut self, spelled: &str, function: &Function) -> Keys {
-        let (entries, name) = (&self.rules.entries, squeeze(spelled));
+        let (entries, name) = (&self.rules.entries, normalize_name(spelled));
         let (mut keys, mut own) = (Keys::default(), Keys::default());
         self.rules.marks.apply(spelled, Some(&function.parameters), &mut keys);
         let (selected, renames) = self.select(&name, Target::Function, Some(function));
@@ -133,7 +133,7 @@ impl<'a> Resolver<'a> {
                 own.add(&renamed);
             }
         }
-        keys.misfit = keys.misfit.or_else(|| entries.misfit(&name, function, &selected));
+        keys.skip_reason = keys.skip_reason.or_else(|| entries.skip_reason(&name, function, &selected));
         let overloads = self.matches.functions.entry(name).or_default();
         overloads.is_guarded |= selected.iter().any(|entry| !entry.imported && entry.depends_on_signature());
         overloads.signatures.insert(signature(spelled, function, &own));

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use crate::api::{Parameter, split_list, unrooted};
+use crate::api::{Parameter, split_list, without_global_scope};
 
 /// The limit on brace expansion. Real selectors expand to a few dozen alternatives.
 const MAX_ALTERNATIVES: usize = 4096;
@@ -63,7 +63,7 @@ impl Selector {
 impl Alternative {
     fn parse(text: &str) -> Result<Alternative> {
         let (name, inside) = split_function(text)?;
-        let list = |inside| split_list(inside).map(squeeze).filter(|parameter| !parameter.is_empty()).collect();
+        let list = |inside| split_list(inside).map(normalize_name).filter(|parameter| !parameter.is_empty()).collect();
         Ok(Alternative { name: Pattern::parse(name), parameters: inside.map(list) })
     }
 }
@@ -81,9 +81,9 @@ pub fn split_function(text: &str) -> Result<(&str, Option<&str>)> {
 impl Pattern {
     fn parse(text: &str) -> Pattern {
         let mut pieces = vec![String::new()];
-        for letter in squeeze(text).chars() {
+        for character in normalize_name(text).chars() {
             match pieces.last_mut() {
-                Some(piece) if letter != '*' || piece.ends_with("operator") => piece.push(letter),
+                Some(piece) if character != '*' || piece.ends_with("operator") => piece.push(character),
                 _ => pieces.push(String::new()),
             }
         }
@@ -106,8 +106,8 @@ impl Pattern {
 }
 
 /// Normalizes a name or a type for comparison, by removing white space and the `::` before global names.
-pub fn squeeze(text: &str) -> String {
-    unrooted(text).split_whitespace().collect()
+pub fn normalize_name(text: &str) -> String {
+    without_global_scope(text).split_whitespace().collect()
 }
 
 fn parameters_match(wanted: &[String], actual: &[Parameter]) -> bool {
@@ -124,7 +124,7 @@ fn parameters_match(wanted: &[String], actual: &[Parameter]) -> bool {
     };
     let is_named = |text: &String, parameter: &Parameter| {
         let spelled = [parameter.ty.to_string(), parameter.ty.value().to_string(), parameter.ty.key()];
-        text == "_" || *text == parameter.name || spelled.iter().any(|spelling| squeeze(spelling) == *text)
+        text == "_" || *text == parameter.name || spelled.iter().any(|spelling| normalize_name(spelling) == *text)
     };
     (wanted.len() == actual.len() || (is_open && wanted.len() < actual.len()))
         && wanted.iter().zip(actual).all(|(text, parameter)| is_named(text, parameter))
@@ -159,7 +159,7 @@ mod tests {
             |(name, ty): &(&str, Type)| Parameter { name: (*name).into(), ty: ty.clone(), ..Parameter::default() };
         Selector::parse(selector)
             .unwrap()
-            .matches(&squeeze(name), Some(&parameters.iter().map(parameter).collect::<Vec<_>>()))
+            .matches(&normalize_name(name), Some(&parameters.iter().map(parameter).collect::<Vec<_>>()))
     }
 
     #[test]
@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn parameters_go_by_name_or_type() {
-        let parameters = [("text", Type::Reference(Type::named("a::Text").constant().into())), ("size", Type::Bool)];
+        let parameters = [("text", Type::Reference(Type::named("a::Text").with_const().into())), ("size", Type::Bool)];
         for selector in [
             "f(text, size)",
             "f(a::Text, bool)",
@@ -200,10 +200,16 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn any_text_parses_or_is_refused(text in "[a-zé*{},()<>: ]{0,24}") {
-            if let Ok(selector) = Selector::parse(&text) {
-                prop_assert!(!selector.matches("a::b", None) || selector.matches_name("a::b"));
-            }
+        fn text_is_refused_exactly_if_a_brace_or_its_parameter_list_is_unclosed(
+            name in "[a-zé*:]{1,6}",
+            (braces, are_closed) in prop::sample::select(&[
+                ("", true), ("{a,b}", true), ("{a}{b}", true), ("{a,b", false), ("{a,{b}}", false), ("{a}{", false),
+            ][..]),
+            (list, is_closed) in prop::sample::select(&[
+                ("", true), ("()", true), ("(a, b<c, d>) ", true), ("(", false), ("(a, b", false), ("(a) b", false),
+            ][..]),
+        ) {
+            prop_assert_eq!(Selector::parse(&format!("{name}{braces}{list}")).is_ok(), are_closed && is_closed);
         }
 
         #[test]

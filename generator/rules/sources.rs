@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::file::File;
 use super::{Import, Rules, layers};
-use crate::api::{Api, DeclKind, Type, unrooted};
+use crate::api::{Api, DeclKind, Type, without_global_scope};
 use crate::{Job, names};
 
 /// The name prefix of the generated aliases through which clang parses the types under `instances`.
@@ -43,7 +43,7 @@ impl Sources {
                 text += &format!(
                     "#ifdef {condition}\n{}namespace {} {{}}\n#endif\n",
                     source_of(&[source]),
-                    source.witness()
+                    source.marker_namespace()
                 );
             }
         }
@@ -74,7 +74,7 @@ impl Sources {
     pub fn top_level_namespaces(&self) -> Vec<String> {
         let of_files = self.0.iter().flat_map(|it| &it.files).flat_map(|it| it.namespaces.iter().chain(&it.extensions));
         let of_modules = self.0.iter().flat_map(|it| it.module.namespaces.iter().chain(it.module.picks.keys()));
-        let outermost = |name: &String| unrooted(name.trim()).split("::").next().map(str::to_owned);
+        let outermost = |name: &String| without_global_scope(name.trim()).split("::").next().map(str::to_owned);
         of_files.chain(of_modules).filter_map(outermost).collect()
     }
 
@@ -87,8 +87,8 @@ impl Sources {
             }
         }
         for (position, source) in self.0.into_iter().enumerate() {
-            let witness = source.witness();
-            if source.module.condition.is_none() || api.declarations.iter().any(|decl| decl.name == witness) {
+            let marker_namespace = source.marker_namespace();
+            if source.module.condition.is_none() || api.declarations.iter().any(|decl| decl.name == marker_namespace) {
                 rules.add_module(Import { condition: None, ..source.module }, source.files, position != own)?;
             }
         }
@@ -113,7 +113,7 @@ impl Source {
     }
 
     /// The name of a namespace that the parsed source declares only if the module's `condition` macro is defined.
-    fn witness(&self) -> String {
+    fn marker_namespace(&self) -> String {
         format!("luasf_imports_{}", self.module.module)
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::entries::{Entries, Entry};
 use super::expected::Declaration;
 use super::resolver::{Match, Matches};
-use super::selector::squeeze;
+use super::selector::normalize_name;
 use crate::api::{Api, Decl, Function, Parameter};
 use crate::config;
 
@@ -47,7 +47,7 @@ impl<'a> Findings<'a> {
     /// Fails if a user's key does not apply to the declaration that it matches. Also fails if a user's guard matches
     /// nothing, because its intended function is then unguarded, unless `expects` shows that the headers have changed.
     pub fn warnings(&self, api: &Api) -> Result<Vec<String>> {
-        let declared = LazyCell::new(|| api.all().iter().map(|decl| squeeze(&decl.qualified_name)).collect());
+        let declared = LazyCell::new(|| api.all().iter().map(|decl| normalize_name(&decl.qualified_name)).collect());
         let matched = |entry: &Entry| self.matches.by_entry.get(&entry.position);
         let describe = |entry: &Entry, fault: String| format!("{}: `{}` {fault}", entry.place, entry.text);
         let stale = |entry: &Entry| describe(entry, entry.fault(matched(entry), &declared));
@@ -82,7 +82,7 @@ impl<'a> Findings<'a> {
         }
         let (scope, old) = split_member(&missing.name);
         let is_alike = |decl: &&Decl| {
-            let name = squeeze(&decl.qualified_name);
+            let name = normalize_name(&decl.qualified_name);
             let function = decl.function().filter(|it| decl.is_public() && !it.is_constructor());
             let has_types = |it: &Function| !parameters.is_empty() && missing.has_types_of(&it.parameters);
             split_member(&name).0 == scope
@@ -103,13 +103,13 @@ impl<'a> Findings<'a> {
     /// The location of a stale guard that may have been meant for the function `name`. A guard is taken to be for
     /// another overload if it matches nothing while another rule guards this function, or if this function is expected
     /// and a missing one explains the guard.
-    pub(super) fn place_for(&self, name: &str, is_guarded: bool, is_known: bool) -> Option<&str> {
+    pub(super) fn stale_guard_for(&self, name: &str, is_guarded: bool, is_known: bool) -> Option<&str> {
         let mut relevant = self.stale_guards.iter().filter_map(|(entry, is_accounted_for)| {
             let is_for_another =
                 (is_guarded && !self.matches.by_entry.contains_key(&entry.position)) || (is_known && *is_accounted_for);
             (!is_for_another).then_some(entry)
         });
-        relevant.find(|entry| entry.selector.matches_name(&squeeze(name))).map(|entry| entry.place.as_str())
+        relevant.find(|entry| entry.selector.matches_name(&normalize_name(name))).map(|entry| entry.place.as_str())
     }
 
     /// A missing function with the same unqualified name and parameter types, which may have been moved to `name`.
@@ -122,7 +122,7 @@ impl<'a> Findings<'a> {
 impl Entries {
     /// The reason to skip a function whose signature the rules were not written for. `selected` has the entries that
     /// match it.
-    pub(super) fn misfit(&self, name: &str, function: &Function, selected: &[&Entry]) -> Option<String> {
+    pub(super) fn skip_reason(&self, name: &str, function: &Function, selected: &[&Entry]) -> Option<String> {
         if self.knows(name, function) {
             return None;
         }
@@ -141,19 +141,19 @@ impl Entries {
     /// Whether the rules were written for this signature: `expects` lists it, or a later rule names it with a parameter
     /// list.
     pub fn knows(&self, name: &str, function: &Function) -> bool {
-        let name = squeeze(name);
-        let is_for_it = |Entry { selector, is_for_expected, .. }: &Entry| {
+        let name = normalize_name(name);
+        let is_for_function = |Entry { selector, is_for_expected, .. }: &Entry| {
             !is_for_expected
                 && selector.lists_parameters()
                 && selector.matches(&name, Some(&function.parameters))
                 && selector.exact_names().is_some()
         };
-        self.expected.find(&name, Some(function)).is_some() || self.candidates(&name).any(is_for_it)
+        self.expected.find(&name, Some(function)).is_some() || self.candidates(&name).any(is_for_function)
     }
 
     /// Whether `expects` lists a function of this name, and a rule depends on its signature.
     pub fn guards_expected(&self, name: &str) -> bool {
-        let name = squeeze(name);
+        let name = normalize_name(name);
         let guards = |entry: &Entry| entry.depends_on_signature() && entry.selector.matches_name(&name);
         self.expected.has_name(&name) && self.candidates(&name).any(guards)
     }

@@ -13,7 +13,7 @@ pub struct Rule {
     pub exclude: Option<String>,
     pub name: Option<String>,
     pub conversion: Option<Conversion>,
-    pub specific: Specific,
+    pub by_kind: KindRule,
 }
 
 /// How a type that is not bound as a class converts to and from Lua.
@@ -26,7 +26,7 @@ pub enum Conversion {
 }
 
 #[derive(Clone, Debug, Default)]
-pub enum Specific {
+pub enum KindRule {
     #[default]
     None,
     /// The members of an inline namespace go in its parent's table.
@@ -70,7 +70,7 @@ pub struct ClassRule {
 pub struct FunctionRule {
     pub exclude: Option<String>,
     /// The reason to skip the function, if its rules do not fit it or it would not compile.
-    pub misfit: Option<String>,
+    pub skip_reason: Option<String>,
     pub names: Vec<String>,
     /// For a function template, the Lua name and the types of each instance to bind.
     pub instances: Vec<(String, Vec<Type>)>,
@@ -93,7 +93,7 @@ pub struct FunctionRule {
     /// Whether the function wins against overloads that Lua cannot tell from it.
     pub is_preferred: bool,
     /// The class that collects the library's reason for a failure.
-    pub log: Option<Code>,
+    pub explained_by: Option<Code>,
     /// The name of an extra method that yields this method's results in a `for` loop.
     pub iterator: Option<String>,
     /// Whether the function's 8- and 16-bit integers accept a fraction, and round it.
@@ -126,8 +126,8 @@ pub struct FunctionRule {
 #[derive(Clone, Debug, Default)]
 pub struct ParameterRule {
     /// Whether any key of the function's rule lists this parameter.
-    pub is_named: bool,
-    pub keeping: Option<Keeping>,
+    pub is_mentioned: bool,
+    pub retention: Option<Retention>,
     pub is_nullable: bool,
     /// Whether the call only writes the parameter, which Lua then gets as a result.
     pub is_out: bool,
@@ -148,7 +148,7 @@ pub struct ParameterRule {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Keeping {
+pub enum Retention {
     Borrowed,
     /// Kept alive after the call, replacing the previous object in `slot`. With `lends`, another thread reads the
     /// object.
@@ -172,11 +172,11 @@ fn code(text: Option<&String>) -> Option<Code> {
 
 impl Rule {
     pub(super) fn new(keys: Keys, target: Target) -> Rule {
-        let specific = match target {
-            Target::Namespace => Specific::Namespace { is_inline: keys.inline == Some(true) },
-            Target::Enum => Specific::Enum { offset: keys.offset.unwrap_or(0), is_flags: keys.flags == Some(true) },
-            Target::Variable => Specific::Variable(keys.preconditions()),
-            Target::Class => Specific::Class(ClassRule {
+        let by_kind = match target {
+            Target::Namespace => KindRule::Namespace { is_inline: keys.inline == Some(true) },
+            Target::Enum => KindRule::Enum { offset: keys.offset.unwrap_or(0), is_flags: keys.flags == Some(true) },
+            Target::Variable => KindRule::Variable(keys.preconditions()),
+            Target::Class => KindRule::Class(ClassRule {
                 is_interface: keys.implement == Some(true),
                 policy: keys.policy.map(Code),
                 size: keys.size.map(Code),
@@ -188,18 +188,18 @@ impl Rule {
                 text: keys.text.map(Code),
                 variant: keys.variant,
             }),
-            _ => Specific::None,
+            _ => KindRule::None,
         };
         let conversion = keys.codec.map(Conversion::Codec).or(keys.via.map(Conversion::Via));
-        Rule { exclude: keys.exclude, name: keys.r#as.into_iter().next(), conversion, specific }
+        Rule { exclude: keys.exclude, name: keys.r#as.into_iter().next(), conversion, by_kind }
     }
 
     pub fn class(&self) -> ClassRule {
-        if let Specific::Class(rule) = &self.specific { rule.clone() } else { ClassRule::default() }
+        if let KindRule::Class(rule) = &self.by_kind { rule.clone() } else { ClassRule::default() }
     }
 
     pub fn preconditions(&self) -> &[Precondition] {
-        if let Specific::Variable(preconditions) = &self.specific { preconditions } else { &[] }
+        if let KindRule::Variable(preconditions) = &self.by_kind { preconditions } else { &[] }
     }
 }
 
@@ -208,7 +208,7 @@ impl FunctionRule {
         let statements = |texts: &[String]| distinct(texts.iter().cloned().map(Code));
         FunctionRule {
             exclude: keys.exclude.clone(),
-            misfit: keys.misfit.clone(),
+            skip_reason: keys.skip_reason.clone(),
             names: distinct(keys.r#as.iter().cloned()),
             instances: Vec::new(),
             parameters: function.parameters.iter().map(|parameter| ParameterRule::new(keys, parameter)).collect(),
@@ -221,7 +221,7 @@ impl FunctionRule {
             call: code(keys.call.as_ref()),
             through: code(keys.through.as_ref()),
             is_preferred: keys.prefer == Some(true),
-            log: code(keys.explained_by.as_ref()),
+            explained_by: code(keys.explained_by.as_ref()),
             iterator: keys.iterator.clone(),
             rounds: keys.rounds == Some(true),
             waits: keys.waits == Some(true),
@@ -254,11 +254,11 @@ impl ParameterRule {
     fn new(keys: &Keys, Parameter { name, default, .. }: &Parameter) -> ParameterRule {
         let lends = keys.lends.contains_key(name);
         let slot = keys.retains.get(name).or(keys.lends.get(name));
-        let kept = slot.map(|slot| Keeping::Kept { slot: SlotRule::new(slot), lends });
+        let kept = slot.map(|slot| Retention::Kept { slot: SlotRule::new(slot), lends });
         ParameterRule {
-            is_named: keys.parameters().any(|named| named == name),
-            keeping: if keys.borrows.contains(name) || keys.destroys.contains(name) {
-                Some(Keeping::Borrowed)
+            is_mentioned: keys.parameters().any(|named| named == name),
+            retention: if keys.borrows.contains(name) || keys.destroys.contains(name) {
+                Some(Retention::Borrowed)
             } else {
                 kept
             },
@@ -275,11 +275,11 @@ impl ParameterRule {
     }
 
     pub fn is_kept(&self) -> bool {
-        matches!(self.keeping, Some(Keeping::Kept { .. }))
+        matches!(self.retention, Some(Retention::Kept { .. }))
     }
 
     pub fn is_borrowed(&self) -> bool {
-        self.keeping == Some(Keeping::Borrowed)
+        self.retention == Some(Retention::Borrowed)
     }
 }
 

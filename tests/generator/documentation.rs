@@ -85,10 +85,29 @@ fn a_comment_stays_text() {
 
 #[test]
 fn the_docstrings_in_the_bindings_are_the_stub() {
-    let bindings = bind("/// A \"quoted\" é.\nvoid speak();", "");
-    let sources: String =
-        bindings.0.files.iter().filter(|file| file.0.ends_with(".cpp")).map(|file| &**file.1).collect();
-    assert!(sources.contains(r#""\n--- A \"quoted\" \303\251.\nfunction demo.speak() end\n""#), "{sources}");
+    // The long comment needs several literals.
+    let header = format!(
+        "/// A \"quoted\" é??/ \\\\.\nvoid speak();\n/// {}\nstruct Tale {{ enum Kind {{ Tall }}; }};",
+        "é".repeat(5000)
+    );
+    let files = bind(&header, "").0.files;
+    let (_, list) = files["src/bindings/part1.bind.cpp"].split_once("unit_docstrings[] = {\n").unwrap();
+    let literals = list.lines().map_while(|line| line.trim().strip_prefix('"')?.strip_suffix("\","));
+    assert_eq!(String::from_utf8(literals.flat_map(unescape).collect()).unwrap(), files["demo.d.lua"]);
+}
+
+/// The bytes that the inside of a C++ string literal stands for.
+fn unescape(literal: &str) -> Vec<u8> {
+    let mut bytes = literal.bytes();
+    let next = || match bytes.next()? {
+        b'\\' => match bytes.next()? {
+            b'n' => Some(b'\n'),
+            first @ b'0'..=b'3' => Some(bytes.by_ref().take(2).fold(first - b'0', |sum, it| sum * 8 + (it - b'0'))),
+            other => Some(other),
+        },
+        other => Some(other),
+    };
+    std::iter::from_fn(next).collect()
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::literal;
 use super::spelling::{self, list};
-use crate::api::{Form, mentions};
+use crate::api::{StdKind, mentions};
 use crate::model::{
     Action, Argument, Callee, Capture, Holder, Link, Output, Overload, Precondition, Push, Step, Value,
 };
@@ -30,7 +30,7 @@ impl Body<'_> {
         lines.extend(
             self.links().filter(|(holder, _)| *holder != Holder::Result).map(|(holder, link)| self.link(*holder, link)),
         );
-        lines.extend(overload.measures.then(|| "call.measure(1);".to_owned()));
+        lines.extend(overload.updates_native_size.then(|| "call.measure(1);".to_owned()));
         lines.extend(
             overload
                 .valid
@@ -38,7 +38,9 @@ impl Body<'_> {
                 .map(|valid| format!("if (!({valid})) return call.pushNils({});", overload.outputs.len())),
         );
         lines.extend(
-            overload.chains.then(|| "if (result == std::addressof(self)) return call.pushReceiver();".to_owned()),
+            overload
+                .may_return_receiver
+                .then(|| "if (result == std::addressof(self)) return call.pushReceiver();".to_owned()),
         );
         lines.extend(overload.gives_reason().then(|| "if (!result) return theExplanation.pushFailure(result);".into()));
         lines.extend(self.results());
@@ -46,7 +48,8 @@ impl Body<'_> {
         let used = |name: &str| lines.iter().any(|line| mentions(line, name));
         let declare = |(argument, index): (&Argument, usize)| {
             let given = || format!("call.arg<{}>({index})", spelling::read(&argument.read));
-            let value = if index <= self.count { given() } else { spelling::fill(argument.fill.as_ref()?) };
+            let value =
+                if index <= self.count { given() } else { spelling::default_value(argument.default_value.as_ref()?) };
             used(&argument.name).then(|| format!("auto&& {} = {value};", argument.name))
         };
         let locals: Vec<_> = overload.arguments.iter().zip(1..).filter_map(declare).collect();
@@ -54,11 +57,11 @@ impl Body<'_> {
     }
 
     fn steps(&self, steps: &[Step]) -> impl Iterator<Item = String> {
-        steps.iter().filter(|step| step.needs <= self.count).map(|step| statement(&step.action, self.overload))
+        steps.iter().filter(|step| step.min_arguments <= self.count).map(|step| statement(&step.action, self.overload))
     }
 
     fn links(&self) -> impl Iterator<Item = &(Holder, Link)> {
-        self.overload.links.iter().filter(|(holder, link)| link.needs(*holder) <= self.count)
+        self.overload.links.iter().filter(|(holder, link)| link.min_arguments(*holder) <= self.count)
     }
 
     fn name(&self, argument: usize) -> &str {
@@ -109,10 +112,10 @@ impl Body<'_> {
 
     /// Declares the object that collects the library's failure reason, for a rule with `explained_by`.
     fn explanation(&self) -> Option<String> {
-        let log = self.overload.log.as_ref()?;
+        let explained_by = self.overload.explained_by.as_ref()?;
         let arguments = self.overload.arguments[..self.count].iter().zip(1..);
-        let paths = arguments.filter(|(it, _)| it.read.ty().value().is(Form::Text)).map(|(_, number)| number);
-        Some(format!("lua_glue::Explanation<{log}> theExplanation(call, {{{}}});", list(paths)))
+        let paths = arguments.filter(|(it, _)| it.read.ty().value().is(StdKind::Text)).map(|(_, number)| number);
+        Some(format!("lua_glue::Explanation<{explained_by}> theExplanation(call, {{{}}});", list(paths)))
     }
 
     fn call(&self) -> Option<String> {
@@ -143,7 +146,7 @@ impl Body<'_> {
         if overload.waits {
             expression = format!("call.waiting([&]() -> decltype(auto) {{ return {expression}; }})");
         }
-        if overload.log.is_some() {
+        if overload.explained_by.is_some() {
             expression = format!("theExplanation.run([&]() -> decltype(auto) {{ return {expression}; }})");
         }
         Some(match &overload.capture {
@@ -152,7 +155,9 @@ impl Body<'_> {
             Capture::Copy => format!("auto result = {expression};"),
             Capture::Address => format!("auto* result = std::addressof({expression});"),
             Capture::New(_)
-                if matches!(overload.callee, Callee::Constructor(_)) && !overload.waits && overload.log.is_none() =>
+                if matches!(overload.callee, Callee::Constructor(_))
+                    && !overload.waits
+                    && overload.explained_by.is_none() =>
             {
                 format!("auto* result = new {expression};")
             }
@@ -246,7 +251,7 @@ fn statement(action: &Action, overload: &Overload) -> String {
         Action::Require(Precondition { code, wording: Some(wording) }) => require(&code.0, wording),
         Action::Require(Precondition { code, wording: None }) => format!("{code};"),
         Action::RequireIndex { index, count } => {
-            format!("lua_glue::requireIndex({index}, {});", spelling::bound(count))
+            format!("lua_glue::requireIndex({index}, {});", spelling::element_count(count))
         }
         Action::RequireFit { field, width } => {
             let trial = format!(
@@ -267,9 +272,9 @@ fn statement(action: &Action, overload: &Overload) -> String {
         Action::RequireObject => {
             require("!lua_istable(call.state(), 1)", "an object, since a table does not say which type it is")
         }
-        Action::Destroy { argument, spares_it } => {
+        Action::Destroy { argument, only_contents } => {
             let number = overload.number_of(argument).unwrap_or(1);
-            let extent = if *spares_it { "AllThatItOwns" } else { "Argument" };
+            let extent = if *only_contents { "AllThatItOwns" } else { "Argument" };
             format!(
                 "const lua_glue::Destruction destruction{extent}{number}(call, {number}, lua_glue::Destruction::Of::{extent});"
             )

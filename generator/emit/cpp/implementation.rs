@@ -3,7 +3,9 @@
 use super::literal;
 use super::spelling::{self, list};
 use crate::emit::put;
-use crate::model::{Class, Fallback, Filled, Implementation, Lend, Lent, Module, Override, Read, Route};
+use crate::model::{
+    Class, Fallback, Forwarding, Implementation, Module, OutBuffer, Override, OverrideParameter, Read, Route,
+};
 
 /// Forward declarations of the subclasses, for Types.hpp.
 pub fn declarations(module: &Module) -> String {
@@ -56,9 +58,10 @@ fn statements(function: &Override, index: usize) -> Vec<String> {
     let Route::Direct { arguments, fills, .. } = &function.route else {
         return vec![format!("return luaPolicy_.{}({forwarded});", function.name)];
     };
-    let buffer =
-        |Filled { pointer, element, capacity }: &Filled| format!("static_cast<{element}*>({pointer}), {capacity}");
-    let passed = list(fills.iter().map(buffer).chain(arguments.iter().map(lent)));
+    let buffer = |OutBuffer { pointer, element, capacity }: &OutBuffer| {
+        format!("static_cast<{element}*>({pointer}), {capacity}")
+    };
+    let passed = list(fills.iter().map(buffer).chain(arguments.iter().map(forwarded_to_lua)));
     let call = match &function.result {
         result if fills.is_some() => format!("fill<{}>({passed})", result.ty()),
         result @ Read::Size(_) => format!("call<{}>({passed}).value", spelling::read(result)),
@@ -72,13 +75,13 @@ fn statements(function: &Override, index: usize) -> Vec<String> {
     fallback.chain([format!("return luaMethods_[{index}].{call};")]).collect()
 }
 
-fn lent(Lent { name, how, .. }: &Lent) -> String {
+fn forwarded_to_lua(OverrideParameter { name, how, .. }: &OverrideParameter) -> String {
     match how {
-        Lend::AsIs => name.clone(),
-        Lend::Move => format!("std::move({name})"),
-        Lend::Address => format!("std::addressof({name})"),
-        Lend::Cast(ty) => format!("static_cast<{ty}>({name})"),
-        Lend::Elements { element, size, as_string } => {
+        Forwarding::AsIs => name.clone(),
+        Forwarding::Move => format!("std::move({name})"),
+        Forwarding::Address => format!("std::addressof({name})"),
+        Forwarding::Cast(ty) => format!("static_cast<{ty}>({name})"),
+        Forwarding::Elements { element, size, as_string } => {
             spelling::elements(&format!("static_cast<const {element}*>({name})"), size, *as_string)
         }
     }

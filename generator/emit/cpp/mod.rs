@@ -70,17 +70,17 @@ fn module_source(module: &Module, name: &str) -> String {
 
 /// Turns `text` into a C++ identifier by joining its words with underscores.
 fn identifier(text: &str) -> String {
-    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words = text.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("_")
 }
 
 /// Splits `text` into C++ string literals that every compiler accepts.
 fn literals(text: &str) -> Vec<String> {
     let mut pieces = vec![String::new()];
-    for letter in text.chars() {
+    for character in text.chars() {
         match pieces.last_mut() {
-            Some(piece) if piece.len() < LITERAL_BYTES => piece.push(letter),
-            _ => pieces.push(letter.into()),
+            Some(piece) if piece.len() < LITERAL_BYTES => piece.push(character),
+            _ => pieces.push(character.into()),
         }
     }
     pieces.iter().map(|piece| literal(piece)).collect()

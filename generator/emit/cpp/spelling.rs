@@ -3,7 +3,8 @@
 use super::literal;
 use crate::api::Type;
 use crate::model::{
-    Alternative, Bound, Fill, Initializer, Opaque, Overload, Pass, Passed, Place, Read, Shape, Slot, Value,
+    Alternative, DefaultValue, ElementCount, Initializer, Opaque, Overload, Pass, Passed, Place, Read, Shape, Slot,
+    Value,
 };
 
 pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
@@ -42,15 +43,15 @@ fn opaque(Opaque { pointer, name }: &Opaque) -> String {
     format!("lua_glue::Opaque<{pointer}, {}>", literal(name))
 }
 
-pub fn bound(count: &Bound) -> String {
+pub fn element_count(count: &ElementCount) -> String {
     match count {
-        Bound::Rule(code) => code.to_string(),
-        Bound::Method(name) => format!("self.{name}()"),
+        ElementCount::Rule(code) => code.to_string(),
+        ElementCount::Method(name) => format!("self.{name}()"),
     }
 }
 
 /// The default value as an expression of exactly the parameter's type, so that it selects the same C++ overload.
-pub fn fill(Fill { ty, value }: &Fill) -> String {
+pub fn default_value(DefaultValue { ty, value }: &DefaultValue) -> String {
     match value {
         Some(code) if code.0.starts_with('{') => format!("std::remove_cvref_t<{ty}>{code}"),
         Some(code) => format!("static_cast<{ty}>({code})"),
@@ -73,8 +74,8 @@ pub fn initializer(part: &Initializer) -> String {
 }
 
 /// One argument expression of the C++ call, in the body for `count` Lua arguments.
-pub fn passed(Passed { local, pass, needs, otherwise }: &Passed, overload: &Overload, count: usize) -> String {
-    if let Some(empty) = otherwise.as_ref().filter(|_| *needs > count) {
+pub fn passed(Passed { local, pass, min_arguments, otherwise }: &Passed, overload: &Overload, count: usize) -> String {
+    if let Some(empty) = otherwise.as_ref().filter(|_| *min_arguments > count) {
         return format!("{empty}{{}}");
     }
     let argument = overload.number_of(local).map(|number| &overload.arguments[number - 1]);
@@ -96,7 +97,7 @@ pub fn passed(Passed { local, pass, needs, otherwise }: &Passed, overload: &Over
         Pass::End => format!("{local}.data() + {local}.size()"),
         Pass::AddressIfAny => format!("{local} ? std::addressof(*{local}) : nullptr"),
         Pass::TextFormat => literal("%s"),
-        Pass::Default(default) => fill(default),
+        Pass::Default(default) => default_value(default),
         Pass::Length(ty) => format!("{local}.sizeAs<{ty}>()"),
         Pass::Handle => format!("{local}.getHandle()"),
         Pass::Intern => format!("lua_glue::intern({local})"),
@@ -163,7 +164,7 @@ pub fn value(source: &Value) -> String {
         Value::AddressOf(at) => format!("std::addressof({})", place(at)),
         Value::CopyOfArray(at) => format!("lua_glue::copyOfArray({})", place(at)),
         Value::Component { whole, path } => format!("{}.{}", value(whole), path.join(".")),
-        Value::StandIn(class) => format!("{class}::fromHandle(result)"),
+        Value::FromHandle(class) => format!("{class}::fromHandle(result)"),
         Value::Elements { buffer: Some(buffer), count, as_string, .. } => {
             elements(&format!("{buffer}.data()"), &format!("{buffer}.filled({count})"), *as_string)
         }
@@ -190,13 +191,13 @@ pub fn value(source: &Value) -> String {
             let choices: String = all.iter().map(|it| format!("{} ? {} : ", holds(it), literal(&it.name))).collect();
             format!("std::string_view({choices}\"\")")
         }
-        Value::Count(count) => format!("static_cast<lua_Integer>({})", bound(count)),
+        Value::Count(count) => format!("static_cast<lua_Integer>({})", element_count(count)),
         // `Body::results` pushes these with dedicated statements, so they have no expression.
         Value::AnyPayload(_) | Value::Iterator => String::new(),
         Value::Element { index_type, count, .. } => {
             format!(
                 "lua_glue::isIndex(index, {}) ? std::addressof(self[static_cast<{index_type}>(index)]) : nullptr",
-                bound(count)
+                element_count(count)
             )
         }
     }

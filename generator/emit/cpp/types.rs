@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::{identifier, literal};
-use crate::api::{Form, Type};
+use crate::api::{StdKind, Type};
 use crate::emit::put;
 use crate::model::{Action, Callee, Class, Enum, Link, Module, Overload, Pass, Push, Shape, Value};
 use crate::names::include;
@@ -78,7 +78,7 @@ fn optional_headers(module: &Module) -> BTreeSet<&'static str> {
 
     let mut headers: BTreeSet<_> =
         read().chain(pushed.iter().copied()).filter_map(|ty| ty.standard()?.0.header).collect();
-    headers.extend(pushed.iter().filter(|ty| ty.is(Form::Function)).flat_map(|_| ["Functions", "Pointers"]));
+    headers.extend(pushed.iter().filter(|ty| ty.is(StdKind::Function)).flat_map(|_| ["Functions", "Pointers"]));
     let holds_pointers =
         |ty: &Type| ty.elements().into_iter().flatten().any(|it| it.pointee().is_some() && !it.is_c_string());
     headers.extend(read().any(holds_pointers).then_some("Pointers"));

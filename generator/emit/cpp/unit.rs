@@ -96,9 +96,9 @@ impl Writer<'_> {
             let flags = [
                 (row + 1 == rows.len(), "Last"),
                 (overload.is_simple(), "Simple"),
-                (overload.is_guarded, "Guarded"),
+                (overload.marks_busy, "Guarded"),
                 (overload.allows_busy, "AllowsBusy"),
-                (overload.preserves, "Preserves"),
+                (overload.preserves_references, "Preserves"),
                 (function.metamethod() == Some(Metamethod::Equality), "Equality"),
             ];
             let flags: Vec<_> =

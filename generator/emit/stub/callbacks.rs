@@ -3,7 +3,7 @@
 use super::syntax::{documentation, heading, key, local};
 use crate::emit::lua_types::{accepted_for, name_of};
 use crate::emit::put;
-use crate::model::{Implementation, Lent, Module, Override, Route};
+use crate::model::{Implementation, Module, Override, OverrideParameter, Route};
 
 pub fn declarations(module: &Module) -> String {
     let aliases = module.callback_codecs.iter().filter(|codec| codec.rule.alias.is_some());
@@ -32,7 +32,7 @@ fn signature(function: &Override, module: &Module) -> String {
         Route::Direct { arguments, results, .. } => {
             let parameters = arguments.iter().zip(1..);
             let parameters: Vec<_> = parameters
-                .map(|(Lent { name, shape, .. }, position)| {
+                .map(|(OverrideParameter { name, shape, .. }, position)| {
                     format!("{}: {}", local(name, position), name_of(shape, module))
                 })
                 .collect();

@@ -8,7 +8,7 @@ use crate::model::{Enum, Module, Role, Shape};
 /// hidden enum type, `NAME.id`, whose only value is a hash of the enum's path.
 pub fn declaration(bound: &Enum, module: &Module) -> String {
     let (mut out, mut mark) = (String::new(), String::new());
-    if is_worth_marking(bound, module) {
+    if needs_hidden_type(bound, module) {
         let number = bound.path.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
         put!(
             out,
@@ -27,7 +27,7 @@ pub fn declaration(bound: &Enum, module: &Module) -> String {
 
 /// Whether the enum gets the hidden type. The annotations enlarge the stub, and help only if some function takes the
 /// enum. Flags get none, because combining flags gives a plain integer.
-fn is_worth_marking(bound: &Enum, module: &Module) -> bool {
+fn needs_hidden_type(bound: &Enum, module: &Module) -> bool {
     let methods = module.classes.iter().flat_map(|class| class.functions(Role::Plain));
     let functions = methods.chain(module.scopes.iter().flat_map(|scope| &scope.functions));
     let mut arguments = functions.flat_map(|it| &it.overloads).flat_map(|it| &it.arguments);

@@ -23,8 +23,8 @@ pub fn definitions(path: &str, function: &Function, module: &Module) -> String {
         let mut documentation = documentation(&overload.doc);
         // An editor shows all overloads together, so a repeated paragraph is dropped. Each overload keeps its summary.
         let details = documentation.blocks.split_off(documentation.blocks.len().min(1));
-        let is_news = |block: &String| !overload.is_spread && !written.contains(block);
-        documentation.blocks.extend(details.into_iter().filter(is_news));
+        let is_new = |block: &String| !overload.is_spread && !written.contains(block);
+        documentation.blocks.extend(details.into_iter().filter(is_new));
         written.extend_from_slice(&documentation.blocks);
         put!(
             out,

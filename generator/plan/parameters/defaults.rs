@@ -2,29 +2,30 @@
 
 use super::Site;
 use crate::api::Parameter;
-use crate::model::{Code, Fill, Overload, Pass, Passed, Read};
-use crate::plan::Unbound;
+use crate::model::{Code, DefaultValue, Overload, Pass, Passed, Read};
+use crate::plan::SkipReason;
 
 /// Records that scripts cannot pass this parameter. Returns its default as an explicit C++ argument, so that scripts
 /// can still pass the later parameters, or `None` if generated code cannot write the default.
-pub(super) fn leave_to_default(site: &Site, reason: Unbound, overload: &mut Overload) -> Option<Passed> {
+pub(super) fn leave_to_default(site: &Site, reason: SkipReason, overload: &mut Overload) -> Option<Passed> {
     let Parameter { name, ty, portable_default, .. } = site.parameter;
     let reason = reason.split("; rule: ").next().unwrap_or_default();
     let keys = format!("passes: {{{name}: {:?}}}", portable_default.as_deref().unwrap_or("VALUE"));
-    overload.unreachable.push((name.clone(), site.subject.needs(reason, &keys)));
+    overload.unreachable.push((name.clone(), site.subject.suggest(reason, &keys)));
     let Some(value) = portable_default.clone().filter(|it| it == "nullptr" || ty.decayed().is_spellable()) else {
         let later = site.subject.function.parameters[site.position + 1..].iter();
         overload.unreachable.extend(later.map(|it| (it.name.clone(), format!("it follows `{name}`"))));
         return None;
     };
     let (ty, value) = (ty.decayed(), Code(value));
-    let pass = if ty.is_spellable() { Pass::Default(Fill { ty, value: Some(value) }) } else { Pass::Rule(value) };
-    Some(Passed { needs: overload.arguments.len() + 1, ..Passed::new(&site.local, pass) })
+    let pass =
+        if ty.is_spellable() { Pass::Default(DefaultValue { ty, value: Some(value) }) } else { Pass::Rule(value) };
+    Some(Passed { min_arguments: overload.arguments.len() + 1, ..Passed::new(&site.local, pass) })
 }
 
 /// If the body uses the last argument outside the call, gives that argument a value for when the script omits it.
 /// Returns false if there is no such value, in which case the argument must be required.
-pub(super) fn fill_if_used(site: &Site, pass: &Pass, overload: &mut Overload) -> bool {
+pub(super) fn add_default_if_used(site: &Site, pass: &Pass, overload: &mut Overload) -> bool {
     let (rule, Parameter { ty, default, portable_default, .. }) = (site.subject.rule, site.parameter);
     let mut always = rule
         .preconditions
@@ -34,13 +35,13 @@ pub(super) fn fill_if_used(site: &Site, pass: &Pass, overload: &mut Overload) ->
     let is_used = always.any(|code| code.mentions(&site.local))
         || overload.outputs.iter().any(|it| it.name == site.local && site.local != "result");
     let Some(argument) = overload.arguments.last_mut().filter(|_| is_used) else { return true };
-    argument.fill = match (pass, &argument.read) {
-        (Pass::AddressIfAny, read) => Some(Fill { ty: read.ty().clone(), value: None }),
+    argument.default_value = match (pass, &argument.read) {
+        (Pass::AddressIfAny, read) => Some(DefaultValue { ty: read.ty().clone(), value: None }),
         (Pass::AsIs | Pass::Move | Pass::Const | Pass::Rule(_), Read::Plain(_) | Read::Size(_)) => match default {
-            Some(_) => portable_default.clone().map(|value| Fill { ty: ty.clone(), value: Some(Code(value)) }),
-            None => Some(Fill { ty: ty.value().clone(), value: None }),
+            Some(_) => portable_default.clone().map(|value| DefaultValue { ty: ty.clone(), value: Some(Code(value)) }),
+            None => Some(DefaultValue { ty: ty.value().clone(), value: None }),
         },
         _ => None,
     };
-    argument.fill.is_some()
+    argument.default_value.is_some()
 }

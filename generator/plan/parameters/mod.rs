@@ -4,14 +4,14 @@ mod defaults;
 mod pointer;
 mod view;
 
-use crate::api::{Form, Parameter, Role, Type};
+use crate::api::{Parameter, Role, StdKind, Type};
 use crate::model::{Action, Argument, Code, Kind, Output, Overload, Pass, Passed, Read, Shape};
 use crate::names::local_name;
 use crate::plan::containers::{contains_pointers, contains_smart_pointers};
 use crate::plan::results::Packing;
-use crate::plan::shapes::{Flow, argument, class_argument, shape};
+use crate::plan::shapes::{Direction, argument, class_argument, shape};
 use crate::plan::signature::Subject;
-use crate::plan::{Types, Unbound, c_callbacks, implementations, pointers};
+use crate::plan::{SkipReason, Types, c_callbacks, implementations, pointers};
 use crate::rules::{CallbackRule, ParameterRule};
 
 pub use view::standard_array;
@@ -27,9 +27,9 @@ struct Site<'a> {
     local: String,
 }
 
-type Planned = Result<Pass, Unbound>;
+type Planned = Result<Pass, SkipReason>;
 
-pub fn add_all(types: &Types, subject: Subject, packing: Packing, overload: &mut Overload) -> Result<(), Unbound> {
+pub fn add_all(types: &Types, subject: Subject, packing: Packing, overload: &mut Overload) -> Result<(), SkipReason> {
     let Subject { function, rule, owner, .. } = subject;
     if let Some(owner) = owner.filter(|_| function.has_receiver()) {
         overload
@@ -46,8 +46,12 @@ pub fn add_all(types: &Types, subject: Subject, packing: Packing, overload: &mut
         let sized = subject.rule.buffer_sized_by(&parameter.name).map(|it| local_name(&function.parameters[it].name));
         let sized = sized.map(|buffer| Passed::new(&buffer, Pass::Length(parameter.ty.clone())));
         if let Some(passed) = partner.take().or(sized) {
-            let needs = overload.number_of(&passed.local).filter(|_| parameter.default.is_some()).unwrap_or(0);
-            overload.passed.push(Passed { needs, pass: rule.passes.clone().map_or(passed.pass, Pass::Rule), ..passed });
+            let min_arguments = overload.number_of(&passed.local).filter(|_| parameter.default.is_some()).unwrap_or(0);
+            overload.passed.push(Passed {
+                min_arguments,
+                pass: rule.passes.clone().map_or(passed.pass, Pass::Rule),
+                ..passed
+            });
             continue;
         }
         if position + 1 == function.parameters.len()
@@ -75,19 +79,19 @@ pub fn add_all(types: &Types, subject: Subject, packing: Packing, overload: &mut
         let mut passed = match (planned, &rule.passes) {
             (_, Some(code)) => Passed::new(&site.local, Pass::Rule(code.clone())),
             (Ok(pass), None) => Passed::new(&site.local, pass),
-            (Err(reason), None) if parameter.default.is_none() || rule.is_named => return Err(reason),
+            (Err(reason), None) if parameter.default.is_none() || rule.is_mentioned => return Err(reason),
             (Err(reason), None) => match defaults::leave_to_default(&site, reason, overload) {
                 Some(passed) => passed,
                 None => break,
             },
         };
         if overload.arguments.len() > taken {
-            passed.needs = overload.arguments.len();
-            let is_optional = parameter.ty.value().is(Form::Optional);
+            passed.min_arguments = overload.arguments.len();
+            let is_optional = parameter.ty.value().is(StdKind::Optional);
             passed.otherwise = (is_optional && parameter.default.is_none()).then(|| parameter.ty.value().clone());
             let is_required = rule.is_mandatory || (parameter.default.is_none() && !is_optional);
-            if is_required || !defaults::fill_if_used(&site, &passed.pass, overload) {
-                overload.required = passed.needs;
+            if is_required || !defaults::add_default_if_used(&site, &passed.pass, overload) {
+                overload.required = passed.min_arguments;
             }
         }
         overload.passed.push(passed);
@@ -108,14 +112,14 @@ impl Site<'_> {
         if let Some(codec) = &self.rule.codec {
             return self.add_coded(codec, overload);
         }
-        if let Some(stand_in) = types.stand_in(ty)? {
-            overload.arguments.push(class_argument(types, &self.local, stand_in, false));
+        if let Some(via_class) = types.via_class(ty)? {
+            overload.arguments.push(class_argument(types, &self.local, via_class, false));
             return Ok(Pass::Handle);
         }
         if let Some(stream) = ty.referent().or(ty.pointee()).filter(|it| it.is_stream() && !it.is_const()) {
             return view::add_stream(self, stream, overload);
         }
-        overload.is_guarded |= contains_smart_pointers(types, ty) || contains_pointers(types, ty);
+        overload.marks_busy |= contains_smart_pointers(types, ty) || contains_pointers(types, ty);
         if types.catalog.conversion_of(ty).is_none()
             && self.rule.size.is_none()
             && let Some(pass) = view::add_view(self, overload)?
@@ -182,7 +186,7 @@ impl Site<'_> {
 
     /// Plans an in-out parameter: the script passes a value, and gets the updated value as a result.
     fn add_inout(&self, ty: &Type, is_nullable: bool, overload: &mut Overload) -> Planned {
-        let held = if is_nullable { Form::Optional.of(vec![ty.clone()]) } else { ty.clone() };
+        let held = if is_nullable { StdKind::Optional.of(vec![ty.clone()]) } else { ty.clone() };
         let argument = argument(self.types, &self.local, &held)?;
         if argument.shape.class().is_some() || held.any(&Type::is_text_view) {
             return Err(format!("`{}` is changed in place, so `inout` does not apply to it", self.parameter.name));
@@ -194,18 +198,18 @@ impl Site<'_> {
 
     fn add_out(&self, overload: &mut Overload) -> Planned {
         let ty = self.parameter.ty.value();
-        let shape = shape(self.types, ty, Flow::ToLua)?;
+        let shape = shape(self.types, ty, Direction::ToLua)?;
         let may_be_read = matches!(shape, Shape::Sequence(_) | Shape::Map { .. } | Shape::Tuple(_) | Shape::Custom(_));
         if (may_be_read || contains_smart_pointers(self.types, ty)) && !self.rule.is_out {
             let (name, subject) = (&self.parameter.name, self.subject);
             let rule =
-                subject.needs(&format!("no rule says whether `{name}` is only written"), &format!("out: {name}"));
+                subject.suggest(&format!("no rule says whether `{name}` is only written"), &format!("out: {name}"));
             return Err(format!("{rule} if it is, or {{inout: {name}}} if it is also read"));
         }
         self.declare_output(ty, shape, overload).map(|()| Pass::AsIs)
     }
 
-    fn declare_output(&self, ty: &Type, shape: Shape, overload: &mut Overload) -> Result<(), Unbound> {
+    fn declare_output(&self, ty: &Type, shape: Shape, overload: &mut Overload) -> Result<(), SkipReason> {
         if !self.types.abilities.of(ty).is_default_constructible {
             return Err(format!("`{}` is written to, but there is no empty {ty} to start from", self.parameter.name));
         }

@@ -2,29 +2,29 @@
 //! streams.
 
 use super::{Planned, Site};
-use crate::api::{Form, Parameter, Type};
+use crate::api::{Parameter, StdKind, Type};
 use crate::model::{Action, Argument, Output, Overload, Pass, Push, Read, Shape, Value};
-use crate::plan::Unbound;
+use crate::plan::SkipReason;
 use crate::plan::containers::{contains, contains_pointers, is_unique_ptr, referring_shape};
-use crate::plan::shapes::{Flow, element_shape, no_form};
+use crate::plan::shapes::{Direction, element_shape, no_lua_form};
 use crate::plan::signature::Subject;
 
 /// Plans the parameter if it is an `out` pointer, a span, a C array, kept text or a list of pointers. `None` otherwise.
-pub(super) fn add_view(site: &Site, overload: &mut Overload) -> Result<Option<Pass>, Unbound> {
+pub(super) fn add_view(site: &Site, overload: &mut Overload) -> Result<Option<Pass>, SkipReason> {
     let (types, Parameter { name, ty, .. }) = (site.types, site.parameter);
     let may_keep =
-        |what| site.subject.needs(&format!("its class may keep {what} `{name}`"), &format!("borrows: {name}"));
+        |what| site.subject.suggest(&format!("its class may keep {what} `{name}`"), &format!("borrows: {name}"));
     let (stored, is_written, pass) = match (ty.value().plain(), ty.value().standard()) {
         (Type::Pointer(target), _) if site.rule.is_out && !target.is_const() => {
-            site.declare_output(target, element_shape(types, target, Flow::ToLua)?, overload)?;
+            site.declare_output(target, element_shape(types, target, Direction::ToLua)?, overload)?;
             return Ok(Some(Pass::Address));
         }
         (size, _) if size.is_size_t() => return check_length(site).map(|()| None),
         (Type::Array(element, _), _) if ty.referent().is_none() && !matches!(element.plain(), Type::Array(..)) => {
             (standard_array(ty.value()), !element.is_const() && !ty.is_const(), Pass::Data)
         }
-        (_, Some((row, arguments))) if row.form == Form::Span => {
-            if site.is_kept(&|ty| ty.is(Form::Span)) {
+        (_, Some((row, arguments))) if row.kind == StdKind::Span => {
+            if site.is_kept(&|ty| ty.is(StdKind::Span)) {
                 return Err(may_keep("the span"));
             }
             if ty.is_writable_reference() {
@@ -44,22 +44,23 @@ pub(super) fn add_view(site: &Site, overload: &mut Overload) -> Result<Option<Pa
     if is_written && contains_pointers(types, &stored) {
         return Err(format!("it may change the pointers in `{name}`"));
     }
-    let shape = referring_shape(types, &stored, Flow::FromLua)?;
+    let shape = referring_shape(types, &stored, Direction::FromLua)?;
     overload.outputs.extend(is_written.then(|| Output::written(&site.local, &stored, shape.clone())));
     overload.arguments.push(Argument::temporary(&site.local, Read::Plain(stored), shape));
     Ok(Some(pass))
 }
 
 /// Skips a function with a `size_t` after a C string. If that is the string's length, a script could read past the end.
-fn check_length(site: &Site) -> Result<(), Unbound> {
+fn check_length(site: &Site) -> Result<(), SkipReason> {
     let Subject { function, rule, .. } = site.subject;
     let Some(before) = site.position.checked_sub(1) else { return Ok(()) };
     let (Parameter { name, ty, .. }, size) = (&function.parameters[before], &site.parameter.name);
-    if !ty.is_c_string() || rule.guards || rule.parameters[before].is_named {
+    if !ty.is_c_string() || rule.guards || rule.parameters[before].is_mentioned {
         return Ok(());
     }
-    let rule =
-        site.subject.needs(&format!("`{size}` may be the length of `{name}`"), &format!("buffers: {{{name}: {size}}}"));
+    let rule = site
+        .subject
+        .suggest(&format!("`{size}` may be the length of `{name}`"), &format!("buffers: {{{name}: {size}}}"));
     Err(format!("{rule} if it is, or {{borrows: {name}}} if not"))
 }
 
@@ -70,35 +71,35 @@ pub(super) fn add_stream(site: &Site, stream: &Type, overload: &mut Overload) ->
     if site.is_kept(&is_held) || (site.subject.function.is_constructor() && !site.rule.is_borrowed()) {
         return Err(site
             .subject
-            .needs(&format!("its class may keep the stream `{name}`"), &format!("borrows: {name}")));
+            .suggest(&format!("its class may keep the stream `{name}`"), &format!("borrows: {name}")));
     }
-    match (stream.inside(Form::OutputStream), stream.inside(Form::InputStream)) {
-        (Some(letter), _) if letter.is_char() && default.is_none() => {
+    match (stream.inside(StdKind::OutputStream), stream.inside(StdKind::InputStream)) {
+        (Some(character), _) if character.is_char() && default.is_none() => {
             overload.before.push(Action::OpenOutput { local: local.clone() }.into());
             overload.outputs.push(Output::new(&site.local, Value::Streamed(local), Push::Copy, Shape::Text));
             Ok(if ty.pointee().is_some() { Pass::Address } else { Pass::AsIs })
         }
-        (_, Some(letter)) if letter.is_char() && ty.referent().is_some() => {
+        (_, Some(character)) if character.is_char() && ty.referent().is_some() => {
             overload.arguments.push(Argument::temporary(
                 &local,
-                Read::Plain(Form::String.of(vec![letter.clone()])),
+                Read::Plain(StdKind::String.of(vec![character.clone()])),
                 Shape::Text,
             ));
-            (overload.is_adapted, overload.is_guarded) = (true, true);
+            (overload.is_adapted, overload.marks_busy) = (true, true);
             Ok(Pass::Stream)
         }
-        _ => Err(no_form(site.types, ty)),
+        _ => Err(no_lua_form(site.types, ty)),
     }
 }
 
 /// The `std::array` that corresponds to a possibly multidimensional C array.
 pub fn standard_array(ty: &Type) -> Type {
     let Type::Array(element, size) = ty.plain() else { return ty.value().clone() };
-    Form::Array.of(vec![standard_array(element), Type::Constant(size.to_string())])
+    StdKind::Array.of(vec![standard_array(element), Type::Constant(size.to_string())])
 }
 
 /// The container that backs a span parameter, whether the call may write its elements, and how the span is passed.
-fn span_storage(name: &str, arguments: &[Type]) -> Result<(Type, bool, Pass), Unbound> {
+fn span_storage(name: &str, arguments: &[Type]) -> Result<(Type, bool, Pass), SkipReason> {
     let [element, rest @ ..] = arguments else { return Err("a span has no element type".into()) };
     let extent = match rest.first().map(Type::to_string).filter(|text| !text.ends_with("dynamic_extent")) {
         Some(text) => text.parse::<i128>().map_err(|_| format!("the span `{name}` has the unknown length {text}"))?,
@@ -108,7 +109,7 @@ fn span_storage(name: &str, arguments: &[Type]) -> Result<(Type, bool, Pass), Un
     let stored = match extent {
         Some(size) => standard_array(&Type::Array(element.clone().into(), size)),
         None if *element.plain() == Type::Bool => return Err("a std::vector<bool> cannot back a span".into()),
-        None => Form::Vector.of(vec![element.value().clone()]),
+        None => StdKind::Vector.of(vec![element.value().clone()]),
     };
     Ok((stored, !element.is_const(), Pass::Span { element: element.clone(), extent }))
 }

@@ -3,10 +3,10 @@
 use super::Types;
 use super::candidates::Candidate;
 use super::shapes::class_argument;
-use crate::api::{Decl, DeclKind, Form, Role, Type};
+use crate::api::{Decl, DeclKind, Role, StdKind, Type};
 use crate::model::{
-    self, Action, Argument, Bound, Callee, Capture, Class, Doc, Function, Holder, Link, Output, Overload, Pass, Passed,
-    Place, PlainTable, Push, Shape, Step, Value,
+    self, Action, Argument, Callee, Capture, Class, Doc, ElementCount, Function, Holder, Link, Output, Overload, Pass,
+    Passed, Place, PlainTable, Push, Shape, Step, Value,
 };
 
 /// LuaGlue tracks the fields of a plain table in a 64-bit mask.
@@ -48,7 +48,7 @@ pub fn constructor(types: &Types, class: usize, doc: &str, arguments: Vec<Argume
 /// The implicit default and copy constructors, and the methods `copy` and `deepcopy` of a value class.
 pub fn members(types: &Types, class: usize, implicit: &[Candidate]) -> Vec<Function> {
     let traits = types.traits[class];
-    let usable = || implicit.iter().filter(|it| it.rule.exclude.is_none() && it.rule.misfit.is_none());
+    let usable = || implicit.iter().filter(|it| it.rule.exclude.is_none() && it.rule.skip_reason.is_none());
     let has = |role| traits.is_ownable && usable().filter_map(|it| it.decl.function()).any(|it| it.role == role);
     let mut members = Vec::new();
     if traits.is_default_constructible && has(Role::Constructor) {
@@ -56,8 +56,8 @@ pub fn members(types: &Types, class: usize, implicit: &[Candidate]) -> Vec<Funct
     }
     if traits.is_copyable && has(Role::CopyConstructor) {
         let mut copy = constructor(types, class, "Makes a copy.", vec![class_argument(types, "other", class, false)]);
-        copy.is_guarded = types.may_hold_links(class);
-        copy.links.extend(copy.is_guarded.then_some((Holder::Result, Link::Inherit { argument: 1 })));
+        copy.marks_busy = types.may_hold_links(class);
+        copy.links.extend(copy.marks_busy.then_some((Holder::Result, Link::Inherit { argument: 1 })));
         members.push(Function::member("new", copy));
     }
     // A value has no pointers, so its shallow and deep copies are the same.
@@ -71,7 +71,7 @@ pub fn members(types: &Types, class: usize, implicit: &[Candidate]) -> Vec<Funct
 /// `__len` and `__pairs` for a class with a bounded integer `operator[]`. Otherwise only `__len`, if it has `size()`.
 pub fn sequence_members(types: &Types, index: usize, class: &Class) -> Vec<Function> {
     let bound_of = |step: &Step| match &step.action {
-        Action::RequireIndex { count: Bound::Rule(code), index } if code.mentions(index) => None,
+        Action::RequireIndex { count: ElementCount::Rule(code), index } if code.mentions(index) => None,
         Action::RequireIndex { count, .. } => Some(count.clone()),
         _ => None,
     };
@@ -80,7 +80,10 @@ pub fn sequence_members(types: &Types, index: usize, class: &Class) -> Vec<Funct
     if let Some((get, count)) = bounded.min_by_key(|(get, _)| get.arguments[0].is_writable) {
         let member = |name, value| {
             let overload = getter(types, index, "", vec![Output::new("result", value, Push::Copy, Shape::Integer)]);
-            Function::member(name, Overload { arguments: get.arguments[..1].to_vec(), preserves: true, ..overload })
+            Function::member(
+                name,
+                Overload { arguments: get.arguments[..1].to_vec(), preserves_references: true, ..overload },
+            )
         };
         return vec![member("__len", Value::Count(count)), member("__pairs", Value::Iterator)];
     }
@@ -132,12 +135,12 @@ pub fn plain_table(types: &Types, index: usize, class: &Class) -> Option<PlainTa
 pub fn array_text(types: &Types, index: usize, class: &Class) -> Option<Function> {
     let [field] = class.fields.as_slice() else { return None };
     let text = Value::ArrayDescription { name: short_name(types, index), array: Place::Field(field.member.clone()) };
-    (*field.read.ty().inside(Form::Array)?.plain() == Type::Float("float".into()))
+    (*field.read.ty().inside(StdKind::Array)?.plain() == Type::Float("float".into()))
         .then(|| text_method(types, index, text))
 }
 
 /// `__tostring` from the rule `text`.
-pub fn ruled_text(types: &Types, class: usize) -> Option<Function> {
+pub fn text_from_rule(types: &Types, class: usize) -> Option<Function> {
     Some(text_method(types, class, Value::Text(types.catalog.classes[class].rule.text.clone()?)))
 }
 
@@ -152,7 +155,7 @@ pub fn iterator(name: &str, method: &Overload) -> Option<Overload> {
         arguments: method.arguments[..1].to_vec(),
         required: 1,
         outputs: vec![Output::new("iterator", Value::RepeatedCall(name.to_owned()), Push::Member, shape)],
-        preserves: true,
+        preserves_references: true,
         ..Overload::default()
     })
 }

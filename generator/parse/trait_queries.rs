@@ -5,7 +5,7 @@ use clang_sys::*;
 
 use super::libclang::Cursor;
 use super::types::qualified_name;
-use crate::api::{Answers, Traits};
+use crate::api::{Traits, TraitsByType};
 
 /// The namespace of the appended code, and the file name under which clang reports errors in it.
 pub const PLACE: &str = "luasf_questions";
@@ -53,7 +53,7 @@ pub fn source(types: &[String]) -> String {
 }
 
 /// The traits of `types`, without those whose query did not compile. `None` if the parse never reached the queries.
-pub fn answers(root: Cursor, types: &[String]) -> Option<Answers> {
+pub fn answers(root: Cursor, types: &[String]) -> Option<TraitsByType> {
     let namespace = root.children().into_iter().rfind(|child| child.name() == PLACE)?;
     let answered = namespace.children().into_iter().filter(|it| it.kind() == CXCursor_StructDecl && !it.is_invalid());
     let read = |answer: Cursor| {
