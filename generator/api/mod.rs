@@ -207,7 +207,7 @@ impl Decl {
         self.file != SOURCE_NAME
     }
 
-    /// An operator's symbol, such as `+` for `operator+`. `None` for other declarations and for conversion operators.
+    /// An operator's symbol, such as `+` for `operator+`. For a conversion operator, a space and the type.
     pub fn operator_symbol(&self) -> Option<&str> {
         self.name.strip_prefix("operator").filter(|rest| rest.starts_with(|it| !types::is_identifier_character(it)))
     }

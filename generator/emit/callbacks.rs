@@ -3,8 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::model::{CallbackCodec, Module};
-use crate::rules::CallbackValue;
+use crate::model::{CallbackCodec, CallbackValue, Module};
 
 pub fn manifest(module: &Module) -> Result<String> {
     let callbacks: Vec<_> = module.callback_codecs.iter().map(entry).collect();
@@ -21,10 +20,11 @@ fn entry(CallbackCodec { rule, lua_type, signature, .. }: &CallbackCodec) -> Val
             "callableSignature": signature.to_string(),
         }),
     };
-    let result = |value: &CallbackValue| json!({"name": value.name, "role": value.role, "nullable": value.nullable, "unit": value.unit});
-    let parameter = |value: &CallbackValue| {
-        let mut described = result(value);
-        described["access"] = json!(value.access);
+    let result =
+        |it: &CallbackValue| json!({"name": it.name, "role": it.role, "nullable": it.nullable, "unit": it.unit});
+    let parameter = |it: &CallbackValue| {
+        let mut described = result(it);
+        described["access"] = json!(it.access);
         described
     };
     json!({

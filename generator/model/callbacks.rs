@@ -1,9 +1,8 @@
 //! The parts of the binding model that let C++ call Lua: special callback codecs, and Lua implementations of
 //! interfaces.
 
-use super::{Code, Doc, Read, Shape};
+use super::{CallbackRule, Code, Doc, Read, Shape};
 use crate::api::Type;
-use crate::rules::CallbackRule;
 
 /// A special codec's rule, resolved against the headers.
 #[derive(Clone, Debug)]

@@ -29,7 +29,7 @@ pub enum Role {
 
 /// A fast path that skips overload resolution when a call has `count` arguments of exactly one overload's types.
 #[derive(Clone, Copy, Debug)]
-pub struct Shortcut {
+pub struct FastPath {
     pub count: usize,
     pub overload: usize,
     /// Whether the argument checks are inlined into the function's entry, trading code size for speed.
@@ -42,7 +42,7 @@ pub struct Function {
     pub role: Role,
     /// The overloads in priority order: of those that fit a call equally well, the first wins.
     pub overloads: Vec<Overload>,
-    pub shortcuts: Vec<Shortcut>,
+    pub fast_paths: Vec<FastPath>,
     /// A value class that the function returns. Its metatable is kept as an upvalue, which saves a lookup.
     pub result_class: Option<usize>,
 }

@@ -3,6 +3,7 @@
 //! The model consists of types, names and small enums. Its only C++ text is `Code`, which comes from rules and default
 //! arguments.
 
+mod callback_rule;
 mod callbacks;
 mod function;
 mod output;
@@ -13,10 +14,11 @@ mod steps;
 use serde::Serialize;
 
 use crate::api::{HeaderGraph, Type};
+pub use callback_rule::{CallbackRule, CallbackValue};
 pub use callbacks::{
     CallbackCodec, Fallback, Forwarding, Implementation, OutBuffer, Override, OverrideParameter, Route,
 };
-pub use function::{Function, Metamethod, Role, Shortcut};
+pub use function::{FastPath, Function, Metamethod, Role};
 pub use output::{Alternative, Output, Push, Value};
 pub use overload::{Argument, Callee, Capture, DefaultValue, Kind, Opaque, Overload, Pass, Passed, Place, Read};
 pub use shape::Shape;

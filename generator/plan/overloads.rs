@@ -1,10 +1,10 @@
-//! Orders a function's overloads, removes those that Lua cannot tell apart, and picks the shortcuts.
+//! Orders a function's overloads, removes those that Lua cannot tell apart, and picks the fast paths.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::numbers::Number;
-use crate::model::{Action, Argument, Class, Function, Kind, Overload, Pass, Push, Role, Shape, Shortcut};
+use crate::model::{Action, Argument, Class, FastPath, Function, Kind, Overload, Pass, Push, Role, Shape};
 
 /// Records that an overload lost an argument count to another that Lua cannot tell from it. `loser` and `winner` are
 /// indices into `Module::coverage`.
@@ -45,7 +45,7 @@ pub fn resolve(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
     let copied = outputs.filter(|output| output.push == Push::Copy).filter_map(|output| output.shape.class());
     function.result_class = copied.into_iter().find(|&class| has_closure && classes[class].is_value);
     let counts: BTreeSet<_> = function.overloads.iter().flat_map(Overload::counts).collect();
-    function.shortcuts = counts.into_iter().filter_map(|count| shortcut(function, count, classes)).collect();
+    function.fast_paths = counts.into_iter().filter_map(|count| fast_path(function, count, classes)).collect();
     clashes
 }
 
@@ -157,9 +157,9 @@ fn refuse_empty_tables(overloads: &mut [Overload]) {
     }
 }
 
-/// The shortcut for calls with `count` arguments: an overload that full resolution would always pick when given exactly
-/// its own argument types.
-fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<Shortcut> {
+/// The fast path for calls with `count` arguments: an overload that full resolution would always pick when given
+/// exactly its own argument types.
+fn fast_path(function: &Function, count: usize, classes: &[Class]) -> Option<FastPath> {
     let candidates: Vec<_> =
         function.overloads.iter().enumerate().filter(|(_, overload)| overload.takes(count)).collect();
     let is_safe = |&&(position, overload): &&(usize, &Overload)| {
@@ -181,10 +181,10 @@ fn shortcut(function: &Function, count: usize, classes: &[Class]) -> Option<Shor
     // Functions on values are so short that the call overhead dominates, so their checks are worth inlining.
     let has = |kind| overload.arguments[..count].iter().any(|argument| argument.kind == kind);
     let is_inline = (function.result_class.is_some() || has(Kind::Value)) && !has(Kind::Object);
-    Some(Shortcut { count, overload: position, is_inline })
+    Some(FastPath { count, overload: position, is_inline })
 }
 
-/// Whether `parameter` refuses every value that the shortcut accepts for `given`.
+/// Whether `parameter` refuses every value that the fast path accepts for `given`.
 fn rejects(parameter: &Argument, given: &Argument, classes: &[Class]) -> bool {
     let is_number = |shape: &Shape| matches!(shape, Shape::Integer | Shape::Number | Shape::Enum { .. });
     match (parameter.shape.present(), given.shape.present()) {

@@ -6,7 +6,8 @@ use super::catalog::Catalog;
 use super::definitions::Definitions;
 use super::feasibility::Linkage;
 use crate::api::{Decl, Traits, Type};
-use crate::rules::{CallbackRule, Conversion, Rules};
+use crate::model::CallbackRule;
+use crate::rules::{Conversion, Rules};
 
 pub struct Types<'a> {
     pub catalog: &'a Catalog<'a>,

@@ -3,7 +3,6 @@
 //! `Sources` reads the files, and becomes `Rules` once the headers are parsed. A `Resolver` then finds each
 //! declaration's typed rule, and finally produces `Findings`, which report the rules that are stale or misplaced.
 
-mod callback;
 mod callback_sites;
 mod changed;
 mod codecs;
@@ -27,8 +26,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 
 use crate::api::{Api, Decl, Type, without_global_scope};
-use crate::model::Code;
-pub use callback::{CallbackRule, CallbackValue};
+use crate::model::{CallbackRule, Code};
 pub use callback_sites::select_callbacks;
 pub use codecs::find as find_codecs;
 pub use file::CallbackScope;

@@ -9,7 +9,7 @@ use super::{identifier, literal, literals, unit_symbol};
 use crate::api::mentions;
 use crate::emit::lua_types::{name_of, parameter_list};
 use crate::emit::put;
-use crate::model::{Class, Enumerator, Field, Function, Maker, Metamethod, Module, Part, Role, Scope, Shortcut};
+use crate::model::{Class, Enumerator, FastPath, Field, Function, Maker, Metamethod, Module, Part, Role, Scope};
 
 struct Writer<'a> {
     module: &'a Module,
@@ -117,10 +117,10 @@ impl Writer<'_> {
         let entry = self.symbol(&format!("{path} entry"));
         put!(self.out, "\nint {entry}(lua_State* state) {{");
         let surplus = usize::from(function.metamethod() == Some(Metamethod::Unary));
-        if !function.shortcuts.is_empty() {
+        if !function.fast_paths.is_empty() {
             put!(self.out, "    const auto count = lua_glue::detail::shortcutCount(state);");
         }
-        for &Shortcut { count, overload: position, is_inline } in &function.shortcuts {
+        for &FastPath { count, overload: position, is_inline } in &function.fast_paths {
             let arguments = &function.overloads[position].arguments[..count];
             let kinds: Vec<_> = arguments.iter().map(|argument| format!("Kind::{:?}", argument.kind)).collect();
             let row = rows.iter().position(|row| *row == (count, position)).unwrap_or_default();

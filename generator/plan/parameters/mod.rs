@@ -5,14 +5,14 @@ mod pointer;
 mod view;
 
 use crate::api::{Parameter, Role, StdKind, Type};
-use crate::model::{Action, Argument, Code, Kind, Output, Overload, Pass, Passed, Read, Shape};
+use crate::model::{Action, Argument, CallbackRule, Code, Kind, Output, Overload, Pass, Passed, Read, Shape};
 use crate::names::local_name;
 use crate::plan::containers::{contains_pointers, contains_smart_pointers};
 use crate::plan::results::Packing;
 use crate::plan::shapes::{Direction, argument, class_argument, shape};
 use crate::plan::signature::Subject;
 use crate::plan::{SkipReason, Types, c_callbacks, implementations, pointers};
-use crate::rules::{CallbackRule, ParameterRule};
+use crate::rules::ParameterRule;
 
 pub use view::standard_array;
 
