@@ -1,5 +1,6 @@
 // Creates, compares and converts handles, and moves values between handles and stacks.
 
+#include <LuaGlue/Values/Conversions.hpp>
 #include <LuaGlue/Values/StackAccess.hpp>
 
 #include "host/Operation.hpp"

@@ -3,6 +3,8 @@
 // A callable may run Lua code that uses the callable's own arguments, as an engine's `update` does. So the arguments'
 // handles are kept open, but the objects are not marked busy.
 
+#include <LuaGlue/Dispatch.hpp>
+
 #include "calls/Arguments.hpp"
 #include "host/Native.hpp"
 #include "host/Types.hpp"

@@ -1,6 +1,8 @@
 // The metamethods that look up members of registered classes. The order is the class's table, its fields, its bases,
 // and last the `__index` or `__newindex` that the host bound.
 
+#include <LuaGlue/FieldAccess.hpp>
+
 #include "host/Operation.hpp"
 #include "objects/Fields.hpp"
 #include "objects/Forms.hpp"
