@@ -12,13 +12,11 @@ for ((run = 0; run < runs; run++)); do
   measure cmake cmake --build "$(dirname "$cache")"
   measure build "$luasf" -C "$workspace" build
 done
-measure check "$luasf" -C "$workspace" check
 
 echo "| Command | Seconds | Baseline | Seconds |"
 echo "|---|--:|---|--:|"
 echo "| \`luasf generate\`, from clean | $(figure %.2f "$(elapsed generate)") | \`clang++ -fsyntax-only\` | $(figure %.2f "$(elapsed parse)") |"
 echo "| \`luasf build\`, nothing changed | $(figure %.3f "$(elapsed build)") | \`cmake --build\` | $(figure %.3f "$(elapsed cmake)") |"
-echo "| \`luasf check\`, both archives | $(figure %.1f "$(elapsed check)") | | |"
 echo
 judge "Generation against the parse" "$(elapsed generate) / $(elapsed parse)" x most 1.3
 judge "A build with nothing to do" "$(elapsed build)" " s" most 0.1

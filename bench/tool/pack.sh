@@ -1,5 +1,5 @@
 #!/bin/bash
-# `luasf pack` beside `tar czf`, on what `luasf all` made and on ten times as much.
+# `luasf pack` beside `tar czf`, and `luasf check`, on what `luasf all` made and on ten times as much.
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/../common.sh"
 
@@ -18,8 +18,8 @@ multiply() (
 
 bytes() { cat "$@" | wc -c; }
 
-echo "| Input | \`tar czf\` | \`luasf pack\` | Faster by | Size against tar's | Peak memory |"
-echo "|---|---|---|---|---|---|"
+echo "| Input | \`tar czf\` | \`luasf pack\` | Faster by | Size against tar's | Peak memory | \`luasf check\`, CPU | Peak memory |"
+echo "|---|---|---|---|---|---|---|---|"
 for copies in 1 10; do
   rm -rf "${work:?}"/*
   mkdir -p "$work/output/result" "$work/.luasf"
@@ -34,6 +34,8 @@ for copies in 1 10; do
     measure tar env -C "$work/output" sh -c 'tar czf ../source.tgz LuaSF LuaGlue && tar czf ../embedded.tgz -C result embedded'
     measure pack "$luasf" -C "$work" pack --format tar.gz
   done
+  measure check "$luasf" -C "$workspace" check "$work"/output/packages/*
   echo "$input $(elapsed tar) $(elapsed pack) $(bytes "$work"/*.tgz) $(bytes "$work"/output/packages/*) $(memory pack)" |
-    awk '{ printf "| %.0f MB | %.2f s | %.2f s | %.1fx | %+.1f%% | %.0f MB |\n", $1/1e6, $2, $3, $2/$3, 100*($5/$4-1), $6 }'
+    awk '{ printf "| %.0f MB | %.2f s | %.2f s | %.1fx | %+.1f%% | %.0f MB", $1/1e6, $2, $3, $2/$3, 100*($5/$4-1), $6 }'
+  echo " | $(figure %.1f "$(cpu check)") s | $(figure %.0f "$(memory check)") MB |"
 done
