@@ -18,7 +18,7 @@ for row in linux-arm64-zig:Linux-ARM64-zig.tar.gz linux-x64-zig:Linux-x64-zig.ta
   target=${row%:*} archive=$workspace/output/packages/LuaSF-embedded-${row#*:}
   say "$target"
   ZIG_LOCAL_CACHE_DIR=$work/zig/cache luasf -C "$workspace" all --target "$target" "${quick[@]}" 2>&1 | tee "$work/zig/all.log"
-  [[ -z $(find "$work/zig/cache" -name 'lvm.o*') ]] || die "zig's cache fills with preprocessed sources"
+  [[ -z $(find "$work/zig/cache" -name 'Lua.o*') ]] || die "zig's cache fills with preprocessed sources"
   expect "${archive##*/} and ran a consumer" cat "$work/zig/all.log"
   expect "counted to 42" luasf -C "$workspace" run "$root/tests/fixtures/tiny.lua"
   expect "Lua 5.5" "$package/tools/luac" -v

@@ -31,7 +31,7 @@ elseif(NOT TARGET "${LUAGLUE_LUA_TARGET}")
 endif()
 
 luaglue_glob(sources "${CMAKE_CURRENT_SOURCE_DIR}" "src/*.cpp")
-luaglue_join_sources(sources LuaGlue "${CMAKE_CURRENT_SOURCE_DIR}/src")
+luaglue_join_sources(sources LuaGlue.cpp "${CMAKE_CURRENT_SOURCE_DIR}/src")
 if(LUAGLUE_BUILD_SHARED)
     add_library(LuaGlue SHARED ${sources})
 else()

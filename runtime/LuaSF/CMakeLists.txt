@@ -27,7 +27,7 @@ endif()
 luaglue_glob(binding_sources "${CMAKE_CURRENT_SOURCE_DIR}" "src/bindings/*.cpp")
 luaglue_glob(support_sources "${CMAKE_CURRENT_SOURCE_DIR}" "src/*.cpp")
 list(REMOVE_ITEM support_sources ${binding_sources})
-luaglue_join_sources(support_sources Support "${CMAKE_CURRENT_SOURCE_DIR}/src")
+luaglue_join_sources(support_sources Support.cpp "${CMAKE_CURRENT_SOURCE_DIR}/src")
 add_library(LuaSF_bindings OBJECT LuaSF.cpp ${binding_sources})
 add_library(LuaSF ${luasf_library_type} ${support_sources} $<TARGET_OBJECTS:LuaSF_bindings>)
 add_library(LuaSF::LuaSF ALIAS LuaSF)
@@ -46,7 +46,7 @@ if(NOT LUASF_BUILD_STATIC)
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Darwin" AND CMAKE_CXX_COMPILER_ID STREQUAL "AppleClang" AND luasf_arch STREQUAL "ARM64")
-    # On the target, because the Xcode generator refuses a source file's options that depend on the configuration.
+    # The option is set on the target, because the Xcode generator refuses per-configuration options on a source file.
     target_compile_options(LuaSF_bindings PRIVATE $<$<CONFIG:Release>:-Os>)
 endif()
 luasf_optimize_at_link_time(${luasf_own_targets})
@@ -59,7 +59,7 @@ endif()
 add_dependencies(LuaSF_build_outputs LuaSF)
 
 if(LUASF_GENERATE_LUA_STUB)
-    # The stamp lets an unchanged stub keep its time without the copy running on every build.
+    # An unchanged stub keeps its date. Without the stamp file, that old date would rerun the copy on every build.
     add_custom_command(OUTPUT stub.stamp
         COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${CMAKE_CURRENT_SOURCE_DIR}/LuaSF.d.lua" "${LUASF_LUA_STUB_OUTPUT}"
         COMMAND "${CMAKE_COMMAND}" -E touch stub.stamp

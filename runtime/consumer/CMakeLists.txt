@@ -1,4 +1,4 @@
-# What `luasf check` builds against an extracted package.
+# The program that `luasf check` builds against an extracted package.
 cmake_minimum_required(VERSION 3.21)
 project(Consumer LANGUAGES CXX)
 
@@ -13,7 +13,7 @@ enable_testing()
 add_test(NAME consumer COMMAND consumer check.lua)
 set_tests_properties(consumer PROPERTIES TIMEOUT 120)
 
-# An emulator seldom has the desktop's libraries for its processor. The script calls none, so the package's stubs do.
+# X11, OpenGL and udev are seldom installed for an emulated processor. check.lua calls none, so link stubs stand in.
 if(CMAKE_CROSSCOMPILING_EMULATOR AND EXISTS "${PACKAGE}/lib/stubs")
     luaglue_glob(stubs "${PACKAGE}/lib/stubs" "*.so")
     foreach(stub IN LISTS stubs)

@@ -1,4 +1,4 @@
-# What `luasf doctor` asks of a toolchain. It writes findings.txt: one "ok|what|detail" or "gap|what|fix" a line.
+# Tests a toolchain for `luasf doctor`. It writes findings.txt: one "ok|what|detail" or "gap|what|fix" a line.
 cmake_minimum_required(VERSION 3.21...3.31)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 project(Probe LANGUAGES C CXX)
@@ -31,7 +31,7 @@ if(MINGW AND LUASF_BUILDS_SFML AND LUASF_BUILD_SHARED_SFML AND NOT LUASF_BUILD_S
     endif()
 endif()
 
-# A package for Windows holds the C++ runtime's DLLs, which this module of CMake's finds for the build too.
+# A package for Windows holds the C++ runtime's DLLs, which the build finds with this same CMake module.
 if(MSVC)
     set(CMAKE_INSTALL_SYSTEM_RUNTIME_LIBS_SKIP ON)
     include(InstallRequiredSystemLibraries)

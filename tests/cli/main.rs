@@ -19,6 +19,8 @@ mod pack;
 mod pipeline;
 mod release;
 mod running;
+#[cfg(target_os = "linux")]
+mod sccache;
 mod ship;
 #[cfg(target_os = "linux")]
 mod shipping;

@@ -1,5 +1,5 @@
-# X11, OpenGL and udev, which zig lacks. Their headers are the same for every processor, and a link needs only each
-# library's name and functions. So stubs are made from the headers, and the player's system has the real libraries.
+# Provides X11, OpenGL and udev, which zig lacks. Their headers are the same for every processor, and linking needs only
+# each library's name and functions. So this file makes link stubs from the headers. Players have the real libraries.
 
 # Makes lib/libNAME.so, which stands for libNAME.so.VERSION, with each function of the headers that starts with `prefix`.
 function(luasf_zig_stub name version prefix)
@@ -25,7 +25,7 @@ function(luasf_zig_stub name version prefix)
     list(JOIN names ")\nSTUB(" calls)
     set(source "#define STUB(name) void name(void) { __builtin_trap(); }\nSTUB(${calls})\n")
 
-    # A new file would have every program linked again, so the source's name says what the stub was made of.
+    # Remaking a stub would relink every program, so its source is named by a digest that shows whether it is current.
     set(command ${CMAKE_C_COMPILER} -O2 -shared -nostdlib -Wl,-soname,lib${name}.so.${version})
     string(MD5 digest "${LUASF_ZIG_VERSION} ${command} ${source}")
     if(NOT EXISTS "${stub}" OR NOT EXISTS "${LUASF_ZIG_ROOT}/${name}/${digest}.c")
@@ -35,7 +35,7 @@ function(luasf_zig_stub name version prefix)
     endif()
 endfunction()
 
-# Copies the headers, because their folder may also hold those of this machine's C library.
+# Copies the headers into LUASF_ZIG_ROOT, because their own folder may also hold this machine's C library headers.
 function(luasf_zig_copy_headers)
     set(places /usr/include /usr/local/include)
     if(LUASF_LINUX_HEADERS)
@@ -64,7 +64,7 @@ if(NOT luasf_zig_is_trial AND NOT luasf_zig_has_root)
     luasf_zig_stub(Xcursor 1 Xcursor X11/Xcursor/Xcursor.h)
     luasf_zig_stub(Xi 6 XI X11/extensions/XInput2.h)
     luasf_zig_stub(Xrandr 2 XRR X11/extensions/Xrandr.h)
-    # CMake's FindX11 adds these three to the three above.
+    # CMake's FindX11 adds Xext, Xfixes and Xrender as dependencies of Xcursor, Xi and Xrandr.
     luasf_zig_stub(Xext 6 X X11/extensions/Xext.h X11/extensions/shape.h)
     luasf_zig_stub(Xfixes 3 XFixes X11/extensions/Xfixes.h)
     luasf_zig_stub(Xrender 1 XRender X11/extensions/Xrender.h)
@@ -74,5 +74,5 @@ endif()
 foreach(kind IN ITEMS EXE SHARED MODULE)
     set(CMAKE_${kind}_LINKER_FLAGS_INIT "-L \"${LUASF_ZIG_ROOT}/lib\"")
 endforeach()
-# So that CMake writes no rpath to the stubs into a program.
+# CMake writes no rpath for an implicit link folder, so programs do not refer to the stubs.
 list(APPEND CMAKE_PLATFORM_IMPLICIT_LINK_DIRECTORIES "${LUASF_ZIG_ROOT}/lib")

@@ -1,4 +1,4 @@
-# Compiles with zig alone, and needs no shell. luasf puts the target's values above this text: CMAKE_SYSTEM_NAME,
+# A toolchain that needs only zig, and no shell. luasf puts the target's values above this text: CMAKE_SYSTEM_NAME,
 # LUASF_ZIG_TARGET, LUASF_ZIG_VERSION and LUAGLUE_CLANG_ARGS. A package has the result as cmake/toolchain.cmake.
 
 # CMake reads this file again after its own rules for each language, as CMAKE_USER_MAKE_RULES_OVERRIDE.
@@ -13,7 +13,7 @@ if(CMAKE_SYSTEM_SPECIFIC_INFORMATION_LOADED)
                 string(REPLACE "<CMAKE_AR> qc" "<CMAKE_AR> ar qc" CMAKE_${language}_${rule} "${CMAKE_${language}_${rule}}")
             endif()
         endforeach()
-        # zig's target has the oldest macOS, and zig would look for every library folder below a sysroot.
+        # zig's target triple names the oldest macOS. With a sysroot, zig would resolve every library folder inside it.
         set(CMAKE_${language}_OSX_DEPLOYMENT_TARGET_FLAG "")
         set(CMAKE_${language}_SYSROOT_FLAG "")
     endforeach()
@@ -21,7 +21,7 @@ if(CMAKE_SYSTEM_SPECIFIC_INFORMATION_LOADED)
 endif()
 set(CMAKE_USER_MAKE_RULES_OVERRIDE "${CMAKE_CURRENT_LIST_FILE}")
 
-# luasf names the zig that it found. A package's consumer may leave the search to a file beside this one.
+# luasf sets LUASF_ZIG. For a package's consumer who does not, FindZig.cmake searches for zig.
 if(NOT LUASF_ZIG)
     include("${CMAKE_CURRENT_LIST_DIR}/FindZig.cmake")
 endif()
@@ -41,7 +41,7 @@ foreach(launcher IN ITEMS CMAKE_C_COMPILER_LAUNCHER CMAKE_CXX_COMPILER_LAUNCHER)
     endif()
 endforeach()
 
-# This machine's own headers and libraries are for another system, or for a newer one.
+# Search only LUASF_ZIG_ROOT. This machine's headers and libraries are for another system, or a newer version of it.
 if(NOT LUASF_ZIG_ROOT)
     set(LUASF_ZIG_ROOT "${CMAKE_BINARY_DIR}/zig-root")
 endif()
@@ -55,14 +55,14 @@ list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES LUASF_ZIG LUASF_ZIG_ROOT)
 if(CMAKE_SYSTEM_NAME STREQUAL "Windows")
     set(CMAKE_RC_COMPILER "${LUASF_ZIG}")
     set(CMAKE_RC_COMPILE_OBJECT "<CMAKE_RC_COMPILER> rc /:auto-includes gnu /c65001 <DEFINES> <INCLUDES> /fo <OBJECT> -- <SOURCE>")
-    # Without optimization, zig would write the time into a program.
+    # Without optimization, zig would write a timestamp into a program.
     foreach(kind IN ITEMS EXE SHARED MODULE)
         set(CMAKE_${kind}_LINKER_FLAGS_INIT -Wl,-Brepro)
     endforeach()
 elseif(CMAKE_SYSTEM_NAME STREQUAL "Darwin")
     set(CMAKE_OBJC_COMPILER ${CMAKE_C_COMPILER})
     set(CMAKE_OBJCXX_COMPILER ${CMAKE_CXX_COMPILER})
-    # CMake insists on this tool, but calls it only to install a shared library under another name.
+    # CMake requires install_name_tool, but calls it only to install a shared library under another name.
     set(CMAKE_INSTALL_NAME_TOOL "${LUASF_ZIG}")
     if(NOT CMAKE_OSX_SYSROOT)
         file(TO_CMAKE_PATH "$ENV{SDKROOT}" CMAKE_OSX_SYSROOT)
@@ -73,7 +73,7 @@ elseif(CMAKE_SYSTEM_NAME STREQUAL "Darwin")
         foreach(language IN ITEMS C CXX OBJC OBJCXX)
             set(CMAKE_${language}_FLAGS_INIT "-iframework ${frameworks} -idirafter \"${CMAKE_OSX_SYSROOT}/usr/include\"")
         endforeach()
-        # The padding is room for the command that a later signature adds.
+        # The header padding leaves room for the load command that code signing adds.
         foreach(kind IN ITEMS EXE SHARED MODULE)
             set(CMAKE_${kind}_LINKER_FLAGS_INIT "-Wl,-headerpad,0x100 -F ${frameworks} -L \"${CMAKE_OSX_SYSROOT}/usr/lib\"")
         endforeach()

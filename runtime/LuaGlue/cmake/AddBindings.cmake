@@ -3,7 +3,7 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21...3.31)
 
-# Writes the C++ flags of `target` to `file`, one a line. Only file(GENERATE) can evaluate those that name a language.
+# Writes the C++ flags of `target` to `file`, one a line. Only file(GENERATE) can evaluate per-language flags.
 function(luaglue_write_compiler_flags target file)
     set(lines "")
     foreach(config IN ITEMS "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
@@ -14,7 +14,7 @@ function(luaglue_write_compiler_flags target file)
         list(JOIN flags "\n" flags)
         string(APPEND lines "$<$<OR:$<STREQUAL:${config},>,$<CONFIG:${config}>>:${flags}\n>")
     endforeach()
-    # As CMake does, take the precompiled headers of the target whose compiled ones are reused.
+    # A target with REUSE_FROM gets the precompiled headers of the target that it names.
     set(reused "$<TARGET_PROPERTY:${target},PRECOMPILE_HEADERS_REUSE_FROM>")
     set(headers "$<TARGET_PROPERTY:$<IF:$<BOOL:${reused}>,${reused},${target}>,PRECOMPILE_HEADERS>")
     set(values
@@ -32,7 +32,7 @@ endfunction()
 # Sets `result` to the arguments with which libclang sees the language and the system as the compiler of `target` does.
 function(luaglue_parser_arguments target result)
     set(arguments "$<$<VERSION_GREATER:$<TARGET_PROPERTY:${target},CXX_STANDARD>,20>:-std=c++2b>")
-    # A toolchain file may know what its compiler's driver adds.
+    # A toolchain file can set LUAGLUE_CLANG_ARGS to the arguments that its compiler driver adds implicitly.
     if(LUAGLUE_CLANG_ARGS)
         list(APPEND arguments ${LUAGLUE_CLANG_ARGS})
     elseif(CMAKE_CXX_COMPILER_TARGET)
@@ -45,7 +45,7 @@ function(luaglue_parser_arguments target result)
     if(CMAKE_SYSROOT)
         list(APPEND arguments "--sysroot=${CMAKE_SYSROOT}")
     endif()
-    # The compiler's standard library, but not its builtin headers: libclang needs its own.
+    # Use the compiler's standard library, but not its builtin headers, because libclang needs its own builtins.
     foreach(dir IN LISTS CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
         if(dir MATCHES "/(c\\+\\+|libcxx|libcxxabi)(/|$)")
             list(APPEND arguments -nostdinc++ "-isystem${dir}")
@@ -99,7 +99,7 @@ endfunction()
 # luasf_add_bindings(target MODULE name [HEADERS file...] [NAMESPACES name...] [RULES file...] [IMPORTS module...]
 #                    [STUB_DIR dir] [PARTS count] [STRICT] [CLANG_ARGS argument...])
 #
-# Compiles Lua bindings of the headers into `target`, and makes them again whenever anything that they include changes.
+# Compiles Lua bindings of the headers into `target`, and regenerates them when any included file changes.
 function(luasf_add_bindings target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "STRICT" "MODULE;STUB_DIR;PARTS" "HEADERS;NAMESPACES;RULES;IMPORTS;CLANG_ARGS")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -188,7 +188,7 @@ function(luasf_add_bindings target)
         set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "/bigobj;/utf-8")
     endif()
     target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${out}/include>")
-    # Not target_link_libraries, whose two forms cannot be mixed on one target.
+    # target_link_libraries would fail if the caller uses its other signature, with or without keywords.
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES LuaGlue::LuaGlue)
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES LuaGlue::LuaGlue)
     get_target_property(type ${target} TYPE)

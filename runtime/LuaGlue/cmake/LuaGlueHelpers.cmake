@@ -1,6 +1,6 @@
 # Functions that LuaGlue, LuaSF and modules of generated bindings share.
 
-# Sets `result` to whether the platform wants everything linked statically.
+# Sets `result` to whether the platform is one on which everything is linked statically.
 function(luaglue_is_mobile result)
     if(CMAKE_SYSTEM_NAME MATCHES "^(iOS|Android|OHOS|Emscripten)$")
         set(${result} ON PARENT_SCOPE)
@@ -9,7 +9,7 @@ function(luaglue_is_mobile result)
     endif()
 endfunction()
 
-# Sets `result` to the files at any depth under `dir` that match the patterns. Brackets in `dir` are not a pattern.
+# Sets `result` to the files at any depth under `dir` that match the patterns. `dir` itself is taken literally.
 function(luaglue_glob result dir)
     string(REGEX REPLACE "([][*?])" "[\\1]" literal "${dir}")
     list(TRANSFORM ARGN PREPEND "${literal}/")
@@ -24,9 +24,9 @@ function(luaglue_glob result dir)
     set(${result} "${files}" PARENT_SCOPE)
 endfunction()
 
-# Replaces the sources in the list `variable` with one that includes them all by their paths from `dir`, which must be
-# an include folder. Most of a small file's compile time goes on the standard headers. Unlike CMake's own unity build,
-# the file is the same in every folder, so a compiler cache finds it.
+# Replaces the sources in the list `variable` with the file `name`, which includes them all by their paths from `dir`, an
+# include folder. That spares parsing the standard headers for each source. Unlike the file of CMake's own unity build,
+# this one has no absolute paths, so a compiler cache can share its object between workspaces.
 function(luaglue_join_sources variable name dir)
     if(LUAGLUE_SEPARATE_SOURCES)
         return()
@@ -36,8 +36,8 @@ function(luaglue_join_sources variable name dir)
         file(RELATIVE_PATH source "${dir}" "${source}")
         string(APPEND includes "#include <${source}>\n")
     endforeach()
-    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "@includes@" @ONLY)
-    set(${variable} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp" PARENT_SCOPE)
+    file(CONFIGURE OUTPUT ${name} CONTENT "@includes@" @ONLY)
+    set(${variable} "${CMAKE_CURRENT_BINARY_DIR}/${name}" PARENT_SCOPE)
 endfunction()
 
 # Stops unless `include_dir` holds Lua 5.5's headers.
@@ -70,10 +70,10 @@ function(luaglue_tune_target target)
 endfunction()
 
 # Makes `char` text UTF-8 in a Windows program: its literals, its arguments, and the paths that it and Lua open. The
-# program gets our manifest in place of the linker's.
+# program gets a UTF-8 manifest in place of the linker's default one.
 function(luasf_use_utf8 target)
     if(WIN32)
-        # As a resource, because link.exe splits the path of a manifest file at a comma.
+        # The manifest is added as a resource, because link.exe splits the path of a manifest file at a comma.
         target_sources(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Utf8Manifest.rc")
     endif()
     if(MSVC)

@@ -9,12 +9,12 @@ function(luasf_add_game target)
         message(FATAL_ERROR "luasf_add_game needs a desktop package, or LUASF_BUILD_RUNNER=ON with LuaSF's source.")
     endif()
     luaglue_require_luasf(luasf_add_game)
-    # Not target_link_libraries, whose two forms cannot be mixed on one target.
+    # target_link_libraries would fail if the caller uses its other signature, with or without keywords.
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES LuaSF::Host)
     luasf_copy_runtime_files(${target})
     luasf_use_utf8(${target})
 
-    # One file tells the program where its game is, and the other tells luasf where the program is.
+    # link-game writes the game's location beside the program, and luasf-program-CONFIG.txt tells luasf the program's.
     add_custom_target(${target}_link
         COMMAND "${LUASF_EXECUTABLE}" link-game "${CMAKE_CURRENT_SOURCE_DIR}" "$<TARGET_FILE_DIR:${target}>"
         COMMENT "Reading game.yaml"
@@ -22,7 +22,7 @@ function(luasf_add_game target)
     add_dependencies(${target} ${target}_link)
     file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/luasf-program-$<CONFIG>.txt" CONTENT "$<TARGET_FILE:${target}>")
 
-    # Keep this machine's folders and clock out of a program that is shipped.
+    # Keep this machine's paths and timestamps out of a program that is shipped.
     set(is_shipped "$<AND:$<CONFIG:Release,MinSizeRel>,$<COMPILE_LANGUAGE:C,CXX>>")
     foreach(folder IN ITEMS "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_BINARY_DIR}" ${LUASF_INCLUDE_DIR})
         if(MSVC)

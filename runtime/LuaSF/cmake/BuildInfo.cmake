@@ -1,4 +1,4 @@
-# Writes build-info-CONFIG.json: what CMake really used, for luasf to read.
+# Writes build-info-CONFIG.json: the platform, tools and files that CMake chose, for luasf to read.
 
 function(luasf_json_string result text)
     string(REGEX REPLACE "([\\\"])" "\\\\\\1" text "${text}")
@@ -51,7 +51,7 @@ if(FETCHCONTENT_BASE_DIR)
     string(REGEX REPLACE "([][*?])" "[\\1]" base "${FETCHCONTENT_BASE_DIR}")
     file(GLOB names RELATIVE "${FETCHCONTENT_BASE_DIR}" "${base}/*-src")
     include(FetchContent)
-    # An earlier configuration may have left sources that this one does not use.
+    # An earlier configure run may have unpacked dependencies that this run does not use.
     foreach(folder IN LISTS names)
         string(REGEX REPLACE "-src$" "" name "${folder}")
         FetchContent_GetProperties(${name} POPULATED is_used)

@@ -1,4 +1,4 @@
-# Defines LuaSF_lua_shared, unless the parent project has.
+# Builds Lua as the target LuaSF_lua_shared, unless the parent project has defined that target.
 
 if(TARGET LuaSF_lua_shared AND NOT LUASF_LUA_ROOT)
     return()
@@ -12,8 +12,14 @@ if(TARGET LuaSF_lua_shared)
     return()
 endif()
 
-add_library(LuaSF_lua_shared ${luasf_library_type} ${lua_core_sources} ${lua_library_sources})
-list(APPEND luasf_own_targets LuaSF_lua_shared)
+# As one unit, Lua is optimized as a whole without link-time optimization, so luac can link the same machine code.
+set(lua_sources ${lua_core_sources} ${lua_library_sources})
+luaglue_join_sources(lua_sources Lua.c "${luasf_lua_dir}")
+add_library(LuaSF_lua_shared ${luasf_library_type} ${lua_sources})
+# On Windows, luac uses another C runtime than the library. Xcode keeps one object for each architecture.
+if(UNIX AND NOT XCODE)
+    set(luasf_lua_objects_target LuaSF_lua_shared)
+endif()
 set_target_properties(LuaSF_lua_shared PROPERTIES OUTPUT_NAME lua C_STANDARD 99 C_VISIBILITY_PRESET default)
 target_include_directories(LuaSF_lua_shared SYSTEM PUBLIC "${luasf_lua_dir}")
 luaglue_tune_target(LuaSF_lua_shared)

@@ -1,4 +1,4 @@
-# Lua's source files: what the compiler `luac` needs, and the standard libraries.
+# Lists Lua's source files: the core, which is all that `luac` needs, and the standard libraries.
 
 # The release archive has them in src/, and Lua's git mirror at the top.
 set(luasf_lua_dir "${LUASF_LUA_ROOT}/src")

@@ -1,6 +1,6 @@
-# The cache variables, and what follows from them and the platform.
+# Declares LuaSF's options, and derives the linkage and the architecture from them and from the platform.
 
-# A plain variable that the parent project set before add_subdirectory() wins over the default.
+# Declares a cache variable, unless the parent project set a normal variable of that name before add_subdirectory().
 macro(luasf_option name type default help)
     if(NOT DEFINED ${name} OR DEFINED CACHE{${name}})
         set(${name} "${default}" CACHE ${type} "${help}")
@@ -41,7 +41,7 @@ else()
 endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 if(MSVC)
-    # For SFML's dependencies too: CMake writes their unity files in UTF-8, with the full path of each source.
+    # SFML's dependencies need /utf-8 too: CMake writes their unity files in UTF-8, with the full path of each source.
     add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:/utf-8>")
     # CMake's scanner of resource files reports their headers in a legacy code page. In a folder with other than ASCII
     # letters, Ninja would then fail every build after the first.
@@ -67,8 +67,8 @@ elseif(luasf_arch MATCHES "^arm(v7.*)?$")
     set(luasf_arch ARM)
 endif()
 
-# Turns on link-time optimization for Release, unless the parent project has chosen. Static libraries would hold
-# one compiler's bitcode in place of machine code, and MinGW's LTO is unreliable with DLLs.
+# Turns on link-time optimization for the Release builds of the given targets, unless the parent project has set it.
+# It stays off for static libraries, which would hold one compiler's bitcode, and for MinGW, where it is unreliable.
 function(luasf_optimize_at_link_time)
     if(LUASF_BUILD_STATIC OR MINGW OR DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION
             OR DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
@@ -81,7 +81,7 @@ function(luasf_optimize_at_link_time)
     endif()
     set_target_properties(${ARGN} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${LUASF_HAS_LTO})
 
-    # ThinLTO names private symbols after a hash of their source's full path, so they would differ in every folder.
+    # ThinLTO names private symbols after a hash of their source's full path, so a reproducible binary has none.
     if(LUASF_HAS_LTO AND NOT LUASF_KEEP_SYMBOLS AND CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT WIN32)
         set(strip "$<IF:$<BOOL:${APPLE}>,LINKER:-x,LINKER:-s>")
         set_property(TARGET ${ARGN} APPEND PROPERTY LINK_OPTIONS "$<$<CONFIG:Release>:${strip}>")

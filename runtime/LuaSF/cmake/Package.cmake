@@ -25,8 +25,8 @@ function(luasf_packaged_name target result)
     set(${result} "${name}" PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to what a program must link because it links `target`: packaged libraries, which are installed
-# on the way, and the system's by name.
+# Sets `result` to the libraries that a program must link along with `target`. Those that belong in the package are
+# also installed. System libraries are listed by name, without this machine's path.
 function(luasf_packaged_links target result)
     set(links "")
     get_target_property(items ${target} INTERFACE_LINK_LIBRARIES)
@@ -113,7 +113,7 @@ function(luasf_package_library target)
             endif()
         endforeach()
     elseif(target STREQUAL "freetype" AND TARGET harfbuzz)
-        # SFML builds these two to call each other, but declares only one direction.
+        # SFML builds FreeType and HarfBuzz to call each other, but declares only HarfBuzz's link to FreeType.
         list(APPEND links LuaSF::harfbuzz)
     endif()
     list(REMOVE_DUPLICATES links)
@@ -164,7 +164,7 @@ if(TARGET LuaSF_luac)
     install(PROGRAMS $<TARGET_FILE:LuaSF_luac> DESTINATION tools)
 endif()
 if(LUASF_ZIG_VERSION)
-    # A consumer links with the same toolchain, and for Linux with its stubs of the desktop's libraries.
+    # A consumer must link with the same toolchain. For Linux it also needs the link stubs of X11, OpenGL and udev.
     install(FILES "${CMAKE_TOOLCHAIN_FILE}" DESTINATION cmake RENAME toolchain.cmake)
     install(FILES cmake/package/FindZig.cmake DESTINATION cmake)
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -1,11 +1,11 @@
-# The host library, and luasf-run, which is one call of it.
+# Builds the host library, and luasf-run, whose main() only calls that library.
 
 set(runner_dir "${CMAKE_CURRENT_SOURCE_DIR}/runner")
 luaglue_glob(host_sources "${runner_dir}" "*.cpp")
 luaglue_glob(host_system_sources "${runner_dir}/system" "*.cpp")
 list(REMOVE_ITEM host_sources "${runner_dir}/main.cpp" ${host_system_sources})
-luaglue_join_sources(host_sources HostSources "${runner_dir}")
-luaglue_join_sources(host_system_sources HostSystemSources "${runner_dir}")
+luaglue_join_sources(host_sources HostSources.cpp "${runner_dir}")
+luaglue_join_sources(host_system_sources HostSystemSources.cpp "${runner_dir}")
 
 add_library(LuaSF_host ${luasf_library_type} ${host_sources} ${host_system_sources})
 add_library(LuaSF::Host ALIAS LuaSF_host)

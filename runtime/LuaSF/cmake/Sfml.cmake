@@ -14,6 +14,12 @@ elseif(LUASF_SFML_ROOT AND EXISTS "${LUASF_SFML_ROOT}/CMakeLists.txt")
         add_subdirectory("${LUASF_SFML_ROOT}" SFML EXCLUDE_FROM_ALL)
     endfunction()
     luasf_add_sfml()
+    include("${CMAKE_CURRENT_LIST_DIR}/SfmlShortcuts.cmake")
+    luasf_take_sfml_shortcuts()
+    # luasf has copied the objects of these dependencies from another variant's build, so no compiler is started.
+    foreach(language IN ITEMS C CXX)
+        set_property(TARGET ${LUASF_BORROWED_TARGETS} PROPERTY ${language}_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E true)
+    endforeach()
     if(MINGW AND TARGET sfml-network)
         # SFML capitalizes two of Windows' libraries, which a cross linker on Linux then cannot find.
         foreach(property IN ITEMS LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)

@@ -13,7 +13,7 @@ use crate::support::{Outcome, files_under, signal, wait_until, write};
 /// A build in which `script` runs before one file is compiled. It finds the folder beside the workspace in `$root`.
 fn build_with(tiny: &Tiny, generator: &str, script: &str) -> Command {
     let (launcher, root) = (tiny.outside("launcher"), tiny.outside("").display().to_string());
-    write(&launcher, format!("#!/bin/sh\nroot='{root}'\ncase \"$*\" in *lapi.c*) {script};; esac\nexec ccache \"$@\""));
+    write(&launcher, format!("#!/bin/sh\nroot='{root}'\ncase \"$*\" in *Lua.c*) {script};; esac\nexec ccache \"$@\""));
     fs::set_permissions(&launcher, PermissionsExt::from_mode(0o755)).unwrap();
     let mut command = interruptible(&tiny.command(&["build"]));
     command.env("CMAKE_C_COMPILER_LAUNCHER", launcher).env("CMAKE_GENERATOR", generator);

@@ -1,4 +1,4 @@
-# Lua's bytecode compiler. It is a project of its own so that a cross build can make one for the host.
+# Lua's bytecode compiler. It is a separate project so that a cross build can compile luac for the host.
 cmake_minimum_required(VERSION 3.21...3.31)
 project(LuaSF_luac LANGUAGES C)
 
@@ -10,7 +10,14 @@ if(NOT EXISTS "${luasf_lua_dir}/luac.c")
     return()
 endif()
 
-add_executable(LuaSF_luac ${lua_core_sources} "${luasf_lua_dir}/luac.c")
+add_executable(LuaSF_luac "${luasf_lua_dir}/luac.c")
+if(luasf_lua_objects_target)
+    target_sources(LuaSF_luac PRIVATE $<TARGET_OBJECTS:${luasf_lua_objects_target}>)
+    target_link_libraries(LuaSF_luac PRIVATE ${CMAKE_DL_LIBS})
+    add_dependencies(LuaSF_luac ${luasf_lua_objects_target})
+else()
+    target_sources(LuaSF_luac PRIVATE ${lua_core_sources})
+endif()
 set_target_properties(LuaSF_luac PROPERTIES
     OUTPUT_NAME luac
     C_STANDARD 99
@@ -22,7 +29,7 @@ if(UNIX)
     target_link_libraries(LuaSF_luac PRIVATE m)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
-    # As in Package.cmake.
+    # Package.cmake explains this line.
     install(CODE "set(CMAKE_CROSSCOMPILING OFF)" COMPONENT LuaSF)
     install(TARGETS LuaSF_luac DESTINATION tools COMPONENT LuaSF)
 endif()

@@ -1,4 +1,4 @@
-# Sets LUASF_ZIG to a zig of the version that has the package's C++ runtime, for toolchain.cmake.
+# Sets LUASF_ZIG for toolchain.cmake. The zig must be of the series that built the package, to have the same C++ runtime.
 
 string(REGEX MATCH "^[0-9]+[.][0-9]+" luasf_zig_series "${LUASF_ZIG_VERSION}")
 set(luasf_zigs zig python-zig)
@@ -7,7 +7,7 @@ foreach(python IN ITEMS python3 python py)
         OUTPUT_VARIABLE luasf_zig ERROR_QUIET ENCODING UTF8 WORKING_DIRECTORY "${CMAKE_ROOT}")
     list(APPEND luasf_zigs ${luasf_zig})
 endforeach()
-# Where the command that `luasf doctor` gives installs it, on each system.
+# The folders into which the command that `luasf doctor` suggests installs zig, on each system.
 foreach(data IN ITEMS "$ENV{XDG_DATA_HOME}" "$ENV{HOME}/.local/share" "$ENV{HOME}/Library/Application Support" "$ENV{LOCALAPPDATA}")
     list(APPEND luasf_zigs "${data}/luasf/zig/ziglang/zig")
 endforeach()

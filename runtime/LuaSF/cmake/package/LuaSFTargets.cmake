@@ -1,4 +1,4 @@
-# The imported targets, variables and functions of the LuaSF package. All paths follow this file.
+# The imported targets, variables and functions of the LuaSF package. All paths are relative to this file.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.21...3.31)

@@ -1,0 +1,62 @@
+# Shortens the build of an SFML source that KnownSfml.cmake lists. Files are named by their path from src/SFML, less .cpp.
+
+# Sets `result` to a digest of SFML's C++ files. Its build scripts, documentation and history do not count.
+function(luasf_digest_sfml result root)
+    string(REGEX REPLACE "([][*?])" "[\\1]" literal "${root}")
+    file(GLOB_RECURSE names RELATIVE "${root}" "${literal}/include/SFML/*" "${literal}/src/SFML/*")
+    list(FILTER names INCLUDE REGEX "/[^.#/][^/]*[.](cpp|hpp|inl)$")
+    set(listing "")
+    foreach(name IN LISTS names)
+        file(SHA256 "${root}/${name}" hash)
+        string(APPEND listing "${hash} ${name}\n")
+    endforeach()
+    string(SHA256 digest "${listing}")
+    set(${result} ${digest} PARENT_SCOPE)
+endfunction()
+
+# Compiles the files of each folder of SFML's modules as one unit, apart from those after EXCEPT.
+function(luasf_join_sfml)
+    cmake_parse_arguments(arg "" "" EXCEPT ${ARGN})
+    foreach(module IN LISTS sfml_modules)
+        string(TOLOWER sfml-${module} target)
+        # The parent project may have chosen a unity build of its own, or none.
+        if(NOT TARGET ${target} OR DEFINED CMAKE_UNITY_BUILD OR LUAGLUE_SEPARATE_SOURCES)
+            continue()
+        endif()
+        get_target_property(sources ${target} SOURCES)
+        set(units "")
+        foreach(source IN LISTS sources)
+            if(source MATCHES "/src/SFML/((${module}(/[^/]+)?)/[^/]+)[.]cpp$" AND NOT CMAKE_MATCH_1 IN_LIST arg_EXCEPT)
+                string(REPLACE "/" "" unit "Sfml${CMAKE_MATCH_2}")
+                list(APPEND units ${unit})
+                list(APPEND ${unit} "${source}")
+            endif()
+        endforeach()
+        list(REMOVE_DUPLICATES units)
+        foreach(unit IN LISTS units)
+            list(REMOVE_ITEM sources ${${unit}})
+            luaglue_join_sources(${unit} ${unit}.cpp "${root}/src")
+            list(APPEND sources "${${unit}}")
+            if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+                # GCC takes an included source for a header, in which a private type would be a mistake.
+                set_property(SOURCE "${${unit}}" TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS -Wno-subobject-linkage)
+            endif()
+        endforeach()
+        set_property(TARGET ${target} PROPERTY SOURCES ${sources})
+    endforeach()
+endfunction()
+
+# Adds compiler options to one file.
+function(luasf_compile_sfml_file name)
+    cmake_path(GET name PARENT_PATH folder)
+    set_property(SOURCE "${root}/src/SFML/${name}.cpp" DIRECTORY "${root}/src/SFML/${folder}"
+        APPEND PROPERTY COMPILE_OPTIONS ${ARGN})
+endfunction()
+
+function(luasf_take_sfml_shortcuts)
+    get_filename_component(root "${LUASF_SFML_ROOT}" ABSOLUTE)
+    luasf_digest_sfml(digest "${root}")
+    set(system ${CMAKE_SYSTEM_NAME}-${CMAKE_CXX_COMPILER_ID})
+    message(VERBOSE "SFML's source has the digest ${digest}, and the system is ${system}")
+    include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/KnownSfml.cmake")
+endfunction()
