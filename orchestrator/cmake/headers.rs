@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use fs_err as fs;
 
-use crate::{files, ui};
+use super::Ninja;
+use crate::files;
 
-/// The paths of the files that the build in `folder` compiled. `cache` is the text of its CMakeCache.txt.
-pub fn compiled(folder: &Path, cache: &str) -> Result<Vec<String>> {
-    let make = cache.lines().find_map(|line| Some(line.strip_prefix("CMAKE_MAKE_PROGRAM:")?.split_once('=')?.1));
-    if let Some(ninja) = make.filter(|_| cache.contains("\nCMAKE_GENERATOR:INTERNAL=Ninja")) {
-        return from_ninja(ninja, folder);
+/// The paths of the files that the build in `folder` compiled.
+pub fn compiled(folder: &Path) -> Result<Vec<String>> {
+    if let Some(ninja) = Ninja::of(folder) {
+        return Ok(ninja.files_read()?.into_values().flatten().collect());
     }
     let mut paths = Vec::new();
     for name in files::list(folder)? {
@@ -31,14 +31,6 @@ pub fn msvc_system_folders(compilers: &[String]) -> Vec<PathBuf> {
     let msvc = compilers.iter().map(Path::new).filter(|compiler| compiler.ends_with("cl.exe"));
     let toolsets = msvc.filter_map(|compiler| Some(compiler.ancestors().nth(4)?.join("include")));
     std::env::split_paths(&listed).chain(toolsets).filter(|folder| folder.is_absolute()).collect()
-}
-
-fn from_ninja(ninja: &str, folder: &Path) -> Result<Vec<String>> {
-    let arguments = ["-C", &files::slashed(folder), "-t", "deps"];
-    ui::command(ninja, arguments);
-    let listing = duct::cmd(ninja, arguments).stdout_capture().run()?.stdout;
-    let listing = String::from_utf8_lossy(&listing);
-    Ok(listing.lines().filter_map(|line| line.strip_prefix("    ")).map(String::from).collect())
 }
 
 /// The words of the Makefile rule that a compiler writes beside an object file.
@@ -71,8 +63,7 @@ mod tests {
         let log = Vec::from_iter(log.encode_utf16().flat_map(u16::to_le_bytes));
         files::write(&root.join("build/LuaSF.dir/Release/LuaSF.tlog/CL.read.1.tlog"), log)?;
 
-        let cache = "\nCMAKE_GENERATOR:INTERNAL=Visual Studio 17 2022";
-        assert_eq!(compiled(&root.join("build"), cache)?, [one, other, header]);
+        assert_eq!(compiled(&root.join("build"))?, [one, other, header]);
         Ok(())
     }
 

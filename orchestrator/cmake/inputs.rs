@@ -54,7 +54,7 @@ impl Inputs {
         let compilers = reply(folder, COMPILERS, "/toolchains", "/compiler/path")?;
         let tools = found.iter().map(|(_, path)| path.to_string()).chain(compilers.clone()).collect();
 
-        let mut sources = headers::compiled(folder, &cache)?;
+        let mut sources = headers::compiled(folder)?;
         sources.extend(reply(folder, "target-", "/link/commandFragments", "/fragment")?);
         let mut tools = outside(folder, tools);
         tools.extend(headers::msvc_system_folders(&compilers));

@@ -5,6 +5,7 @@ mod diagnosis;
 mod flags;
 mod headers;
 mod inputs;
+mod ninja;
 mod project;
 mod trace;
 mod version;
@@ -17,6 +18,7 @@ use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 pub use self::inputs::Inputs;
+pub use self::ninja::{Compilation, Ninja};
 pub use self::project::{Project, environment, install, state};
 pub use self::version::Version;
 use crate::{files, host};

@@ -21,6 +21,7 @@ pub fn environment() -> impl Iterator<Item = (String, String)> {
     })
 }
 
+#[derive(Clone)]
 pub struct Project<'a> {
     pub lock: &'a Lock,
     pub cmake: PathBuf,

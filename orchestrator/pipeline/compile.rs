@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
+use super::borrow::{self, DEPENDENCIES};
 use super::step::{Change, Role, Step};
 use crate::cmake::{self, Inputs, Project};
 use crate::error::Hint;
@@ -52,9 +53,9 @@ pub fn run(
                 if must_configure {
                     // CMake writes this file only for the configuration that it was really given.
                     files::remove(&folder.join(format!("build-info-{}.json", project.config)))?;
-                    let task = Task::start("Configuring", title);
-                    project.configure(&task).with_context(|| format!("cannot configure {title}"))?;
+                    configure(workspace, project, title).with_context(|| format!("cannot configure {title}"))?;
                 }
+                report.paths.add(Role::Setting, borrow::headers(folder));
                 inspect()?;
                 let task = Task::start("Building", title);
                 let built = project.build(jobs, &task).with_context(|| format!("cannot build {title}"));
@@ -85,11 +86,38 @@ pub fn run(
                 !["luasf/", "install_manifest", "_deps/"].iter().any(|start| name.starts_with(start))
                     && !name.rsplit('/').take(1).any(files::is_stray)
             };
-            let own = files::list(folder)?.into_iter().filter(is_own).chain(["_deps".to_owned()]);
+            let own = files::list(folder)?.into_iter().filter(is_own).chain([DEPENDENCIES.to_owned()]);
             report.paths.add(Role::Output, own.map(|name| folder.join(name)));
             outcome
         },
     )
+}
+
+fn configure(workspace: &Locked, project: &Project, title: &str) -> Result<()> {
+    let task = Task::start("Configuring", title);
+    project.configure(&task)?;
+    let borrowed = borrow::borrow(workspace, project, |folder| can_lend(workspace, project, folder))?;
+    if !borrowed.is_empty() {
+        // Ninja trusts only outputs of commands that it has run, so these targets get a command that does nothing.
+        let mut project = project.clone();
+        project.arguments.push(format!("-DLUASF_BORROWED_TARGETS={}", borrowed.join(";")));
+        project.configure(&task)?;
+    }
+    Ok(())
+}
+
+/// Whether the finished build in `folder` is undamaged, and has the tools, environment and system files that `project`
+/// would use now. What differs between variants may have changed, and so may all that only shapes the commands.
+fn can_lend(workspace: &Locked, project: &Project, folder: &Path) -> bool {
+    let of_variants = [workspace.third_party().join("SFML"), workspace.output()];
+    declare(Step::new(workspace, record(folder), ""), project).changes().iter().all(|change| match change {
+        Change::NoRecord | Change::Unfinished => false,
+        Change::Value(name) => name == ARGUMENTS || name.starts_with("--"),
+        Change::Untracked(_) | Change::EarlierStep(_) => true,
+        Change::File { role: Role::Setting | Role::Lookup, .. } => true,
+        Change::File { role: Role::Source, name, .. } => of_variants.iter().any(|it| Path::new(name).starts_with(it)),
+        Change::File { role: Role::Tool | Role::Output, .. } => false,
+    })
 }
 
 /// Fails if an artifact is missing. A build tool may report success for a link that wrote nothing, and a virus scanner
@@ -107,11 +135,11 @@ fn remove_stale(folder: &Path, changes: &[Change]) -> Result<bool> {
     let present = Vec::from_iter(files::list(folder)?.into_iter().map(|name| folder.join(name)));
     let is_object = |path: &Path| has_extension(path, &["o", "obj"]);
     let is_linked = |path: &Path| {
-        let inside = path.strip_prefix(folder).ok().filter(|inside| !inside.starts_with("_deps"));
+        let inside = path.strip_prefix(folder).ok().filter(|inside| !inside.starts_with(DEPENDENCIES));
         inside.is_some_and(|inside| inside.iter().any(|part| part == "bin" || part == "lib")) && !is_object(path)
     };
     let is_dependency_source = |path: &Path| {
-        let top = path.strip_prefix(folder.join("_deps")).ok().and_then(|inside| inside.iter().next());
+        let top = path.strip_prefix(folder.join(DEPENDENCIES)).ok().and_then(|inside| inside.iter().next());
         top.is_some_and(|top| top.to_string_lossy().ends_with("-src"))
     };
     let newest = present.iter().filter(|it| is_object(it) || is_linked(it)).filter_map(|it| files::modified(it)).max();
@@ -147,7 +175,11 @@ fn remove_stale(folder: &Path, changes: &[Change]) -> Result<bool> {
                         let is_new_header = *verb == ChangeKind::Added && has_extension(path, &["", "h", "hpp", "inl"]);
                         must_empty |= is_new_header || files::modified(path) <= newest;
                     }
-                    Role::Output if is_object(path) && path.starts_with(folder) => files::remove(path)?,
+                    Role::Output if is_object(path) && path.starts_with(folder) => {
+                        files::remove(path)?;
+                        // Only the configure step can replace a borrowed object.
+                        must_configure |= path.starts_with(folder.join(DEPENDENCIES));
+                    }
                     Role::Output if is_linked(path) => must_link = true,
                     Role::Tool | Role::Output => must_empty = true,
                 }

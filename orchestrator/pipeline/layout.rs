@@ -3,7 +3,7 @@
 //! Each variant is compiled from its own copy of the generated projects. Switching variants rewrites output/LuaSF but
 //! does not touch that copy, so switching back compiles nothing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -49,6 +49,11 @@ impl Layout {
 
     pub fn build(&self, target: &str, config: Config) -> PathBuf {
         self.root.join(format!("{target}-{config}"))
+    }
+
+    /// This variant's counterpart of any variant's build folder.
+    pub fn sibling_of(&self, folder: &Path) -> PathBuf {
+        self.root.join(folder.file_name().unwrap_or_default())
     }
 
     /// The build folder of a `luac` that runs on this machine, which a cross build's package includes.

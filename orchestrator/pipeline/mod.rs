@@ -1,5 +1,6 @@
 //! The steps from verified sources to a package. Each is skipped when its inputs are unchanged.
 
+mod borrow;
 mod build;
 mod collect;
 mod compile;

@@ -69,6 +69,24 @@ impl<'a> Step<'a> {
         self.previous.as_ref().is_some_and(|previous| !previous.unfinished && previous.values == self.declared.values)
     }
 
+    /// The reasons why the step would run now.
+    pub fn changes(&self) -> Vec<Change> {
+        self.compare().1
+    }
+
+    /// A record of the step's files as they are now, and how it differs from the last run's record.
+    fn compare(&self) -> (Record, Vec<Change>) {
+        let nothing = Record::default();
+        let previous = self.previous.as_ref().unwrap_or(&nothing);
+        let mut now = Record { paths: self.declared.paths.clone().with(&previous.paths), ..self.declared.clone() };
+        now.files = observe(&now.paths, previous);
+        now.variables = observe_variables(previous.variables.keys());
+
+        let mut changes = if self.previous.is_some() { previous.changes_to(&now) } else { vec![Change::NoRecord] };
+        changes.extend(previous.untracked.clone().map(Change::Untracked));
+        (now, changes)
+    }
+
     /// Runs `action` unless the step is up to date.
     pub fn run(self, workspace: &Locked, action: impl FnOnce(&mut Report) -> Result<()>) -> Result<()> {
         self.run_prepared(workspace, |_| Ok(()), |(), report| action(report))
@@ -87,12 +105,7 @@ impl<'a> Step<'a> {
         let (started, nothing) = (SystemTime::now(), Record::default());
         let (previous, title) = (self.previous.as_ref().unwrap_or(&nothing), &self.declared.title);
         let save = |record: &Record| files::write(&self.record_path, serde_json::to_vec(record)?);
-        let mut now = Record { paths: self.declared.paths.clone().with(&previous.paths), ..self.declared.clone() };
-        now.files = observe(&now.paths, previous);
-        now.variables = observe_variables(previous.variables.keys());
-
-        let mut changes = if self.previous.is_some() { previous.changes_to(&now) } else { vec![Change::NoRecord] };
-        changes.extend(previous.untracked.clone().map(Change::Untracked));
+        let (mut now, changes) = self.compare();
         if changes.is_empty() {
             ui::detail("Fresh", title);
             previous.warnings.iter().for_each(ui::warning);

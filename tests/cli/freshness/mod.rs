@@ -1,5 +1,6 @@
 //! A command leaves what a clean run would make from the present inputs, or fails and names the step to run.
 
+mod borrowing;
 mod model;
 mod outside;
 
