@@ -24,12 +24,14 @@ TEST(anUploadTakesEveryFormOfResult) {
     };
     const Case cases[] = {
         {"'a\\0'", true, {"a\0", 2}},
-        {"('x'):rep(capacity + 1)", true, "xxxx"},
+        {"('x'):rep(capacity)", true, "xxxx"},
+        {"('x'):rep(capacity + 1)", false, "", "returned 5 bytes, but the capacity is 4"},
         {"{ 104, 105 }", true, "hi"},
         {"{ data = 'abc' }", true, "abc"},
         {"{ keepGoing = true, data = { 33 } }", true, "!"},
         {"{ keepGoing = true }", true, ""},
-        {"{ keepGoing = false, data = 'dropped' }", false, ""},
+        {"{ keepGoing = false, data = 'last' }", false, "last"},
+        {"{ keepGoing = false }", false, ""},
         {"true", true, ""},
         {"false", false, ""},
         {"nil", false, ""},

@@ -70,23 +70,27 @@ GlyphAppearance preProcess(lua_State* state, const sf::Text::ShapedGlyph& glyph,
     return appearance;
 }
 
-/// Copies the bytes that an upload callback returned, on top of the stack, into `buffer`. Returns their count, or
-/// nullopt if the script wants to stop.
-std::optional<std::size_t> readUploadResult(lua_State* state, void* buffer, std::size_t capacity) {
-    if (lua_toboolean(state, -1) == 0) return std::nullopt;
+struct UploadResult {
+    std::size_t size = 0;
+    bool keepGoing = false;
+};
+
+/// Reads the result of an upload callback from the top of the stack, and copies its bytes into `buffer`.
+UploadResult readUploadResult(lua_State* state, void* buffer, std::size_t capacity) {
+    UploadResult result{0, lua_toboolean(state, -1) != 0};
+    if (lua_isnil(state, -1) || lua_isboolean(state, -1)) return result;
     if (lua_istable(state, -1) && lua_rawlen(state, -1) == 0) {
         requireKeys(state, {"keepGoing", "data"});
-        bool keepGoing = true;
-        readOptionalField(state, "keepGoing", keepGoing);
-        if (!keepGoing) return std::nullopt;
-        if (lua_getfield(state, -1, "data") == LUA_TNIL) return 0;
-    } else if (lua_isboolean(state, -1)) {
-        return 0;
+        readOptionalField(state, "keepGoing", result.keepGoing);
+        if (lua_getfield(state, -1, "data") == LUA_TNIL) return result;
     }
     const auto bytes = checkedRead<lua_glue::Buffer<std::uint8_t>>(state, -1, "bad data to upload");
-    const std::size_t size = (std::min)(bytes.size(), capacity);
-    if (size != 0) std::memcpy(buffer, bytes.data(), size);
-    return size;
+    result.size = bytes.size();
+    if (result.size > capacity) {
+        lua_glue::fail("the upload callback returned %zu bytes, but the capacity is %zu", result.size, capacity);
+    }
+    if (result.size != 0) std::memcpy(buffer, bytes.data(), result.size);
+    return result;
 }
 
 }  // namespace
@@ -114,13 +118,13 @@ std::function<bool(const void*, std::size_t)> SftpDownloadBufferCodec::read(lua_
 
 std::function<bool(void*, std::size_t&)> SftpUploadBufferCodec::read(lua_State* state, int index) {
     return [held = Callback::hold(state, index, "sf.Sftp.upload")](void* data, std::size_t& size) {
-        std::optional<std::size_t> filled;
+        UploadResult result;
         std::shared_ptr(held)->run([&](lua_State* inner, Invocation& invocation) {
             invocation.call(inner, 0, 1, size);
-            filled = readUploadResult(inner, data, size);
+            result = readUploadResult(inner, data, size);
         });
-        size = filled.value_or(0);
-        return filled.has_value();
+        size = result.size;
+        return result.keepGoing;
     };
 }
 

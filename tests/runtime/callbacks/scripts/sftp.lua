@@ -38,6 +38,12 @@ test("false stops a download", function()
     assert(calls == 1)
 end)
 
+test("an upload loses no bytes", function()
+    assert(sftp:upload("/last", function() return { keepGoing = false, data = "the end" } end):isOk())
+    assert(sftp:getAttributes("/last"):getAttributes().size == 7)
+    raises("but the capacity is", sftp.upload, sftp, "/other", function(capacity) return ("x"):rep(capacity + 1) end)
+end)
+
 test("errors reach the script, and the connection stays usable", function()
     raises("broken", sftp.download, sftp, "/file", function() error("broken") end)
     raises("broken", sftp.upload, sftp, "/other", function() error("broken") end)
