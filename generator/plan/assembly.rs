@@ -262,6 +262,7 @@ impl Assembler<'_> {
         members.usings.iter().for_each(|(using, rule)| self.add_inherited_overloads(index, using, rule));
         let class = &self.module.classes[index];
         let mut functions = synthesized::members(self.types, index, &members.implicit);
+        functions.extend(synthesized::copy_methods(self.types, index, class));
         functions.extend(synthesized::sequence_members(self.types, index, class));
         functions.extend(aggregates::memberwise_constructor(self.types, index, class));
         functions.extend(synthesized::text_from_rule(self.types, index));

@@ -45,7 +45,7 @@ pub fn constructor(types: &Types, class: usize, doc: &str, arguments: Vec<Argume
     }
 }
 
-/// The implicit default and copy constructors, and the methods `copy` and `deepcopy` of a value class.
+/// The implicit default and copy constructors.
 pub fn members(types: &Types, class: usize, implicit: &[Candidate]) -> Vec<Function> {
     let traits = types.traits[class];
     let usable = || implicit.iter().filter(|it| it.rule.exclude.is_none() && it.rule.skip_reason.is_none());
@@ -60,12 +60,34 @@ pub fn members(types: &Types, class: usize, implicit: &[Candidate]) -> Vec<Funct
         copy.links.extend(copy.marks_busy.then_some((Holder::Result, Link::Inherit { argument: 1 })));
         members.push(Function::member("new", copy));
     }
-    // A value has no pointers, so its shallow and deep copies are the same.
-    for name in ["copy", "deepcopy"].into_iter().filter(|_| types.is_value[class]) {
-        let copy = Output::new("copy", Value::Receiver, Push::Copy, Shape::Class(class));
-        members.push(Function::plain(name, getter(types, class, "Returns an independent copy.", vec![copy])));
-    }
     members
+}
+
+/// `copy` and `deepcopy`, for a value or a plain struct. The two are the same, because such a class holds no pointers.
+pub fn copy_methods(types: &Types, index: usize, class: &Class) -> Vec<Function> {
+    if !types.is_value[index] && !is_plain_struct(types, index, class) {
+        return Vec::new();
+    }
+    let copy = Output::new("copy", Value::Receiver, Push::Copy, Shape::Class(index));
+    let overload = getter(types, index, "Returns an independent copy.", vec![copy]);
+    vec![Function::plain("copy", overload.clone()), Function::plain("deepcopy", overload)]
+}
+
+/// Whether the class is only copyable public data, such as strings and containers. A pointer, a virtual function or a
+/// destructor suggests an object with an identity, which scripts should share.
+fn is_plain_struct(types: &Types, index: usize, class: &Class) -> bool {
+    let members = || class.bases.iter().chain([&index]).flat_map(|&class| types.decl(class).children());
+    let fields = || members().filter(|member| member.field().is_some());
+    let traits = types.traits[index];
+    fields().next().is_some()
+        && fields().all(Decl::is_public)
+        && !members()
+            .filter_map(Decl::function)
+            .any(|it| it.is_virtual || (it.role == Role::Destructor && !it.is_defaulted))
+        && traits.is_ownable
+        && traits.is_copyable
+        && traits.copies_implicitly
+        && !types.may_hold_links(index)
 }
 
 /// `__len` and `__pairs` for a class with a bounded integer `operator[]`. Otherwise only `__len`, if it has `size()`.

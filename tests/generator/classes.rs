@@ -10,6 +10,21 @@ fn a_value_is_copied_and_converts_from_a_table() {
 }
 
 #[test]
+fn a_struct_of_strings_and_containers_is_copied_like_a_value() {
+    let header = "#include <string>
+        #include <vector>
+        struct Named { std::string name; };
+        struct Tagged : Named { const std::vector<int> tags; };
+        struct Pointing { std::string name; Named* other; };
+        struct Virtual { std::string name; virtual void act(); virtual ~Virtual() = default; };
+        struct Owning { int file; ~Owning(); };
+        class Hidden { std::string name; };";
+    let bindings = bind(header, "");
+    let copied = bindings.whole_stub().lines().filter_map(|line| Some(line.split_once(".__copy = ")?.0));
+    assert_eq!(Vec::from_iter(copied), ["demo.Named", "demo.Tagged"]);
+}
+
+#[test]
 fn a_resource_lives_on_the_heap() {
     let header = "class Door {
         public:

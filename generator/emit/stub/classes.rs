@@ -42,9 +42,9 @@ pub fn declaration(index: usize, module: &Module) -> String {
     out + &conversions(class, module)
 }
 
-/// Declares `__copy` and `__deepcopy`, which LuaGlue adds as aliases of a value class's `deepcopy` method.
+/// Declares `__copy` and `__deepcopy`, which LuaGlue adds as aliases of a class's `deepcopy` method.
 pub fn copy_protocol(class: &Class, method: &Function) -> String {
-    let names = ["__copy", "__deepcopy"].into_iter().filter(|_| class.is_value && method.name == "deepcopy");
+    let names = ["__copy", "__deepcopy"].into_iter().filter(|_| method.name == "deepcopy");
     let member = |name| syntax::member(&class.path, name);
     names.map(|name| format!("{} = {}\n", member(name), member("deepcopy"))).collect()
 }

@@ -223,7 +223,8 @@ local function isNewKindOfGarbage(case)
     end
     local result = select(2, pcall(entry.call, table.unpack(arguments, 1, arguments.n)))
     local class = type(result) == "userdata" and getmetatable(result)
-    local kind = class and not model.isValue(class) and entry.owner .. class
+    local isBare = class and model.isValue(class) and not debug.getmetatable(result).__gc
+    local kind = class and not isBare and entry.owner .. class
     local isNew = kind and not kindsOfGarbage[kind]
     kindsOfGarbage[kind or false] = true
     return isNew

@@ -7,6 +7,7 @@
 #include "objects/Inheritance.hpp"
 #include "objects/Ipairs.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -100,7 +101,9 @@ void fillClassTable(lua_State* state, const World& world, const Class& type) {
     setMembers(state, type.methods);
     setMembers(state, type.constructors);
     markVirtuals(state, type);
-    if (type.isValue) addCopyProtocol(state);
+    // An inherited `deepcopy` would slice the object.
+    const auto isDeepCopy = [](const Member& method) { return std::string_view(method.name) == "deepcopy"; };
+    if (std::any_of(type.methods.begin(), type.methods.end(), isDeepCopy)) addCopyProtocol(state);
     lua_pop(state, 1);
 }
 

@@ -12,6 +12,13 @@ local desk = core.Desk.new({ screens = { { title = ("long"):rep(9), rates = { 1,
 same({ desk.screens[1].rates[2], desk.screens[2].width }, { 2, 640 })
 raises("element 1: field 'rates'", core.Desk.new, { screens = { { rates = "fast" } } })
 
+for _, name in ipairs({ "copy", "deepcopy", "__copy", "__deepcopy" }) do
+    local twin = rawget(core.Desk, name)(desk)
+    twin.screens[2] = { width = 1 }
+    same({ twin.screens[1].rates[2], twin.screens[2].width, desk.screens[2].width }, { 2, 1, 640 })
+    assert(core.Viewer[name] == nil)
+end
+
 local viewer = core.Viewer.new({ screen = core.Screen.new(4, "kept"), buttons = { false, true } })
 collectgarbage()
 collectgarbage()
