@@ -149,6 +149,8 @@ rules:
   sf::View::setScissor: {checks: lua_sf::requireScissor(scissor)}
 
   sf::{VertexArray::*,VertexBuffer::create}(..., vertexCount): {checks: lua_sf::requireVertexCount(vertexCount)}
+  sf::VertexArray::clear: {before: "lua_glue::resizesContainer(call, &self, self.getVertexCount(), 0);"}
+  sf::VertexArray::resize: {before: "lua_glue::resizesContainer(call, &self, self.getVertexCount(), vertexCount);"}
   sf::VertexBuffer::update(vertexBuffer): {requires: {"&vertexBuffer != &self": another buffer than itself}}
   sf::VertexBuffer::bind: {through: lua_sf::bindVertexBuffer}
   sf::{Circle,Convex}Shape::*(..., pointCount): {checks: lua_sf::requireVertexCount(pointCount)}

@@ -462,6 +462,7 @@ expects:
   - sf::Vector3<unsigned int>::operator/(const sf::Vector3<unsigned int>& left, unsigned int right)
   - sf::VertexArray::VertexArray()
   - sf::VertexArray::VertexArray(sf::PrimitiveType type, std::size_t vertexCount = ...)
+  - sf::VertexArray::clear()
   - sf::VertexArray::operator[](std::size_t index) -> const sf::Vertex&
   - sf::VertexArray::operator[](std::size_t index) -> sf::Vertex&
   - sf::VertexArray::resize(std::size_t vertexCount)

@@ -155,6 +155,28 @@ check.test("a swap through references raises, and one through a copy works", fun
     check.equal({ v[0].position.x, v[1].position.x }, { 1.0, 0.0 })
 end)
 
+check.test("a removed element cannot be passed for the one that took its index", function()
+    local v = vertices(4)
+    local first, second, third, position = v[0], v[1], v[2], v[3].position
+    v:resize(3)
+    v:resize(2)
+    v:resize(6)
+    v:resize(5)
+    check.raises("copy one first", v.append, v, third)
+    check.raises("copy one first", function() v[0].position = position end)
+    assert(rawequal(v[1], second) and not rawequal(v[2], third))
+    v[2] = second
+    v[3] = v[2]
+    check.equal({ v[3].position.x, third.position.x }, { 1.0, 1.0 })
+
+    local kept = second:copy()
+    v:clear()
+    v:append(kept)
+    v:append(v[0])
+    check.raises("copy one first", v.append, v, first)
+    check.equal({ #v, v[1].position.x }, { 2, 1.0 })
+end)
+
 check.test("other assignments between references work", function()
     local v, a, b = vertices(3), sf.Vertex.new(), sf.Vertex.new()
     for i = 0, 1 do v[i] = v[i + 1] end

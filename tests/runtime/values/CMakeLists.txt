@@ -10,6 +10,12 @@ luasf_test_program(values SOURCES main.cpp Handles.cpp Registration.cpp Lifetime
 luasf_test(no-shortcuts values)
 set_property(TEST values/no-shortcuts APPEND PROPERTY ENVIRONMENT LUAGLUE_NO_SHORTCUTS=1)
 
+luasf_test_program(values-unchecked SOURCES main.cpp Unchecked.cpp LIBRARIES LuaGlue::LuaGlue)
+set(unchecked "LuaGlue: unchecked error: ")
+set_tests_properties(values/values-unchecked PROPERTIES
+    PASS_REGULAR_EXPRESSION "${unchecked}discarded[\r\n]+${unchecked}wrapped[\r\n]+${unchecked}chained[\r\n]+1 tests passed"
+    FAIL_REGULAR_EXPRESSION "error: (asked|read|thrown|passed on)")
+
 luasf_test_program(values-exhaustion SOURCES main.cpp Exhaustion.cpp LIBRARIES LuaGlue::LuaGlue)
 luasf_test_program(values-sfml SOURCES main.cpp Sfml.cpp
     LIBRARIES LuaSF::LuaSF LuaSF_lua_shared SFML::Graphics SFML::Audio)

@@ -257,10 +257,24 @@ TEST(a_script_cannot_jump_past_native_frames) {
     CHECK_EQ(Counted::alive, 0);
 }
 
-TEST(a_lambda_that_reads_the_stack_may_throw) {
+TEST(a_function_that_reads_the_stack_may_throw) {
     const Lua lua;
-    lua["plain"] = [](lua_State* state) { return Push(state, Read<int>(state, 1)); };
-    lua.run("assert(plain(1) == 1) for _ = 1, 100 do raises('expected integer', coroutine.wrap(plain), 'x') end");
+    const auto echo = [](lua_State* state) { return Push(state, Read<int>(state, 1)); };
+    lua["lambda"] = echo;
+    lua["pointer"] = static_cast<lua_CFunction>(echo);
+    BindCallable(lua.globals(), "bound", static_cast<lua_CFunction>(echo));
+    lua.run(R"(
+        for _, plain in ipairs({ lambda, pointer, bound }) do
+            assert(plain(1) == 1)
+            for _ = 1, 100 do raises('expected integer', coroutine.wrap(plain), 'x') end
+        end)");
+}
+
+TEST(a_size_refuses_negative_numbers) {
+    const Lua lua;
+    lua["reserve"] = [](Size<std::size_t> count) { return count.value; };
+    lua.run("assert(reserve(3) == 3) raises('out of range', reserve, -1) count = -1");
+    CHECK_THROWS("out of range", lua.get<Size<std::size_t>>("count"));
 }
 
 TEST(the_stack_is_reached_from_any_thread) {

@@ -77,6 +77,72 @@ TEST(a_lent_object_keeps_what_a_script_gave_it) {
     CHECK_EQ(lua.survivors(), 1);
 }
 
+TEST(an_object_that_points_at_a_revoked_one_raises) {
+    struct Camera {
+        Actor* target = nullptr;
+        Stats stats;
+    };
+    const World lua;
+    const auto camera = BindClass<Camera>(lua.globals(), "Camera");
+    BindConstructor<Camera>(camera);
+    BindAttr(camera, "target", &Camera::target);
+    BindProperty(
+        camera, "stats", [](const Camera& self) { return self.stats; },
+        [](Camera& self, const Stats& stats) { self.stats = stats; });
+    BindMethod(camera, "notice", [](Camera& /*self*/, Actor* /*actor*/) {});
+    BindMethod(camera, "colour", [](const Camera& self) { return self.target->skin->colour; });
+
+    auto skin = std::make_unique<Skin>();
+    Actor lent;
+    lua["skin"] = skin.get();
+    lua["lent"] = &lent;
+    lua.run(R"(
+        actor, moved, camera, unrelated = Actor.new(), Actor.new(), Camera.new(), Camera.new()
+        actor.skin, moved.skin, lent.skin, camera.target = skin, skin, skin, actor
+        moved.skin = nil
+        unrelated.stats = lent.stats
+        unrelated:notice(actor))");
+    const char* refused =
+        "raises('uses an object that has been taken back', camera.colour, camera) "
+        "raises('taken back', actor.heal, actor) moved:heal() unrelated:notice(nil)";
+    lua.revoke(skin.get());
+    lua.run(refused);
+    lua.run("lent:heal()");
+
+    // Another class at the same address is not the object that the script stored.
+    lua["impostor"] = reinterpret_cast<Stats*>(skin.get());
+    lua.run(refused);
+    lua.revoke(skin.get());
+    lua["skin"] = skin.get();
+    lua.run("assert(camera:colour():find('heap'))");
+
+    lua.revoke(skin.get());
+    lua.revoke(&lent);
+    skin.reset();
+    lua.run(refused);
+    lua.run("do local _ <close> = camera end actor, moved, camera, unrelated = nil");
+    CHECK_EQ(lua.survivors(), 1);
+}
+
+TEST(a_method_keeps_what_it_is_given_by_pointer) {
+    const World lua;
+    const Class<Actor> type = lua["Actor"];
+    const auto wear = [](Actor& self, const Skin* skin) { self.skin = skin; };
+    BindMethod(type, "wear", wear);
+    BindMethod(type, "setSkin", wear);
+    BindMethod(type, "tryOn", [](Actor& /*self*/, const Skin* /*skin*/) {}, BindingOptions{.borrows = true});
+    BindMethod(type, "lookAt", [](const Actor& /*self*/, const Skin* /*skin*/) {});
+    lua.run("actor = Actor.new() actor:tryOn(Skin.new()) actor:lookAt(Skin.new())");
+    CHECK_EQ(lua.survivors(), 1);
+    lua.run("actor:setSkin(Skin.new()) actor:setSkin(Skin.new())");
+    CHECK_EQ(lua.survivors(), 2);
+    lua.run("actor:setSkin(nil) actor:wear(Skin.new()) actor:wear(nil) actor:wear(Skin.new())");
+    CHECK_EQ(lua.survivors(), 3);
+    CHECK_EQ(lua.get<Actor&>("actor").skin->colour, Skin().colour);
+    lua.run("actor = nil");
+    CHECK_EQ(lua.survivors(), 0);
+}
+
 TEST(loans_do_not_pile_up) {
     const World lua;
     std::vector<Stats> many(40000);

@@ -1,4 +1,6 @@
+#include <array>
 #include <functional>
+#include <map>
 
 #include "Classes.hpp"
 #include "Plugin.hpp"
@@ -162,6 +164,45 @@ TEST(a_swap_through_a_property_is_refused) {
         actor.stats = Stats.new(7)
         actor.spare = actor.stats)");
     CHECK_EQ(spare.strength, 7);
+}
+
+TEST(a_container_member_writes_through) {
+    struct Bag {
+        std::vector<std::vector<int>> grid{{1, 2}};
+        std::map<std::string, Stats> byName{{"orc", {}}};
+        const std::array<int, 1> fixed{5};
+        std::vector<std::shared_ptr<Actor>> actors{std::make_shared<Actor>()};
+        std::vector<Table> tables;
+    };
+    const Lua lua;
+    bindClasses(lua);
+    const auto type = BindClass<Bag>(lua.globals(), "Bag");
+    BindAttr(type, "grid", &Bag::grid);
+    BindAttr(type, "byName", &Bag::byName);
+    BindAttr(type, "fixed", &Bag::fixed);
+    BindAttr(type, "actors", &Bag::actors);
+    BindAttr(type, "tables", &Bag::tables);
+    std::vector<int> sizes{1};
+    BindStaticAttr(type, "sizes", &sizes);
+    Bag bag;
+    lua["bag"] = &bag;
+    lua.run("row = bag.grid[1]");
+    BindAttr(type, "addedLater", &Bag::grid);
+    lua.run(R"(
+        row[2] = 7
+        Bag.sizes[2] = 8
+        table.insert(bag.grid, { 3 })
+        bag.byName.elf = Stats.new(4)
+        bag.actors[1].health = 2
+        raises("read-only", function() bag.byName.orc.strength = 9 end)
+        raises("read-only", function() bag.fixed[1] = 6 end)
+        local own = {}
+        bag.tables = { own }
+        assert(rawequal(bag.tables[1], own)))");
+    CHECK((bag.grid == std::vector<std::vector<int>>{{1, 7}, {3}}));
+    CHECK((sizes == std::vector{1, 8}));
+    CHECK(bag.byName.at("elf").strength == 4 && bag.actors[0]->health == 2);
+    CHECK(lua["bag"]["grid"].as<std::vector<std::vector<int>>>() == bag.grid);
 }
 
 TEST(statics_and_metamethods) {

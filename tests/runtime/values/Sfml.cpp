@@ -136,7 +136,10 @@ TEST(generated_getters_find_a_lent_object) {
     lua["texture"] = &texture;
     lua.run("holder = sf.Sprite.new(texture)");
     lua.revoke(&texture);
-    lua.run("raises('taken back', function() return holder:getTexture():getSize() end)");
+    lua.run(R"(
+        local canvas = sf.RenderTexture.new({ 2, 2 })
+        raises('taken back', function() return holder:getTexture():getSize() end)
+        raises('uses an object that has been taken back', canvas.draw, canvas, holder))");
     CHECK_EQ(sprite.getTexture().getSize().x, 3U);
 }
 

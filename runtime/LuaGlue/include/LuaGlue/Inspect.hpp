@@ -51,6 +51,10 @@ LUAGLUE_API void holdsAtLeast(Call& call, const void* object, std::size_t bytes)
 /// added up. `object` need not belong to the call.
 LUAGLUE_API void holdsAtLeast(Call& call, const void* object, std::string_view part, std::size_t bytes);
 
+/// Call before changing the size of a container that has `operator[]`. A script's references to the removed elements
+/// can then no longer be passed as values, which would give the elements that later take their indices.
+LUAGLUE_API void resizesContainer(Call& call, const void* container, std::size_t oldSize, std::size_t newSize);
+
 /// Whether Lua owns or shares `object`, which need not belong to the call.
 LUAGLUE_API bool isOwnedByLua(Call& call, const void* object);
 

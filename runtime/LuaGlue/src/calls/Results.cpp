@@ -140,6 +140,7 @@ void Call::pushElement(TypeId id, detail::Locator locate, lua_Integer index, boo
     detail::Reference element = detail::referenceInto(owner, container);
     element.locate = locate;
     element.index = index;
+    element.removals = owner.control->removals;
     detail::pushOwnerAt(state_, 1);
     detail::makeReference(state_, id, readOnly, element);
 }

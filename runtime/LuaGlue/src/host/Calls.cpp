@@ -5,6 +5,7 @@
 #include "host/Operation.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <stdexcept>
 
 namespace lua_glue {
@@ -189,15 +190,25 @@ CallResult closeCoroutine(const Object& coroutine) noexcept {
 
 CallResult::CallResult(std::string_view error) noexcept : count_(failed) {
     try {
-        more_ = new host::MoreResults{{}, std::string(error)};
+        more_ = new host::MoreResults{{}, std::string(error), true};
     } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): `error` then says that memory ran out
     }
 }
 
-CallResult::CallResult(const CallResult& other)
-    : count_(other.count_), first_(other.first_), more_(other.more_ ? new host::MoreResults(*other.more_) : nullptr) {}
+CallResult::CallResult(const CallResult& other) : count_(other.count_), first_(other.first_) {
+    if (!other.more_) return;
+    // The copy takes over the duty to check, so that an error is printed at most once.
+    more_ = new host::MoreResults{other.more_->values, other.more_->error, other.more_->isUnchecked.exchange(false)};
+}
 
-void CallResult::dropMore() noexcept { delete more_; }
+void CallResult::markChecked() const noexcept {
+    if (more_) more_->isUnchecked = false;
+}
+
+void CallResult::dropMore() noexcept {
+    if (more_->isUnchecked) std::fprintf(stderr, "LuaGlue: unchecked error: %s\n", more_->error.c_str());
+    delete more_;
+}
 
 const Object& CallResult::later(std::size_t index) const noexcept { return more_->values[index - 1]; }
 
@@ -205,6 +216,7 @@ const std::string& CallResult::error() const noexcept {
     // Short enough for the small-string buffer, so they need no allocation.
     static const std::string none;
     static const std::string noMemory = "no memory";
+    markChecked();
     if (more_) return more_->error;
     return valid() ? none : noMemory;
 }

@@ -13,6 +13,8 @@ namespace lua_glue::host {
 struct MoreResults {
     std::vector<Object> values;  ///< The results after the first.
     std::string error;
+    /// The call has failed, and nobody has asked yet. Atomic, because a const CallResult may be shared by threads.
+    std::atomic<bool> isUnchecked{false};
 };
 
 /// The scope of one operation of the value API. It enters the VM, and restores the stack when it ends.

@@ -12,7 +12,7 @@ RegistryKey viewMetatableKey;
 RegistryKey viewKey;
 
 struct View {
-    const Field* field;
+    Field field;  ///< A copy, because a registered class moves its fields when it gains one.
     int receivers;
     bool isNested;  ///< The view is of an element that is a container itself.
 };
@@ -21,7 +21,11 @@ struct View {
 /// view, the enclosing View, in which ViewKey is its key.
 enum ViewValue : std::uint8_t { ViewTable = 1, ViewSource, ViewKey };
 
-const View& viewAt(lua_State* state, int index) { return *static_cast<const View*>(lua_touserdata(state, index)); }
+/// Raises an error in a late finalizer, since the closing state has freed the accessors of registered classes.
+const View& viewAt(lua_State* state, int index) {
+    if (!World::find(state)) luaL_error(state, "the Lua state is closing");
+    return *static_cast<const View*>(lua_touserdata(state, index));
+}
 
 const char* pushName(lua_State* state, const Field& field) {
     return lua_pushlstring(state, field.name.data(), field.name.size());
@@ -80,10 +84,10 @@ void pushCurrentTables(lua_State* state, int index) {
         lua_remove(state, -2);
         lua_remove(state, -3);
     } else {
-        lua_call(state, pushAccessor(state, index, view.field->get), 1);
+        lua_call(state, pushAccessor(state, index, view.field.get), 1);
         lua_pushvalue(state, -1);
     }
-    if (!lua_istable(state, -1)) luaL_error(state, "this part of '%s' no longer exists", pushName(state, *view.field));
+    if (!lua_istable(state, -1)) luaL_error(state, "this part of '%s' no longer exists", pushName(state, view.field));
 }
 
 void pushViewMetatable(lua_State* state);
@@ -131,8 +135,8 @@ void makeCopyReadOnly(lua_State* state, const Field& field) {
 void wrapElement(lua_State* state) {
     const View& view = viewAt(state, 1);
     if (wrapTable(state, {view.field, view.receivers, true})) return;
-    raisingExceptions(state, view.field->get->signature, [&] {
-        makeCopyReadOnly(state, *view.field);
+    raisingExceptions(state, view.field.get->signature, [&] {
+        makeCopyReadOnly(state, view.field);
         return 0;
     });
 }
@@ -149,7 +153,7 @@ int getViewElement(lua_State* state) {
 // Reads the field again before writing, so that an old view does not revert changes that were made since its creation.
 int setViewElement(lua_State* state) {
     takeView(state);
-    const Field& field = *viewAt(state, 1).field;
+    const Field& field = viewAt(state, 1).field;
     if (!field.set) return luaL_error(state, "the elements of '%s' are read-only", pushName(state, field));
     if (field.elements == Elements::Keys) {
         return luaL_error(state, "the elements of the set '%s' cannot be replaced; assign a table",
@@ -217,7 +221,7 @@ void pushViewMetatable(lua_State* state) {
 
 }  // namespace
 
-void makeView(lua_State* state, const Field& field, int receivers) { wrapTable(state, {&field, receivers, false}); }
+void makeView(lua_State* state, const Field& field, int receivers) { wrapTable(state, {field, receivers, false}); }
 
 void unwrapView(lua_State* state, int index) noexcept {
     index = lua_absindex(state, index);

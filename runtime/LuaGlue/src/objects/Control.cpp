@@ -21,6 +21,7 @@ Link detach(StoredLink& stored) noexcept {
         if (entry != end) holder.linksByAddress.erase(entry);
     }
     if (stored.data) holder.dataBytes -= stored.size;
+    stored.revokedAs = nullptr;
     if (Control* target = stored.target) {
         target->incoming.remove(stored);
         --target->holders;
@@ -161,6 +162,14 @@ const StoredLink* Control::linkAround(const void* address) const noexcept {
         if (!isWithin(address, link.address, widestLink)) break;
     }
     return nullptr;
+}
+
+std::shared_ptr<void>& Control::noteOn(const void* part, const void* kind) {
+    for (Note& note : notes) {
+        if (note.kind == kind && note.object == part) return note.value;
+    }
+    notes.push_back({kind, part, nullptr});
+    return notes.back().value;
 }
 
 void Control::markRunsLua() noexcept {

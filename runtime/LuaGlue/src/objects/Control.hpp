@@ -42,6 +42,8 @@ struct StoredLink : Link {
     std::string_view key;
     /// If the target is a cursor: the object that it points into, which this link pins.
     Control* pinned = nullptr;
+    /// Set while the host has taken the target back: the class as which it was lent. See Dangling.hpp.
+    const Class* revokedAs = nullptr;
     ListHook<StoredLink> inTarget;
 };
 
@@ -82,6 +84,7 @@ struct Control : ControlHead {
         Cursor = 256,        ///< The object points into its `sources`. See Cursors.hpp.
         /// The host has taken the object back. It is closed until the host lends that address again.
         Revoked = 512,
+        MayDangle = 1024,  ///< The object may point at one that the host has taken back. See Dangling.hpp.
     };
 
     // The object.
@@ -117,6 +120,7 @@ struct Control : ControlHead {
     /// Some of the links belong to elements, or to other parts whose address can change.
     bool hasMovableHolders = false;
     std::uint64_t loanGeneration = 0;  ///< Incremented when a loan ends, to invalidate the loan's references.
+    std::uint64_t removals = 0;        ///< How many calls have removed elements from a container in the object.
 
     // What the object keeps alive.
     std::map<std::string, StoredLink, std::less<>> links;  ///< By slot name.
@@ -130,7 +134,7 @@ struct Control : ControlHead {
     ListHook<Control> inFastPathTargets;
     /// The next block in `World::dying`, `World::idleLoans` or a list of children to destroy.
     Control* next = nullptr;
-    Control* nextMarked = nullptr;    ///< The next block in the work list of `markRunsLua`.
+    Control* nextMarked = nullptr;    ///< The next block in a work list of `markRunsLua` or Dangling.cpp.
     std::uint64_t lastTraversal = 0;  ///< The `World::traversal` that last visited the block.
 
     explicit Control(std::uint32_t firstFlags = 0) { flags = firstFlags; }
@@ -163,6 +167,9 @@ struct Control : ControlHead {
     [[nodiscard]] bool linksTo(const Control& target) const noexcept;
     /// The link whose target contains `address`, or null.
     [[nodiscard]] const StoredLink* linkAround(const void* address) const noexcept;
+
+    /// The value of the note of `kind` on `part`, which is the object or one of its members. It starts as null.
+    std::shared_ptr<void>& noteOn(const void* part, const void* kind);
 
     /// Sets `RunsLua` on this block, and on all its direct and indirect holders.
     void markRunsLua() noexcept;
@@ -223,7 +230,8 @@ struct Reference : Handle {
     std::ptrdiff_t offset = 0;         ///< For a member of an element: the member's offset in the element.
     Lease* lease = nullptr;            ///< Null if the control block lives as long as the state.
     std::uint64_t loanGeneration = 0;  ///< The reference is valid only while this equals the control block's.
-    bool isOverwritten = false;        ///< See Overwrites.hpp.
+    std::uint64_t removals = 0;  ///< For an element: the control block's `removals` when it last existed for certain.
+    bool isOverwritten = false;  ///< See Overwrites.hpp.
 };
 
 }  // namespace lua_glue::detail

@@ -1,6 +1,8 @@
 #include "objects/Handles.hpp"
 
 #include "objects/Busy.hpp"
+#include "objects/Dangling.hpp"
+#include "objects/Overwrites.hpp"
 #include "objects/References.hpp"
 
 #include <cstring>
@@ -36,8 +38,11 @@ bool isBusy(const Control& control) noexcept {
 
 constexpr const char* replaced = "refers to something that a later call on its owner has replaced";
 
-/// Why a cursor's pointers may dangle, or null.
-const char* whyCursorIsStale(const Control& control) noexcept {
+/// Why the pointers that the object holds may dangle, or null.
+const char* whyPointersAreStale(Control& control) noexcept {
+    if ((control.flags & Control::MayDangle) != 0 && isDangling(control)) {
+        return "uses an object that has been taken back by the host";
+    }
     for (const Source& source : control.sources) {
         if (source.loanGeneration != source.control->loanGeneration) return "refers to something that was only lent";
         if (source.generation != source.control->generation) return replaced;
@@ -46,12 +51,13 @@ const char* whyCursorIsStale(const Control& control) noexcept {
 }
 
 /// The object's present address. Returns null and sets `fault` if the reference is no longer valid.
-void* currentAddress(const Reference& reference, const char*& fault) noexcept {
+void* currentAddress(Reference& reference, const char*& fault) noexcept {
     if (reference.isVolatile && reference.generation != controlOf(reference).generation) {
         fault = replaced;
         return nullptr;
     }
     if (!reference.locate) return reference.address;
+    markIfRemoved(reference);
     void* element = reference.locate(reference.address, reference.index);
     if (element) return static_cast<char*>(element) + reference.offset;
     fault = "refers to an element that no longer exists";
@@ -94,11 +100,11 @@ Resolved resolve(lua_State* state, int index) noexcept {
         value.object = static_cast<AliasData*>(value.memory)->address;
     } else {
         const auto& handle = *static_cast<Handle*>(value.memory);
-        const Reference* reference = value.reference();
+        Reference* reference = value.reference();
         value.fault = whyClosed(handle, reference);
         if (value.fault) return value;
         value.control = &controlOf(handle);
-        value.fault = whyCursorIsStale(*value.control);
+        value.fault = whyPointersAreStale(*value.control);
         if (value.fault) return value;
         value.object = reference ? currentAddress(*reference, value.fault) : handle.address;
     }

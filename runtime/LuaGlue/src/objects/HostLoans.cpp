@@ -2,6 +2,7 @@
 
 #include <LuaGlue/Finalizers.hpp>
 
+#include "objects/Dangling.hpp"
 #include "objects/Links.hpp"
 #include "objects/References.hpp"
 
@@ -13,7 +14,8 @@ namespace lua_glue::detail {
 
 struct HostLoans {
     struct Entry {
-        Control* control = nullptr;  ///< The entry holds one use.
+        Control* control = nullptr;   ///< The entry holds one use.
+        const Class* type = nullptr;  ///< The class with which the latest loan began.
         std::size_t size = 0;
         bool isOnLoan = false;
         /// The host pushed this object directly, so the loan does not end with its source's.
@@ -101,6 +103,7 @@ void endLoan(const HostLoans& loans, LoanEntry& first) noexcept {
         LoanEntry& entry = *std::exchange(pending, pending->nextToEnd);
         ++entry.control->loanGeneration;
         entry.control->flags |= revokedFlags;
+        markDanglingLinks(*entry.control, *entry.type);
         entry.fields.reset();
         const auto& incoming = entry.control->incoming;
         for (const StoredLink* link = incoming.first(); link; link = incoming.after(*link)) {
@@ -138,7 +141,9 @@ bool pushHostLoan(lua_State* state, World& world, const Class& type, void* objec
     if ((control.flags & Control::Revoked) != 0) {
         control.flags &= ~revokedFlags;
         ++control.loanGeneration;  // Invalidates any reference that a getter made while the loan was revoked.
+        restoreDanglingLinks(control, type);
     }
+    if (isFirst) entry.type = &type;
     entry.isFromHost = source == 0 || (entry.isFromHost && !isFirst);
     entry.size = isFirst ? type.size : std::max(entry.size, type.size);
     world.hostLoans->widest = std::max(world.hostLoans->widest, type.size);

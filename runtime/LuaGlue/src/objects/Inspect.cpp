@@ -1,6 +1,7 @@
 #include <LuaGlue/Inspect.hpp>
 
 #include "objects/Handles.hpp"
+#include "objects/Overwrites.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -18,14 +19,6 @@ Resolved valueOf(Call& call, const void* object) noexcept {
     return {};
 }
 
-std::shared_ptr<void>& noteOf(Control& control, const void* object, const void* kind) {
-    for (Note& note : control.notes) {
-        if (note.kind == kind && note.object == object) return note.value;
-    }
-    control.notes.push_back({kind, object, nullptr});
-    return control.notes.back().value;
-}
-
 /// The control block of `object`, searching the call's stack and then all objects that Lua owns. Null if there is none.
 Control* findControl(Call& call, const void* object) {
     Control* control = valueOf(call, object).control;
@@ -37,7 +30,7 @@ Control* findControl(Call& call, const void* object) {
 std::shared_ptr<void>& findNote(Call& call, const void* object, const void* kind) {
     Control* control = valueOf(call, object).control;
     if (!control) fail("a rule keeps a note on something that is no object of this call");
-    return noteOf(*control, object, kind);
+    return control->noteOn(object, kind);
 }
 
 void* castArgument(Call& call, const void* object, TypeId id) noexcept { return valueOf(call, object).as(id); }
@@ -70,12 +63,18 @@ void holdsAtLeast(Call& call, const void* object, std::string_view part, std::si
     static char kind = 0;
     detail::Control* control = detail::findControl(call, object);
     if (!control) return;
-    std::shared_ptr<void>& note = detail::noteOf(*control, object, &kind);
+    std::shared_ptr<void>& note = control->noteOn(object, &kind);
     if (!note) note = std::make_shared<Parts>();
     Parts& parts = *static_cast<Parts*>(note.get());
     std::size_t& known = parts.sizes[std::string(part)];
     if (bytes > known) parts.total += bytes - std::exchange(known, bytes);
     control->countAtLeast(parts.total);
+}
+
+void resizesContainer(Call& call, const void* container, std::size_t oldSize, std::size_t newSize) {
+    detail::Control* control = newSize < oldSize ? detail::valueOf(call, container).control : nullptr;
+    const bool mayHaveReferences = control && (control->lease || !control->type);
+    if (mayHaveReferences) detail::recordRemoval(*control, container, newSize);
 }
 
 bool isOwnedByLua(Call& call, const void* object) {

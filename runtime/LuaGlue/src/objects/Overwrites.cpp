@@ -2,8 +2,21 @@
 
 #include "objects/References.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace lua_glue::detail {
 namespace {
+
+struct Removal {
+    std::uint64_t number;  ///< The control block's `removals` afterwards.
+    std::size_t remaining;
+};
+
+/// The removals from one container, as a note on it. A removal replaces earlier ones that left no fewer elements, so
+/// both members increase along the list.
+using Removals = std::vector<Removal>;
+RegistryKey removalsKind;
 
 void markNestedValues(lua_State* state, const Resolved& parent, const Class& type, void* address) noexcept {
     for (const Field& field : type.fields) {
@@ -44,6 +57,28 @@ void markOverwritten(lua_State* state, const Resolved& destination) {
 void markOverwritten(lua_State* state, const Resolved& parent, const Class& type, void* address) noexcept {
     if (bool* mark = findOverwrittenMark(state, parent, type.id, address)) *mark = true;
     markNestedValues(state, parent, type, address);
+}
+
+void recordRemoval(Control& control, const void* address, std::size_t remaining) {
+    std::shared_ptr<void>& note = control.noteOn(address, &removalsKind);
+    if (!note) note = std::make_shared<Removals>();
+    Removals& removals = *static_cast<Removals*>(note.get());
+    while (!removals.empty() && removals.back().remaining >= remaining) removals.pop_back();
+    removals.push_back({++control.removals, remaining});
+}
+
+void markIfRemovedSinceLastCheck(Reference& element) noexcept {
+    const Control& control = controlOf(element);
+    const std::uint64_t checked = std::exchange(element.removals, control.removals);
+    for (const Note& note : control.notes) {
+        if (note.kind != &removalsKind || note.object != element.address || !note.value) continue;
+        const Removals& removals = *static_cast<const Removals*>(note.value.get());
+        const auto deepest = std::partition_point(removals.begin(), removals.end(),
+                                                  [&](const Removal& removal) { return removal.number <= checked; });
+        if (deepest != removals.end() && std::cmp_greater_equal(element.index, deepest->remaining)) {
+            element.isOverwritten = true;
+        }
+    }
 }
 
 }  // namespace lua_glue::detail

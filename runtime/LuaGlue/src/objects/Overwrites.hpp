@@ -6,6 +6,9 @@
 // To make that an error, an assignment marks the existing references to its destination and to the destination's
 // members as overwritten. A script can still access the fields of a marked reference, but cannot pass it or its members
 // as a value. Reading the same location again gives a new, unmarked userdata.
+//
+// Removing an element counts as overwriting it, because a later element may take its index. So that `clear` need not
+// search for references, it only records the removal, and each reference compares that record when it is next used.
 
 #include "objects/Handles.hpp"
 
@@ -17,5 +20,15 @@ void markOverwritten(lua_State* state, const Resolved& destination);
 /// Marks the references to the value of class `type` at `address` inside `parent`, and to its members. Allocates
 /// nothing and raises no Lua error.
 void markOverwritten(lua_State* state, const Resolved& parent, const Class& type, void* address) noexcept;
+
+/// Records that the container at `address`, inside the object of `control`, keeps only its first `remaining` elements.
+void recordRemoval(Control& control, const void* address, std::size_t remaining);
+
+void markIfRemovedSinceLastCheck(Reference& element) noexcept;
+
+/// Marks an open reference as overwritten if it is to an element that has been removed since the reference was made.
+inline void markIfRemoved(Reference& reference) noexcept {
+    if (reference.locate && reference.removals != controlOf(reference).removals) markIfRemovedSinceLastCheck(reference);
+}
 
 }  // namespace lua_glue::detail

@@ -1,5 +1,7 @@
 #include "objects/References.hpp"
 
+#include "objects/Overwrites.hpp"
+
 #include <initializer_list>
 #include <utility>
 
@@ -63,7 +65,9 @@ Block* lookUp(lua_State* state, const Block& wanted, TypeId id, bool readOnly) n
     const Form* form = lua_rawgeti(state, -1, keyOf(wanted, id, readOnly)) == LUA_TNIL ? nullptr : formOf(state, -1);
     if (!form || form->id != id || form->storage != storage || form->readOnly != readOnly) return nullptr;
     auto* known = static_cast<Block*>(lua_touserdata(state, -1));
-    return isSame(*known, wanted) && !known->isOverwritten ? known : nullptr;
+    if (!isSame(*known, wanted)) return nullptr;
+    if constexpr (storage == Storage::Reference) markIfRemoved(*known);
+    return known->isOverwritten ? nullptr : known;
 }
 
 /// If the cache has a userdata for `wanted`, replaces the top of the stack with it and returns true.

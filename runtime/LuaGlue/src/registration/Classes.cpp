@@ -194,7 +194,8 @@ void bindBase(const Table& table, const TypeInfo& derived, const TypeInfo& base,
     });
 }
 
-void bindProperty(const Table& table, std::string_view name, Placement placement, Binding getter, Binding* setter) {
+void bindProperty(const Table& table, std::string_view name, Placement placement, Elements elements, Binding getter,
+                  Binding* setter) {
     const Operation whole(table.content().state);
     RegisteredClass& type = registeredClassOf(table);
     const std::string path = type.pathText + "." + std::string(name);
@@ -207,13 +208,20 @@ void bindProperty(const Table& table, std::string_view name, Placement placement
         setter ? withOverload(whole.reference(), nil, path, std::move(*setter), isMember ? Role::Plain : Role::Setter)
                : nil;
 
+    const auto describeField = [&] {
+        Field field{type.fieldNames.emplace_back(name), keepAccessor(get), setter ? keepAccessor(set) : nullptr,
+                    isMember ? Direct::No : Direct::Computed};
+        field.elements = elements;
+        return field;
+    };
     if (placement == Placement::Static) {
-        type.ownStatics.raw_set(name, makeTable(whole.reference(), 2, 0, {input(1), input(get), input(2), input(set)}));
+        const Table accessors = makeTable(whole.reference(), 3, 0, {input(1), input(get), input(2), input(set)});
+        if (elements != Elements::None)
+            accessors.raw_set(3, LightUserdata{&type.staticContainers.emplace_back(describeField())});
+        type.ownStatics.raw_set(name, accessors);
     } else {
         // Inserted first, so that it hides an earlier property with the same name.
-        const Field field{type.fieldNames.emplace_back(name), keepAccessor(get), setter ? keepAccessor(set) : nullptr,
-                          isMember ? Direct::No : Direct::Computed};
-        type.ownFields.insert(type.ownFields.begin(), field);
+        type.ownFields.insert(type.ownFields.begin(), describeField());
     }
     refresh(type);
 }

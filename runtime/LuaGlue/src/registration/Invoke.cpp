@@ -68,7 +68,9 @@ int invokeAndLink(Call& call, Callable& callable) {
     const int result = lua_gettop(state) - results + 1;
     if (setsObject && (lua_isnil(state, given) || detail::resolve(state, given).form)) {
         const detail::Resolved value = detail::resolve(state, given);
-        const bool isKept = signature.parameters[given - 1].parameter.nullable || isKeepable(value);
+        // A setter that takes a value, such as a vector, by reference is assumed to copy it.
+        const bool isKept = signature.parameters[given - 1].parameter.nullable ||
+                            (isKeepable(value) && !hasValueSemantics(*value.form->type));
         if (isKept) call.retain(given == 1 ? theState : 1, slotFor(&callable), given);
     }
     if (results == 0) return 0;

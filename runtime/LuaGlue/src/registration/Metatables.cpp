@@ -37,8 +37,20 @@ bool pushAccessor(lua_State* state, int which) {
     return true;
 }
 
+/// `getField` for a container that was registered by hand, whose view calls both accessors through `dispatch`.
+int getContainer(lua_State* state, const Field& field, int receivers) {
+    resolveClasses(state, *OverloadSet::of(field.get));
+    if (field.set) resolveClasses(state, *OverloadSet::of(field.set));
+    lua_settop(state, receivers);
+    return detail::getField(state, field, receivers);
+}
+
 int indexClass(lua_State* state) {
     if (pushAccessor(state, 1)) {
+        if (lua_rawgeti(state, -2, 3) != LUA_TNIL && detail::World::find(state)) {
+            return getContainer(state, *static_cast<const Field*>(lua_touserdata(state, -1)), 0);
+        }
+        lua_pop(state, 1);
         lua_call(state, 0, 1);
         return 1;
     }
@@ -85,7 +97,8 @@ int indexObject(lua_State* state) {
     if (const Field* field = detail::findField(state, 2, type.fields)) {
         lua_settop(state, 1);
         OverloadSet* getter = OverloadSet::of(field->get);
-        return getter ? callOverloads(state, *getter) : detail::getField(state, *field, 1);
+        if (!getter) return detail::getField(state, *field, 1);
+        return field->elements == Elements::None ? callOverloads(state, *getter) : getContainer(state, *field, 1);
     }
     if (type.getElement && lua_type(state, 2) != LUA_TSTRING) return dispatch(state, type.getElement, 2);
     lua_pushvalue(state, 2);

@@ -23,6 +23,13 @@ int callSet(lua_State* state) {
     return callOverloads(state, *static_cast<OverloadSet*>(set));
 }
 
+/// Upvalue 1 is the host's lua_CFunction. It runs in this call frame, so its errors and yields are as without the
+/// wrapper.
+int callRawFunction(lua_State* state) {
+    const lua_CFunction function = lua_tocfunction(state, lua_upvalueindex(1));
+    return detail::raisingExceptions(state, nullptr, [&] { return function(state); });
+}
+
 int finalizeCallable(lua_State* state) {
     releaseBinding(*static_cast<Callable*>(lua_touserdata(state, 1)));
     return 0;
@@ -166,6 +173,23 @@ void putNarrowerFirst(const detail::World& world, Overload* first, Overload* las
     }
 }
 
+/// Applies the default of generated code to a non-const method whose options say nothing of its arguments: the receiver
+/// keeps each object that is passed by pointer, and a setter keeps only the latest. Returns the method's role.
+Role keepPointerArguments(std::string_view name, Binding& binding) {
+    const Signature& signature = binding.signature;
+    const bool mayStore =
+        signature.count > 1 && signature.parameters[0].native && signature.parameters[0].parameter.writable;
+    if (!mayStore || binding.options.borrows || !binding.options.keep_alive.empty()) return Role::Plain;
+    const bool hasSetterName =
+        name.size() > 3 && name.starts_with("set") && (name[3] == '_' || (name[3] >= 'A' && name[3] <= 'Z'));
+    for (int i = 1; i < signature.count; ++i) {
+        if (!signature.parameters[i].native || !signature.parameters[i].parameter.nullable) continue;
+        if (hasSetterName && signature.count == 2 && binding.defaults.empty()) return Role::Setter;
+        binding.options.keep_alive.emplace_back(1, i + 1);
+    }
+    return Role::Plain;
+}
+
 }  // namespace
 
 Binding::Binding(const Signature& described, void* owned, void (*destroy)(void*)) noexcept
@@ -180,6 +204,7 @@ void Binding::addDefault(Filler fill, Erased source) { defaults.push_back({fill,
 void Binding::addOptions(const BindingOptions& more) {
     if (more.policy != ReturnPolicy::Automatic) options.policy = more.policy;
     if (!more.doc.empty()) options.doc = more.doc;
+    options.borrows = options.borrows || more.borrows;
     options.keep_alive.insert(options.keep_alive.end(), more.keep_alive.begin(), more.keep_alive.end());
 }
 
@@ -252,9 +277,13 @@ Object makeBoundFunction(StateRef state, const Input& name, Binding binding) {
 }
 
 Object makeRawFunction(StateRef state, lua_CFunction function) {
+    if (!function) return makeObject(state, {});
     return perform(state, [&](Operation& operation) {
         operation.reserve();
-        function ? lua_pushcfunction(operation.state(), function) : lua_pushnil(operation.state());
+        operation.protect(0, 1, [function](lua_State* inner) {
+            lua_pushcfunction(inner, function);
+            lua_pushcclosure(inner, callRawFunction, 1);
+        });
         return operation.capture(-1);
     });
 }
@@ -263,7 +292,7 @@ void bindOverload(const Table& table, std::string_view name, Binding binding) {
     const Operation whole(table.content().state);
     const RegisteredClass* type = findRegistered(table);
     const std::string path = (type ? type->pathText + "." : "") + std::string(name);
-    const Role role = name == "new" ? Role::Constructor : Role::Plain;
+    const Role role = name == "new" ? Role::Constructor : keepPointerArguments(name, binding);
     table.raw_set(name, withOverload(whole.reference(), table.raw_get(name), path, std::move(binding), role));
 }
 

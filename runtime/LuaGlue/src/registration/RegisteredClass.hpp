@@ -27,6 +27,7 @@ struct RegisteredClass : detail::Class {
 
     std::list<std::string> fieldNames;
     std::vector<Field> ownFields;
+    std::list<Field> staticContainers;
     /// The last vector is the storage of `fields`. Earlier ones are kept, because a running getter may add a property
     /// while its Field is in use.
     std::list<std::vector<Field>> fieldLists;
@@ -35,7 +36,7 @@ struct RegisteredClass : detail::Class {
     Table parentTables;  ///< The tables of the bases whose members are inherited.
     Table ownMetamethods;
     Table metamethods;  ///< Own and inherited.
-    Table ownStatics;   ///< A table of a getter and a setter for each name.
+    Table ownStatics;   ///< For each name, a table of the getter, the setter and, for a container, its Field.
     Table statics;      ///< Own and inherited.
 };
 

@@ -31,9 +31,10 @@ enum class Placement : std::uint8_t { Property, Member, Static };
 LUAGLUE_API Table bindClass(const Table& module, std::string_view name, const TypeInfo& type, Semantics semantics);
 LUAGLUE_API void bindBase(const Table& type, const TypeInfo& derived, const TypeInfo& base, void* (*cast)(void*),
                           Inheritance inheritance);
-/// Binds an attribute. `setter` is null if it is read-only.
-LUAGLUE_API void bindProperty(const Table& type, std::string_view name, Placement placement, Binding getter,
-                              Binding* setter);
+/// Binds an attribute. `setter` is null if it is read-only. Unless `elements` is None, scripts get a view of the
+/// getter's table, which writes each change back through the setter.
+LUAGLUE_API void bindProperty(const Table& type, std::string_view name, Placement placement, Elements elements,
+                              Binding getter, Binding* setter);
 LUAGLUE_API void bindMetamethod(const Table& type, std::string_view name, Binding binding);
 
 // Declared only for SelfOf, which is `T` for a `Class<T>`, and void for any other table.
@@ -44,16 +45,43 @@ void* classOfTable(const Table&);
 template <class Owner>
 using SelfOf = std::remove_pointer_t<decltype(classOfTable(std::declval<const Owner&>()))>;
 
-template <class Self, class Getter, class... Setter>
+template <class Self, Elements elements = Elements::None, class Getter, class... Setter>
 void bindAccessors(const Table& type, std::string_view name, Placement placement, Getter&& getter, Setter&&... setter) {
     static_assert(sizeof...(Setter) <= 1, "a property has a getter, and at most a setter besides");
     Binding get = makeBinding<Self>(std::forward<Getter>(getter));
     if constexpr (sizeof...(Setter) == 0) {
-        bindProperty(type, name, placement, std::move(get), nullptr);
+        bindProperty(type, name, placement, elements, std::move(get), nullptr);
     } else {
         Binding set = makeBinding<Self>(std::forward<Setter>(setter)...);
-        bindProperty(type, name, placement, std::move(get), &set);
+        bindProperty(type, name, placement, elements, std::move(get), &set);
     }
+}
+
+/// What a script may do with a `T` that is the element of a container. None if the element may hold a table of the
+/// script's own, which a view must not wrap.
+template <class T>
+constexpr Elements accessToElement() {
+    if constexpr (std::is_base_of_v<Object, T>) {
+        return Elements::None;
+    } else if constexpr (std::is_pointer_v<T> || requires { typename T::element_type; }) {
+        return Elements::Pointers;
+    } else if constexpr (Native<T> || !requires { typename T::value_type; }) {
+        return Native<T> || !isTemplateInstance<T> ? Elements::Copies : Elements::None;
+    } else if constexpr (requires { typename T::mapped_type; }) {
+        return accessToElement<typename T::mapped_type>();
+    } else if constexpr (requires { typename T::key_type; }) {
+        return Elements::Keys;
+    } else {
+        return accessToElement<typename T::value_type>();
+    }
+}
+
+/// The Elements of a variable of type `T`, which is None unless the variable is a container.
+template <class T>
+constexpr Elements elementsOfVariable() {
+    using Plain = std::remove_const_t<T>;
+    if constexpr (!Native<Plain> && luaNameOf<Plain>() == "table") return accessToElement<Plain>();
+    return Elements::None;
 }
 
 /// Whether a script may assign to a variable of type `T`. A string view or pointer is read-only, because it would
@@ -78,7 +106,7 @@ template <class Owner, class Callable, class... Options>
 void BindCallable(const Owner& table, std::string_view name, Callable&& callable, Options&&... options) {
     if constexpr (std::is_convertible_v<Callable, lua_CFunction>) {
         static_assert(sizeof...(Options) == 0, "a lua_CFunction reads its own arguments, so it takes no options");
-        Table(table).raw_set(name, host::rawFunctionOf(callable));
+        Table(table).raw_set(name, static_cast<lua_CFunction>(callable));
     } else {
         host::bindOverload(table, name,
                            host::makeBinding<host::SelfOf<Owner>>(std::forward<Callable>(callable),
@@ -164,7 +192,7 @@ void BindStaticProperty(const Table& type, std::string_view name, Getter&& gette
 }
 
 /// Binds a data member as `object.name`. It is read-only if it cannot be assigned. A member whose type is a bound class
-/// is read as a reference into the object.
+/// is read as a reference into the object, and a container as a view that writes each change back.
 template <class Owner, class T, class Declaring>
 void BindAttr(const Owner& type, std::string_view name, T Declaring::* member) {
     static_assert(!std::is_function_v<T>, "BindAttr takes a data member: use BindProperty or BindMethod");
@@ -176,15 +204,17 @@ void BindAttr(const Owner& type, std::string_view name, T Declaring::* member) {
             return (self.*member);
         }
     };
+    constexpr Elements elements = host::elementsOfVariable<T>();
     if constexpr (!host::Assignable<T>) {
-        BindProperty(type, name, get);
+        host::bindAccessors<void, elements>(type, name, host::Placement::Property, get);
     } else if constexpr (host::Native<T>) {
         host::bindAccessors<void>(type, name, host::Placement::Member, get, [member](Self& self, const T& value) {
             self.*member = value;
             return host::DataMember{&host::typeInfo<T>, std::addressof(self.*member), true};
         });
     } else {
-        BindProperty(type, name, get, [member](Self& self, const T& value) { self.*member = value; });
+        host::bindAccessors<void, elements>(type, name, host::Placement::Property, get,
+                                            [member](Self& self, const T& value) { self.*member = value; });
     }
 }
 
@@ -192,10 +222,12 @@ void BindAttr(const Owner& type, std::string_view name, T Declaring::* member) {
 template <class T>
 void BindStaticAttr(const Table& type, std::string_view name, T* variable) {
     const auto get = [variable]() -> T& { return *variable; };
+    constexpr Elements elements = host::elementsOfVariable<T>();
     if constexpr (host::Assignable<T>) {
-        BindStaticProperty(type, name, get, [variable](const T& value) { *variable = value; });
+        host::bindAccessors<void, elements>(type, name, host::Placement::Static, get,
+                                            [variable](const T& value) { *variable = value; });
     } else {
-        BindStaticProperty(type, name, get);
+        host::bindAccessors<void, elements>(type, name, host::Placement::Static, get);
     }
 }
 

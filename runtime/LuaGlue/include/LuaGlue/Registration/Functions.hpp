@@ -203,7 +203,7 @@ decltype(auto) argumentFor(Call& call, int index) {
     } else if constexpr (std::is_same_v<Plain, Arguments>) {
         return Arguments(call.state(), index);
     } else if constexpr (Scalar<Plain>) {
-        return call.arg<Plain>(index);
+        return Plain{call.arg<Plain>(index)};
     } else if constexpr (NativePointerType<Plain>) {
         return static_cast<Plain>(call.slot(index).pointer);
     } else if constexpr (std::is_lvalue_reference_v<P>) {
@@ -442,20 +442,8 @@ Binding makeBinding(Callable&& callable, Options&&... options) {
     return binding;
 }
 
+/// Wraps `function` so that its exceptions become Lua errors. It can still raise and yield.
 LUAGLUE_API Object makeRawFunction(StateRef state, lua_CFunction function);
-
-/// Converts `callable` to a lua_CFunction. A lambda is wrapped so that its exceptions become Lua errors; it can still
-/// raise and yield.
-template <class Callable>
-lua_CFunction rawFunctionOf([[maybe_unused]] const Callable& callable) {
-    if constexpr (Lambda<Callable>) {
-        return [](lua_State* state) {
-            return detail::raisingExceptions(state, nullptr, [state] { return Callable()(state); });
-        };
-    } else {
-        return callable;
-    }
-}
 
 /// Creates a Lua function from a Function handle, a lua_CFunction or any other callable. Errors show `name`.
 template <class Callable>
@@ -463,7 +451,7 @@ Object makeFunction(StateRef state, const Input& name, Callable&& callable) {
     if constexpr (std::is_base_of_v<Object, std::decay_t<Callable>>) {
         return Function(callable);
     } else if constexpr (std::is_convertible_v<Callable, lua_CFunction>) {
-        return makeRawFunction(state, rawFunctionOf(callable));
+        return makeRawFunction(state, callable);
     } else {
         return makeBoundFunction(state, name, makeBinding<void>(std::forward<Callable>(callable)));
     }

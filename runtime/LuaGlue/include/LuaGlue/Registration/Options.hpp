@@ -28,6 +28,8 @@ struct BindingOptions {
     /// In each pair, the first value keeps the second alive. Arguments are numbered from 1, and 0 is the result.
     std::vector<std::pair<int, int>> keep_alive = {};
     std::string doc = {};  ///< Shown after the signature in error messages.
+    /// The method stores none of its pointer arguments. Without this or `keep_alive`, a non-const method keeps them.
+    bool borrows = false;
 };
 
 /// A default argument that is created by calling `make()` at each call that omits it.

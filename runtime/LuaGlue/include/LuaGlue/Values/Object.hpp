@@ -156,8 +156,11 @@ public:
         if (more_) dropMore();
     }
 
-    /// Whether the call succeeded.
-    [[nodiscard]] bool valid() const noexcept { return count_ != failed; }
+    /// Whether the call succeeded. The error of a failed call that is never checked is printed to stderr.
+    [[nodiscard]] bool valid() const noexcept {
+        if (count_ == failed) markChecked();
+        return count_ != failed;
+    }
     explicit operator bool() const noexcept { return valid(); }
     /// The error message, which is empty if the call succeeded.
     [[nodiscard]] LUAGLUE_API const std::string& error() const noexcept;
@@ -192,7 +195,7 @@ public:
     /// Calls the first result as a function. If this call failed, returns its error instead.
     template <class... Arguments>
     CallResult operator()(Arguments&&... arguments) const {
-        if (!valid()) return *this;
+        if (count_ == failed) return *this;
         return host::attempt(
             [&] { return host::callObject(first_, {host::input(std::forward<Arguments>(arguments))...}); });
     }
@@ -207,6 +210,7 @@ private:
     }
     [[nodiscard]] const Object& at(std::size_t index) const noexcept { return index == 0 ? first_ : later(index); }
     [[nodiscard]] LUAGLUE_API const Object& later(std::size_t index) const noexcept;
+    LUAGLUE_API void markChecked() const noexcept;
     LUAGLUE_API void dropMore() noexcept;
     [[noreturn]] LUAGLUE_API void throwMissing(std::size_t index) const;
 
