@@ -143,6 +143,17 @@ TEST(generated_getters_find_a_lent_object) {
     CHECK_EQ(sprite.getTexture().getSize().x, 3U);
 }
 
+TEST(a_shader_that_the_host_reloads_takes_its_new_uniform_types) {
+    const Sfml lua;
+    sf::Shader shader(std::string_view("uniform float tint; void main() { gl_FragColor = vec4(tint); }"),
+                      sf::Shader::Type::Fragment);
+    lua["shader"] = &shader;
+    lua.run("shader:setUniform('tint', 1)");
+    CHECK(shader.loadFromMemory("uniform vec4 tint; void main() { gl_FragColor = tint; }", sf::Shader::Type::Fragment));
+    lua.run("shader:setUniform('tint', sf.Color.Red) raises('declared as vec4', shader.setUniform, shader, 'tint', 1)");
+    lua.revoke(&shader);
+}
+
 TEST(callbacks_convert_with_an_object_and_a_label) {
     using namespace lua_sf::callback;
     using Effect = InterleavedFloatTransformCodec::Function;

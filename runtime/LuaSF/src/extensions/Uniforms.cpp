@@ -88,7 +88,9 @@ struct Uniform {
 using UniformTypes = std::map<std::string, Uniform, std::less<>>;
 
 struct UniformCache {
-    std::optional<UniformTypes> types;
+    /// The OpenGL program that `types` describes. It differs from the shader's once C++ has loaded the shader again.
+    unsigned int program = 0;
+    UniformTypes types;
 };
 
 /// Strips a trailing "[index]". An array's elements are looked up under the array's name.
@@ -136,10 +138,11 @@ struct GlQueries : sf::GlResource {
 
 /// The type of the uniform `name`, or nullopt if the shader has no such uniform. SFML warns about that itself.
 std::optional<Uniform> findUniform(lua_glue::Call& call, const sf::Shader& shader, std::string_view name) {
-    auto& types = lua_glue::noteOn<UniformCache>(call, shader).types;
-    if (!types) types = GlQueries::uniformTypes(shader.getNativeHandle());
-    const auto found = types->find(withoutIndex(name));
-    if (found == types->end()) return std::nullopt;
+    auto& cache = lua_glue::noteOn<UniformCache>(call, shader);
+    const unsigned int program = shader.getNativeHandle();
+    if (cache.program != program) cache = {program, GlQueries::uniformTypes(program)};
+    const auto found = cache.types.find(withoutIndex(name));
+    if (found == cache.types.end()) return std::nullopt;
     return found->second;
 }
 
@@ -317,7 +320,7 @@ void requireUniform(lua_glue::Call& call, const sf::Shader& shader, const std::s
 }
 
 void forgetUniforms(lua_glue::Call& call, const sf::Shader& shader) {
-    lua_glue::noteOn<UniformCache>(call, shader).types.reset();
+    lua_glue::noteOn<UniformCache>(call, shader) = {};
     call.releaseAll(1);
 }
 
