@@ -17,12 +17,12 @@ export LUA_CPATH="$build/?.so"
 for script in use use_idioms fuzz_box2d fuzz_imgui; do "$build/lua" "$root/tests/libraries/$script.lua"; done
 expect "volume 0.5, muted true, name Ada Lovelace" "$build/lua" "$root/examples/imgui/frame.lua"
 
-# Each with the least share of its declarations, in percent, that must be bound. Templates do not count, and
-# an overload that a wider one hides counts as not bound.
+# At least 90% of each library's declarations must be bound. Templates do not count, and an overload that a wider one
+# hides counts as not bound, unless it has a name of its own.
 share='[.bound, .bound + .skipped + (.excluded | map(select(.reason | test("go to the wider"))))
   | map(select(.template | not)) | length] | @tsv'
-for library in box2d=90 imgui=90 glm=90 pugi=90 json=85 yaml=90 bullet=85; do
-  read -r bound all < <(jq -r "$share" "$(find "$build" -path "*/${library%=*}/coverage.json")")
-  say "${library%=*}: $bound of $all, $((100 * bound / all))%"
-  ((100 * bound >= ${library#*=} * all)) || die "less than ${library#*=}% of ${library%=*} is bound"
+for library in box2d imgui glm pugi json yaml bullet; do
+  read -r bound all < <(jq -r "$share" "$(find "$build" -path "*/$library/coverage.json")")
+  say "$library: $bound of $all, $((100 * bound / all))%"
+  ((100 * bound >= 90 * all)) || die "less than 90% of $library is bound"
 done

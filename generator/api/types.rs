@@ -88,6 +88,10 @@ impl Type {
         if let Type::Pointer(inner) = self.plain() { Some(inner) } else { None }
     }
 
+    pub fn is_function_pointer(&self) -> bool {
+        self.pointee().is_some_and(|target| matches!(target.plain(), Type::Function { .. }))
+    }
+
     /// Whether this is a non-const lvalue reference.
     pub fn is_writable_reference(&self) -> bool {
         self.referent().is_some_and(|target| !target.is_const())

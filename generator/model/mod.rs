@@ -46,6 +46,8 @@ pub struct Module {
     /// here.
     pub classes: Vec<Class>,
     pub enums: Vec<Enum>,
+    /// The library's own vector types that convert to tables, each with its element type.
+    pub custom_vectors: Vec<(Type, Type)>,
     pub scopes: Vec<Scope>,
     pub aliases: Vec<Alias>,
     pub coverage: Vec<CoverageEntry>,
@@ -222,6 +224,9 @@ pub enum Status {
 #[derive(Clone, Debug, Serialize)]
 pub struct CoverageEntry {
     pub declaration: String,
+    /// The selector that matches the declaration, for rules that warnings suggest.
+    #[serde(skip)]
+    pub selector: String,
     pub file: String,
     pub line: u32,
     /// Whether the declaration is a template, or a member of a template instance.

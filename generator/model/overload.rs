@@ -184,6 +184,8 @@ pub struct Overload {
     pub doc: Doc,
     /// The declaration that the overload binds, as an index into `Module::coverage`.
     pub origin: Option<usize>,
+    /// The parameter types of the C++ function.
+    pub parameter_types: Vec<Type>,
     /// Whether the first argument is `self`.
     pub is_method: bool,
     pub arguments: Vec<Argument>,

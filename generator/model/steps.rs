@@ -5,7 +5,7 @@ use std::fmt;
 use super::Place;
 use crate::api::{Type, mentions};
 
-/// C++ text from a rule or from a default argument.
+/// C++ text from a rule or from a default argument, or the length of an array.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code(pub String);
 
@@ -23,6 +23,8 @@ pub enum ElementCount {
     Rule(Code),
     /// A call of the receiver's method of this name, such as `size`.
     Method(String),
+    /// The distance from `begin()` to `end()`.
+    Distance,
 }
 
 /// A possibly nested braced initializer, whose leaves are local variables.

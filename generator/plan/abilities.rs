@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use anyhow::Result;
 
 use super::catalog::Catalog;
+use super::custom_vectors::CustomVectors;
 use super::definitions::{Definitions, subobjects};
 use crate::api::{Compiler, Decl, Role, StdKind, Traits, TraitsByType, Type};
 
@@ -32,18 +33,23 @@ pub struct Abilities<'a> {
     copyable: HashMap<String, bool>,
 }
 
-/// Queries the compiler's traits for the bound classes, the elements of their containers, and the types with codecs.
-pub fn learn<'a>(catalog: &Catalog, definitions: &'a Definitions, compiler: &dyn Compiler) -> Result<Abilities<'a>> {
+/// Queries the compiler's traits for the bound classes, the elements of their containers, the types with codecs, and the
+/// custom vectors.
+pub fn learn<'a>(
+    catalog: &Catalog,
+    definitions: &'a Definitions,
+    vectors: &CustomVectors,
+    compiler: &dyn Compiler,
+) -> Result<Abilities<'a>> {
     let classes = || catalog.classes.iter().filter(|class| class.interface.is_none()).map(|class| &class.decl);
     let stored: Vec<_> = classes().flat_map(|class| definitions.stored(class)).collect();
     let elements = stored.iter().filter_map(Type::elements).flatten();
-    let members = classes().flat_map(Decl::children).chain(catalog.non_members.iter().map(|placed| placed.decl));
-    let converted = members.flat_map(Decl::types).flat_map(Type::walk).filter(|ty| catalog.conversion_of(ty).is_some());
+    let converted = catalog.used_types().filter(|ty| catalog.conversion_of(ty).is_some());
     let is_class = |ty: &&Type| matches!(ty.plain(), Type::Named { .. }) && !definitions.is_enum(ty);
     let others = elements.chain(converted).filter(|ty| is_class(ty) && ty.std_kind().is_none() && ty.is_spellable());
     let keys: BTreeSet<_> = classes().map(|class| class.qualified_name.clone()).chain(others.map(Type::key)).collect();
 
-    let mut answers = compiler.traits(keys.into_iter().collect())?;
+    let mut answers = compiler.traits(keys.into_iter().chain(vectors.keys().cloned()).collect())?;
     let subclasses = catalog.classes.iter().filter(|class| class.interface.is_some());
     let only_owned = Traits { is_ownable: true, ..Traits::default() };
     answers.extend(subclasses.map(|class| (class.decl.qualified_name.clone(), only_owned)));
@@ -58,6 +64,13 @@ impl Abilities<'_> {
 
     pub fn of_class(&self, decl: &Decl) -> Traits {
         self.corrected(decl, &mut HashSet::new())
+    }
+
+    /// Whether C++ can copy the class, and only the fear of a double free keeps Lua from doing so.
+    pub fn only_suspects_copy(&self, decl: &Decl) -> bool {
+        self.answers.get(&decl.qualified_name).is_some_and(|it| it.is_copyable)
+            && !self.copyable.contains_key(&decl.qualified_name)
+            && may_free_twice(decl, &is_copy_constructor)
     }
 
     /// Whether a class is a value: trivially copyable and free of pointers, so that LuaGlue can store it as plain
@@ -122,12 +135,11 @@ impl Abilities<'_> {
     fn corrected(&self, decl: &Decl, open: &mut HashSet<String>) -> Traits {
         let mut traits = self.answers.get(&decl.qualified_name).copied().unwrap_or_default();
         if open.insert(decl.qualified_name.clone()) {
-            let copies = |member: &Decl| member.function().is_some_and(|it| it.role == Role::CopyConstructor);
             let moves = |member: &Decl| member.function().is_some_and(|it| it.role == Role::MoveConstructor);
             let assigns = |member: &Decl| member.operator_symbol() == Some("=");
             let was_copyable = traits.is_copyable;
             traits.is_copyable &=
-                self.is_special_member_safe(decl, &copies, &mut |ty| self.of_type(ty, open).is_copyable);
+                self.is_special_member_safe(decl, &is_copy_constructor, &mut |ty| self.of_type(ty, open).is_copyable);
             traits.is_assignable &=
                 self.is_special_member_safe(decl, &assigns, &mut |ty| self.of_type(ty, open).is_assignable);
             traits.copies_implicitly &= traits.is_copyable;
@@ -149,14 +161,11 @@ impl Abilities<'_> {
         is_special: &dyn Fn(&Decl) -> bool,
         allows: &mut dyn FnMut(&Type) -> bool,
     ) -> bool {
-        let has_pointer =
-            decl.children().iter().filter_map(Decl::field).any(|it| innermost(&it.ty).pointee().is_some());
-        let may_free = has_pointer && has_own(decl, &is_destructor) && !decl.children().iter().any(is_special);
         let mut allow = |ty: &Type| match self.definitions.class(ty) {
             Some(inner) => self.is_special_member_safe(&inner, is_special, allows),
             None => ty.elements().is_none() || allows(ty.value()),
         };
-        let is_wanted = self.copyable.get(&decl.qualified_name).copied().unwrap_or(!may_free);
+        let is_wanted = self.copyable.get(&decl.qualified_name).copied().unwrap_or(!may_free_twice(decl, is_special));
         is_wanted && (has_own(decl, is_special) || subobjects(decl).map(innermost).all(&mut allow))
     }
 }
@@ -164,6 +173,16 @@ impl Abilities<'_> {
 /// Whether the class declares a member function that `is_it` accepts and that is not `= default`.
 fn has_own(class: &Decl, is_it: &dyn Fn(&Decl) -> bool) -> bool {
     class.children().iter().any(|member| is_it(member) && member.function().is_some_and(|it| !it.is_defaulted))
+}
+
+/// Whether the class has a raw pointer and a destructor, and leaves the copying that `is_special` selects to the compiler.
+fn may_free_twice(class: &Decl, is_special: &dyn Fn(&Decl) -> bool) -> bool {
+    let has_pointer = class.children().iter().filter_map(Decl::field).any(|it| innermost(&it.ty).pointee().is_some());
+    has_pointer && has_own(class, &is_destructor) && !class.children().iter().any(is_special)
+}
+
+fn is_copy_constructor(member: &Decl) -> bool {
+    member.function().is_some_and(|function| function.role == Role::CopyConstructor)
 }
 
 fn is_destructor(member: &Decl) -> bool {

@@ -37,7 +37,9 @@ pub fn drop_ambiguous_counts(types: &Types, subject: Subject, overload: &mut Ove
     let Some((_, rival)) = lost.last() else { return Ok(()) };
     overload.lost_counts.extend(lost.iter().map(|(count, _)| count));
     let least = overload.counts().next();
-    overload.required = least.ok_or_else(|| format!("C++ cannot tell a call of it from {}", rival.signature()))?;
+    let reason =
+        || subject.suggest(&format!("C++ cannot tell a call of it from {}", rival.signature()), "call: EXPRESSION");
+    overload.required = least.ok_or_else(reason)?;
     Ok(())
 }
 

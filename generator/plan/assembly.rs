@@ -6,7 +6,7 @@ use super::functions::{self, Binding};
 use super::shapes::{Direction, shape};
 use super::{
     Home, SkipReason, Types, aggregates, components, doc_of, fields, implementations, pointers, ranges, rounding,
-    synthesized, variants, virtuals,
+    suggestions, synthesized, variants, virtuals,
 };
 use crate::api::{Decl, DeclKind, Type, Variable, without_global_scope};
 use crate::model::{Alias, Class, Function, Module, Overload, Push, Role, Scope, Shape, Status};
@@ -206,7 +206,7 @@ impl Assembler<'_> {
     fn add_variable(&mut self, placed: &Placed, variable: &Variable) -> Result<String, SkipReason> {
         self.types.linkage.check(placed.decl)?;
         let field = fields::field(self.types, placed.decl, variable, &placed.rule, None)?;
-        let lua = self.types.catalog.free_path(placed.table, &field.name)?;
+        let lua = self.types.catalog.free_path(placed.table, &field.name, placed.decl)?;
         let scope = &mut self.module.scopes[placed.table];
         // A const object is read once too, because the reference to it stays valid.
         let is_object = variable.ty.pointee().is_none() && field.get.outputs[0].push == Push::Reference;
@@ -224,9 +224,12 @@ impl Assembler<'_> {
         let path = catalog.path_of(placed);
         let class = catalog.class_of(target.pointee().unwrap_or(target)).map(|class| &self.module.classes[class].path);
         let Some(named) = class.or_else(|| Some(&catalog.enum_of(target)?.path)) else {
+            let alias = Type::Alias { name: placed.decl.qualified_name.clone(), target: target.clone().into() };
+            let pointer =
+                if matches!(target.plain(), Type::Function { .. }) { Type::Pointer(alias.into()) } else { alias };
             return match shape(self.types, target, Direction::FromLua) {
                 Ok(_) => Status::Excluded { reason: "it names a type whose values are Lua's own".into() },
-                Err(_) if pointers::opaque(self.types, target).is_some() => Status::Bound { lua: "userdata".into() },
+                Err(_) if pointers::opaque(self.types, &pointer).is_some() => Status::Bound { lua: "userdata".into() },
                 Err(reason) => Status::Skipped { reason },
             };
         };
@@ -242,10 +245,8 @@ impl Assembler<'_> {
         let instances = self.types.catalog.classes.iter().filter(|class| class.instance.iter().any(is_instance));
         let paths: Vec<_> = instances.map(|class| class.path.as_str()).collect();
         if paths.is_empty() {
-            Err(format!(
-                "no alias names an instance of this template; in a rules file, add to `code`: namespace NAMESPACE {{ using NAME = {}<TYPE>; }}",
-                template.qualified_name
-            ))
+            let instance = format!("{}<TYPE>", template.qualified_name);
+            Err(suggestions::with_alias("no alias names an instance of this template", &instance))
         } else {
             Ok(paths.join(", "))
         }
@@ -266,8 +267,11 @@ impl Assembler<'_> {
         functions.extend(synthesized::sequence_members(self.types, index, class));
         functions.extend(aggregates::memberwise_constructor(self.types, index, class));
         functions.extend(synthesized::text_from_rule(self.types, index));
-        let has_pairs = functions.iter().any(|function| function.name == "__pairs");
-        functions.extend(ranges::pairs(self.types, index).filter(|_| !has_pairs));
+        for fallback in [ranges::pairs(self.types, index), ranges::length(self.types, index)].into_iter().flatten() {
+            if functions.iter().all(|function| function.name != fallback.name) {
+                functions.push(fallback);
+            }
+        }
         functions.extend(components::members(self.types, index));
         functions.extend(synthesized::array_text(self.types, index, class));
         functions.extend(variants::members(self.types, index));
@@ -302,6 +306,7 @@ impl Assembler<'_> {
                 |class: &Class| class.unit.is_none() || class.metamethods().any(|it| it.name == metamethod);
             if !classes[class].bases.iter().chain([&class]).any(|&class| has_metamethod(&classes[class])) {
                 let reason = format!("Lua derives it from {metamethod}, which no operator of its class gives");
+                let reason = suggestions::with_rule_for(&reason, &coverage[origin].selector, "as: NAME");
                 coverage[origin].status = Status::Skipped { reason };
             }
         }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::definitions::Definitions;
 use super::inheritance::{all_bases, direct_bases, inherited_members};
-use super::{Home, SkipReason, doc_of, implementations};
+use super::{Home, SkipReason, doc_of, implementations, suggestions};
 use crate::api::{self, Api, Decl, DeclKind, Role, Type, without_global_scope};
 use crate::model::{Code, CoverageEntry, Doc, Enum, Enumerator, Status};
 use crate::rules::{ClassRule, Conversion, KindRule, Resolver, Root, Rule, Rules, find_codecs};
@@ -58,6 +58,7 @@ pub struct Catalog<'a> {
     pub coverage: Vec<CoverageEntry>,
     /// For each member of a namespace with the rule `inline`: its Lua path with the namespace, and its path without.
     pub inlined: Vec<(String, String)>,
+    namespaces: Vec<&'a str>,
     class_by_key: HashMap<String, usize>,
     enum_by_key: HashMap<String, usize>,
     /// Types that have a codec or a `via` rule, by `Type::key` or by the name of an alias or a template.
@@ -83,6 +84,7 @@ pub fn build<'a>(
     let catalog = Catalog { conversions: find_codecs(api, resolver)?.into_iter().collect(), ..Catalog::default() };
     let mut walk = Walk { catalog, resolver, definitions, interfaces: Vec::new() };
     for root in &rules.roots {
+        walk.catalog.namespaces.push(&root.namespace);
         let table = walk.catalog.table(&root.table, None);
         walk.visit_namespace(members_of(&api.declarations, &root.namespace), root, table);
         walk.add_subclasses();
@@ -143,9 +145,9 @@ impl Catalog<'_> {
 
     /// The Lua path for `name` in `table`. Fails if a type or a namespace has that path, which can happen when two
     /// namespaces share a table.
-    pub fn free_path(&self, table: usize, name: &str) -> Result<String, SkipReason> {
+    pub fn free_path(&self, table: usize, name: &str, decl: &Decl) -> Result<String, SkipReason> {
         let path = format!("{}.{name}", self.tables[table].path);
-        if self.paths.contains_key(&path) { Err(taken(&path)) } else { Ok(path) }
+        if self.paths.contains_key(&path) { Err(taken(&path, decl)) } else { Ok(path) }
     }
 
     pub fn home_at(&self, path: &str) -> Result<Home, SkipReason> {
@@ -162,6 +164,20 @@ impl Catalog<'_> {
     /// The expression from the rule `size` of the class or its nearest base that has one.
     pub fn native_size(&self, class: usize) -> Option<&Code> {
         self.rules_of(class).find_map(|rule| rule.size.as_ref())
+    }
+
+    /// Whether `namespace`, or one around it, is bound whole or has marked declarations.
+    pub fn binds_namespace(&self, namespace: &str) -> bool {
+        let namespace = without_global_scope(namespace);
+        let is_inside =
+            |root: &&str| namespace.strip_prefix(root).is_some_and(|it| it.is_empty() || it.starts_with("::"));
+        self.namespaces.iter().any(is_inside)
+    }
+
+    /// Every type that occurs in a member of a class, or in a free function or variable.
+    pub fn used_types(&self) -> impl Iterator<Item = &Type> {
+        let members = self.classes.iter().flat_map(|class| class.decl.children());
+        members.chain(self.non_members.iter().map(|placed| placed.decl)).flat_map(Decl::types).flat_map(Type::walk)
     }
 
     pub fn enum_of(&self, ty: &Type) -> Option<&Enum> {
@@ -238,7 +254,7 @@ impl<'a> Walk<'a, '_, '_> {
             );
         }
         if has_table && !self.catalog.claim(&path, decl) {
-            return self.cover(decl, root, Err(taken(&path)).into());
+            return self.cover(decl, root, Err(taken(&path, decl)).into());
         }
         match (&decl.kind, &placed.rule.by_kind) {
             (DeclKind::Namespace(children), _) => {
@@ -345,8 +361,8 @@ pub fn enumerators_of(decl: &Decl, offset: i64) -> Vec<Enumerator> {
     declared.enumerators.iter().map(convert).collect()
 }
 
-fn taken(path: &str) -> SkipReason {
-    format!("something else is named {path}; rename one")
+fn taken(path: &str, decl: &Decl) -> SkipReason {
+    suggestions::with_rule(&format!("something else is named {path}"), decl, "as: NAME")
 }
 
 pub fn coverage_entry(decl: &Decl, status: Status) -> CoverageEntry {
@@ -356,6 +372,7 @@ pub fn coverage_entry(decl: &Decl, status: Status) -> CoverageEntry {
     };
     CoverageEntry {
         declaration: decl.signature(),
+        selector: without_global_scope(&suggestions::selector(decl)).into_owned(),
         file: decl.file.clone(),
         line: decl.line,
         is_template: !decl.template.is_empty() || decl.is_member_of_instance(),

@@ -15,11 +15,13 @@ pub struct Definitions<'a> {
     entities: HashMap<&'a str, Vec<&'a Decl>>,
     /// Classes that a smart pointer holds somewhere. Their objects have an identity, so they are never values.
     pub objects: HashSet<&'a String>,
+    /// The keys of the function pointer types that a public function returns or a public variable has.
+    pub function_pointers: HashSet<String>,
 }
 
 impl<'a> Definitions<'a> {
     pub fn new(api: &'a Api, rules: &'a Rules) -> Self {
-        let (mut classes, mut enums, mut entities) = (HashMap::new(), HashSet::new(), HashMap::<_, Vec<_>>::new());
+        let (mut classes, mut enums, mut entities) = (HashMap::new(), HashSet::new(), HashMap::<_, Vec<&Decl>>::new());
         let mut partial_specializations = HashMap::<_, Vec<_>>::new();
         for decl in api.all() {
             let name = decl.qualified_name.as_str();
@@ -32,7 +34,9 @@ impl<'a> Definitions<'a> {
             }
         }
         let objects = rules.modules.iter().flat_map(|module| &module.objects).collect();
-        Definitions { classes, partial_specializations, enums, entities, objects }
+        let given = entities.values().flatten().filter(|decl| decl.is_public()).filter_map(|decl| decl.types().pop());
+        let function_pointers = given.filter(|ty| ty.is_function_pointer()).map(Type::key).collect();
+        Definitions { classes, partial_specializations, enums, entities, objects, function_pointers }
     }
 
     /// The functions and variables with this qualified name.

@@ -57,7 +57,9 @@ fn makers(module: &Module, index: usize) -> Vec<Maker> {
         _ => None,
     };
     let mut makers = Vec::new();
-    for overload in class.functions(Role::Constructor).flat_map(|function| &function.overloads) {
+    for overload in
+        class.functions(Role::Constructor).filter(|it| it.name == "new").flat_map(|function| &function.overloads)
+    {
         let from = source(overload).and_then(|shape| shape.class()).filter(|&from| from != index);
         makers.extend(from.map(|from| Maker { from: Shape::Class(from), function: format!("{}.new", class.path) }));
     }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::candidates::{Candidate, Candidates};
 use super::functions::is_excluded;
+use super::suggestions::with_rule;
 use super::{SkipReason, Types};
 use crate::api::{Api, Compiler, Decl, DeclKind, Trial};
 
@@ -48,7 +49,8 @@ pub fn try_instances(types: &Types, candidates: &mut Candidates, compiler: &dyn 
     let mut tried: Vec<_> = candidates.functions().filter(|candidate| trial(types, candidate).is_some()).collect();
     let errors = compiler.try_calls(&Vec::from_iter(tried.iter().filter_map(|candidate| trial(types, candidate))))?;
     for (candidate, error) in tried.iter_mut().zip(errors) {
-        candidate.rule.skip_reason = error.map(|error| format!("it does not compile for this instance: {error}"));
+        let reason = error.map(|error| format!("it does not compile for this instance: {error}"));
+        candidate.rule.skip_reason = reason.map(|reason| with_rule(&reason, &candidate.decl, "call: EXPRESSION"));
     }
     Ok(())
 }

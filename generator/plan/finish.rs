@@ -3,11 +3,11 @@
 use std::mem::take;
 
 use super::Types;
+use super::clashes;
 use super::components::{spread_getter, spread_overloads};
 use super::numbers::order_conversions;
-use super::overloads::{Clash, resolve};
 use super::ownership::{find_owners, resolve_downcasts};
-use crate::model::{Class, Function, Module, Overload, Role, Shape, Status};
+use crate::model::{Class, Function, Module, Overload, Role, Shape};
 use crate::rules::{CallbackScope, Rules};
 
 pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
@@ -26,27 +26,27 @@ pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
     module
 }
 
-/// Visits the function list of each class, with the class's index, and of each scope. The list is taken out of its
-/// class during the visit.
-fn for_each_table(module: &mut Module, mut visit: impl FnMut(&mut Vec<Function>, Option<usize>, &[Class])) {
+/// Visits the Lua path and the function list of each class and scope. For a class, `visit` also gets its index, and the
+/// list is taken out of the class meanwhile.
+fn for_each_table(module: &mut Module, mut visit: impl FnMut(&str, &mut Vec<Function>, Option<usize>, &[Class])) {
     let Module { classes, scopes, .. } = module;
     for index in 0..classes.len() {
         let mut functions = take(&mut classes[index].functions);
-        visit(&mut functions, Some(index), classes);
+        visit(&classes[index].path, &mut functions, Some(index), classes);
         classes[index].functions = functions;
     }
-    scopes.iter_mut().for_each(|scope| visit(&mut scope.functions, None, classes));
+    scopes.iter_mut().for_each(|scope| visit(&scope.path, &mut scope.functions, None, classes));
 }
 
 /// Visits each function, with whether it belongs to a value class.
 fn for_each_function(module: &mut Module, mut visit: impl FnMut(&mut Function, bool, &[Class])) {
-    for_each_table(module, |functions, owner, classes| {
+    for_each_table(module, |_, functions, owner, classes| {
         functions.iter_mut().for_each(|it| visit(it, owner.is_some_and(|owner| classes[owner].is_value), classes));
     });
 }
 
 fn add_component_forms(module: &mut Module, types: &Types) {
-    for_each_table(module, |functions, owner, classes| {
+    for_each_table(module, |_, functions, owner, classes| {
         let mut getters = Vec::new();
         for function in functions.iter_mut().filter(|function| function.role == Role::Plain) {
             getters.extend(spread_getter(types, function));
@@ -95,19 +95,9 @@ fn mark_calls_that_run_lua(module: &mut Module, rules: &Rules) {
 
 fn resolve_overloads(module: &mut Module) {
     module.classes.iter_mut().for_each(|class| order_conversions(&mut class.implicit_from));
-    let mut clashes = Vec::new();
-    for_each_function(module, |function, _, classes| clashes.extend(resolve(function, classes)));
-    for Clash { loser, winner, is_narrower } in clashes {
-        let rival = winner.map_or("a generated overload", |winner| &module.coverage[winner].declaration);
-        let status = if is_narrower {
-            Status::Excluded { reason: format!("Lua's values go to the wider {rival}") }
-        } else {
-            Status::Skipped {
-                reason: format!("Lua cannot tell it from {rival}; a rule must `prefer`, rename or exclude one"),
-            }
-        };
-        if let Some(loser) = loser {
-            module.coverage[loser].status = status;
-        }
-    }
+    let mut outcomes = Vec::new();
+    for_each_table(module, |path, functions, _, classes| {
+        outcomes.extend(clashes::resolve_all(path, functions, classes))
+    });
+    module.warnings.extend(outcomes.into_iter().filter_map(|outcome| outcome.record(&mut module.coverage)));
 }

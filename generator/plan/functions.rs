@@ -1,8 +1,10 @@
 //! Decides whether each function is excluded, skipped or bound, and under which Lua names.
 
+use std::borrow::Cow;
+
 use super::candidates::Candidate;
 use super::containers::contains_pointers;
-use super::operators::{Operator, conversion_name, element_access, is_safe_bool, operator_of};
+use super::operators::{Operator, conversion_name, element_access, is_safe_bool, operator_of, wrapped_array_length};
 use super::results::{Packing, has_string_variant};
 use super::signature::{Subject, overload};
 use super::{Home, SkipReason, Types, synthesized};
@@ -30,7 +32,13 @@ pub enum Binding {
 pub fn bind(types: &Types, Candidate { decl, rule, home, .. }: &Candidate) -> Binding {
     let Some(function) = decl.function() else { return Binding::Skipped("it is no function".into()) };
     let owner = home.class();
-    let subject = Subject { decl, function, rule, owner };
+    let mut rule = Cow::Borrowed(rule);
+    if let Some(element) = function.result.pointee().filter(|it| function.role == Role::Conversion && !it.is_char())
+        && rule.count.is_none()
+    {
+        rule.to_mut().count = wrapped_array_length(types, owner, element);
+    }
+    let subject = Subject { decl, function, rule: &rule, owner };
     match exclusion(types, subject) {
         Some(reason) => Binding::Excluded(reason.to_owned()),
         None => bind_included(types, subject, *home).unwrap_or_else(Binding::Skipped),
@@ -61,7 +69,7 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
     let Subject { decl, function, rule, owner } = subject;
     rule.skip_reason.clone().map_or(Ok(()), Err)?;
     if !rule.replaces_call() {
-        types.linkage.check(decl)?;
+        types.linkage.check(decl).map_err(|reason| subject.suggest(&reason, "call: EXPRESSION"))?;
     }
     if !decl.template.is_empty() {
         let variant = owner.and_then(|owner| types.catalog.classes[owner].rule.variant.as_ref());
@@ -73,7 +81,7 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
             Err(subject.suggest("it is a template", "instances: {NAME: TYPE}"))
         };
     }
-    let conversion = conversion_name(types, function).unwrap_or_default();
+    let conversion = conversion_name(types, subject).unwrap_or_default();
     let target = types.class_of(&function.result).filter(|_| function.role == Role::Conversion);
     let target = target.map(|class| &types.catalog.classes[class]).filter(|class| !class.imported);
     let cast = target.filter(|_| function.result.referent().is_none()).map(|class| format!("{}.new", class.path));
@@ -128,7 +136,7 @@ fn bind_included(types: &Types, subject: Subject, home: Home) -> Result<Binding,
                     (home, Function::member(&name, Overload { is_method: overload.has_self(), ..overload }))
                 }
                 Home::Table(table) => {
-                    types.catalog.free_path(table, &name)?;
+                    types.catalog.free_path(table, &name, decl)?;
                     (home, Function::plain(&name, Overload { is_method: false, ..overload }))
                 }
             });

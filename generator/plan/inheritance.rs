@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::catalog::Catalog;
 use super::definitions::Definitions;
-use crate::api::{Access, Decl, Function, Role, Type};
+use super::implementations::declare;
+use crate::api::{Access, Decl, DeclKind, Function, Role, StdKind, Type, Variable};
 use crate::rules::Resolver;
 
 /// A class or one of its bases. `is_accessible` is false if private inheritance hides it from a subclass.
@@ -22,6 +23,7 @@ pub fn inherited_members(
     resolver: &mut Resolver,
 ) -> Vec<Decl> {
     let mut inherited = constructors(decl, definitions);
+    inherited.extend(pair_members(decl, definitions));
     let mut pending = decl.bases().to_vec();
     let mut seen = HashSet::new();
     while !pending.is_empty() {
@@ -35,6 +37,24 @@ pub fn inherited_members(
         }
     }
     inherited
+}
+
+/// `first` and `second` of a class that derives from `std::pair`, whose definition the parse does not read.
+fn pair_members(decl: &Decl, definitions: &Definitions) -> Vec<Decl> {
+    let public = decl.bases().iter().filter(|base| base.access == Access::Public);
+    let Some(pair) = public.map(|base| &base.ty).find(|ty| ty.arguments_of("std::pair").is_some()) else {
+        return Vec::new();
+    };
+    let lineage = lineage(decl, definitions);
+    let pairs = lineage.iter().flat_map(|class| class.decl.bases()).filter(|base| base.ty.is(StdKind::Tuple)).count();
+    let is_unambiguous =
+        |name| pairs == 1 && lineage.iter().flat_map(|class| class.decl.children()).all(|it| it.name != name);
+    let member = |(name, ty): (&str, &Type)| {
+        let field = Variable { ty: ty.clone(), is_field: true, width: None, has_initializer: false, text: None };
+        declare(decl, &pair.key(), name, "", DeclKind::Variable(field))
+    };
+    let members = ["first", "second"].into_iter().zip(pair.elements().unwrap_or_default());
+    members.filter(|(name, _)| is_unambiguous(*name)).map(member).collect()
 }
 
 /// The nearest bound class on each path of public inheritance from `decl`.

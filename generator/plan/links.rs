@@ -3,7 +3,7 @@
 
 use super::ambiguity::other_overloads;
 use super::containers::{contains_pointers, contains_smart_pointers};
-use super::pointers::is_named_as_setter;
+use super::pointers::{is_named_as_setter, may_store_address};
 use super::signature::Subject;
 use super::{SkipReason, Types};
 use crate::api::{Parameter, Role, StdKind, Type};
@@ -114,6 +114,9 @@ fn link_for(
         return Ok(
             retain(Slot::PerValueOf(argument)).filter(|_| may_be_kept && !rule.parameters[position].is_mentioned)
         );
+    }
+    if given.kind == Kind::Value && parameter.ty.referent().is_some_and(|it| may_store_address(types, subject, it)) {
+        return Ok(retain(Slot::PerValueOf(argument)));
     }
     let Some(class) = given.shape.class().filter(|_| given.kind == Kind::Object) else { return Ok(None) };
     Ok(if function.role == Role::CopyConstructor {

@@ -10,8 +10,10 @@ mod assembly;
 mod c_callbacks;
 mod candidates;
 mod catalog;
+mod clashes;
 mod components;
 mod containers;
+mod custom_vectors;
 mod definitions;
 mod descriptions;
 mod feasibility;
@@ -32,6 +34,7 @@ mod results;
 mod rounding;
 mod shapes;
 mod signature;
+mod suggestions;
 mod synthesized;
 mod types;
 mod units;
@@ -41,7 +44,7 @@ mod virtuals;
 use anyhow::Result;
 
 use crate::Job;
-use crate::api::{Api, Compiler, Decl};
+use crate::api::{Api, Compiler, Decl, Type};
 use crate::model::{Doc, Module};
 use crate::rules::{Resolver, Rules, select_callbacks};
 use definitions::Definitions;
@@ -73,9 +76,10 @@ pub fn plan(job: &Job, api: &Api, rules: &Rules, compiler: &dyn Compiler) -> Res
     let findings = resolver.finish(api);
     candidates.review(&catalog, &findings);
 
-    let abilities = abilities::learn(&catalog, &definitions, compiler)?;
+    let vectors = custom_vectors::find(&catalog, &definitions);
+    let abilities = abilities::learn(&catalog, &definitions, &vectors, compiler)?;
     let linkage = feasibility::Linkage::new(api, &job.defined_symbols);
-    let types = Types::new(&catalog, &definitions, &abilities, &linkage, rules);
+    let types = Types::new(&catalog, &definitions, &abilities, &linkage, vectors, rules);
     if !job.trusts_instances {
         feasibility::skip_pure_in_final_classes(&types, &mut candidates);
         feasibility::try_instances(&types, &mut candidates, compiler)?;
@@ -90,6 +94,7 @@ pub fn plan(job: &Job, api: &Api, rules: &Rules, compiler: &dyn Compiler) -> Res
         header_graph: api.header_graph.clone(),
         code: rules.code.clone(),
         includes: rules.includes.clone(),
+        custom_vectors: types.vectors.iter().map(|(key, element)| (Type::named(key), element.clone())).collect(),
         guarded: findings.guarded(),
         callback_codecs: select_callbacks(api, rules)?,
         ..assembly::assemble(&types, &candidates)

@@ -1,12 +1,15 @@
 //! Maps C++ operators to Lua metamethods and methods.
 
 use super::catalog::Catalog;
+use super::definitions::subobjects;
 use super::results::Packing;
 use super::shapes::{Direction, argument, shape};
 use super::signature::{Subject, overload};
 use super::{SkipReason, Types};
 use crate::api::{self, Decl, DeclKind, Substitution, Type};
-use crate::model::{Action, Callee, Capture, ElementCount, Function, Overload, Pass, Passed, Push, Role, Shape, Value};
+use crate::model::{
+    Action, Callee, Capture, Code, ElementCount, Function, Overload, Pass, Passed, Push, Role, Shape, Value,
+};
 use crate::names::local_name;
 
 /// The Lua counterpart of a C++ operator.
@@ -101,17 +104,25 @@ pub fn is_safe_bool(function: &api::Function) -> bool {
     let result = function.result.plain();
     let is_useless = match result {
         Type::Unspellable(text) => text.ends_with("::*"),
-        _ => result.pointee().is_some_and(|target| matches!(target.plain(), Type::Function { .. })),
+        _ => result.is_function_pointer(),
     };
     function.role == api::Role::Conversion && is_useless
 }
 
+/// If the class's only data is a C array of `element`, its length. That bounds `operator[]` and conversions to a pointer.
+pub fn wrapped_array_length(types: &Types, owner: Option<usize>, element: &Type) -> Option<Code> {
+    let [data] = Vec::from_iter(subobjects(types.decl(owner?)))[..] else { return None };
+    let Type::Array(stored, length) = data.plain() else { return None };
+    (stored.key() == element.key()).then(|| Code(length.to_string()))
+}
+
 /// The Lua method name of a conversion operator, such as `toBoolean`.
-pub fn conversion_name(types: &Types, function: &api::Function) -> Option<String> {
+pub fn conversion_name(types: &Types, Subject { function, rule, .. }: Subject) -> Option<String> {
     let result = Some(function.result.value()).filter(|_| function.role == api::Role::Conversion)?;
     let target = match (types.class_of(result), shape(types, result, Direction::FromLua)) {
         (Some(class), _) => &super::synthesized::short_name(types, class),
         _ if is_safe_bool(function) => "Boolean",
+        _ if rule.count.is_some() && result.pointee().is_some() => "Table",
         (_, Ok(Shape::Boolean)) => "Boolean",
         (_, Ok(Shape::Integer)) => "Integer",
         (_, Ok(Shape::Number)) => "Number",
@@ -139,9 +150,11 @@ pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, 
     let sizes =
         owner.iter().flat_map(|&it| ["size", "length"].map(|name| types.catalog.classes[it].members_named(name)));
     let size = sizes.flatten().find(|member| is_size(member));
+    let length = wrapped_array_length(types, owner, &function.result).filter(|_| !rule.guards);
     let count = match (&get.arguments[1].shape, &rule.count) {
         (Shape::Integer, Some(count)) => Some(ElementCount::Rule(count.clone())),
         (Shape::Integer, None) if size.is_some() => size.map(|method| ElementCount::Method(method.name.clone())),
+        (Shape::Integer, None) if length.is_some() => length.map(ElementCount::Rule),
         (Shape::Enum { .. } | Shape::Integer, _) if !rule.guards => {
             return Err(subject.suggest("nothing bounds its index", "count: NUMBER"));
         }
@@ -179,8 +192,11 @@ pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, 
     };
     if let (Push::Reference, Some(element), Some(owner)) = (&get.outputs[0].push, element, owner) {
         let index_type = function.parameters[0].ty.value().clone();
+        // Unless a rule vouches for the bound, the library may still refuse the index, and its error should be raised here.
+        let callee = if rule.count.is_some() { Callee::Nothing } else { Callee::Subscript };
         get.outputs[0].value = Value::Element { container: types.ty(owner), index, index_type, count };
-        (get.outputs[0].ty, get.callee, get.may_return_receiver) = (element.clone(), Callee::Nothing, false);
+        (get.outputs[0].ty, get.callee, get.may_return_receiver) = (element.clone(), callee, false);
+        get.capture = Capture::Discard;
     }
     let set = set.map(|set| Function { role: Role::SetElement, ..Function::plain("[]=", set) });
     Ok(set.into_iter().chain([Function { role: Role::GetElement, ..Function::plain("[]", get) }]).collect())

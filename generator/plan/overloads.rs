@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 use super::numbers::Number;
 use crate::model::{Action, Argument, Class, FastPath, Function, Kind, Overload, Pass, Push, Role, Shape};
 
-/// Records that an overload lost an argument count to another that Lua cannot tell from it. `loser` and `winner` are
-/// indices into `Module::coverage`.
+/// Records that an overload lost an argument count to another that Lua cannot tell from it.
 pub struct Clash {
-    pub loser: Option<usize>,
-    pub winner: Option<usize>,
+    /// The overload as it was before it lost.
+    pub loser: Overload,
+    pub winner: Overload,
     /// Whether the loser differs only by narrower number or text types, so that scripts lose nothing.
     pub is_narrower: bool,
 }
@@ -23,7 +23,7 @@ pub fn resolve(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
     let mut clashes = Vec::new();
     for later in 0..function.overloads.len() {
         let (earlier, rest) = function.overloads.split_at_mut(later);
-        let overload = &mut rest[0];
+        let (overload, mut clash) = (&mut rest[0], None);
         for count in overload.counts().collect::<Vec<_>>() {
             let mut rivals = earlier.iter().filter(|rival| {
                 rival.takes(count)
@@ -31,11 +31,12 @@ pub fn resolve(function: &mut Function, classes: &[Class]) -> Vec<Clash> {
                     && !leaves_text(rival, overload, count)
             });
             if let Some(rival) = rivals.next().filter(|rival| !rival.is_preferred || overload.is_preferred) {
-                overload.lost_counts.push(count);
                 let is_narrower = rank(rival, count) < rank(overload, count) && differ_in_width(rival, overload, count);
-                clashes.push(Clash { loser: overload.origin, winner: rival.origin, is_narrower });
+                clash.get_or_insert_with(|| Clash { loser: overload.clone(), winner: rival.clone(), is_narrower });
+                overload.lost_counts.push(count);
             }
         }
+        clashes.extend(clash);
     }
     function.overloads.retain(|overload| overload.counts().next().is_some());
     refuse_empty_tables(&mut function.overloads);

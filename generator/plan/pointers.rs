@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::Types;
 use super::shapes::words;
 use super::signature::Subject;
-use crate::api::{Function, Parameter, Type, is_standard, without_global_scope};
+use crate::api::{Function, Parameter, Role, Type, is_standard, without_global_scope};
 use crate::model::Opaque;
 use crate::rules::FunctionRule;
 
@@ -92,11 +92,22 @@ pub fn is_named_out(parameter: &Parameter) -> bool {
     has_word(&parameter.name, &["out"])
 }
 
-/// Whether the name of a free or static function suggests that it stores its pointer argument in a global.
+/// Whether a function's name suggests that it stores its argument.
 pub fn is_named_as_setter(name: &str) -> bool {
     words(name)
         .first()
         .is_some_and(|word| ["set", "bind", "register", "attach", "add", "push"].contains(&word.as_str()))
+}
+
+/// Whether a constructor or a setter could store the address of an argument of type `target` in its object.
+pub fn may_store_address(types: &Types, Subject { decl, function, owner, .. }: Subject, target: &Type) -> bool {
+    let is_setter = function.role == Role::Method && !function.is_const && is_named_as_setter(&decl.name);
+    let could_hold = |member: &Type| {
+        let held = member.pointee().or(member.referent());
+        held.is_some_and(|held| held.key() == target.key() && (held.is_const() || !target.is_const()))
+    };
+    (is_setter || function.role == Role::Constructor)
+        && owner.is_some_and(|owner| types.definitions.stores(types.decl(owner), &could_hold))
 }
 
 /// Whether the function takes a printf-style format.
@@ -105,7 +116,8 @@ pub fn takes_format(function: &Function) -> bool {
     format.is_some_and(|last| function.is_printf || has_word(&last.name, &["fmt", "format"]))
 }
 
-/// Describes `ty` as an opaque pointer, if it points at `void` or at a class that the headers do not define.
+/// Describes `ty` as an opaque pointer, if it points at `void`, at a class that the headers do not define, or at a
+/// function. A script cannot make a function pointer, so the headers must also offer a way to get one.
 pub fn opaque(types: &Types, ty: &Type) -> Option<Opaque> {
     let target = ty.pointee().filter(|_| ty.is_spellable() && types.catalog.conversion_of(ty).is_none())?;
     let name = match target.plain() {
@@ -113,6 +125,11 @@ pub fn opaque(types: &Types, ty: &Type) -> Option<Opaque> {
         Type::Named { name, .. } if !is_standard(name) && !types.definitions.is_defined(name) => {
             types.catalog.conversion_of(target).is_none().then(|| format!("{}*", target.key()))?
         }
+        Type::Function { .. } if types.definitions.function_pointers.contains(&ty.key()) => target
+            .alias_names()
+            .last()
+            .map(|alias| format!("{alias}*"))
+            .or(ty.alias_names().last().map(|it| it.to_string()))?,
         _ => return None,
     };
     Some(Opaque { pointer: ty.value().clone(), name: without_global_scope(&name).into_owned() })

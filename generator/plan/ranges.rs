@@ -5,7 +5,7 @@ use super::shapes::{Direction, shape};
 use super::synthesized::getter;
 use super::{Types, links};
 use crate::api::{Decl, StdKind, Type};
-use crate::model::{Function, Output, Overload, Push, Shape, Value};
+use crate::model::{ElementCount, Function, Output, Overload, Push, Shape, Value};
 
 /// The result types of the class's public methods `name()`, each with whether the method is const.
 fn results<'a>(class: &'a Decl, name: &'a str) -> impl Iterator<Item = (&'a Type, bool)> {
@@ -14,14 +14,14 @@ fn results<'a>(class: &'a Decl, name: &'a str) -> impl Iterator<Item = (&'a Type
     callable.filter(|it| it.has_receiver() && !it.needs_rvalue).map(|it| (&it.result, it.is_const))
 }
 
-/// The element type of a const range-based `for` over the class. `None` if such a loop might not compile or link.
+/// The type of `*begin()` on a const object of the class. `None` if a range-based `for` might not compile or link.
 fn element_of(types: &Types, class: &Decl) -> Option<Type> {
     let mut ends = class.children().iter().filter(|it| it.name == "begin" || it.name == "end");
     ends.try_for_each(|it| types.linkage.check(it)).ok()?;
     let of_const = |name| results(class, name).find(|(_, is_const)| *is_const).map(|(ty, _)| ty);
     let iterator = of_const("begin").filter(|begin| of_const("end").is_some_and(|end| end.key() == begin.key()))?;
     if let Some(element) = iterator.pointee() {
-        return Some(element.value().clone());
+        return Some(Type::Reference(element.clone().into()));
     }
     let iterator = types.definitions.class(iterator)?;
     let lineage = lineage(&iterator, types.definitions);
@@ -34,10 +34,11 @@ fn element_of(types: &Types, class: &Decl) -> Option<Type> {
     };
     let is_linked = members().filter(|it| it.is_operator()).all(|it| types.linkage.check(it).is_ok());
     let is_usable = is_linked && ["!=", "=="].iter().any(compares) && results(&iterator, "operator++").next().is_some();
-    results(&iterator, "operator*").next().filter(|_| is_usable).map(|(element, _)| element.value().clone())
+    results(&iterator, "operator*").next().filter(|_| is_usable).map(|(element, _)| element.clone())
 }
 
-fn each(types: &Types, element: Type, value: Value) -> Option<Output> {
+fn each(types: &Types, element: &Type, value: Value) -> Option<Output> {
+    let element = element.value().clone();
     let shape = shape(types, &element, Direction::FromLua).ok().filter(|_| element.smart_pointee().is_none())?;
     let is_plain =
         shape.is_scalar() || (shape == Shape::Text && !element.is_text_view()) || matches!(shape, Shape::Class(_));
@@ -57,15 +58,24 @@ pub fn result(types: &Types, ty: &Type) -> Option<Output> {
             element_of(types, &*types.definitions.class(ty).filter(|_| types.catalog.conversion_of(ty).is_none())?)?
         }
     };
-    each(types, element, Value::Result)
+    each(types, &element, Value::Result)
 }
 
-/// `__pairs` for a range whose elements can be copied without changing their meaning: numbers, strings and handles.
+/// `__pairs` for a range whose elements can be copied without changing their meaning: numbers, strings, handles, and
+/// objects that the iterator itself returns by value.
 pub fn pairs(types: &Types, class: usize) -> Option<Function> {
     let element = element_of(types, types.decl(class))?;
     let is_handle = |class: usize| types.traits[class].is_trivially_copyable && !types.is_value[class];
-    let output = each(types, element, Value::Receiver).filter(|it| types.class_of(&it.ty).is_none_or(is_handle))?;
+    let is_copy_enough = element.referent().is_none() || types.class_of(&element).is_none_or(is_handle);
+    let output = each(types, &element, Value::Receiver).filter(|_| is_copy_enough)?;
     let mut overload = Overload { marks_busy: true, ..getter(types, class, "", vec![output]) };
     overload.links = links::of_result(types, &overload);
     Some(Function::member("__pairs", overload))
+}
+
+/// `__len` for a range, which counts its elements.
+pub fn length(types: &Types, class: usize) -> Option<Function> {
+    element_of(types, types.decl(class))?;
+    let count = Output::new("result", Value::Count(ElementCount::Distance), Push::Copy, Shape::Integer);
+    Some(Function::member("__len", Overload { marks_busy: true, ..getter(types, class, "", vec![count]) }))
 }

@@ -1,7 +1,7 @@
 //! Maps C++ types to Lua shapes. A type has a shape exactly when LuaGlue has a codec for it.
 
 use super::containers::{container_shape, contains, function_shape, is_unique_ptr, smart_pointer_shape};
-use super::{SkipReason, Types};
+use super::{SkipReason, Types, suggestions};
 use crate::api::{StdKind, Type};
 use crate::model::{Argument, Kind, Opaque, Read, Shape};
 use crate::rules::Conversion;
@@ -49,7 +49,10 @@ pub fn shape(types: &Types, ty: &Type, direction: Direction) -> Shaped {
             Direction::ToLua if types.plain_callbacks => Err("a std::function does not go to Lua".into()),
             Direction::ToLua => function_shape(types, signature),
         },
-        _ => Err(no_lua_form(types, ty)),
+        _ => match types.vectors.get(&ty.key()).filter(|_| ty.referent().is_none()) {
+            Some(element) => Ok(Shape::Sequence(shape(types, element, direction)?.into())),
+            None => Err(no_lua_form(types, ty)),
+        },
     }
 }
 
@@ -84,7 +87,7 @@ pub fn buffer_shape(types: &Types, element: &Type) -> Shaped {
 fn copied_class(types: &Types, class: usize, direction: Direction) -> Shaped {
     let (name, traits) = (&types.decl(class).qualified_name, types.traits[class]);
     if !traits.is_movable || !traits.is_ownable || (direction == Direction::FromLua && !traits.is_copyable) {
-        Err(format!("{name} cannot be copied"))
+        Err(not_copyable(types, class))
     } else if direction == Direction::FromLua && !traits.copies_implicitly {
         Err(format!("{name} has an explicit copy constructor, so it cannot be copied inside another type"))
     } else {
@@ -134,7 +137,7 @@ fn needs_codec(ty: &Type) -> SkipReason {
 pub fn argument(types: &Types, name: &str, ty: &Type) -> Result<Argument, SkipReason> {
     if let Some(class) = types.class_of(ty) {
         if ty.referent().is_none() && !types.traits[class].is_copyable {
-            return Err(format!("{} cannot be copied", ty.key()));
+            return Err(not_copyable(types, class));
         }
         return Ok(class_argument(types, name, class, ty.is_writable_reference()));
     }
@@ -181,9 +184,29 @@ pub fn opaque_argument(name: &str, pointer: Opaque) -> Argument {
 }
 
 pub fn no_lua_form(types: &Types, ty: &Type) -> SkipReason {
-    let is_declared = types.definitions.class(ty).is_some() || types.definitions.is_enum(ty);
-    let remedy = if is_declared { "; bind it too, or give it a lua_glue::Codec" } else { "" };
-    format!("{ty} has no Lua form{remedy}")
+    let reason = format!("{ty} has no Lua form");
+    let Type::Named { name, arguments } = ty.plain() else { return reason };
+    if types.definitions.class(ty).is_none() && !types.definitions.is_enum(ty) {
+        return reason;
+    }
+    let reason = reason + "; bind it too, or give it a lua_glue::Codec";
+    let namespace = types.definitions.namespace_of(name);
+    if !arguments.is_empty() {
+        suggestions::with_alias(&reason, &ty.key())
+    } else if namespace.is_empty() || types.catalog.binds_namespace(namespace) {
+        reason
+    } else {
+        suggestions::with_namespace(&reason, namespace)
+    }
+}
+
+fn not_copyable(types: &Types, class: usize) -> SkipReason {
+    let decl = types.decl(class);
+    let reason = format!("{} cannot be copied", decl.qualified_name);
+    match types.abilities.only_suspects_copy(decl) {
+        true => suggestions::with_rule(&reason, decl, "copyable: true") + " if its destructor frees nothing",
+        false => reason,
+    }
 }
 
 /// Fails if generated code cannot write the template instance `ty`. This covers arguments that have no shape of their

@@ -2,7 +2,7 @@
 
 use super::ambiguity::{drop_ambiguous_counts, other_overloads};
 use super::results::{Packing, result};
-use super::{SkipReason, Types, doc_of, links, parameters, pointers};
+use super::{SkipReason, Types, doc_of, links, parameters, pointers, suggestions};
 use crate::api::{Decl, Function};
 use crate::model::{Action, Callee, Capture, Code, Kind, Overload, Push, Step};
 use crate::names::local_name;
@@ -24,15 +24,7 @@ pub struct Subject<'a> {
 impl Subject<'_> {
     /// A skip reason that ends with the rule that would bind the function, ready to paste under `rules`.
     pub fn suggest(&self, reason: &str, keys: &str) -> SkipReason {
-        format!("{reason}; rule: {}", self.rule_with(keys))
-    }
-
-    pub fn rule_with(&self, keys: &str) -> String {
-        let types = Vec::from_iter(self.function.parameters.iter().map(|parameter| parameter.ty.to_string()));
-        // A selector cannot contain a type with parentheses, braces or quotes, so the wildcard `_` replaces such a
-        // type.
-        let types = Vec::from_iter(types.iter().map(|ty| if ty.contains(['(', '{', '"']) { "_" } else { ty }));
-        format!("\"{}({})\": {{{keys}}}", self.decl.qualified_name, types.join(", "))
+        suggestions::with_rule(reason, self.decl, keys)
     }
 }
 
@@ -44,6 +36,7 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
     let replacement = rule.call.clone().map(Callee::Rule).or(rule.through.clone().map(Callee::Through));
     let mut overload = Overload {
         doc: doc_of(decl),
+        parameter_types: function.parameters.iter().map(|it| it.ty.clone()).collect(),
         is_method: function.has_receiver(),
         callee: replacement.unwrap_or(callee),
         requires: rule.preconditions.iter().cloned().map(Action::Require).map(Step::from).collect(),
@@ -58,7 +51,11 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
         preserves_references: !rule.invalidates.unwrap_or(!has_const_overload(types, subject)),
         ..Overload::default()
     };
-    if let Some((capture, output)) = result(types, subject, packing)? {
+    let drop_result = |reason: SkipReason| match suggestions::has_suggestion(&reason) || function.is_constructor() {
+        true => reason,
+        false => subject.suggest(&reason, "valid: \"true\"") + " if the result is not needed",
+    };
+    if let Some((capture, output)) = result(types, subject, packing).map_err(drop_result)? {
         overload.marks_busy |= matches!(output.push, Push::Referring { .. } | Push::Each);
         (overload.capture, overload.outputs) = (capture, vec![output]);
     }
@@ -108,17 +105,17 @@ fn may_fail(function: &Function) -> bool {
 fn check_callable(subject: Subject) -> Result<(), SkipReason> {
     let Subject { function, rule, .. } = subject;
     let takes_arguments = function.has_receiver() || !function.parameters.is_empty();
-    Err(if function.needs_rvalue {
-        "it needs an rvalue receiver".into()
-    } else if function.is_variadic && !rule.replaces_call() && !pointers::takes_format(function) {
-        subject.suggest("it is variadic", "call: EXPRESSION")
-    } else if function.is_consteval && takes_arguments && !rule.replaces_call() {
-        "it is consteval, so it cannot run on a script's arguments".into()
-    } else if function.is_constrained && !rule.replaces_call() {
-        subject.suggest("its `requires` clause may not hold", "call: EXPRESSION")
-    } else {
-        return Ok(());
-    })
+    let reason = match function {
+        _ if rule.replaces_call() => return Ok(()),
+        Function { needs_rvalue: true, .. } => "it needs an rvalue receiver",
+        Function { is_variadic: true, .. } if !pointers::takes_format(function) => "it is variadic",
+        Function { is_consteval: true, .. } if takes_arguments => {
+            "it is consteval, so it cannot run on a script's arguments"
+        }
+        Function { is_constrained: true, .. } => "its `requires` clause may not hold",
+        _ => return Ok(()),
+    };
+    Err(subject.suggest(reason, "call: EXPRESSION"))
 }
 
 /// A method with a const overload is taken for an accessor, so calling it invalidates no references. Any other

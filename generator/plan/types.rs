@@ -3,6 +3,7 @@
 use super::SkipReason;
 use super::abilities::Abilities;
 use super::catalog::Catalog;
+use super::custom_vectors::{self, CustomVectors};
 use super::definitions::Definitions;
 use super::feasibility::Linkage;
 use crate::api::{Decl, Traits, Type};
@@ -21,6 +22,8 @@ pub struct Types<'a> {
     pub traits: Vec<Traits>,
     /// Whether each class is a value. See `Abilities::is_value`.
     pub is_value: Vec<bool>,
+    /// The custom vectors that convert to tables.
+    pub vectors: CustomVectors,
 }
 
 impl<'a> Types<'a> {
@@ -29,13 +32,26 @@ impl<'a> Types<'a> {
         definitions: &'a Definitions,
         abilities: &'a Abilities,
         linkage: &'a Linkage,
+        mut vectors: CustomVectors,
         rules: &'a Rules,
     ) -> Self {
         let traits: Vec<_> = catalog.classes.iter().map(|class| abilities.of_class(&class.decl)).collect();
         let classes = catalog.classes.iter().zip(&traits);
         let is_value = classes.map(|(class, traits)| abilities.is_value(&class.decl, traits)).collect();
         let (callbacks, plain_callbacks) = (&rules.callbacks, rules.plain_callbacks);
-        Types { catalog, definitions, abilities, linkage, callbacks, plain_callbacks, traits, is_value }
+        let types = Types {
+            catalog,
+            definitions,
+            abilities,
+            linkage,
+            callbacks,
+            plain_callbacks,
+            traits,
+            is_value,
+            vectors: CustomVectors::new(),
+        };
+        vectors.retain(|key, element| custom_vectors::is_convertible(&types, key, element));
+        Types { vectors, ..types }
     }
 
     pub fn decl(&self, class: usize) -> &'a Decl {

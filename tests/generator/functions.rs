@@ -13,7 +13,7 @@ fn overloads_that_lua_can_tell_apart_are_all_bound() {
 const AMBIGUOUS: &str = "void set(int count);\nvoid set(long amount);";
 
 #[test]
-fn an_ambiguous_overload_is_reported() {
+fn an_ambiguous_overload_gets_its_own_name() {
     assert_snapshot!(bind("void set(char letter);\nvoid set(int count);", "").summary(&[]));
 }
 
@@ -23,17 +23,16 @@ fn a_number_picks_the_widest_overload_in_any_order() {
     for start in 0..types.len() {
         let declared = types.iter().cycle().skip(start).take(types.len()).map(|ty| format!("void emit({ty} value);"));
         let bindings = bind(&format!("enum Kind {{ Null }}; {}", String::from_iter(declared)), "");
-        let named = |status| {
-            let listed = bindings.coverage(status);
-            Vec::from_iter(types.into_iter().filter(|ty| {
-                listed
-                    .lines()
-                    .any(|line| line.split(" => ").next().is_some_and(|it| it.contains(ty) && it.contains("emit")))
-            }))
-        };
-        assert_eq!(named("bound"), ["long long", "double"]);
-        assert_eq!(named("excluded"), ["short", "unsigned", "float"]);
-        assert_eq!(named("skipped"), ["Kind", "char"]);
+        let bound = bindings.coverage("bound");
+        let name = |ty| bound.lines().find(|it| it.contains(&format!("{ty} value) => "))).unwrap().rsplit('.').next();
+        let names =
+            ["Kind", "char", "short", "unsigned int", "long long", "float", "double"].map(name).map(Option::unwrap);
+        assert_eq!(names, ["emit_Kind", "emit_char", "emit_short", "emit_unsigned_int", "emit", "emit_float", "emit"]);
+        let mut reported = Vec::from_iter(
+            bindings.0.warnings.iter().filter_map(|it| it.split(" is bound as demo.").nth(1)?.split(':').next()),
+        );
+        reported.sort_unstable();
+        assert_eq!(reported, ["emit_Kind", "emit_char"]);
     }
 }
 

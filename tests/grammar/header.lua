@@ -153,6 +153,7 @@ local operators = {
     "# operator()(#, #) const", "explicit operator bool() const", "operator double() const", "@& operator++()",
     "@& operator<<(#)", "void operator&() const", "@* operator->()", "friend # operator/(#, const @&)",
     "friend std::ostream& operator<<(std::ostream&, const @&)", "static void* operator new(std::size_t)",
+    "int const* begin() const { std::abort(); } int const* end() const",
     "int* begin() { std::abort(); } int* end() { std::abort(); } std::size_t size() const",
 }
 
@@ -267,12 +268,29 @@ function class(put, path, depth)
     return about
 end
 
+--- Declares a type with a structure that the generator recognizes.
+local function idiom(put, path)
+    local name = fresh("Idiom")
+    local form = pick({
+        "template <class T> class @ { T* all{}; public: int size() const$ const T& operator[](int) const$ " ..
+            "void push_back(const T&)$ void reserve(int)$ };",
+        "class @ { using T = #; T all[3]{}; public: T& operator[](int)$ operator const T*() const$ };",
+        "using @ = std::add_pointer_t<void(#)>; inline @ current@()$",
+        "struct @ : std::pair<#, int> {};",
+    })
+    local element = (chance(50) and plain(pick(integers)) or valueType(1, true)).text
+    put((form:gsub("[@#$]", { ["@"] = name, ["#"] = element, ["$"] = BODY })))
+    declared[#declared + 1] = plain(path .. name .. (form:find("^template") and ("<%s>"):format(element) or ""))
+end
+
 local lines, scope, path = {}, {}, ("::random_headers::n%d::"):format(seed)
 local function put(line) lines[#lines + 1] = line end
 
 for _ = 1, math.random(4, 9) do
     local roll = math.random(100)
-    if roll <= 42 then
+    if roll <= 8 then
+        idiom(put, path)
+    elseif roll <= 42 then
         class(put, path, 0)
     elseif roll <= 64 then
         functions(put, scope, "inline ", "")

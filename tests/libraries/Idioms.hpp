@@ -9,6 +9,7 @@
 #include <map>
 #include <ostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace idioms {
@@ -38,6 +39,10 @@ inline bool halve(float* value) { return (*value /= 2) > 1; }
 inline int window(bool* isOpen = nullptr, int flags = 0) { return isOpen ? (*isOpen = !*isOpen, flags) : -flags; }
 inline void measure(int* outWidth, std::string* unit) { *outWidth = 3, *unit = "px"; }
 inline void grow(std::vector<int>& numbers) { numbers.push_back(9); }
+inline void append(std::vector<int>& numbers, std::vector<int>& outSizes) {
+    numbers.push_back(9);
+    outSizes.push_back(static_cast<int>(numbers.size()));
+}
 inline int listen(void (*callback)() = nullptr, int level = 0) { return callback ? -1 : level; }
 
 inline void eachWord(void (*visit)(const char* word, int index, void* user), void* user) {
@@ -139,6 +144,49 @@ struct Countdown {
     [[nodiscard]] const int* end() const { return numbers + 3; }
 
     int numbers[3] = {3, 2, 1};
+};
+
+struct Entry : std::pair<std::string, int> {};
+
+class Entries {
+public:
+    struct Iterator {
+        Entry operator*() const { return {{std::string(1, static_cast<char>('a' + position)), position}}; }
+        Iterator& operator++() { return ++position, *this; }
+        bool operator==(const Iterator&) const = default;
+
+        int position;
+    };
+
+    [[nodiscard]] Iterator begin() const { return {0}; }
+    [[nodiscard]] Iterator end() const { return {2}; }
+};
+
+class Triple {
+public:
+    int& operator[](int index) { return items_[index]; }
+    operator const int*() const { return items_; }  // NOLINT(google-explicit-constructor)
+
+private:
+    int items_[3] = {7, 8, 9};
+};
+
+inline int bits(long long) { return 64; }
+inline int bits(short) { return 16; }
+
+using Hook = int (*)(int);
+inline Hook negation() {
+    return [](int number) { return -number; };
+}
+inline int runHook(Hook hook, int number) { return hook(number); }
+
+class Tracker {
+public:
+    explicit Tracker(const Point& point) : point_(point) {}
+    [[nodiscard]] int x() const { return point_.x; }
+
+private:
+    const Point& point_;
 };
 
 template <int N, class T>

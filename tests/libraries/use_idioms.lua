@@ -16,6 +16,10 @@ follower:follow(idioms.Point.new())
 collectgarbage()
 collectgarbage()
 equal(follower:x(), 1)
+local tracker = idioms.Tracker.new(idioms.Point.new())
+collectgarbage()
+collectgarbage()
+equal(tracker:x(), 1)
 
 -- Numbers and text that a call writes
 equal(results(idioms.halve(5)), "true 2.5 ")
@@ -24,6 +28,8 @@ equal(results(idioms.window(nil, 4)), "-4 nil ")
 equal(results(idioms.window()), "0 nil ")
 equal(results(idioms.measure()), "3 px ")
 equal(table.concat(idioms.grow({ 1 }), " "), "1 9")
+local numbers, sizes = idioms.append({ 1 })
+equal(results(#numbers, numbers[2], #sizes, sizes[1]), "2 9 1 2 ")
 equal(idioms.listen(2), 2)
 equal(idioms.fillUp("ab", 5), "ab...")
 raises("needs a larger capacity", idioms.fillUp, "abcde", 5)
@@ -50,6 +56,12 @@ raises("expected idioms::Context*, got idioms::Texture", idioms.isCurrent, idiom
 raises("read-only", idioms.isCurrent, idioms.constContext())
 raises("expected idioms::Context*", idioms.isCurrent, io.stdout)
 assert(not pcall(idioms.isCurrent, nil))
+equal(idioms.runHook(idioms.negation(), 3), -3)
+raises("expected idioms::Hook", idioms.runHook, idioms.context(), 3)
+assert(not pcall(idioms.runHook, nil, 3))
+
+-- An overload that a wider one hides
+equal(results(idioms.bits(1), idioms.bits_short(1)), "64 16 ")
 
 -- Fields
 local settings = idioms.Settings.new()
@@ -88,6 +100,13 @@ equal(table.concat(seen, " "), "0=4 1=6")
 seen = {}
 for index, number in pairs(idioms.Countdown.new()) do seen[index] = number end
 equal(table.concat(seen, " "), "3 2 1")
+seen = {}
+for index, entry in pairs(idioms.Entries.new()) do seen[index] = entry.first .. entry.second end
+equal(table.concat(seen, " "), "a0 b1")
+local triple = idioms.Triple.new()
+triple[2] = 1
+equal(results(#triple, table.unpack(triple:toTable())), "3 7 8 1 ")
+raises("out of range", function() return triple[3] end)
 local dictionary = idioms.Dictionary.new()
 equal(dictionary:toBoolean(), false)
 dictionary:setAt("size", 3)

@@ -150,7 +150,9 @@ impl Body<'_> {
             expression = format!("theExplanation.run([&]() -> decltype(auto) {{ return {expression}; }})");
         }
         Some(match &overload.capture {
-            Capture::Discard if overload.valid.is_some() => format!("static_cast<void>({expression});"),
+            Capture::Discard if overload.valid.is_some() || overload.must_use => {
+                format!("static_cast<void>({expression});")
+            }
             Capture::Discard => format!("{expression};"),
             Capture::Copy => format!("auto result = {expression};"),
             Capture::Address => format!("auto* result = std::addressof({expression});"),
@@ -206,11 +208,13 @@ impl Body<'_> {
     }
 
     fn push(&self, output: &Output, value: &str) -> Option<String> {
+        // LuaGlue calls the locator where no exception may pass, so an `operator[]` that throws means no element.
         if let Value::Element { container, index, .. } = &output.value {
             return Some(format!(
                 "call.pushElement<{}>([](void* owner, lua_Integer index) {{\n        \
                  auto& self = *static_cast<{container}*>(owner);\n        \
-                 return const_cast<void*>(static_cast<const void*>({value}));\n    \
+                 try {{ return const_cast<void*>(static_cast<const void*>({value})); }}\n        \
+                 catch (...) {{ return static_cast<void*>(nullptr); }}\n    \
                  }}, static_cast<lua_Integer>({index}));",
                 output.ty
             ));

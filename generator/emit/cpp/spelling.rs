@@ -46,6 +46,7 @@ fn opaque(Opaque { pointer, name }: &Opaque) -> String {
 pub fn element_count(count: &ElementCount) -> String {
     match count {
         ElementCount::Rule(code) => code.to_string(),
+        ElementCount::Distance => "lua_glue::countElements(self)".into(),
         ElementCount::Method(name) => format!("self.{name}()"),
     }
 }

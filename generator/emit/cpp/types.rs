@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::{identifier, literal};
 use crate::api::{StdKind, Type};
 use crate::emit::put;
-use crate::model::{Action, Callee, Class, Enum, Link, Module, Overload, Pass, Push, Shape, Value};
+use crate::model::{Action, Callee, Class, ElementCount, Enum, Link, Module, Overload, Pass, Push, Shape, Value};
 use crate::names::include;
 
 const PRELUDE: &str = r#"// Deprecated declarations are bound too, fields are found by offset whatever their class's layout, and an object is
@@ -58,6 +58,9 @@ fn declarations(module: &Module, is_included: impl Fn(&str) -> bool, is_declared
         .enumerate()
         .filter(|(_, bound)| is_declared(&bound.ty))
         .for_each(|(position, bound)| put!(out, "{}", enum_codec(position, bound)));
+    for (vector, element) in module.custom_vectors.iter().filter(|(vector, _)| is_declared(vector)) {
+        put!(out, "template <> struct Codec<{vector}> : CustomVectorCodec<{vector}, {element}> {{}};");
+    }
     out += &downcasts(module);
     put!(out, "\n}}  // namespace lua_glue\n");
     module.includes.iter().for_each(|header| out += &include(header));
@@ -82,6 +85,7 @@ fn optional_headers(module: &Module) -> BTreeSet<&'static str> {
     let holds_pointers =
         |ty: &Type| ty.elements().into_iter().flatten().any(|it| it.pointee().is_some() && !it.is_c_string());
     headers.extend(read().any(holds_pointers).then_some("Pointers"));
+    headers.extend(module.custom_vectors.first().map(|_| "Collections"));
     headers.extend(module.overloads().flat_map(helper_headers));
     headers
 }
@@ -95,7 +99,9 @@ fn helper_headers(
         || outputs.iter().any(|output| matches!(output.value, Value::CopyOfArray(_)));
     let has_streams = passed.iter().any(|it| it.pass == Pass::Stream)
         || outputs.iter().any(|it| matches!(it.value, Value::Streamed(_)));
-    let has_ranges = outputs.iter().any(|output| output.push == Push::Each);
+    let has_ranges = outputs
+        .iter()
+        .any(|output| output.push == Push::Each || matches!(output.value, Value::Count(ElementCount::Distance)));
     let mut shapes = arguments.iter().map(|it| &it.shape).chain(outputs.iter().map(|it| &it.shape));
     let has_opaque = shapes.any(|shape| shape.any(&|it| matches!(it, Shape::Opaque(_))));
     let has_pointers = outputs.iter().any(|output| matches!(output.push, Push::Referring { .. }))

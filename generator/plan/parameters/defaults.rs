@@ -4,12 +4,13 @@ use super::Site;
 use crate::api::Parameter;
 use crate::model::{Code, DefaultValue, Overload, Pass, Passed, Read};
 use crate::plan::SkipReason;
+use crate::plan::suggestions::without_suggestion;
 
 /// Records that scripts cannot pass this parameter. Returns its default as an explicit C++ argument, so that scripts
 /// can still pass the later parameters, or `None` if generated code cannot write the default.
 pub(super) fn leave_to_default(site: &Site, reason: SkipReason, overload: &mut Overload) -> Option<Passed> {
     let Parameter { name, ty, portable_default, .. } = site.parameter;
-    let reason = reason.split("; rule: ").next().unwrap_or_default();
+    let reason = without_suggestion(&reason);
     let keys = format!("passes: {{{name}: {:?}}}", portable_default.as_deref().unwrap_or("VALUE"));
     overload.unreachable.push((name.clone(), site.subject.suggest(reason, &keys)));
     let Some(value) = portable_default.clone().filter(|it| it == "nullptr" || ty.decayed().is_spellable()) else {

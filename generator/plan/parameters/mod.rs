@@ -11,6 +11,7 @@ use crate::plan::containers::{contains_pointers, contains_smart_pointers};
 use crate::plan::results::Packing;
 use crate::plan::shapes::{Direction, argument, class_argument, shape};
 use crate::plan::signature::Subject;
+use crate::plan::suggestions::has_suggestion;
 use crate::plan::{SkipReason, Types, c_callbacks, implementations, pointers};
 use crate::rules::ParameterRule;
 
@@ -79,7 +80,11 @@ pub fn add_all(types: &Types, subject: Subject, packing: Packing, overload: &mut
         let mut passed = match (planned, &rule.passes) {
             (_, Some(code)) => Passed::new(&site.local, Pass::Rule(code.clone())),
             (Ok(pass), None) => Passed::new(&site.local, pass),
-            (Err(reason), None) if parameter.default.is_none() || rule.is_mentioned => return Err(reason),
+            (Err(reason), None) if rule.is_mentioned => return Err(reason),
+            (Err(reason), None) if parameter.default.is_none() => {
+                let keys = format!("passes: {{{}: VALUE}}", parameter.name);
+                return Err(if has_suggestion(&reason) { reason } else { subject.suggest(&reason, &keys) });
+            }
             (Err(reason), None) => match defaults::leave_to_default(&site, reason, overload) {
                 Some(passed) => passed,
                 None => break,
@@ -126,6 +131,7 @@ impl Site<'_> {
         {
             return Ok(pass);
         }
+        self.refuse_kept_temporary()?;
         match ty.pointee() {
             Some(target) if !ty.is_c_string() || self.rule.size.is_some() => {
                 pointer::add_pointer(self, target, packing, overload)
@@ -138,6 +144,24 @@ impl Site<'_> {
             }
             _ => self.add_value(overload),
         }
+    }
+
+    /// A converted argument is a temporary, so the function must not keep its address.
+    fn refuse_kept_temporary(&self) -> Result<(), SkipReason> {
+        let (types, Parameter { name, ty, .. }) = (self.types, self.parameter);
+        let Some(target) = ty.referent().or(ty.pointee().filter(|target| !target.is_const())) else { return Ok(()) };
+        let is_temporary = types.class_of(target).is_none() && shape(types, target, Direction::FromLua).is_ok();
+        if is_temporary
+            && !self.rule.is_mentioned
+            && !pointers::is_named_out(self.parameter)
+            && pointers::may_store_address(types, self.subject, target)
+        {
+            let key = if ty.referent().is_some() { "borrows" } else { "inout" };
+            let reason =
+                format!("its class may keep the address of `{name}`, which is a temporary copy of the Lua value");
+            return Err(self.subject.suggest(&reason, &format!("{key}: {name}")) + " if it does not");
+        }
+        Ok(())
     }
 
     fn add_value(&self, overload: &mut Overload) -> Planned {
@@ -199,8 +223,13 @@ impl Site<'_> {
     fn add_out(&self, overload: &mut Overload) -> Planned {
         let ty = self.parameter.ty.value();
         let shape = shape(self.types, ty, Direction::ToLua)?;
-        let may_be_read = matches!(shape, Shape::Sequence(_) | Shape::Map { .. } | Shape::Tuple(_) | Shape::Custom(_));
-        if (may_be_read || contains_smart_pointers(self.types, ty)) && !self.rule.is_out {
+        let is_out = self.rule.is_out || pointers::is_named_out(self.parameter);
+        let has_smart_pointers = contains_smart_pointers(self.types, ty);
+        let is_container = matches!(shape, Shape::Sequence(_) | Shape::Map { .. } | Shape::Tuple(_));
+        if is_container && !has_smart_pointers && !is_out {
+            return self.add_inout(ty, false, overload).map(|_| Pass::AsIs);
+        }
+        if (matches!(shape, Shape::Custom(_)) || has_smart_pointers) && !self.rule.is_out {
             let (name, subject) = (&self.parameter.name, self.subject);
             let rule =
                 subject.suggest(&format!("no rule says whether `{name}` is only written"), &format!("out: {name}"));

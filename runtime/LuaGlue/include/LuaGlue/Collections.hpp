@@ -136,4 +136,30 @@ struct Codec<Container> {
     }
 };
 
+/// The codec of a library's own vector type, which needs only `size`, `operator[]` and `push_back`.
+template <class Vector, class Element>
+struct CustomVectorCodec {
+    static Match check(lua_State* state, int index, Why* why) {
+        return Codec<std::vector<Element>>::check(state, index, why);
+    }
+
+    static Vector read(lua_State* state, int index) {
+        Vector elements;
+        for (Element element : Codec<std::vector<Element>>::read(state, index)) elements.push_back(std::move(element));
+        return elements;
+    }
+
+    static void push(lua_State* state, const Vector& elements) {
+        const auto size = static_cast<lua_Integer>(elements.size());
+        if (size > INT_MAX) fail("there are too many elements for a table");
+        luaL_checkstack(state, LUA_MINSTACK, nullptr);
+        lua_createtable(state, static_cast<int>(size), 0);
+        for (lua_Integer position = 0; position < static_cast<lua_Integer>(elements.size()); ++position) {
+            const Element element = elements[static_cast<decltype(elements.size())>(position)];
+            lua_glue::push(state, element);
+            lua_rawseti(state, -2, position + 1);
+        }
+    }
+};
+
 }  // namespace lua_glue

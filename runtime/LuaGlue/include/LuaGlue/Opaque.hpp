@@ -1,7 +1,7 @@
 #pragma once
 
-// Opaque pointers, which a script can store and pass back but not dereference: `void*`, and pointers to incomplete
-// classes.
+// Opaque pointers, which a script can store and pass back but not dereference: `void*`, and pointers to functions and
+// to incomplete classes.
 
 #include <LuaGlue/Codec.hpp>
 
@@ -45,9 +45,11 @@ struct Codec<Opaque<Pointer, Type>> {
 
     static Match check(lua_State* state, int index, Why* why) { return detail::matchOpaque(state, index, type, why); }
     static Opaque<Pointer, Type> read(lua_State* state, int index) {
-        return {static_cast<Pointer>(detail::readOpaque(state, index))};
+        return {reinterpret_cast<Pointer>(detail::readOpaque(state, index))};
     }
-    static void push(lua_State* state, Opaque<Pointer, Type> value) { detail::pushOpaque(state, type, value.pointer); }
+    static void push(lua_State* state, Opaque<Pointer, Type> value) {
+        detail::pushOpaque(state, type, reinterpret_cast<const void*>(value.pointer));
+    }
 };
 
 }  // namespace lua_glue

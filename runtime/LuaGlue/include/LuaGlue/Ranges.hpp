@@ -34,4 +34,12 @@ void pushEach(Call& call, Range& range, Link link) {
 /// with the iterator's state and first control value. Returns 3.
 LUAGLUE_API int pushListIterator(lua_State* state) noexcept;
 
+/// Returns the number of elements from `begin()` to `end()`.
+template <class Range>
+lua_Integer countElements(const Range& range) {
+    lua_Integer count = 0;
+    for (auto it = range.begin(), end = range.end(); it != end; ++it) ++count;
+    return count;
+}
+
 }  // namespace lua_glue
