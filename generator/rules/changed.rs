@@ -13,14 +13,13 @@ use crate::names::is_identifier;
 impl Entries {
     /// The functions under `expects` that `entry` matches.
     pub(super) fn targets<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Declaration> {
-        let named = entry.intended.iter().map(|&position| &self.expected.all[position]);
-        named.filter(|it| entry.selector.matches(&it.name, it.parameters.as_deref()))
+        entry.targets.iter().map(|&position| &self.expected.all[position])
     }
 
-    /// Whether `entry` was written for a version of the headers that did not have this function.
-    fn predates(&self, entry: &Entry, name: &str, function: &Function) -> bool {
-        let layer = entry.intended.first().map(|&first| self.expected.all[first].layer);
-        layer.is_some_and(|layer| self.expected.fitting(name, Some(function)).iter().all(|it| it.layer > layer))
+    /// Tests whether an entry was written for a version of the headers that did not have this function.
+    fn predates(&self, name: &str, function: &Function) -> impl Fn(&Entry) -> bool {
+        let first_listed = self.expected.fitting(name, Some(function)).iter().map(|it| it.layer).min();
+        move |entry| entry.layer.is_some_and(|layer| first_listed.is_none_or(|listed| listed > layer))
     }
 
     /// Filters `selected`, dropping each entry whose C++ uses a parameter, local or result that the changed function
@@ -39,12 +38,10 @@ impl Entries {
                 && (!replaces_call || self.targets(entry).any(|it| it.has_types_of(&function.parameters)))
                 && (!rule.depends_on_result() || self.targets(entry).any(|it| it.has_result_of(function)))
         };
-        let mut usable = selected.to_vec();
+        let (mut usable, predates) = (selected.to_vec(), self.predates(name, function));
         // Dropping an entry also drops the locals that it declares, which other entries may use. So repeat until none
         // is dropped.
-        while let Some(position) =
-            usable.iter().position(|entry| self.predates(entry, name, function) && !has_inputs(entry, &usable))
-        {
+        while let Some(position) = usable.iter().position(|entry| predates(entry) && !has_inputs(entry, &usable)) {
             usable.remove(position);
         }
         usable
@@ -53,7 +50,7 @@ impl Entries {
     /// The parameters that scripts must pass even if they have a default: `rule` reads them, and `expects` lists them
     /// without a default. `rule` is the entry's rule with the function's own parameter names.
     pub(super) fn mandatory(&self, entry: &Entry, rule: &Keys, name: &str, function: &Function) -> Vec<String> {
-        if entry.intended.is_empty() {
+        if entry.layer.is_none() {
             return Vec::new();
         }
         let fitting = self.expected.fitting(name, Some(function));
@@ -71,7 +68,7 @@ impl Entries {
     pub fn lost_guards(&self, name: &str, function: &Function, replaced: &[String], stale: &Findings) -> Vec<String> {
         let name = normalize_name(name);
         let (selected, _) = self.select(&name, Some(function));
-        let usable = self.usable(&name, function, &selected);
+        let (usable, predates) = (self.usable(&name, function, &selected), self.predates(&name, function));
         let has = |entries: &[&Entry], entry: &Entry| entries.iter().any(|other| std::ptr::eq(*other, entry));
 
         // If no expected overload of this name is missing, the function is a new overload, and may need the guards of
@@ -86,12 +83,12 @@ impl Entries {
                 !has(&usable, entry) || entry.rule.parameters().any(|it| old.parameter(it).is_some() && lacks(it))
             };
             (entry.rule.guards() || entry.rule.code().next().is_some())
-                && self.predates(entry, &name, function)
+                && predates(entry)
                 && (has(&selected, entry) != has(&usable, entry)
                     || self.targets(entry).filter(is_predecessor).any(misses))
         };
         let is_taken_over = |lost: &Entry| {
-            let is_own = |it: &&&Entry| it.selector.exact_names().is_some() && !self.predates(it, &name, function);
+            let is_own = |it: &&&Entry| it.selector.exact_names().is_some() && !predates(it);
             usable.iter().filter(is_own).any(|Entry { rule, .. }| {
                 rule.unguarded.is_some() || rule.guards() || (!lost.rule.guards() && rule.code().next().is_some())
             })

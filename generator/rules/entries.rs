@@ -1,11 +1,10 @@
 //! The entries of all rules files, in the order in which they apply. An entry is a selector with its rule.
 
-use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use super::expected::{Expected, Renames};
+use super::expected::{Expected, Layer, Renames};
 use super::file::{File, WrittenRule};
 use super::keys::Keys;
 use super::selector::{Selector, normalize_name};
@@ -22,9 +21,10 @@ pub(super) struct Entry {
     pub is_own: bool,
     /// Whether the entry matches an item under `expects` in its own file or a later one.
     pub is_for_expected: bool,
-    /// The functions that the entry was written for, as indices into `Expected::all`. They come from the earliest layer
-    /// in which the entry matches a function.
-    pub intended: Vec<usize>,
+    /// The earliest layer of `expects` with a function whose name the entry matches. The entry was written for it.
+    pub layer: Option<Layer>,
+    /// The functions of `layer` that the entry matches, as indices into `Expected::all`.
+    pub targets: Vec<usize>,
     /// The entry's index in `Entries::all`.
     pub position: usize,
 }
@@ -50,8 +50,19 @@ impl Entries {
                 }
                 None => self.with_wildcards.push(position),
             }
-            let (is_for_expected, intended) = Default::default();
-            self.all.push(Entry { text, selector, rule, place, imported, is_own, is_for_expected, intended, position });
+            let (is_for_expected, layer, targets) = Default::default();
+            self.all.push(Entry {
+                text,
+                selector,
+                rule,
+                place,
+                imported,
+                is_own,
+                is_for_expected,
+                layer,
+                targets,
+                position,
+            });
         }
         Ok(())
     }
@@ -67,13 +78,15 @@ impl Entries {
                     continue;
                 }
                 entry.is_for_expected = true;
-                if expected.parameters.is_some() {
-                    match entry.intended.first().map(|&first| expected.layer.cmp(&self.expected.all[first].layer)) {
-                        Some(Ordering::Greater) => {}
-                        Some(Ordering::Equal) => entry.intended.push(index),
-                        _ => entry.intended = vec![index],
-                    }
+                if expected.parameters.is_none() || entry.layer.is_some_and(|layer| layer < expected.layer) {
+                    continue;
                 }
+                if entry.layer.replace(expected.layer) != Some(expected.layer) {
+                    entry.targets.clear();
+                }
+                entry
+                    .targets
+                    .extend(entry.selector.matches(&expected.name, expected.parameters.as_deref()).then_some(index));
             }
         }
         Ok(())

@@ -123,8 +123,8 @@ fn parameters_match(wanted: &[String], actual: &[Parameter]) -> bool {
         _ => (wanted, false),
     };
     let is_named = |text: &String, parameter: &Parameter| {
-        let spelled = [parameter.ty.to_string(), parameter.ty.value().to_string(), parameter.ty.key()];
-        text == "_" || *text == parameter.name || spelled.iter().any(|spelling| normalize_name(spelling) == *text)
+        let spelled = || [parameter.ty.to_string(), parameter.ty.value().to_string(), parameter.ty.key()];
+        text == "_" || *text == parameter.name || spelled().iter().any(|spelling| normalize_name(spelling) == *text)
     };
     (wanted.len() == actual.len() || (is_open && wanted.len() < actual.len()))
         && wanted.iter().zip(actual).all(|(text, parameter)| is_named(text, parameter))
