@@ -96,3 +96,17 @@ fn precompiled_and_forced_includes_reach_the_parser() {
     cmake(&context, &["build"]);
     assert_eq!(build(&context), 0);
 }
+
+#[test]
+fn a_function_that_a_vendored_library_lacks_is_left_out_wherever_the_library_is_linked() {
+    let context = Context::new();
+    context.write("vendor/CMakeLists.txt", "project(Vendor CXX)\nadd_library(vendor STATIC vendor.cpp)");
+    context.write("vendor/vendor.hpp", "namespace game { void there(); void gone(); }");
+    context.write("vendor/vendor.cpp", "namespace game { void there() {} }");
+    context.write("own.hpp", "namespace game { void own(); }");
+    configure(&context, &["vendor/vendor.hpp", "own.hpp"], "add_subdirectory(vendor)");
+    let project = context.read("CMakeLists.txt");
+    context.write("CMakeLists.txt", project + "\ntarget_link_libraries(game PRIVATE $<BUILD_INTERFACE:vendor>)");
+    build(&context);
+    assert_eq!(bound_names(&context, "build/luasf/game/game"), ["game.own", "game.there"]);
+}
