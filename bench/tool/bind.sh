@@ -3,7 +3,7 @@
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/../common.sh"
 
-echo "| Classes of 15 methods | Seconds | Peak MB |"
+echo "| Classes of 15 methods | CPU seconds | Peak MB |"
 echo "|--:|--:|--:|"
 for classes in 10 100 1000; do
   class_set "$classes" 15 >"$work/engine.hpp"
@@ -11,5 +11,5 @@ for classes in 10 100 1000; do
     rm -rf "$work/out"
     measure "$classes" "$luasf" -C "$work" bind "$work/engine.hpp" --namespace engine --module engine --out "$work/out"
   done
-  echo "| $classes | $(figure %.2f "$(elapsed "$classes")") | $(figure %.0f "$(memory "$classes")") |"
+  echo "| $classes | $(figure %.2f "$(cpu "$classes")") | $(figure %.0f "$(memory "$classes")") |"
 done

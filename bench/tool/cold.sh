@@ -9,7 +9,9 @@ if [[ ! -f $workspace/third_party/SFML/CMakeLists.txt ]]; then
 fi
 fresh=$work/workspace
 mkdir "$fresh"
-[[ ! -f $workspace/versions.conf ]] || cp "$workspace/versions.conf" "$fresh"
+for input in versions.conf runtime variants; do
+  [[ ! -e $workspace/$input ]] || cp -r "$workspace/$input" "$fresh"
+done
 [[ ${LUASF_MIRRORS:-} || ! -f $workspace/mirrors.conf ]] || export LUASF_MIRRORS=$workspace/mirrors.conf
 export CMAKE_GENERATOR=Ninja CMAKE_C_COMPILER_LAUNCHER='' CMAKE_CXX_COMPILER_LAUNCHER='' CCACHE_DISABLE=1
 

@@ -13,10 +13,10 @@ for ((run = 0; run < runs; run++)); do
   measure build "$luasf" -C "$workspace" build
 done
 
-echo "| Command | Seconds | Baseline | Seconds |"
+echo "| Command | CPU seconds | Baseline | CPU seconds |"
 echo "|---|--:|---|--:|"
-echo "| \`luasf generate\`, from clean | $(figure %.2f "$(elapsed generate)") | \`clang++ -fsyntax-only\` | $(figure %.2f "$(elapsed parse)") |"
-echo "| \`luasf build\`, nothing changed | $(figure %.3f "$(elapsed build)") | \`cmake --build\` | $(figure %.3f "$(elapsed cmake)") |"
+echo "| \`luasf generate\`, from clean | $(figure %.2f "$(cpu generate)") | \`clang++ -fsyntax-only\` | $(figure %.2f "$(cpu parse)") |"
+echo "| \`luasf build\`, nothing changed | $(figure %.2f "$(cpu build)") | \`cmake --build\` | $(figure %.2f "$(cpu cmake)") |"
 echo
-judge "Generation against the parse" "$(elapsed generate) / $(elapsed parse)" x most 1.3
-judge "A build with nothing to do" "$(elapsed build)" " s" most 0.1
+judge "Generation against the parse" "$(cpu generate) / $(cpu parse)" x most 1.3
+judge "A build with nothing to do" "$(cpu build)" " s" most 0.1

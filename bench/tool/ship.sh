@@ -13,7 +13,7 @@ for count in 200 2000; do
   head -c "${count}00K" /dev/urandom | split -b 100K -a 4 --additional-suffix .png - "$game/assets/"
   for _ in 1 2 3; do
     rm -rf "$game/dist"
-    measure "$count" "$luasf" -C "$work" ship "$game" --package "$package"
+    measure "$count" "$luasf" -C "$workspace" ship "$game" --package "$package"
   done
   echo "| $count | $(du -sm "$game/dist" | cut -f1) | $(figure %.2f "$(cpu "$count")") | $(figure %.0f "$(memory "$count")") |"
 done
