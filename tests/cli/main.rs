@@ -29,6 +29,8 @@ mod spec;
 mod structure;
 mod support;
 mod targets;
+#[cfg(target_os = "linux")]
+mod unity;
 mod usage;
 #[cfg(target_os = "linux")]
 mod workflows;
