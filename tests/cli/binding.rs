@@ -1,4 +1,4 @@
-//! `luasf bind` and `luasf new` up to where a linker would start. tests/runtime/engine and ci/ run the results.
+//! `luasf bind` and `luasf new`, up to but not including linking. tests/runtime/engine and ci/ run the results.
 
 mod declarations;
 #[cfg(target_os = "linux")]
@@ -28,7 +28,7 @@ fn refuses(declarations: &str, more: &[&str], message: &str) {
     assert!(!context.path("out").exists());
 }
 
-/// The compiler's verdict on the first part in `out`.
+/// Checks the syntax of the first generated source in `out` with the real compiler.
 fn compile(context: &Context) -> Outcome {
     let mut compiler = if cfg!(windows) { llvm("clang++", &context.workspace) } else { Command::new("c++") };
     compiler.args(["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror"]);
@@ -85,7 +85,7 @@ fn the_global_namespace_is_that_of_the_named_headers_and_their_library() {
         ["game.Point", "game.Point.x", "game.Point", "game.tools.g", "game.included"]
     );
 
-    // A header that lies among the C library's owns only what it includes with quotes.
+    // A header in the C library's folder brings only the headers that it includes with quotes into the binding.
     context.write("system/stdio.h", "#include_next <stdio.h>");
     context.write("system/zip.h", "#include <host.h>\n#include \"zipconf.h\"\nint zip();");
     context.write("system/zipconf.h", "int level();");

@@ -21,7 +21,7 @@ fn keys(object: &Value) -> String {
     keys.join(" ")
 }
 
-/// As `name?*:role/unit`, where `?` is nullable and `*` is readWrite.
+/// Summarizes each datum as `name?*:role/unit`, where `?` means nullable and `*` means readWrite.
 fn summary(data: &Value, expected_keys: &str) -> String {
     let describe = |datum: &Value| {
         assert_eq!(keys(datum), expected_keys);
@@ -82,7 +82,7 @@ fn sfmls_manifest_has_schema_1_and_agrees_with_its_declarations() {
         lines.push(format!("takes {}", summary(&entry["parameters"], "access name nullable role unit")));
         lines.push(format!("returns [{}]\n", summary(&entry["returns"], "name nullable role unit")));
     }
-    // No test may ask a real name server, so this is what shows that these calls leave the VM.
+    // No test may query a real name server, so the generated code is the only evidence that these calls leave the VM.
     let network = fs_err::read_dir(context.path("output/LuaSF/src/bindings"))
         .unwrap()
         .map(|source| fs_err::read_to_string(source.unwrap().path()).unwrap())

@@ -67,7 +67,7 @@ fn entries_that_leave_the_folder_fail_and_write_nothing() {
     }
 }
 
-/// Windows has no execute bit, and makes links only with a privilege.
+/// Unix only: Windows has no execute bit, and needs a privilege to create links.
 #[cfg(unix)]
 #[test]
 fn a_lost_execute_bit_and_links_that_lead_nowhere_or_outside_fail() {
@@ -177,7 +177,7 @@ fn places_on_the_builders_machine_fail() {
     }
 }
 
-/// An rpath cannot hold the colon of a drive.
+/// Unix only: an rpath cannot contain the colon of a drive letter.
 #[cfg(unix)]
 #[test]
 fn a_sysroot_is_the_system_and_only_an_unpinned_package_may_point_into_it() {

@@ -14,7 +14,7 @@ use crate::support::{Context, Outcome, files_under, in_place_of, native, write};
 
 const PACKAGE: &str = "output/result/embedded";
 
-/// Shows what a game sees, and saves a file.
+/// A game script that prints its environment and saves a file.
 const REPORT: &str = r#"
 local game = require("LuaSF.game")
 assert(io.open(game.folder() .. "/main.lua")):close()
@@ -34,7 +34,7 @@ fn write_game(folder: &Path) {
     }
 }
 
-/// Where the game of `write_game` saves.
+/// The save folder of the game that `write_game` creates.
 fn saves(context: &Context) -> PathBuf {
     let below_home = match std::env::consts::OS {
         "windows" => "",
@@ -44,7 +44,7 @@ fn saves(context: &Context) -> PathBuf {
     context.outside("home").join(below_home).join("Mön Jeu")
 }
 
-/// `luasf ARGS` in a folder that is no workspace.
+/// `luasf ARGS`, run in a folder that is not a workspace.
 fn luasf(tiny: &Tiny, args: &[&str]) -> Command {
     let mut command = tiny.command(args);
     command.current_dir(tiny.outside("")).env("APPDATA", tiny.outside("home")).env("LUASF_NO_DIALOG", "1");
@@ -65,7 +65,7 @@ fn plays(tiny: &Tiny, command: &mut Command, arguments: &str) -> Outcome {
     played
 }
 
-/// `luasf run --watch`, with the lines of both its outputs.
+/// A running `luasf run --watch`, with the lines of its stdout and stderr.
 struct Watched(Child, Receiver<String>);
 
 impl Watched {
@@ -127,7 +127,7 @@ fn a_lua_game_is_made_without_building_and_says_how_to_get_a_package() {
     assert!(!context.path("other").exists());
 }
 
-/// One test, since all its parts need a compiled package.
+/// The parts share one test because each needs a compiled package.
 #[test]
 fn a_game_runs_on_a_package() {
     let tiny = Tiny::new();
@@ -144,7 +144,7 @@ fn from_each_package_and_any_folder(tiny: &Tiny) {
     assert!(fs::read_to_string(game.join(".luasf/stub/LuaSF.game.d.lua")).unwrap().contains("game.saveFolder()"));
     write_game(&game);
 
-    // The package that was built last outlives its workspace's output.
+    // The cached copy of the last package works without its workspace's output.
     fs::rename(tiny.path("output"), tiny.path("hidden")).unwrap();
     plays(tiny, &mut luasf(tiny, &["run", "a; gäme", "-x", "--watch"]), "|-x|--watch").says("was built last");
     plays(tiny, luasf(tiny, &["run"]).current_dir(&game), "");
@@ -213,7 +213,7 @@ fn under_watch(tiny: &Tiny) {
 
     let edits = [("shaders/new/blur.frag", ""), ("hero.PNG", ""), ("lib/word.lua", "return 'second'")];
     for (name, text) in edits {
-        // Time enough for a wrong restart, which would then be the one that is seen.
+        // The pause lets a wrong restart happen first, so that the check below would see it.
         ["notes.txt", ".hidden/a.lua", "lib/word.lua~"].iter().for_each(|other| write(&game.join(other), name));
         std::thread::sleep(Duration::from_millis(400));
         watched.restarts_after(&game, name, text);
@@ -225,7 +225,7 @@ fn under_watch(tiny: &Tiny) {
     watched.next_with("started second");
 }
 
-/// The template's own CMakeLists.txt and main.cpp, around a class that the tiny library can serve.
+/// Builds the template's own CMakeLists.txt and main.cpp, with a class that needs only the tiny library.
 fn with_cpp(tiny: &Tiny) {
     let (made, moved) = (tiny.outside("made"), tiny.outside("moved é"));
     tiny.run(&["new", "../made", "--lua"]).succeeds();

@@ -1,4 +1,4 @@
-//! What differs from one host system to the next: stopping tools, held files, the console and the words of hints.
+//! Behaviour that differs between host systems: stopping tools, locked files, the console and the wording of hints.
 
 use std::io::{ErrorKind, Read};
 use std::net::{TcpListener, TcpStream};
@@ -13,7 +13,7 @@ fn doctor_running(context: &Context, script: &str) -> Command {
     context.command(&["doctor", "--toolchain-file", "script.cmake"])
 }
 
-/// A process that lives until this test hangs up on it. Its end shows as the end of its connection.
+/// A process that lives until the test closes its connection. The connection also shows when the process has exited.
 struct Caller(TcpStream);
 
 impl Caller {
@@ -133,7 +133,7 @@ mod windows {
         assert!(pinned.path("third_party/Lua/src/lua.h").exists());
     }
 
-    /// As MSVC leaves vctip and mspdbsrv.
+    /// MSVC leaves such daemons behind: vctip and mspdbsrv.
     #[test]
     fn a_daemon_in_a_build_folder_lives_on_and_holds_up_no_run() {
         let context = Context::new();

@@ -1,6 +1,6 @@
 //! Runs the real `luasf` binary, in folders and against servers that each test sets up.
 
-// Some of what support/ offers serves only the tests that need Linux.
+// Some helpers in support/ are used only by tests that need Linux.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 
 mod binding;

@@ -1,4 +1,4 @@
-//! Keeps the manual true: its links lead somewhere, and its samples are code that the tests run.
+//! Checks the manual: its links resolve, and the tests run its samples.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,7 +9,7 @@ use crate::support::git::Repository;
 use crate::support::tiny::Tiny;
 use crate::support::{Context, Outcome, bash, files_under, in_checkout, in_place_of};
 
-/// A page, and a phrase that only one of its shell blocks has.
+/// Identifies a shell sample by its page and by a phrase that no other shell block there contains.
 type ShellSample = (&'static str, &'static str);
 
 const BUILD: ShellSample = ("docs/commands.md", "luasf build");
@@ -19,7 +19,7 @@ const TAG: ShellSample = ("docs/building.md", "git tag");
 pub const MOBILE: ShellSample = ("docs/building.md", "luasf all --target");
 pub const SHIP_ON_ASSETS: ShellSample = ("docs/games.md", "--package LuaSF-embedded-Windows");
 
-/// Those that this file, mobile.rs and ship/ run. The rest need the real package, and are run by ci/stages/.
+/// The samples that this file, mobile.rs and ship/ run. The others need the real package, and ci/stages/ runs them.
 const RUN_HERE: [ShellSample; 6] = [BUILD, RUN, COMPLETIONS, TAG, MOBILE, SHIP_ON_ASSETS];
 
 /// Bash that makes `luasf` the program under test. Its arguments are added to the CMake options of each build.
@@ -63,7 +63,7 @@ fn shell_block(page: &str, phrase: &str) -> String {
     blocks[0].1.to_owned()
 }
 
-/// Bash on a sample, in the folder and environment that the workspace gives `luasf`, and with its quick CMake options.
+/// A bash command that runs a sample in the workspace's folder and environment, with the `QUICK` CMake options.
 pub fn shell(tiny: &Tiny, options: &[&str], (page, phrase): ShellSample) -> Command {
     let luasf = tiny.command(&["build"]);
     let mut bash = in_place_of(&luasf, bash());
@@ -79,7 +79,7 @@ pub fn run(tiny: &Tiny, sample: ShellSample) -> Outcome {
     Outcome::from(shell(tiny, &["-e"], sample).output().unwrap()).succeeds()
 }
 
-/// What GitHub calls each heading in a link.
+/// The anchor that GitHub gives each heading of a page.
 fn anchors(page: &Path) -> Vec<String> {
     let anchor = |heading: &str| {
         let words = heading.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "");
@@ -162,7 +162,7 @@ fn every_shell_block_is_run() {
     }
 }
 
-/// The samples are for a POSIX shell, and this one ends by a signal.
+/// Unix only: the samples are for a POSIX shell, and this one ends by a signal.
 #[cfg(unix)]
 #[test]
 fn the_commands_build_and_run_a_fork() {
@@ -170,7 +170,7 @@ fn the_commands_build_and_run_a_fork() {
     tiny.run(&["init", "ME", "--offline"]).succeeds();
     run(&tiny, BUILD);
 
-    // The run that has no arguments is the watched one, which would go on for ever.
+    // The run without arguments is the watched one, which never ends by itself.
     let stop_the_watcher = "os.execute('kill $LUASF_PID')";
     tiny.write(
         "game.lua",

@@ -41,7 +41,7 @@ fn assert_static(package: &Path, os: &str, arch: &str) -> String {
 fn the_manuals_android_and_ohos_packages_pass_their_checks_under_qemu() {
     let tiny = Tiny::new();
     let mut commands = manual::shell(&tiny, &["-e"], manual::MOBILE);
-    // With it, ccache rewrites the paths that go into the debug information.
+    // With a base folder, ccache would rewrite the paths in the debug information.
     commands.env_remove("CCACHE_BASEDIR");
     let (ndk, ohos) = (fixture("sdks/android"), fixture("sdks/ohos"));
     let mut outcome = run_with(commands, &[("ANDROID_NDK_HOME", &ndk), ("OHOS_SDK_NATIVE", &ohos)]).succeeds();
@@ -93,7 +93,7 @@ fn ios_is_static_and_asks_for_its_sdk() {
             assert!(rules.contains(flag), "{flag} is missing for {target}");
         }
     }
-    // This stand-in compiles for the host, so the example can use the static package as a project would.
+    // The stand-in SDK compiles for the host, so the example can link and run the static package.
     run_example_on_package(&tiny);
 }
 

@@ -22,7 +22,7 @@ fn names(context: &Context) -> Vec<String> {
     packages(context).into_keys().collect()
 }
 
-/// Extracts with tools that are not ours: tar, and CMake's libarchive for a zip.
+/// Extracts with independent tools: tar, or CMake's libarchive for a zip.
 fn extract(context: &Context, name: &str) -> PathBuf {
     let (archive, folder) = (context.path("output/packages").join(name), context.outside(name));
     fs::create_dir_all(&folder).unwrap();
@@ -173,7 +173,7 @@ fn odd_names_survive() {
     fixture.put(&long_name, noise(12_000));
     fixture.seal();
     fixture.context.run(&BOTH).succeeds();
-    // A tar does not state the encoding of its names, which the tools of Windows take for the system's code page.
+    // A tar does not record the encoding of its names, and Windows' tools assume the system's code page.
     for extension in if cfg!(windows) { &["zip"][..] } else { &["tar.gz", "zip"] } {
         let folder = extract(&fixture.context, &format!("{}.{extension}", fixture.stem()));
         assert_eq!(children(&folder), [fixture.stem()]);
@@ -181,7 +181,7 @@ fn odd_names_survive() {
     }
 }
 
-/// Windows has no execute bit, and makes links only with a privilege.
+/// Unix only: Windows has no execute bit, and needs a privilege to create links.
 #[cfg(unix)]
 #[test]
 fn links_and_execute_bits_survive() {
@@ -263,7 +263,7 @@ fn edited_or_stale_results_are_refused() {
     assert!(!fixture.context.path("output/packages").exists());
 }
 
-/// The limit on a file's size is a Unix one.
+/// Unix only: the test relies on `ulimit` for a file's size.
 #[cfg(unix)]
 #[test]
 fn no_archive_is_replaced_unless_all_can_be_written() {

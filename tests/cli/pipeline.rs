@@ -10,7 +10,7 @@ use fs_err as fs;
 use crate::support::tiny::{Tiny, fixture};
 use crate::support::{Context, Outcome, files_under, in_checkout, native, remove, write};
 
-/// Leaves the folders, since MSVC's helpers may still have one as their current folder.
+/// Removes the files but keeps the folders, since MSVC's helpers may still use one as their working directory.
 pub fn remove_files(folder: &Path) {
     files_under(folder).iter().for_each(|file| remove(&folder.join(file)));
 }
@@ -104,7 +104,7 @@ fn only_what_changed_is_done_again() {
 fn a_debug_package_has_its_own_build_folder_and_no_build_path() {
     let tiny = Tiny::new();
     tiny.run(&["init"]).succeeds();
-    // A base folder would let ccache hide the paths in our place.
+    // With a base folder, ccache would hide the paths that `luasf` itself must keep out.
     let build = tiny.command(&["build", "debug"]).env_remove("CCACHE_BASEDIR").output().unwrap();
     Outcome::from(build).succeeds();
     assert_eq!(tiny.lua("print(sf.scale(4))").succeeds().stdout, "8\n");
@@ -113,7 +113,7 @@ fn a_debug_package_has_its_own_build_folder_and_no_build_path() {
 
     let path = tiny.workspace.to_str().unwrap();
     for (name, bytes) in tiny.contents("output/result/embedded") {
-        // A PDB is of no use without the paths of its sources.
+        // A PDB needs the paths of its sources.
         let is_pdb = name.extension().is_some_and(|extension| extension == "pdb");
         assert!(
             is_pdb || !native(&String::from_utf8_lossy(&bytes)).contains(path),
@@ -240,7 +240,7 @@ fn switching_back_to_a_variant_compiles_nothing() {
     assert!(!tiny.read("output/result/embedded/stub/LuaSF.d.lua").contains("onlyForks"));
 }
 
-/// Does the whole job in a workspace of this name, and then a build that has nothing to do.
+/// Runs `luasf all` in a workspace with this name, then checks that a second build has nothing to do.
 fn works_in(name: &str, variables: &[(OsString, OsString)]) {
     let tiny = Tiny::named(name);
     let run =

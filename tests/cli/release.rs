@@ -37,7 +37,7 @@ fn ready() -> (Context, StandIn) {
     (ten_assets(), StandIn::start())
 }
 
-/// Puts another build of ME-OH for Windows among the assets.
+/// Replaces the Windows ME-OH asset with a build that `change` has modified.
 fn rebuild(context: &Context, change: impl FnOnce(&mut Fixture)) {
     let mut fixture = Fixture::new(&WINDOWS, "ME-OH");
     change(&mut fixture);
@@ -175,7 +175,7 @@ fn a_rebuilt_asset_is_replaced_and_what_people_added_stays() {
     github.assert_finished(&context, 2);
 }
 
-/// Two drafts as luasf writes them, without assets. `releases[0]` is the newer.
+/// Two drafts without assets, as `luasf` writes them. `releases[0]` is the newer.
 fn two_drafts() -> (Context, StandIn) {
     let (context, github) = ready();
     github.inject(Call::Upload, 0, Fault::Refuse(403));

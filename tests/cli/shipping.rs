@@ -1,4 +1,4 @@
-//! From a matrix of rows that really build here to a finished draft.
+//! The whole release path: from matrix rows that build on this machine to a finished draft.
 
 use std::process::Command;
 

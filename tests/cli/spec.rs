@@ -40,7 +40,7 @@ fn a_manual_run_checks_every_variant_on_both_systems_and_only_then_may_a_tag_rel
     );
 }
 
-/// The disguise leaves the host's compiler and linker in place, which must take GCC's flags.
+/// The build only poses as AppleClang: the host's compiler and linker still run, and must accept GCC's flags.
 #[cfg(target_os = "linux")]
 #[test]
 fn only_a_release_build_on_apple_silicon_is_optimized_for_size_and_it_keeps_lto() {

@@ -85,7 +85,7 @@ fn target_files_load_or_say_what_is_wrong() {
     }
 }
 
-/// zig 0.13 is the compiler of a stand-in SDK, and so is installed wherever these tests run on Linux.
+/// The tests' stand-in SDK uses zig 0.13, so that unsupported version is installed wherever they run on Linux.
 #[test]
 #[cfg(target_os = "linux")]
 fn a_zig_target_says_what_it_lacks() {

@@ -1,4 +1,4 @@
-//! Legal C++ of which not all can be called. What is bound must compile, and the rest must be reported.
+//! Valid C++ declarations that cannot all be called. Those that are bound must compile, and the rest must be reported.
 
 use super::{bind, compile};
 use crate::support::Context;
@@ -7,7 +7,7 @@ const PRELUDE: &str = "#include <array>\n#include <compare>\n#include <cstdint>\
                        struct Needy { Needy(int); }; struct Fixed { const int id = 1; };\n";
 const FIRST_LINE: usize = 14;
 
-/// Each line of declarations, with what the warnings for that line say.
+/// Each line of declarations, with the texts that its warnings must contain.
 const CASES: &[(&str, &[&str])] = &[
     // Calls that C++ cannot resolve.
     ("int f(int a); int f(int a, int b = 1);", &["f(int a) is not bound: C++ cannot tell a call of it from"]),

@@ -1,8 +1,8 @@
-//! `luasf_add_bindings` in a real CMake project: what reaches the parser, and what an edit compiles again.
+//! `luasf_add_bindings` in a real CMake project: which flags reach the parser, and what an edit recompiles.
 
 use super::*;
 
-/// The project compiles the bindings of `headers`, and links nothing. `settings` are more commands for its target.
+/// Configures a project that compiles the bindings of `headers` and links nothing. `settings` are extra CMake commands.
 fn configure(context: &Context, headers: &[&str], settings: &str) {
     let (glue, lua) = (in_checkout("runtime/LuaGlue"), real::lua().join("src"));
     let (glue, lua, headers) = (glue.display(), lua.display(), headers.join(" "));
@@ -62,7 +62,7 @@ fn a_header_may_depend_on_any_header_before_it() {
         ("Unused.hpp", "namespace game { struct Unused { int size; }; }"),
     ];
     earlier.iter().for_each(|(name, text)| context.write(name, format!("{text}\n")));
-    // The parse skips these bodies, so only their words show what they need.
+    // The parser skips these function bodies, so only their identifiers show which headers they need.
     let uses = "int total() { assert(does not compile); return hidden::twice(-hidden::Piece{}) + sizeof(hidden::Tail); }\n\
                 float root() { return std::abs(std::complex<float>(3, 4)); }\nLate* late();";
     context.write("User.hpp", large_class("User", uses));

@@ -1,4 +1,4 @@
-//! SFML's rules on Debian's headers, and on those headers with other names in them.
+//! SFML's rules, applied to Debian's headers as they are and with their parameters renamed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -66,11 +66,11 @@ fn rename(line: &str, name: &str) -> String {
     start.map_or(line.to_owned(), |start| format!("{}{name}{SUFFIX}{}", &line[..start], &line[start + name.len()..]))
 }
 
-/// The code of each overload, by its name, without the suffix.
+/// The generated code of each overload, by name, with `SUFFIX` removed.
 fn bodies(context: &Context) -> BTreeMap<String, String> {
     let folder = context.path("output/LuaSF/src/bindings");
     let sources: String = files_under(&folder).iter().map(|it| fs::read_to_string(folder.join(it)).unwrap()).collect();
-    // A body has a `result` of its own, so a parameter of that name gets an underscore.
+    // Generated code has its own `result` variable, so a parameter of that name gets an underscore.
     let plain = |text: &str| text.replace(&format!("result{SUFFIX}"), "result_").replace(SUFFIX, "");
     let definitions = sources.split("\n\n").filter(|text| text.starts_with("int sf_"));
     definitions.map(|text| (text.lines().next().unwrap().to_owned(), plain(text))).collect()

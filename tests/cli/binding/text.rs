@@ -1,4 +1,4 @@
-//! Names, comments, defaults and paths stay text in the generated C++ and Lua, whatever they hold.
+//! Names, comments, defaults and paths from a header cannot inject code into the generated C++ or Lua.
 
 use std::process::Command;
 
@@ -11,7 +11,7 @@ use super::{MARKS, compile};
 use crate::support::binaries::llvm;
 use crate::support::{Context, Outcome, files_under, real};
 
-/// What could end a comment, a string or a line somewhere. Each is in some comment of every case.
+/// Byte sequences that could end a comment, a string or a line. Every case has each of them in some comment.
 const PIECES: &[&[u8]] = &[
     b"*/",
     b"/*",
@@ -56,7 +56,7 @@ const DEFAULTS: &[&str] =
     &[r#""a \" consteval ]] \\""#, "R\"x(\" requires )\" \n \\)x\"", "GREETING", r#""*/" "--[[ é""#, r#""\0\xff""#];
 const FOLDERS: &[&str] = if cfg!(windows) { &["a b", "it's é名"] } else { &["a \"b\" <é", "it's > 名"] };
 
-/// Prints the path of all that the stub defines. It has no globals, so any code that got into it fails.
+/// Lua that prints the path of everything that the stub defines. The stub runs without globals, so injected code fails.
 const LIST: &str = r#"
     local globals, paths = {}, {}
     assert(loadfile("out/game.d.lua", "t", globals))()
@@ -68,7 +68,7 @@ const LIST: &str = r#"
     table.sort(paths)
     print(table.concat(paths, "\n"))"#;
 
-/// Declares `name` as a thing of each kind, with `text` in each place that takes any.
+/// Declares `name` as each kind of entity, with `text` in every place that accepts free text.
 fn declare(name: &str, default: &str, text: &[u8]) -> Vec<u8> {
     let lines = [b"/// ", &*replace(&replace(text, b"\n", b"\n///"), b"\r", b"\r///"), b" .\n"].concat();
     let block = [b"/** ", &*replace(text, b"*", b"* "), b" */\n"].concat();
@@ -90,7 +90,7 @@ fn declare(name: &str, default: &str, text: &[u8]) -> Vec<u8> {
     replace(&replace(source.as_bytes(), b"LINES", &lines), b"BLOCK", &block)
 }
 
-/// The paths in the stub of what `declare` declares.
+/// The paths that the stub must define for the declarations from `declare`.
 fn paths(name: &str) -> Vec<String> {
     let members = "#,#.new,#.copy,#.deepcopy,#.__copy,#.__deepcopy,#.call,Kind,Kind.#,inner,inner.#,Holder,Holder.new,Holder.keep";
     let members = members.split(',').map(|member| format!("game.{name}.{}", member.replace('#', name)));
@@ -114,7 +114,7 @@ fn generate(context: &Context, header: &str, declarations: &[u8]) -> Vec<Vec<u8>
     files_under(&out).into_iter().map(|name| fs::read(out.join(name)).unwrap()).collect()
 }
 
-/// The stub's code and annotations, without what comments give.
+/// The stub's code and annotations, without the descriptions that come from comments.
 fn meaning(context: &Context) -> Vec<String> {
     let stub = context.read("out/game.d.lua");
     let is_prose = |line: &&str| line.strip_prefix("---").is_some_and(|it| !it.trim_start().starts_with(['@', '|']));

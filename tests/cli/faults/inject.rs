@@ -1,4 +1,4 @@
-//! The faults, each with real means: signals, strace, a small file system, a relay that fails.
+//! Injects faults by real means: signals, strace, a small file system and a failing relay.
 
 use std::ffi::OsStr;
 use std::process::{Child, Command, Stdio};
@@ -14,18 +14,18 @@ use crate::support::{Outcome, files_under, in_place_of, remove, signal, write};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
-    /// Of `luasf` alone.
+    /// Kills `luasf` alone.
     Kill,
-    /// Of `luasf` and all that it started, so that compilers leave half a file.
+    /// Kills `luasf` and every process that it started, so that compilers leave truncated files.
     KillAll,
-    /// Results take effect by renames, which are too close together for a kill at a random time.
+    /// Kills at a rename. Results take effect by renames, which a kill at a random time would rarely hit.
     KillAtRename,
     CtrlC,
     FullDisk,
     /// The disk is full before the run starts.
     NoRoom,
     Connection(Outage),
-    /// Of entries in the cache, and of what the workspace keeps to skip work.
+    /// Damages cache entries, and the records by which the workspace skips work.
     Damage,
     SecondRun,
 }
@@ -56,10 +56,10 @@ const ON_SMALL_DISK: &str = r#"set -eu
     cp -aT "$root" "$original"
     exit $status"#;
 
-/// What an undisturbed run takes, so that a fault can be placed anywhere in it.
+/// Measurements of an undisturbed run, by which a fault can be placed anywhere in the run.
 pub struct CleanRun {
     time: Duration,
-    /// The system call of each.
+    /// The name of the system call behind each rename.
     renames: Vec<String>,
     disk_bytes: u64,
     network_bytes: u64,
@@ -87,7 +87,8 @@ impl CleanRun {
 impl Fault {
     pub fn applies(self, step: &Step, clean: &CleanRun) -> bool {
         match self {
-            // These take /proc, GNU's env and a mount namespace. Without strace, no rename is known.
+            // These faults need /proc, GNU env or a mount namespace. `KillAtRename` needs strace to have listed the
+            // renames.
             Self::KillAll | Self::CtrlC | Self::FullDisk | Self::NoRoom => cfg!(target_os = "linux"),
             Self::KillAtRename => !clean.renames.is_empty(),
             Self::Connection(_) => step.relay.is_some(),
@@ -96,7 +97,8 @@ impl Fault {
         }
     }
 
-    /// Runs the step with this fault at `share` of the way, and says whether it struck before the run was over.
+    /// Runs the command with this fault at the fraction `share` of the run. Returns whether the fault struck before the
+    /// end.
     pub fn strike(self, step: &Step, clean: &CleanRun, share: f64, random: &mut TestRng) -> bool {
         let mut command = (step.command)();
         match self {
@@ -127,7 +129,7 @@ impl Fault {
             }
             Self::NoRoom => Self::FullDisk.strike(step, clean, 0.0, random),
             Self::FullDisk => {
-                // The first writes are the smallest, so each order of magnitude is as likely as the next.
+                // The free space is drawn on a logarithmic scale, because the first writes are the smallest.
                 let room = ((2.0 * clean.disk_bytes as f64 / 4096.0).powf(share) as u64 - 1) * 4096;
                 let (room, root, spare) = (room.to_string(), step.context.outside(""), tempfile::tempdir().unwrap());
                 let words = ["--mount", "--map-root-user", "sh", "-c", ON_SMALL_DISK, "sh", &room].map(OsStr::new);
@@ -173,7 +175,7 @@ impl Fault {
     }
 }
 
-/// Whether the run failed, which it must do by saying `cause`.
+/// Whether the run failed. A failure must mention `cause`.
 #[track_caller]
 fn stopped(outcome: Outcome, cause: &str) -> bool {
     let failed = outcome.code != Some(0);
@@ -192,7 +194,7 @@ pub fn run(command: &mut Command) -> Outcome {
     start(command).wait_with_output().unwrap().into()
 }
 
-/// A shell starts background jobs with Ctrl-C ignored, which these tests and their children would inherit.
+/// Restores the default handling of Ctrl-C, which a shell ignores in background jobs and their children.
 pub fn interruptible(command: &Command) -> Command {
     wrapped("env", &["--default-signal=INT".as_ref()], command)
 }
@@ -201,7 +203,7 @@ fn under_strace(command: &Command, options: &[&OsStr]) -> Command {
     wrapped("strace", &[&["--trace=/^rename".as_ref(), "--signal=none".as_ref()], options].concat(), command)
 }
 
-/// `program words... command`, in the command's folder and environment.
+/// Wraps `command` as `program words... command`, keeping its folder and environment.
 fn wrapped(program: &str, words: &[&OsStr], command: &Command) -> Command {
     let mut outer = in_place_of(command, program);
     outer.args(words).arg(command.get_program()).args(command.get_args());

@@ -1,4 +1,5 @@
-//! Every command that writes, through every fault. Each starts with an earlier result and the user's files in place.
+//! Runs every command that writes through every fault. Each trial starts with an earlier result and the user's files in
+//! place.
 
 mod inject;
 mod step;
@@ -20,7 +21,8 @@ use crate::support::{Context, noise};
 const PACKAGE: &str = "output/result/embedded";
 const CHECKOUT: &str = "third_party/SFML|third_party/.parked/upstream";
 
-/// A workspace on upstream. Its fork, that fork's dependency and Lua are unpinned, and behind the relay.
+/// A workspace on upstream SFML, in which a fork, the fork's dependency and Lua are unpinned and served through the
+/// relay.
 fn unpinned_fork() -> (Pinned, Relay, Server) {
     let pinned = Pinned::initialized();
     let server = serve(pinned.outside("served"));
@@ -58,7 +60,7 @@ fn pin() {
     Step { relay: Some(&relay), caches: &["../cache"], ..step }.survives_every_fault();
 }
 
-/// A workspace that has done the whole job for upstream, and is about to for a fork.
+/// A workspace in which `luasf all` has run for upstream SFML.
 fn built_for_upstream() -> Tiny {
     let tiny = Tiny::new();
     tiny.run(&["all"]).succeeds();
@@ -68,7 +70,7 @@ fn built_for_upstream() -> Tiny {
     tiny
 }
 
-/// Between trials, these two wait for the last compiler to end, which only /proc shows.
+/// Linux only: between trials, these tests wait for the last compiler to exit, which they see in /proc.
 #[cfg(target_os = "linux")]
 #[test]
 fn generate_build_collect_check_and_new() {

@@ -1,4 +1,4 @@
-//! Puts one command through each fault, and holds it to what every command promises.
+//! Runs one command through each fault, and checks the guarantees that every command gives.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,17 +11,17 @@ use crate::support::github::StandIn;
 use crate::support::relay::Relay;
 use crate::support::{Contents, Context, contents, remove, sha256, wait_until};
 
-/// A fault that comes too late is tried again earlier.
+/// How often a fault that came too late is retried, each time earlier in the run.
 const ATTEMPTS: usize = 20;
 
 pub struct Step<'a> {
     pub context: &'a Context,
     pub command: &'a dyn Fn() -> Command,
-    /// The files and folders that are always either as before or as after. `a|b` is `b` while there is no `a`.
+    /// The files and folders that must always be in their old or their new state. `a|b` means `b` while `a` is missing.
     pub results: &'a [&'a str],
-    /// The folders that the command can do without.
+    /// The folders that the command can rebuild, which the `Damage` fault corrupts.
     pub caches: &'a [&'a str],
-    /// A later command, which must succeed only on finished work.
+    /// A later command, which must succeed only if this one finished.
     pub next: Option<&'a [&'a str]>,
     pub relay: Option<&'a Relay>,
     pub github: Option<&'a StandIn>,
@@ -32,9 +32,10 @@ impl<'a> Step<'a> {
         Self { context, command, results, caches: &[], next: None, relay: None, github: None }
     }
 
-    /// Starts each trial from the folders as they are now, and leaves them as a clean run does.
+    /// Starts each trial from the folders' current state, and leaves them as a clean run would.
     ///
-    /// LUASF_TEST_ROUNDS tries each fault that many times, and LUASF_TEST_FAULT only those whose names start with it.
+    /// LUASF_TEST_ROUNDS sets the number of trials for each fault. LUASF_TEST_FAULT selects faults by the start of
+    /// their names.
     pub fn survives_every_fault(&self) {
         let name = (self.command)().get_args().next().unwrap().to_str().unwrap().to_owned();
         let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &hex::decode(sha256(&name)).unwrap());
@@ -94,7 +95,8 @@ impl<'a> Step<'a> {
         self.results.iter().map(|places| place(places).map(|path| contents(&path)).unwrap_or_default()).collect()
     }
 
-    /// Every file, but of the build folders only what is made there, and of luasf's notes only the half-written.
+    /// The workspace's files, for comparison. Build folders contribute only their products, and `luasf`'s state only
+    /// its temporary files.
     fn workspace(&self) -> Contents {
         let has = |path: &Path, part: &str| path.iter().any(|it| it == part);
         let is_note =
@@ -112,7 +114,7 @@ fn assert_same(found: &Contents, expected: &Contents, what: &str) {
     assert!(different.is_empty(), "{what} is not as a whole run leaves it: {different:#?}");
 }
 
-/// Keeps times and hard links.
+/// Copies a folder, preserving times and hard links.
 fn copy(from: &Path, to: &Path) {
     fs_err::create_dir_all(to).unwrap();
     run(Command::new("cp").arg("-a").arg(from.join(".")).arg(to)).succeeds();

@@ -1,4 +1,4 @@
-//! What becomes of the compilers when `luasf` ends before they do, and of what they leave behind.
+//! What happens to the compilers and their partial output when `luasf` exits before they do.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -10,7 +10,7 @@ use super::inject::{interruptible, run};
 use crate::support::tiny::Tiny;
 use crate::support::{Outcome, files_under, signal, wait_until, write};
 
-/// A build in which `script` runs before one file is compiled. It finds the folder beside the workspace in `$root`.
+/// A build that runs `script` before compiling lapi.c. In the script, `$root` is the folder that holds the workspace.
 fn build_with(tiny: &Tiny, generator: &str, script: &str) -> Command {
     let (launcher, root) = (tiny.outside("launcher"), tiny.outside("").display().to_string());
     write(&launcher, format!("#!/bin/sh\nroot='{root}'\ncase \"$*\" in *Lua.c*) {script};; esac\nexec ccache \"$@\""));
@@ -20,7 +20,7 @@ fn build_with(tiny: &Tiny, generator: &str, script: &str) -> Command {
     command
 }
 
-/// Starts such a build, and waits until the script has made `$root/started`.
+/// Starts `build_with`, and waits until the script has created `$root/started`.
 fn build_until_stuck(tiny: &Tiny, generator: &str, script: &str) -> Child {
     let luasf = build_with(tiny, generator, script).stderr(Stdio::null()).spawn().unwrap();
     wait_until(|| fs::remove_file(tiny.outside("started")).is_ok());
@@ -62,7 +62,7 @@ fn neither_half_an_object_file_nor_a_daemon_nor_a_damaged_cmake_file_holds_up_a_
     tiny.run(&["init"]).succeeds();
     let half_written = r#"while [ "$1" != -o ]; do shift; done; echo half >"$2"; touch $root/started; exec sleep 600"#;
     let mut luasf = build_until_stuck(&tiny, "Unix Makefiles", half_written);
-    // Make would delete the file, had it the time.
+    // Make is stopped first, or it would delete the half-written file.
     signal("STOP", &tiny.processes());
     signal("KILL", &tiny.processes());
     luasf.wait().unwrap();
@@ -94,7 +94,7 @@ fn an_object_file_that_is_replaced_after_a_kill_is_compiled_again_and_the_others
     let mut luasf = build_until_stuck(&tiny, "Ninja", "sleep 1; touch $root/started; exec sleep 600");
     luasf.kill().and_then(|()| luasf.wait()).unwrap();
     wait_until(|| tiny.processes().is_empty());
-    // With its old date, Ninja takes the file for its own.
+    // With its old date restored, Ninja considers the file up to date.
     write(&damaged, "");
     std::fs::File::options().write(true).open(&damaged).unwrap().set_modified(damaged_time).unwrap();
 

@@ -24,7 +24,8 @@ fn write_old(path: &Path, bytes: impl AsRef<[u8]>) {
     std::fs::File::open(path).unwrap().set_modified(UNIX_EPOCH + Duration::from_secs(1_000_000_000)).unwrap();
 }
 
-/// A C compiler whose Lua has this `package.cpath`. All of them have one size and date.
+/// Writes a C compiler wrapper that sets Lua's `package.cpath` to `mark`. Every such wrapper has the same size and
+/// date.
 fn write_compiler(path: &Path, mark: u8) {
     write_old(path, format!("#!/bin/sh\nexec /usr/bin/cc '-DLUA_CPATH_DEFAULT=\"{mark}\"' \"$@\"\n"));
     fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
@@ -36,7 +37,7 @@ fn rules(without_scale: bool) -> String {
     fs::read_to_string(fixture("tiny-rules.yaml")).unwrap() + more
 }
 
-/// A CMake command that marks every shared library.
+/// A CMake command that gives every shared library the build id `mark`.
 fn linker_flags(mark: u8) -> String {
     format!("set(CMAKE_SHARED_LINKER_FLAGS_INIT -Wl,--build-id=0x0{mark})\n")
 }

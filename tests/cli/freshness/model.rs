@@ -13,7 +13,7 @@ use super::{linker_flags, rules, write_compiler, write_old};
 use crate::support::tiny::Tiny;
 use crate::support::{Contents, Outcome, contents, files_under, remove, write};
 
-/// The second configuration is compiled as the first, which the compiler cache has, and only linked otherwise.
+/// The second configuration has the first one's compiler flags, so ccache serves it. Only its link flags differ.
 const CONFIGS: [&str; 2] = ["Release", "MinSizeRel"];
 const SECOND_CONFIG: [&str; 3] = [
     "-DCMAKE_C_FLAGS_MINSIZEREL=-DNDEBUG",
@@ -31,7 +31,7 @@ const STRAYS: [&str; 8] = [
     "output/result/embedded/notes.txt",
 ];
 
-/// All that a result may depend on.
+/// Every input that a result may depend on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Inputs {
     rules: bool,
@@ -85,7 +85,7 @@ struct Model {
 }
 
 impl Model {
-    /// Gives the files in `workspace` and around it the contents that `inputs` stands for, all with an old date.
+    /// Writes the files in and beside `workspace` that `inputs` describes, all with an old date.
     fn write_inputs(&self, workspace: &Path) {
         let (inputs, tiny) = (self.inputs, &self.tiny);
         let extras = format!(
@@ -127,7 +127,7 @@ impl Model {
         self.tiny.command(&Vec::from_iter(words.split(' '))).current_dir(workspace).output().unwrap().into()
     }
 
-    /// What a new workspace holds after the whole job, with the script's output under the name `run`.
+    /// The contents of a fresh workspace after `luasf all`, plus the script's output under the name `run`.
     fn clean_run(&mut self, inputs: Inputs) -> &Contents {
         if !self.clean.contains_key(&inputs) {
             let clean = self.tiny.outside("clean");
@@ -165,7 +165,8 @@ impl Model {
         if verb == Verb::Init {
             return true;
         }
-        // Commands without such words go on with the variant that was generated, and the configuration that was collected.
+        // A command without a variant or configuration uses the variant last generated and the configuration last
+        // collected.
         inputs.fork = self.tiny.read("output/LuaSF/origin.json").contains("\"ME\"");
         if verb == Verb::Pack {
             inputs.config = self.tiny.read("output/result/embedded/build-info.json").contains(CONFIGS[1]);
@@ -201,13 +202,14 @@ impl Model {
         *[rules, source, header, compiler, toolchain, argument, config, prefix, target, fork][index] ^= true;
         println!("{:?}", self.inputs);
         self.write_inputs(&self.tiny.workspace);
-        // The last three are the workspace's to remember.
+        // The last three inputs are choices, which the workspace learns from `init`.
         if index >= 7 {
             self.command(Verb::Init);
         }
     }
 
-    /// Deletes a file, or changes a byte and keeps its date. Without a manifest, luasf must take its files for the user's.
+    /// Deletes a file, or changes one of its bytes and keeps its date. Manifests are spared: without one, `luasf` must
+    /// treat its files as the user's.
     fn damage(&self, random: &mut TestRng) {
         let (build, variant) = (self.inputs.folder(), format!("output/build/{}", self.inputs.variant()));
         let folders = [&format!("{build}/bin"), &build, &variant, "output/LuaSF", "output/result", ".luasf"];
@@ -241,7 +243,7 @@ impl Model {
         }
     }
 
-    /// Whatever went before, these steps must work.
+    /// Builds, collects and packs, which must succeed whatever happened before.
     fn ship(&mut self) {
         assert!([Verb::Build, Verb::Collect, Verb::Pack].into_iter().all(|verb| self.command(verb)));
     }

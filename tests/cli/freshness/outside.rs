@@ -1,4 +1,4 @@
-//! Inputs that neither CMake's file API nor the build tool tells of.
+//! Build inputs that neither CMake's file API nor the build tool reports.
 
 use super::*;
 

@@ -1,4 +1,4 @@
-//! Games whose package `ship` builds, on the tiny library. These really run.
+//! Games whose package `ship` builds itself, on the tiny library. The shipped programs are run.
 
 use std::process::Command;
 

@@ -18,7 +18,7 @@ fn plist(bytes: &[u8]) -> Dictionary {
     Value::from_reader(Cursor::new(bytes)).unwrap().into_dictionary().unwrap()
 }
 
-/// Checks the signature of each processor's code, and returns the hashes that they are known by.
+/// Verifies the signature of each processor's slice, and returns their cdhashes.
 fn verify(file: &[u8], bundle: &[(macho::CsSlot, &[u8])]) -> Vec<String> {
     if let Ok(universal) = MachOFatFile32::parse(file) {
         return universal.arches().iter().flat_map(|arch| verify(arch.data(file).unwrap(), bundle)).collect();
@@ -48,7 +48,7 @@ fn verify(file: &[u8], bundle: &[(macho::CsSlot, &[u8])]) -> Vec<String> {
     vec![hex::encode(&Sha256::digest(first.data())[..20])]
 }
 
-/// Returns the app's Info.plist.
+/// Verifies an app's signature, and returns its Info.plist.
 fn verify_app(files: &Unpacked, top: &str) -> Dictionary {
     let file = |name: &str| &files[&format!("{top}{name}")].1[..];
     let (info, seal) = ("Info.plist", "_CodeSignature/CodeResources");
@@ -96,7 +96,7 @@ fn the_app_has_its_facts_its_icon_and_a_signature_over_every_file() {
     assert_eq!(Vec::from_iter(icons.iter().map(|icon| side_of_icon(&icon.data))), [32, 64, 128, 256]);
 }
 
-/// A linker signs only code for ARM.
+/// Linkers sign only ARM code, so an x64 program starts unsigned.
 #[test]
 fn unsigned_code_is_signed_if_its_header_has_room() {
     let mut studio = Studio::new(&MACOS);

@@ -39,7 +39,7 @@ impl Deref for Studio {
 }
 
 impl Studio {
-    /// The runner loads LuaSF, which loads Lua. Nothing loads LuaGlue.
+    /// In the package, the runner loads LuaSF, which loads Lua. Nothing loads LuaGlue.
     pub fn new(platform: &'static Platform) -> Self {
         let studio = Self { package: Fixture::new(platform, "upstream"), platform };
         studio.link_runner(platform.triple, None, &[]);
@@ -76,7 +76,7 @@ impl Studio {
     }
 }
 
-/// The icon is a wide orange bar, with a transparent green line above it.
+/// Writes a game whose icon is a wide orange bar below a transparent green line.
 fn write_game(context: &Context, folder: &str) {
     context.write(&format!("{folder}/game.yaml"), SETTINGS);
     context.write(&format!("{folder}/main.lua"), "print('playing')");
@@ -142,7 +142,7 @@ fn a_linux_game_is_one_folder_with_the_program_and_only_what_it_needs() {
     assert!(files["Bricks/Bricks"].1 == fs::read(studio.package.path("bin/luasf-run")).unwrap());
 }
 
-/// The archive is made by hand, because Windows may not let a test make a link.
+/// The package's archive is built in memory, because Windows may not let a test create a link.
 #[test]
 fn a_library_that_is_loaded_by_a_link_ships_as_a_file_of_that_name() {
     let studio = Studio::new(&LINUX);
@@ -300,7 +300,7 @@ fn a_wrong_target_shows_before_any_work() {
     assert!(!studio.path("game/dist").exists());
 }
 
-/// The sample is for a POSIX shell.
+/// Unix only: the sample is for a POSIX shell.
 #[cfg(unix)]
 #[test]
 fn the_manual_ships_on_release_assets() {

@@ -1,4 +1,4 @@
-//! The syntax check, beside the Lua that packages are built from.
+//! Compares the syntax check of `ship` with the Lua that packages are built from.
 
 use std::process::Command;
 
@@ -11,7 +11,7 @@ use crate::support::binaries::run;
 use crate::support::package::WINDOWS;
 use crate::support::{files_under, in_checkout, real};
 
-/// What only Lua 5.5 accepts or refuses, and files as editors save them.
+/// Code that only Lua 5.5 accepts or rejects, and files with the byte order marks and first lines that editors write.
 const SCRIPTS: [&[u8]; 14] = [
     b"global x <const> = 1 function f(...rest) return rest end",
     b"global x\nx, y = 1, 2",
@@ -29,7 +29,7 @@ const SCRIPTS: [&[u8]; 14] = [
     b"\xff\xfer\0e\0t\0",
 ];
 
-/// `ship` lists this many problems.
+/// The most problems that `ship` lists in one run.
 const BATCH: usize = 20;
 
 #[test]

@@ -1,4 +1,4 @@
-//! The Windows program, as a reader other than the one that edited it sees it.
+//! The edited Windows program, checked with another library than the one that edited it.
 
 use goblin::pe::{PE, subsystem};
 use memchr::memmem;
@@ -11,7 +11,7 @@ use crate::support::package::WINDOWS;
 fn the_program_has_the_games_icon_and_version_no_console_and_the_cpp_runtime() {
     let studio = Studio::new(&WINDOWS);
     studio.write("game/game.yaml", "name: Briques & Thé\nversion: 1.20.3-beta\nicon: icon.png");
-    // Here as in real programs, the resources cannot grow in place: debug information follows them.
+    // As in real programs, debug information follows the resources, so they cannot grow in place.
     studio.link_runner(WINDOWS.triple, None, &["-gdwarf", "-Wl,/subsystem:console,/manifest:embed,/debug:dwarf"]);
     let library = |name, needs| Library { name, needs: Some(needs), ..WINDOWS.library() }.build();
     studio.package.put("bin/lua.dll", library("lua.dll", "MSVCP140.dll"));

@@ -26,7 +26,7 @@ pub fn lua_archive() -> Vec<u8> {
 pub struct Pinned {
     context: Context,
     pub sfml: Repository,
-    /// Of upstream's tag, `3.1.0`. The forks' tags are `me` and `me-oh`.
+    /// The commit of upstream's tag, `3.1.0`. The forks' tags are `me` and `me-oh`.
     pub commit: String,
 }
 
@@ -82,7 +82,7 @@ impl Pinned {
         contents(&self.path("third_party"))
     }
 
-    /// Deletes a folder beside the workspace, or in it with `workspace/`.
+    /// Deletes a folder beside the workspace, or inside it if `name` starts with `workspace/`.
     pub fn delete(&self, name: &str) {
         remove(&self.outside(name));
     }

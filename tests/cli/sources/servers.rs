@@ -9,7 +9,7 @@ use tiny_http::{Header, Request, Response};
 
 use crate::support::http::Server;
 
-/// Serves the files and repositories under `root`. `tamper` may spoil each answer, given the request's URL.
+/// Serves the files and repositories under `root`. `tamper` gets each request's URL, and may alter the response.
 pub fn serve_with(root: PathBuf, mut tamper: impl FnMut(&str, &mut u16, &mut Vec<u8>) + Send + 'static) -> Server {
     Server::start(move |mut request| {
         let (mut status, kind, mut body) = match answer(&root, &mut request) {
@@ -40,7 +40,7 @@ pub fn serve_private_and_renamed(root: PathBuf) -> Server {
     })
 }
 
-/// A request that comes through a proxy has the host in its URL, which is dropped here.
+/// Answers one request. A proxied request has the host in its URL, which is ignored.
 fn answer(root: &Path, request: &mut Request) -> Option<(&'static str, Vec<u8>)> {
     let url = request.url().trim_start_matches("http://").to_owned();
     let (_, path) = url.split_once('/')?;
@@ -81,7 +81,8 @@ pub fn serve_raw(bytes: Vec<u8>, hang: bool) -> String {
     url
 }
 
-/// A URL at which connecting is refused: its port belongs to a connection's client end, which is returned with it.
+/// A URL that refuses connections. Its port belongs to the client end of the returned connection, so nobody can listen
+/// on it.
 pub fn refusing() -> (String, (TcpListener, TcpStream)) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();

@@ -9,7 +9,7 @@ use super::Outcome;
 #[derive(Clone, Copy, Default)]
 pub struct Library<'a> {
     pub triple: &'a str,
-    /// The name that others load it by.
+    /// The name by which other code loads the library.
     pub name: &'a str,
     pub needs: Option<&'a str>,
     pub flags: &'a [&'a str],
@@ -37,7 +37,7 @@ impl Library<'_> {
         if self.triple.contains("windows") { self.name } else { "library" }
     }
 
-    /// Returns the name of the file that others link against.
+    /// Links the library, and returns the name of the file that other code links against.
     fn link(&self, folder: &Path, source: &str, arguments: &[String]) -> &'static str {
         let (export, naming, import) = match self.triple {
             triple if triple.contains("windows") => {
@@ -66,7 +66,7 @@ pub fn static_library(triple: &str) -> Vec<u8> {
     fs_err::read(scratch.path().join("a.a")).unwrap()
 }
 
-/// One of LLVM's programs: Debian's, Homebrew's because Xcode has no LLD, or that of the installer for Windows.
+/// An LLVM program: Debian's, Homebrew's (Xcode has no LLD), or the Windows installer's.
 pub fn llvm(tool: &str, folder: &Path) -> Command {
     let version = |default: &str| std::env::var("LLVM_VERSION").unwrap_or(default.into());
     let mut command = Command::new(match std::env::consts::OS {
@@ -81,7 +81,7 @@ pub fn llvm(tool: &str, folder: &Path) -> Command {
     command
 }
 
-/// The system's tar, in `folder`. That of macOS would add a file for each file's attributes.
+/// The system's tar, run in `folder`. COPYFILE_DISABLE stops macOS' tar from adding a `._NAME` file for each file.
 pub fn tar(folder: &Path) -> Command {
     let mut command = Command::new("tar");
     command.current_dir(folder).env("COPYFILE_DISABLE", "1");

@@ -1,4 +1,4 @@
-//! Files as the tests write, list and hash them.
+//! File helpers for the tests.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -45,7 +45,7 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 pub type Contents = BTreeMap<PathBuf, Vec<u8>>;
 
-/// The bytes of each file at or under a path, by its relative name, without those that record times.
+/// The contents of each file at or under `path`, by relative name. Files that record times are left out.
 pub fn contents(path: &Path) -> Contents {
     let has_times = |part: &OsStr| part == ".git" || part.to_string_lossy().contains(".luasf-seal.json");
     let is_content = |name: &PathBuf| !name.iter().any(has_times);
@@ -57,7 +57,7 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-/// Text of 64 bytes a line that does not compress away.
+/// Incompressible text, 64 bytes for each of `lines`.
 pub fn noise(lines: u32) -> String {
     (0..lines).map(|line| sha256(line.to_le_bytes())).collect()
 }

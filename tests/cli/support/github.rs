@@ -12,7 +12,7 @@ use super::{Context, Outcome, sha256};
 pub const TAG: &str = "v3.1.0.9";
 pub const TOKEN: &str = "ghs_standInToken0123456789";
 pub const REPOSITORY: &str = "owner/game";
-/// Far below GitHub's, so that every list has pages.
+/// Far smaller than GitHub's page size, so that every list is paginated.
 const PAGE_SIZE: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,11 +31,11 @@ pub enum Call {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
-    /// Does nothing, and repeats the request's credentials in its message, as some proxies do.
+    /// Refuses the request, and echoes its credentials in the message, as some proxies do.
     Refuse(u16),
-    /// Does the work, and answers 502 all the same.
+    /// Carries the request out, but answers 502.
     LoseAnswer,
-    /// Does the work, and breaks off in the middle of the answer.
+    /// Carries the request out, but truncates the response.
     CutAnswer,
     RetryAfter,
     QuotaSpent,
@@ -44,9 +44,9 @@ pub enum Fault {
     /// Another upload took the name a moment ago.
     NameTaken,
     Corrupt,
-    /// Does the work; then someone publishes the draft.
+    /// Carries the request out, after which someone publishes the draft.
     Publish,
-    /// Does the work; then someone adds a line to the draft's text.
+    /// Carries the request out, after which someone adds a line to the draft's text.
     AddNotes,
 }
 
@@ -70,7 +70,7 @@ pub struct State {
     pub omit_digests: bool,
     /// Where `Link` headers and `upload_url` point.
     pub links_url: String,
-    /// Each strikes once, when that many calls of its kind have been made.
+    /// Pending faults. Each strikes once, after that many calls of its kind.
     faults: Vec<(Call, usize, Fault)>,
     url: String,
     last_id: u64,
@@ -135,7 +135,7 @@ impl StandIn {
         drafts[0].clone()
     }
 
-    /// Asserts that whoever reads the draft, if there is one, can tell whether it is fit to publish.
+    /// Asserts that the draft, if there is one, is either complete or marked as unfinished.
     #[track_caller]
     pub fn assert_finished_or_marked(&self, context: &Context, count: usize) {
         if !self.state().releases.iter().all(is_marked_unfinished) {
@@ -231,7 +231,7 @@ impl State {
         if header("Authorization") != Some(&format!("Bearer {TOKEN}")) {
             return answer(401, &json!({ "message": "Bad credentials" }));
         }
-        // As an older Enterprise Server does.
+        // An older Enterprise Server rejects any other API version.
         if header("X-GitHub-Api-Version") != Some("2022-11-28") {
             return answer(400, &json!({ "message": "Not a supported version" }));
         }

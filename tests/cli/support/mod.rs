@@ -1,4 +1,4 @@
-//! An isolated place to run `luasf` in, and real parts for it to talk to.
+//! An isolated environment for running `luasf`, and the real repositories, servers and libraries that it works with.
 
 pub mod binaries;
 mod files;
@@ -18,7 +18,7 @@ use tempfile::TempDir;
 
 pub use self::files::{Contents, contents, files_under, in_checkout, native, noise, remove, sha256, write};
 
-/// A workspace, a cache and a home folder of one test's own.
+/// A workspace, a cache and a home folder that belong to one test.
 pub struct Context {
     scratch: TempDir,
     pub workspace: PathBuf,
@@ -38,7 +38,7 @@ impl Context {
         Self { scratch, workspace }
     }
 
-    /// A path beside the workspace. `home` and `cache` are taken.
+    /// A path beside the workspace. The names `home` and `cache` are reserved.
     pub fn outside(&self, name: &str) -> PathBuf {
         self.scratch.path().join(name)
     }
@@ -74,7 +74,8 @@ impl Context {
         self.command(args).output().unwrap().into()
     }
 
-    /// The running processes that `command` started, and all that those did: each has inherited this home folder.
+    /// The running processes that `command` started, directly or not. They are recognized by the inherited HOME
+    /// variable.
     pub fn processes(&self) -> Vec<u32> {
         let mark = format!("HOME={}\0", self.outside("home").display());
         let is_ours = |pid: &u32| {
@@ -85,7 +86,7 @@ impl Context {
     }
 }
 
-/// Another program, in the folder and environment of `command`.
+/// A command for another `program`, with the folder and environment of `command`.
 pub fn in_place_of(command: &Command, program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut other = Command::new(program);
     other.current_dir(command.get_current_dir().unwrap());
@@ -98,7 +99,7 @@ pub fn in_place_of(command: &Command, program: impl AsRef<std::ffi::OsStr>) -> C
     other
 }
 
-/// Not System32's bash.exe, which only launches WSL.
+/// Finds bash, skipping System32's bash.exe, which only launches WSL.
 pub fn bash() -> PathBuf {
     let is_wsl = |path: &PathBuf| path.iter().any(|part| part.eq_ignore_ascii_case("System32"));
     which::which_all("bash").unwrap().find(|path| !is_wsl(path)).expect("bash must be on PATH")

@@ -1,4 +1,5 @@
-//! A workspace as `generate` and `collect` leave it, around tiny real libraries. It takes milliseconds to make.
+//! A workspace in the state that `generate` and `collect` leave, with tiny real libraries. It takes milliseconds to
+//! create.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -10,17 +11,17 @@ use super::binaries::{Library, run, tar};
 use super::{Context, Outcome, sha256, write};
 
 pub struct Platform {
-    /// The end of an archive's name.
+    /// The platform's part of an archive's name.
     pub name: &'static str,
     pub triple: &'static str,
     target: &'static str,
     libraries: [&'static str; 3],
-    /// What LuaSF's library loads from the package, and from the system.
+    /// The libraries that LuaSF's library loads: one from the package, and one from the system.
     needs: [&'static str; 2],
     built: OnceLock<[Vec<u8>; 2]>,
 }
 
-/// Keeps `check` from building a consumer of the tiny libraries, also on their own system.
+/// An unknown target keeps `check` from building a consumer of the tiny libraries, even on their own system.
 const NO_SUCH_TARGET: &str = "stand-in";
 
 pub static WINDOWS: Platform = Platform {
@@ -141,7 +142,7 @@ impl Fixture {
 
     /// Makes the manifests agree with the files as they are now.
     pub fn seal(&self) {
-        // Records that name no input, and so are always true.
+        // Step records without inputs, which are always up to date.
         [".luasf/published.json", ".luasf/collected.json"].iter().for_each(|name| self.context.write(name, "{}"));
         self.put("build-info.json", self.info.to_string());
         self.put_source("LuaSF/origin.json", self.info["origin"].to_string());
@@ -164,7 +165,7 @@ impl Fixture {
     /// Checks the embedded folder as it is, packed by the system's tar with `top` as its folder.
     pub fn check_as_is(&self, top: &str) -> Outcome {
         let archive = format!("{}.tar.gz", self.stem());
-        // Deep enough that a `top` which climbs stays among this test's folders.
+        // The folder is deep enough that a `top` with `..` stays inside this test's folders.
         let folder = self.context.outside("1/2/3/4/5/6");
         fs::create_dir_all(&folder).unwrap();
         fs::rename(self.context.path("output/result/embedded"), folder.join(top)).unwrap();

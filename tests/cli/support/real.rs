@@ -14,7 +14,7 @@ pub fn sysroot() -> PathBuf {
 
 const SYSROOT: &str = "LUASF_TEST_SYSROOT";
 
-/// The third_party/ of one `luasf init`, which takes the cache and the mirrors from the user's environment.
+/// The third_party/ of a single `luasf init`, which uses the cache and the mirrors of the user's environment.
 static PINNED: LazyLock<PathBuf> = LazyLock::new(|| {
     let workspace = Path::new(env!("CARGO_TARGET_TMPDIR")).join("pinned");
     run(Command::new(env!("CARGO_BIN_EXE_luasf")).arg("-C").arg(&workspace).arg("init"));
@@ -26,12 +26,12 @@ fn folder(in_sysroot: &str, pinned: &str) -> PathBuf {
     if has_sysroot { sysroot().join(in_sysroot) } else { PINNED.join(pinned) }
 }
 
-/// Has include/SFML.
+/// The folder that holds include/SFML.
 pub fn sfml() -> PathBuf {
     folder("usr", "SFML")
 }
 
-/// Has src/lua.h.
+/// The folder that holds src/lua.h.
 pub fn lua() -> PathBuf {
     folder("usr/src/lua", "Lua")
 }

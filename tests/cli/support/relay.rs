@@ -13,7 +13,7 @@ pub enum Outage {
 #[derive(Default)]
 struct Line {
     carried: u64,
-    /// From this many bytes on, in either direction and on any connection.
+    /// The outage, and the total number of bytes carried at which it starts.
     outage: Option<(u64, Outage)>,
 }
 
@@ -39,7 +39,7 @@ impl Relay {
         relay
     }
 
-    /// Starts to count anew, and returns how many bytes it has carried since the last time.
+    /// Resets the byte count and sets the next outage. Returns the number of bytes carried since the last reset.
     pub fn reset(&self, outage: Option<(u64, Outage)>) -> u64 {
         std::mem::replace(&mut *self.line.lock().unwrap(), Line { carried: 0, outage }).carried
     }

@@ -12,7 +12,7 @@ use fs_err as fs;
 use super::git::Repository;
 use super::{Contents, Context, Outcome, contents, files_under, in_checkout, real, sha256, write};
 
-/// Optimizing would only make the tests slow.
+/// CMake options that turn optimization off, which would only slow the tests down.
 pub const QUICK: [&str; 3] = [
     "-DCMAKE_C_FLAGS_RELEASE=-DNDEBUG",
     "-DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG",
@@ -79,7 +79,8 @@ impl Tiny {
 
         context.write("variants/SFML.yaml", fs::read(fixture("tiny-rules.yaml")).unwrap());
         context.write("runtime/consumer/check.lua", fs::read(fixture("tiny.lua")).unwrap());
-        // The hand-written conversions are for the real SFML. The runner needs these, which use none of it.
+        // The hand-written conversions need the real SFML, so they are blanked, except for the files that the runner
+        // needs.
         let is_needed = |file: &Path| file.starts_with("effect") || file.ends_with("PeriodicTask.cpp");
         for file in files_under(&in_checkout("runtime/LuaSF/src")).iter().filter(|file| !is_needed(file)) {
             write(&context.path("runtime/LuaSF/src").join(file), "");

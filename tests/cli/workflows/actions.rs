@@ -16,7 +16,7 @@ use crate::support::github::{REPOSITORY, StandIn, TAG, TOKEN};
 use crate::support::{Context, Outcome, in_place_of, write};
 
 const SUDO: &str = "#!/bin/sh\necho \"sudo $*\" >>\"$HOME/commands\"\n";
-/// Provides the luasf under test where Cargo would put it.
+/// A stand-in for cargo, which puts the `luasf` under test where Cargo would.
 const CARGO: &str = r#"#!/bin/sh
 echo "cargo $*" >>"$HOME/commands"
 case $* in
@@ -34,14 +34,14 @@ pub fn write_program(path: &Path, script: &str) {
 
 /// One run, for the push of a tag.
 pub struct Run<'a> {
-    /// Its workspace is the repository.
+    /// The context whose workspace is the repository.
     context: &'a Context,
     github: &'a StandIn,
     /// Called with each job's name when the job has ended.
     pub after_job: Box<dyn Fn(&str) + 'a>,
     pub variables: Value,
     pub artifacts: Artifacts,
-    /// By job, or by row for a job with a matrix. A job that was skipped is missing.
+    /// The result of each job, or of each row of a job with a matrix. A skipped job is absent.
     pub outcomes: BTreeMap<String, Result<(), String>>,
     pub workspaces: BTreeMap<String, PathBuf>,
     /// What the steps printed.
@@ -65,7 +65,7 @@ fn list(value: &Value) -> Vec<Value> {
     value.as_array().cloned().unwrap_or_else(|| Vec::from_iter(Some(value.clone()).filter(|it| !it.is_null())))
 }
 
-/// Keeps a key that this model would ignore from passing unnoticed.
+/// Fails on a workflow key that this model does not implement, so that none is silently ignored.
 fn require_known(mapping: &Value, known: &str) {
     entries(mapping).for_each(|(key, _)| assert!(known.split(' ').any(|it| it == key), "`{key}` is not modelled"));
 }
@@ -187,7 +187,7 @@ impl<'a> Run<'a> {
 
         let added = fs::read_to_string(folder.join("path")).unwrap();
         let path = added.lines().fold(std::env::var("PATH").unwrap(), |path, first| format!("{first}:{path}"));
-        // A token that may only read is refused by the stand-in as any wrong one is.
+        // The stand-in rejects a read-only token like any other wrong token.
         let mut contexts = contexts.clone();
         contexts["github"]["token"] = json!(if job.may_write { TOKEN } else { "read-only" });
         let given = json!({

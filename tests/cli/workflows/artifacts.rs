@@ -1,4 +1,4 @@
-//! actions/upload-artifact and actions/download-artifact, with what they lose on the way.
+//! A model of actions/upload-artifact and actions/download-artifact, including the metadata that they lose.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::support::{Contents, files_under, write};
 #[derive(Default)]
 pub struct Artifacts(pub BTreeMap<String, Contents>);
 
-/// For a pattern with at most one `*`, which stands for any part of one name.
+/// Matches a pattern with at most one `*`, which does not cross a `/`.
 fn matches(pattern: &str, name: &str) -> bool {
     let Some((start, end)) = pattern.split_once('*') else { return pattern == name };
     name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)).is_some_and(|middle| !middle.contains('/'))
@@ -40,7 +40,7 @@ impl Artifacts {
         Ok(())
     }
 
-    /// A name must exist. A pattern may match nothing.
+    /// Downloads artifacts. A `name` must exist, while a `pattern` may match nothing.
     pub fn download(&self, inputs: &Value, workspace: &Path) -> Result<(), String> {
         let wanted = inputs["name"].as_str().or(inputs["pattern"].as_str()).unwrap();
         let found = Vec::from_iter(self.0.iter().filter(|(name, _)| matches(wanted, name)));

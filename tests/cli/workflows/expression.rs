@@ -1,4 +1,4 @@
-//! As much of GitHub's expression language as the workflows use. Anything else is a panic.
+//! The subset of GitHub's expression language that the workflows use. Anything else panics.
 
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ pub fn text(value: &Value) -> String {
     }
 }
 
-/// Unlike GitHub, which takes it for an empty value, this refuses a name that `contexts` lacks.
+/// Evaluates an expression. A name that `contexts` lacks panics, where GitHub would give an empty value.
 pub fn evaluate(expression: &str, contexts: &Value) -> Value {
     let expression = expression.trim();
     let operands = |operator| expression.split_once(operator).map(|(a, b)| [a, b].map(|it| evaluate(it, contexts)));

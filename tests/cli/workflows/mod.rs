@@ -55,7 +55,7 @@ fn add_package_tests(tiny: &Tiny) {
     write(&tiny.outside("home/Library/Fonts/DejaVuSans.ttf"), "");
 }
 
-/// Writes and commits the workflows. `mutation` names a workflow, a text in it, and what takes that text's place.
+/// Writes and commits the workflows. `mutation` is a workflow's name, a text in it, and that text's replacement.
 fn commit_workflows(tiny: &Tiny, mutation: Option<[&str; 3]>) {
     tiny.run(&["ci"]).succeeds();
     if let Some([name, right, wrong]) = mutation {
