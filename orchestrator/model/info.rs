@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cmake::Config;
 use crate::platform::{Arch, Compiler, System};
-use crate::sources::Sources;
+
 use crate::variant::Variant;
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -33,17 +33,6 @@ pub struct Origin {
 impl Origin {
     /// The file's name in output/LuaSF.
     pub const FILE: &str = "origin.json";
-
-    pub fn of(sources: &Sources) -> Self {
-        let revision = sources.sfml.revision.as_ref();
-        Self {
-            variant: sources.variant,
-            sfml_repository: revision.map(|revision| revision.repository.clone()),
-            sfml_tag: revision.map(|revision| revision.tag.clone()),
-            sfml_commit: revision.map(|revision| revision.commit.clone()),
-            sfml_pinned: sources.sfml.pinned,
-        }
-    }
 
     pub fn read(folder: &Path) -> Result<Self> {
         read_json(&folder.join(Self::FILE))

@@ -11,7 +11,7 @@ use crate::cmake::{self, Config};
 use crate::error::Hint;
 use crate::files::manifest::{self, MANIFEST};
 use crate::files::{self, Stage, swap};
-use crate::info::{self, Origin, PackageInfo};
+use crate::info::{self, PackageInfo};
 use crate::provenance;
 use crate::sources::Sources;
 use crate::ui::Task;
@@ -53,7 +53,7 @@ pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<P
                 .context("cannot collect the package")?;
         }
         let package = PackageInfo {
-            origin: Origin::of(sources),
+            origin: sources.origin(),
             sfml_version: built.sfml_version.clone(),
             lua_version: sources.lua.version.clone(),
             lua_sha256: sources.lua.sha256.clone(),

@@ -60,7 +60,7 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
         })?;
         let mut tree = runtime(workspace, sources)?;
         tree.extend(generated.files.into_iter().map(|(name, text)| (format!("LuaSF/{name}"), text.into_bytes())));
-        provenance::describe_sources(&Origin::of(sources), &mut tree)?;
+        provenance::describe_sources(&sources.origin(), &mut tree)?;
         swap::mirror(&layout.generated(), &tree)?;
 
         // Any header outside these folders is a system header, so it is recorded as part of the tools.
@@ -98,7 +98,7 @@ fn runtime(workspace: &Workspace, sources: &Sources) -> Result<Tree> {
         tree.extend(files.into_iter().map(|(name, bytes)| (format!("{place}/{name}"), bytes)));
     }
     tree.extend(PROJECTS.map(|project| (format!("{project}/LICENSE"), assets::LICENSE.into())));
-    tree.insert(format!("LuaSF/{}", Origin::FILE), info::to_json(&Origin::of(sources))?);
+    tree.insert(format!("LuaSF/{}", Origin::FILE), info::to_json(&sources.origin())?);
     Ok(tree)
 }
 

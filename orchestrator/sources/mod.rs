@@ -27,6 +27,7 @@ pub use self::location::repository_url;
 pub use self::operations::{init, pin, verify};
 pub use self::pins::{Pins, is_shipped_pin};
 pub use self::sfml::installed as installed_sfml;
+use crate::info::Origin;
 use crate::variant::Variant;
 use crate::workspace::Locked;
 use crate::{cmake, files};
@@ -44,6 +45,17 @@ pub struct Sources {
 }
 
 impl Sources {
+    pub fn origin(&self) -> Origin {
+        let revision = self.sfml.revision.as_ref();
+        Origin {
+            variant: self.variant,
+            sfml_repository: revision.map(|revision| revision.repository.clone()),
+            sfml_tag: revision.map(|revision| revision.tag.clone()),
+            sfml_commit: revision.map(|revision| revision.commit.clone()),
+            sfml_pinned: self.sfml.pinned,
+        }
+    }
+
     /// Writes the provider script, and returns the arguments that make CMake use it instead of the network.
     pub fn offer_dependencies(&self, workspace: &Locked) -> Result<Vec<String>> {
         let Some(script) = &self.provider else { return Ok(Vec::new()) };
