@@ -10,14 +10,16 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use self::components::licence_sources;
-use crate::files::manifest::{MANIFEST, Manifest, SOURCE_MANIFEST};
+use crate::files::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
 use crate::files::{self, Tree};
+use crate::hash;
 use crate::info::{BuildInfo, Origin, PackageInfo, Platform};
 use crate::sources::Dependency;
 use crate::workspace::Workspace;
 
 /// The package's folder that has one subfolder of licence texts for each component of the SBOM.
 pub const LICENCES: &str = "licenses";
+const CONTENTS_ID_TEXT: &str = "This file's name identifies this copy of LuaSF. See Replacement.cmake.\n";
 
 /// Adds the licences, the SBOM and the manifest to a staged package. No file may be added afterwards.
 pub fn describe(
@@ -36,14 +38,25 @@ pub fn describe(
     }
     let facts = package_facts(info);
     files::write(&stage.join(sbom::SBOM), sbom::render(&own, &third_party, &facts))?;
-    files::write(&stage.join(MANIFEST), Manifest::of_files(stage, &files::list(stage)?, facts)?.to_string())
+    let mut manifest = Manifest::of_files(stage, &files::list(stage)?, facts)?;
+    files::write(&stage.join(add_contents_id(&mut manifest, "")), CONTENTS_ID_TEXT)?;
+    files::write(&stage.join(MANIFEST), manifest.to_string())
 }
 
 /// Adds the manifest to the files of the generated projects.
 pub fn describe_sources(origin: &Origin, tree: &mut Tree) -> Result<()> {
-    let manifest = Manifest::of_tree(tree, origin_facts(origin))?;
+    let mut manifest = Manifest::of_tree(tree, origin_facts(origin))?;
+    tree.insert(add_contents_id(&mut manifest, "LuaSF/"), CONTENTS_ID_TEXT.into());
     tree.insert(SOURCE_MANIFEST.to_owned(), manifest.to_string().into_bytes());
     Ok(())
+}
+
+/// Adds a file that is named after the hash of all the others, and returns its name. See
+/// runtime/LuaSF/cmake/Replacement.cmake.
+fn add_contents_id(manifest: &mut Manifest, project: &str) -> String {
+    let name = format!("{project}cmake/contents-{}.id", &hash::sha256(manifest.to_string())[..12]);
+    manifest.items.insert(name.clone(), Item::File { sha256: hash::sha256(CONTENTS_ID_TEXT) });
+    name
 }
 
 fn origin_facts(origin: &Origin) -> Vec<(String, String)> {

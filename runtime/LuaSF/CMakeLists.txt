@@ -13,6 +13,7 @@ include(cmake/Lua.cmake)
 include(cmake/Sfml.cmake)
 include(cmake/CopyRuntime.cmake)
 include(cmake/AddGame.cmake)
+include(cmake/Replacement.cmake)
 
 find_package(Threads REQUIRED)
 if(NOT TARGET LuaGlue::LuaGlue)
@@ -40,6 +41,14 @@ foreach(target IN ITEMS LuaSF LuaSF_bindings)
     target_link_libraries(${target} PUBLIC LuaGlue::LuaGlue PRIVATE ${luasf_sfml_targets} Threads::Threads ${CMAKE_DL_LIBS})
     luaglue_tune_target(${target})
 endforeach()
+if(LUASF_REBUILD_WHEN_REPLACED AND NOT PROJECT_IS_TOP_LEVEL)
+    luasf_contents_id(luasf_id "${CMAKE_CURRENT_SOURCE_DIR}")
+    foreach(target IN ITEMS LuaGlue LuaSF LuaSF_bindings)
+        if(TARGET ${target})
+            target_compile_definitions(${target} PUBLIC LUASF_CONTENTS=${luasf_id})
+        endif()
+    endforeach()
+endif()
 target_include_directories(LuaSF SYSTEM INTERFACE "$<TARGET_PROPERTY:${luasf_sfml_system},INTERFACE_INCLUDE_DIRECTORIES>")
 if(NOT LUASF_BUILD_STATIC)
     set_target_properties(LuaSF PROPERTIES PREFIX "")
@@ -60,14 +69,14 @@ add_dependencies(LuaSF_build_outputs LuaSF)
 
 if(LUASF_GENERATE_LUA_STUB)
     # An unchanged stub keeps its date. Without the stamp file, that old date would rerun the copy on every build.
-    add_custom_command(OUTPUT stub.stamp
+    add_custom_command(OUTPUT stub${luasf_id}.stamp
         COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${CMAKE_CURRENT_SOURCE_DIR}/LuaSF.d.lua" "${LUASF_LUA_STUB_OUTPUT}"
-        COMMAND "${CMAKE_COMMAND}" -E touch stub.stamp
+        COMMAND "${CMAKE_COMMAND}" -E touch stub${luasf_id}.stamp
         BYPRODUCTS "${LUASF_LUA_STUB_OUTPUT}"
         DEPENDS LuaSF.d.lua
         COMMENT "Copying LuaSF.d.lua"
         VERBATIM)
-    add_custom_target(LuaSF_lua_stub DEPENDS stub.stamp)
+    add_custom_target(LuaSF_lua_stub DEPENDS stub${luasf_id}.stamp)
     add_dependencies(LuaSF LuaSF_lua_stub)
 endif()
 

@@ -22,6 +22,7 @@ luasf_option(LUASF_BUILD_STATIC BOOL OFF "Build everything as static libraries, 
 luasf_option(LUASF_BUILD_SHARED_SFML BOOL ON "Build SFML as shared libraries")
 luasf_option(LUASF_BUILD_RUNNER BOOL "${PROJECT_IS_TOP_LEVEL}" "Build the host library and luasf-run, which runs a script")
 luasf_option(LUASF_KEEP_SYMBOLS BOOL OFF "Keep private symbols in a Clang Release build, for profilers")
+luasf_option(LUASF_REBUILD_WHEN_REPLACED BOOL ON "Recompile all that uses LuaSF when its generated files change")
 luasf_option(LUASF_GENERATE_LUA_STUB BOOL ON "Copy the editor stub to LUASF_LUA_STUB_OUTPUT")
 luasf_option(LUASF_LUA_STUB_OUTPUT FILEPATH "${CMAKE_CURRENT_BINARY_DIR}/LuaSF.d.lua" "Where the editor stub goes")
 set(LUASF_CALLBACK_CODECS_FILE "${CMAKE_CURRENT_SOURCE_DIR}/callback_codecs.json"

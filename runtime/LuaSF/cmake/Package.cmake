@@ -143,8 +143,8 @@ set(libraries_file "${CMAKE_BINARY_DIR}/package/$<CONFIG>/LuaSFLibraries.cmake")
 file(GENERATE OUTPUT "${libraries_file}" CONTENT "# The libraries in this package.\n${libraries}")
 
 install(FILES cmake/package/CMakeLists.txt cmake/package/README.md callback_codecs.json sfml_api.json DESTINATION .)
-install(FILES cmake/package/LuaSFTargets.cmake cmake/AddGame.cmake cmake/CopyRuntime.cmake "${libraries_file}"
-    DESTINATION cmake)
+install(FILES cmake/package/LuaSFTargets.cmake cmake/AddGame.cmake cmake/CopyRuntime.cmake cmake/Replacement.cmake
+    "${libraries_file}" DESTINATION cmake)
 set(luasf_without_strays REGEX "/([.#][^/]*|[^/]*(~|[.](bak|orig|rej|swp|tmp))|Thumbs[.]db|desktop[.]ini)$" EXCLUDE)
 install(DIRECTORY "${LUASF_GLUE_ROOT}/cmake" "${LUASF_GLUE_ROOT}/include" include DESTINATION . ${luasf_without_strays})
 install(DIRECTORY "${LUASF_SFML_ROOT}/include/SFML" DESTINATION include

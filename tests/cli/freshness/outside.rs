@@ -1,6 +1,7 @@
 //! Build inputs that neither CMake's file API nor the build tool reports.
 
 use super::*;
+use crate::support::binaries::{run, tar};
 
 /// Whether the built library holds `text`.
 fn has(tiny: &Tiny, text: &str) -> bool {
@@ -134,4 +135,46 @@ fn a_change_in_the_folders_of_msvcs_system_headers_empties_the_build_folder() {
     write_old(&header, "// 2");
     tiny.run(&["collect"]).fails().says("stdio.h changed");
     build("Emptying");
+}
+
+/// An archive's files are older than anything that a project has built from an earlier copy.
+#[test]
+fn a_project_is_rebuilt_when_its_copy_of_luasf_is_replaced_from_an_archive() {
+    let tiny = Tiny::new();
+    let cmake = |folder: &Path, args: &[&str]| run(Command::new("cmake").args(args).current_dir(folder));
+    let sources = format!("-DLUASF_SFML_ROOT={}", tiny.path("third_party/SFML").display());
+    let lua = format!("-DLUASF_LUA_ROOT={}", tiny.path("third_party/Lua").display());
+    let project = "cmake_minimum_required(VERSION 3.21)\nproject(Game C CXX)\nadd_subdirectory(LuaSF)\n\
+                   add_executable(game main.cpp)\ntarget_link_libraries(game PRIVATE LuaSF::LuaSF)\n\
+                   luasf_copy_runtime_files(game)\n";
+    for (style, mark) in [("source", 1), ("embedded", 2), ("source", 3), ("embedded", 4)] {
+        tiny.write("runtime/LuaSF/include/Mark.hpp", format!("#define MARK {mark}\n"));
+        tiny.run(&["init"]).succeeds();
+        let folder = tiny.outside(style);
+        let is_new = !folder.exists();
+        if is_new {
+            write(&folder.join("CMakeLists.txt"), project);
+            write(&folder.join("main.cpp"), "#include <Mark.hpp>\nint main() { return MARK; }\n");
+        } else {
+            fs::remove_dir_all(folder.join("LuaSF")).unwrap();
+        }
+        let steps: &[&[&str]] = if style == "source" {
+            &[&["generate"], &["pack", "--source-only"]]
+        } else {
+            &[&["build"], &["collect"], &["pack"]]
+        };
+        let packed = steps.iter().map(|step| tiny.run(step).succeeds().stdout).fold(String::new(), |_, last| last);
+        let archive = tiny.path(packed.lines().last().unwrap());
+        run(tar(&folder)
+            .arg("-xzf")
+            .arg(archive)
+            .args((style == "embedded").then_some("--transform=s,^[^/]*,LuaSF,S")));
+        if is_new {
+            cmake(&folder, &["-S.", "-Bbuild", "-GNinja", &sources, &lua]);
+        }
+        // One object file shows it, and spares compiling the library.
+        cmake(&folder, &["--build", "build", "--target", "CMakeFiles/game.dir/main.cpp.o"]);
+        run(Command::new("c++").args(["build/CMakeFiles/game.dir/main.cpp.o", "-o", "mark"]).current_dir(&folder));
+        assert_eq!(Command::new(folder.join("mark")).status().unwrap().code(), Some(mark), "{style}");
+    }
 }

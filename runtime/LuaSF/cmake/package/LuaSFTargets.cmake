@@ -5,6 +5,7 @@ cmake_policy(VERSION 3.21...3.31)
 include("${CMAKE_CURRENT_LIST_DIR}/LuaGlueHelpers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/CopyRuntime.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AddGame.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Replacement.cmake")
 
 if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake" AND NOT LUASF_ZIG_VERSION)
     message(FATAL_ERROR "zig compiled this package's static libraries, so zig must link them. Configure a new build "
@@ -26,8 +27,11 @@ set(LUASF_RUNTIME_FILES "${luasf_runtime_files}" CACHE INTERNAL "")
 set(LUASF_RUNTIME_DLLS "${luasf_runtime_files}" CACHE INTERNAL "")
 set_property(GLOBAL PROPERTY LUASF_RUNTIME_FILES "${luasf_runtime_files}")
 
+luasf_contents_id(luasf_id "${luasf_package}")
+
 function(luasf_import name type)
     cmake_parse_arguments(arg "" "FILE;IMPLIB;SONAME" "DEFINITIONS;LINK_OPTIONS;LINKS" ${ARGN})
+    list(APPEND arg_DEFINITIONS LUASF_CONTENTS=${luasf_id})
     add_library(${name} ${type} IMPORTED GLOBAL)
     set_target_properties(${name} PROPERTIES
         IMPORTED_LOCATION "${luasf_package}/${arg_FILE}"
