@@ -19,21 +19,35 @@ function(add_peer name source)
     add_library(${name} SHARED peers/${source})
     target_compile_definitions(${name} PRIVATE ${ARGN})
     target_include_directories(${name} SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/include")
-    target_link_libraries(${name} PRIVATE LuaSF::Lua SFML::Graphics SFML::System)
+    target_link_libraries(${name} PRIVATE LuaSF::Lua SFML::Graphics SFML::Network SFML::System)
     luaglue_tune_target(${name})
 endfunction()
 
 add_peer(sol2_safe Sol2.cpp OPEN_SOL2=openSol2Safe SOL_ALL_SAFETIES_ON=1)
 add_peer(sol2_unchecked Sol2.cpp OPEN_SOL2=openSol2Unchecked SOL_ALL_SAFETIES_ON=0)
+add_peer(sol2_features Sol2Features.cpp SOL_ALL_SAFETIES_ON=1)
 add_peer(floor Floor.cpp)
 add_peer(values_sol2 ValuesSol2.cpp SOL_ALL_SAFETIES_ON=1)
 add_peer(values_luaglue ValuesLuaGlue.cpp)
 target_link_libraries(values_luaglue PRIVATE LuaGlue::LuaGlue)
 
+set(model "${PROJECT_SOURCE_DIR}/../tests/runtime/fuzz/model.lua")
+add_custom_command(OUTPUT SweepCases.cpp
+    COMMAND "${LUASF_RUNTIME_DIR}/luasf-run" "${PROJECT_SOURCE_DIR}/sweep/generate.lua"
+        "${model}" "${LUASF_STUB_FILE}" "${PROJECT_BINARY_DIR}/SweepCases.cpp"
+    DEPENDS sweep/generate.lua sweep/fixtures.lua "${model}" "${LUASF_STUB_FILE}"
+    VERBATIM)
+# The sweep also calls what SFML has deprecated.
+set_source_files_properties("${PROJECT_BINARY_DIR}/SweepCases.cpp" PROPERTIES COMPILE_OPTIONS -w)
+find_file(BENCH_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
+    PATHS "${BENCH_SOL2}/../../share/fonts" /usr/share/fonts PATH_SUFFIXES truetype/dejavu)
+
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp)
-add_executable(bench ${sources})
-target_compile_definitions(bench PRIVATE BENCH_DIR="${PROJECT_SOURCE_DIR}")
+add_executable(bench ${sources} "${PROJECT_BINARY_DIR}/SweepCases.cpp")
+target_include_directories(bench PRIVATE harness)
+target_compile_definitions(bench PRIVATE BENCH_DIR="${PROJECT_SOURCE_DIR}" BENCH_FONT="${BENCH_FONT}")
 target_compile_options(bench PRIVATE -Wall -Wextra)
-target_link_libraries(bench PRIVATE LuaSF::LuaSF LuaSF::Lua sol2_safe sol2_unchecked floor values_sol2 values_luaglue)
-# The hand-written side of the effect row calls Lua the way that LuaSF does.
+target_link_libraries(bench PRIVATE LuaSF::LuaSF LuaSF::Lua SFML::Graphics SFML::Window SFML::Audio SFML::Network SFML::System
+    sol2_safe sol2_unchecked sol2_features floor values_sol2 values_luaglue)
+# The hand-written sides of the effect and of the tables call Lua the way that LuaSF does.
 luaglue_tune_target(bench)

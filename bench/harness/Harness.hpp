@@ -48,6 +48,12 @@ void openLuaSF(lua_State* state);
 /// Seconds of CPU time that this thread spends in `work`.
 double cpuSeconds(const std::function<void()>& work);
 
+/// Makes the compiler compute `value`, and forget what it knew of memory.
+template <class T>
+void keep(const T& value) {
+    asm volatile("" : : "r"(&value) : "memory");
+}
+
 /// Sets something up, measures it once, and returns the figure.
 using Trial = std::function<double()>;
 
@@ -65,6 +71,8 @@ void printTarget(const char* what, double figure, const char* unit, Bound bound,
 void runWorkloads(const Options& options);
 void runComponents(const Options& options);
 void runFeatures(const Options& options);
+void runTables(const Options& options);
+void runSweep(const Options& options);
 void runRegistration(const Options& options);
 void runEffect(const Options& options);
 void runValues(const Options& options);

@@ -18,7 +18,8 @@ struct Benchmark {
 
 constexpr std::array benchmarks{
     Benchmark{"workloads", bench::runWorkloads}, Benchmark{"components", bench::runComponents},
-    Benchmark{"features", bench::runFeatures},   Benchmark{"registration", bench::runRegistration},
+    Benchmark{"features", bench::runFeatures},   Benchmark{"tables", bench::runTables},
+    Benchmark{"sweep", bench::runSweep},         Benchmark{"registration", bench::runRegistration},
     Benchmark{"effect", bench::runEffect},       Benchmark{"values", bench::runValues},
 };
 
@@ -53,7 +54,7 @@ int main(int argc, char** argv) {
     if (chosen.empty()) chosen.assign(benchmarks.begin(), benchmarks.end());
 
     try {
-        std::printf("%s. Least CPU time of %d interleaved runs, each in a fresh state.\n", LUA_RELEASE, options.runs);
+        std::printf("%s. Least CPU time of %d interleaved runs.\n", LUA_RELEASE, options.runs);
         for (const Benchmark& benchmark : chosen) {
             std::printf("\n## %s\n\n", benchmark.name);
             benchmark.run(options);

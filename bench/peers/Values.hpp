@@ -14,15 +14,16 @@ struct Body {
     double speed = 0;
 };
 
-/// The entries of the table that is walked.
+/// The entries of the table that is walked, while the global `magnitude` is 1.
 inline constexpr int walkedEntries = 100;
 
 inline constexpr const char* valuesScript = R"(
     function add(left, right) return left + right end
     function count(body) return body and 1 end
     settings = { width = 800, height = 600, volume = 0.5, gravity = 9.81, lives = 3, title = "game" }
+    for i = 1, 6 * (magnitude - 1) do settings["extra" .. i] = i end
     scores = {}
-    for i = 1, 50 do scores[i], scores["player" .. i] = i, i end
+    for i = 1, 50 * magnitude do scores[i], scores["player" .. i] = i, i end
     function callLambda(times) local f, sum = scale, 0 for i = 1, times do sum = sum + f(i, 0.5) end return sum end
     function callMethod(times) local body, sum = Body.new(), 0 for _ = 1, times do sum = body:push(0.5) end return sum end
 )";
