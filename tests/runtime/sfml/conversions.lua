@@ -54,6 +54,79 @@ test("a wrong table is refused by its field", function()
     raises("field 'size'", shape.setTextureRect, shape, { position = { 0, 0 }, size = { 1.5, 1 } })
 end)
 
+test("a plain table may mix names and positions, and may have lost keys", function()
+    local shape, position = sf.RectangleShape.new(), { 5, y = 6, z = 7 }
+    position.z = nil
+    shape:setPosition(position)
+    equal({ shape:getPositionXY() }, { 5.0, 6.0 })
+    shape:setPosition({ [2] = 8, [1] = 7 })
+    equal({ shape:getPositionXY() }, { 7.0, 8.0 })
+    shape:setTextureRect({ position = sf.Vector2i.new(1, 2), size = { 3, 4 } })
+    equal(shape:getTextureRect(), sf.IntRect.new({ 1, 2 }, { 3, 4 }))
+    raises("field 'x' is given twice", shape.setPosition, shape, { 1, 2, x = 3 })
+    raises("besides its 2 fields", shape.setPosition, shape, { 1, 2, 3 })
+    raises("no field 'y", shape.setPosition, shape, { x = 1, ["y\0"] = 2 })
+    raises("field 'y'", shape.setPosition, shape, { x = 1, y = "2" })
+    raises("field 'size'", shape.setTextureRect, shape, { position = { 0, 0 }, size = sf.Vector2f.new(1, 1) })
+end)
+
+test("every element of a long table is checked", function()
+    local image, size = sf.Image.new(), sf.Vector2u.new(8, 8)
+    local function pixels(key, value)
+        local bytes = table.create(300)
+        for index = 1, 256 do
+            bytes[index] = index - 1
+        end
+        bytes[key] = value
+        return bytes
+    end
+    image:resize(size, pixels(200, 6.6))
+    equal(image:getPixelsPtr(), pixels(200, 7))
+    local array = sf.VertexArray.new(sf.PrimitiveType.Points, 100)
+    array:setColors(pixels(1, 9))
+    equal(array[0].color, sf.Color.new(9, 1, 2, 3))
+    for _, wrong in ipairs({ 256, -1, "1", true }) do
+        raises("element 200", array.setColors, array, pixels(200, wrong))
+    end
+    raises(mismatch, array.setColors, array, pixels(200, nil))
+    raises("keys other than 1 to 256", array.setColors, array, pixels("extra", 1))
+    raises("keys other than 1 to 256", array.setColors, array, pixels(1000, 1))
+    raises(mismatch, array.setColors, array, pixels(290, 1))
+
+    local sound = sf.SoundBuffer.new({ -32768, 0, 32767 }, 1, 8000, { sf.SoundChannel.Mono })
+    local samples = sound:getSamples()
+    table.insert(samples, 1)
+    equal(samples, { -32768, 0, 32767, 1 })
+end)
+
+test("text of any length keeps every code point", function()
+    local text = sf.Text.new(sf.Font.new())
+    for _, count in ipairs({ 0, 1, 64, 65, 1000 }) do
+        for _, piece in ipairs({ "a\u{7FF}\u{800}\u{10FFFF}", ("\u{10000}"):rep(4) }) do
+            text:setString(piece:rep(count))
+            equal(text:getString(), piece:rep(count))
+        end
+    end
+    text:setString("\xC3a\xC3")
+    equal(text:getString(), "\u{FFFD}a\u{FFFD}")
+end)
+
+test("a setter keeps its newest argument, and only that", function()
+    local states, alive = sf.RenderStates.new(), setmetatable({}, { __mode = "v" })
+    local function give(index)
+        alive[index] = sf.Texture.new({ index, 1 })
+        states.texture = alive[index]
+    end
+    for index = 1, 4 do
+        give(index)
+        if index == 2 then states.shader = sf.Shader.new() end
+        if index == 3 then states.shader = nil end
+        collectgarbage()
+        equal(alive[index - 1], nil)
+        assert(rawequal(states.texture, alive[index]))
+    end
+end)
+
 test("implicit constructors apply, but vectors keep their type", function()
     equal({ sf.Vector4f.new(sf.Color.Red):unpack() }, { 1.0, 0.0, 0.0, 1.0 })
     local mode = sf.StencilMode.new()

@@ -13,6 +13,8 @@
 #include <LuaGlue/TypeName.hpp>
 
 #include <initializer_list>
+#include <iterator>
+#include <utility>
 
 namespace lua_glue {
 
@@ -21,7 +23,9 @@ struct PlainField {
     const char* name;
     Matcher check;
     void (*assign)(lua_State* state, int index, void* object);  ///< Reads the Lua value at `index` into the field.
-    bool optional;                                              ///< The table may omit the field.
+    /// The fast path of both functions above; it only checks if `object` is null. False means that it cannot tell.
+    bool (*assignInPlace)(detail::Tag tag, const detail::Payload& payload, void* object);
+    bool optional;  ///< The table may omit the field.
 };
 
 /// Formats a class name and its components for `tostring`, as in "Point(1.5, 2)".
@@ -42,6 +46,57 @@ LUAGLUE_API Match matchPlain(lua_State* state, int index, List<PlainField> field
 LUAGLUE_API void readPlain(lua_State* state, int index, List<PlainField> fields, void* object);
 
 /// The virtual functions of `T` that scripts implement. Empty unless `T` is a generated subclass.
+template <class T, class Type, auto Pointer>
+bool assignInPlace([[maybe_unused]] Tag tag, [[maybe_unused]] const Payload& payload, [[maybe_unused]] void* object) {
+    if constexpr (ReadableInPlace<Type>) {
+        auto value = Unwrapped<Type>();
+        if (readInPlace<Type>(tag, payload, value) == Match::None) return false;
+        if (object) static_cast<T*>(object)->*Pointer = value;
+        return true;
+    } else {
+        return false;
+    }
+}
+
+/// Assigns one entry of a table to field `I`, unless an earlier entry has, as the bits of `given` record.
+template <const auto& Fields, std::size_t I>
+LUAGLUE_INLINE bool takeEntry(Tag tag, const Payload& payload, void* object, std::uint64_t& given) {
+    constexpr std::uint64_t bit = std::uint64_t{1} << I;
+    constexpr auto assign = Fields[I].assignInPlace;
+    return (std::exchange(given, given | bit) & bit) == 0 && assign(tag, payload, object);
+}
+
+template <const auto& Fields, std::size_t... I>
+LUAGLUE_INLINE bool takeEntries(const Table& table, void* object, std::index_sequence<I...> /*fields*/) {
+    std::uint64_t given = 0;
+    // The hash part first, where `position` stands for no field, and then the array part.
+    for (std::size_t step = 0, nodeCount = table.nodeCount(); step < nodeCount + table.arraySize; ++step) {
+        const Node* node = step < nodeCount ? &table.nodes[step] : nullptr;
+        std::size_t position = step - nodeCount;
+        const Tag tag = node ? node->tag : table.tags()[position];
+        if (isNil(tag)) continue;
+        const Payload& payload = node ? node->payload : table.payloadAt(position);
+        if (node && node->keyTag == Tag::ShortString) {
+            const auto& key = *static_cast<const ShortString*>(node->key);
+            static_cast<void>(((key.equals(Fields[I].name) && (position = I, true)) || ...));
+        }
+        if (!((position == I && takeEntry<Fields, I>(tag, payload, object, given)) || ...)) return false;
+    }
+    return ((Fields[I].optional || ((given >> I) & 1U) != 0) && ...);
+}
+
+/// The fast path of `matchPlain`, if `object` is null, and otherwise of `readPlain`. False means that it cannot tell.
+template <const auto& Fields>
+bool readPlainInPlace(lua_State* state, int index, void* object) {
+    const Table* table = peekTable(state, index);
+    return table && takeEntries<Fields>(*table, object, std::make_index_sequence<std::size(Fields)>());
+}
+
+template <const auto& Fields>
+void readFields(lua_State* state, int index, void* object) {
+    if (!readPlainInPlace<Fields>(state, index, object)) readPlain(state, index, Fields, object);
+}
+
 template <class T>
 constexpr List<Virtual> virtualsOf() {
     if constexpr (Implemented<T>) {
@@ -77,6 +132,12 @@ struct Implicit {
         }
     }
 
+    static constexpr Conversion describe() {
+        Conversion conversion = conversionTo<T>(check, construct);
+        if constexpr (BoundClass<Source>) conversion.source = Bound<Source>::id;
+        return conversion;
+    }
+
     static Source* object(lua_State* state, int index) {
         return static_cast<Source*>(toObject(state, index, Bound<Source>::id, parameter<From>.writable, nullptr));
     }
@@ -96,8 +157,7 @@ inline constexpr Base baseOf = {Bound<Parent>::id, detail::upcast<Derived, Paren
 
 /// Describes the implicit constructor `T(From)`, for `Class::conversions`.
 template <class T, class From>
-inline constexpr Conversion implicitFrom =
-    detail::conversionTo<T>(detail::Implicit<T, From>::check, detail::Implicit<T, From>::construct);
+inline constexpr Conversion implicitFrom = detail::Implicit<T, From>::describe();
 
 /// Describes the data member `Pointer` of `T`, whose value is read as a `Type`.
 template <class T, class Type, auto Pointer>
@@ -106,20 +166,23 @@ constexpr PlainField plainField(const char* name, bool optional) {
             [](lua_State* state, int index, void* object) {
                 static_cast<T*>(object)->*Pointer = detail::readUnwrapped<Type>(state, index);
             },
-            optional};
+            detail::assignInPlace<T, Type, Pointer>, optional};
 }
 
 /// Describes the conversion of a plain table to a `T`. It constructs `T(Required{}...)`, and then assigns the `Fields`
 /// that the table gives.
 template <class T, const auto& Fields, class... Required>
 inline constexpr Conversion fromPlainTable = detail::conversionTo<T>(
-    [](lua_State* state, int index, Why* why) { return detail::matchPlain(state, index, Fields, why); },
+    [](lua_State* state, int index, Why* why) {
+        if (detail::readPlainInPlace<Fields>(state, index, nullptr)) return Match::Table;
+        return detail::matchPlain(state, index, Fields, why);
+    },
     [](lua_State* state, int index, void* storage) {
         if constexpr (std::is_trivially_destructible_v<T>) {
-            detail::readPlain(state, index, Fields, ::new (storage) T(Required{}...));
+            detail::readFields<Fields>(state, index, ::new (storage) T(Required{}...));
         } else {
             T object = T();  // A local, because nothing would destroy an object in `storage` if reading threw.
-            detail::readPlain(state, index, Fields, std::addressof(object));
+            detail::readFields<Fields>(state, index, std::addressof(object));
             ::new (storage) T(std::move(object));
         }
     });

@@ -16,11 +16,10 @@ namespace lua_glue {
 template <class T>
 class Buffer {
 public:
-    /// Points into `bytes` if `T` is one byte wide. Otherwise copies them, since a Lua string may be misaligned for
-    /// `T`.
+    /// Points into `bytes`, or copies them if they are misaligned for `T`.
     explicit Buffer(std::string_view bytes) : size_(bytes.size() / sizeof(T)) {
         const char* start = bytes.data();
-        if constexpr (sizeof(T) == 1) {
+        if (reinterpret_cast<std::uintptr_t>(start) % alignof(T) == 0) {
             borrowed_ = reinterpret_cast<const T*>(start);
         } else if (size_ != 0) {
             owned_.resize(size_);

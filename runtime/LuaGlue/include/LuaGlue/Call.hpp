@@ -24,10 +24,6 @@ union Slot {
     lua_Number number;
 };
 
-/// Whether `T` is an integer or an enum whose codec accepts a range, so that its Slot holds it as an integer.
-template <class T>
-concept Ranged = requires { Codec<T>::low; };
-
 /// Whether `T` is a generated subclass that forwards its virtual functions to Lua.
 template <class T>
 concept Implemented = requires { T::luaVirtuals; };

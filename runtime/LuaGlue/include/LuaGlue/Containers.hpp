@@ -4,7 +4,7 @@
 // tables.
 
 #include <LuaGlue/Codec.hpp>
-#include <LuaGlue/Stack.hpp>
+#include <LuaGlue/InPlace.hpp>
 
 #include <array>
 #include <climits>
@@ -52,22 +52,6 @@ LUAGLUE_API std::size_t beginSequence(lua_State* state, int index);
 /// Whether the table at the absolute `index` has no keys besides 1 to `size`. Those elements must exist.
 LUAGLUE_API bool hasOnlyElements(lua_State* state, int index, lua_Unsigned size);
 
-/// The fast path of `matchSequence` for a table of numbers, which reads the tags in the table's array part. Match::None
-/// means that it cannot tell.
-LUAGLUE_API Match matchNumberArray(lua_State* state, int index);
-
-/// The fast path for reading numbers: copies up to `size` from the table's array part to `numbers`, and stops at any
-/// other type. The caller reads the rest.
-template <class T>
-void readNumberArray(lua_State* state, int index, std::size_t size, std::vector<T>& numbers) {
-    const Table* table = peekTable(state, index);
-    if (!table || size > table->arraySize) return;
-    numbers.resize(size);
-    std::size_t count = 0;
-    while (count < size && readNumber(table->tags()[count], table->payloadAt(count), numbers[count])) ++count;
-    numbers.resize(count);
-}
-
 /// Pushes a table of the `size` elements of `range`, moving them out unless `range` is const. May raise a Lua error or
 /// throw.
 template <class T, class Range>
@@ -75,6 +59,7 @@ void pushSequence(lua_State* state, Range& range, std::size_t size) {
     if (size > INT_MAX) fail("%zu elements do not fit in a table", size);
     luaL_checkstack(state, 4, nullptr);
     lua_createtable(state, static_cast<int>(size), 0);
+    if (writeArray<T>(state, range)) return;
     lua_Integer position = 0;
     for (auto&& element : range) {
         Codec<T>::push(state, std::move(element));
@@ -87,9 +72,7 @@ void pushSequence(lua_State* state, Range& range, std::size_t size) {
 template <class T>
 struct Codec<std::vector<T>> {
     static Match check(lua_State* state, int index, Why* why) {
-        if constexpr (std::is_floating_point_v<T>) {
-            if (const Match match = detail::matchNumberArray(state, index); match != Match::None) return match;
-        }
+        if (const Match match = detail::matchArray<T>(state, index); match != Match::None) return match;
         return matchSequence(state, index, lua_glue::check<T>, anyLength, why);
     }
 
@@ -98,7 +81,7 @@ struct Codec<std::vector<T>> {
         const std::size_t size = detail::beginSequence(state, index);
         std::vector<T> elements;
         elements.reserve(size);
-        if constexpr (std::is_floating_point_v<T>) detail::readNumberArray(state, index, size, elements);
+        detail::readArray(state, index, size, elements);
         while (elements.size() < size) elements.push_back(detail::readElement<T>(state, index, elements.size()));
         return elements;
     }

@@ -43,6 +43,7 @@ struct Conversion {
     void (*destruct)(void* object);  ///< Null if the type is trivially destructible.
     std::uint32_t size;
     std::uint32_t alignment;
+    TypeId source = 0;  ///< If set, only objects of this class convert, so `check` need not run on other values.
 };
 
 /// How `dispatch` decodes an argument. Value is a value class, Object is any other bound class, and Custom goes through

@@ -5,7 +5,6 @@
 
 #include <LuaGlue/Dispatch.hpp>
 
-#include <cstring>
 #include <iterator>
 #include <tuple>
 #include <utility>
@@ -34,12 +33,6 @@ struct FieldAccess {
 
 private:
     template <std::size_t I>
-    LUAGLUE_INLINE static bool isNamed(const ShortString& key) noexcept {
-        constexpr std::string_view name = Fields[I].name;
-        return key.size == name.size() && std::memcmp(key.letters(), name.data(), name.size()) == 0;
-    }
-
-    template <std::size_t I>
     LUAGLUE_INLINE static void* addressIn(const Value& self) noexcept {
         void* object = storage == Storage::Bare ? memoryOf(self, NestedCount) : *static_cast<void**>(memoryOf(self));
         return static_cast<char*>(object) + Fields[I].offset;
@@ -48,7 +41,10 @@ private:
     template <std::size_t I>
     LUAGLUE_INLINE static int getOne(lua_State* state, const Value& self) {
         constexpr Direct direct = Fields[I].direct;
-        if constexpr (direct == Direct::No) {
+        if constexpr (direct == Direct::No && Fields[I].elements == Elements::None &&
+                      (Fields[I].get->flags & Overload::Simple) != 0) {
+            return exact<Kind::Value>(state, Fields[I].get, *Fields[I].get);
+        } else if constexpr (direct == Direct::No) {
             return Fields[I].elements == Elements::None ? dispatch(state, Fields[I].get, 1) : getAnyField(state);
         } else if constexpr (direct != Direct::Nested) {
             Call(state, 1, Call::Mode::FastPath).push(*static_cast<Scalar<direct>*>(addressIn<I>(self)));
@@ -87,7 +83,7 @@ private:
         if (LUAGLUE_RARELY(frame[2].tag != Tag::ShortString)) return getAnyField(state);
         const auto& key = *static_cast<const ShortString*>(frame[2].object);
         int results = 0;
-        const bool isField = ((isNamed<I>(key) && (results = getOne<I>(state, frame[1]), true)) || ...);
+        const bool isField = ((key.equals(Fields[I].name) && (results = getOne<I>(state, frame[1]), true)) || ...);
         if (isField) return results;
         const Node* method = static_cast<const Table*>(firstUpvalue(state))->findInMainPosition(key);
         const bool isFunction = method && (method->tag == Tag::LightFunction || method->tag == Tag::Closure);
@@ -102,7 +98,7 @@ private:
         if (LUAGLUE_RARELY(frame[2].tag != Tag::ShortString)) return setAnyField(state);
         const auto& key = *static_cast<const ShortString*>(frame[2].object);
         int results = 0;
-        const bool isField = ((isNamed<I>(key) && (results = setOne<I>(state, frame), true)) || ...);
+        const bool isField = ((key.equals(Fields[I].name) && (results = setOne<I>(state, frame), true)) || ...);
         if (isField) return results;
         return setAnyField(state);
     }

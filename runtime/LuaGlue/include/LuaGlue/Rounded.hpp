@@ -41,16 +41,20 @@ template <class T>
 struct Codec<Rounded<Buffer<T>>> {
     static Match check(lua_State* state, int index, Why* why) {
         if (!lua_istable(state, index)) return Codec<Buffer<T>>::check(state, index, why);
-        const Match match = matchSequence(state, index, Codec<Rounded<T>>::check, anyLength, why);
+        Match match = detail::matchArray<T>(state, index);
+        if (match == Match::None) match = matchSequence(state, index, Codec<Rounded<T>>::check, anyLength, why);
         return sizeof(T) == 1 ? (std::max)(match, Match::Loose) : match;
     }
 
     static Rounded<Buffer<T>> read(lua_State* state, int index) {
         if (!lua_istable(state, index)) return {Codec<Buffer<T>>::read(state, index)};
         index = lua_absindex(state, index);
-        std::vector<T> elements(detail::beginSequence(state, index));
-        for (std::size_t i = 0; i < elements.size(); ++i) {
-            elements[i] = detail::readElement<Rounded<T>>(state, index, i).value;
+        const std::size_t size = detail::beginSequence(state, index);
+        std::vector<T> elements;
+        elements.reserve(size);
+        detail::readArray(state, index, size, elements);
+        while (elements.size() < size) {
+            elements.push_back(detail::readElement<Rounded<T>>(state, index, elements.size()).value);
         }
         return {Buffer<T>(std::move(elements))};
     }

@@ -12,6 +12,8 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <string_view>
 
 #if defined(_MSC_VER) && !defined(__clang__)
 #define LUAGLUE_INLINE __forceinline
@@ -29,6 +31,7 @@ namespace lua_glue::detail {
 
 /// The type tags of Lua values, including the variant and collectable bits.
 enum class Tag : std::uint8_t {
+    Nil = 0,
     False = 1,
     Integer = 3,
     True = 17,
@@ -39,6 +42,9 @@ enum class Tag : std::uint8_t {
     Userdata = 71,
     Closure = 102,
 };
+
+/// Lua has several tags for nil, such as that of an empty slot in a table.
+LUAGLUE_INLINE bool isNil(Tag tag) noexcept { return (static_cast<unsigned>(tag) & 0x0FU) == 0; }
 
 /// Lua's `TValue`: a stack slot, an upvalue or a user value.
 struct LUAGLUE_OVERLAY Value {
@@ -86,6 +92,10 @@ struct LUAGLUE_OVERLAY ShortString {
     [[nodiscard]] const char* letters() const noexcept {
         return reinterpret_cast<const char*>(this) + offsetof(ShortString, firstLetter);
     }
+
+    [[nodiscard]] LUAGLUE_INLINE bool equals(std::string_view text) const noexcept {
+        return size == text.size() && std::memcmp(letters(), text.data(), text.size()) == 0;
+    }
 };
 
 /// Lua's `Value`: a value without its tag.
@@ -130,6 +140,8 @@ struct LUAGLUE_OVERLAY Table {
     Node* nodes;
     const void* metatable;
 
+    [[nodiscard]] LUAGLUE_INLINE std::size_t nodeCount() const noexcept { return std::size_t{1} << nodeCountLog2; }
+
     // Positions in the array part are counted from 0.
     [[nodiscard]] LUAGLUE_INLINE const Tag* tags() const noexcept {
         return reinterpret_cast<const Tag*>(array) + sizeof(unsigned);
@@ -148,6 +160,15 @@ struct LUAGLUE_OVERLAY Table {
     [[nodiscard]] LUAGLUE_INLINE const Node* find(const ShortString& key) const noexcept {
         for (const Node* node = &nodes[key.hash & ((1U << nodeCountLog2) - 1)];; node += node->chain) {
             if (node->keyTag == Tag::ShortString && node->key == &key) return node;
+            if (node->chain == 0) return nullptr;
+        }
+    }
+
+    /// The same for an integer key that lies outside the array part.
+    [[nodiscard]] LUAGLUE_INLINE const Node* find(lua_Integer key) const noexcept {
+        const std::size_t position = static_cast<lua_Unsigned>(key) % ((nodeCount() - 1) | 1U);
+        for (const Node* node = &nodes[position];; node += node->chain) {
+            if (node->keyTag == Tag::Integer && node->integerKey == key) return node;
             if (node->chain == 0) return nullptr;
         }
     }
@@ -198,10 +219,14 @@ LUAGLUE_INLINE Thread& threadOf(lua_State* state) noexcept { return *reinterpret
 /// The stack slot of the running function; argument `n` is at index `n` from it. Valid until the next call into Lua.
 LUAGLUE_INLINE Value* frameOf(lua_State* state) noexcept { return threadOf(state).call->function; }
 
-/// The object in the first upvalue of the running C closure.
-LUAGLUE_INLINE void* firstUpvalue(lua_State* state) noexcept {
-    return static_cast<const Closure*>(frameOf(state)->object)->firstUpvalue.object;
+/// The upvalues of the running C closure.
+LUAGLUE_INLINE const Value* upvaluesOf(lua_State* state) noexcept {
+    const auto* closure = static_cast<const char*>(frameOf(state)->object);
+    return reinterpret_cast<const Value*>(closure + offsetof(Closure, firstUpvalue));
 }
+
+/// The object in the first upvalue of the running C closure.
+LUAGLUE_INLINE void* firstUpvalue(lua_State* state) noexcept { return upvaluesOf(state)->object; }
 
 /// The number of values on the running function's stack, or -1 if fast paths are disabled.
 LUAGLUE_INLINE std::ptrdiff_t shortcutCount(lua_State* state) noexcept {
@@ -211,9 +236,12 @@ LUAGLUE_INLINE std::ptrdiff_t shortcutCount(lua_State* state) noexcept {
 
 /// The slot at a stack index, or null if the index is not on the stack or fast paths are disabled.
 LUAGLUE_INLINE const Value* peek(lua_State* state, int index) noexcept {
-    const std::ptrdiff_t count = shortcutCount(state);
-    if (LUAGLUE_RARELY(index == 0 || index > count || index < -count)) return nullptr;
-    return (index > 0 ? frameOf(state) : threadOf(state).top) + index;
+    if (LUAGLUE_RARELY(!layoutIsKnown.load(std::memory_order_relaxed))) return nullptr;
+    const Value* frame = frameOf(state);
+    const Value* top = threadOf(state).top;
+    const std::ptrdiff_t distance = index < 0 ? -std::ptrdiff_t{index} : index;
+    if (LUAGLUE_RARELY(index == 0 || distance >= top - frame)) return nullptr;
+    return (index > 0 ? frame : top) + index;
 }
 
 /// The table at a stack index, or null if the value is not a table or fast paths are disabled.
@@ -232,6 +260,13 @@ LUAGLUE_INLINE void pushCopy(lua_State* state, const Source& source) noexcept {
     static_assert(sizeof(lua_Integer) >= sizeof(void*));
     slot.integer = source.integer;
     slot.tag = source.tag;
+}
+
+/// Pushes a collectable value, which must be alive.
+LUAGLUE_INLINE void pushCollectable(lua_State* state, Tag tag, const void* object) noexcept {
+    Value& slot = *threadOf(state).top++;
+    slot.object = const_cast<void*>(object);
+    slot.tag = tag;
 }
 
 LUAGLUE_INLINE void pushFloat(lua_State* state, lua_Number number) noexcept {

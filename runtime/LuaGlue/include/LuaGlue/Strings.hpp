@@ -13,6 +13,8 @@ namespace lua_glue {
 LUAGLUE_API std::u32string decodeUtf8(std::string_view text);
 /// Converts code points to UTF-8. Surrogates and values past U+10FFFF become U+FFFD.
 LUAGLUE_API std::string encodeUtf8(std::u32string_view text);
+/// Pushes what `encodeUtf8` returns. May raise a Lua error or throw.
+LUAGLUE_API void pushUtf8(lua_State* state, std::u32string_view text);
 
 /// Converts UTF-8 to UTF-16 or UTF-32, whichever wchar_t holds. Invalid input becomes U+FFFD.
 LUAGLUE_API std::wstring toWide(std::string_view text);
@@ -54,7 +56,7 @@ struct Codec<const char*> {
 template <>
 struct Codec<std::u32string> : TextCodec {
     static std::u32string read(lua_State* state, int index) { return decodeUtf8(TextCodec::read(state, index)); }
-    static void push(lua_State* state, std::u32string_view text) { pushText(state, encodeUtf8(text)); }
+    static void push(lua_State* state, std::u32string_view text) { pushUtf8(state, text); }
 };
 
 template <>

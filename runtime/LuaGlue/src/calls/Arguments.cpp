@@ -1,5 +1,7 @@
 #include "calls/Arguments.hpp"
 
+#include <LuaGlue/Dispatch.hpp>
+
 #include "calls/Mismatch.hpp"
 #include "calls/RunningCallback.hpp"
 #include "objects/ContainerViews.hpp"
@@ -18,12 +20,19 @@ bool hasReceiver(const Overload& overload) noexcept {
     return std::strstr(overload.signature, "(self") || !std::strstr(overload.signature, ": ");
 }
 
+/// Whether an object of `form`, which may be null, can have the class `id`.
+bool mayBe(const Form* form, TypeId id) noexcept {
+    return form && (form->id == id || form->type->bases.size != 0 || form->type->castToIndirectBase);
+}
+
 /// The best conversion of the value at `index` to `type`, or null. Stores its rank in `match`.
 const Conversion* bestConversion(lua_State* state, int index, const Class& type, Match& match, Why* why) {
     if (why) expectedClass(why, type, state, index);
+    const Form* form = formOf(state, index);
     const Conversion* best = nullptr;
     match = Match::None;
     for (const Conversion& conversion : type.conversions) {
+        if (conversion.source != 0 && !mayBe(form, conversion.source)) continue;
         if (const Match candidate = conversion.check(state, index, why); candidate < match) {
             match = candidate;
             best = &conversion;
@@ -33,22 +42,10 @@ const Conversion* bestConversion(lua_State* state, int index, const Class& type,
     return best;
 }
 
-Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit, Why* why) {
-    const Parameter& parameter = overload.parameters[index - 1];
-    Slot& slot = fit.slots[index - 1];
-    const Resolved value = resolve(state, index);
-    fit.controls[index - 1] = value.control;
-    fit.flagged = fit.flagged || (value.control && value.control->flags != 0);
-
-    const RunningCallback* running = value.control && parameter.writable ? RunningCallback::current() : nullptr;
-    const AccessExceptions permit{
-        (overload.flags & Overload::AllowsBusy) != 0 || (running && running->mayChange(value)),
-        index > 1 ? fit.controls[0] : nullptr,
-        value.isOverwritten() && (parameter.nullable || (index == 1 && hasReceiver(overload)))};
-    slot.pointer = accessObject(value, parameter.id, parameter.writable, permit, why);
-    if (slot.pointer || (parameter.nullable && lua_isnil(state, index))) return Match::Exact;
-    if (value.fault || value.as(parameter.id)) return Match::None;
-
+/// Matches a value that is no object of the parameter's class.
+Match fitConversion(lua_State* state, int index, const Parameter& parameter, Fit& fit, Why* why) {
+    fit.slots[index - 1].pointer = nullptr;
+    if (parameter.nullable && quick::isNil(state, index)) return Match::Exact;
     const Class& type = World::of(state).classOf(parameter.id);
     if (type.assembly != Assembly::No && !parameter.writable && lua_istable(state, index)) {
         // adaptArguments converts such a table, because the Lua object that it creates can outlive the call.
@@ -60,7 +57,26 @@ Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit,
     return match;
 }
 
-Match fitArgument(lua_State* state, int index, const Overload& overload, Fit& fit, Why* why) {
+Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit, Why* why) {
+    const Parameter& parameter = overload.parameters[index - 1];
+    Slot& slot = fit.slots[index - 1];
+    const Resolved value = resolve(state, index);
+    fit.controls[index - 1] = value.control;
+    if (value.control) fit.flags |= value.control->flags;
+
+    const RunningCallback* running = value.control && parameter.writable ? RunningCallback::current() : nullptr;
+    const AccessExceptions permit{
+        (overload.flags & Overload::AllowsBusy) != 0 || (running && running->mayChange(value)),
+        index > 1 ? fit.controls[0] : nullptr,
+        value.isOverwritten() && (parameter.nullable || (index == 1 && hasReceiver(overload)))};
+    slot.pointer = accessObject(value, parameter.id, parameter.writable, permit, why);
+    if (slot.pointer) return Match::Exact;
+    if (value.fault || value.as(parameter.id)) return Match::None;
+
+    return fitConversion(state, index, parameter, fit, why);
+}
+
+LUAGLUE_NOINLINE Match fitArgument(lua_State* state, int index, const Overload& overload, Fit& fit, Why* why) {
     const Parameter& parameter = overload.parameters[index - 1];
     Slot& slot = fit.slots[index - 1];
     switch (parameter.kind) {
@@ -83,16 +99,57 @@ Match fitArgument(lua_State* state, int index, const Overload& overload, Fit& fi
     }
 }
 
+/// Whether any call may use the object: it is open, it is not busy or lent, and it points into no other.
+bool isUnrestricted(const Control& control) noexcept {
+    constexpr std::uint32_t harmless = Control::RunsLua | Control::Volatile | Control::MayBeBusy;
+    if (control.busy != 0 || (control.flags & ~harmless) != 0) return false;
+    return (control.flags & Control::MayBeBusy) == 0 || !control.world->pendingScopes.first();
+}
+
+/// Does what `fitArgument` does, and sooner for exact scalars, bare values and unrestricted owners.
+LUAGLUE_INLINE Match fitInPlace(lua_State* state, int index, const Overload& overload, Fit& fit, Why* why) {
+    const Value& value = frameOf(state)[index];
+    const Parameter& parameter = overload.parameters[index - 1];
+    Slot& slot = fit.slots[index - 1];
+    if (parameter.kind == Kind::Value || parameter.kind == Kind::Object) {
+        if (value.tag != Tag::Userdata) return fitConversion(state, index, parameter, fit, why);
+        const Form* form = cachedForm(value);
+        void* object = nullptr;
+        if (form && form->storage == Storage::Bare) {
+            object = memoryOf(value, static_cast<const Userdata*>(value.object)->userValueCount);
+        } else if (form && form->storage == Storage::Owner) {
+            const auto& handle = *static_cast<const Handle*>(memoryOf(value));
+            if (isUnrestricted(controlOf(handle))) {
+                object = handle.address;
+                fit.controls[index - 1] = &controlOf(handle);
+                fit.flags |= handle.control->flags;
+            }
+        }
+        if (object) {
+            slot.pointer = castTo(*form, parameter.id, object);
+            return slot.pointer ? Match::Exact : fitConversion(state, index, parameter, fit, why);
+        }
+    } else if (parameter.kind == Kind::Integer) {
+        const bool isExact = decodeExact<Kind::Integer>(value, parameter, slot);
+        if (isExact && (slot.integer >= 0 || !parameter.wraps)) return Match::Exact;
+    } else if (parameter.kind == Kind::Number && decodeExact<Kind::Number>(value, parameter, slot)) {
+        return value.tag == Tag::Float ? Match::Exact : Match::Numeric;
+    }
+    return fitArgument(state, index, overload, fit, why);
+}
+
 }  // namespace
 
 int fitArguments(lua_State* state, const Overload& overload, Fit& fit, Why* why) {
     fit.cost = (overload.flags & Overload::Variadic) != 0 ? variadicCost : 0;
     fit.converts = false;
-    fit.flagged = false;
+    fit.flags = 0;
+    const bool isInPlace = shortcutCount(state) >= overload.count;
     for (int index = 1; index <= overload.count; ++index) {
         fit.conversions[index - 1] = nullptr;
         fit.controls[index - 1] = nullptr;
-        const Match match = fitArgument(state, index, overload, fit, why);
+        const Match match =
+            isInPlace ? fitInPlace(state, index, overload, fit, why) : fitArgument(state, index, overload, fit, why);
         if (match == Match::None) return index;
         fit.cost += static_cast<int>(match);
         fit.converts = fit.converts || fit.conversions[index - 1];

@@ -8,9 +8,9 @@ namespace lua_glue::detail {
 
 /// The result of matching one overload. The arrays have an entry for each argument.
 struct Fit {
-    int cost = 0;           ///< The sum of the arguments' Match values.
-    bool converts = false;  ///< Some argument needs a conversion, which has not run yet.
-    bool flagged = false;   ///< Some argument's control block has a flag.
+    int cost = 0;             ///< The sum of the arguments' Match values.
+    bool converts = false;    ///< Some argument needs a conversion, which has not run yet.
+    std::uint32_t flags = 0;  ///< The flags of all the arguments' control blocks.
     Slot slots[maxArguments];
     const Conversion* conversions[maxArguments];
     Control* controls[maxArguments];

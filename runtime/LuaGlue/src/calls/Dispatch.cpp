@@ -53,13 +53,25 @@ private:
     int count_ = 0;
 };
 
+/// Whether the overload takes a number where the call has none, which costs much less to see than a full match.
+bool missesNumber(lua_State* state, const Overload& overload) noexcept {
+    if (!quick::isEnabled()) return false;
+    const Value* arguments = frameOf(state) + 1;
+    for (int i = 0; i < overload.count; ++i) {
+        const Kind kind = overload.parameters[i].kind;
+        const bool isNumber = arguments[i].tag == Tag::Integer || arguments[i].tag == Tag::Float;
+        if ((kind == Kind::Integer || kind == Kind::Number) && !isNumber) return true;
+    }
+    return false;
+}
+
 /// The matching overload with the lowest cost, or null. The first one wins a tie. Leaves its Fit in `best`, and uses
 /// `spare` as scratch space.
 const Overload* choose(lua_State* state, const Overload* function, int count, Fit*& best, Fit*& spare) {
     const Overload* chosen = nullptr;
     for (const Overload* overload = function;; ++overload) {
-        if (takes(*overload, count) && fitArguments(state, *overload, *spare, nullptr) == 0 &&
-            (!chosen || spare->cost < best->cost)) {
+        if (takes(*overload, count) && !(chosen && missesNumber(state, *overload)) &&
+            fitArguments(state, *overload, *spare, nullptr) == 0 && (!chosen || spare->cost < best->cost)) {
             chosen = overload;
             std::swap(best, spare);
             if (best->cost == 0) break;
@@ -77,6 +89,9 @@ bool endsReferences(const Overload& overload, const Fit& fit, int index) noexcep
     return control && (control->memoryOwner().flags & Control::Volatile) != 0 &&
            (overload.flags & Overload::Preserves) == 0 && parameter.writable && parameter.kind == Kind::Object;
 }
+
+/// False if `endsReferences` is false for every argument.
+bool mayEndReferences(const Fit& fit) noexcept { return (fit.flags & ~(Control::RunsLua | Control::MayBeBusy)) != 0; }
 
 /// Collects garbage if the call would fail because an argument is lent to, or pinned by, another object, which may be
 /// unreachable. `overload` is null if none matches. Returns whether it collected, in which case `fit` is stale.
@@ -120,7 +135,7 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
     }
 }
 
-int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool protects) {
+LUAGLUE_INLINE int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool protects) {
     Call call(state, overload.count, protects ? Call::Mode::Protected : Call::Mode::Unprotected, &overload);
     for (int index = 1; index <= overload.count; ++index) call.slot(index) = fit.slots[index - 1];
     if (!fit.converts) return overload.body(call);
@@ -175,9 +190,9 @@ bool stillFits(lua_State* state, const Overload& overload, const Fit& fit) noexc
 int run(lua_State* state, const Overload& overload, const Fit& fit) {
     const bool guarded = (overload.flags & Overload::Guarded) != 0;
     if (guarded && fit.converts && !stillFits(state, overload, fit)) fail("an argument changed in use");
-    if (fit.flagged) invalidate(state, overload, fit);
-    if (guarded || (fit.flagged && hasCallbacks(overload, fit))) return runGuarded(state, overload, fit);
-    for (int i = 0; fit.flagged && i < overload.count; ++i) {
+    if (mayEndReferences(fit)) invalidate(state, overload, fit);
+    if (guarded || (fit.flags != 0 && hasCallbacks(overload, fit))) return runGuarded(state, overload, fit);
+    for (int i = 0; (fit.flags & Control::MayBeBusy) != 0 && i < overload.count; ++i) {
         if (fit.controls[i]) BusyScope::allowFastPath(*fit.controls[i]);
     }
     return runBody(state, overload, fit, fit.converts || (overload.flags & Overload::Simple) == 0);
@@ -186,10 +201,12 @@ int run(lua_State* state, const Overload& overload, const Fit& fit) {
 }  // namespace
 }  // namespace detail
 
-int dispatch(lua_State* state, const Overload* function) { return dispatch(state, function, lua_gettop(state)); }
+int dispatch(lua_State* state, const Overload* function) {
+    return dispatch(state, function, detail::quick::top(state));
+}
 
 int dispatch(lua_State* state, const Overload* function, int count) {
-    lua_settop(state, count);
+    if (detail::shortcutCount(state) != count) lua_settop(state, count);
     try {
         detail::RunningCallback* running = detail::RunningCallback::current();
         if (running && running->method && count != 0) detail::prepareBaseCall(state, *running, *function);
@@ -202,7 +219,7 @@ int dispatch(lua_State* state, const Overload* function, int count) {
             if (LUAGLUE_RARELY(!overload) && isFirstTry && detail::adaptArguments(state, function, count)) {
                 overload = detail::choose(state, function, count, best, spare);
             }
-            if (!isFirstTry || (overload && !best->flagged)) break;
+            if (!isFirstTry || (overload && !detail::mayEndReferences(*best))) break;
             if (!detail::collectBlockingGarbage(state, count, overload, *best)) break;
         }
         if (overload) return detail::run(state, *overload, *best);

@@ -27,7 +27,9 @@ bool knowsStack(lua_State* state) {
             reinterpret_cast<std::uintptr_t>(thread.top) - reinterpret_cast<std::uintptr_t>(frameOf(state));
         if (used != sizeof(Value) * static_cast<std::size_t>(lua_gettop(state) + 1)) return false;
     }
-    return true;
+    const bool sharesGlobal = thread.global && threadOf(lua_newthread(state)).global == thread.global;
+    lua_settop(state, 1);
+    return sharesGlobal && thread.top[-1].tag == Tag::Nil;
 }
 
 const Value& top(lua_State* state) noexcept { return threadOf(state).top[-1]; }
@@ -89,14 +91,33 @@ bool knowsElements(lua_State* state) {
            table.payloadAt(1).integer == -2;
 }
 
-/// Runs all the checks. Upvalue 1 is a table. A second upvalue makes the closure large enough that a read at a wrong
-/// offset stays inside it.
+/// Finds integer keys of all sizes and both signs, and sees that a removed entry counts as nil.
+bool knowsIntegerKeys(lua_State* state) {
+    lua_createtable(state, 1, 16);
+    const auto& table = *static_cast<const Table*>(top(state).object);
+    const std::initializer_list<lua_Integer> keys = {1000, 1015, 0x7FFFFFFF, 0x123456789AB, -77, LUA_MININTEGER + 5};
+    for (const lua_Integer key : keys) {
+        lua_pushinteger(state, key);
+        lua_rawseti(state, -2, key);
+    }
+    for (const lua_Integer key : keys) {
+        const Node* node = table.find(key);
+        if (!node || node->tag != Tag::Integer || node->integer != key) return false;
+        lua_pushnil(state);
+        lua_rawseti(state, -2, key);
+        if (!isNil(node->tag)) return false;
+    }
+    return isNil(table.tags()[0]);
+}
+
+/// Its upvalues are a table, the thread, and a third that keeps a read at a wrong offset inside the closure.
 int inspect(lua_State* state) {
     const bool known = knowsStack(state) && knowsScalars(state) && knowsStrings(state) && knowsUserdata(state, 0) &&
-                       knowsUserdata(state, 2) && knowsTables(state) && knowsElements(state);
+                       knowsUserdata(state, 2) && knowsTables(state) && knowsElements(state) && knowsIntegerKeys(state);
     const auto* self = known ? static_cast<const Closure*>(frameOf(state)->object) : nullptr;
-    layoutIsKnown =
-        self && self->function == inspect && self->firstUpvalue.object == lua_topointer(state, lua_upvalueindex(1));
+    layoutIsKnown = self && self->function == inspect &&
+                    firstUpvalue(state) == lua_topointer(state, lua_upvalueindex(1)) &&
+                    upvaluesOf(state)[1].object == state;
     return 0;
 }
 
@@ -105,8 +126,9 @@ int inspect(lua_State* state) {
 void inspectLayout(lua_State* state) {
     if (layoutIsKnown || std::getenv("LUAGLUE_NO_SHORTCUTS")) return;  // NOLINT(concurrency-mt-unsafe): only read
     lua_newtable(state);
+    lua_pushlightuserdata(state, state);
     lua_pushnil(state);
-    lua_pushcclosure(state, inspect, 2);
+    lua_pushcclosure(state, inspect, 3);
     lua_call(state, 0, 0);
 }
 

@@ -1,6 +1,7 @@
 #include <LuaGlue/Protect.hpp>
 
 #include "calls/ProtectedCall.hpp"
+#include "objects/QuickStack.hpp"
 
 #include <algorithm>
 #include <cstdarg>
@@ -20,10 +21,10 @@ struct Job {
 
 int runJob(lua_State* state) {
     const Job& job = *static_cast<const Job*>(lua_touserdata(state, -1));
-    lua_pop(state, 1);
+    detail::quick::pop(state);
     return detail::raisingExceptions(state, nullptr, [&] {
         job.work(state, job.data);
-        return std::min(lua_gettop(state), job.results);  // The results are the top values that the work left.
+        return std::min(detail::quick::top(state), job.results);  // The results are the top values that the work left.
     });
 }
 
@@ -66,7 +67,7 @@ void protect(lua_State* state, void (*work)(lua_State*, void*), void* data, int 
     reserveStack(state, 2 + detail::protectedCallSlots + results);
     Job job{work, data, results};
     lua_pushcfunction(state, runJob);
-    if (arguments != 0) lua_insert(state, -arguments - 1);
+    detail::quick::insertBelow(state, arguments);
     lua_pushlightuserdata(state, &job);
     if (!detail::protectedCall(state, arguments + 1, results)) throw LuaError{};
 }
@@ -80,7 +81,7 @@ void pushText(lua_State* state, std::string_view text) {
 }
 
 void reserveStack(lua_State* state, int slots) {
-    if (lua_checkstack(state, slots) == 0) fail("stack overflow");
+    if (!detail::quick::checkStack(state, slots)) fail("stack overflow");
 }
 
 void fail(const char* format, ...) {

@@ -3,6 +3,8 @@
 #include <LuaGlue/Finalizers.hpp>
 #include <LuaGlue/Protect.hpp>
 
+#include "objects/QuickStack.hpp"
+
 #include <cstring>
 
 namespace lua_glue::detail {
@@ -141,7 +143,7 @@ int describeError(lua_State* state) {
 
 bool protectedCall(lua_State* state, int arguments, int results) noexcept {
     const bool isMainThread = lua_pushthread(state) == 1;
-    lua_pop(state, 1);
+    quick::pop(state);
     return isMainThread ? lua_pcall(state, arguments, results, 0) == LUA_OK : callOnSpare(state, arguments, results);
 }
 

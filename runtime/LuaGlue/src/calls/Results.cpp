@@ -29,12 +29,12 @@ bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readO
     const Resolved parent = resolve(state, index);
     if (!parent.contains(object)) return false;
     if ((readOnly || !parent.form->readOnly) && parent.as(id) == object) {
-        lua_pushvalue(state, index);
+        quick::pushValue(state, index);
     } else if (parent.control) {
         pushOwnerAt(state, index);
         makeReference(state, id, readOnly, referenceInto(parent, object));
     } else {
-        lua_pushvalue(state, index);
+        quick::pushValue(state, index);
         makeAlias(state, id, readOnly, object);
     }
     return true;
@@ -52,7 +52,7 @@ bool pushLinkedBy(lua_State* state, int index, TypeId id, void* object, bool rea
     const Use use(target);  // Fetching the owner allocates, and a finalizer could replace the link.
     const Reference reference = found->pins ? volatileReference(*target, object) : Reference{{object, target}};
     target ? pushOpenOwner(state, *target) : lua_pushnil(state);
-    if (lua_isnil(state, -1)) {
+    if (quick::isNil(state, -1)) {
         const std::string key(found->key);
         lua_pop(state, 1);
         pushOwnerAt(state, index);
@@ -81,10 +81,11 @@ void Call::pushBytes(TypeId id, const void* bytes, std::size_t size, int nestedC
 void Call::pushReference(TypeId id, void* object, bool readOnly) {
     if (!object) return lua_pushnil(state_);
     reserveStack(state_, LUA_MINSTACK);
-    for (const auto find : {detail::pushPartOf, detail::pushLinkedBy}) {
-        for (int index = 1; index <= count_; ++index) {
-            if (find(state_, index, id, object, readOnly)) return;
-        }
+    for (int index = 1; index <= count_; ++index) {
+        if (detail::pushPartOf(state_, index, id, object, readOnly)) return;
+    }
+    for (int index = 1; index <= count_; ++index) {
+        if (detail::pushLinkedBy(state_, index, id, object, readOnly)) return;
     }
     detail::World& world = detail::World::of(state_);
     detail::Control* known = world.findObject(object);

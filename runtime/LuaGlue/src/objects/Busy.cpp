@@ -7,6 +7,12 @@
 #include <utility>
 
 namespace lua_glue::detail {
+namespace {
+
+/// Room for the objects of most calls. Only storage of this size is reused.
+constexpr std::size_t usualHeldCount = 8;
+
+}  // namespace
 
 void OpenHandles::release(Handle& handle, bool isReference) noexcept {
     if (!isReference) {
@@ -24,7 +30,7 @@ BusyScope*& BusyScope::innermost() noexcept {
     return scope;
 }
 
-BusyScope::BusyScope(lua_State* state, int count) : world_(World::of(state)) {
+BusyScope::BusyScope(lua_State* state, int count) : world_(World::of(state)), held_(std::move(world_.spareHeld)) {
     ++world_.traversal;
     try {
         for (int index = 1; index <= count; ++index) {
@@ -53,7 +59,7 @@ void BusyScope::add(Control* control) {
 
 void BusyScope::hold(Control* control) {
     if (!control || control == world_.statics || control->lastTraversal == world_.traversal) return;
-    if (held_.empty()) held_.reserve(8);
+    if (held_.capacity() == 0) held_.reserve(usualHeldCount);
     held_.push_back(control);
     control->lastTraversal = world_.traversal;
     ++control->uses;
@@ -148,7 +154,9 @@ void BusyScope::releaseAll() noexcept {
     world_.pendingScopes.remove(*this);
     open_.releaseAll();
     while (busyCount_ != 0) --held_[--busyCount_]->busy;
-    for (Control* control : std::exchange(held_, {})) {
+    if (held_.capacity() == 0) return;
+    std::vector<Control*> released = std::move(held_);
+    for (Control* control : released) {
         if (control->mutatingCall == this) {
             control->mutatingCall = nullptr;
             if (allowsChanges_) control->nextGeneration(nullptr);
@@ -156,6 +164,8 @@ void BusyScope::releaseAll() noexcept {
         --control->calls;
         control->release();
     }
+    released.clear();
+    if (released.capacity() == usualHeldCount) world_.spareHeld = std::move(released);
 }
 
 }  // namespace lua_glue::detail

@@ -224,6 +224,9 @@ void pushViewMetatable(lua_State* state) {
 void makeView(lua_State* state, const Field& field, int receivers) { wrapTable(state, {field, receivers, false}); }
 
 void unwrapView(lua_State* state, int index) noexcept {
+    // A proxy is a table with a metatable.
+    const Value* value = peek(state, index);
+    if (value && (value->tag != Tag::Table || !static_cast<const Table*>(value->object)->metatable)) return;
     index = lua_absindex(state, index);
     if (!lua_istable(state, index) || lua_checkstack(state, 3) == 0 || !pushViewOf(state, index)) return;
     lua_getiuservalue(state, -1, ViewTable);

@@ -12,10 +12,16 @@ namespace {
 /// Whether the link belongs in `linksByAddress`.
 bool isSearchable(const Link& link) noexcept { return !link.data && link.size != 0; }
 
+void addToIndex(const StoredLink& stored) {
+    if (!isSearchable(stored)) return;
+    stored.holder->widestLink = std::max(stored.holder->widestLink, stored.size);
+    stored.holder->linksByAddress.emplace(numberOf(stored.address), &stored);
+}
+
 /// Removes `stored` from all lists and counts, and returns its link. The caller must still release the link's use.
 Link detach(StoredLink& stored) noexcept {
     Control& holder = *stored.holder;
-    if (isSearchable(stored)) {
+    if (isSearchable(stored) && !holder.linksByAddress.empty()) {
         auto [entry, end] = holder.linksByAddress.equal_range(numberOf(stored.address));
         while (entry != end && entry->second != &stored) ++entry;
         if (entry != end) holder.linksByAddress.erase(entry);
@@ -110,6 +116,7 @@ void Control::destroyObject() noexcept {
 }
 
 void Control::dropLinks() noexcept {
+    if (links.empty()) return;
     linksByAddress.clear();
     for (auto& [key, stored] : std::exchange(links, {})) {
         if (const Link link = detach(stored); link.target) link.target->release();
@@ -123,6 +130,7 @@ void Control::setLink(std::string_view key, const Link& link) {
     if (link.target) ++link.target->uses;
     auto place = links.find(key);
     if (place == links.end()) {
+        if (links.size() == 1 && linksByAddress.empty()) addToIndex(links.begin()->second);
         place = links.try_emplace(std::string(key)).first;
         place->second.holder = this;
         place->second.key = place->first;
@@ -132,10 +140,7 @@ void Control::setLink(std::string_view key, const Link& link) {
     const Link previous = detach(stored);
     attach(stored, link);
     if (link.data || previous.data) measure();
-    if (isSearchable(link)) {
-        widestLink = std::max(widestLink, link.size);
-        linksByAddress.emplace(numberOf(link.address), &stored);
-    }
+    if (links.size() > 1) addToIndex(stored);
     if (previous.target) previous.target->release();
 }
 
@@ -156,6 +161,10 @@ bool Control::linksTo(const Control& target) const noexcept {
 }
 
 const StoredLink* Control::linkAround(const void* address) const noexcept {
+    if (links.size() == 1) {
+        const StoredLink& link = links.begin()->second;
+        return isSearchable(link) && isWithin(address, link.address, link.size) ? &link : nullptr;
+    }
     for (auto entry = linksByAddress.upper_bound(numberOf(address)); entry != linksByAddress.begin();) {
         const StoredLink& link = *(--entry)->second;
         if (isWithin(address, link.address, link.size)) return &link;

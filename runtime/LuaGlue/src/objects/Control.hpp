@@ -124,6 +124,7 @@ struct Control : ControlHead {
 
     // What the object keeps alive.
     std::map<std::string, StoredLink, std::less<>> links;  ///< By slot name.
+    /// The index of `linkAround`. A holder's only link need not be in it, which spares most holders an allocation.
     std::multimap<std::uintptr_t, const StoredLink*> linksByAddress;
     std::size_t widestLink = 0;  ///< The largest size in `linksByAddress`, which bounds a search.
     std::size_t dataBytes = 0;   ///< The total size of the links' `data`.

@@ -14,9 +14,35 @@
 namespace lua_glue::detail {
 namespace {
 
-bool isElementKey(lua_State* state, const Class& type) { return type.getElement && lua_type(state, 2) != LUA_TSTRING; }
+bool isElementKey(lua_State* state, const Class& type) {
+    if (!type.getElement) return false;
+    const Value* key = peek(state, 2);
+    if (key && (key->tag == Tag::Integer || key->tag == Tag::ShortString)) return key->tag == Tag::Integer;
+    return lua_type(state, 2) != LUA_TSTRING;
+}
+
+/// Runs the function for `object[key]`. Its first overload wins whenever the arguments match it exactly, so a simple
+/// one with an integer key has a fast path.
+int getElement(lua_State* state, const Overload& first) {
+    const bool hasFastPath = quick::isEnabled() && (first.flags & Overload::Simple) != 0 && first.count == 2 &&
+                             first.parameters[0].kind == Kind::Object && first.parameters[1].kind == Kind::Integer &&
+                             !first.parameters[1].wraps;
+    return hasFastPath ? exactInline<Kind::Object, Kind::Integer>(state, &first, first) : dispatch(state, &first, 2);
+}
+
+/// The fast path for finding the key in the class's table. Returns false if it pushes nothing.
+bool pushOwnMethod(lua_State* state) noexcept {
+    const Value* key = peek(state, 2);
+    if (!key || key->tag != Tag::ShortString || upvaluesOf(state)->tag != Tag::Table) return false;
+    const auto& methods = *static_cast<const Table*>(firstUpvalue(state));
+    const Node* method = methods.find(*static_cast<const ShortString*>(key->object));
+    if (!method || isNil(method->tag)) return false;
+    pushCopy(state, *method);
+    return true;
+}
 
 const Class& upvalueClass(lua_State* state) {
+    if (quick::isEnabled()) return *static_cast<const Class*>(upvaluesOf(state)[1].object);
     return *static_cast<const Class*>(lua_touserdata(state, lua_upvalueindex(2)));
 }
 
@@ -61,7 +87,7 @@ bool assignBareValue(lua_State* state, const Field& field) {
     markOverwritten(state, receiver, *source->type, static_cast<char*>(object) + field.offset);
     Call call(state, 2, Call::Mode::Unprotected);
     call.slot(1).pointer = object;
-    call.slot(2).pointer = lua_touserdata(state, 2);
+    call.slot(2).pointer = quick::toUserdata(state, 2);
     raisingExceptions(state, field.set->signature, [&] { return field.set->body(call); });
     return true;
 }
@@ -87,6 +113,12 @@ void setAccessor(lua_State* state, const Class& type, const char* event, lua_CFu
 }  // namespace
 
 const Field* findField(lua_State* state, int index, List<Field> fields) noexcept {
+    if (const Value* key = peek(state, index); key && key->tag == Tag::ShortString) {
+        for (const Field& field : fields) {
+            if (static_cast<const ShortString*>(key->object)->equals(field.name)) return &field;
+        }
+        return nullptr;
+    }
     if (lua_type(state, index) != LUA_TSTRING) return nullptr;
     std::size_t size = 0;
     const char* letters = lua_tolstring(state, index, &size);
@@ -103,8 +135,9 @@ int getField(lua_State* state, const Field& field, int receivers) {
 
 int getAnyField(lua_State* state) {
     const Class& type = upvalueClass(state);
-    if (isElementKey(state, type)) return dispatch(state, type.getElement, 2);
+    if (isElementKey(state, type)) return getElement(state, *type.getElement);
     if (const Field* field = findField(state, 2, type.fields)) return getField(state, *field, 1);
+    if (pushOwnMethod(state)) return 1;
     lua_pushvalue(state, 2);
     if (lua_rawget(state, lua_upvalueindex(1)) != LUA_TNIL) return 1;
     if (implementedVirtuals(type).size == 0) return pushInherited(state, type);
@@ -131,7 +164,7 @@ int setAnyField(lua_State* state) {
     }
     if (!field) return luaL_error(state, "%s has no field '%s'", type.path, luaL_tolstring(state, 2, nullptr));
     if (!field->set) return luaL_error(state, "%s.%s is read-only", type.path, lua_tostring(state, 2));
-    lua_copy(state, 3, 2);
+    quick::copy(state, 3, 2);
     return assignBareValue(state, *field) ? 0 : assignField(state, *field);
 }
 

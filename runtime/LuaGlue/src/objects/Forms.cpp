@@ -82,11 +82,7 @@ void setAllOperators(lua_State* state, const World& world, const Class& type) {
     setOperators(state, type);
 }
 
-const Form* formOf(lua_State* state, int index) noexcept {
-    if (const Value* value = peek(state, index)) {
-        const Form* form = cachedForm(*value);
-        if (form || value->tag != Tag::Userdata) return form;
-    }
+const Form* formThroughApi(lua_State* state, int index) noexcept {
     if (lua_type(state, index) != LUA_TUSERDATA || lua_getmetatable(state, index) == 0) return nullptr;
     const void* metatable = lua_topointer(state, -1);
     const Form* form = &formCacheEntry(metatable);

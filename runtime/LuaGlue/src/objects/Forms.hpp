@@ -6,8 +6,17 @@
 
 namespace lua_glue::detail {
 
-/// The form of the value at `index`, or null if the value is not a userdata of a bound class. Raises no Lua error.
-const Form* formOf(lua_State* state, int index) noexcept;
+/// Does what `formOf` does, with nothing but Lua's C API.
+const Form* formThroughApi(lua_State* state, int index) noexcept;
+
+/// The form of the value at `index`, or null if it is not a userdata of a bound class. Raises no Lua error.
+LUAGLUE_INLINE const Form* formOf(lua_State* state, int index) noexcept {
+    if (const Value* value = peek(state, index)) {
+        const Form* form = cachedForm(*value);
+        if (form || value->tag != Tag::Userdata) return form;
+    }
+    return formThroughApi(state, index);
+}
 
 /// Pushes the metatable for the given form of the class `id`. May raise a Lua error or throw.
 void pushMetatable(lua_State* state, TypeId id, Storage storage, bool readOnly);

@@ -83,7 +83,7 @@ const char* whyAccessIsRefused(const Resolved& value, bool writable, AccessExcep
 
 }  // namespace
 
-Resolved resolve(lua_State* state, int index) noexcept {
+Resolved resolveAny(lua_State* state, int index) noexcept {
     Resolved value;
     const Value* slot = peek(state, index);
     value.form = slot ? cachedForm(*slot) : nullptr;
@@ -121,15 +121,16 @@ void* accessObject(const Resolved& value, TypeId id, bool writable, AccessExcept
 }
 
 void* toObject(lua_State* state, int index, TypeId id, bool writable, Why* why) noexcept {
-    return accessObject(resolve(state, index), id, writable, {}, why);
+    const Resolved value = resolve(state, index);
+    // Nothing restricts the use of a bare value.
+    if (value.form && value.form->storage == Storage::Bare) return value.as(id);
+    return accessObject(value, id, writable, {}, why);
 }
 
-void pushOwnerAt(lua_State* state, int index) noexcept {
-    const Form* form = formOf(state, index);
-    if (!form || form->storage != Storage::Reference) return lua_pushvalue(state, index);
+void pushOwnerOfReference(lua_State* state, int index) noexcept {
     if (lua_getiuservalue(state, index, 1) == LUA_TNIL) return;
     lua_getiuservalue(state, -1, 1);
-    lua_remove(state, -2);
+    quick::removeSecond(state);
 }
 
 Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id) {
@@ -141,7 +142,7 @@ Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id) {
         lua_setmetatable(inner, -2);
         cacheByAddress(inner);
     });
-    return *static_cast<Handle*>(lua_touserdata(state, -1));
+    return *static_cast<Handle*>(quick::toUserdata(state, -1));
 }
 
 void openOwner(Handle& owner, void* object, Control& control) noexcept {
@@ -190,7 +191,7 @@ void closeReference(Reference& reference) noexcept {
 int closeHandle(lua_State* state) {
     const Form* form = formOf(state, 1);
     if (!form) return 0;
-    auto& handle = *static_cast<Handle*>(lua_touserdata(state, 1));
+    auto& handle = *static_cast<Handle*>(quick::toUserdata(state, 1));
     form->storage == Storage::Reference ? closeReference(static_cast<Reference&>(handle)) : close(handle);
     return 0;
 }

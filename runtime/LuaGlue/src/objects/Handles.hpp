@@ -40,8 +40,26 @@ struct Resolved {
     }
 };
 
-/// Inspects the value at `index`. Raises no Lua error.
-Resolved resolve(lua_State* state, int index) noexcept;
+/// Does what `resolve` does, for any value.
+Resolved resolveAny(lua_State* state, int index) noexcept;
+
+/// Inspects the value at `index`. Raises no Lua error. Bare values and open owners are handled inline, since a call
+/// resolves its arguments several times.
+LUAGLUE_INLINE Resolved resolve(lua_State* state, int index) noexcept {
+    const Value* slot = peek(state, index);
+    const Form* form = slot ? cachedForm(*slot) : nullptr;
+    if (form && form->storage == Storage::Owner) {
+        auto* handle = static_cast<Handle*>(memoryOf(*slot));
+        Control& control = controlOf(*handle);
+        if ((control.flags & (Control::Closed | Control::MayDangle)) == 0 && control.sources.empty()) {
+            return {form, handle, handle->address, &control};
+        }
+    } else if (form && form->storage == Storage::Bare) {
+        void* memory = memoryOf(*slot, static_cast<const Userdata*>(slot->object)->userValueCount);
+        return {form, memory, memory};
+    }
+    return resolveAny(state, index);
+}
 
 /// Exceptions that a call gets from the checks of `accessObject`.
 struct AccessExceptions {
@@ -55,9 +73,15 @@ struct AccessExceptions {
 /// busy, lent or overwritten in a way that forbids the access.
 void* accessObject(const Resolved& value, TypeId id, bool writable, AccessExceptions permit, Why* why) noexcept;
 
+/// Does what `pushOwnerAt` does, for a reference.
+void pushOwnerOfReference(lua_State* state, int index) noexcept;
+
 /// Pushes the owner userdata behind the value at `index`, which has the object's anchor table. For a reference that is
 /// the owner that its lease keeps, or nil. Any other value is pushed itself.
-void pushOwnerAt(lua_State* state, int index) noexcept;
+LUAGLUE_INLINE void pushOwnerAt(lua_State* state, int index) noexcept {
+    const Form* form = formOf(state, index);
+    form && form->storage == Storage::Reference ? pushOwnerOfReference(state, index) : quick::pushValue(state, index);
+}
 
 /// Pushes a new owner userdata, which is closed until `openOwner` gives it an object. May throw; raises no Lua error.
 Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id);

@@ -12,7 +12,7 @@ namespace {
 
 /// The first value on the call's stack that is or contains `object`.
 Resolved valueOf(Call& call, const void* object) noexcept {
-    const int top = lua_gettop(call.state());
+    const int top = quick::top(call.state());
     for (int index = 1; index <= top; ++index) {
         if (const Resolved value = resolve(call.state(), index); value.contains(object)) return value;
     }

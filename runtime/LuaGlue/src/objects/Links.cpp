@@ -4,6 +4,7 @@
 #include "objects/References.hpp"
 
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -23,9 +24,33 @@ std::string tagged(char tag, const T& value) {
 
 std::string memberPrefix(TypeId type, const void* address) { return tagged('.', type) + slotFor(address); }
 
+/// The fast path of `setAnchor`, for a small anchor table that has `key` already. Overwriting an entry allocates
+/// nothing, so it needs no protected call.
+bool replaceAnchor(lua_State* state, std::string_view key) noexcept {
+    constexpr std::size_t mostNodes = 8;
+    const Value* owner = quick::checkStack(state, 3) ? peek(state, -2) : nullptr;
+    const Form* form = owner ? cachedForm(*owner) : nullptr;
+    if (!form || form->storage != Storage::Owner) return false;
+    const Value& anchors = static_cast<Userdata*>(owner->object)->userValues()->value;
+    const auto* table = anchors.tag == Tag::Table ? static_cast<const Table*>(anchors.object) : nullptr;
+    if (!table || table->nodeCount() > mostNodes) return false;
+    for (const Node& node : std::span(table->nodes, table->nodeCount())) {
+        if (isNil(node.tag) || node.keyTag != Tag::ShortString) continue;
+        if (!static_cast<const ShortString*>(node.key)->equals(key)) continue;
+        pushCopy(state, anchors);
+        pushCollectable(state, Tag::ShortString, node.key);
+        pushCopy(state, owner[1]);
+        lua_rawset(state, -3);
+        quick::pop(state, 2);
+        return true;
+    }
+    return false;
+}
+
 /// With the holder's owner and a value on top of the stack, pops the value and stores it under `key` in the anchor
 /// table.
 void setAnchor(lua_State* state, const Control& control, std::string_view key) {
+    if (replaceAnchor(state, key)) return;
     lua_pushvalue(state, -2);
     protect(state, 2, 0, [&](lua_State* inner) {
         pushAnchorTable(inner, 2, control);
@@ -51,7 +76,7 @@ void unlink(lua_State* state, Control& control, std::string_view key) {
 /// The slots of a movable holder, such as an element of a vector, are named by its address. The link under `key` may
 /// therefore belong to another element that has since moved away, and that still uses the target. If so, this copies
 /// the link to a slot named after the target, and returns the copy. Otherwise it returns null.
-const StoredLink* keepLinkOfEarlierHolder(Control& control, const void* address, const std::string& key) {
+const StoredLink* keepLinkOfEarlierHolder(Control& control, const void* address, std::string_view key) {
     control.hasMovableHolders = true;
     control.flags |= Control::Volatile;
     const auto earlier = control.links.find(key);
@@ -70,7 +95,8 @@ void store(lua_State* state, int index, std::string_view slot, std::optional<Lin
     const Resolved value = index == theState ? Resolved{} : resolve(state, index);
     const Holder holder = Holder::push(state, index);
     Control& control = holder.control;
-    const std::string key = holder.prefix + std::string(slot);
+    const std::string joined = holder.prefix.empty() ? std::string() : holder.prefix + std::string(slot);
+    const std::string_view key = joined.empty() ? slot : joined;
     const StoredLink* retired = value.isMovable() ? keepLinkOfEarlierHolder(control, value.object, key) : nullptr;
     if (link) {
         link->generation = control.generation;
@@ -81,7 +107,7 @@ void store(lua_State* state, int index, std::string_view slot, std::optional<Lin
     if (retired && retired->target) anchorLink(state, control, std::string(retired->key), *retired->target);
     argument == 0 ? lua_pushnil(state) : pushOwnerAt(state, argument);
     setAnchor(state, control, key);
-    lua_pop(state, 1);
+    quick::pop(state);
 }
 
 void link(lua_State* state, int holder, std::string_view slot, int argument, bool lends) {
@@ -254,7 +280,7 @@ std::string slotFor(lua_Integer number) { return detail::tagged('#', number); }
 std::string slotFor(const void* object) { return detail::tagged('@', object); }
 
 void Call::requireRetainable(int argument) {
-    if (lua_isnil(state_, argument)) return;
+    if (detail::quick::isNil(state_, argument)) return;
     const detail::Resolved value = detail::resolve(state_, argument);
     // This call may have invalidated a reference into its receiver, but the reference's owner can still be retained.
     const bool isItself = value.object ? value.contains(slot(argument).pointer) : value.control != nullptr;

@@ -2,7 +2,6 @@
 
 #include "objects/Overwrites.hpp"
 
-#include <initializer_list>
 #include <utility>
 
 namespace lua_glue::detail {
@@ -19,52 +18,71 @@ RegistryKey leaseMetatableKey;
 constexpr std::size_t entryCharge = 64;
 
 /// The hash is negative, so it cannot collide with a key that is an address.
-lua_Integer hashOf(std::initializer_list<std::uint64_t> parts) noexcept {
-    std::uint64_t hash = 0;
-    for (const std::uint64_t part : parts) {
-        hash = (hash ^ part) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32U;
-    }
-    return static_cast<lua_Integer>(hash | (std::uint64_t{1} << 63U));
+lua_Integer hashOf(std::uint64_t type, const void* address, std::uint64_t rest = 0, lua_Integer addend = 0) noexcept {
+    std::uint64_t hash =
+        type * 0xd6e8feb86659fd93U + numberOf(address) * 0x9e3779b97f4a7c15U + rest * 0xc2b2ae3d27d4eb4fU;
+    hash ^= hash >> 32U;
+    return static_cast<lua_Integer>((hash + static_cast<std::uint64_t>(addend)) | (std::uint64_t{1} << 63U));
 }
 
 lua_Integer keyOf(const void* block) noexcept { return static_cast<lua_Integer>(numberOf(block) >> 3U); }
 
-void pushCachedAt(lua_State* state, const void* block) noexcept {
-    lua_rawgeti(state, LUA_REGISTRYINDEX, identityCacheKey);
-    lua_rawgeti(state, -1, keyOf(block));
-    lua_remove(state, -2);
+/// Pushes the identity cache's entry for `key`.
+LUAGLUE_INLINE void pushEntry(lua_State* state, lua_Integer key) noexcept {
+    const World* world = quick::isEnabled() ? World::find(state) : nullptr;
+    if (LUAGLUE_RARELY(!world || world->identities->arraySize != 0)) {
+        lua_rawgeti(state, LUA_REGISTRYINDEX, identityCacheKey);
+        lua_rawgeti(state, -1, key);
+        return lua_remove(state, -2);
+    }
+    const Node* node = world->identities->find(key);
+    node && node->tag == Tag::Userdata ? pushCopy(state, *node) : pushCollectable(state, Tag::Nil, nullptr);
 }
 
+/// Makes the userdata on top of the stack the identity cache's entry for `key`. May raise a Lua error.
+void setEntry(lua_State* state, lua_Integer key) {
+    if (const World* world = quick::isEnabled() ? World::find(state) : nullptr) {
+        pushCollectable(state, Tag::Table, world->identities);
+    } else {
+        lua_rawgeti(state, LUA_REGISTRYINDEX, identityCacheKey);
+    }
+    quick::pushValue(state, -2);
+    lua_rawseti(state, -2, key);
+    quick::pop(state);
+}
+
+void pushCachedAt(lua_State* state, const void* block) noexcept { pushEntry(state, keyOf(block)); }
+
+/// Neighbouring elements get neighbouring keys, which Lua stores side by side and without collisions.
 lua_Integer keyOf(const Reference& reference, TypeId id, bool readOnly) noexcept {
-    return hashOf({numberOf(reference.control), numberOf(reference.address),
-                   static_cast<std::uint64_t>(reference.index), static_cast<std::uint64_t>(reference.offset),
-                   id + (readOnly ? 1 : 0) + (reference.isVolatile ? 2 : 0)});
+    const std::uint64_t place =
+        numberOf(reference.control) + static_cast<std::uint64_t>(reference.offset) * 0xff51afd7ed558ccdU;
+    return hashOf(id + (readOnly ? 1 : 0) + (reference.isVolatile ? 2 : 0), reference.address, place, reference.index);
 }
 
 lua_Integer keyOf(const AliasData& alias, TypeId id, bool readOnly) noexcept {
-    return hashOf({numberOf(alias.address), id + (readOnly ? 1 : 0)});
+    return hashOf(id + (readOnly ? 1 : 0), alias.address);
 }
 
 bool isSame(const Reference& known, const Reference& wanted) noexcept {
     return known.control == wanted.control && (!known.lease || known.lease->control == wanted.control) &&
            !known.isClosing && known.address == wanted.address && known.locate == wanted.locate &&
            known.index == wanted.index && known.offset == wanted.offset &&
-           known.loanGeneration == wanted.loanGeneration && known.isVolatile == wanted.isVolatile &&
+           known.loanGeneration == controlOf(wanted).loanGeneration && known.isVolatile == wanted.isVolatile &&
            known.generation == wanted.generation;
 }
 
 bool isSame(const AliasData& known, const AliasData& wanted) noexcept { return known.address == wanted.address; }
 
-/// Pushes the identity cache and its entry for `wanted`. Returns the entry's memory if it is a usable userdata for
+/// Pushes the identity cache's entry for `wanted`. Returns the entry's memory if it is a usable userdata for
 /// `wanted`, and otherwise null.
 template <class Block>
-Block* lookUp(lua_State* state, const Block& wanted, TypeId id, bool readOnly) noexcept {
+LUAGLUE_INLINE Block* lookUp(lua_State* state, const Block& wanted, TypeId id, bool readOnly) noexcept {
     constexpr Storage storage = std::is_same_v<Block, Reference> ? Storage::Reference : Storage::Alias;
-    lua_rawgeti(state, LUA_REGISTRYINDEX, identityCacheKey);
-    const Form* form = lua_rawgeti(state, -1, keyOf(wanted, id, readOnly)) == LUA_TNIL ? nullptr : formOf(state, -1);
+    pushEntry(state, keyOf(wanted, id, readOnly));
+    const Form* form = formOf(state, -1);
     if (!form || form->id != id || form->storage != storage || form->readOnly != readOnly) return nullptr;
-    auto* known = static_cast<Block*>(lua_touserdata(state, -1));
+    auto* known = static_cast<Block*>(quick::toUserdata(state, -1));
     if (!isSame(*known, wanted)) return nullptr;
     if constexpr (storage == Storage::Reference) markIfRemoved(*known);
     return known->isOverwritten ? nullptr : known;
@@ -75,24 +93,20 @@ template <class Block>
 bool reuseCached(lua_State* state, const Block& wanted, TypeId id, bool readOnly) noexcept {
     if (wanted.isOverwritten) return false;
     const bool isKnown = lookUp(state, wanted, id, readOnly) != nullptr;
-    if (isKnown) lua_copy(state, -1, -3);
-    lua_pop(state, 2);
+    isKnown ? quick::removeSecond(state) : quick::pop(state);
     return isKnown;
 }
 
 template <class Block>
 bool* overwrittenFlagOf(lua_State* state, const Block& wanted, TypeId id) noexcept {
     Block* known = lookUp(state, wanted, id, false);
-    lua_pop(state, 2);
+    quick::pop(state);
     return known ? &known->isOverwritten : nullptr;
 }
 
 /// Caches the userdata on top of the stack under `key`. May raise a Lua error, and may run finalizers.
 void addToCache(lua_State* state, World& world, lua_Integer key) {
-    lua_rawgeti(state, LUA_REGISTRYINDEX, identityCacheKey);
-    lua_pushvalue(state, -2);
-    lua_rawseti(state, -2, key);
-    lua_pop(state, 1);
+    setEntry(state, key);
     world.chargeCollector(state, entryCharge);
 }
 
@@ -105,7 +119,7 @@ int finalizeLease(lua_State* state) {
 /// can run between opening the lease and returning. May raise a Lua error.
 Lease& pushLease(lua_State* state, Control& control) {
     pushCachedAt(state, control.lease);
-    if (lua_isnil(state, -1) || control.lease->isClosing) {
+    if (quick::isNil(state, -1) || control.lease->isClosing) {
         lua_pop(state, 1);
         Lease& lease = *new (lua_newuserdatauv(state, sizeof(Lease), 1)) Lease{{nullptr, &closedControl}};
         lua_rawgetp(state, LUA_REGISTRYINDEX, &leaseMetatableKey);
@@ -115,38 +129,34 @@ Lease& pushLease(lua_State* state, Control& control) {
         control.lease = &lease;
         ++control.uses;
     }
-    if (!lua_isnil(state, 1)) {
-        lua_pushvalue(state, 1);
+    if (!quick::isNil(state, 1)) {
+        quick::pushValue(state, 1);
         lua_setiuservalue(state, -2, 1);
     }
     return *control.lease;
 }
 
-/// Whether the userdata on top of the stack already represents the object of class `id` at `address`, with enough
+/// Whether `value` already represents the object of class `id` at `address`, with enough
 /// access.
-bool standsFor(lua_State* state, TypeId id, bool readOnly, const void* address) noexcept {
-    const Resolved value = resolve(state, -1);
+bool standsFor(const Resolved& value, TypeId id, bool readOnly, const void* address) noexcept {
     if (value.as(id) != address || (value.form->readOnly && !readOnly)) return false;
     return !value.control || (value.control->flags & Control::Const) == 0;
 }
 
 }  // namespace
 
-void prepareReferences(lua_State* state) {
+const Table* prepareReferences(lua_State* state) {
     pushNewTable(state, "v");
+    const auto* identities = static_cast<const Table*>(lua_topointer(state, -1));
     lua_rawseti(state, LUA_REGISTRYINDEX, identityCacheKey);
     pushRegistryTable(state, &leaseMetatableKey);
     lua_pushcfunction(state, finalizeLease);
     lua_setfield(state, -2, "__gc");
     lua_pop(state, 1);
+    return identities;
 }
 
-void cacheByAddress(lua_State* state) {
-    lua_rawgeti(state, LUA_REGISTRYINDEX, identityCacheKey);
-    lua_pushvalue(state, -2);
-    lua_rawseti(state, -2, keyOf(lua_touserdata(state, -1)));
-    lua_pop(state, 1);
-}
+void cacheByAddress(lua_State* state) { setEntry(state, keyOf(quick::toUserdata(state, -1))); }
 
 void pushOpenOwner(lua_State* state, const Control& control) noexcept {
     control.owner ? pushCachedAt(state, control.owner) : lua_pushnil(state);
@@ -163,7 +173,8 @@ void pushLastOwner(lua_State* state, const Control& control) noexcept {
 }
 
 Reference referenceInto(const Resolved& parent, void* address) noexcept {
-    Reference reference = parent.reference() ? *parent.reference() : Reference{{nullptr, parent.control}};
+    if (!parent.reference()) return {{address, parent.control}};
+    Reference reference = *parent.reference();
     if (reference.locate) {
         reference.offset += static_cast<char*>(address) - static_cast<char*>(parent.object);
     } else {
@@ -177,36 +188,35 @@ bool* findOverwrittenMark(lua_State* state, const Resolved& parent, TypeId id, v
     return overwrittenFlagOf(state, referenceInto(parent, address), id);
 }
 
-void makeReference(lua_State* state, TypeId id, bool readOnly, Reference reference) {
+void makeReference(lua_State* state, TypeId id, bool readOnly, const Reference& reference) {
     Control& control = controlOf(reference);
     if (control.parent && !readOnly) control.flags &= ~Control::Const;
     if (!reference.locate && !reference.isVolatile) {
-        if (control.owner && lua_touserdata(state, -1) != control.owner) {
+        if (control.owner && quick::toUserdata(state, -1) != control.owner) {
             pushOpenOwner(state, control);
-            lua_isnil(state, -1) ? lua_pop(state, 1) : lua_replace(state, -2);
+            quick::isNil(state, -1) ? quick::pop(state) : quick::removeSecond(state);
         }
-        if (standsFor(state, id, readOnly, reference.address)) return;
+        if (standsFor(resolve(state, -1), id, readOnly, reference.address)) return;
     }
     if (reference.isVolatile) control.flags |= Control::Volatile;
     if (reference.isVolatile || (&control == control.world->statics && !readOnly))
         control.world->mayHaveNativeReferences = true;
-    reference.calls = 0;
-    reference.isClosing = false;
-    reference.lease = nullptr;
-    reference.loanGeneration = control.loanGeneration;
-
     if (reuseCached(state, reference, id, readOnly)) return;
 
     const Use use(&control);
+    const std::uint64_t loanGeneration = control.loanGeneration;  // A finalizer may end the loan meanwhile.
     protect(state, 1, 1, [&](lua_State* inner) {
-        void* block = lua_newuserdatauv(inner, sizeof(Reference), 1);
+        Reference& made = *new (lua_newuserdatauv(inner, sizeof(Reference), 1)) Reference(reference);
+        made.calls = 0;
+        made.isClosing = false;
+        made.lease = nullptr;
+        made.loanGeneration = loanGeneration;
         pushMetatable(inner, id, Storage::Reference, readOnly);
         if (&control != control.world->statics && (control.flags & Control::CallbackLoans) == 0) {
-            reference.lease = &pushLease(inner, control);
-            ++reference.lease->references;
+            made.lease = &pushLease(inner, control);
+            ++made.lease->references;
             lua_setiuservalue(inner, 2, 1);
         }
-        new (block) Reference(reference);
         lua_setmetatable(inner, 2);
         if (!reference.isOverwritten) addToCache(inner, *control.world, keyOf(reference, id, readOnly));
     });
@@ -232,18 +242,19 @@ void endNativeReferences(lua_State* state, World& world, const void* start, std:
 }
 
 void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
-    const AliasData alias{address, resolve(state, -1).isOverwritten()};
-    if (standsFor(state, id, readOnly, address) || reuseCached(state, alias, id, readOnly)) return;
+    const Resolved parent = resolve(state, -1);
+    const AliasData alias{address, parent.isOverwritten()};
+    if (standsFor(parent, id, readOnly, address) || reuseCached(state, alias, id, readOnly)) return;
     protect(state, 1, 1, [&](lua_State* inner) {
         makeUncachedAlias(inner, id, readOnly, address);
-        *static_cast<AliasData*>(lua_touserdata(inner, -1)) = alias;
+        *static_cast<AliasData*>(quick::toUserdata(inner, -1)) = alias;
         if (!alias.isOverwritten) addToCache(inner, World::of(inner), keyOf(alias, id, readOnly));
     });
 }
 
 void makeUncachedAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
     new (lua_newuserdatauv(state, sizeof(AliasData), 1)) AliasData{address};
-    lua_insert(state, -2);
+    quick::insertBelow(state, 1);
     lua_setiuservalue(state, -2, 1);
     pushMetatable(state, id, Storage::Alias, readOnly);
     lua_setmetatable(state, -2);

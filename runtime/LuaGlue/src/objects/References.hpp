@@ -7,8 +7,8 @@
 
 namespace lua_glue::detail {
 
-/// Creates the identity cache and the metatable of leases. May raise a Lua error.
-void prepareReferences(lua_State* state);
+/// Creates the identity cache and the metatable of leases, and returns the cache. May raise a Lua error.
+const Table* prepareReferences(lua_State* state);
 
 /// Adds the owner or lease on top of the stack to the identity cache, so that it can be found by its address. May raise
 /// a Lua error.
@@ -31,7 +31,7 @@ bool* findOverwrittenMark(lua_State* state, const Resolved& parent, TypeId id, v
 
 /// Replaces the owner, or nil, on top of the stack with the userdata for `reference`. If the reference is to the
 /// owner's whole object, the result is the owner itself. May throw; raises no Lua error.
-void makeReference(lua_State* state, TypeId id, bool readOnly, Reference reference);
+void makeReference(lua_State* state, TypeId id, bool readOnly, const Reference& reference);
 
 /// Invalidates the references that calls have returned to the `size` bytes at `start`, which native code is about to
 /// destroy. If one is volatile, all volatile references into its owner are invalidated. Needs five free stack slots.

@@ -16,6 +16,44 @@ namespace {
 
 RegistryKey sentinelKey;
 
+/// Finds a world without a look-up in the registry. Only the state that has claimed an entry reads its `world`.
+struct CachedWorld {
+    std::atomic<const void*> global{nullptr};
+    World* world = nullptr;
+};
+
+CachedWorld cachedWorlds[256];
+
+CachedWorld& cacheEntryOf(const void* global) noexcept {
+    return cachedWorlds[(numberOf(global) >> 4U) % std::size(cachedWorlds)];
+}
+
+LUAGLUE_NOINLINE World* findInRegistry(lua_State* state) noexcept {
+    lua_rawgetp(state, LUA_REGISTRYINDEX, &sentinelKey);
+    auto* const* sentinel = static_cast<World**>(lua_touserdata(state, -1));
+    lua_pop(state, 1);
+    World* world = sentinel ? *sentinel : nullptr;
+    if (!world || !quick::isEnabled()) return world;
+    const void* global = threadOf(state).global;
+    CachedWorld& entry = cacheEntryOf(global);
+    const void* vacant = nullptr;
+    if (!entry.global.load(std::memory_order_relaxed) && entry.global.compare_exchange_strong(vacant, global)) {
+        entry.world = world;
+    }
+    return world;
+}
+
+/// The entry that `state` has claimed, or null.
+CachedWorld* claimedEntry(lua_State* state) noexcept {
+    if (LUAGLUE_RARELY(!quick::isEnabled())) return nullptr;
+    CachedWorld& entry = cacheEntryOf(threadOf(state).global);
+    return entry.global.load(std::memory_order_relaxed) == threadOf(state).global ? &entry : nullptr;
+}
+
+void forgetCachedWorld(lua_State* state) noexcept {
+    if (CachedWorld* entry = claimedEntry(state)) entry->global.store(nullptr, std::memory_order_release);
+}
+
 /// How much native memory may accumulate before it triggers a collection by itself.
 constexpr std::size_t allowance = std::size_t{32} << 20U;
 
@@ -38,6 +76,7 @@ int afterCollection(lua_State* state) {
 // Lua finalizes newest first, so this runs after every handle's finalizer.
 int closeWorld(lua_State* state) {
     const std::unique_ptr<World> world(std::exchange(*static_cast<World**>(lua_touserdata(state, 1)), nullptr));
+    forgetCachedWorld(state);
     if (world) {
         forgetForms(state, *world);
         destroyAll(*world);
@@ -48,10 +87,8 @@ int closeWorld(lua_State* state) {
 }  // namespace
 
 World* World::find(lua_State* state) noexcept {
-    lua_rawgetp(state, LUA_REGISTRYINDEX, &sentinelKey);
-    auto* const* sentinel = static_cast<World**>(lua_touserdata(state, -1));
-    lua_pop(state, 1);
-    return sentinel ? *sentinel : nullptr;
+    const CachedWorld* entry = claimedEntry(state);
+    return entry ? entry->world : findInRegistry(state);
 }
 
 World& World::of(lua_State* state) {
@@ -63,7 +100,9 @@ World& World::of(lua_State* state) {
 World& World::open(lua_State* state) {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &sentinelKey) == LUA_TNIL) {
         if (isRunningFinalizer(state)) fail("the first module cannot be opened from a finalizer");
-        prepareReferences(state);
+        // An earlier state at this address has left its entry, if it had no memory to run its last finalizer.
+        forgetCachedWorld(state);
+        const Table* identities = prepareReferences(state);
         auto** sentinel = static_cast<World**>(lua_newuserdatauv(state, sizeof(World*), 0));
         *sentinel = nullptr;
         setFinalizer(state, closeWorld);
@@ -71,6 +110,7 @@ World& World::open(lua_State* state) {
         setFinalizer(state, afterCollection);
         lua_insert(state, -2);
         *sentinel = new World;
+        (*sentinel)->identities = identities;
         (*sentinel)->collectAt = (*sentinel)->headroom = allowance;
         (*sentinel)->statics = Control::create(**sentinel, nullptr, nullptr, nullptr);
         lua_rawsetp(state, LUA_REGISTRYINDEX, &sentinelKey);
@@ -81,8 +121,10 @@ World& World::open(lua_State* state) {
 }
 
 const Class* World::findClass(TypeId id) const noexcept {
+    const Class*& recent = recentClasses[id % recentClasses.size()];
+    if (recent && recent->id == id) return recent;
     const auto found = classes.find(id);
-    return found == classes.end() ? nullptr : found->second;
+    return found == classes.end() ? nullptr : recent = found->second;
 }
 
 const Class& World::classOf(TypeId id) const {

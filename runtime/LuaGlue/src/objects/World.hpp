@@ -4,7 +4,9 @@
 
 #include "objects/Busy.hpp"
 #include "objects/Control.hpp"
+#include "objects/QuickStack.hpp"
 
+#include <array>
 #include <memory>
 #include <unordered_map>
 #include <vector>
@@ -18,6 +20,9 @@ struct SharedObjects;
 
 struct World {
     std::unordered_map<TypeId, const Class*> classes;
+    mutable std::array<const Class*, 128> recentClasses{};  ///< A cache of `classes`, by the low bits of the id.
+    const Table* identities = nullptr;  ///< The identity cache of References.hpp, which the registry keeps alive.
+    std::vector<Control*> spareHeld;    ///< Empty storage that one BusyScope leaves to the next.
     /// For each base class, the derived classes that dynamic_cast can detect, most derived first.
     std::unordered_map<TypeId, std::vector<std::pair<const Class*, const Base*>>> derivedClasses;
     /// Control blocks by their object's address. `findObject` fills it lazily, so that creating an object stays cheap.

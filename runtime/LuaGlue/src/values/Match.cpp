@@ -144,19 +144,15 @@ bool detail::hasOnlyElements(lua_State* state, int index, lua_Unsigned size) {
     return keys <= size;
 }
 
-Match detail::matchNumberArray(lua_State* state, int index) {
-    const Table* table = peekTable(state, index);
-    if (!table) return Match::None;
-    const std::size_t size = beginSequence(state, index);
-    if (size == 0 || size > table->arraySize) return Match::None;
-    std::size_t floats = 0;
-    std::size_t integers = 0;
-    for (std::size_t position = 0; position < size; ++position) {
-        floats += table->tags()[position] == Tag::Float ? 1 : 0;
-        integers += table->tags()[position] == Tag::Integer ? 1 : 0;
-    }
-    if (floats + integers != size || !hasOnlyElements(state, lua_absindex(state, index), size)) return Match::None;
-    return integers == 0 ? Match::Exact : Match::Numeric;
+const detail::Table* detail::peekSequence(lua_State* state, int index, std::size_t& length) {
+    if (!peekTable(state, index)) return nullptr;
+    length = beginSequence(state, index);
+    const Table* table = peekTable(state, index);  // A view has been replaced by its table.
+    if (length == 0 || length > table->arraySize) return nullptr;
+    const bool endsThere =
+        std::all_of(table->tags() + length, table->tags() + table->arraySize, [](Tag tag) { return isNil(tag); });
+    const auto isUsed = [](const Node& node) { return !isNil(node.tag); };
+    return endsThere && std::none_of(table->nodes, table->nodes + table->nodeCount(), isUsed) ? table : nullptr;
 }
 
 std::size_t detail::beginSequence(lua_State* state, int index) {

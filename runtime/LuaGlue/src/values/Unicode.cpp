@@ -16,7 +16,13 @@ char32_t takeCodePoint(std::string_view& text) noexcept {
     text.remove_prefix(1);
     if (lead < 0x80) return lead;
     if (lead < 0xC2 || lead > 0xF4) return replacement;
-    const unsigned following = 1U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
+    if (lead < 0xE0) {
+        const unsigned next = text.empty() ? 0U : static_cast<unsigned char>(text.front());
+        if ((next & 0xC0U) != 0x80) return replacement;
+        text.remove_prefix(1);
+        return ((lead & 0x1FU) << 6U) | (next & 0x3FU);
+    }
+    const unsigned following = lead >= 0xF0 ? 3U : 2U;
     // The second byte's range rules out overlong forms, surrogates and values past U+10FFFF.
     unsigned low = 0x80U + (lead == 0xE0 ? 0x20U : 0U) + (lead == 0xF0 ? 0x10U : 0U);
     unsigned high = 0xBFU - (lead == 0xED ? 0x20U : 0U) - (lead == 0xF4 ? 0x30U : 0U);
@@ -30,27 +36,57 @@ char32_t takeCodePoint(std::string_view& text) noexcept {
     return code;
 }
 
+constexpr std::size_t longestSequence = 4;
+
+/// Writes `text` to `bytes`, which has room for the longest sequence of each code point. Returns the size.
+std::size_t encode(std::u32string_view text, char* bytes) noexcept {
+    char* next = bytes;
+    const auto put = [&next](char32_t marker, char32_t bits) { *next++ = static_cast<char>(marker | bits); };
+    for (char32_t code : text) {
+        if (code < 0x80) {
+            put(0, code);
+            continue;
+        }
+        if (code < 0x800) {
+            put(0xC0, code >> 6U);
+        } else {
+            if (code > 0x10FFFF || isSurrogate(code)) code = replacement;
+            if (code >= 0x10000) put(0xF0, code >> 18U);
+            put(code >= 0x10000 ? 0x80 : 0xE0, (code >> 12U) & 0x3FU);
+            put(0x80, (code >> 6U) & 0x3FU);
+        }
+        put(0x80, code & 0x3FU);
+    }
+    return static_cast<std::size_t>(next - bytes);
+}
+
+/// How many code points are encoded at a time, in a buffer on the C stack.
+constexpr std::size_t blockSize = 256;
+
 }  // namespace
 
 std::u32string decodeUtf8(std::string_view text) {
     std::u32string codes(text.size(), 0);
-    std::size_t count = 0;
-    while (!text.empty()) codes[count++] = takeCodePoint(text);
-    codes.resize(count);
+    char32_t* next = codes.data();
+    while (!text.empty()) *next++ = takeCodePoint(text);
+    codes.resize(static_cast<std::size_t>(next - codes.data()));
     return codes;
 }
 
 std::string encodeUtf8(std::u32string_view text) {
     std::string bytes;
     bytes.reserve(text.size());
-    for (char32_t code : text) {
-        if (code > 0x10FFFF || isSurrogate(code)) code = replacement;
-        unsigned following = (code >= 0x80 ? 1U : 0U) + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-        const unsigned marker = following == 0 ? 0U : (0xFF80U >> following) & 0xFFU;
-        bytes.push_back(static_cast<char>(marker | (code >> (6 * following))));
-        while (following-- > 0) bytes.push_back(static_cast<char>(0x80U | ((code >> (6 * following)) & 0x3FU)));
+    char block[blockSize * longestSequence];
+    for (std::size_t start = 0; start < text.size(); start += blockSize) {
+        bytes.append(block, encode(text.substr(start, blockSize), block));
     }
     return bytes;
+}
+
+void pushUtf8(lua_State* state, std::u32string_view text) {
+    if (text.size() > blockSize) return pushText(state, encodeUtf8(text));
+    char block[blockSize * longestSequence];
+    lua_pushlstring(state, block, encode(text, block));
 }
 
 std::wstring toWide(std::string_view text) {
