@@ -10,7 +10,7 @@ use super::inject::{interruptible, run};
 use crate::support::tiny::Tiny;
 use crate::support::{Outcome, files_under, signal, wait_until, write};
 
-/// A build that runs `script` before compiling lapi.c. In the script, `$root` is the folder that holds the workspace.
+/// A build that runs `script` before compiling Lua. In the script, `$root` is the folder that holds the workspace.
 fn build_with(tiny: &Tiny, generator: &str, script: &str) -> Command {
     let (launcher, root) = (tiny.outside("launcher"), tiny.outside("").display().to_string());
     write(&launcher, format!("#!/bin/sh\nroot='{root}'\ncase \"$*\" in *Lua.c*) {script};; esac\nexec ccache \"$@\""));
@@ -87,10 +87,10 @@ fn an_object_file_that_is_replaced_after_a_kill_is_compiled_again_and_the_others
     let folder = tiny.path("output/build/upstream/host-Release");
     let object = |name: &str| folder.join(files_under(&folder).into_iter().find(|it| it.ends_with(name)).unwrap());
     let modified = |path: &Path| fs::metadata(path).unwrap().modified().unwrap();
-    let (damaged, kept) = (object("lvm.c.o"), object("ltable.c.o"));
+    let (damaged, kept) = (object("luac.c.o"), object("LuaSF.cpp.o"));
     let (bytes, damaged_time, kept_time) = (fs::read(&damaged).unwrap(), modified(&damaged), modified(&kept));
 
-    fs::remove_file(object("lapi.c.o")).unwrap();
+    fs::remove_file(object("Lua.c.o")).unwrap();
     let mut luasf = build_until_stuck(&tiny, "Ninja", "sleep 1; touch $root/started; exec sleep 600");
     luasf.kill().and_then(|()| luasf.wait()).unwrap();
     wait_until(|| tiny.processes().is_empty());
