@@ -69,10 +69,9 @@ fn without_strings(printed: &str) -> String {
 }
 
 fn parameters_of(function: Cursor) -> Vec<Cursor> {
-    // If the result is a function pointer, its parameters come first among the children.
-    let mut parameters = function.children();
-    parameters.retain(|child| child.kind() == CXCursor_ParmDecl);
-    parameters.split_off(parameters.len().saturating_sub(function.ty().parameters().len()))
+    // The children include the parameters of function types in the result, whose parent is the translation unit.
+    let is_own = |child: &Cursor| child.kind() == CXCursor_ParmDecl && child.parent().is_valid();
+    function.children().into_iter().filter(is_own).collect()
 }
 
 /// Converts a function. `latest` is the function's last declaration, which has the marks of all its declarations.

@@ -96,3 +96,15 @@ fn only_a_class_has_methods() {
     let stub = bind("struct Unit { ~Unit(); }; void heal(Unit& self); int twice(int self);", "").stub();
     assert!(stub.contains("function demo.heal(self) end") && stub.contains("function demo.twice(self) end"), "{stub}");
 }
+
+#[test]
+fn the_parameters_of_a_function_type_in_the_result_are_not_the_functions_own() {
+    let header = "#include <functional>
+        std::function<int(long other)> leading(bool own);
+        auto trailing(bool own) -> std::function<int(long other)>;
+        template <class T> struct Box { auto member(T own) -> std::function<int(long other)>; };
+        using Flag = Box<bool>;
+        template <class T> auto generic(T own) -> std::function<int(long other)>;";
+    let bound = bind(header, "demo::generic: {instances: {generic: bool}}").coverage("bound");
+    assert!(bound.matches("(bool own)").count() == 4 && !bound.contains("other"), "{bound}");
+}

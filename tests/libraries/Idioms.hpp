@@ -171,6 +171,11 @@ private:
     int items_[3] = {7, 8, 9};
 };
 
+inline const bool* switches() {
+    static constexpr bool all[] = {false, true, false};
+    return all;
+}
+
 inline int bits(long long) { return 64; }
 inline int bits(short) { return 16; }
 

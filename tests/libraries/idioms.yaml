@@ -12,3 +12,4 @@ rules:
   idioms::grow: {inout: numbers}
   idioms::listen: {passes: {callback: nullptr}}
   idioms::Countdown::{begin,end}: {exclude: a script uses pairs}
+  idioms::switches: {count: "3"}

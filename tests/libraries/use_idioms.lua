@@ -107,6 +107,7 @@ local triple = idioms.Triple.new()
 triple[2] = 1
 equal(results(#triple, table.unpack(triple:toTable())), "3 7 8 1 ")
 raises("out of range", function() return triple[3] end)
+equal(results(table.unpack(idioms.switches())), "false true false ")
 local dictionary = idioms.Dictionary.new()
 equal(dictionary:toBoolean(), false)
 dictionary:setAt("size", 3)

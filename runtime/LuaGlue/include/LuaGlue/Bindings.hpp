@@ -192,10 +192,14 @@ template <class T>
 inline constexpr Conversion fromEmptyTable = detail::conversionTo<T>(
     detail::matchEmptyTable, [](lua_State* /*state*/, int /*index*/, void* storage) { ::new (storage) T(); });
 
+/// A variable of its own, so that hashing the name does not count against the compiler's step limit for `Unit::types`.
+template <class T>
+inline constexpr TypeId keyOfBoundType = detail::keyOfName(TypeName<T>());
+
 /// Describes the bound class or enum `T`, for `Unit::types`.
 template <class T>
 constexpr NamedType namedType() {
-    constexpr TypeId key = detail::keyOfName(TypeName<T>());
+    constexpr TypeId key = keyOfBoundType<T>;
     if constexpr (BoundClass<T>) {
         return {.key = key, .id = Bound<T>::id, .nestedCount = Bound<T>::nestedCount};
     } else if constexpr (detail::Ranged<T>) {

@@ -146,7 +146,7 @@ inline void requireLength(const char* name, unsigned long long size, unsigned lo
 template <class T>
 std::vector<T> copyOf(const T* elements, std::uint64_t count) {
     if (!elements) return {};
-    return {elements, elements + count};
+    return std::vector<T>(elements, elements + count);  // Braces would make two elements of a vector<bool>.
 }
 
 }  // namespace lua_glue
