@@ -75,17 +75,24 @@ pub struct Generated {
 
 /// Parses the job's headers and renders their bindings.
 pub fn generate(job: &Job) -> Result<Generated> {
-    let sources = rules::Sources::read(job)?;
-    let parse::Parsed { api, inputs, compiler } = parse::parse(&parse::Request {
-        source: &sources.source(),
-        headers: &sources.headers(),
-        separable: &if job.has_entry_point { sources.separable_headers() } else { Vec::new() },
-        own_headers: &sources.own_headers(),
-        reads_symbols: !job.defined_symbols.is_empty(),
-        include_dirs: &job.include_dirs,
-        clang_args: &job.clang_args,
-        namespaces: &sources.top_level_namespaces(),
-    })?;
+    let parse = |sources: &rules::Sources| {
+        parse::parse(&parse::Request {
+            source: &sources.source(),
+            headers: &sources.headers(),
+            separable: &if job.has_entry_point { sources.separable_headers() } else { Vec::new() },
+            own_headers: &sources.own_headers(),
+            reads_symbols: !job.defined_symbols.is_empty(),
+            include_dirs: &job.include_dirs,
+            clang_args: &job.clang_args,
+            namespaces: &sources.top_level_namespaces(),
+        })
+    };
+    let mut sources = rules::Sources::read(job)?;
+    let mut parsed = parse(&sources)?;
+    if sources.add_missed_imports(&parsed.api, &parsed.inputs) {
+        parsed = parse(&sources)?;
+    }
+    let parse::Parsed { api, inputs, compiler } = parsed;
     let rules = sources.into_rules(&api)?;
     audit::namespaces_exist(&api, &rules)?;
     let (module, mut warnings) = plan::plan(job, &api, &rules, &compiler)?;

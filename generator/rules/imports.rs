@@ -17,6 +17,7 @@ pub struct Import {
     pub picks: Picks,
     /// Classes that a smart pointer holds, and that therefore are not values.
     pub objects: BTreeSet<String>,
-    /// The name of a macro. If set, the module is imported only if the headers define that macro.
+    /// The name of a macro. If set, the module is imported only if the headers define that macro, or include one
+    /// of the module's headers.
     pub condition: Option<String>,
 }

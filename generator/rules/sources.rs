@@ -1,6 +1,8 @@
 //! The rules files of a job and its imports before the headers are parsed. The parse decides which conditional imports
 //! apply.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 
 use super::file::File;
@@ -78,6 +80,23 @@ impl Sources {
         of_files.chain(of_modules).filter_map(outermost).collect()
     }
 
+    /// Makes unconditional each import whose headers the parse met without its macro, as happens with
+    /// SFML/System/Vector2.hpp alone. Returns whether there was one, in which case the headers must be parsed again.
+    pub fn add_missed_imports(&mut self, api: &Api, inputs: &[PathBuf]) -> bool {
+        let mut has_added = false;
+        for source in self.0.iter_mut().filter(|source| !source.is_imported(api)) {
+            let is_read = |folder| inputs.iter().flat_map(|it| it.ancestors()).any(|it| it.ends_with(folder));
+            let has_folder = source.headers().filter_map(|header| Some(header.rsplit_once('/')?.0)).any(is_read);
+            let mut namespaces = source.files.iter().flat_map(|file| &file.namespaces);
+            // Either sign alone could be the user's own folder or namespace of that name.
+            if has_folder && namespaces.any(|name| api.declarations.iter().any(|decl| decl.name == *name)) {
+                source.module.condition = None;
+                has_added = true;
+            }
+        }
+        has_added
+    }
+
     pub fn into_rules(self, api: &Api) -> Result<Rules> {
         let (mut rules, own) = (Rules::default(), self.0.len() - 1);
         let aliases = api.declarations.iter().filter(|decl| decl.name.starts_with(INSTANCE));
@@ -87,8 +106,7 @@ impl Sources {
             }
         }
         for (position, source) in self.0.into_iter().enumerate() {
-            let marker_namespace = source.marker_namespace();
-            if source.module.condition.is_none() || api.declarations.iter().any(|decl| decl.name == marker_namespace) {
+            if source.is_imported(api) {
                 rules.add_module(Import { condition: None, ..source.module }, source.files, position != own)?;
             }
         }
@@ -110,6 +128,11 @@ impl Sources {
 impl Source {
     fn headers(&self) -> impl Iterator<Item = &String> {
         self.files.iter().flat_map(|file| &file.headers).chain(&self.module.headers)
+    }
+
+    fn is_imported(&self, api: &Api) -> bool {
+        let marker_namespace = self.marker_namespace();
+        self.module.condition.is_none() || api.declarations.iter().any(|decl| decl.name == marker_namespace)
     }
 
     /// The name of a namespace that the parsed source declares only if the module's `condition` macro is defined.

@@ -39,6 +39,27 @@ fn json(context: &Context, name: &str) -> Value {
 }
 
 #[test]
+fn a_header_that_includes_one_header_of_sfml_can_use_its_type() {
+    let context = Context::new();
+    for name in files_under(&sysroot().join("usr/include/SFML")) {
+        write(
+            &context.path("include/SFML").join(&name),
+            fs::read(sysroot().join("usr/include/SFML").join(name)).unwrap(),
+        );
+    }
+    let lua = format!("-I{}", sysroot().join("usr/src/lua/src").display());
+    for (header, name, option) in [("System/Vector2", "Vector2f", "-I"), ("Graphics/Color", "Color", "-isystem")] {
+        context.write(
+            "Part.hpp",
+            format!("#include <SFML/{header}.hpp>\nnamespace game {{ struct Part {{ sf::{name} value; }}; }}"),
+        );
+        let bind = ["bind", "Part.hpp", "--namespace", "game", "--module", "game", "--strict", "--out", "out"];
+        context.run(&[&bind[..], &["--", option, "include", &lua]].concat()).succeeds();
+        assert!(context.read("out/game.d.lua").contains(&format!("@field value sf.{name}")));
+    }
+}
+
+#[test]
 fn the_shipped_signatures_are_those_that_the_rules_depend_on() {
     let shipped = fs::read_to_string(in_checkout("variants/SFML-signatures.yaml")).unwrap();
     let shipped: BTreeSet<_> = shipped.lines().filter_map(|line| line.strip_prefix("  - ")).collect();
