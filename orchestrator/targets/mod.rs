@@ -157,6 +157,11 @@ impl Target {
 
     /// Merges this file's settings over those of `base`.
     fn over(self, mut base: Self) -> Self {
+        // A program's path takes the place of a `cmake` value, so an inherited program would hide this file's own value.
+        base.programs.retain(|variable, _| !self.cmake.contains_key(variable));
+        base.cross
+            .programs
+            .retain(|variable, _| !self.cmake.contains_key(variable) && !self.cross.cmake.contains_key(variable));
         base.programs.extend(self.programs);
         base.cmake.extend(self.cmake);
         base.cross.programs.extend(self.cross.programs);

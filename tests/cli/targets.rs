@@ -45,6 +45,15 @@ fn a_toolchain_file_for_another_platform_is_refused() {
 }
 
 #[test]
+fn a_targets_own_value_replaces_an_inherited_program() {
+    let context = Fixture::new(&LINUX, "upstream").context;
+    context.write("toolchains/base.yaml", "programs:\n  TOOL: { names: [cmake] }\n");
+    context.write("toolchains/host.yaml", "extends: base\ncmake:\n  TOOL: my-own-tool\n");
+    context.run(&["new", "game"]).succeeds();
+    assert!(context.read("game/local.cmake").contains("my-own-tool"));
+}
+
+#[test]
 fn a_targets_names_and_values_stay_text_in_a_new_games_cmake() {
     let context = Fixture::new(&LINUX, "upstream").context;
     let (name, value) = ("A) message(FATAL_ERROR ran) #", r#"") ${B} \ ; $ENV{HOME} é"#);
