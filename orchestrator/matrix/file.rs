@@ -59,7 +59,10 @@ fn require_distinct(row: &Row, earlier: &Row, there: Place) -> Result<()> {
     // File names are case-insensitive on Windows and macOS.
     let is_taken = |name: &&String| earlier.archives.iter().any(|taken| taken.eq_ignore_ascii_case(name));
     if let Some(name) = row.archives.iter().find(is_taken) {
-        bail!("two rows make {name}; the other is on line {}", there.line);
+        bail!(
+            "two rows make {name}; the other is on line {}. Rows must differ in variant, system, architecture or compiler",
+            there.line
+        );
     }
     ensure!(row.name != earlier.name, "two rows are named {}; the other is on line {}", row.name, there.line);
     Ok(())

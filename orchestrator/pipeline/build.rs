@@ -122,7 +122,7 @@ impl<'a> Plan<'a> {
             return Ok(());
         }
         Err(anyhow!("the target is {}, but CMake was set up for {} on {}", target.name, actual.os, actual.arch)
-            .hint("a remembered --toolchain-file may be for another target; --reset forgets it"))
+            .hint("the target needs a cross compiler, from its `cross` key or from --toolchain-file; --reset forgets a remembered file that is for another target"))
     }
 }
 

@@ -59,7 +59,7 @@ fn planned<'a>(rows: &'a [Row], folder: &Path) -> Result<Vec<(&'a str, Format)>>
         .collect();
     if !problems.is_empty() {
         return Err(anyhow!("{} does not hold exactly the planned assets:{problems}", folder.display()))
-            .hint("`luasf matrix` lists them, and --from picks another folder");
+            .hint("`luasf matrix` lists them. Build what is missing and remove the others, or pick another folder with --from");
     }
     Ok(planned)
 }

@@ -51,7 +51,11 @@ impl<'a> Shipment<'a> {
         files.left_out.iter().for_each(|(name, reason)| ui::detail("Leaving out", format_args!("{name}: {reason}")));
         ui::status(
             "Found",
-            format_args!("{} files, and left out {} (-v names them)", files.names.len(), files.left_out.len()),
+            format_args!(
+                "{} to ship and {} to leave out (-v names those files)",
+                files.names.len(),
+                files.left_out.len()
+            ),
         );
         game.warn_of_surprises(&files);
         let names = files.names;

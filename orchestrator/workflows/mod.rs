@@ -50,7 +50,7 @@ impl Checkout {
 }
 
 pub fn render(rows: &[Row], checkout: &Checkout) -> Result<[Workflow; 6]> {
-    rows.iter().try_for_each(require_suitable_runner).hint("change its `runner` in matrix.yaml")?;
+    rows.iter().try_for_each(require_suitable_runner).hint("set its `runner` in matrix.yaml")?;
     let rows = matrix::jobs(rows);
     ensure!(!rows.is_empty(), "no row of matrix.yaml has a runner");
     let (assets, extras): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.release);

@@ -129,7 +129,8 @@ fn a_linux_game_is_one_folder_with_the_program_and_only_what_it_needs() {
     for name in ["art/é b.png", "art/a.xcf", ".git/HEAD", ".env", "build/a.o", "main.lua~", "LICENSE"] {
         studio.write(&format!("game/{name}"), name);
     }
-    let outcome = studio.ship(&["-v"]).succeeds().says("4 files, and left out 6").says("art/a.xcf: it matches `*.xcf`");
+    let outcome =
+        studio.ship(&["-v"]).succeeds().says("4 to ship and 6 to leave out").says("art/a.xcf: it matches `*.xcf`");
     assert_eq!(Path::new(outcome.stdout.trim_end()), Path::new("game/dist/Bricks-1.2.3-Linux-x86.tar.gz"));
     assert_eq!(outcome.stderr.matches("warning").count(), 1, "{}", outcome.stderr);
     let outcome = outcome.says("the icon is 60 by 30 pixels");
