@@ -9,7 +9,7 @@ source "$(dirname "$0")/common.sh"
 cd "$root"
 
 all=(rust quickstart binding address-sanitizer thread-sanitizer)
-compilers=(libraries integration other-hosts libclang mobile forks lua zig)
+compilers=(libraries integration other-hosts libclang mobile forks lua sccache zig)
 runtime_stages=(address-sanitizer thread-sanitizer lua arm64)
 named=()
 export LUASF_TEST_FILTER=
@@ -52,7 +52,7 @@ times=()
 for stage in "${named[@]}"; do
   say "Stage $stage"
   started=$SECONDS
-  with_display bash "ci/stages/$stage.sh" || die "the stage $stage failed; run it alone with: ci/test.sh $stage"
+  with_display bash "ci/stages/$stage.sh" || die "the stage $stage failed; run it alone with: ci/test.sh $stage${LUASF_TEST_FILTER:+ -- $LUASF_TEST_FILTER}"
   times+=("$stage $((SECONDS - started))s")
 done
 say "Passed in ${SECONDS}s: $(printf '%s, ' "${times[@]}" | sed 's/, $//')"

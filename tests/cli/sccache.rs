@@ -37,6 +37,7 @@ impl Drop for Sccache {
 }
 
 #[test]
+#[ignore = "the stage sccache of ci/test.sh installs sccache and runs this"]
 fn a_second_workspace_finds_every_object_in_the_cache() {
     let (first, second) = (Tiny::new(), Tiny::named("another, wörk space"));
     let sccache = Sccache(first.outside(""));

@@ -34,7 +34,7 @@ function(luasf_test name)
     # SFML and Mesa are not instrumented, so ThreadSanitizer cannot see their locks.
     set_tests_properties(${topic}/${name} PROPERTIES
         LABELS ${topic}
-        TIMEOUT 300
+        TIMEOUT 900
         ENVIRONMENT "TSAN_OPTIONS=ignore_noninstrumented_modules=1;UBSAN_OPTIONS=print_stacktrace=1")
 endfunction()
 

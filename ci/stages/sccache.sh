@@ -1,0 +1,12 @@
+# shellcheck shell=bash
+# A second workspace takes its objects from sccache.
+# shellcheck source=ci/stage.sh
+source "$(dirname "$0")/../stage.sh"
+
+# Debian's sccache cannot listen on a Unix socket, which keeps the test's server apart from the user's.
+conda_install sccache sccache=0.11.0
+mkdir -p "$work"
+unset CMAKE_GENERATOR
+export PATH=$PATH:$tools/sccache/bin
+cargo test --locked --target-dir "$root/target" --test cli -- --ignored sccache:: 2>&1 | tee "$work/sccache.log"
+expect "1 passed" cat "$work/sccache.log"
