@@ -3,7 +3,7 @@
 
 # SFML 3.1.0
 if(digest STREQUAL "4fd705b00602623b35f77ab024c1be5b72c1970af370d507ce4becaf2aaab0b2")
-    set(systems Linux-GNU Linux-Clang)
+    set(systems Linux-GNU Linux-Clang Windows-Clang Windows-MSVC)
     if(system IN_LIST systems AND NOT SFML_USE_DRM AND NOT SFML_OPENGL_ES)
         luasf_join_sfml(EXCEPT
             # These hold the implementation of a header-only library, or set a macro that changes one.
