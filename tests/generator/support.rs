@@ -73,7 +73,7 @@ impl Bindings {
         self.0.files["demo.d.lua"].split_once("demo = demo or {}\n\n").unwrap().1
     }
 
-    /// The same without the copying members.
+    /// A snapshot without the members that copy an object.
     pub fn stub(&self) -> String {
         let is_copy = |entry: &&str| COPIES.iter().any(|text| entry.starts_with(text));
         self.whole_stub().split("\n\n").filter(|entry| !is_copy(entry)).collect::<Vec<_>>().join("\n\n")

@@ -118,7 +118,7 @@ impl Writer<'_> {
         put!(self.out, "\nint {entry}(lua_State* state) {{");
         let surplus = usize::from(function.metamethod() == Some(Metamethod::Unary));
         if !function.fast_paths.is_empty() {
-            put!(self.out, "    const auto count = lua_glue::detail::shortcutCount(state);");
+            put!(self.out, "    const auto count = lua_glue::detail::fastPathArgumentCount(state);");
         }
         for &FastPath { count, overload: position, is_inline } in &function.fast_paths {
             let arguments = &function.overloads[position].arguments[..count];

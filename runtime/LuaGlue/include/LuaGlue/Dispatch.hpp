@@ -55,7 +55,7 @@ LUAGLUE_INLINE bool decodeExact(const Value& value, const Parameter& parameter, 
 }  // namespace detail
 
 /// The fast path: runs `overload` directly if the arguments have exactly the given `kinds`, and otherwise calls
-/// `dispatch` on `function`. The caller must have checked the argument count with `shortcutCount`, and that
+/// `dispatch` on `function`. The caller must have checked the argument count with `fastPathArgumentCount`, and that
 /// `dispatch` would pick the same overload.
 template <Kind... kinds>
 LUAGLUE_INLINE int exactInline(lua_State* state, const Overload* function, const Overload& overload) {

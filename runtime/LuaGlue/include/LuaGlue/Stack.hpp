@@ -229,7 +229,7 @@ LUAGLUE_INLINE const Value* upvaluesOf(lua_State* state) noexcept {
 LUAGLUE_INLINE void* firstUpvalue(lua_State* state) noexcept { return upvaluesOf(state)->object; }
 
 /// The number of values on the running function's stack, or -1 if fast paths are disabled.
-LUAGLUE_INLINE std::ptrdiff_t shortcutCount(lua_State* state) noexcept {
+LUAGLUE_INLINE std::ptrdiff_t fastPathArgumentCount(lua_State* state) noexcept {
     if (LUAGLUE_RARELY(!layoutIsKnown.load(std::memory_order_relaxed))) return -1;
     return threadOf(state).top - frameOf(state) - 1;
 }

@@ -144,7 +144,7 @@ int fitArguments(lua_State* state, const Overload& overload, Fit& fit, Why* why)
     fit.cost = (overload.flags & Overload::Variadic) != 0 ? variadicCost : 0;
     fit.converts = false;
     fit.flags = 0;
-    const bool isInPlace = shortcutCount(state) >= overload.count;
+    const bool isInPlace = fastPathArgumentCount(state) >= overload.count;
     for (int index = 1; index <= overload.count; ++index) {
         fit.conversions[index - 1] = nullptr;
         fit.controls[index - 1] = nullptr;

@@ -206,7 +206,7 @@ int dispatch(lua_State* state, const Overload* function) {
 }
 
 int dispatch(lua_State* state, const Overload* function, int count) {
-    if (detail::shortcutCount(state) != count) lua_settop(state, count);
+    if (detail::fastPathArgumentCount(state) != count) lua_settop(state, count);
     try {
         detail::RunningCallback* running = detail::RunningCallback::current();
         if (running && running->method && count != 0) detail::prepareBaseCall(state, *running, *function);

@@ -10,7 +10,7 @@ namespace lua_glue::detail::quick {
 LUAGLUE_INLINE bool isEnabled() noexcept { return layoutIsKnown.load(std::memory_order_relaxed); }
 
 LUAGLUE_INLINE int top(lua_State* state) noexcept {
-    return isEnabled() ? static_cast<int>(shortcutCount(state)) : lua_gettop(state);
+    return isEnabled() ? static_cast<int>(fastPathArgumentCount(state)) : lua_gettop(state);
 }
 
 LUAGLUE_INLINE void pop(lua_State* state, int count = 1) noexcept {

@@ -196,7 +196,7 @@ int runCallable(Call& call) {
 
 int callOverloads(lua_State* state, OverloadSet& set) {
     if (LUAGLUE_RARELY(!set.isResolved)) resolveClasses(state, set);
-    const Overload* overload = onlyOverloadFor(set, detail::shortcutCount(state));
+    const Overload* overload = onlyOverloadFor(set, detail::fastPathArgumentCount(state));
     if (!overload) return dispatch(state, set.overloads());
     bool hasFailed = false;
     try {
