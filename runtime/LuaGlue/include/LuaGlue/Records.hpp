@@ -5,8 +5,6 @@
 
 #include <LuaGlue/Containers.hpp>
 
-#include <exception>
-
 namespace lua_glue {
 
 /// Maps the table field `name` to a float member of `Record`.
@@ -42,7 +40,7 @@ std::vector<Record> readRecords(lua_State* state, int index, const RecordField<R
     }
     std::vector<Record> records;
     lua_pushvalue(state, index);
-    const auto readAll = [&](lua_State* inner) {
+    detail::protectRead(state, [&](lua_State* inner) {
         const detail::Table* list = detail::peekTable(inner, 1);
         std::array<const detail::ShortString*, N> keys{};
         for (std::size_t i = 0; i < N; ++i) {
@@ -61,17 +59,7 @@ std::vector<Record> readRecords(lua_State* state, int index, const RecordField<R
                 detail::readRecordField(inner, position, static_cast<int>(i) + 2, fields[i].isRequired, number);
             }
         }
-    };
-    // `protect` would turn a complaint about an element into a bare Lua error, without the call's line and name.
-    std::exception_ptr complaint;
-    protect(state, 1, 0, [&](lua_State* inner) {
-        try {
-            readAll(inner);
-        } catch (...) {
-            complaint = std::current_exception();
-        }
     });
-    if (complaint) std::rethrow_exception(complaint);
     return records;
 }
 
