@@ -94,6 +94,12 @@ install_build_tools() {
   export PATH=$cmake_dir:$PATH
 }
 
+# The libraries that a build of SFML's source takes from the system.
+install_sfml_dependencies() {
+  apt_install libflac-dev libfreetype-dev libgl1-mesa-dev libgl1-mesa-dri libharfbuzz-dev libmbedtls-dev libogg-dev \
+    libssh2-1-dev libudev-dev libvorbis-dev libx11-dev libxcursor-dev libxi-dev libxrandr-dev
+}
+
 # Debian has neither of these two. Without micromamba, they must be on PATH already.
 install_linters() {
   export PATH=$PATH:$tools/linters/bin

@@ -23,8 +23,7 @@ ln -sf "$cmake_dir"/{cmake,ctest} "$workspace/.luasf/bin"
 
 log=$workspace/.luasf/quickstart.log
 if "${luasf[@]}" init --reset 2>&1 | tee "$log" >&2; then
-  apt_install libflac-dev libfreetype-dev libgl1-mesa-dev libgl1-mesa-dri libharfbuzz-dev libmbedtls-dev libogg-dev \
-    libssh2-1-dev libudev-dev libvorbis-dev libx11-dev libxcursor-dev libxi-dev libxrandr-dev
+  install_sfml_dependencies
   "${luasf[@]}" all
 elif grep -qE 'caused by: (cannot reach |.*luasf is offline)' "$log"; then
   say "The pinned sources cannot be reached. Using Debian's SFML 3.1.0 and Lua 5.5 in their place."

@@ -34,6 +34,7 @@ done
 install_build_tools
 install_sysroot "$host_arch"
 install_mobile_compilers
+install_sfml_dependencies
 apt_install "libclang-rt-$LLVM_VERSION-dev" rclone strace unzip
 
 # Cargo builds luasf again after each edit to runtime/, which luasf embeds. The runtime's own tests read that folder from
