@@ -16,7 +16,10 @@ set_tests_properties(values/values-unchecked PROPERTIES
     PASS_REGULAR_EXPRESSION "${unchecked}discarded[\r\n]+${unchecked}wrapped[\r\n]+${unchecked}chained[\r\n]+1 tests passed"
     FAIL_REGULAR_EXPRESSION "error: (asked|read|thrown|passed on)")
 
-luasf_test_program(values-exhaustion SOURCES main.cpp Exhaustion.cpp LIBRARIES LuaGlue::LuaGlue)
+# This program replaces operator new, which ThreadSanitizer's runtime also defines and does not let a program replace.
+if(NOT LUASF_SANITIZE MATCHES "thread")
+    luasf_test_program(values-exhaustion SOURCES main.cpp Exhaustion.cpp LIBRARIES LuaGlue::LuaGlue)
+endif()
 luasf_test_program(values-sfml SOURCES main.cpp Sfml.cpp
     LIBRARIES LuaSF::LuaSF LuaSF_lua_shared SFML::Graphics SFML::Audio)
 luasf_test_program(values-example SOURCES ../../../examples/values/main.cpp LIBRARIES LuaSF::LuaSF SFML::Graphics)
