@@ -3,7 +3,7 @@
 # shellcheck source=ci/stage.sh
 source "$(dirname "$0")/../stage.sh"
 
-# Debian's sccache cannot listen on a Unix socket, which keeps the test's server apart from the user's.
+# The test keeps its server apart from the user's with a Unix socket. Debian's sccache is too old to listen on one.
 conda_install sccache sccache=0.11.0
 mkdir -p "$work"
 unset CMAKE_GENERATOR
