@@ -12,8 +12,8 @@ use crate::names::is_identifier;
 
 impl Entries {
     /// The functions under `expects` that `entry` matches.
-    pub(super) fn targets<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Declaration> {
-        entry.targets.iter().map(|&position| &self.expected.all[position])
+    pub(super) fn subjects<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Declaration> {
+        entry.subjects.iter().map(|&position| &self.expected.all[position])
     }
 
     /// Tests whether an entry was written for a version of the headers that did not have this function.
@@ -31,12 +31,12 @@ impl Entries {
                 function.parameters.iter().any(|parameter| parameter.name == variable)
                     || others.iter().flat_map(|other| locals(&other.rule)).any(|local| local == variable)
             };
-            let parameters = self.targets(entry).flat_map(|it| it.parameters.iter().flatten()).map(|it| &*it.name);
+            let parameters = self.subjects(entry).flat_map(|it| it.parameters.iter().flatten()).map(|it| &*it.name);
             let variables = parameters.chain(self.candidates(name).flat_map(|other| locals(&other.rule)));
             let replaces_call = rule.through.is_some() || rule.call.is_some();
             variables.filter(|variable| rule.mentions(variable)).all(is_declared)
-                && (!replaces_call || self.targets(entry).any(|it| it.has_types_of(&function.parameters)))
-                && (!rule.depends_on_result() || self.targets(entry).any(|it| it.has_result_of(function)))
+                && (!replaces_call || self.subjects(entry).any(|it| it.has_types_of(&function.parameters)))
+                && (!rule.depends_on_result() || self.subjects(entry).any(|it| it.has_result_of(function)))
         };
         let (mut usable, predates) = (selected.to_vec(), self.predates(name, function));
         // Dropping an entry also drops the locals that it declares, which other entries may use. So repeat until none
@@ -56,7 +56,8 @@ impl Entries {
         let fitting = self.expected.fitting(name, Some(function));
         let is_optional = |position: usize, parameter: &str| {
             let listed = fitting.iter().filter_map(|it| it.parameters.as_ref()?.get(position));
-            let namesakes = self.targets(entry).filter(|_| fitting.is_empty()).filter_map(|it| it.parameter(parameter));
+            let namesakes =
+                self.subjects(entry).filter(|_| fitting.is_empty()).filter_map(|it| it.parameter(parameter));
             listed.chain(namesakes).any(|it| it.default.is_some())
         };
         let read = function.parameters.iter().enumerate().filter(|(_, parameter)| rule.reads(&parameter.name));
@@ -85,7 +86,7 @@ impl Entries {
             (entry.rule.guards() || entry.rule.code().next().is_some())
                 && predates(entry)
                 && (has(&selected, entry) != has(&usable, entry)
-                    || self.targets(entry).filter(is_predecessor).any(misses))
+                    || self.subjects(entry).filter(is_predecessor).any(misses))
         };
         let is_taken_over = |lost: &Entry| {
             let is_own = |it: &&&Entry| it.selector.exact_names().is_some() && !predates(it);

@@ -24,7 +24,7 @@ pub(super) struct Entry {
     /// The earliest layer of `expects` with a function whose name the entry matches. The entry was written for it.
     pub layer: Option<Layer>,
     /// The functions of `layer` that the entry matches, as indices into `Expected::all`.
-    pub targets: Vec<usize>,
+    pub subjects: Vec<usize>,
     /// The entry's index in `Entries::all`.
     pub position: usize,
 }
@@ -50,7 +50,7 @@ impl Entries {
                 }
                 None => self.with_wildcards.push(position),
             }
-            let (is_for_expected, layer, targets) = Default::default();
+            let (is_for_expected, layer, subjects) = Default::default();
             self.all.push(Entry {
                 text,
                 selector,
@@ -60,7 +60,7 @@ impl Entries {
                 is_own,
                 is_for_expected,
                 layer,
-                targets,
+                subjects,
                 position,
             });
         }
@@ -82,10 +82,10 @@ impl Entries {
                     continue;
                 }
                 if entry.layer.replace(expected.layer) != Some(expected.layer) {
-                    entry.targets.clear();
+                    entry.subjects.clear();
                 }
                 entry
-                    .targets
+                    .subjects
                     .extend(entry.selector.matches(&expected.name, expected.parameters.as_deref()).then_some(index));
             }
         }

@@ -13,7 +13,7 @@ use crate::names::{is_identifier, is_one_line};
 
 /// A kind of declaration that a key can apply to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Target {
+pub enum Category {
     Namespace,
     Class,
     Template,
@@ -24,18 +24,18 @@ pub enum Target {
     Using,
 }
 
-use Target::{Alias, Class, Enum, Function, Namespace, Template, Using, Variable};
+use Category::{Alias, Class, Enum, Function, Namespace, Template, Using, Variable};
 
-const ANY: &[Target] = &[Namespace, Class, Template, Enum, Alias, Variable, Function, Using];
-const NAMED: &[Target] = &[Namespace, Class, Enum, Alias, Variable, Function];
-const TYPES: &[Target] = &[Class, Template, Enum, Alias];
-const CHECKED: &[Target] = &[Function, Variable];
-const FUNCTION: &[Target] = &[Function];
-const CLASS: &[Target] = &[Class];
+const ANY: &[Category] = &[Namespace, Class, Template, Enum, Alias, Variable, Function, Using];
+const NAMED: &[Category] = &[Namespace, Class, Enum, Alias, Variable, Function];
+const TYPES: &[Category] = &[Class, Template, Enum, Alias];
+const CHECKED: &[Category] = &[Function, Variable];
+const FUNCTION: &[Category] = &[Function];
+const CLASS: &[Category] = &[Class];
 
 /// Defines `Keys` from a list of `key: Type => kinds of declaration that the key applies to`.
 macro_rules! keys {
-    ($($(#[$attribute:meta])* $key:ident: $ty:ty => $targets:expr),+ $(,)?) => {
+    ($($(#[$attribute:meta])* $key:ident: $ty:ty => $categories:expr),+ $(,)?) => {
         #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
         #[serde(default, deny_unknown_fields, expecting = "keys with values, such as {exclude: it is internal}")]
         pub struct Keys {
@@ -47,10 +47,10 @@ macro_rules! keys {
                 $(self.$key.combine(&later.$key);)+
             }
 
-            /// The first key that is set but applies to none of `targets`.
-            pub fn misplaced(&self, targets: &[Target]) -> Option<&'static str> {
-                let applies = |allowed: &[Target]| allowed.iter().any(|target| targets.contains(target));
-                $(if self.$key != <$ty>::default() && !applies($targets) {
+            /// The first key that is set but applies to none of `categories`.
+            pub fn misplaced(&self, categories: &[Category]) -> Option<&'static str> {
+                let applies = |allowed: &[Category]| allowed.iter().any(|category| categories.contains(category));
+                $(if self.$key != <$ty>::default() && !applies($categories) {
                     return Some(stringify!($key).trim_start_matches("r#"));
                 })+
                 None
@@ -139,8 +139,8 @@ keys! {
     inline: Option<bool> => &[Namespace],
 }
 
-impl Target {
-    pub fn of(decl: &Decl) -> Target {
+impl Category {
+    pub fn of(decl: &Decl) -> Category {
         match decl.kind {
             DeclKind::Namespace(_) => Namespace,
             DeclKind::Class(_) if decl.template.is_empty() => Class,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::keys::{Keys, Target};
+use super::keys::{Category, Keys};
 use crate::api::{Decl, DeclKind, Parameter, Role, Type};
 use crate::config;
 
@@ -96,9 +96,9 @@ fn rule_of(decl: &Decl, in_stable_class: bool) -> Result<Keys> {
         }
     }
     // The marks of a class template apply to its instances, which are classes.
-    let target = if Target::of(decl) == Target::Template { Target::Class } else { Target::of(decl) };
-    if let Some(key) = own.misplaced(&[target]) {
-        bail!("`{key}` does not apply to {}", target.noun());
+    let category = if Category::of(decl) == Category::Template { Category::Class } else { Category::of(decl) };
+    if let Some(key) = own.misplaced(&[category]) {
+        bail!("`{key}` does not apply to {}", category.noun());
     }
     ensure!(own.instances.is_empty(), "`instances` belongs in a rules file");
     rule.add(&own);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use super::callback_sites::selects;
 use super::entries::Entry;
 use super::expected::{Renames, signature};
-use super::keys::{Keys, Target};
+use super::keys::{Category, Keys};
 use super::selector::normalize_name;
 use super::{Conversion, Findings, FunctionRule, Rule, Rules};
 use crate::api::{Api, Decl, Function};
@@ -13,7 +13,7 @@ use crate::api::{Api, Decl, Function};
 /// The declarations that one entry has matched, and the names of their parameters.
 #[derive(Default)]
 pub(super) struct Match {
-    pub targets: BTreeSet<(String, Target)>,
+    pub declarations: BTreeSet<(String, Category)>,
     pub parameters: BTreeSet<String>,
 }
 
@@ -48,12 +48,12 @@ impl<'a> Resolver<'a> {
 
     /// The rule of a declaration that is not a function.
     pub fn rule(&mut self, decl: &Decl) -> Rule {
-        self.rule_named(&decl.qualified_name, Target::of(decl))
+        self.rule_named(&decl.qualified_name, Category::of(decl))
     }
 
     /// The `codec` or `via` rule for the type `name`, which need not be declared in the parsed headers.
     pub fn conversion(&mut self, name: &str) -> Option<Conversion> {
-        self.rule_named(name, Target::Class).conversion
+        self.rule_named(name, Category::Class).conversion
     }
 
     /// The rule of a function. It includes the rules of the virtual functions that it overrides, adjusted to its own
@@ -88,7 +88,12 @@ impl<'a> Resolver<'a> {
         let (selected, _) = self.rules.entries.select(&name, decl.function());
         let mut reason = None;
         for entry in selected.iter().filter(|it| it.rule.exclude.is_some() && it.selector.exact_names().is_some()) {
-            self.matches.by_entry.entry(entry.position).or_default().targets.insert((name.clone(), Target::Function));
+            self.matches
+                .by_entry
+                .entry(entry.position)
+                .or_default()
+                .declarations
+                .insert((name.clone(), Category::Function));
             reason.clone_from(&entry.rule.exclude);
         }
         reason
@@ -105,26 +110,26 @@ impl<'a> Resolver<'a> {
                     .by_entry
                     .entry(entry.position)
                     .or_default()
-                    .targets
-                    .insert((name.clone(), Target::of(decl)));
+                    .declarations
+                    .insert((name.clone(), Category::of(decl)));
             }
         }
         Findings::new(entries, self.matches)
     }
 
-    fn rule_named(&mut self, spelled: &str, target: Target) -> Rule {
+    fn rule_named(&mut self, spelled: &str, category: Category) -> Rule {
         let (name, mut keys) = (normalize_name(spelled), Keys::default());
         self.rules.marks.apply(spelled, None, &mut keys);
-        self.select(&name, target, None).0.iter().for_each(|entry| keys.add(&entry.rule));
+        self.select(&name, category, None).0.iter().for_each(|entry| keys.add(&entry.rule));
         self.matches.others.extend(keys.exclude.is_none().then_some(name));
-        Rule::new(keys, target)
+        Rule::new(keys, category)
     }
 
     fn function_keys(&mut self, spelled: &str, function: &Function) -> Keys {
         let (entries, name) = (&self.rules.entries, normalize_name(spelled));
         let (mut keys, mut own) = (Keys::default(), Keys::default());
         self.rules.marks.apply(spelled, Some(&function.parameters), &mut keys);
-        let (selected, renames) = self.select(&name, Target::Function, Some(function));
+        let (selected, renames) = self.select(&name, Category::Function, Some(function));
         for entry in entries.usable(&name, function, &selected) {
             let mut renamed = entry.rule.renamed(&renames);
             renamed.mandatory = entries.mandatory(entry, &renamed, &name, function);
@@ -141,14 +146,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// Finds the entries that match a declaration, and records the match for each.
-    fn select(&mut self, name: &str, target: Target, function: Option<&Function>) -> (Vec<&'a Entry>, Renames) {
+    fn select(&mut self, name: &str, category: Category, function: Option<&Function>) -> (Vec<&'a Entry>, Renames) {
         let entries = &self.rules.entries;
         let (selected, renames) = entries.select(name, function);
         for entry in &selected {
             let matched = self.matches.by_entry.entry(entry.position).or_default();
             let parameters = function.iter().flat_map(|it| &it.parameters).map(|it| &it.name).chain(renames.keys());
             matched.parameters.extend(parameters.cloned());
-            matched.targets.insert((name.to_owned(), target));
+            matched.declarations.insert((name.to_owned(), category));
         }
         self.matches.expected.extend(entries.expected.fitting(name, function).iter().map(|it| it.text.as_str()));
         (selected, renames)

@@ -26,7 +26,7 @@ impl<'a> Findings<'a> {
     pub(super) fn new(entries: &'a Entries, matches: Matches<'a>) -> Self {
         let is_found = |expected: &Declaration| matches.expected.contains(expected.text.as_str());
         let stale = entries.all.iter().filter(|entry| entry.rule.guards() && entry.is_stale(&matches));
-        let stale_guards = stale.map(|entry| (entry, !entries.targets(entry).all(is_found))).collect();
+        let stale_guards = stale.map(|entry| (entry, !entries.subjects(entry).all(is_found))).collect();
         // A namespace that is bound whole is never resolved itself, so look for its members too.
         let is_bound_scope = |scope: &str| {
             let mut names = matches.functions.keys().chain(&matches.others);
@@ -175,11 +175,11 @@ impl Entry {
     /// least one match. With exact names, it must apply to each name.
     fn misplaced(&self, matched: &Match) -> Option<String> {
         let is_exact = self.selector.exact_names().is_some();
-        matched.targets.iter().take(if is_exact { usize::MAX } else { 1 }).find_map(|(name, _)| {
-            let reached = matched.targets.iter().filter(|(other, _)| !is_exact || other == name);
-            let targets = Vec::from_iter(reached.map(|(_, target)| *target));
-            let key = self.rule.misplaced(&targets)?;
-            Some(format!("has `{key}`, which does not apply to {name}: it is {}", targets[0].noun()))
+        matched.declarations.iter().take(if is_exact { usize::MAX } else { 1 }).find_map(|(name, _)| {
+            let reached = matched.declarations.iter().filter(|(other, _)| !is_exact || other == name);
+            let categories = Vec::from_iter(reached.map(|(_, category)| *category));
+            let key = self.rule.misplaced(&categories)?;
+            Some(format!("has `{key}`, which does not apply to {name}: it is {}", categories[0].noun()))
         })
     }
 

@@ -2,7 +2,7 @@
 //! in this form.
 
 use super::CallbackRule;
-use super::keys::{Keys, Target, Variant, distinct};
+use super::keys::{Category, Keys, Variant, distinct};
 use crate::api::{Function, Parameter, Type};
 use crate::model::{Code, Precondition};
 
@@ -171,12 +171,12 @@ fn code(text: Option<&String>) -> Option<Code> {
 }
 
 impl Rule {
-    pub(super) fn new(keys: Keys, target: Target) -> Rule {
-        let by_kind = match target {
-            Target::Namespace => KindRule::Namespace { is_inline: keys.inline == Some(true) },
-            Target::Enum => KindRule::Enum { offset: keys.offset.unwrap_or(0), is_flags: keys.flags == Some(true) },
-            Target::Variable => KindRule::Variable(keys.preconditions()),
-            Target::Class => KindRule::Class(ClassRule {
+    pub(super) fn new(keys: Keys, category: Category) -> Rule {
+        let by_kind = match category {
+            Category::Namespace => KindRule::Namespace { is_inline: keys.inline == Some(true) },
+            Category::Enum => KindRule::Enum { offset: keys.offset.unwrap_or(0), is_flags: keys.flags == Some(true) },
+            Category::Variable => KindRule::Variable(keys.preconditions()),
+            Category::Class => KindRule::Class(ClassRule {
                 is_interface: keys.implement == Some(true),
                 policy: keys.policy.map(Code),
                 size: keys.size.map(Code),
