@@ -79,7 +79,11 @@ pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
     let task = Task::start("Binding", &request.module);
     let runtime = tempfile::tempdir()?;
     let mut job = job(workspace, request)?;
-    job.clang_args.push(format!("-idirafter{}", unpack_headers(workspace, runtime.path())?.display()));
+    // The runtime's headers are searched last, so that a header with marks parses without any `-I`.
+    for (name, bytes) in assets::runtime_headers(workspace)? {
+        files::write(&runtime.path().join(name), bytes)?;
+    }
+    job.clang_args.push(format!("-idirafter{}", runtime.path().display()));
 
     let generated = luasf::generate(&job).or_else(|failure| {
         job.clang_args = targets::without_zigs_headers(&job.clang_args, failure)?;
@@ -94,10 +98,8 @@ pub fn bind(workspace: &Workspace, request: &Request) -> Result<()> {
     if let Some(depfile) = &request.depfile {
         let headers = generated.inputs.into_iter().filter(|header| !header.starts_with(runtime.path()));
         let imports = request.imports.iter().map(|folder| folder.join(EXPORTS));
-        output::write_depfile(
-            depfile,
-            &Vec::from_iter(headers.chain(request.rules.clone()).chain(request.libraries.clone()).chain(imports)),
-        )?;
+        let inputs = headers.chain(request.rules.clone()).chain(request.libraries.clone()).chain(imports);
+        output::write_depfile(depfile, &Vec::from_iter(inputs))?;
     }
     task.finish("Bound", format_args!("{} in {}", request.module, request.out.display()));
     Ok(())
@@ -159,15 +161,4 @@ fn spelling(header: &Path, include_dirs: &[PathBuf]) -> Result<String> {
         |name: &&Path| include_dirs.iter().map(|dir| dir.join(name)).find(|it| it.exists()) == Some(file.clone());
     let names = include_dirs.iter().filter_map(|dir| file.strip_prefix(dir).ok()).filter(finds_it);
     Ok(files::slashed(names.min_by_key(|name| name.iter().count()).unwrap_or(&file)))
-}
-
-/// Writes the runtime's headers to `folder`. They are searched last, so that a header with marks parses without any
-/// `-I`.
-fn unpack_headers<'a>(workspace: &Workspace, folder: &'a Path) -> Result<&'a Path> {
-    for project in ["LuaGlue", "LuaSF"] {
-        for (name, bytes) in assets::tree(workspace, &format!("runtime/{project}/include"))? {
-            files::write(&folder.join(name), bytes)?;
-        }
-    }
-    Ok(folder)
 }

@@ -13,12 +13,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use self::consumer::Consumer;
+pub use self::consumer::local_build;
 pub use self::suite::run_tests;
 use crate::error::{self, Hint, require_none};
 use crate::info::{Origin, PackageInfo};
 use crate::pack::{Format, name};
 use crate::ui::Task;
-use crate::workspace::{Choices, Locked, Workspace};
+use crate::workspace::{Choices, Locked};
 use crate::{extract, files};
 
 /// The description of an archive that passed its check.
@@ -95,19 +96,14 @@ fn check_embedded(workspace: &Locked, extracted: &Path, stem: &str) -> Result<Ch
     let info = PackageInfo::read(root)?;
     require_name(stem, &name::of_package(&info))?;
 
-    let sysroot = sysroot_of(workspace, &info);
+    let sysroot = local_build(workspace, &info).and_then(|build| build.sysroot);
     let mut problems = layout::of_embedded(root, &info)?;
     problems.extend(glibc::problems(workspace, root, &info)?);
     problems.extend(portability::Package { root, info: &info, sysroot }.problems()?);
-    require_none(&problems)?;
+    portability::require_none(&problems, &info)?;
 
     let stub = fs_err::read_to_string(root.join("stub/LuaSF.d.lua"))?;
     Ok(Checked { origin: info.origin.clone(), package: Some(info), stub })
-}
-
-/// The sysroot that the workspace built the package with.
-pub fn sysroot_of(workspace: &Workspace, package: &PackageInfo) -> Option<PathBuf> {
-    consumer::local_build(workspace, package)?.sysroot
 }
 
 fn require_name(stem: &str, by_contents: &str) -> Result<()> {

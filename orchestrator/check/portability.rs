@@ -9,6 +9,7 @@ use memchr::memmem::Finder;
 
 use super::binary::{self, Code};
 use super::system;
+use crate::error::{self, Hint};
 use crate::files;
 use crate::info::PackageInfo;
 use crate::platform::{Arch, ObjectFormat};
@@ -19,6 +20,18 @@ static WORKSPACE_FOLDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
     let spellings = folders.into_iter().flat_map(|folder| [folder.to_owned(), folder.replace('/', "\\")]);
     spellings.map(|folder| Finder::new(&folder).into_owned()).collect()
 });
+
+const NOT_PROVIDED: &str = "which is neither in the package nor part of the system";
+const ON_BUILDER: &str = "which is a place on the machine that built it";
+pub const INSTALLED_SFML_HINT: &str = "a package that was built with --sfml-prefix or against a sysroot runs only where \
+    that folder is; use a release's archive, or build one from SFML's source with `luasf all --reset`";
+
+/// Fails if there are any `problems`, with a hint if an installed SFML or a sysroot would explain one.
+pub fn require_none(problems: &[String], info: &PackageInfo) -> Result<()> {
+    let is_explained = |it: &String| it.ends_with(ON_BUILDER) || (it.ends_with(NOT_PROVIDED) && !info.pinned());
+    let outcome = error::require_none(problems);
+    if problems.iter().any(is_explained) { outcome.hint(INSTALLED_SFML_HINT) } else { outcome }
+}
 
 pub struct Package<'a> {
     pub root: &'a Path,
@@ -80,10 +93,10 @@ impl Package<'_> {
         }
         for piece in code {
             for library in piece.needs.iter().filter(|library| !self.is_available(piece.format, library, names)) {
-                problems.push(format!("needs {library}, which is neither in the package nor part of the system"));
+                problems.push(format!("needs {library}, {NOT_PROVIDED}"));
             }
             for (role, path) in piece.paths.iter().filter(|(_, path)| !self.is_portable(path)) {
-                problems.push(format!("has the {role} {path}, which is a place on the machine that built it"));
+                problems.push(format!("has the {role} {path}, {ON_BUILDER}"));
             }
         }
         problems
@@ -93,7 +106,7 @@ impl Package<'_> {
         let platform = &self.info.platform;
         let format = platform.os.object_format();
         if let Some(foreign) = code.iter().find(|piece| piece.format != format) {
-            return Some(format!("is {}, but {} needs {}", foreign.format.name(), platform.os, format.name()));
+            return Some(format!("is {}, but {} needs {format}", foreign.format, platform.os));
         }
         let name = |arch: &Option<Arch>| arch.as_ref().map_or("another processor".to_owned(), Arch::to_string);
         let found: BTreeSet<_> = code.iter().map(|piece| name(&piece.arch)).collect();

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::error::Hint;
 use crate::sources;
 use crate::targets::Target;
 use crate::workspace::{Choices, Fetching, Locked, Settings, Workspace};
@@ -33,11 +32,11 @@ impl ChoiceArgs {
     pub fn resolve(&self, workspace: &Workspace) -> Result<Choices> {
         let Self { given, reset } = self;
         let earlier = if *reset { Choices::default() } else { Choices::remembered(workspace)? };
-        let target = given.target.as_deref().map(|word| Target::find(workspace, word, None)).transpose();
+        let target = given.target.as_deref().map(|word| Target::find(workspace, word, None)).transpose()?;
         let sfml_prefix = existing("--sfml-prefix", &given.sfml_prefix, Some("include/SFML"))?;
         sfml_prefix.as_deref().map(sources::installed_sfml).transpose()?;
         Ok(Choices {
-            target: target.hint("`luasf doctor --list` names the targets")?.or(earlier.target),
+            target: target.or(earlier.target),
             toolchain_file: existing("--toolchain-file", &given.toolchain_file, None)?.or(earlier.toolchain_file),
             sfml_prefix: sfml_prefix.or(earlier.sfml_prefix),
             lua_root: existing("--lua-root", &given.lua_root, Some("src/lua.h"))?.or(earlier.lua_root),

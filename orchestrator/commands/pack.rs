@@ -32,11 +32,8 @@ impl Args {
         }
         pipeline::require_generated(workspace, choices)?;
         let selection = if self.source_only { Selection::Source } else { Selection::Usual };
-        let archives = pack::pack(
-            workspace,
-            &Request { selection, formats: self.format, replace: self.replace },
-            &mut Summary::default(),
-        )?;
+        let request = Request { selection, formats: self.format, replace: self.replace };
+        let archives = pack::pack(workspace, &request, &mut Summary::default())?;
         archives.iter().try_for_each(|path| ui::data(workspace.show(path)))
     }
 }

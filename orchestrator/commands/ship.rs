@@ -63,7 +63,7 @@ impl Args {
         let archives = packages.into_iter().map(|package| shipment.plan(package)).collect::<Result<Vec<_>>>()?;
         let mut targets = Vec::new();
         for word in &self.target {
-            let name = Target::find(workspace, word, None).hint("`luasf doctor --list` names the targets")?;
+            let name = Target::find(workspace, word, None)?;
             let target = Target::load(workspace, &name)?;
             shipment.require_shippable_to(target.os.as_ref().unwrap_or(&std::env::consts::OS.into()))?;
             Toolchain::resolve(choices, &target)?;

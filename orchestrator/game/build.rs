@@ -69,8 +69,7 @@ impl Game {
 
     /// The generator and the CMake arguments of the toolchain that built the package.
     fn toolchain_for(&self, workspace: &Workspace, package: &Package) -> Result<(Option<String>, Vec<String>)> {
-        let builder = package.workspace.as_deref().map(|root| Workspace::open(Some(root))).transpose()?;
-        let workspace = builder.as_ref().unwrap_or(workspace);
+        let workspace = package.workspace.as_ref().unwrap_or(workspace);
         let toolchain =
             Toolchain::of_package(workspace, &Choices::remembered(workspace)?, &package.root, &package.info);
         if package.root == self.folder.join(OWN_PACKAGE) && self.folder.join(LOCAL_SETTINGS).exists() {
@@ -87,8 +86,7 @@ impl Game {
 
 /// Whether the package's runtime headers are those that this `luasf` generates code for.
 fn is_of_this_luasf(workspace: &Workspace, package: &Package) -> Result<bool> {
-    let mut headers = assets::tree(workspace, "runtime/LuaGlue/include")?;
-    headers.extend(assets::tree(workspace, "runtime/LuaSF/include")?);
+    let headers = assets::runtime_headers(workspace)?;
     Ok(headers.iter().all(|(name, bytes)| files::holds(&package.root.join("include").join(name), bytes)))
 }
 

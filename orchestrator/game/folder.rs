@@ -8,7 +8,7 @@ use luasf::config::{self, Lines};
 use serde::Deserialize;
 
 use crate::error::Hint;
-use crate::files;
+use crate::{assets, files};
 
 pub const MAIN: &str = "main.lua";
 pub const SETTINGS: &str = "game.yaml";
@@ -55,6 +55,7 @@ impl Game {
                 .hint("name a game's folder, or make one with `luasf new DIR --lua`"));
         }
         let path = folder.join(SETTINGS);
+        assets::require_no_misnamed(&path)?;
         let text = if path.exists() { config::read_text(&path)? } else { String::new() };
         let file = path.display().to_string();
         let is_blank = text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));

@@ -22,7 +22,7 @@ pub struct Package {
     pub root: PathBuf,
     pub info: PackageInfo,
     /// The workspace that built the package, which has its toolchain settings. Known only for the package built last.
-    pub workspace: Option<PathBuf>,
+    pub workspace: Option<Workspace>,
 }
 
 impl Package {
@@ -36,7 +36,8 @@ impl Package {
                 fs_err::read(copy.join(MANIFEST)).is_ok_and(|manifest| files::holds(&root.join(MANIFEST), &manifest))
             };
             let latest = latest::find().ok().flatten().filter(|latest| is_same(&latest.copy));
-            Ok(Self { info: PackageInfo::read(&root)?, workspace: latest.map(|latest| latest.workspace), root })
+            let workspace = latest.and_then(|latest| Workspace::open(Some(&latest.workspace)).ok());
+            Ok(Self { info: PackageInfo::read(&root)?, workspace, root })
         };
         open()
             .with_context(|| format!("cannot use {} as a package", archive_or_folder.display()))

@@ -6,7 +6,7 @@ use luasf::config;
 use super::Row;
 use crate::cmake::Config;
 use crate::error::{self, Hint};
-use crate::pack::{self, Request, Selection, name};
+use crate::pack::{self, Request, Selection};
 use crate::pipeline::{self, Options, Summary, doctor};
 use crate::targets::{Target, Toolchain};
 use crate::workspace::{Locked, Settings};
@@ -74,10 +74,6 @@ impl Builder<'_> {
             Selection::Embedded
         };
         let archives = pack::pack(workspace, &Request { selection, formats: row.formats.clone(), replace }, summary)?;
-        for (archive, planned) in archives.iter().zip(&row.archives) {
-            let made = archive.file_name().unwrap_or_default().to_string_lossy();
-            ensure!(name::as_release(&made) == *planned, "the toolchain made {made}, but the plan is {planned}");
-        }
         check::check_all(workspace, &settings.choices, &archives).map(drop)
     }
 }

@@ -1,6 +1,6 @@
 //! Operating systems, architectures and compilers, with everything that `luasf` knows about each.
 //!
-//! runtime/LuaSF/cmake/BuildInfo.cmake reports them under these names. Any other name from CMake becomes `Other`.
+//! runtime/LuaSF/cmake/Platform.cmake reports them under these names. Any other name from CMake becomes `Other`.
 
 use std::fmt;
 
@@ -51,21 +51,14 @@ named!(Arch { X64 = "x64" | "x86_64" | "amd64", X86 = "x86" | "i386" | "i686", A
 named!(Compiler { Gcc = "gcc" | "GNU", Clang = "clang" | "AppleClang", Msvc = "MSVC", Zig = "zig" });
 
 /// The file format of executables and libraries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum ObjectFormat {
+    #[display("ELF")]
     Elf,
+    #[display("PE")]
     Pe,
+    #[display("Mach-O")]
     MachO,
-}
-
-impl ObjectFormat {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Elf => "ELF",
-            Self::Pe => "PE",
-            Self::MachO => "Mach-O",
-        }
-    }
 }
 
 impl System {

@@ -35,10 +35,7 @@ impl Format {
     }
 
     pub fn media_type(self) -> &'static str {
-        match self {
-            Self::TarGz => "application/gzip",
-            Self::Zip => "application/zip",
-        }
+        if self == Self::Zip { "application/zip" } else { "application/gzip" }
     }
 }
 

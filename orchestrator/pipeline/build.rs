@@ -80,6 +80,8 @@ impl<'a> Plan<'a> {
 
         let mut project = self.toolchain.project(workspace, source.clone(), build.folder.clone(), self.config)?;
         project.arguments.extend([cmake::define_path("LUASF_SFML_ROOT", &sfml.root), lua_root.clone()]);
+        // `compile::run` finds what is stale by its contents, and so recompiles less than the project would.
+        project.arguments.push("-DLUASF_REBUILD_WHEN_REPLACED=OFF".to_owned());
         project.arguments.extend(sources.offer_dependencies(workspace)?);
         project.arguments.extend_from_slice(&options.cmake_args);
         let step = compile::declare(build.step(workspace, choices), &project)
@@ -98,7 +100,7 @@ impl<'a> Plan<'a> {
             compile::run(workspace, step.after(layout.generated_record())?, &project, &title, jobs, || {
                 let info = build.info().with_context(|| format!("CMake was not set up for {}", self.config));
                 let info = info.hint(CONFIG_HINT)?;
-                self.require_platform(&info)?;
+                target.require_platform(&info.platform.os, &info.platform.arch, &info.platform.compiler)?;
                 Ok([info.artifacts, info.compiler_runtime, Vec::from_iter(info.runner)].concat())
             })?;
             let info = build.info()?;
@@ -114,15 +116,6 @@ impl<'a> Plan<'a> {
             Ok(info.artifacts.into_iter().take(1).chain(info.runner))
         })?;
         Ok(build)
-    }
-
-    fn require_platform(&self, info: &BuildInfo) -> Result<()> {
-        let (target, actual) = (&self.target, &info.platform);
-        if target.accepts(actual) {
-            return Ok(());
-        }
-        Err(anyhow!("the target is {}, but CMake was set up for {} on {}", target.name, actual.os, actual.arch)
-            .hint("the target needs a cross compiler, from its `cross` key or from --toolchain-file; --reset forgets a remembered file that is for another target"))
     }
 }
 

@@ -39,11 +39,8 @@ impl Findings {
     }
 
     fn note<T>(&mut self, outcome: Result<T>, describe: impl FnOnce(&T) -> String) -> Option<T> {
-        let (finding, value) = match outcome {
-            Ok(value) => (Ok(describe(&value)), Some(value)),
-            Err(problem) => (Err(problem), None),
-        };
-        self.0.push(finding);
+        let mut value = None;
+        self.0.push(outcome.map(|found| describe(value.insert(found))));
         value
     }
 }
@@ -85,13 +82,16 @@ pub fn examine(
 
     if let (Some(toolchain), Some(_)) = (toolchain, cmake) {
         let folder = workspace.scratch("probe");
-        files::write(&folder.join("CMakeLists.txt"), assets::text(workspace, "runtime/probe/CMakeLists.txt")?)?;
+        for (from, name) in [("probe", "CMakeLists.txt"), ("LuaSF/cmake", "Platform.cmake")] {
+            files::write(&folder.join(name), assets::text(workspace, &format!("runtime/{from}/{name}"))?)?;
+        }
         let mut project = toolchain.project(workspace, folder.clone(), folder.join("build"), Config::Release)?;
         project.arguments.push(format!("-DLUASF_BUILDS_SFML={builds_sfml}"));
         project.arguments.extend_from_slice(cmake_args);
         match project.configure(&task) {
             Ok(()) => {
-                findings.0.extend(fs_err::read_to_string(project.folder.join("findings.txt"))?.lines().map(finding))
+                let lines = fs_err::read_to_string(project.folder.join("findings.txt"))?;
+                findings.0.extend(lines.lines().map(|line| finding(target, line)))
             }
             Err(failure) if failure.is::<std::io::Error>() => return Err(failure),
             Err(failure) => findings.0.push(
@@ -114,10 +114,12 @@ fn cmake_of_version(workspace: &Workspace, needed: &Version) -> Result<(PathBuf,
 }
 
 /// Parses one line of the findings.txt that runtime/probe writes.
-fn finding(line: &str) -> Result<String> {
-    match line.splitn(3, '|').collect::<Vec<_>>()[..] {
-        ["ok", what, detail] => Ok(format!("{what}: {detail}")),
-        ["gap", what, fix] => Err(anyhow!("{what}").hint(fix)),
+fn finding(target: &Target, line: &str) -> Result<String> {
+    match Vec::from_iter(line.split('|'))[..] {
+        ["ok", what, ref detail @ ..] => Ok(format!("{what}: {}", detail.join("|"))),
+        ["gap", what, ref fix @ ..] => Err(anyhow!("{what}").hint(fix.join("|"))),
+        ["platform", os, arch, compiler] => (target.require_platform(&os.into(), &arch.into(), &compiler.into()))
+            .map(|()| format!("Platform: {os} on {arch}, with {compiler}")),
         _ => bail!("the probe wrote `{line}`"),
     }
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use self::components::licence_sources;
-use crate::files::manifest::{Item, MANIFEST, Manifest, SOURCE_MANIFEST};
+use crate::files::manifest::{Item, MANIFEST, Manifest};
 use crate::files::{self, Tree};
 use crate::hash;
 use crate::info::{BuildInfo, Origin, PackageInfo, Platform};
@@ -19,7 +19,6 @@ use crate::workspace::Workspace;
 
 /// The package's folder that has one subfolder of licence texts for each component of the SBOM.
 pub const LICENCES: &str = "licenses";
-const CONTENTS_ID_TEXT: &str = "This file's name identifies this copy of LuaSF. See Replacement.cmake.\n";
 
 /// Adds the licences, the SBOM and the manifest to a staged package. No file may be added afterwards.
 pub fn describe(
@@ -38,25 +37,22 @@ pub fn describe(
     }
     let facts = package_facts(info);
     files::write(&stage.join(sbom::SBOM), sbom::render(&own, &third_party, &facts))?;
-    let mut manifest = Manifest::of_files(stage, &files::list(stage)?, facts)?;
-    files::write(&stage.join(add_contents_id(&mut manifest, "")), CONTENTS_ID_TEXT)?;
-    files::write(&stage.join(MANIFEST), manifest.to_string())
+    let manifest = Manifest::of_files(stage, &files::list(stage)?, facts)?;
+    with_contents_id(manifest, "").into_iter().try_for_each(|(name, bytes)| files::write(&stage.join(name), bytes))
 }
 
 /// Adds the manifest to the files of the generated projects.
 pub fn describe_sources(origin: &Origin, tree: &mut Tree) -> Result<()> {
-    let mut manifest = Manifest::of_tree(tree, origin_facts(origin))?;
-    tree.insert(add_contents_id(&mut manifest, "LuaSF/"), CONTENTS_ID_TEXT.into());
-    tree.insert(SOURCE_MANIFEST.to_owned(), manifest.to_string().into_bytes());
+    tree.extend(with_contents_id(Manifest::of_tree(tree, origin_facts(origin))?, "LuaSF/"));
     Ok(())
 }
 
-/// Adds a file that is named after the hash of all the others, and returns its name. See
-/// runtime/LuaSF/cmake/Replacement.cmake.
-fn add_contents_id(manifest: &mut Manifest, project: &str) -> String {
-    let name = format!("{project}cmake/contents-{}.id", &hash::sha256(manifest.to_string())[..12]);
-    manifest.items.insert(name.clone(), Item::File { sha256: hash::sha256(CONTENTS_ID_TEXT) });
-    name
+/// The manifest's file, after a copy of it that is named after its hash. runtime/LuaSF/cmake/Replacement.cmake reads both.
+fn with_contents_id(mut manifest: Manifest, project: &str) -> [(String, Vec<u8>); 2] {
+    let (copy, sha256) = (manifest.to_string(), hash::sha256(manifest.to_string()));
+    let name = format!("{project}cmake/contents-{}.id", &sha256[..12]);
+    manifest.items.insert(name.clone(), Item::File { sha256 });
+    [(name, copy.into()), (format!("{project}{MANIFEST}"), manifest.to_string().into())]
 }
 
 fn origin_facts(origin: &Origin) -> Vec<(String, String)> {

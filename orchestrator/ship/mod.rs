@@ -49,14 +49,8 @@ impl<'a> Shipment<'a> {
         ensure!(!out.is_file(), "--out {} is a file, not a folder", out.display());
         let files = game.files(Some(&out))?;
         files.left_out.iter().for_each(|(name, reason)| ui::detail("Leaving out", format_args!("{name}: {reason}")));
-        ui::status(
-            "Found",
-            format_args!(
-                "{} to ship and {} to leave out (-v names those files)",
-                files.names.len(),
-                files.left_out.len()
-            ),
-        );
+        let (shipped, left_out) = (files.names.len(), files.left_out.len());
+        ui::status("Found", format_args!("{shipped} to ship and {left_out} to leave out (-v names those files)"));
         game.warn_of_surprises(&files);
         let names = files.names;
         error::require_none(&scripts::syntax_errors(&game.folder, &names)?).context("a script does not compile")?;
@@ -103,8 +97,7 @@ impl<'a> Shipment<'a> {
         let &Archive { ref package, ref name, format } = archive;
         let (game, platform, path) = (self.game, &package.info.platform, self.out.join(name));
         // Only the workspace that built the package knows its toolchain and sysroot.
-        let builder = package.workspace.as_deref().map(|root| Workspace::open(Some(root))).transpose()?;
-        let workspace = builder.as_ref().unwrap_or(workspace);
+        let workspace = package.workspace.as_ref().unwrap_or(workspace);
         let program = Program::gather(workspace, game, package, jobs)?;
 
         let cache = cache_dir()?.join("ship-1");

@@ -109,7 +109,7 @@ pub fn check(workspace: &Workspace, root: &Path, package: &Package) -> Result<()
     let info = PackageInfo { needs: BTreeMap::new(), ..package.info.clone() };
     require_none(&glibc::problems(workspace, root, &info)?)?;
 
-    let sysroot = check::sysroot_of(workspace, &package.info);
+    let sysroot = check::local_build(workspace, &package.info).and_then(|build| build.sysroot);
     let problems = |sysroot| -> Result<Vec<String>> {
         let all = portability::Package { root, info: &package.info, sysroot }.problems()?;
         Ok(all.iter().map(|problem| problem.strip_prefix("bin/").unwrap_or(problem).to_owned()).collect())
@@ -118,9 +118,10 @@ pub fn check(workspace: &Workspace, root: &Path, package: &Package) -> Result<()
     if let Some(sysroot) = sysroot.filter(|_| !elsewhere.is_empty()) {
         require_none(&problems(Some(sysroot.clone()))?)?;
         ui::warning(format_args!("this archive is not for players: it loads libraries from {}", sysroot.display()));
+        ui::hint(portability::INSTALLED_SFML_HINT);
         return Ok(());
     }
-    require_none(&elsewhere)?;
+    portability::require_none(&elsewhere, &info)?;
 
     let (folder, mut needs) = (root.join("bin"), BTreeSet::new());
     for name in files::list(&folder)? {

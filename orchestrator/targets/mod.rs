@@ -15,7 +15,6 @@ pub use self::zig::without_zigs_headers;
 use crate::assets;
 use crate::cmake::Version;
 use crate::error::Hint;
-use crate::info::Platform;
 use crate::platform::{Arch, Compiler, System};
 use crate::variant::Variant;
 use crate::workspace::{Choices, Workspace};
@@ -120,7 +119,7 @@ impl Target {
     /// Resolves `word` to a target's name, ignoring case. `other` is an additional name to accept.
     pub fn find(workspace: &Workspace, word: &str, other: Option<&str>) -> Result<String> {
         let names = Self::names(workspace)?;
-        one_of(word, other.into_iter().chain(names.iter().map(String::as_str)))
+        one_of(workspace, word, other.into_iter().chain(names.iter().map(String::as_str)))
     }
 
     pub fn chosen(workspace: &Workspace, choices: &Choices) -> Result<Self> {
@@ -140,7 +139,7 @@ impl Target {
             let find_base = |word: &String| {
                 // A base may also be a relative path that leaves toolchains/.
                 let is_own = workspace.root().join(format!("toolchains/{word}.yaml")).is_file();
-                let base = if is_own { word.clone() } else { one_of(word.trim_end_matches(".yaml"), stems(&files))? };
+                let base = if is_own { word.clone() } else { one_of(workspace, word, stems(&files))? };
                 ensure!(!chain.contains(&base), "it extends `{base}`, and so extends itself");
                 Ok(base)
             };
@@ -183,9 +182,18 @@ impl Target {
         }
     }
 
-    /// Whether `built` has the system and architecture that the target states.
-    pub fn accepts(&self, built: &Platform) -> bool {
-        self.os.iter().all(|os| *os == built.os) && self.arch.iter().all(|arch| *arch == built.arch)
+    /// Fails unless what the toolchain produces has the system, architecture and compiler that the target states.
+    pub fn require_platform(&self, os: &System, arch: &Arch, compiler: &Compiler) -> Result<()> {
+        let stated = (self.os.as_ref().unwrap_or(os), self.arch.as_ref().unwrap_or(arch));
+        let (name, stated_compiler) = (&self.name, self.compiler.as_ref().unwrap_or(compiler));
+        if stated == (os, arch) && stated_compiler == compiler {
+            return Ok(());
+        }
+        let (stated, real) = (format!("{} on {}", stated.0, stated.1), format!("{os} on {arch} with {compiler}"));
+        Err(anyhow!("the target {name} is {stated} with {stated_compiler}, but its toolchain builds for {real}").hint(
+            "`os`, `arch` and `compiler` choose no compiler: name one under the target's `programs` or `cross`, or \
+             with --toolchain-file; --reset forgets a remembered file that is for another target",
+        ))
     }
 
     pub fn require_variant(&self, variant: Variant) -> Result<()> {
@@ -213,8 +221,11 @@ fn stems(files: &BTreeSet<String>) -> impl Iterator<Item = &str> + Clone {
     files.iter().filter_map(|file| file.strip_suffix(".yaml"))
 }
 
-/// Finds `word` among `names`, ignoring case.
-fn one_of<'a>(word: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<String> {
-    let found = names.clone().find(|name| name.eq_ignore_ascii_case(word));
-    found.map(str::to_owned).with_context(|| format!("unknown target `{word}`{}", config::did_you_mean(word, names)))
+/// Finds `word` among `names`, ignoring case and a file's extension.
+fn one_of<'a>(workspace: &Workspace, word: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<String> {
+    let word = word.trim_end_matches(".yaml").trim_end_matches(".yml");
+    assets::require_no_misnamed(&workspace.root().join(format!("toolchains/{word}.yaml")))?;
+    let found = names.clone().find(|name| name.eq_ignore_ascii_case(word)).map(str::to_owned);
+    let found = found.with_context(|| format!("unknown target `{word}`{}", config::did_you_mean(word, names)));
+    found.hint("`luasf doctor --list` names the targets")
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use include_dir::{Dir, include_dir};
 use luasf::{RulesFile, config};
 
@@ -39,7 +39,17 @@ pub fn text(workspace: &Workspace, name: &str) -> Result<String> {
     if own.is_file() {
         return config::read_text(&own);
     }
+    require_no_misnamed(&own)?;
     embedded(name).map(config::normalize).with_context(|| format!("there is no {name}"))
+}
+
+/// Fails if the YAML file `path` is missing, and a file beside it was surely meant to have that name.
+pub fn require_no_misnamed(path: &Path) -> Result<()> {
+    let others = ["yml", "YML", "YAML", "yaml.txt", "yml.txt"].map(|extension| path.with_extension(extension));
+    match others.iter().find(|other| files::has_extension(path, &["yaml"]) && !path.exists() && other.is_file()) {
+        Some(other) => bail!("{} is not read; rename it to {}", other.display(), path.display()),
+        None => Ok(()),
+    }
 }
 
 /// The rules file `variants/FILE`: the workspace's text, if any, and the embedded versions, with the current one first.
@@ -84,4 +94,10 @@ pub fn tree(workspace: &Workspace, folder: &str) -> Result<Tree> {
         .into_iter()
         .map(|name| Ok((name.clone(), text(workspace, &format!("{folder}/{name}"))?.into_bytes())))
         .collect()
+}
+
+/// The public headers of LuaGlue and LuaSF, by the names that include them.
+pub fn runtime_headers(workspace: &Workspace) -> Result<Tree> {
+    let [glue, own] = ["LuaGlue", "LuaSF"].map(|project| tree(workspace, &format!("runtime/{project}/include")));
+    Ok(glue?.into_iter().chain(own?).collect())
 }

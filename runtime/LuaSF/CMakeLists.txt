@@ -14,6 +14,10 @@ include(cmake/Sfml.cmake)
 include(cmake/CopyRuntime.cmake)
 include(cmake/AddGame.cmake)
 include(cmake/Replacement.cmake)
+set(luasf_id "")
+if(LUASF_REBUILD_WHEN_REPLACED)
+    luasf_contents_id(luasf_id "${CMAKE_CURRENT_SOURCE_DIR}")
+endif()
 
 find_package(Threads REQUIRED)
 if(NOT TARGET LuaGlue::LuaGlue)
@@ -41,8 +45,7 @@ foreach(target IN ITEMS LuaSF LuaSF_bindings)
     target_link_libraries(${target} PUBLIC LuaGlue::LuaGlue PRIVATE ${luasf_sfml_targets} Threads::Threads ${CMAKE_DL_LIBS})
     luaglue_tune_target(${target})
 endforeach()
-if(LUASF_REBUILD_WHEN_REPLACED AND NOT PROJECT_IS_TOP_LEVEL)
-    luasf_contents_id(luasf_id "${CMAKE_CURRENT_SOURCE_DIR}")
+if(LUASF_REBUILD_WHEN_REPLACED)
     foreach(target IN ITEMS LuaGlue LuaSF LuaSF_bindings)
         if(TARGET ${target})
             target_compile_definitions(${target} PUBLIC LUASF_CONTENTS=${luasf_id})
@@ -54,7 +57,8 @@ if(NOT LUASF_BUILD_STATIC)
     set_target_properties(LuaSF PROPERTIES PREFIX "")
 endif()
 
-if(CMAKE_SYSTEM_NAME STREQUAL "Darwin" AND CMAKE_CXX_COMPILER_ID STREQUAL "AppleClang" AND luasf_arch STREQUAL "ARM64")
+if(CMAKE_SYSTEM_NAME STREQUAL "Darwin" AND CMAKE_CXX_COMPILER_ID STREQUAL "AppleClang"
+        AND (CMAKE_OSX_ARCHITECTURES STREQUAL "arm64" OR (NOT CMAKE_OSX_ARCHITECTURES AND CMAKE_SYSTEM_PROCESSOR STREQUAL "arm64")))
     # The option is set on the target, because the Xcode generator refuses per-configuration options on a source file.
     target_compile_options(LuaSF_bindings PRIVATE $<$<CONFIG:Release>:-Os>)
 endif()
@@ -68,15 +72,16 @@ endif()
 add_dependencies(LuaSF_build_outputs LuaSF)
 
 if(LUASF_GENERATE_LUA_STUB)
+    file(CONFIGURE OUTPUT contents.txt CONTENT "${luasf_id}")
     # An unchanged stub keeps its date. Without the stamp file, that old date would rerun the copy on every build.
-    add_custom_command(OUTPUT stub${luasf_id}.stamp
+    add_custom_command(OUTPUT stub.stamp
         COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${CMAKE_CURRENT_SOURCE_DIR}/LuaSF.d.lua" "${LUASF_LUA_STUB_OUTPUT}"
-        COMMAND "${CMAKE_COMMAND}" -E touch stub${luasf_id}.stamp
+        COMMAND "${CMAKE_COMMAND}" -E touch stub.stamp
         BYPRODUCTS "${LUASF_LUA_STUB_OUTPUT}"
-        DEPENDS LuaSF.d.lua
+        DEPENDS LuaSF.d.lua "${CMAKE_CURRENT_BINARY_DIR}/contents.txt"
         COMMENT "Copying LuaSF.d.lua"
         VERBATIM)
-    add_custom_target(LuaSF_lua_stub DEPENDS stub${luasf_id}.stamp)
+    add_custom_target(LuaSF_lua_stub DEPENDS stub.stamp)
     add_dependencies(LuaSF LuaSF_lua_stub)
 endif()
 

@@ -1,4 +1,5 @@
-# Tests a toolchain for `luasf doctor`. It writes findings.txt: one "ok|what|detail" or "gap|what|fix" a line.
+# Tests a toolchain for `luasf doctor`. It writes findings.txt: one "ok|what|detail" or "gap|what|fix" a line, and
+# one "platform|os|arch|compiler".
 cmake_minimum_required(VERSION 3.21...3.31)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 project(Probe LANGUAGES C CXX)
@@ -6,6 +7,9 @@ project(Probe LANGUAGES C CXX)
 function(report status what detail)
     file(APPEND "${PROJECT_BINARY_DIR}/findings.txt" "${status}|${what}|${detail}\n")
 endfunction()
+
+include(Platform.cmake)
+report(platform "${luasf_os}" "${luasf_arch}|${luasf_compiler}")
 
 include(CheckCXXSourceCompiles)
 set(CMAKE_CXX_STANDARD 20)

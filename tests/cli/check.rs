@@ -186,7 +186,12 @@ fn a_sysroot_is_the_system_and_only_an_unpinned_package_may_point_into_it() {
     crate::support::write(&sysroot.join("usr/lib/i386-linux-gnu/libextra.so.1"), "");
     let rpath = format!("-Wl,-rpath,{}/usr/lib", sysroot.display());
     fixture.put_library(Library { needs: Some("libextra.so.1"), flags: &[&rpath], ..LINUX.library() }.build());
-    fixture.check().fails().says("needs libextra.so.1").says("has the rpath");
+    fixture
+        .check()
+        .fails()
+        .says("needs libextra.so.1")
+        .says("has the rpath")
+        .says("hint: a package that was built with --sfml-prefix");
 
     let build = json!({
         "platform": fixture.info["platform"], "sysroot": sysroot, "cross": true, "cmake_version": "", "sfml_version": "",

@@ -41,7 +41,64 @@ fn a_toolchain_file_for_another_platform_is_refused() {
     } else {
         "Linux"
     };
-    outcome.says(&format!("the target is phone, but CMake was set up for {host}"));
+    outcome.says("the target phone is Android on ARM64").says(&format!("but its toolchain builds for {host}"));
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn what_a_target_states_is_compared_with_what_its_compiler_produces() {
+    let tiny = Tiny::new();
+    let clang = crate::support::binaries::llvm("clang", &tiny.workspace).get_program().display().to_string();
+    // Nothing is linked, so Clang needs no libraries for the triple.
+    let claims = |system: &str, processor: &str, triple: &str| {
+        json!({
+            "CMAKE_SYSTEM_NAME": system, "CMAKE_SYSTEM_PROCESSOR": processor,
+            "CMAKE_TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY", "CMAKE_C_COMPILER": clang, "CMAKE_CXX_COMPILER": clang,
+            "CMAKE_C_COMPILER_TARGET": triple, "CMAKE_CXX_COMPILER_TARGET": triple,
+        })
+    };
+    let doctor = |stated: &str, cmake: &serde_json::Value| {
+        tiny.write("toolchains/mine.yaml", format!("{stated}\ncmake: {cmake}"));
+        tiny.run(&["doctor", "--target", "mine"]).fails()
+    };
+    let native = claims("Linux", "aarch64", "x86_64-linux-gnu");
+    for (stated, cmake, real) in [
+        ("compiler: gcc", &native, "Linux on x64 with clang"),
+        ("arch: ARM64", &native, "Linux on x64 with clang"),
+        ("arch: x64", &claims("Linux", "x86_64", "riscv64-linux-gnu"), "Linux on other with clang"),
+        ("os: Linux", &claims("Linux", "i686", "i686-w64-mingw32"), "Windows on x86 with clang"),
+    ] {
+        doctor(stated, cmake).says(&format!("but its toolchain builds for {real}"));
+    }
+    let report = doctor("arch: RISCV64", &claims("Linux", "riscv64", "riscv64-linux-gnu")).stdout;
+    assert!(report.contains("ok  Platform: Linux on riscv64, with clang"), "{report}");
+
+    // `build` runs the checks of `doctor` only for new settings, and so must notice an edited target itself.
+    tiny.write("toolchains/mine.yaml", "arch: x64");
+    tiny.run(&["init", "--target", "mine"]).succeeds();
+    tiny.run(&["build"]).succeeds();
+    tiny.write("toolchains/mine.yaml", "arch: x64\ncompiler: clang");
+    let refusal = tiny.run(&["build"]).fails().says("is Linux on x64 with clang, but its toolchain builds for").stderr;
+    assert!(!refusal.contains("Checking the tools") && !refusal.contains("Building"), "{refusal}");
+}
+
+#[test]
+fn a_yaml_file_with_another_extension_is_not_passed_over() {
+    for (file, command, right) in [
+        ("toolchains/y.yml", "doctor --target y", "toolchains/y.yaml"),
+        ("toolchains/y.yml", "init --target y.yml", "toolchains/y.yaml"),
+        ("toolchains/y.yaml.txt", "doctor --target child", "toolchains/y.yaml"),
+        ("toolchains/host.yml", "doctor", "toolchains/host.yaml"),
+        ("matrix.yml", "matrix", "matrix.yaml"),
+        ("game/game.yml", "ship game", "game/game.yaml"),
+    ] {
+        let context = Context::new();
+        context.write("toolchains/child.yaml", "extends: y");
+        context.write("game/main.lua", "");
+        context.write(file, "");
+        let outcome = context.run(&Vec::from_iter(command.split(' '))).fails();
+        outcome.says(&format!("{file} is not read; rename it to ")).says(right);
+    }
 }
 
 #[test]

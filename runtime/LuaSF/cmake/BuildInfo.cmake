@@ -19,17 +19,7 @@ function(luasf_json_array result)
     set(${result} "[${items}]" PARENT_SCOPE)
 endfunction()
 
-string(REPLACE Darwin macOS os "${CMAKE_SYSTEM_NAME}")
-if(os STREQUAL "iOS" AND CMAKE_OSX_SYSROOT MATCHES "[Ss]imulator")
-    set(os iOSSimulator)
-endif()
-string(REGEX REPLACE "^(Apple)?Clang$" clang compiler "${CMAKE_CXX_COMPILER_ID}")
-string(REGEX REPLACE "^GNU$" gcc compiler "${compiler}")
-set(compiler_version "${CMAKE_CXX_COMPILER_VERSION}")
-if(LUASF_ZIG_VERSION)
-    set(compiler zig)
-    set(compiler_version "${LUASF_ZIG_VERSION}")
-endif()
+include("${CMAKE_CURRENT_LIST_DIR}/Platform.cmake")
 string(TOLOWER ${luasf_library_type} linkage)
 
 file(STRINGS "${LUASF_SFML_ROOT}/include/SFML/Config.hpp" lines REGEX "^#define SFML_VERSION_(MAJOR|MINOR|PATCH)")
@@ -71,10 +61,10 @@ luasf_json_string(sfml_root "${LUASF_SFML_ROOT}")
 
 file(GENERATE OUTPUT "build-info-$<CONFIG>.json" CONTENT "{
   \"platform\": {
-    \"os\": \"${os}\",
+    \"os\": \"${luasf_os}\",
     \"arch\": \"${luasf_arch}\",
-    \"compiler\": \"${compiler}\",
-    \"compiler_version\": \"${compiler_version}\",
+    \"compiler\": \"${luasf_compiler}\",
+    \"compiler_version\": \"${luasf_compiler_version}\",
     \"linkage\": \"${linkage}\"
   },
   \"cmake_version\": \"${CMAKE_VERSION}\",

@@ -1,4 +1,4 @@
-# Declares LuaSF's options, and derives the linkage and the architecture from them and from the platform.
+# Declares LuaSF's options, and derives the linkage from them and from the platform.
 
 # Declares a cache variable, unless the parent project set a normal variable of that name before add_subdirectory().
 macro(luasf_option name type default help)
@@ -47,25 +47,6 @@ if(MSVC)
     # CMake's scanner of resource files reports their headers in a legacy code page. In a folder with other than ASCII
     # letters, Ninja would then fail every build after the first.
     set(CMAKE_NINJA_CMCLDEPS_RC OFF)
-endif()
-
-# The architecture that the compiler really targets, as archive names spell it.
-if(APPLE AND CMAKE_OSX_ARCHITECTURES)
-    list(JOIN CMAKE_OSX_ARCHITECTURES "+" luasf_arch)
-elseif(MSVC)
-    set(luasf_arch "${CMAKE_CXX_COMPILER_ARCHITECTURE_ID}")
-else()
-    set(luasf_arch "${CMAKE_SYSTEM_PROCESSOR}")
-endif()
-string(TOLOWER "${luasf_arch}" luasf_arch)
-if(luasf_arch MATCHES "^(x86_64|amd64|x64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
-    set(luasf_arch x64)
-elseif(luasf_arch MATCHES "^(x86_64|amd64|x86|i[3-6]86)$")
-    set(luasf_arch x86)
-elseif(luasf_arch MATCHES "^(aarch64|arm64)$")
-    set(luasf_arch ARM64)
-elseif(luasf_arch MATCHES "^arm(v7.*)?$")
-    set(luasf_arch ARM)
 endif()
 
 # Turns on link-time optimization for the Release builds of the given targets, unless the parent project has set it.

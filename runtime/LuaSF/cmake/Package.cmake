@@ -122,7 +122,7 @@ function(luasf_package_library target)
     set(definitions "$<TARGET_PROPERTY:${target},INTERFACE_COMPILE_DEFINITIONS>")
     string(CONCAT description
         "luasf_import(${name} ${fields}\n"
-        "    DEFINITIONS \"$<REMOVE_DUPLICATES:$<FILTER:${definitions},INCLUDE,^(LUA|SFML)>>\"\n"
+        "    DEFINITIONS \"$<REMOVE_DUPLICATES:$<FILTER:$<FILTER:${definitions},INCLUDE,^(LUA|SFML)>,EXCLUDE,^LUASF_CONTENTS=>>\"\n"
         "    LINK_OPTIONS \"$<TARGET_PROPERTY:${target},INTERFACE_LINK_OPTIONS>\"\n"
         "    LINKS \"${links}\")\n")
     set_property(GLOBAL APPEND_STRING PROPERTY LUASF_PACKAGED_LIBRARIES "${description}")

@@ -141,40 +141,54 @@ fn a_change_in_the_folders_of_msvcs_system_headers_empties_the_build_folder() {
 #[test]
 fn a_project_is_rebuilt_when_its_copy_of_luasf_is_replaced_from_an_archive() {
     let tiny = Tiny::new();
-    let cmake = |folder: &Path, args: &[&str]| run(Command::new("cmake").args(args).current_dir(folder));
+    tiny.run(&["init"]).succeeds();
+    let stems = [("source", "LuaSF-source"), ("embedded", "LuaSF-embedded")];
+    for mark in 1..=2 {
+        tiny.write("runtime/LuaSF/include/Mark.hpp", format!("#define MARK {mark}\n"));
+        if mark == 2 {
+            for name in ["LuaSF/include/Later.hpp", "LuaSF/include/Edited.hpp", "LuaGlue/include/LaterGlue.hpp"] {
+                tiny.write(&format!("runtime/{name}"), "");
+            }
+        }
+        let packed = ["build", "collect", "pack"].map(|step| tiny.run(&[step]).succeeds().stdout);
+        for (style, stem) in stems {
+            let archive = packed[2].lines().find(|line| line.contains(stem)).unwrap();
+            fs::copy(tiny.path(archive), tiny.outside(&format!("{style}-{mark}.tar.gz"))).unwrap();
+        }
+    }
+
     let sources = format!("-DLUASF_SFML_ROOT={}", tiny.path("third_party/SFML").display());
     let lua = format!("-DLUASF_LUA_ROOT={}", tiny.path("third_party/Lua").display());
     let project = "cmake_minimum_required(VERSION 3.21)\nproject(Game C CXX)\nadd_subdirectory(LuaSF)\n\
                    add_executable(game main.cpp)\ntarget_link_libraries(game PRIVATE LuaSF::LuaSF)\n\
                    luasf_copy_runtime_files(game)\n";
-    for (style, mark) in [("source", 1), ("embedded", 2), ("source", 3), ("embedded", 4)] {
-        tiny.write("runtime/LuaSF/include/Mark.hpp", format!("#define MARK {mark}\n"));
-        tiny.run(&["init"]).succeeds();
+    let main = "#include <Mark.hpp>\n\
+                #if __has_include(<Later.hpp>) || __has_include(<LaterGlue.hpp>)\n\
+                int main() { return MARK + 10; }\n#else\nint main() { return MARK; }\n#endif\n";
+    for (style, _) in stems {
         let folder = tiny.outside(style);
-        let is_new = !folder.exists();
-        if is_new {
-            write(&folder.join("CMakeLists.txt"), project);
-            write(&folder.join("main.cpp"), "#include <Mark.hpp>\nint main() { return MARK; }\n");
-        } else {
-            fs::remove_dir_all(folder.join("LuaSF")).unwrap();
-        }
-        let steps: &[&[&str]] = if style == "source" {
-            &[&["generate"], &["pack", "--source-only"]]
-        } else {
-            &[&["build"], &["collect"], &["pack"]]
+        write(&folder.join("CMakeLists.txt"), project);
+        write(&folder.join("main.cpp"), main);
+        let cmake = |args: &[&str]| run(Command::new("cmake").args(args).current_dir(&folder));
+        let status_after_extracting = |mark: u8| {
+            let rename = (style == "embedded").then_some("--transform=s,^[^/]*,LuaSF,S");
+            run(tar(&folder).arg("-xzf").arg(tiny.outside(&format!("{style}-{mark}.tar.gz"))).args(rename));
+            if !folder.join("build").exists() {
+                cmake(&["-S.", "-Bbuild", "-GNinja", &sources, &lua]);
+            }
+            // One object file shows it, and spares compiling the library.
+            cmake(&["--build", "build", "--target", "CMakeFiles/game.dir/main.cpp.o"]);
+            run(Command::new("c++").args(["build/CMakeFiles/game.dir/main.cpp.o", "-o", "mark"]).current_dir(&folder));
+            Command::new(folder.join("mark")).status().unwrap().code().unwrap()
         };
-        let packed = steps.iter().map(|step| tiny.run(step).succeeds().stdout).fold(String::new(), |_, last| last);
-        let archive = tiny.path(packed.lines().last().unwrap());
-        run(tar(&folder)
-            .arg("-xzf")
-            .arg(archive)
-            .args((style == "embedded").then_some("--transform=s,^[^/]*,LuaSF,S")));
-        if is_new {
-            cmake(&folder, &["-S.", "-Bbuild", "-GNinja", &sources, &lua]);
-        }
-        // One object file shows it, and spares compiling the library.
-        cmake(&folder, &["--build", "build", "--target", "CMakeFiles/game.dir/main.cpp.o"]);
-        run(Command::new("c++").args(["build/CMakeFiles/game.dir/main.cpp.o", "-o", "mark"]).current_dir(&folder));
-        assert_eq!(Command::new(folder.join("mark")).status().unwrap().code(), Some(mark), "{style}");
+        assert_eq!([1, 2].map(status_after_extracting), [1, 12], "{style}");
+        let edited = folder.join("LuaSF/include/Edited.hpp");
+        write(&edited, "// mine");
+        assert_eq!(status_after_extracting(1), 1, "{style}");
+        assert_eq!(fs::read_to_string(edited).unwrap(), "// mine");
+        assert!(!cmake(&["--build", "build", "--target", "CMakeFiles/game.dir/main.cpp.o"]).contains("Configuring"));
+
+        fs::remove_dir_all(folder.join("LuaSF")).unwrap();
+        assert_eq!(status_after_extracting(2), 12, "{style}");
     }
 }

@@ -20,6 +20,7 @@ use crate::support::package::{Fixture, LINUX, MACOS, Platform, WINDOWS};
 use crate::support::{Context, Outcome, remove};
 
 const SETTINGS: &str = "name: Bricks\nversion: 1.2.3\nicon: icon.png\nexclude: ['*.xcf']\n";
+const PREFIX_HINT: &str = "hint: a package that was built with --sfml-prefix or against a sysroot";
 const ORANGE: Rgba<u8> = Rgba([255, 128, 0, 255]);
 
 /// The mode and the bytes of each file in an archive.
@@ -257,8 +258,13 @@ fn a_package_that_would_not_serve_players_is_refused() {
     ] {
         studio.link_runner(LINUX.triple, needs, &[flag]);
         studio.package.seal();
-        ship(&studio).says(expected);
+        let is_hinted = ship(&studio).says(expected).stderr.contains(PREFIX_HINT);
+        assert_eq!(is_hinted, expected.contains("rpath"), "{expected}");
     }
+    studio.link_runner(LINUX.triple, Some("libodd.so"), &[]);
+    studio.package.info["origin"]["sfml_pinned"] = false.into();
+    studio.package.seal();
+    ship(&studio).says("needs libodd.so").says(PREFIX_HINT);
     studio.link_runner("aarch64-linux-gnu", None, &[]);
     studio.package.seal();
     ship(&studio).says("Bricks is for ARM64, not x86");

@@ -21,13 +21,12 @@ set(LUASF_LIBRARY_DIR "${luasf_package}/lib" CACHE INTERNAL "")
 set(LUASF_STUB_FILE "${luasf_package}/stub/LuaSF.d.lua" CACHE INTERNAL "")
 set(LUASF_CALLBACK_CODECS_FILE "${luasf_package}/callback_codecs.json" CACHE INTERNAL "")
 
+luasf_contents_id(luasf_id "${luasf_package}")
 luaglue_glob(luasf_runtime_files "${LUASF_RUNTIME_DIR}" "*")
 list(FILTER luasf_runtime_files EXCLUDE REGEX "/luasf-run([.]exe)?$")
 set(LUASF_RUNTIME_FILES "${luasf_runtime_files}" CACHE INTERNAL "")
 set(LUASF_RUNTIME_DLLS "${luasf_runtime_files}" CACHE INTERNAL "")
 set_property(GLOBAL PROPERTY LUASF_RUNTIME_FILES "${luasf_runtime_files}")
-
-luasf_contents_id(luasf_id "${luasf_package}")
 
 function(luasf_import name type)
     cmake_parse_arguments(arg "" "FILE;IMPLIB;SONAME" "DEFINITIONS;LINK_OPTIONS;LINKS" ${ARGN})
