@@ -55,7 +55,7 @@ T read(lua_State* state, int index) {
     } else {
         std::optional<T> value;
         lua_pushvalue(state, index);
-        detail::protectRead(state, [&](lua_State* inner) { value.emplace(Codec<T>::read(inner, 1)); });
+        protect(state, 1, 0, [&](lua_State* inner) { value.emplace(Codec<T>::read(inner, 1)); });
         return std::move(*value);  // NOLINT(bugprone-unchecked-optional-access): protect throws otherwise
     }
 }

@@ -17,7 +17,9 @@ namespace lua_glue {
 struct LUAGLUE_EXCEPTION LuaError{};
 
 /// Runs `work(thread, data)` in protected mode. The top `arguments` values move to the stack of `work`, and its top
-/// `results` values are left in their place. Throws LuaError if `work` raises, throws or closes its coroutine.
+/// `results` values are left in their place. Throws LuaError if `work` raises or closes its coroutine. A std::exception
+/// from `work` leaves as itself, so that the running call can add the script's line and the function's name to its
+/// message.
 ///
 /// `work` must use only the thread that it is given, which differs from `state` when `state` is a coroutine.
 LUAGLUE_API void protect(lua_State* state, void (*work)(lua_State*, void*), void* data, int arguments, int results);
@@ -41,23 +43,6 @@ LUAGLUE_API void reserveStack(lua_State* state, int slots);
 [[noreturn]] LUAGLUE_API void fail(const char* format, ...);
 
 namespace detail {
-
-/// `protect` for work that converts the value on top of the stack. An exception leaves as itself and not as a Lua
-/// error, so that the running call can add the script's line and the function's name to its message.
-template <class Work>
-void protectRead(lua_State* state, Work work) {
-    std::exception_ptr thrown;
-    protect(state, 1, 0, [&](lua_State* inner) {
-        try {
-            work(inner);
-        } catch (const LuaError&) {
-            throw;  // Its value is on the stack of `inner`, from which only `protect` can pass it on.
-        } catch (...) {
-            thrown = std::current_exception();
-        }
-    });
-    if (thrown) std::rethrow_exception(thrown);
-}
 
 /// Pushes the exception that is being handled as a Lua error value. The message names the function in `signature`,
 /// unless that is null. Call it only in a catch block.

@@ -40,7 +40,7 @@ std::vector<Record> readRecords(lua_State* state, int index, const RecordField<R
     }
     std::vector<Record> records;
     lua_pushvalue(state, index);
-    detail::protectRead(state, [&](lua_State* inner) {
+    protect(state, 1, 0, [&](lua_State* inner) {
         const detail::Table* list = detail::peekTable(inner, 1);
         std::array<const detail::ShortString*, N> keys{};
         for (std::size_t i = 0; i < N; ++i) {

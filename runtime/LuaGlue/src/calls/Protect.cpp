@@ -8,23 +8,37 @@
 #include <cstdio>
 #include <cstring>
 #include <new>
+#include <optional>
 #include <stdexcept>
 
 namespace lua_glue {
 namespace {
 
+constexpr const char* foreignException = "a C++ exception that is not a std::exception";
+
 struct Job {
     void (*work)(lua_State*, void*);
     void* data;
     int results;
+    /// An optional, so that a job that succeeds calls no destructor in the standard library.
+    std::optional<std::exception_ptr> thrown = std::nullopt;
 };
 
 int runJob(lua_State* state) {
-    const Job& job = *static_cast<const Job*>(lua_touserdata(state, -1));
+    Job& job = *static_cast<Job*>(lua_touserdata(state, -1));
     detail::quick::pop(state);
     return detail::raisingExceptions(state, nullptr, [&] {
-        job.work(state, job.data);
-        return std::min(detail::quick::top(state), job.results);  // The results are the top values that the work left.
+        try {
+            job.work(state, job.data);
+            return std::min(detail::quick::top(state), job.results);  // The results are the work's top values.
+        } catch (const LuaError&) {
+            throw;  // Its value is on this thread's stack, which only a Lua error can leave.
+        } catch (const std::exception&) {
+            job.thrown = std::current_exception();
+        } catch (...) {
+            job.thrown = std::make_exception_ptr(std::runtime_error(foreignException));
+        }
+        return 0;
     });
 }
 
@@ -70,6 +84,9 @@ void protect(lua_State* state, void (*work)(lua_State*, void*), void* data, int 
     detail::quick::insertBelow(state, arguments);
     lua_pushlightuserdata(state, &job);
     if (!detail::protectedCall(state, arguments + 1, results)) throw LuaError{};
+    if (!job.thrown) return;
+    lua_pop(state, results);
+    std::rethrow_exception(*job.thrown);
 }
 
 void collectGarbage(lua_State* state) {
@@ -103,7 +120,7 @@ void detail::pushException(lua_State* state, const char* signature) noexcept {
     } catch (const std::exception& exception) {
         pushFailure(state, signature, exception.what());
     } catch (...) {
-        pushFailure(state, signature, "a C++ exception that is not a std::exception");
+        pushFailure(state, signature, foreignException);
     }
 }
 

@@ -117,7 +117,7 @@ void pushMetatable(lua_State* state, TypeId id, Storage storage, bool readOnly) 
     lua_pushvalue(state, -1);
     try {
         protect(state, 1, 0, [&](lua_State* inner) { fillMetatable(inner, world, type, storage, readOnly); });
-    } catch (const LuaError&) {
+    } catch (...) {
         lua_pushnil(state);
         lua_rawseti(state, LUA_REGISTRYINDEX, key);
         throw;
