@@ -22,13 +22,13 @@ expects:
   - lua_sf::extensions::rotateDegrees(sf::Transformable& self, float degrees)
   - lua_sf::extensions::rotateDegrees(sf::View& self, float degrees)
   - lua_sf::extensions::setColors(sf::VertexArray& self, const std::uint8_t* numbers, std::size_t count, std::size_t first)
-  - lua_sf::extensions::setColors(sf::VertexBuffer& self, lua_glue::Call& call, const std::uint8_t* numbers, std::size_t count, std::size_t first)
+  - lua_sf::extensions::setColors(sf::VertexBuffer& self, const std::uint8_t* numbers, std::size_t count, std::size_t first)
   - lua_sf::extensions::setPositions(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first)
-  - lua_sf::extensions::setPositions(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count, std::size_t first)
+  - lua_sf::extensions::setPositions(sf::VertexBuffer& self, const float* numbers, std::size_t count, std::size_t first)
   - lua_sf::extensions::setRotationDegrees(sf::Transformable& self, float degrees)
   - lua_sf::extensions::setRotationDegrees(sf::View& self, float degrees)
   - lua_sf::extensions::setTexCoords(sf::VertexArray& self, const float* numbers, std::size_t count, std::size_t first)
-  - lua_sf::extensions::setTexCoords(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count, std::size_t first)
+  - lua_sf::extensions::setTexCoords(sf::VertexBuffer& self, const float* numbers, std::size_t count, std::size_t first)
   - sf::Angle::operator%(sf::Angle left, sf::Angle right)
   - sf::Angle::operator/(sf::Angle left, float right)
   - sf::Angle::operator/(sf::Angle left, sf::Angle right)
@@ -474,10 +474,9 @@ expects:
   - sf::VertexBuffer::bind(const sf::VertexBuffer* vertexBuffer) -> void
   - sf::VertexBuffer::create(std::size_t vertexCount) -> bool
   - sf::VertexBuffer::isAvailable()
-  - sf::VertexBuffer::swap(sf::VertexBuffer& right)
-  - sf::VertexBuffer::update(const sf::Vertex* vertices) -> bool
-  - sf::VertexBuffer::update(const sf::Vertex* vertices, std::size_t vertexCount, unsigned int offset) -> bool
-  - sf::VertexBuffer::update(const sf::VertexBuffer& vertexBuffer) -> bool
+  - sf::VertexBuffer::update(const sf::Vertex* vertices)
+  - sf::VertexBuffer::update(const sf::Vertex* vertices, std::size_t vertexCount, unsigned int offset)
+  - sf::VertexBuffer::update(const sf::VertexBuffer& vertexBuffer)
   - sf::VideoMode::getDesktopMode()
   - sf::VideoMode::getFullscreenModes()
   - sf::VideoMode::isValid()
@@ -538,5 +537,3 @@ expects:
   - sf::priv::Vector4<bool>::Vector4(bool x, bool y, bool z, bool w)
   - sf::priv::Vector4<bool>::Vector4(sf::Color color)
   - sf::seconds(float amount)
-  - sf::swap(sf::Texture& left, sf::Texture& right)
-  - sf::swap(sf::VertexBuffer& left, sf::VertexBuffer& right)

@@ -19,13 +19,5 @@ rules:
   lua_sf::extensions::{setRotation,rotate}Degrees({sf::Transformable,sf::View}, _):
     requires: {lua_sf::wraps(sf::degrees(degrees)): a finite angle of under 2 billion turns}
 
-  # setPositions, setTexCoords and setColors need a shadow copy of the buffer, which these rules keep up to date.
-  sf::VertexBuffer::create: {after: "lua_sf::resetShadowCopy(call, self, result);"}
-  sf::VertexBuffer::update(vertexBuffer): {after: "lua_sf::updateShadowCopy(call, self, result, vertexBuffer);"}
-  sf::VertexBuffer::VertexBuffer(copy): {after: "lua_sf::updateShadowCopy(call, *result, true, copy);"}
-  sf::VertexBuffer::swap: {after: "lua_sf::swapShadowCopies(call, self, right);"}
-  sf::swap(sf::VertexBuffer, _): {after: "lua_sf::swapShadowCopies(call, left, right);"}
-  sf::VertexBuffer::update(vertices):
-    after: lua_sf::updateShadowCopy(call, self, result, vertices.data(), self.getVertexCount(), 0);
-  sf::VertexBuffer::update(vertices, vertexCount, offset):
-    after: lua_sf::updateShadowCopy(call, self, result, vertices.data(), vertices.size(), offset);
+  # setPositions, setTexCoords and setColors leave the other attributes as they are, so those must not be undefined.
+  sf::VertexBuffer::create: {through: lua_sf::createVertexBuffer}

@@ -137,7 +137,7 @@ rules:
   sf::VertexArray: {size: self.getVertexCount() * sizeof(sf::Vertex)}
   sf::VertexArray::operator[]: {count: self.getVertexCount()}
   sf::VertexArray::{begin,end}: {exclude: "Lua has no C++ iterators; a script indexes the array"}
-  sf::VertexBuffer: {size: 2 * self.getVertexCount() * sizeof(sf::Vertex)}
+  sf::VertexBuffer: {size: self.getVertexCount() * sizeof(sf::Vertex)}
   sf::VertexBuffer::Usage: {offset: 0x10000}
   sf::VertexBuffer::update(vertices): {needs: {vertices: self.getVertexCount()}}
   sf::VertexBuffer::update(vertices, vertexCount, offset): {buffers: {vertices: vertexCount}}

@@ -375,4 +375,12 @@ check.test("they follow a buffer's vertices through update, copy, swap and creat
     end
 end)
 
+check.test("every vertex of a new buffer is white, however long the buffer is", function()
+    local buffer, array = sf.VertexBuffer.new(sf.PrimitiveType.Triangles), sf.VertexArray.new(sf.PrimitiveType.Triangles, 6)
+    assert(buffer:create(9000))
+    buffer:setPositions(corners, 8994)
+    array:setPositions(corners)
+    samePixels(pixelsOf({ buffer }), pixelsOf({ array }))
+end)
+
 check.finish()

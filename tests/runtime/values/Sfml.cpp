@@ -154,6 +154,27 @@ TEST(a_shader_that_the_host_reloads_takes_its_new_uniform_types) {
     lua.revoke(&shader);
 }
 
+TEST(bulk_setters_keep_what_the_host_wrote_to_a_buffer) {
+    const Sfml lua;
+    sf::VertexBuffer lent(sf::PrimitiveType::Points);
+    CHECK(lent.create(2));
+    lua["lent"] = &lent;
+    lua.run("own = sf.VertexBuffer.new(sf.PrimitiveType.Points) assert(own:create(2)) own:setPositions({ 9, 9 })");
+    const sf::Vertex written[] = {{{0.5F, 0.5F}, sf::Color::Red}, {{1.5F, 0.5F}, sf::Color::Green}};
+    CHECK(lent.update(written) && lua.get<sf::VertexBuffer&>("own").update(written));
+    lua.run(R"(
+        for _, buffer in ipairs({ lent, own }) do
+            buffer:setPositions({ 2.5, 0.5 })
+            buffer:setColors({ 0, 0, 255, 255 }, 1)
+            local canvas = sf.RenderTexture.new({ 3, 1 })
+            canvas:clear()
+            canvas:draw(buffer)
+            canvas:display()
+            assert(canvas:getTexture():copyToImage():getPixelsPtrAsString() == "\0\0\0\255\0\0\255\255\255\0\0\255")
+        end)");
+    lua.revoke(&lent);
+}
+
 TEST(callbacks_convert_with_an_object_and_a_label) {
     using namespace lua_sf::callback;
     using Effect = InterleavedFloatTransformCodec::Function;

@@ -72,19 +72,9 @@ inline void forgetUniformsIfLoaded(lua_glue::Call& call, const sf::Shader& shade
     if (succeeded) forgetUniforms(call, shader);
 }
 
-// SFML cannot read a vertex buffer back, and writes only whole vertices. So that `setPositions`, `setTexCoords` and
-// `setColors` can change one attribute, LuaSF keeps a shadow copy of each buffer. The next functions update that copy.
-
-/// Call after `VertexBuffer::create`, with its result.
-void resetShadowCopy(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded);
-/// Call after `VertexBuffer::update` from an array, with its result.
-void updateShadowCopy(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded, const sf::Vertex* vertices,
-                      std::size_t count, std::size_t first);
-/// Call after `VertexBuffer::update` from another buffer, with its result, and after the copy constructor.
-void updateShadowCopy(lua_glue::Call& call, const sf::VertexBuffer& buffer, bool succeeded,
-                      const sf::VertexBuffer& source);
-/// Call after two buffers have been swapped.
-void swapShadowCopies(lua_glue::Call& call, const sf::VertexBuffer& left, const sf::VertexBuffer& right);
+/// Replaces `VertexBuffer::create`, which leaves the vertices undefined. It fills the buffer with default vertices, so
+/// that `setPositions` alone gives white ones, as in a VertexArray.
+bool createVertexBuffer(sf::VertexBuffer& buffer, std::size_t count);
 
 }  // namespace lua_sf
 

@@ -6,21 +6,14 @@
 
 #include <cstdint>
 
-namespace lua_glue {
-class Call;
-}
-
 namespace lua_sf::extensions {
 
 /// Like `VertexArray.setPositions`.
-void setPositions(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count,
-                  std::size_t first = 0);
+void setPositions(sf::VertexBuffer& self, const float* numbers, std::size_t count, std::size_t first = 0);
 /// Like `VertexArray.setTexCoords`.
-void setTexCoords(sf::VertexBuffer& self, lua_glue::Call& call, const float* numbers, std::size_t count,
-                  std::size_t first = 0);
+void setTexCoords(sf::VertexBuffer& self, const float* numbers, std::size_t count, std::size_t first = 0);
 /// Like `VertexArray.setColors`.
-void setColors(sf::VertexBuffer& self, lua_glue::Call& call, const std::uint8_t* numbers, std::size_t count,
-               std::size_t first = 0);
+void setColors(sf::VertexBuffer& self, const std::uint8_t* numbers, std::size_t count, std::size_t first = 0);
 
 // These take and return degrees as plain numbers, so that a script need not allocate an sf.Angle.
 
