@@ -151,6 +151,25 @@ TEST(a_shader_that_the_host_reloads_takes_its_new_uniform_types) {
     lua.run("shader:setUniform('tint', 1)");
     CHECK(shader.loadFromMemory("uniform vec4 tint; void main() { gl_FragColor = tint; }", sf::Shader::Type::Fragment));
     lua.run("shader:setUniform('tint', sf.Color.Red) raises('declared as vec4', shader.setUniform, shader, 'tint', 1)");
+
+    // OpenGL may give a later program the number of an earlier one, so the host reloads until it has.
+    const auto reload = [&](const char* source) {
+        const unsigned int before = shader.getNativeHandle();
+        for (int attempt = 0; attempt < 8 && (attempt == 0 || shader.getNativeHandle() != before); ++attempt) {
+            CHECK(shader.loadFromMemory(source, sf::Shader::Type::Fragment));
+        }
+    };
+    lua.run(R"(
+        function shaded()
+            local canvas = sf.RenderTexture.new({ 1, 1 })
+            canvas:draw(sf.RectangleShape.new({ 1, 1 }), shader)
+            canvas:display()
+            return canvas:getTexture():copyToImage():getPixel(0, 0)
+        end)");
+    reload("uniform int tint; void main() { gl_FragColor = vec4(tint, 0, 0, 1); }");
+    lua.run("shader:setUniform('tint', 1.0) assert(shaded() == sf.Color.Red)");
+    reload("uniform float added; uniform float tint; void main() { gl_FragColor = vec4(0, tint, added, 1); }");
+    lua.run("shader:setUniform('tint', 1) shader:setUniform('added', 1) assert(shaded() == sf.Color.Cyan)");
     lua.revoke(&shader);
 }
 

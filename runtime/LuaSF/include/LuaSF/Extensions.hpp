@@ -64,7 +64,7 @@ constexpr UniformType uniformTypeOf(const T& /*value*/) {
 /// Throws if OpenGL would ignore a value of type `given` for that uniform.
 void requireUniform(lua_glue::Call& call, const sf::Shader& shader, const std::string& name, UniformType given);
 
-/// Call after a shader has been loaded again. Clears the cached types of its uniforms, and releases its textures.
+/// Call after a shader has been loaded again. Releases the textures that its uniforms had.
 void forgetUniforms(lua_glue::Call& call, const sf::Shader& shader);
 
 /// Calls `forgetUniforms` if loading succeeded. A failed load leaves the old program in place.

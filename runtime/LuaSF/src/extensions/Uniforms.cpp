@@ -9,18 +9,13 @@
 #include <map>
 #include <vector>
 
+#include "OpenGl.hpp"
 #include "bindings/Types.hpp"
-
-#ifdef SFML_SYSTEM_WINDOWS
-#define LUASF_GL_CALL __stdcall
-#else
-#define LUASF_GL_CALL
-#endif
 
 namespace lua_sf {
 namespace {
 
-// OpenGL's constants. They are repeated here because OpenGL's header differs between systems.
+// OpenGL's constants.
 enum : unsigned int {
     glInt = 0x1404,
     glFloat = 0x1406,
@@ -85,65 +80,73 @@ struct Uniform {
     [[nodiscard]] bool holdsIntegers() const { return type.base == Base::Int || type.base == Base::Texture; }
 };
 
-using UniformTypes = std::map<std::string, Uniform, std::less<>>;
-
-struct UniformCache {
-    /// The OpenGL program that `types` describes. It differs from the shader's once C++ has loaded the shader again.
-    unsigned int program = 0;
-    UniformTypes types;
-};
-
 /// Strips a trailing "[index]". An array's elements are looked up under the array's name.
 std::string_view withoutIndex(std::string_view name) {
     return name.ends_with(']') ? name.substr(0, name.rfind('[')) : name;
 }
 
-/// Queries OpenGL. It derives from GlResource for access to the protected TransientContextLock.
-struct GlQueries : sf::GlResource {
-    static int textureUnits() {
-        using GetInteger = void(LUASF_GL_CALL*)(unsigned int, int*);
-        const TransientContextLock lock;
-        int units = (std::numeric_limits<int>::max)();
-        if (const auto get = reinterpret_cast<GetInteger>(sf::Context::getFunction("glGetIntegerv")))
-            get(glMaxCombinedTextureImageUnits, &units);
-        return units;
+int textureUnits() {
+    const ContextLock lock;
+    int units = (std::numeric_limits<int>::max)();
+    if (const auto get = findGlFunction<void, unsigned int, int*>("glGetIntegerv"))
+        get(glMaxCombinedTextureImageUnits, &units);
+    return units;
+}
+
+/// Finds the uniforms of one shader by name. C++ may load the shader again at any time, and OpenGL reuses the numbers
+/// of programs, so nothing shows that a remembered type is stale. Only positions are remembered, and each is verified.
+class UniformIndex {
+public:
+    std::optional<Uniform> find(unsigned int program, std::string_view name) {
+        if (program == 0 || !getProgram_ || !getUniform_ || !getLocation_) return std::nullopt;
+        int count = 0;
+        getProgram_(program, glActiveUniforms, &count);
+        if (const auto known = positions_.find(name); known != positions_.end() && known->second < count) {
+            if (const auto [found, uniform] = describe(program, known->second); found == name) return uniform;
+        }
+        if (getLocation_(program, std::string(name).c_str()) < 0) return std::nullopt;
+
+        int longest = 0;
+        getProgram_(program, glActiveUniformMaxLength, &longest);
+        // With spare room, so that a longer name in a later program is not cut to one of the present names.
+        name_.resize(static_cast<std::size_t>(longest) + 16);
+        positions_.clear();
+        std::optional<Uniform> wanted;
+        for (int position = 0; position < count; ++position) {
+            const auto [found, uniform] = describe(program, position);
+            positions_.emplace(found, position);
+            if (found == name) wanted = uniform;
+        }
+        return wanted;
     }
 
-    static UniformTypes uniformTypes(unsigned int program) {
-        using GetProgram = void(LUASF_GL_CALL*)(unsigned int, unsigned int, int*);
-        using GetUniform = void(LUASF_GL_CALL*)(unsigned int, unsigned int, int, int*, int*, unsigned int*, char*);
-        const TransientContextLock lock;
-        const auto getProgram = reinterpret_cast<GetProgram>(sf::Context::getFunction("glGetProgramiv"));
-        const auto getUniform = reinterpret_cast<GetUniform>(sf::Context::getFunction("glGetActiveUniform"));
-        UniformTypes types;
-        if (program == 0 || !getProgram || !getUniform) return types;
-        int count = 0;
-        int longest = 0;
-        getProgram(program, glActiveUniforms, &count);
-        getProgram(program, glActiveUniformMaxLength, &longest);
-        std::string name(static_cast<std::size_t>(longest), '\0');
-        for (unsigned int index = 0; std::cmp_less(index, count); ++index) {
-            int length = 0;
-            int elements = 0;
-            unsigned int type = 0;
-            getUniform(program, index, longest, &length, &elements, &type, name.data());
-            const std::string_view found(name.data(), static_cast<std::size_t>(length));
-            const bool isArray = elements > 1 || found.ends_with(']');
-            types.emplace(withoutIndex(found),
-                          Uniform{fromGlType(type), isArray ? static_cast<std::size_t>(elements) : 0});
-        }
-        return types;
+private:
+    /// The name, which is valid until the next call, and the type of the uniform at `position`.
+    std::pair<std::string_view, Uniform> describe(unsigned int program, int position) {
+        int length = 0;
+        int elements = 0;
+        unsigned int type = 0;
+        getUniform_(program, static_cast<unsigned int>(position), static_cast<int>(name_.size()), &length, &elements,
+                    &type, name_.data());
+        const std::string_view found(name_.data(), static_cast<std::size_t>(length));
+        const bool isArray = elements > 1 || found.ends_with(']');
+        return {withoutIndex(found), {fromGlType(type), isArray ? static_cast<std::size_t>(elements) : 0}};
     }
+
+    GlFunction<void, unsigned int, unsigned int, int*> getProgram_ =
+        findGlFunction<void, unsigned int, unsigned int, int*>("glGetProgramiv");
+    GlFunction<void, unsigned int, unsigned int, int, int*, int*, unsigned int*, char*> getUniform_ =
+        findGlFunction<void, unsigned int, unsigned int, int, int*, int*, unsigned int*, char*>("glGetActiveUniform");
+    GlFunction<int, unsigned int, const char*> getLocation_ =
+        findGlFunction<int, unsigned int, const char*>("glGetUniformLocation");
+    std::map<std::string, int, std::less<>> positions_;
+    std::string name_;
 };
 
 /// The type of the uniform `name`, or nullopt if the shader has no such uniform. SFML warns about that itself.
 std::optional<Uniform> findUniform(lua_glue::Call& call, const sf::Shader& shader, std::string_view name) {
-    auto& cache = lua_glue::noteOn<UniformCache>(call, shader);
-    const unsigned int program = shader.getNativeHandle();
-    if (cache.program != program) cache = {program, GlQueries::uniformTypes(program)};
-    const auto found = cache.types.find(withoutIndex(name));
-    if (found == cache.types.end()) return std::nullopt;
-    return found->second;
+    const ContextLock lock;
+    return lua_glue::noteOn<UniformIndex>(call, shader).find(shader.getNativeHandle(), withoutIndex(name));
 }
 
 /// Whether a value of type `given` sets a uniform, after any conversion between floats and integers.
@@ -199,7 +202,7 @@ void requireIntegers(const std::string& name, const Floats& value) {
 template <class Integers>
 void requireTextureUnit(const std::string& name, const Uniform& uniform, const Integers& value) {
     if constexpr (std::is_same_v<Integers, int>) {
-        if (uniform.type.base == Base::Texture && (value < 0 || value >= GlQueries::textureUnits())) {
+        if (uniform.type.base == Base::Texture && (value < 0 || value >= textureUnits())) {
             lua_glue::fail("the uniform '%.60s' is a sampler, and there is no texture unit %d", name.c_str(), value);
         }
     }
@@ -207,6 +210,7 @@ void requireTextureUnit(const std::string& name, const Uniform& uniform, const I
 
 template <class Floats>
 void setFloats(lua_glue::Call& call, sf::Shader& shader, const std::string& name, Floats value) {
+    const ContextLock lock;
     const Uniform uniform = matchUniform(call, shader, name, {Base::Float, widthOf<Floats>});
     if (!uniform.holdsIntegers()) return shader.setUniform(name, value);
     requireIntegers(name, value);
@@ -216,6 +220,7 @@ void setFloats(lua_glue::Call& call, sf::Shader& shader, const std::string& name
 
 template <class Floats, class Integers>
 void setIntegers(lua_glue::Call& call, sf::Shader& shader, const std::string& name, Integers value) {
+    const ContextLock lock;
     const Uniform uniform = matchUniform(call, shader, name, {Base::Int, widthOf<Floats>});
     requireTextureUnit(name, uniform, value);
     uniform.type.base == Base::Float ? shader.setUniform(name, static_cast<Floats>(value))
@@ -226,6 +231,7 @@ template <class Floats>
 void setFloatArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const Floats* values,
                    std::size_t count) {
     if (count == 0) return;
+    const ContextLock lock;
     const Uniform uniform = matchUniform(call, shader, name, {Base::Float, widthOf<Floats>}, count);
     if (!uniform.holdsIntegers()) return shader.setUniformArray(name, values, count);
 
@@ -247,6 +253,7 @@ template <class Matrix>
 void setMatrixArray(lua_glue::Call& call, sf::Shader& shader, const std::string& name, const Matrix* values,
                     std::size_t count) {
     if (count == 0) return;
+    const ContextLock lock;
     matchUniform(call, shader, name, uniformTypeOf(*values), count);
     shader.setUniformArray(name, values, count);
 }
@@ -319,12 +326,10 @@ void requireUniform(lua_glue::Call& call, const sf::Shader& shader, const std::s
     matchUniform(call, shader, name, given);
 }
 
-void forgetUniforms(lua_glue::Call& call, const sf::Shader& shader) {
-    lua_glue::noteOn<UniformCache>(call, shader) = {};
-    call.releaseAll(1);
-}
+void forgetUniforms(lua_glue::Call& call, const sf::Shader& /*shader*/) { call.releaseAll(1); }
 
 void extensions::setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name, sf::Color color) {
+    const ContextLock lock;
     const std::optional<Uniform> uniform = findUniform(call, self, name);
     const sf::Glsl::Vec4 parts =
         uniform && uniform->holdsIntegers() ? sf::Glsl::Vec4(sf::Glsl::Ivec4(color)) : sf::Glsl::Vec4(color);
@@ -335,6 +340,7 @@ void extensions::setUniform(sf::Shader& self, lua_glue::Call& call, const std::s
 
 void extensions::setUniform(sf::Shader& self, lua_glue::Call& call, const std::string& name,
                             const sf::Transform& transform) {
+    const ContextLock lock;
     const std::optional<Uniform> uniform = findUniform(call, self, name);
     const bool isMat3 = uniform && uniform->type.width == 3;
     matchUniform(call, self, name, {Base::Matrix, isMat3 ? 3U : 4U});
