@@ -61,4 +61,27 @@ TEST(whatAnotherThreadWritesIsNotTheCallsReason) {
     LuaSF_shutdown_state(vm.state);
 }
 
+TEST(theAudioDevicesWarningsDoNotHideTheReason) {
+    const BareVm vm;
+    CHECK_EQ(LuaSF_register(vm.state), 0);
+    lua_register(vm.state, "warnLikeMiniaudio", [](lua_State* /*state*/) {
+        sf::err() << "miniaudio " << "WARNING: a message with no line end" << std::flush;
+        return 0;
+    });
+    runLua(vm.state, R"(
+        local _, message = pcall(sf.Music.new, "absent.ogg")
+        assert(message:find("^sf.Music.new: [^\n]*Failed to open sound file") and not message:find("miniaudio"), message)
+
+        local stream = sf.LuaInputStream.new({
+            read = function() return "" end,
+            seek = function() warnLikeMiniaudio() return 0 end,
+            tell = function() return 0 end,
+            getSize = function() return 0 end,
+        })
+        local _, reason = sf.Music.new():openFromStream(stream)
+        assert(reason:find("^Failed to seek") and not reason:find("miniaudio"), reason)
+    )");
+    LuaSF_shutdown_state(vm.state);
+}
+
 int main(int argc, char** argv) { return check::runTests(argc, argv); }

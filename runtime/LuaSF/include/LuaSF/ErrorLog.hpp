@@ -15,15 +15,20 @@ public:
     ErrorLog& operator=(const ErrorLog&) = delete;
 
     /// The captured text, without trailing white space, and with SFML's "Reason:" line moved to the end of the first
-    /// line.
+    /// line. Warnings from the start of the audio device are left out, unless there is nothing else.
     [[nodiscard]] std::string text() const;
 
 private:
     class Tee;
 
+    /// Call when the stream is flushed, which ends each of SFML's messages.
+    void endMessage();
+
     const Tee* tee_;
     ErrorLog* outer_;  ///< The log that was capturing before this one, if calls are nested.
     std::string text_;
+    std::size_t messageStart_ = 0;  ///< Where in `text_` the message begins that has not ended yet.
+    std::string audioWarnings_;
 };
 
 }  // namespace lua_sf

@@ -72,7 +72,10 @@ private:
         return traits_type::not_eof(letter);
     }
 
-    int sync() override { return target_ ? target_->pubsync() : 0; }
+    int sync() override {
+        if (listeningLog && listeningLog->tee_ == this) listeningLog->endMessage();
+        return target_ ? target_->pubsync() : 0;
+    }
 
     std::streambuf* target_;
 };
@@ -81,8 +84,27 @@ ErrorLog::ErrorLog() : tee_(Tee::install()), outer_(std::exchange(listeningLog, 
 
 ErrorLog::~ErrorLog() { listeningLog = outer_; }
 
+// The first audio object starts the device, which warns of each sound system that the machine lacks. Those warnings
+// would come before the reason why that object's file cannot be opened.
+void ErrorLog::endMessage() {
+    constexpr std::string_view warnings[] = {"miniaudio ",
+                                             "No audio playback devices",
+                                             "Using NULL audio",
+                                             "Failed to initialize the audio playback",
+                                             "Failed to initialize audio context",
+                                             "Failed to initialize sound: No engine"};
+    const std::string_view message = std::string_view(text_).substr(messageStart_);
+    if (std::any_of(std::begin(warnings), std::end(warnings),
+                    [message](std::string_view start) { return message.starts_with(start); })) {
+        audioWarnings_ += message;
+        text_.resize(messageStart_);
+    }
+    messageStart_ = text_.size();
+}
+
 std::string ErrorLog::text() const {
-    std::string text = text_.substr(0, text_.find_last_not_of(" \r\n") + 1);
+    std::string text = text_.empty() ? audioWarnings_ : text_;
+    text.resize(text.find_last_not_of(" \r\n") + 1);
     // SFML prints the reason after two lines of paths. It is moved to the first line, which may be all that an error
     // screen shows.
     constexpr std::string_view label = "\nReason: ";
