@@ -185,6 +185,10 @@ TEST(calls_keep_all_results_or_the_error) {
     CHECK_CONTAINS(failed.error(), "chunk:1: broken\nstack traceback");
     CHECK_THROWS("broken", failed.get<int>());
     CHECK_CONTAINS(lua.get<Function>("missing")().error(), "attempt to call a nil value");
+    CHECK_EQ(lua["hagle"](1).error(), "attempt to call a nil value (field 'hagle')");
+    lua.run("callable = setmetatable({ 5 }, { __call = function(_, n) return n + 1 end })");
+    CHECK_EQ(lua["callable"][1]().error(), "attempt to call a number value (element 1)");
+    CHECK_EQ(lua["callable"](1).get<int>(), 2);
     CHECK_CONTAINS(echo(Surplus{}).error(), "must push one value");
     CHECK_CONTAINS(lua.script("x = = 1", "level.lua").error(), "level.lua:1: unexpected symbol");
     CHECK_EQ(lua.load("\xEF\xBB\xBFreturn ... + 1")(1).get<int>(), 2);

@@ -93,6 +93,11 @@ void convert(const Object& value, const Conversion& conversion, void* storage, c
 
 }  // namespace host
 
+void FieldRef::requireCallable(const Object& value) const {
+    if (const Table metatable = value.metatable(); metatable.valid() && metatable.raw_get("__call").valid()) return;
+    fail("attempt to call a %s value (%s)", host::nameOf(value.get_type()), host::describeKey(key()).c_str());
+}
+
 PushGuard::PushGuard(const Object& value) : state_(value.content().state), entry_(host::enter(state_)) {
     try {
         value.push();

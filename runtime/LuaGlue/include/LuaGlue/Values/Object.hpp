@@ -320,8 +320,11 @@ public:
     }
     template <class... Arguments>
     CallResult operator()(Arguments&&... arguments) const {
-        return host::attempt(
-            [&] { return host::callObject(object(), {host::input(std::forward<Arguments>(arguments))...}); });
+        return host::attempt([&] {
+            const Object callee = object();
+            if (callee.content().type != Type::Function) requireCallable(callee);
+            return host::callObject(callee, {host::input(std::forward<Arguments>(arguments))...});
+        });
     }
 
 private:
@@ -330,6 +333,8 @@ private:
     /// The field's value, or nil if the parent is nil.
     [[nodiscard]] Object objectOrNil() const { return parent_.get_type() == Type::Nil ? parent_ : object(); }
     [[nodiscard]] LUAGLUE_API host::Input key() const noexcept;
+    /// Throws an error that names the field, unless its value has a `__call` metamethod.
+    LUAGLUE_API void requireCallable(const Object& value) const;
 
     Object parent_;
     bool isNamed_;
