@@ -136,6 +136,8 @@ pub struct Class {
     /// The source file that binds the class. `None` for an imported class.
     pub unit: Option<usize>,
     pub is_value: bool,
+    /// Whether the class is no value, and its `new` has a copy constructor.
+    pub is_copyable: bool,
     /// The bound public bases, direct and indirect, nearest first.
     pub bases: Vec<usize>,
     pub direct_bases: Vec<usize>,

@@ -7,7 +7,7 @@ use super::clashes;
 use super::components::{spread_getter, spread_overloads};
 use super::numbers::order_conversions;
 use super::ownership::{find_owners, resolve_downcasts};
-use crate::model::{Class, Function, Module, Overload, Role, Shape};
+use crate::model::{Class, Function, Module, Overload, Read, Role, Shape};
 use crate::rules::{CallbackScope, Rules};
 
 pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
@@ -16,6 +16,7 @@ pub fn finish(mut module: Module, types: &Types, rules: &Rules) -> Module {
     module.scopes.retain(|scope| scope.size() > 0);
     mark_calls_that_run_lua(&mut module, rules);
     resolve_overloads(&mut module);
+    find_copy_constructors(&mut module);
     find_owners(&mut module);
     resolve_downcasts(&mut module, types);
     super::descriptions::add(&mut module);
@@ -90,6 +91,17 @@ fn mark_calls_that_run_lua(module: &mut Module, rules: &Rules) {
         for_each_function(module, |function, is_value, _| {
             function.overloads.iter_mut().for_each(|overload| overload.marks_busy |= !is_value);
         });
+    }
+}
+
+fn find_copy_constructors(module: &mut Module) {
+    for (index, class) in module.classes.iter_mut().enumerate().filter(|(_, class)| !class.is_value) {
+        let copies = |overload: &Overload| {
+            let source = overload.arguments.first().filter(|it| it.shape == Shape::Class(index) && !it.is_writable);
+            overload.takes(1) && source.is_some_and(|it| matches!(&it.read, Read::Plain(ty) if ty.pointee().is_none()))
+        };
+        let new = class.functions(Role::Constructor).find(|function| function.name == "new");
+        class.is_copyable = new.is_some_and(|new| new.overloads.iter().any(copies));
     }
 }
 

@@ -241,6 +241,7 @@ impl Writer<'_> {
             ("size", Some(format!("sizeof({cpp})"))),
             ("isValue", set_if(class.is_value)),
             ("exclusive", set_if(class.is_exclusive)),
+            ("isCopyable", set_if(class.is_copyable)),
             ("nativeSize", class.native_size.as_ref().map(measure)),
             ("bases", Some(self.list("lua_glue::Base", &format!("{path} bases"), bases))),
             ("constructors", Some(self.members(path, "constructors", class.functions(Role::Constructor)))),

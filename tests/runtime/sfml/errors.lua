@@ -25,6 +25,9 @@ for code, expected in pairs({
     ["sf.CircleShape:new(1)"] = "sf.CircleShape.new: it is no method, so call it with '.', as in sf.CircleShape.new(...)",
     ["shape:move(sf.Vector2i.new())"] = "sf.Transformable.move: argument 1: expected sf.Vector2f, got sf.Vector2i; "
         .. "use sf.Vector2f.new(value)",
+    ["sf.Sprite(sf.Texture.new())"] = "sf.Sprite is a class, not a function; use sf.Sprite.new(...)",
+    ["sf.Color(1, 2, 3)"] = "sf.Color is a class, not a function; use sf.Color.new(...)",
+    ["sf.Shape()"] = "sf.Shape is a class, not a function, and has no constructor",
     ["shape:rotate(90)"] = "sf.Transformable.rotate: argument 1: expected sf.Angle, got integer; "
         .. "use sf.degrees(90) or sf.radians(90)",
     ["sf.sleep(0.5)"] = "sf.sleep: argument 1: expected sf.Time, got number; "

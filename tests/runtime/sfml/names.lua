@@ -89,6 +89,20 @@ test("what only C++ can use is absent", function()
     equal({ sf.TimeoutWithPredicate.getPredicate == nil, sf.TimeoutWithPredicate.getPeriod == nil }, { true, false })
 end)
 
+test("an engine's generic copy never shares an object", function()
+    for _, name in ipairs({ "__copy", "__deepcopy" }) do
+        local image, sprite = sf.Image.new({ 1, 1 }, sf.Color.Red), sf.Sprite.new(sf.Texture.new({ 3, 3 }))
+        local otherImage, otherSprite = rawget(sf.Image, name)(image, {}), rawget(sf.Sprite, name)(sprite)
+        image:setPixel({ 0, 0 }, sf.Color.Blue)
+        sprite:setTexture(sf.Texture.new({ 1, 1 }))
+        collectgarbage()
+        collectgarbage()
+        equal({ otherImage:getPixel(0, 0), otherSprite:getTexture():getSize().x }, { sf.Color.Red, 3 })
+        check.raises("sf.Shader cannot be copied", rawget(sf.Shader, name), sf.Shader.new())
+        check.raises("sf.LuaDrawable cannot be copied", rawget(sf.LuaDrawable, name), sf.LuaDrawable.new(print))
+    end
+end)
+
 test("values have copy and deepcopy, and resources have only a copy constructor", function()
     local values = {
         sf.degrees(1), sf.seconds(1), sf.Color.new(1, 2, 3), sf.Transform.new():translate({ 1, 2 }),
@@ -100,7 +114,7 @@ test("values have copy and deepcopy, and resources have only a copy constructor"
     for _, name in ipairs({ "__copy", "__deepcopy" }) do
         local point = sf.Vector2f.new(1, 2)
         local twin = rawget(sf.Vector2f, name)(point)
-        assert(twin == point and not rawequal(twin, point) and sf.CircleShape[name] == nil)
+        assert(twin == point and not rawequal(twin, point))
     end
     local vertex = sf.Vertex.new()
     local copy = vertex:deepcopy()

@@ -98,6 +98,9 @@ test("all that exists is in the stub", function()
             seen = seen + 1
             if declared[inner] == "table" then
                 walk(inner, value)
+            elseif name == "__copy" or name == "__deepcopy" then
+                -- Every class has these for hosts. The stub declares them where scripts have `deepcopy` too.
+                missing[#missing + 1] = declared[path .. ".deepcopy"] and not declared[inner] and inner or nil
             elseif not declared[inner] and not inherits(path, name) then
                 missing[#missing + 1] = inner
             end

@@ -132,6 +132,8 @@ TEST(classes_have_members_and_bases) {
         assert(rank(dragon) == 3 and rank(Actor.new()) == 2)
         function Named:shout() return self.name:upper() end
         assert(dragon:shout() == "SMAUG" and Named.new == nil)
+        raises("Actor is a class, not a function; use Actor.new", Actor)
+        raises("Named is a class, not a function, and has no constructor", Named)
         raises("Actor.id is read-only", function() Actor.new().id = 1 end)
         raises("Dragon has no field 'helth'", function() dragon.helth = 1 end)
         raises("health: expected integer, got string", function() dragon.health = "full" end)

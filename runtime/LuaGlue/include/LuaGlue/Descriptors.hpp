@@ -174,8 +174,10 @@ struct Class {
     const char* name = nullptr;  ///< The qualified name in C++.
     const char* path = nullptr;  ///< The dotted name in Lua.
     std::size_t size = 0;
-    bool isValue = false;    ///< A trivial, pointer-free class; see BoundValue.
-    bool exclusive = false;  ///< Even const methods are refused while an object is busy.
+    bool isValue = false;     ///< A trivial, pointer-free class; see BoundValue.
+    bool exclusive = false;   ///< Even const methods are refused while an object is busy.
+    bool isCopyable = false;  ///< The class is no value, and its `new` has a copy constructor.
+    bool isStruct = false;    ///< BindStruct has registered the class.
     /// Estimates the memory that an object holds beyond `size`. May be null.
     std::size_t (*nativeSize)(const void* object) = nullptr;
     List<Base> bases = {};  ///< Direct and indirect, nearest first.

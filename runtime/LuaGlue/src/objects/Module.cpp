@@ -2,6 +2,7 @@
 #include <LuaGlue/Lifecycle.hpp>
 #include <LuaGlue/Module.hpp>
 
+#include "objects/ClassTables.hpp"
 #include "objects/CoroutineClose.hpp"
 #include "objects/Fields.hpp"
 #include "objects/Inheritance.hpp"
@@ -59,7 +60,7 @@ void setMembers(lua_State* state, List<Member> members) {
 }
 
 void makeClassTable(lua_State* state, const World& world, const Class& type) {
-    std::size_t size = type.constructors.size + type.methods.size;
+    std::size_t size = type.constructors.size + type.methods.size + 2;  // With the copy protocol.
     for (const Base& base : type.bases) {
         if (!world.findClass(base.id)) fail("a base of %s belongs to a module that is not open yet", type.name);
         size += world.classOf(base.id).methods.size;
@@ -67,15 +68,6 @@ void makeClassTable(lua_State* state, const World& world, const Class& type) {
     pushTable(state, type.path, size);
     setClassTable(state, type.id);
     lua_pop(state, 1);
-}
-
-/// Adds `__copy` and `__deepcopy`, through which game engines copy values, to the class table on top of the stack.
-void addCopyProtocol(lua_State* state) {
-    for (const char* name : {"__copy", "__deepcopy"}) {
-        lua_pushliteral(state, "deepcopy");
-        lua_rawget(state, -2);
-        setRaw(state, -2, name);
-    }
 }
 
 /// Gives each virtual function in the generated subclass's table, which is on top of the stack, a second upvalue.
@@ -101,9 +93,7 @@ void fillClassTable(lua_State* state, const World& world, const Class& type) {
     setMembers(state, type.methods);
     setMembers(state, type.constructors);
     markVirtuals(state, type);
-    // An inherited `deepcopy` would slice the object.
-    const auto isDeepCopy = [](const Member& method) { return std::string_view(method.name) == "deepcopy"; };
-    if (std::any_of(type.methods.begin(), type.methods.end(), isDeepCopy)) addCopyProtocol(state);
+    addCopyProtocol(state, type);
     lua_pop(state, 1);
 }
 
@@ -230,7 +220,12 @@ void fill(lua_State* state, const Module& module) {
         for (const Scope& scope : unit->scopes) fillScope(state, scope);
         for (const Alias& alias : unit->aliases) setAlias(state, alias);
     }
-    forEachClass([&](const Class& type) { inheritAdditions(state, type); });
+    forEachClass([&](const Class& type) {
+        inheritAdditions(state, type);
+        pushClassTable(state, type.id);
+        explainCalls(state, type);
+        lua_pop(state, 1);
+    });
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <LuaGlue/FieldAccess.hpp>
 
 #include "host/Operation.hpp"
+#include "objects/ClassTables.hpp"
 #include "objects/Fields.hpp"
 #include "objects/Forms.hpp"
 #include "registration/Overloads.hpp"
@@ -147,7 +148,7 @@ void setClassMetatable(const RegisteredClass& type) {
     perform(type.table, [&](Operation& operation) {
         operation.reserve();
         for (const Table* table : {&type.table, &type.statics, &type.parentTables}) operation.push(*table);
-        operation.protect(3, 0, [](lua_State* inner) {
+        operation.protect(3, 0, [&](lua_State* inner) {
             lua_createtable(inner, 0, 2);
             for (const auto& [event, function] :
                  {std::pair("__index", &indexClass), std::pair("__newindex", &assignInClass)}) {
@@ -157,6 +158,8 @@ void setClassMetatable(const RegisteredClass& type) {
                 lua_setfield(inner, -2, event);
             }
             lua_setmetatable(inner, 1);
+            lua_settop(inner, 1);
+            detail::explainCalls(inner, type);
         });
     });
 }
