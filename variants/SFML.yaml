@@ -135,7 +135,8 @@ rules:
   sf::RenderTarget::draw(vertices, vertexCount, ...): {buffers: {vertices: vertexCount}}
 
   sf::VertexArray: {size: self.getVertexCount() * sizeof(sf::Vertex)}
-  sf::VertexArray::operator[]: {count: self.getVertexCount()}
+  # The rules on `clear` and `resize` report which vertices are removed, so other calls end no references.
+  sf::VertexArray::operator[]: {count: self.getVertexCount(), invalidates: false}
   sf::VertexArray::{begin,end}: {exclude: "Lua has no C++ iterators; a script indexes the array"}
   sf::VertexBuffer: {size: self.getVertexCount() * sizeof(sf::Vertex)}
   sf::VertexBuffer::Usage: {offset: 0x10000}

@@ -99,6 +99,8 @@ pub enum Action {
         only_contents: bool,
     },
     AllowChanges,
+    /// Makes later calls that may change the receiver end the references to its elements.
+    WatchElements,
     Run(Code),
 }
 

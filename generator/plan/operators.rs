@@ -151,6 +151,7 @@ pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, 
         owner.iter().flat_map(|&it| ["size", "length"].map(|name| types.catalog.classes[it].members_named(name)));
     let size = sizes.flatten().find(|member| is_size(member));
     let length = wrapped_array_length(types, owner, &function.result).filter(|_| !rule.guards);
+    let has_stable_elements = rule.invalidates == Some(false) || length.is_some();
     let count = match (&get.arguments[1].shape, &rule.count) {
         (Shape::Integer, Some(count)) => Some(ElementCount::Rule(count.clone())),
         (Shape::Integer, None) if size.is_some() => size.map(|method| ElementCount::Method(method.name.clone())),
@@ -197,6 +198,7 @@ pub fn element_access(types: &Types, subject: Subject) -> Result<Vec<Function>, 
         get.outputs[0].value = Value::Element { container: types.ty(owner), index, index_type, count };
         (get.outputs[0].ty, get.callee, get.may_return_receiver) = (element.clone(), callee, false);
         get.capture = Capture::Discard;
+        get.before.extend((!has_stable_elements).then(|| Action::WatchElements.into()));
     }
     let set = set.map(|set| Function { role: Role::SetElement, ..Function::plain("[]=", set) });
     Ok(set.into_iter().chain([Function { role: Role::GetElement, ..Function::plain("[]", get) }]).collect())

@@ -284,6 +284,7 @@ fn statement(action: &Action, overload: &Overload) -> String {
             )
         }
         Action::AllowChanges => "lua_glue::allowChanges();".into(),
+        Action::WatchElements => "call.watchElements();".into(),
         Action::Run(code) => code.to_string(),
     }
 }

@@ -180,6 +180,10 @@ public:
         pushElement(Bound<std::remove_const_t<T>>::id, locate, index, std::is_const_v<T>);
     }
 
+    /// Declares that any later call that may change the receiver may also remove or reorder its elements. References
+    /// to them can then no longer be passed as values. Precedes `pushElement`.
+    void watchElements();
+
     /// Throws unless native code may store a pointer to `argument`: it must be nil, or an object that outlives the
     /// call. A converted temporary and an object on loan to a callback do not.
     void requireRetainable(int argument);

@@ -4,6 +4,7 @@
 #include "calls/BaseCall.hpp"
 #include "calls/Guard.hpp"
 #include "calls/Mismatch.hpp"
+#include "objects/Overwrites.hpp"
 
 #include <new>
 #include <utility>
@@ -117,6 +118,7 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
         // Another reference into the receiver's owner is not revalidated, because the call may delete its object.
         const bool isEnded =
             index > 1 && endsReferences(overload, fit, 1) && &fit.controls[0]->memoryOwner() == &control;
+        if (control.hasWatchedElements) recordPossibleRemovals(resolve(state, index));
         if (isEnded) continue;
         if (control.pins != 0) {
             fail("another object uses a part of this %s; close that object or give it something else first",
@@ -129,7 +131,7 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
             sources.front().generation = control.generation;
         } else if (Reference* reference = value.reference(); reference && reference->isVolatile) {
             reference->generation = control.generation;
-        } else if (!control.hasMovableHolders) {
+        } else if (!control.hasMovableHolders && !control.hasWatchedElements) {
             control.flags &= ~Control::Volatile;
         }
     }

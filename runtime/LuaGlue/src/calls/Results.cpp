@@ -6,6 +6,7 @@
 #include "objects/Cursors.hpp"
 #include "objects/HostLoans.hpp"
 #include "objects/Links.hpp"
+#include "objects/Overwrites.hpp"
 #include "objects/References.hpp"
 
 namespace lua_glue {
@@ -130,6 +131,12 @@ void Call::makeResultCursor() {
 }
 
 void Call::pushMember(TypeId id, void* member) { pushReference(id, member, detail::formOf(state_, 1)->readOnly); }
+
+void Call::watchElements() {
+    const detail::Resolved container = detail::resolve(state_, 1);
+    // The elements of a movable container become invalid with it.
+    if (container.control && !container.isMovable()) detail::watchElements(*container.control, slot(1).pointer);
+}
 
 void Call::pushElement(TypeId id, detail::Locator locate, lua_Integer index, bool readOnly) {
     const detail::Resolved owner = detail::resolve(state_, 1);

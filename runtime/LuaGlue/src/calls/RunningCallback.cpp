@@ -35,6 +35,7 @@ RunningCallback::~RunningCallback() {
     // The block is kept for reuse, with its links, because the lent objects may still use what the script gave them.
     // Lending the same object again finds those links, and can replace them.
     ++loans_->loanGeneration;
+    loans_->notes.clear();
     loans_->next = std::exchange(loans_->world->idleLoans, loans_);
 }
 

@@ -119,6 +119,7 @@ struct Control : ControlHead {
     const void* lastChanged = nullptr;
     /// Some of the links belong to elements, or to other parts whose address can change.
     bool hasMovableHolders = false;
+    bool hasWatchedElements = false;   ///< See `watchElements`.
     std::uint64_t loanGeneration = 0;  ///< Incremented when a loan ends, to invalidate the loan's references.
     std::uint64_t removals = 0;        ///< How many calls have removed elements from a container in the object.
 

@@ -17,6 +17,8 @@ struct Removal {
 /// both members increase along the list.
 using Removals = std::vector<Removal>;
 RegistryKey removalsKind;
+/// The kind of the empty note on a container that `watchElements` watches.
+RegistryKey watchedKind;
 
 void markNestedValues(lua_State* state, const Resolved& parent, const Class& type, void* address) noexcept {
     for (const Field& field : type.fields) {
@@ -65,6 +67,20 @@ void recordRemoval(Control& control, const void* address, std::size_t remaining)
     Removals& removals = *static_cast<Removals*>(note.get());
     while (!removals.empty() && removals.back().remaining >= remaining) removals.pop_back();
     removals.push_back({++control.removals, remaining});
+}
+
+void watchElements(Control& control, const void* address) {
+    control.noteOn(address, &watchedKind);
+    control.memoryOwner().hasWatchedElements = true;
+    control.memoryOwner().flags |= Control::Volatile;
+}
+
+void recordPossibleRemovals(const Resolved& changed) {
+    // By index, because recording a removal may add a note.
+    for (std::size_t i = 0; changed.control && i < changed.control->notes.size(); ++i) {
+        const Note& note = changed.control->notes[i];
+        if (note.kind == &watchedKind && changed.contains(note.object)) recordRemoval(*changed.control, note.object, 0);
+    }
 }
 
 void markIfRemovedSinceLastCheck(Reference& element) noexcept {

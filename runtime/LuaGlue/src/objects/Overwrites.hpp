@@ -9,6 +9,7 @@
 //
 // Removing an element counts as overwriting it, because a later element may take its index. So that `clear` need not
 // search for references, it only records the removal, and each reference compares that record when it is next used.
+// Unless rules report a container's removals, any call that may change the container counts as removing all elements.
 
 #include "objects/Handles.hpp"
 
@@ -23,6 +24,12 @@ void markOverwritten(lua_State* state, const Resolved& parent, const Class& type
 
 /// Records that the container at `address`, inside the object of `control`, keeps only its first `remaining` elements.
 void recordRemoval(Control& control, const void* address, std::size_t remaining);
+
+/// Makes every call that may change the container at `address`, inside the object of `control`, count as a removal.
+void watchElements(Control& control, const void* address);
+
+/// Records the removal of all elements of the watched containers inside `changed`, the argument of such a call.
+void recordPossibleRemovals(const Resolved& changed);
 
 void markIfRemovedSinceLastCheck(Reference& element) noexcept;
 
