@@ -79,7 +79,7 @@ pub struct Field {
     /// Whether LuaGlue may read and write the field by its offset, bypassing `get` and `set`.
     pub is_direct: bool,
     pub is_const: bool,
-    /// `Some` if the field is a container.
+    /// `Some` if the field is a container, or gives a copy of an object.
     pub elements: Option<Elements>,
 }
 

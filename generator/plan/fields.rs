@@ -61,7 +61,7 @@ pub fn field(
         is_const: ty.is_const(),
         read: read_as(&decl.name, ty.value().clone()),
         is_direct: is_plain && owner.is_some_and(|owner| types.is_value[owner]),
-        elements: elements(types, ty, &output.shape),
+        elements: elements(types, ty, &output),
         shape: output.shape.clone(),
         get: Overload {
             marks_busy: matches!(output.push, Push::Referring { .. }),
@@ -72,11 +72,13 @@ pub fn field(
     })
 }
 
-fn elements(types: &Types, ty: &Type, shape: &Shape) -> Option<Elements> {
+fn elements(types: &Types, ty: &Type, Output { shape, push, .. }: &Output) -> Option<Elements> {
     let is_table = |it: &Shape| matches!(it, Shape::Sequence(_) | Shape::Map { .. } | Shape::Tuple(_));
     let is_set =
         |it: &Type| it.is(StdKind::List) && matches!(it.plain(), Type::Named { name, .. } if name.ends_with("set"));
-    if is_function(types, ty) || !shape.any(&is_table) {
+    // An optional or a variant gives a copy of its object, and a write to that would be lost too.
+    let copies_object = *push == Push::Copy && shape.any(&|it| matches!(it, Shape::Class(_)));
+    if is_function(types, ty) || !(shape.any(&is_table) || copies_object) {
         None
     } else if contains(types, ty, &is_set) {
         Some(Elements::Keys)

@@ -207,6 +207,61 @@ TEST(a_container_member_writes_through) {
     CHECK(lua["bag"]["grid"].as<std::vector<std::vector<int>>>() == bag.grid);
 }
 
+TEST(no_write_to_a_property_is_lost) {
+    struct Bag {
+        [[nodiscard]] const std::vector<int>& getSizes() const { return sizes; }
+        void setSizes(std::vector<int> given) { sizes = std::move(given); }
+
+        std::vector<int> sizes{1};
+        std::map<std::string, std::vector<int>> rolls{{"orc", {1}}};
+        std::pair<int, std::string> label{1, "one"};
+        std::vector<std::pair<int, int>> spans{{1, 2}};
+        std::vector<Object> things;
+        std::optional<Stats> spare{Stats()};
+    };
+    const Lua lua;
+    bindClasses(lua);
+    const auto type = BindClass<Bag>(lua.globals(), "Bag");
+    BindProperty(type, "sizes", &Bag::getSizes, &Bag::setSizes);
+    BindProperty(type, "fixed", &Bag::getSizes);
+    BindProperty(
+        type, "rolls", [](const Bag& self) { return self.rolls; },
+        [](Bag& self, const decltype(Bag::rolls)& rolls) { self.rolls = rolls; });
+    BindProperty(
+        type, "stats", [](const Bag& self) { return self.spare.value(); },
+        [](Bag& self, const Stats& stats) { self.spare = stats; });
+    BindAttr(type, "label", &Bag::label);
+    BindAttr(type, "spans", &Bag::spans);
+    BindAttr(type, "things", &Bag::things);
+    BindAttr(type, "spare", &Bag::spare);
+    std::vector<int> all;
+    BindStaticProperty(type, "all", [&] { return all; }, [&](const std::vector<int>& given) { all = given; });
+    Bag bag;
+    lua["bag"] = &bag;
+    lua.run(R"(
+        bag.sizes[1], bag.rolls.orc[2], bag.label[2], bag.spans[1][2], Bag.all[1] = 2, 3, "four", 5, 6
+        table.insert(bag.sizes, 7)
+        local own, actor = {}, Actor.new()
+        table.insert(bag.things, own)
+        table.insert(bag.things, actor)
+        assert(rawequal(bag.things[1], own) and rawequal(bag.things[2], actor) and #bag.fixed == 2)
+        raises("the elements of 'fixed' are read-only", function() bag.fixed[1] = 0 end)
+        raises("this Stats is read-only", function() bag.stats.strength = 0 end)
+        raises("this Stats is read-only", function() bag.spare.strength = 0 end)
+        local stats = bag.stats:copy()
+        stats.strength = 8
+        bag.stats = stats)");
+    CHECK((bag.sizes == std::vector{2, 7} && bag.rolls.at("orc") == std::vector{1, 3} && all == std::vector{6}));
+    CHECK(bag.label.second == "four" && bag.spans[0].second == 5 && bag.things.size() == 2);
+    CHECK_EQ(bag.spare.value().strength, 8);
+}
+
+TEST(two_classes_cannot_share_a_name) {
+    const Lua lua;
+    CHECK(BindClass<Namesake>(lua.globals(), "Namesake") == BindClass<Namesake>(lua.globals(), "Again"));
+    CHECK_THROWS("another class named", bindOtherNamesake(lua));
+}
+
 TEST(statics_and_metamethods) {
     const Lua lua;
     bindClasses(lua);

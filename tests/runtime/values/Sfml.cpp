@@ -82,6 +82,7 @@ TEST(a_registered_class_derives_from_a_generated_one) {
     const auto hero = BindClass<Hero>(lua.globals(), "Hero");
     BindBase<Hero, sf::Sprite>(hero);
     BindAttr(hero, "velocity", &Hero::velocity);
+    BindProperty(hero, "position", &Hero::getPosition, &Hero::setPosition);
     BindMethod(hero, "step", [](Hero& self) { self.move(self.velocity); });
     const auto boss = BindClass<Boss>(lua.globals(), "Boss");
     BindBase<Boss, Hero>(boss);
@@ -112,6 +113,9 @@ TEST(a_registered_class_derives_from_a_generated_one) {
         local image = canvas:getTexture():copyToImage()
         assert(image:getPixel({ 1, 2 }) == sf.Color.Red and image:getPixel({ 0, 0 }) == sf.Color.Black)
         assert(boss:getPosition() == sf.Vector2f.new(1, 2) and boss:width() == 2 and Hero.new == nil)
+        raises("this sf.Vector2f is read-only", function() boss.position.x = 5 end)
+        boss.position = boss.position * 2
+        assert(boss.position.y == 4 and Hero.__copy == nil)
 
         local mesh, corner = Mesh.new(), Corner.new()
         corner.position.x, corner.color = 5, sf.Color.Green

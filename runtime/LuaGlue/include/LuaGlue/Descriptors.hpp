@@ -102,7 +102,8 @@ struct Member {
 /// whose value need not be stored in the object.
 enum class Direct : std::uint8_t { No, Float, Int32, UInt32, UInt8, Boolean, Nested, Computed };
 
-/// What a script may do with the elements of a container field, which it accesses through a proxy table.
+/// What a script may do with the elements of a container field, which it accesses through a proxy table. A field that
+/// gives a copy of one object, as an optional does, counts as a container of that object.
 enum class Elements : std::uint8_t {
     None,      ///< The field is not a container.
     Copies,    ///< Elements can be replaced. An element that is an object is a read-only copy.
@@ -121,6 +122,9 @@ struct Field {
     std::uint32_t offset = 0;  ///< The field's offset in bytes, if it has direct access.
     TypeId nested = 0;         ///< For Direct::Nested: the field's class.
     Elements elements = Elements::None;
+    /// If the container may hold tables and objects of the script's own, which are no copies: their level of nesting,
+    /// where the container itself is level 1.
+    std::uint8_t handleLevel = 0;
 };
 
 /// A virtual function that scripts can implement.

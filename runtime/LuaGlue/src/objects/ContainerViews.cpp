@@ -14,7 +14,9 @@ RegistryKey viewKey;
 struct View {
     Field field;  ///< A copy, because a registered class moves its fields when it gains one.
     int receivers;
-    bool isNested;  ///< The view is of an element that is a container itself.
+    int level;  ///< 1 for the field's container, 2 for an element of it that is a container itself, and so on.
+
+    [[nodiscard]] bool isNested() const noexcept { return level > 1; }
 };
 
 /// The user values of a View. ViewTable is the copy of the container. ViewSource is the field's object or, for a nested
@@ -65,7 +67,7 @@ int pushAccessor(lua_State* state, int index, const Overload* accessor) {
     if (viewAt(state, index).receivers == 0) return 1;
     bool isNested = true;
     for (lua_pushvalue(state, index); isNested; lua_remove(state, -2)) {
-        isNested = viewAt(state, -1).isNested;
+        isNested = viewAt(state, -1).isNested();
         lua_getiuservalue(state, -1, ViewSource);
     }
     return 2;
@@ -76,7 +78,7 @@ int pushAccessor(lua_State* state, int index, const Overload* accessor) {
 void pushCurrentTables(lua_State* state, int index) {
     luaL_checkstack(state, LUA_MINSTACK, nullptr);
     const View& view = viewAt(state, index);
-    if (view.isNested) {
+    if (view.isNested()) {
         lua_getiuservalue(state, index, ViewSource);
         pushCurrentTables(state, lua_gettop(state));
         lua_getiuservalue(state, index, ViewKey);
@@ -108,8 +110,8 @@ bool wrapTable(lua_State* state, const View& view) {
         lua_setiuservalue(state, -2, place);
     };
     keep(table, ViewTable);
-    if (view.isNested || view.receivers != 0) keep(1, ViewSource);
-    if (view.isNested) keep(2, ViewKey);
+    if (view.isNested() || view.receivers != 0) keep(1, ViewSource);
+    if (view.isNested()) keep(2, ViewKey);
     for (const int index : {table + 1, table + 2}) {
         pushViewMetatable(state);
         lua_setmetatable(state, index);
@@ -130,15 +132,20 @@ void makeCopyReadOnly(lua_State* state, const Field& field) {
     makeReference(state, copy.form->id, true, {{copy.object, copy.control}});
 }
 
-/// Prepares the element on top of the stack for the script: a table becomes a nested view, and a copied object becomes
-/// read-only. The View is at index 1, and the element's key at index 2.
-void wrapElement(lua_State* state) {
-    const View& view = viewAt(state, 1);
-    if (wrapTable(state, {view.field, view.receivers, true})) return;
+/// Prepares the value on top of the stack for the script: a table becomes the proxy of `view`, and a copied object
+/// becomes read-only.
+void wrapCopy(lua_State* state, const View& view) {
+    if (view.level == view.field.handleLevel || wrapTable(state, view)) return;
     raisingExceptions(state, view.field.get->signature, [&] {
         makeCopyReadOnly(state, view.field);
         return 0;
     });
+}
+
+/// `wrapCopy` for an element. The View is at index 1, and the element's key at index 2.
+void wrapElement(lua_State* state) {
+    const View& view = viewAt(state, 1);
+    wrapCopy(state, {view.field, view.receivers, view.level + 1});
 }
 
 int getViewElement(lua_State* state) {
@@ -221,7 +228,7 @@ void pushViewMetatable(lua_State* state) {
 
 }  // namespace
 
-void makeView(lua_State* state, const Field& field, int receivers) { wrapTable(state, {field, receivers, false}); }
+void makeView(lua_State* state, const Field& field, int receivers) { wrapCopy(state, {field, receivers, 1}); }
 
 void unwrapView(lua_State* state, int index) noexcept {
     // A proxy is a table with a metatable.

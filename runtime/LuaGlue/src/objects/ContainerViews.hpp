@@ -7,8 +7,9 @@
 
 namespace lua_glue::detail {
 
-/// If the getter of `field` has left a table on top of the stack, replaces it with a view. `receivers` is 1 if the
-/// field's object is at index 1, and 0 for a static variable. May raise a Lua error.
+/// If the getter of `field` has left a table on top of the stack, replaces it with a view. If it has left a copy of an
+/// object, makes that read-only. `receivers` is 1 if the field's object is at index 1, and 0 for a static variable. May
+/// raise a Lua error.
 void makeView(lua_State* state, const Field& field, int receivers);
 
 /// If the value at `index` is a view, replaces it with the underlying table. Raises no Lua error.

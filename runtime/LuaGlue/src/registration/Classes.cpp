@@ -194,7 +194,7 @@ void bindBase(const Table& table, const TypeInfo& derived, const TypeInfo& base,
     });
 }
 
-void bindProperty(const Table& table, std::string_view name, Placement placement, Elements elements, Binding getter,
+void bindProperty(const Table& table, std::string_view name, Placement placement, Contents contents, Binding getter,
                   Binding* setter) {
     const Operation whole(table.content().state);
     RegisteredClass& type = registeredClassOf(table);
@@ -211,12 +211,13 @@ void bindProperty(const Table& table, std::string_view name, Placement placement
     const auto describeField = [&] {
         Field field{type.fieldNames.emplace_back(name), keepAccessor(get), setter ? keepAccessor(set) : nullptr,
                     isMember ? Direct::No : Direct::Computed};
-        field.elements = elements;
+        field.elements = contents.elements;
+        field.handleLevel = contents.handleLevel;
         return field;
     };
     if (placement == Placement::Static) {
         const Table accessors = makeTable(whole.reference(), 3, 0, {input(1), input(get), input(2), input(set)});
-        if (elements != Elements::None)
+        if (contents.elements != Elements::None)
             accessors.raw_set(3, LightUserdata{&type.staticContainers.emplace_back(describeField())});
         type.ownStatics.raw_set(name, accessors);
     } else {

@@ -4,6 +4,8 @@
 
 #include <LuaGlue/Annotations.hpp>
 
+#include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +15,8 @@ struct LUAGLUE_BIND Screen {
     int width = 640;
     std::string title;
     std::vector<int> rates;
+
+    void widen() { ++width; }
 };
 
 struct LUAGLUE_BIND Desk {
@@ -22,6 +26,26 @@ struct LUAGLUE_BIND Desk {
 struct LUAGLUE_BIND Viewer {
     const Screen* screen = nullptr;
     bool buttons[2] = {};
+};
+
+struct LUAGLUE_BIND Screens {
+    std::vector<Screen> all;
+
+    Screen& operator[](std::size_t index) { return all[index]; }
+    [[nodiscard]] std::size_t size() const { return all.size(); }
+    void add(Screen screen) { all.push_back(std::move(screen)); }
+    void removeFirst() {
+        if (!all.empty()) all.erase(all.begin());
+    }
+};
+
+LUAGLUE_BIND inline void reverse(Screens& screens) { std::reverse(screens.all.begin(), screens.all.end()); }
+
+struct LUAGLUE_BIND Wall {
+    Screens screens;
+    std::optional<Screen> spare;
+
+    void refill() { screens.all = {{1, "", {}}, {2, "", {}}}; }
 };
 
 struct LUAGLUE_BIND Inches {

@@ -4,7 +4,7 @@
 //
 // A function's trailing `options` are those of Options.hpp. On failure, these functions throw a std::exception.
 
-#include <LuaGlue/Registration/Functions.hpp>
+#include <LuaGlue/Registration/Contents.hpp>
 
 namespace lua_glue {
 
@@ -31,9 +31,8 @@ enum class Placement : std::uint8_t { Property, Member, Static };
 LUAGLUE_API Table bindClass(const Table& module, std::string_view name, const TypeInfo& type, Semantics semantics);
 LUAGLUE_API void bindBase(const Table& type, const TypeInfo& derived, const TypeInfo& base, void* (*cast)(void*),
                           Inheritance inheritance);
-/// Binds an attribute. `setter` is null if it is read-only. Unless `elements` is None, scripts get a view of the
-/// getter's table, which writes each change back through the setter.
-LUAGLUE_API void bindProperty(const Table& type, std::string_view name, Placement placement, Elements elements,
+/// Binds an attribute. `setter` is null if it is read-only.
+LUAGLUE_API void bindProperty(const Table& type, std::string_view name, Placement placement, Contents contents,
                               Binding getter, Binding* setter);
 LUAGLUE_API void bindMetamethod(const Table& type, std::string_view name, Binding binding);
 
@@ -45,43 +44,22 @@ void* classOfTable(const Table&);
 template <class Owner>
 using SelfOf = std::remove_pointer_t<decltype(classOfTable(std::declval<const Owner&>()))>;
 
-template <class Self, Elements elements = Elements::None, class Getter, class... Setter>
+template <class Self, class Getter, class... Setter>
 void bindAccessors(const Table& type, std::string_view name, Placement placement, Getter&& getter, Setter&&... setter) {
     static_assert(sizeof...(Setter) <= 1, "a property has a getter, and at most a setter besides");
-    Binding get = makeBinding<Self>(std::forward<Getter>(getter));
-    if constexpr (sizeof...(Setter) == 0) {
-        bindProperty(type, name, placement, elements, std::move(get), nullptr);
+    using Traits = decltype(traitsOf<Self>(std::declval<std::decay_t<Getter>>()));
+    using Result = typename Traits::Returned;
+    if constexpr (isTuple<std::remove_cvref_t<Result>>) {
+        bindAccessors<Self>(type, name, placement, Traits::withOneResult(std::forward<Getter>(getter)),
+                            std::forward<Setter>(setter)...);
+    } else if constexpr (sizeof...(Setter) == 0) {
+        bindProperty(type, name, placement, contentsOfResult<Result>(), makeBinding<Self>(std::forward<Getter>(getter)),
+                     nullptr);
     } else {
         Binding set = makeBinding<Self>(std::forward<Setter>(setter)...);
-        bindProperty(type, name, placement, elements, std::move(get), &set);
+        bindProperty(type, name, placement, contentsOfResult<Result>(), makeBinding<Self>(std::forward<Getter>(getter)),
+                     &set);
     }
-}
-
-/// What a script may do with a `T` that is the element of a container. None if the element may hold a table of the
-/// script's own, which a view must not wrap.
-template <class T>
-constexpr Elements accessToElement() {
-    if constexpr (std::is_base_of_v<Object, T>) {
-        return Elements::None;
-    } else if constexpr (std::is_pointer_v<T> || requires { typename T::element_type; }) {
-        return Elements::Pointers;
-    } else if constexpr (Native<T> || !requires { typename T::value_type; }) {
-        return Native<T> || !isTemplateInstance<T> ? Elements::Copies : Elements::None;
-    } else if constexpr (requires { typename T::mapped_type; }) {
-        return accessToElement<typename T::mapped_type>();
-    } else if constexpr (requires { typename T::key_type; }) {
-        return Elements::Keys;
-    } else {
-        return accessToElement<typename T::value_type>();
-    }
-}
-
-/// The Elements of a variable of type `T`, which is None unless the variable is a container.
-template <class T>
-constexpr Elements elementsOfVariable() {
-    using Plain = std::remove_const_t<T>;
-    if constexpr (!Native<Plain> && luaNameOf<Plain>() == "table") return accessToElement<Plain>();
-    return Elements::None;
 }
 
 /// Whether a script may assign to a variable of type `T`. A string view or pointer is read-only, because it would
@@ -177,7 +155,9 @@ void BindCast(const Table& type) {
                    host::Inheritance::CastOnly);
 }
 
-/// Binds `object.name` to a getter and an optional setter. Both take the object as their first parameter.
+/// Binds `object.name` to a getter and an optional setter. Both take the object as their first parameter. A container
+/// is read as a view that writes each change back through the setter. A copy of a value or a struct is read-only, since
+/// a change to it would be lost.
 template <class Owner, class Getter, class... Setter>
 void BindProperty(const Owner& type, std::string_view name, Getter&& getter, Setter&&... setter) {
     host::bindAccessors<host::SelfOf<Owner>>(type, name, host::Placement::Property, std::forward<Getter>(getter),
@@ -204,17 +184,16 @@ void BindAttr(const Owner& type, std::string_view name, T Declaring::* member) {
             return (self.*member);
         }
     };
-    constexpr Elements elements = host::elementsOfVariable<T>();
     if constexpr (!host::Assignable<T>) {
-        host::bindAccessors<void, elements>(type, name, host::Placement::Property, get);
+        host::bindAccessors<void>(type, name, host::Placement::Property, get);
     } else if constexpr (host::Native<T>) {
         host::bindAccessors<void>(type, name, host::Placement::Member, get, [member](Self& self, const T& value) {
             self.*member = value;
             return host::DataMember{&host::typeInfo<T>, std::addressof(self.*member), true};
         });
     } else {
-        host::bindAccessors<void, elements>(type, name, host::Placement::Property, get,
-                                            [member](Self& self, const T& value) { self.*member = value; });
+        host::bindAccessors<void>(type, name, host::Placement::Property, get,
+                                  [member](Self& self, const T& value) { self.*member = value; });
     }
 }
 
@@ -222,12 +201,11 @@ void BindAttr(const Owner& type, std::string_view name, T Declaring::* member) {
 template <class T>
 void BindStaticAttr(const Table& type, std::string_view name, T* variable) {
     const auto get = [variable]() -> T& { return *variable; };
-    constexpr Elements elements = host::elementsOfVariable<T>();
     if constexpr (host::Assignable<T>) {
-        host::bindAccessors<void, elements>(type, name, host::Placement::Static, get,
-                                            [variable](const T& value) { *variable = value; });
+        host::bindAccessors<void>(type, name, host::Placement::Static, get,
+                                  [variable](const T& value) { *variable = value; });
     } else {
-        host::bindAccessors<void, elements>(type, name, host::Placement::Static, get);
+        host::bindAccessors<void>(type, name, host::Placement::Static, get);
     }
 }
 

@@ -289,6 +289,8 @@ int pushResults(Call& call, R&& result, ReturnPolicy policy) {
 /// `Parameters`.
 template <class Result, class... Parameters>
 struct CallableTraits {
+    using Returned = Result;
+
     static constexpr int count = (0 + ... + (takesArgument<Parameters> ? 1 : 0));
     static_assert(count <= maxArguments, "a bound function has at most 24 parameters: end them with Arguments");
 
@@ -303,6 +305,18 @@ struct CallableTraits {
     template <class Callable, class First, class... Rest>
     static decltype(auto) callMember(Callable member, First&& self, Rest&&... rest) {
         return (self.*member)(std::forward<Rest>(rest)...);
+    }
+
+    /// Wraps a callable that returns a tuple, so that Lua gets one list and not several results.
+    template <class Callable>
+    static auto withOneResult(Callable callable) {
+        return [callable](Parameters... arguments) mutable -> std::optional<std::remove_cvref_t<Result>> {
+            if constexpr (std::is_member_function_pointer_v<Callable>) {
+                return callMember(callable, std::forward<Parameters>(arguments)...);
+            } else {
+                return callable(std::forward<Parameters>(arguments)...);
+            }
+        };
     }
 
     template <class Callable, std::size_t... Positions>
