@@ -61,3 +61,5 @@ struct Scene {
 };
 
 void bindClasses(lua_glue::StateView lua);
+/// Binds a class named Namesake from the unnamed namespace of Lifetimes.cpp.
+void bindOtherNamesake(lua_glue::StateView lua);

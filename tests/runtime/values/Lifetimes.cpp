@@ -19,7 +19,65 @@ struct World : Lua {
     }
 };
 
+/// Stores pointers to skins in every way that a registered function can.
+struct Wardrobe {
+    Wardrobe() = default;
+    explicit Wardrobe(const Skin* skin) : skins{skin} {}
+    explicit Wardrobe(const Wardrobe* outer) : parent(outer) {}
+    explicit Wardrobe(std::vector<const Skin*> given) : skins(std::move(given)) {}
+    explicit Wardrobe(const Stats& /*copied*/) {}
+    Wardrobe(const Skin& /*copied*/, int /*count*/) {}
+
+    [[nodiscard]] std::string colours() const {
+        std::string all = parent ? parent->colours() : "";
+        for (const Skin* skin : skins) all += skin->colour;
+        return all;
+    }
+
+    std::vector<const Skin*> skins;
+    const Wardrobe* parent = nullptr;
+};
+
+void bindWardrobe(const Lua& lua) {
+    using Skins = std::vector<const Skin*>;
+    const auto type = BindClass<Wardrobe>(lua.globals(), "Wardrobe");
+    BindConstructor<Wardrobe>(type);
+    BindConstructor<Wardrobe, const Skin*>(type);
+    BindConstructor<Wardrobe, const Wardrobe*>(type);
+    BindConstructor<Wardrobe, Skins>(type);
+    BindConstructor<Wardrobe, const Stats&>(type);
+    BindConstructor<Wardrobe, Skin, int>(type);
+    BindFunction(type, "of", [](const Skin* skin) { return Wardrobe(skin); });
+    BindMethod(type, "add", [](Wardrobe& self, const Skin* skin) { self.skins.push_back(skin); });
+    BindMethod(type, "addAll",
+               [](Wardrobe& self, const Skins& all) { self.skins.insert(self.skins.end(), all.begin(), all.end()); });
+    BindMethod(
+        type, "hang", [](Wardrobe& self, const Skin& skin) { self.skins.push_back(&skin); },
+        BindingOptions{.keep_alive = {{1, 2}}});
+    BindMethod(
+        type, "remove", [](Wardrobe& self, const Skin* skin) { std::erase(self.skins, skin); },
+        BindingOptions{.releases = true});
+    BindMethod(type, "colours", &Wardrobe::colours);
+    BindAttr(type, "skins", &Wardrobe::skins);
+    lua.run(R"(
+        local function filled(fill) local wardrobe = Wardrobe.new() fill(wardrobe) return wardrobe end
+        function wardrobesWith(skin)
+            return {
+                Wardrobe.new(skin()), Wardrobe.new({ skin() }), Wardrobe.new(Wardrobe.new(skin())), Wardrobe.of(skin()),
+                filled(function(w) w:add(skin()) end), filled(function(w) w:addAll({ skin() }) end),
+                filled(function(w) w:hang(skin()) end), filled(function(w) w.skins = { skin() } end),
+                filled(function(w) table.insert(w.skins, skin()) end),
+            }
+        end)");
+}
+
+struct Namesake {
+    int number = 0;
+};
+
 }  // namespace
+
+void bindOtherNamesake(StateView lua) { BindClass<Namesake>(lua.globals(), "Other"); }
 
 TEST(a_lent_object_is_taken_back) {
     const World lua;
@@ -89,7 +147,7 @@ TEST(an_object_that_points_at_a_revoked_one_raises) {
     BindProperty(
         camera, "stats", [](const Camera& self) { return self.stats; },
         [](Camera& self, const Stats& stats) { self.stats = stats; });
-    BindMethod(camera, "notice", [](Camera& /*self*/, Actor* /*actor*/) {});
+    BindMethod(camera, "notice", [](Camera& /*self*/, Actor* /*actor*/) {}, BindingOptions{.borrows = true});
     BindMethod(camera, "colour", [](const Camera& self) { return self.target->skin->colour; });
 
     auto skin = std::make_unique<Skin>();
@@ -122,6 +180,69 @@ TEST(an_object_that_points_at_a_revoked_one_raises) {
     lua.run(refused);
     lua.run("do local _ <close> = camera end actor, moved, camera, unrelated = nil");
     CHECK_EQ(lua.survivors(), 1);
+}
+
+TEST(every_stored_pointer_keeps_its_object) {
+    const World lua;
+    bindWardrobe(lua);
+    lua.run("all = wardrobesWith(Skin.new)");
+    CHECK_EQ(lua.survivors(), 9);
+    lua.run(R"(
+        for _, wardrobe in ipairs(all) do assert(wardrobe:colours() == Skin.new().colour) end
+        all[5]:remove(all[5].skins[1])
+        all[8].skins = {})");
+    CHECK_EQ(lua.survivors(), 7);
+    lua.run("all = nil");
+    CHECK_EQ(lua.survivors(), 0);
+}
+
+TEST(no_stored_pointer_reaches_a_revoked_object) {
+    const World lua;
+    bindWardrobe(lua);
+    auto skin = std::make_unique<Skin>();
+    lua["skin"] = skin.get();
+    lua.run(R"(
+        all, actor = wardrobesWith(function() return skin end), Actor.new(skin)
+        emptied, replaced, copied = Wardrobe.new(skin), Wardrobe.new(), Wardrobe.new(skin, 1)
+        emptied:remove(skin)
+        replaced.skins = { skin }
+        replaced.skins = {}
+        local dressed = Actor.new(skin)
+        stats, fromStats = dressed.stats:copy(), Wardrobe.new(dressed.stats))");
+    lua.revoke(skin.get());
+    skin.reset();
+    lua.run(R"(
+        for _, wardrobe in ipairs(all) do raises("uses an object that has been taken back", wardrobe.colours, wardrobe) end
+        raises("uses an object that has been taken back", function() return actor.skin.colour end)
+        for _, wardrobe in ipairs({ emptied, replaced, copied, fromStats }) do assert(wardrobe:colours() == "") end
+        assert(stats.strength == 1))");
+}
+
+TEST(the_host_may_clear_the_pointers_itself) {
+    const World lua;
+    bindWardrobe(lua);
+    Skin skin;
+    lua["skin"] = &skin;
+    lua.run("wardrobe = Wardrobe.new(skin)");
+    lua.get<Wardrobe&>("wardrobe").skins.clear();
+    lua.revoke(&skin, StoredPointers::Cleared);
+    lua.run("assert(wardrobe:colours() == '') raises('taken back', wardrobe.add, wardrobe, skin)");
+
+    lua["skin"] = &skin;
+    lua.run("wardrobe:add(skin)");
+    lua.revoke(&skin);
+    lua.run("raises('uses an object that has been taken back', wardrobe.colours, wardrobe)");
+}
+
+TEST(an_object_can_keep_a_table) {
+    const World lua;
+    BindMethod(
+        lua.get<Class<Actor>>("Actor"), "keep", [](Actor& /*self*/, const Table& /*table*/) {},
+        BindingOptions{.keep_alive = {{1, 2}}});
+    lua.run("actor = Actor.new() actor:keep({ Skin.new() })");
+    CHECK_EQ(lua.survivors(), 2);
+    lua.run("actor = nil");
+    CHECK_EQ(lua.survivors(), 0);
 }
 
 TEST(a_method_keeps_what_it_is_given_by_pointer) {

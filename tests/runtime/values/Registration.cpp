@@ -48,6 +48,10 @@ namespace {
 
 enum class Mood { Calm, Angry = 5 };
 
+struct Namesake {
+    float number = 0;
+};
+
 int negate(int number) noexcept { return -number; }
 
 }  // namespace

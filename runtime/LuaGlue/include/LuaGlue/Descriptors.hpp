@@ -202,6 +202,9 @@ struct Class {
     Assembly assembly = Assembly::No;
     List<Maker> makers = {};
     List<Part> parts = {};
+
+    /// Whether an object is assumed to be copied like a number, and not to be pointed at.
+    [[nodiscard]] constexpr bool hasValueSemantics() const noexcept { return isValue || isStruct; }
 };
 
 }  // namespace detail

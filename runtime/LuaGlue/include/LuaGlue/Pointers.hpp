@@ -47,8 +47,9 @@ void pushReferring(Call& call, T&& value) {
         call, [](lua_State* state, void* data) { (*static_cast<decltype(work)*>(data))(state); }, &work);
 }
 
-/// Makes `holder` retain every object in the table `argument`, including those in nested tables.
-LUAGLUE_API void retainEach(Call& call, int holder, int argument);
+/// Makes `holder` retain every object in the table `argument`, including those in nested tables. The name of each slot
+/// starts with `prefix`.
+LUAGLUE_API void retainEach(Call& call, int holder, int argument, std::string_view prefix = {});
 
 template <detail::BoundTarget T>
 struct Codec<T*> {

@@ -65,10 +65,11 @@ void keepAlive(lua_State* state, int dependent, int owner) {
     detail::keepWhileReachable(state);
 }
 
-void revoke(StateRef state, const void* object, std::size_t size) {
+void revoke(StateRef state, const void* object, std::size_t size, StoredPointers pointers) {
     try {
         Operation operation(state);
-        if (const auto lent = operation.store().hostLoans.lock()) detail::revoke(*lent, object, size);
+        if (const auto lent = operation.store().hostLoans.lock())
+            detail::revoke(*lent, object, size, pointers == StoredPointers::Cleared);
         operation.reserve();
         detail::World* world = detail::World::find(operation.state());
         if (world) detail::endNativeReferences(operation.state(), *world, object, size);

@@ -33,6 +33,8 @@ struct Link {
     /// Retains is an ordinary link. A parent Owns its children. A child BelongsTo its parent and to the children that
     /// it was created from, and a cursor BelongsTo its sources.
     enum class Role : std::uint8_t { Retains, Owns, BelongsTo } role = Role::Retains;
+    /// The holder is not thought to point at the target, so it stays usable if the host takes the target back.
+    bool isPrecaution = false;
     std::uint64_t generation = 0;  ///< The holder's `generation` when the link was made.
 };
 

@@ -6,8 +6,7 @@ namespace lua_glue::detail {
 namespace {
 
 bool showsStoredPointer(const StoredLink& link) noexcept {
-    // The slot's name fits in the small-string buffer, so this allocates nothing.
-    return link.role == Link::Role::Retains && link.holder->type && !link.key.ends_with(slotFor(link.address));
+    return link.role == Link::Role::Retains && link.holder->type && !link.isPrecaution;
 }
 
 /// Calls `visit(block, enqueue)` once for `first`, and once for each block that a visit passes to `enqueue`.
@@ -32,6 +31,10 @@ void markDanglingLinks(Control& loan, const Class& type) noexcept {
             enqueue(*link->holder);
         }
     });
+}
+
+void trustPointersAreCleared(Control& loan) noexcept {
+    for (StoredLink* link = loan.incoming.first(); link; link = loan.incoming.after(*link)) link->isPrecaution = true;
 }
 
 void restoreDanglingLinks(Control& loan, const Class& type) noexcept {

@@ -94,7 +94,7 @@ LoanEntry& entryFor(World& world, const void* object) {
 }
 
 /// Ends the loan `first`, and the loans that were obtained from it, directly or indirectly.
-void endLoan(const HostLoans& loans, LoanEntry& first) noexcept {
+void endLoan(const HostLoans& loans, LoanEntry& first, bool arePointersCleared = false) noexcept {
     LoanEntry* pending = nullptr;
     const auto add = [&](LoanEntry& entry) {
         if (std::exchange(entry.isOnLoan, false)) entry.nextToEnd = std::exchange(pending, &entry);
@@ -103,6 +103,7 @@ void endLoan(const HostLoans& loans, LoanEntry& first) noexcept {
         LoanEntry& entry = *std::exchange(pending, pending->nextToEnd);
         ++entry.control->loanGeneration;
         entry.control->flags |= revokedFlags;
+        if (arePointersCleared) trustPointersAreCleared(*entry.control);
         markDanglingLinks(*entry.control, *entry.type);
         entry.fields.reset();
         const auto& incoming = entry.control->incoming;
@@ -178,11 +179,11 @@ Control* findHostLoan(const World& world, const void* address) noexcept {
     return found != world.hostLoans->byAddress.end() && found->second.isOnLoan ? found->second.control : nullptr;
 }
 
-void revoke(HostLoans& loans, const void* start, std::size_t size) noexcept {
+void revoke(HostLoans& loans, const void* start, std::size_t size, bool arePointersCleared) noexcept {
     const std::uintptr_t first = numberOf(start);
     auto place = loans.byAddress.lower_bound(first - std::min<std::uintptr_t>(first, loans.widest));
     for (; place != loans.byAddress.end() && place->first < first + size; ++place) {
-        if (place->first + place->second.size > first) endLoan(loans, place->second);
+        if (place->first + place->second.size > first) endLoan(loans, place->second, arePointersCleared);
     }
 }
 

@@ -28,8 +28,9 @@ bool isLoanCurrent(Reference& reference);
 /// The control block of the object that is on loan at exactly `address`, or null.
 Control* findHostLoan(const World& world, const void* address) noexcept;
 
-/// Ends the loans that overlap the `size` bytes at `start`, and the loans that were obtained from those.
-void revoke(HostLoans& loans, const void* start, std::size_t size) noexcept;
+/// Ends the loans that overlap the `size` bytes at `start`, and the loans that were obtained from those. Unless
+/// `arePointersCleared`, the objects that link to them become unusable.
+void revoke(HostLoans& loans, const void* start, std::size_t size, bool arePointersCleared) noexcept;
 /// Ends all loans, except those that have an attached owner.
 void revokeAll(HostLoans& loans) noexcept;
 /// Ends the loan at exactly `address`, and the loans obtained from it. A loan that merely contains `address` goes on.

@@ -110,11 +110,12 @@ void store(lua_State* state, int index, std::string_view slot, std::optional<Lin
     quick::pop(state);
 }
 
-void link(lua_State* state, int holder, std::string_view slot, int argument, bool lends) {
+void link(lua_State* state, int holder, std::string_view slot, int argument, bool lends, bool isPrecaution = false) {
     const Resolved target = resolve(state, argument);
-    if (!target.form) return store(state, holder, slot, std::nullopt, 0);
+    if (!target.form) return store(state, holder, slot, std::nullopt, argument);
     if (!target.object && !target.control) target.reject(target.fault);
-    const Link link{target.control, target.object, target.form->type->size, target.isMovable(), lends};
+    Link link{target.control, target.object, target.form->type->size, target.isMovable(), lends};
+    link.isPrecaution = isPrecaution;
     store(state, holder, slot, link, argument);
 }
 
@@ -129,9 +130,15 @@ void dropAll(lua_State* state, const Holder& holder) {
     for (const std::string& key : keys) unlink(state, holder.control, key);
 }
 
+/// The slot of a link that is named after its target. A precaution has its own, so that it replaces no other link.
+std::string slotOfTarget(const void* address, bool isPrecaution) {
+    return slotFor(address) + (isPrecaution ? "?" : "");
+}
+
 /// Copies the ordinary links and the callbacks of `from` to `to`. Their owners are on top of the stack, and are popped.
-/// With `keepsSlots`, the links keep their slot names.
-void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keepsSlots) {
+/// With `keepsSlots`, the links keep their slot names. If `from` is a copied value or struct, the links of the other
+/// parts of its owner become precautions.
+void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keepsSlots, bool isCopiedValue) {
     const bool hasCallbacks = (from.control.flags & Control::RunsLua) != 0;
     if (from.control.links.empty() && !hasCallbacks) return lua_pop(state, 2);
     // A link that belongs to another part of the source's object gets a slot named after its target, so it replaces
@@ -140,9 +147,11 @@ void copyLinks(lua_State* state, const Holder& to, const Holder& from, bool keep
     std::vector<Link> links;
     for (const auto& [key, link] : from.control.links) {
         if (link.role != Link::Role::Retains) continue;
-        const bool own = keepsSlots && key.starts_with(from.prefix);
-        keys.emplace_back(key, to.prefix + (own ? key.substr(from.prefix.size()) : slotFor(link.address)));
-        links.push_back(link);
+        const bool own = key.starts_with(from.prefix);
+        Link& copy = links.emplace_back(link);
+        copy.isPrecaution = link.isPrecaution || (isCopiedValue && !own);
+        keys.emplace_back(key, to.prefix + (own && keepsSlots ? key.substr(from.prefix.size())
+                                                              : slotOfTarget(link.address, copy.isPrecaution)));
     }
     for (std::size_t i = 0; i < links.size(); ++i) to.control.setLink(keys[i].second, links[i]);
     if (hasCallbacks) to.control.markRunsLua();
@@ -237,12 +246,12 @@ void keepWhileReachable(lua_State* state) {
     });
 }
 
-void retainWithLinks(lua_State* state, int holder, int argument) {
+void retainWithLinks(lua_State* state, int holder, int argument, bool isCopied) {
     const Resolved target = resolve(state, argument);
     if (!target.control || !target.object || (target.control->flags & Control::CallbackLoans) != 0) return;
-    link(state, holder, slotFor(target.object), argument, false);
+    link(state, holder, slotOfTarget(target.object, isCopied), argument, false, isCopied);
     const Holder to = Holder::push(state, holder);
-    copyLinks(state, to, Holder::push(state, argument), false);
+    copyLinks(state, to, Holder::push(state, argument), false, isCopied && target.form->type->hasValueSemantics());
 }
 
 void keepLinks(lua_State* state, const std::vector<Link>& links) {
@@ -332,7 +341,8 @@ void Call::inherit(int holder, int source) {
     const Holder to = Holder::push(state_, holder);
     // Only a copy of the same class has the same slots. Any other holder retains the source itself, and all its links.
     if (detail::formOf(state_, holder)->id == detail::formOf(state_, source)->id) {
-        detail::copyLinks(state_, to, Holder::push(state_, source), true);
+        const bool isValue = detail::formOf(state_, source)->type->hasValueSemantics();
+        detail::copyLinks(state_, to, Holder::push(state_, source), true, isValue);
         detail::Control* original = detail::resolve(state_, source).control;
         if (!original || original->sources.empty()) return;
         // A new copy of a cursor is a cursor too. An existing object that is assigned a cursor pins the cursor's
@@ -355,7 +365,7 @@ void Call::inherit(int holder, TypeId memberType, const void* member, int source
         return retain(holder, to.prefix, source);
     }
     if (value.control && value.form->id == memberType) {
-        return detail::copyLinks(state_, to, Holder::push(state_, source), true);
+        return detail::copyLinks(state_, to, Holder::push(state_, source), true, value.form->type->hasValueSemantics());
     }
     lua_pop(state_, 1);
     detail::retainWithLinks(state_, holder, source);

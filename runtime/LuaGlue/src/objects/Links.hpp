@@ -32,8 +32,8 @@ void pushInnerTable(lua_State* state);
 void keepWhileReachable(lua_State* state);
 
 /// Makes the object at the index `holder` retain the object at `argument`, and everything that this object retains now.
-/// May throw; raises no Lua error.
-void retainWithLinks(lua_State* state, int holder, int argument);
+/// With `isCopied`, the link to the object itself is only a precaution. May throw; raises no Lua error.
+void retainWithLinks(lua_State* state, int holder, int argument, bool isCopied = false);
 
 /// Adds `links` to the new object on top of the stack. The running call must hold their targets. May throw; raises no
 /// Lua error.

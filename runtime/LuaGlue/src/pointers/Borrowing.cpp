@@ -19,14 +19,15 @@ char endOfArguments = 0;
 /// containers this deep.
 constexpr int maxNesting = 16;
 
-void retainFromTop(Call& call, int holder, int depth) {
+void retainFromTop(Call& call, int holder, std::string_view prefix, int depth) {
     lua_State* state = call.state();
     const int value = lua_gettop(state);
-    if (const Resolved object = resolve(state, value); object.control) {
-        call.retain(holder, slotFor(object.object), value);
+    if (const Resolved object = resolve(state, value); object.control || object.object) {
+        call.retain(holder, std::string(prefix) + slotFor(object.object), value);
     } else if (lua_istable(state, value) && depth < maxNesting) {
         reserveStack(state, LUA_MINSTACK);
-        for (lua_pushnil(state); lua_next(state, value) != 0; lua_pop(state, 1)) retainFromTop(call, holder, depth + 1);
+        for (lua_pushnil(state); lua_next(state, value) != 0; lua_pop(state, 1))
+            retainFromTop(call, holder, prefix, depth + 1);
     }
 }
 
@@ -79,14 +80,14 @@ void* borrow(lua_State* state, int index, TypeId id) {
 
 }  // namespace detail
 
-void retainEach(Call& call, int holder, int argument) {
+void retainEach(Call& call, int holder, int argument, std::string_view prefix) {
     lua_State* state = call.state();
     reserveStack(state, 2);
     holder == theState ? lua_pushnil(state) : lua_pushvalue(state, holder);
     lua_pushvalue(state, argument);
     protect(state, 2, 0, [&](lua_State* inner) {
         Call frame(inner, 2, Call::Mode::Protected);
-        detail::retainFromTop(frame, holder == theState ? theState : 1, 0);
+        detail::retainFromTop(frame, holder == theState ? theState : 1, prefix, 0);
     });
 }
 

@@ -104,9 +104,10 @@ void refresh(RegisteredClass& type) {
 RegisteredClass& addClass(Operation& operation, std::string_view name, const TypeInfo& info, Semantics semantics) {
     const auto made = std::make_shared<RegisteredClass>();
     RegisteredClass& type = *made;
+    type.info = &info;
     type.nameText = info.name;
     type.pathText = name;
-    type.semantics = semantics;
+    type.isStruct = semantics == Semantics::Value;
     type.id = info.key;
     type.name = type.nameText.c_str();
     type.path = type.pathText.c_str();
@@ -135,6 +136,13 @@ const Overload* keepAccessor(const Object& function) {
     return set.overloads();
 }
 
+/// Whether `name` has an unnamed namespace, as Clang, GCC or MSVC spells one. Different classes can share such a name.
+bool isInUnnamedNamespace(std::string_view name) noexcept {
+    constexpr std::string_view spellings[] = {"anonymous namespace", "{anonymous}", "anonymous-namespace"};
+    return std::any_of(std::begin(spellings), std::end(spellings),
+                       [name](std::string_view spelling) { return name.find(spelling) != std::string_view::npos; });
+}
+
 void requireArity(const std::string& path, const char* accessor, const Binding& binding, int count) {
     if (binding.signature.count == count && !binding.signature.isVariadic) return;
     throw std::invalid_argument(path + ": the " + accessor + " must take " + std::to_string(count) +
@@ -160,6 +168,9 @@ Table bindClass(const Table& module, std::string_view name, const TypeInfo& info
         if (!type)
             throw std::invalid_argument(std::string(info.name) +
                                         " is bound by a module: add functions to its NativeTypeTable");
+        if (type->info != &info && isInUnnamedNamespace(info.name)) {
+            throw std::invalid_argument("another class named " + type->nameText + " is already bound: rename one");
+        }
         refresh(*type);
         module.raw_set(name, type->table);
         return type->table;

@@ -1,4 +1,4 @@
-// Runs a registered callable: fills in its defaults, keeps its arguments alive, and finds the owner of its result.
+// Runs a registered callable: fills in its defaults, keeps its arguments open, and finds the owner of its result.
 //
 // A callable may run Lua code that uses the callable's own arguments, as an engine's `update` does. So the arguments'
 // handles are kept open, but the objects are not marked busy.
@@ -6,11 +6,9 @@
 #include <LuaGlue/Dispatch.hpp>
 
 #include "calls/Arguments.hpp"
-#include "host/Native.hpp"
 #include "host/Types.hpp"
 #include "objects/HostLoans.hpp"
 #include "registration/Overloads.hpp"
-#include "registration/RegisteredClass.hpp"
 
 namespace lua_glue::host {
 namespace {
@@ -31,56 +29,6 @@ public:
 private:
     Callable& callable_;
 };
-
-bool isKeepable(const detail::Resolved& value) noexcept {
-    return value.control && (value.control->flags & detail::Control::CallbackLoans) == 0;
-}
-
-/// Makes a new object retain what it may point at: a constructor's object arguments, or the targets of an argument of
-/// its own class.
-void linkNewObject(Call& call, const Callable& callable, int result) {
-    const detail::Resolved made = detail::resolve(call.state(), result);
-    for (int index = 1; made.control && index <= call.count(); ++index) {
-        if (!callable.signature.parameters[index - 1].native) continue;
-        const detail::Resolved source = detail::resolve(call.state(), index);
-        if (!isKeepable(source) || source.control == made.control) continue;
-        if (callable.role == Role::Constructor || source.form->id == made.form->id) call.inherit(result, index);
-    }
-}
-
-int invokeAndLink(Call& call, Callable& callable) {
-    lua_State* state = call.state();
-    const Signature& signature = callable.signature;
-    const Binding& binding = *callable.binding;
-    const int given = call.count();
-    const bool setsObject = callable.role == Role::Setter && signature.parameters[given - 1].native;
-    if (setsObject && signature.parameters[given - 1].parameter.nullable) call.requireRetainable(given);
-    // Links between arguments are made before the call, so running out of memory cannot leave a stored pointer
-    // unprotected.
-    for (const auto& [holder, kept] : binding.options.keep_alive) {
-        if (kept == 0 || kept > given) continue;
-        if (signature.parameters[kept - 1].native) call.requireRetainable(kept);
-        if (holder != 0 && holder <= given) keepAlive(state, holder, kept);
-    }
-
-    const int results = signature.invoke(call, binding.callable.get(), binding.options.policy);
-    reserveStack(state, LUA_MINSTACK);
-    const int result = lua_gettop(state) - results + 1;
-    if (setsObject && (lua_isnil(state, given) || detail::resolve(state, given).form)) {
-        const detail::Resolved value = detail::resolve(state, given);
-        // A setter that takes a value, such as a vector, by reference is assumed to copy it.
-        const bool isKept = signature.parameters[given - 1].parameter.nullable ||
-                            (isKeepable(value) && !hasValueSemantics(*value.form->type));
-        if (isKept) call.retain(given == 1 ? theState : 1, slotFor(&callable), given);
-    }
-    if (results == 0) return 0;
-    if (signature.returnsNewObject) linkNewObject(call, callable, result);
-    for (const auto& [holder, kept] : binding.options.keep_alive) {
-        if ((holder == 0) == (kept == 0) || holder > given || kept > given) continue;
-        keepAlive(state, holder == 0 ? result : holder, kept == 0 ? result : kept);
-    }
-    return results;
-}
 
 LUAGLUE_NOINLINE int invokeWithOptions(Call& call, Callable& callable) {
     const Signature& signature = callable.signature;
@@ -224,7 +172,7 @@ void pushReturned(Call& call, const Input& pointer, bool isReference, ReturnPoli
     const bool readOnly = pointer.kind == Input::Kind::ConstPointer;
 
     const bool isConstantValue =
-        policy == ReturnPolicy::Automatic && isReference && readOnly && copy && hasValueSemantics(type);
+        policy == ReturnPolicy::Automatic && isReference && readOnly && copy && type.hasValueSemantics();
     if (isConstantValue || policy == ReturnPolicy::Copy || policy == ReturnPolicy::Move ||
         isInTemporary(call, object)) {
         if (!copy) fail("the %s that it returns would have to be copied, and cannot be", type.path);
@@ -233,7 +181,7 @@ void pushReturned(Call& call, const Input& pointer, bool isReference, ReturnPoli
         pushOnto(state, copied);
         // The copy points at the same objects as the original, so it retains them too.
         const bool isPart = call.count() != 0 && detail::resolve(state, 1).contains(object);
-        if (isPart && !hasValueSemantics(type)) call.inherit(theResult, 1);
+        if (isPart && !type.hasValueSemantics()) linkCopy(call, lua_gettop(state), 1);
     } else if (isKeptByArgument(call, object) || (policy == ReturnPolicy::Automatic && hasObjectArgument(call))) {
         call.pushReference(type.id, object, readOnly);
     } else {

@@ -80,11 +80,11 @@ void pushNewCallable(lua_State* state, std::unique_ptr<Binding>& binding, const 
     bool takesObjects = false;
     for (int i = 0; i < signature.count; ++i) {
         new (callable.parameters() + i) Parameter(signature.parameters[i].parameter);
-        takesObjects = takesObjects || signature.parameters[i].native;
+        takesObjects = takesObjects || signature.parameters[i].native || signature.parameters[i].holdsPointers;
     }
     std::memcpy(callable.text(), text.c_str(), text.size() + 1);
-    callable.linksObjects =
-        !binding->options.keep_alive.empty() || (takesObjects && (role == Role::Setter || signature.returnsNewObject));
+    callable.linksObjects = !binding->options.keep_alive.empty() || binding->options.releases ||
+                            (takesObjects && (role == Role::Setter || signature.returnsNewObject));
     detail::pushRegistryTable(state, &callableMetatableKey);
     lua_pushcfunction(state, finalizeCallable);
     lua_setfield(state, -2, "__gc");
@@ -174,16 +174,18 @@ void putNarrowerFirst(const detail::World& world, Overload* first, Overload* las
 }
 
 /// Applies the default of generated code to a non-const method whose options say nothing of its arguments: the receiver
-/// keeps each object that is passed by pointer, and a setter keeps only the latest. Returns the method's role.
+/// keeps each object that is passed by pointer, also in a container, and a setter keeps only the latest. Returns the
+/// method's role.
 Role keepPointerArguments(std::string_view name, Binding& binding) {
     const Signature& signature = binding.signature;
     const bool mayStore =
         signature.count > 1 && signature.parameters[0].native && signature.parameters[0].parameter.writable;
-    if (!mayStore || binding.options.borrows || !binding.options.keep_alive.empty()) return Role::Plain;
+    if (!mayStore || binding.options.borrows || binding.options.releases || !binding.options.keep_alive.empty())
+        return Role::Plain;
     const bool hasSetterName =
         name.size() > 3 && name.starts_with("set") && (name[3] == '_' || (name[3] >= 'A' && name[3] <= 'Z'));
     for (int i = 1; i < signature.count; ++i) {
-        if (!signature.parameters[i].native || !signature.parameters[i].parameter.nullable) continue;
+        if (!signature.parameters[i].holdsPointers && !signature.parameters[i].parameter.nullable) continue;
         if (hasSetterName && signature.count == 2 && binding.defaults.empty()) return Role::Setter;
         binding.options.keep_alive.emplace_back(1, i + 1);
     }
@@ -205,6 +207,7 @@ void Binding::addOptions(const BindingOptions& more) {
     if (more.policy != ReturnPolicy::Automatic) options.policy = more.policy;
     if (!more.doc.empty()) options.doc = more.doc;
     options.borrows = options.borrows || more.borrows;
+    options.releases = options.releases || more.releases;
     options.keep_alive.insert(options.keep_alive.end(), more.keep_alive.begin(), more.keep_alive.end());
 }
 

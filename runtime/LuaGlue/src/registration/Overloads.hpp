@@ -13,7 +13,7 @@ namespace lua_glue::host {
 enum class Role : std::uint8_t {
     Plain,
     Constructor,  ///< The result retains the objects that it was constructed from.
-    Setter,       ///< The receiver retains the object that was last assigned.
+    Setter,       ///< The receiver retains the objects that were last assigned.
     Equality,     ///< `__eq`, which returns false when no overload matches.
     Unary,        ///< A unary metamethod, to which Lua passes the operand twice.
 };
@@ -28,6 +28,7 @@ struct alignas(Parameter) Callable {
     int running = 0;  ///< The number of calls in progress.
     bool isCollected = false;
     bool linksObjects = false;
+    lua_Integer assignments = 0;  ///< For a setter of a container of pointers: the number of calls so far.
 
     [[nodiscard]] Parameter* parameters() noexcept { return reinterpret_cast<Parameter*>(this + 1); }
     [[nodiscard]] char* text() noexcept { return reinterpret_cast<char*>(parameters() + signature.count); }
@@ -64,6 +65,12 @@ int callOverloads(lua_State* state, OverloadSet& set);
 
 /// The `body` of every registered overload.
 int runCallable(Call& call);
+
+/// Invokes a callable that has `linksObjects`, and makes and drops the links that its role and options call for.
+int invokeAndLink(Call& call, Callable& callable);
+
+/// Makes the object at `copy`, which was copied from all or a part of the object at `source`, retain what that retains.
+void linkCopy(Call& call, int copy, int source);
 
 /// Destroys the callable's Binding, or leaves that to the last call in progress.
 void releaseBinding(Callable& callable) noexcept;

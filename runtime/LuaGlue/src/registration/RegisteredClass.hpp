@@ -16,9 +16,9 @@ struct RegisteredClass : detail::Class {
         Inheritance inheritance;
     };
 
+    const TypeInfo* info = nullptr;  ///< Its address identifies the class only within one shared library.
     std::string nameText;
     std::string pathText;
-    Semantics semantics = Semantics::Identity;
 
     /// The direct bases. `casts` is in the same order, and is the storage of `bases`.
     std::vector<Parent> parents;
@@ -46,10 +46,6 @@ RegisteredClass* findRegistered(const Table& table);
 /// `type` as a registered class, or null if it is generated.
 inline RegisteredClass* asRegistered(const detail::Class& type) noexcept {
     return type.castToIndirectBase ? static_cast<RegisteredClass*>(const_cast<detail::Class*>(&type)) : nullptr;
-}
-
-inline bool hasValueSemantics(const detail::Class& type) noexcept {
-    return type.isValue || (asRegistered(type) && asRegistered(type)->semantics == Semantics::Value);
 }
 
 /// Gives the class's table a metatable that provides static properties and inherited functions.

@@ -41,9 +41,11 @@ using Filler = Erased (*)(void* source, detail::Slot& slot);
 /// Describes one parameter of a registered callable.
 struct ParameterInfo {
     Parameter parameter;
-    const TypeInfo* native;  ///< Set for a bound class, whose id is looked up at the first call.
-    std::string_view name;   ///< The Lua type that errors show, for any other parameter.
-    Filler fillOmitted;      ///< Set for a std::optional, which a call may omit.
+    const TypeInfo* native;      ///< Set for a bound class, whose id is looked up at the first call.
+    std::string_view name;       ///< The Lua type that errors show, for any other parameter.
+    Filler fillOmitted;          ///< Set for a std::optional, which a call may omit.
+    bool isCopied = false;       ///< A bound class that is taken by value.
+    bool holdsPointers = false;  ///< A container of pointers to bound classes.
 };
 
 /// The type-erased signature of a registered callable.
@@ -165,6 +167,17 @@ Erased fillDefault(void* source, detail::Slot& slot) {
     }
 }
 
+/// Whether `T` is a pointer to an object, or a template with such a pointer among its arguments at any depth.
+template <class T>
+inline constexpr bool holdsPointer = std::is_pointer_v<T> && Pointee<std::remove_pointer_t<T>>;
+template <template <class...> class Container, class... Elements>
+inline constexpr bool holdsPointer<Container<Elements...>> =
+    ReferenceWrapper<Container<Elements...>> || (holdsPointer<std::remove_const_t<Elements>> || ...);
+template <class T, class Deleter>
+inline constexpr bool holdsPointer<std::unique_ptr<T, Deleter>> = true;
+template <class T, std::size_t N>
+inline constexpr bool holdsPointer<std::array<T, N>> = holdsPointer<T>;
+
 template <class P>
 constexpr ParameterInfo describeParameter() {
     using Plain = std::remove_cvref_t<P>;
@@ -177,11 +190,11 @@ constexpr ParameterInfo describeParameter() {
         return {{Kind::Object, !std::is_const_v<Target>, true}, &targetInfo<Target>, {}, nullptr};
     } else if constexpr (Native<Plain>) {
         static_assert(!std::is_rvalue_reference_v<P>, "a script keeps its object: take it by value or as a unique_ptr");
-        return {{Kind::Object, isWritten}, &typeInfo<Plain>, {}, nullptr};
+        return {{Kind::Object, isWritten}, &typeInfo<Plain>, {}, nullptr, !std::is_reference_v<P>};
     } else {
         static_assert(!isWritten || std::is_base_of_v<Object, Plain>,
                       "the script would not see what is written to this parameter: return the value");
-        ParameterInfo info{{.kind = Kind::Custom}, nullptr, luaNameOf<Plain>(), nullptr};
+        ParameterInfo info{{.kind = Kind::Custom}, nullptr, luaNameOf<Plain>(), nullptr, false, holdsPointer<Plain>};
         if constexpr (Scalar<Plain>) {
             info.parameter = detail::parameter<Plain>;
         } else {
@@ -238,17 +251,6 @@ template <>
 inline constexpr bool isNewObject<DataMember> = false;
 template <class T>
 inline constexpr bool isNewObject<std::unique_ptr<T>> = true;
-
-/// Whether `T` is a pointer to an object, or a template with such a pointer among its arguments at any depth.
-template <class T>
-inline constexpr bool holdsPointer = std::is_pointer_v<T> && Pointee<std::remove_pointer_t<T>>;
-template <template <class...> class Container, class... Elements>
-inline constexpr bool holdsPointer<Container<Elements...>> =
-    ReferenceWrapper<Container<Elements...>> || (holdsPointer<std::remove_const_t<Elements>> || ...);
-template <class T, class Deleter>
-inline constexpr bool holdsPointer<std::unique_ptr<T, Deleter>> = true;
-template <class T, std::size_t N>
-inline constexpr bool holdsPointer<std::array<T, N>> = holdsPointer<T>;
 
 /// Pushes a result whose declared type is `R`, and returns the number of Lua values. A tuple gives one for each
 /// element.

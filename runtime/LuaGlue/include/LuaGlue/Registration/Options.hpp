@@ -30,6 +30,8 @@ struct BindingOptions {
     std::string doc = {};  ///< Shown after the signature in error messages.
     /// The method stores none of its pointer arguments. Without this or `keep_alive`, a non-const method keeps them.
     bool borrows = false;
+    /// The method stops storing its object arguments, as `remove` does, so the receiver no longer keeps them.
+    bool releases = false;
 };
 
 /// A default argument that is created by calling `make()` at each call that omits it.

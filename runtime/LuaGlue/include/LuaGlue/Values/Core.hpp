@@ -46,6 +46,10 @@ class Object;
 class Table;
 struct MultipleResults;
 
+/// What the host knows about the pointers to a lent object that a script's own objects were given; see
+/// StateView::revoke.
+enum class StoredPointers : bool { MayRemain, Cleared };
+
 namespace host {
 
 /// The inline part of a Store, which holds a state's data for handles. Stores are reused and never freed, and
@@ -156,7 +160,7 @@ LUAGLUE_API CallResult closeCoroutine(const Object& coroutine) noexcept;
 LUAGLUE_API CallResult failedCall() noexcept;
 
 /// Implements StateView::revoke. Does nothing once the state has shut down.
-LUAGLUE_API void revoke(StateRef state, const void* object, std::size_t size);
+LUAGLUE_API void revoke(StateRef state, const void* object, std::size_t size, StoredPointers pointers);
 
 LUAGLUE_API Object makeCoroutine(const Object& function);
 LUAGLUE_API CoroutineStatus statusOf(const Object& coroutine);

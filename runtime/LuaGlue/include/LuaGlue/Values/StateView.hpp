@@ -64,12 +64,13 @@ public:
     [[nodiscard]] Coroutine create_coroutine(const Function& function) const { return host::makeCoroutine(function); }
 
     /// Ends the loan of every object that was passed to Lua by pointer and overlaps `*object`. Call it before
-    /// destroying such an object; a script that uses it afterwards gets a Lua error.
+    /// destroying such an object; a script that uses it afterwards gets a Lua error. So does a script that uses an
+    /// object of its own that was given the pointer, unless the host has cleared all such `pointers`.
     template <class T>
-    void revoke(const T* object) const {
+    void revoke(const T* object, StoredPointers pointers = StoredPointers::MayRemain) const {
         static_assert(std::is_class_v<T> || std::is_union_v<T>, "pass the pointer that was lent, not its address");
         static_assert(!requires { typename T::element_type; }, "pass the address of the object: use get()");
-        if (object) host::revoke(state_, object, sizeof(T));
+        if (object) host::revoke(state_, object, sizeof(T), pointers);
     }
 
     /// Compiles `source` without running it. The first result is the chunk, as a function. `label` names it in errors.
