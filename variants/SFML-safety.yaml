@@ -77,6 +77,7 @@ rules:
   sf::Font::{getGlyph,getGlyphById,getKerning,getTexture}: {checks: *display}
   sf::RenderTarget::{clear*,draw,setActive,*GLStates}: {checks: *display}
   sf::{Window::setActive,Window::display,Window::close,Window::setVerticalSyncEnabled,Context::setActive}: {checks: *display}
+  sf::WindowBase::close: {checks: lua_sf::requireGraphicsThread()}
   sf::RenderTexture::{resize,display}: {checks: *display}
   sf::Texture::update(window, ...): {checks: *display}
   sf::{Window::Window,RenderWindow::RenderWindow,Context::Context,Texture::Texture,RenderTexture::RenderTexture}:
@@ -139,7 +140,9 @@ rules:
   sf::RenderTexture::resize: {through: lua_sf::resizeRenderTexture}
   sf::RenderTexture::RenderTexture(size, ...): {through: lua_sf::makeRenderTexture}
   sf::RenderTarget::isSrgb: {checks: "lua_sf::requireCreated(call, self)"}
-  sf::RenderTarget::draw: {checks: lua_sf::unbindVertexBuffer(self)}
+  sf::RenderTarget::draw: {checks: lua_sf::unbindVertexBuffer(self), before: lua_sf::prepareContext(self);}
+  sf::RenderTarget::{clear*,*GLStates}: {before: lua_sf::followContext(self);}
+  sf::RenderTexture::display: {before: lua_sf::bindFrameBuffer(self);}
   sf::RenderTarget::draw(drawable, states): {checks: "lua_sf::requireDrawable(call, drawable)"}
   sf::RenderTarget::popGLStates: {through: lua_sf::popGLStates}
   sf::RenderTarget::mapPixelToCoords(point): {checks: "lua_sf::requireVisible(self, self.getView())"}

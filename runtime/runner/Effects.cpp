@@ -2,6 +2,7 @@
 
 #include <LuaGlue/Callback.hpp>
 #include <LuaGlue/Finalizers.hpp>
+#include <LuaSF/AudioVmScope.hpp>
 #include <LuaSF/EffectCodec.hpp>
 #include <LuaSF/PeriodicTask.hpp>
 
@@ -46,7 +47,7 @@ public:
     /// `commandLine` holds the path of the effect's file, and then the file's arguments.
     IsolatedEffect(const Game& game, std::span<char* const> commandLine)
         : game_(game), commandLine_(commandLine), folder_(toUtf8(absolute(fromUtf8(commandLine[0])).parent_path())) {
-        if (std::string error; !vm_.run(load, this, &error)) throw std::runtime_error(error);
+        if (std::string error; !run(load, this, error)) throw std::runtime_error(error);
         cleaning_.emplace(std::chrono::milliseconds(50), [this] { destroyClosedObjects(); });
     }
 
@@ -67,7 +68,7 @@ public:
             throw std::runtime_error("the effect does not respond");
         std::string error;
         const int top = lua_gettop(sender);
-        const bool succeeded = vm_.run(receive, sender, &error);
+        const bool succeeded = run(receive, sender, error);
         occupant_ = Occupant::Nobody;
         lua_settop(sender, top);
         if (!succeeded) throw std::runtime_error(error);
@@ -75,6 +76,12 @@ public:
 
 private:
     enum class Occupant : std::uint8_t { Nobody, Block, Cleaner, Sender };
+
+    /// Calls `function` in the effect's VM, from the script's thread.
+    bool run(lua_CFunction function, void* argument, std::string& error) {
+        const AudioVmScope scope;
+        return vm_.run(function, argument, &error);
+    }
 
     /// Spins until the VM is free, and claims it for `occupant`. The cleaner and senders normally need only
     /// microseconds. Returns false after `timeout`, because the cleaner may be destroying a sound, which waits for the

@@ -1,5 +1,5 @@
 # The promises of docs/safety.md. Most of these tests have their teeth under the sanitizers.
-foreach(script IN ITEMS coroutines extensions finalizers lifetimes limits memory references sounds sockets windows)
+foreach(script IN ITEMS contexts coroutines extensions finalizers lifetimes limits memory references sounds sockets windows)
     luasf_lua_test(${script}.lua "${LUASF_TEST_FONT}")
 endforeach()
 luasf_test_program(exhaustion SOURCES Exhaustion.cpp LIBRARIES LuaSF::LuaSF LuaSF_lua_shared)

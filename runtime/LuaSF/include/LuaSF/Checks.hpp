@@ -11,4 +11,5 @@
 #include <LuaSF/Checks/Graphics.hpp>
 #include <LuaSF/Checks/Network.hpp>
 #include <LuaSF/Checks/Sizes.hpp>
+#include <LuaSF/Checks/StateCache.hpp>
 #include <LuaSF/Checks/Window.hpp>

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <ostream>
 
@@ -18,8 +17,6 @@ constexpr std::size_t typicalGlyphCount = 32;
 /// The limit on a viewport's position and size. Their sum, times the side of the largest target, still fits in an
 /// `int`.
 constexpr float maxViewport = 16384;
-
-std::atomic<bool> hasBoundVertexBuffer;
 
 /// The font and character size with which a text last passed `requireLayout`. They are cached because asking FreeType
 /// again costs more than drawing the text.
@@ -126,21 +123,6 @@ sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point
 
 sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point) {
     return mapCoordsToPixel(target, point, target.getView());
-}
-
-void bindVertexBuffer(const sf::VertexBuffer* buffer) {
-    if (buffer) hasBoundVertexBuffer = true;
-    sf::VertexBuffer::bind(buffer);
-}
-
-void unbindVertexBuffer(sf::RenderTarget& target) {
-    if (hasBoundVertexBuffer && target.setActive(true)) sf::VertexBuffer::bind(nullptr);
-}
-
-void popGLStates(sf::RenderTarget& target) {
-    target.popGLStates();
-    // RenderTarget's own `setActive` changes no OpenGL state. It only invalidates SFML's cache of that state.
-    static_cast<void>(target.sf::RenderTarget::setActive(false));
 }
 
 FrozenShape::FrozenShape(const sf::Shape& shape) {

@@ -1,4 +1,5 @@
 #include <LuaGlue/Callback.hpp>
+#include <LuaSF/AudioVmScope.hpp>
 #include <LuaSF/Checks/Sizes.hpp>
 #include <LuaSF/Checks/Window.hpp>
 
@@ -144,9 +145,13 @@ bool holdDisplay() {
 
 }  // namespace
 
-void requireDisplay() {
-    // The script's thread has the OpenGL context active, so the audio thread cannot activate it.
+void requireGraphicsThread() {
     if (lua_glue::inRealTimeCallback()) fail("a callback on the audio thread cannot use windows or graphics");
+    if (AudioVmScope::isActive()) fail("an effect's own VM cannot use windows or graphics");
+}
+
+void requireDisplay() {
+    requireGraphicsThread();
 #ifdef LUASF_MAY_USE_X11
     static std::atomic<bool> isConnected;
     if (isConnected) return;

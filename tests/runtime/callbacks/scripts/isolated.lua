@@ -84,6 +84,11 @@ test("a file that gives no effect raises", function()
     raises("string expected", loadEffect)
 end)
 
+test("an effect's VM makes no OpenGL context, which another thread would have to destroy", function()
+    raises("cannot use windows or graphics", loadEffect, path, report, "draw")
+    raises("cannot use windows or graphics", send, loadEffect(path, report, "draw later"))
+end)
+
 os.remove(report)
 
 -- This one is still playing when both states close.

@@ -3,6 +3,8 @@ local report, ending = ...
 assert(require("support").wave and not isScriptsState)
 if ending == "raise" then error("broken") end
 if ending == "number" then return 1 end
+if ending == "draw" then sf.RenderTexture.new({ 1, 1 }) end
+if ending == "draw later" then return require("support").watching(type), sf.Context.new end
 if ending == "pass" then return require("support").watching(type) end
 
 if ending == "receive" then

@@ -51,16 +51,6 @@ void requireVisible(const sf::RenderTarget& target, const sf::View& view);
 sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point, const sf::View& view);
 sf::Vector2i mapCoordsToPixel(const sf::RenderTarget& target, sf::Vector2f point);
 
-/// Replaces `VertexBuffer::bind`, and records for `unbindVertexBuffer` that a script has bound a buffer.
-void bindVertexBuffer(const sf::VertexBuffer* buffer);
-/// Call before drawing. Unbinds any vertex buffer that a script has left bound, because OpenGL would treat SFML's
-/// vertex pointers as offsets into that buffer.
-void unbindVertexBuffer(sf::RenderTarget& target);
-
-/// Replaces `RenderTarget::popGLStates`. The restored OpenGL state may point at freed vertices, so this also makes the
-/// next draw set its vertex pointers again.
-void popGLStates(sf::RenderTarget& target);
-
 /// A snapshot of a shape's points, with at least one point. SFML's `getGeometricCenter` runs on the snapshot, because a
 /// shape that is written in Lua may fail, or answer differently on each call.
 class FrozenShape final : public sf::Shape {

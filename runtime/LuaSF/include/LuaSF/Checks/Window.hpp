@@ -12,7 +12,10 @@
 
 namespace lua_sf {
 
-/// Throws if the X11 display cannot be opened, or if called from a callback on the audio thread.
+/// Throws in a callback on the audio thread, and in an effect's own VM. An OpenGL context that is active on the
+/// script's thread can be neither activated nor destroyed on another.
+void requireGraphicsThread();
+/// Throws if `requireGraphicsThread` does, or if the X11 display cannot be opened.
 void requireDisplay();
 /// Throws unless each side is from 1 to 32767.
 void requireWindowSize(sf::Vector2u size);

@@ -1,0 +1,60 @@
+#include <LuaSF/Checks/StateCache.hpp>
+
+#include <SFML/Window/Context.hpp>
+
+#include <atomic>
+#include <cstdint>
+
+namespace lua_sf {
+namespace {
+
+std::atomic<bool> hasBoundVertexBuffer;
+
+/// The context in which this thread last drew. It is zero once a target has used any other context, or none.
+thread_local std::uint64_t drawingContext = 0;
+
+bool isDrawingContextActive() { return drawingContext != 0 && drawingContext == sf::Context::getActiveContextId(); }
+
+void discardCache(sf::RenderTarget& target) {
+    // RenderTarget's own `setActive` changes no OpenGL state. It only invalidates SFML's cache of that state.
+    static_cast<void>(target.sf::RenderTarget::setActive(false));
+    drawingContext = 0;
+}
+
+}  // namespace
+
+void followContext(sf::RenderTarget& target) {
+    if (!isDrawingContextActive()) discardCache(target);
+}
+
+void prepareContext(sf::RenderTarget& target) {
+    if (isDrawingContextActive()) return;
+    discardCache(target);
+    if (!target.setActive(true)) return;
+    // SFML sets a context up only if the context's first target draws. That target may merely have been cleared.
+    target.resetGLStates();
+    // The reset marks the cache as valid, although it leaves sRGB conversion as it was.
+    discardCache(target);
+    drawingContext = sf::Context::getActiveContextId();
+}
+
+void bindVertexBuffer(const sf::VertexBuffer* buffer) {
+    if (buffer) hasBoundVertexBuffer = true;
+    sf::VertexBuffer::bind(buffer);
+}
+
+void unbindVertexBuffer(sf::RenderTarget& target) {
+    if (hasBoundVertexBuffer && target.setActive(true)) sf::VertexBuffer::bind(nullptr);
+}
+
+void popGLStates(sf::RenderTarget& target) {
+    target.popGLStates();
+    discardCache(target);
+}
+
+void bindFrameBuffer(sf::RenderTexture& target) {
+    followContext(target);
+    static_cast<void>(target.setActive(true));
+}
+
+}  // namespace lua_sf
