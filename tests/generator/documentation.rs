@@ -121,3 +121,21 @@ fn a_module_with_an_entry_point_has_its_stub_once_and_no_list_of_codecs() {
     );
     assert!(!files.contains_key("callback_codecs.json"));
 }
+
+#[test]
+fn the_stub_names_a_copy_of_a_constant_and_a_result_that_an_iterator_repeats() {
+    let header = "#include <optional>
+        class Lens { float scale; public: void zoom(float factor); float size() const; };
+        class Mark { int id; public: int number() const; };
+        class Camera {
+        public:
+            const Lens& lens() const;
+            Lens spare() const;
+            Lens& mounted();
+            const Mark& mark() const;
+            std::optional<int> poll();
+            std::optional<int> peek() const;
+        };
+        extern const Lens standard;";
+    assert_snapshot!(bind(header, "demo::Camera::poll: {iterator: frames}").stub());
+}

@@ -63,20 +63,6 @@ fn field_type(field: &Field, module: &Module) -> String {
     }
 }
 
-/// Returns a helper declaration, which may be empty, and the stub type of a variable. A const object gets a subclass in
-/// which the mutating methods are private.
-pub fn variable_type(field: &Field, module: &Module) -> (String, String) {
-    let name = name_of(&field.shape, module);
-    let class = field.shape.class().filter(|_| field.is_const && !matches!(field.shape, Shape::Optional(_)));
-    let changes = |method: &&Function| method.overloads.iter().all(|it| it.is_method && it.arguments[0].is_writable);
-    let methods = class.into_iter().flat_map(|class| module.classes[class].functions(Role::Plain)).filter(changes);
-    let hidden: String = methods.map(|method| format!("---@field private {} function\n", key(&method.name))).collect();
-    if hidden.is_empty() {
-        return (hidden, name);
-    }
-    (format!("\n---@class {name}.constant: {name}\n{hidden}"), format!("{name}|{name}.constant"))
-}
-
 fn summary(field: &Field) -> String {
     let read_only = field.set.is_none().then(|| "(read-only)".to_owned());
     documentation(&field.doc).blocks.into_iter().chain(read_only).collect::<Vec<_>>().join(" ")

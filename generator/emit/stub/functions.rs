@@ -3,11 +3,12 @@
 
 use std::collections::HashSet;
 
+use super::constants::is_copy_of_constant;
 use super::syntax::{self, documentation, heading, local, remark};
 use crate::emit::lua_types::{accepted_by, enclosed, name_of};
 use crate::emit::markdown::Documentation;
 use crate::emit::put;
-use crate::model::{Argument, Function, Module, Overload};
+use crate::model::{Argument, Function, Module, Output, Overload, Role, Value};
 use crate::names::is_lua_name;
 
 pub fn definitions(path: &str, function: &Function, module: &Module) -> String {
@@ -56,8 +57,9 @@ fn definition(path: &str, name: &str, overload: &Overload, documentation: &Docum
             text => text,
         };
         let is_named = overload.outputs.len() > 1 && output.name != "result";
-        let name = if is_named { format!(" {}", local(&output.name, position + 1)) } else { String::new() };
-        put!(out, "---@return {ty}{name}{}", remark(text));
+        let label = if is_named { Some(output.name.as_str()) } else { result_label(name, overload, output, module) };
+        let label = label.map(|label| format!(" {}", local(label, position + 1))).unwrap_or_default();
+        put!(out, "---@return {ty}{label}{}", remark(text));
     }
     if overload.gives_reason() {
         put!(out, "---@return string|nil reason");
@@ -76,6 +78,17 @@ fn definition(path: &str, name: &str, overload: &Overload, documentation: &Docum
         Some((table, _)) if has_colon => format!("function {table}:{name}({names}) end"),
         _ => format!("function {target}({names}) end"),
     }
+}
+
+/// The name of a result that is easy to misuse: `copy` if a change to it is lost, or `next` if an iterator repeats the
+/// method `name` until the result is nil. The editor shows the name, and LuaSF.plugin.lua looks for it.
+fn result_label(name: &str, overload: &Overload, output: &Output, module: &Module) -> Option<&'static str> {
+    if is_copy_of_constant(output, module) {
+        return Some("copy");
+    }
+    let class = &module.classes[overload.arguments.first().filter(|_| overload.is_method)?.shape.class()?];
+    let mut outputs = class.functions(Role::Plain).flat_map(|it| &it.overloads).flat_map(|it| &it.outputs);
+    outputs.any(|it| matches!(&it.value, Value::RepeatedCall(method) if method == name)).then_some("next")
 }
 
 /// The suffix of a parameter's name, which is `?` if the parameter is optional, and the parameter's stub type.

@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod classes;
+mod constants;
 mod enums;
 mod functions;
 mod syntax;
@@ -14,7 +15,7 @@ use syntax::{documentation, heading, member, table};
 
 /// The stub's entries, grouped by the source file that binds them. An entry is a declaration with its documentation.
 pub fn by_unit(module: &Module) -> Vec<Vec<String>> {
-    let mut preamble = Some(preamble(module) + &callbacks::declarations(module));
+    let mut preamble = Some(preamble(module) + &callbacks::declarations(module) + &constants::declarations(module));
     let entries = |unit: usize| {
         let is_here = |home: &Option<usize>| *home == Some(unit);
         let mut entries: Vec<_> = preamble.take().into_iter().collect();
@@ -77,10 +78,7 @@ fn values(scope: &Scope, module: &Module) -> String {
     }
     for field in scope.constants.iter().chain(&scope.variables) {
         let heading = heading(&documentation(&field.doc));
-        let (declaration, ty) = classes::variable_type(field, module);
-        if !out.contains(&declaration) {
-            out += &declaration;
-        }
+        let ty = constants::variable_type(field, module);
         put!(out, "\n{heading}---@type {ty}\n{} = nil", member(&scope.path, &field.name));
     }
     out
