@@ -33,6 +33,7 @@ pub fn members(types: &Types, class: usize) -> Vec<Function> {
         members.push(Function::member("new", wrap));
         all.push(alternative);
     }
+    // LuaSF.plugin.lua pairs the results of `type` and `get` by their order.
     let names = Shape::Custom(Vec::from_iter(all.iter().map(|it| format!("{:?}", it.name))).join("|"));
     let name = Output::new("name", Value::AlternativeName(all.clone()), Push::Copy, names);
     members.push(method("type", "The name of what it holds.", name));

@@ -142,6 +142,8 @@ fn from_each_package_and_any_folder(tiny: &Tiny) {
     let game = tiny.outside("a; gäme");
     outcome(&mut luasf(tiny, &["new", "a; gäme", "--lua"])).succeeds();
     assert!(fs::read_to_string(game.join(".luasf/stub/LuaSF.game.d.lua")).unwrap().contains("game.saveFolder()"));
+    let settings: serde_json::Value = serde_json::from_slice(&fs::read(game.join(".luarc.json")).unwrap()).unwrap();
+    assert!(game.join(settings["runtime.plugin"].as_str().unwrap()).is_file());
     write_game(&game);
 
     // The cached copy of the last package works without its workspace's output.
