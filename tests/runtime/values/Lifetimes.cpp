@@ -26,7 +26,7 @@ struct Wardrobe {
     explicit Wardrobe(const Wardrobe* outer) : parent(outer) {}
     explicit Wardrobe(std::vector<const Skin*> given) : skins(std::move(given)) {}
     explicit Wardrobe(const Stats& /*copied*/) {}
-    Wardrobe(const Skin& /*copied*/, int /*count*/) {}
+    Wardrobe(Skin&& /*copied*/, int /*count*/) {}
 
     [[nodiscard]] std::string colours() const {
         std::string all = parent ? parent->colours() : "";
@@ -260,6 +260,20 @@ TEST(a_method_keeps_what_it_is_given_by_pointer) {
     lua.run("actor:setSkin(nil) actor:wear(Skin.new()) actor:wear(nil) actor:wear(Skin.new())");
     CHECK_EQ(lua.survivors(), 3);
     CHECK_EQ(lua.get<Actor&>("actor").skin->colour, Skin().colour);
+    lua.run("actor = nil");
+    CHECK_EQ(lua.survivors(), 0);
+}
+
+TEST(a_free_function_keeps_what_a_method_would) {
+    const World lua;
+    const Skin* current = nullptr;
+    lua.set_function("setSkin", [&](const Skin* skin) { current = skin; });
+    lua.set_function("dress", [](Actor& actor, const Skin* skin) { actor.skin = skin; });
+    lua.set_function("inspect", [](const Skin* /*skin*/) {});
+    lua.run("setSkin(Skin.new()) setSkin(Skin.new()) inspect(Skin.new())");
+    CHECK(lua.survivors() == 1 && current->colour == Skin().colour);
+    lua.run("setSkin(nil) actor = Actor.new() dress(actor, Skin.new())");
+    CHECK_EQ(lua.survivors(), 2);
     lua.run("actor = nil");
     CHECK_EQ(lua.survivors(), 0);
 }

@@ -219,7 +219,7 @@ TEST(no_write_to_a_property_is_lost) {
         std::vector<int> sizes{1};
         std::map<std::string, std::vector<int>> rolls{{"orc", {1}}};
         std::pair<int, std::string> label{1, "one"};
-        std::vector<std::pair<int, int>> spans{{1, 2}};
+        std::vector<std::pair<int, long>> spans{{1, 2}};
         std::vector<Object> things;
         std::optional<Stats> spare{Stats()};
     };

@@ -173,20 +173,24 @@ void putNarrowerFirst(const detail::World& world, Overload* first, Overload* las
     }
 }
 
-/// Applies the default of generated code to a non-const method whose options say nothing of its arguments: the receiver
-/// keeps each object that is passed by pointer, also in a container, and a setter keeps only the latest. Returns the
-/// method's role.
+/// Applies the default of generated code to a function whose options say nothing of its arguments. The receiver of a
+/// non-const method keeps each object that is passed by pointer, also in a container, and a setter keeps only the
+/// latest. So does a setter with no receiver, through the state. Returns the function's role.
 Role keepPointerArguments(std::string_view name, Binding& binding) {
     const Signature& signature = binding.signature;
-    const bool mayStore =
-        signature.count > 1 && signature.parameters[0].native && signature.parameters[0].parameter.writable;
-    if (!mayStore || binding.options.borrows || binding.options.releases || !binding.options.keep_alive.empty())
-        return Role::Plain;
-    const bool hasSetterName =
+    if (binding.options.borrows || binding.options.releases || !binding.options.keep_alive.empty()) return Role::Plain;
+    const auto takesPointer = [&](int i) {
+        return signature.parameters[i].holdsPointers || signature.parameters[i].parameter.nullable;
+    };
+    const bool isNamedAsSetter =
         name.size() > 3 && name.starts_with("set") && (name[3] == '_' || (name[3] >= 'A' && name[3] <= 'Z'));
+    const bool isSetter = isNamedAsSetter && binding.defaults.empty();
+    if (signature.count == 1) return isSetter && takesPointer(0) ? Role::Setter : Role::Plain;
+    if (signature.count == 0 || !signature.parameters[0].native || !signature.parameters[0].parameter.writable)
+        return Role::Plain;
     for (int i = 1; i < signature.count; ++i) {
-        if (!signature.parameters[i].holdsPointers && !signature.parameters[i].parameter.nullable) continue;
-        if (hasSetterName && signature.count == 2 && binding.defaults.empty()) return Role::Setter;
+        if (!takesPointer(i)) continue;
+        if (isSetter && signature.count == 2) return Role::Setter;
         binding.options.keep_alive.emplace_back(1, i + 1);
     }
     return Role::Plain;
@@ -276,7 +280,8 @@ Object makeBoundFunction(StateRef state, const Input& name, Binding binding) {
     const bool isNamed = name.kind == Input::Kind::Text;
     const std::string_view text =
         isNamed ? std::string_view(static_cast<const char*>(name.data), name.size) : "a C++ function";
-    return withOverload(state, nil, text, std::move(binding), Role::Plain);
+    const Role role = keepPointerArguments(text, binding);
+    return withOverload(state, nil, text, std::move(binding), role);
 }
 
 Object makeRawFunction(StateRef state, lua_CFunction function) {
