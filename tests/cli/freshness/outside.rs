@@ -145,6 +145,7 @@ fn a_project_is_rebuilt_when_its_copy_of_luasf_is_replaced_from_an_archive() {
     let stems = [("source", "LuaSF-source"), ("embedded", "LuaSF-embedded")];
     for mark in 1..=2 {
         tiny.write("runtime/LuaSF/include/Mark.hpp", format!("#define MARK {mark}\n"));
+        tiny.write("variants/SFML.yaml", rules(mark == 2));
         if mark == 2 {
             for name in ["LuaSF/include/Later.hpp", "LuaSF/include/Edited.hpp", "LuaGlue/include/LaterGlue.hpp"] {
                 tiny.write(&format!("runtime/{name}"), "");
@@ -191,4 +192,18 @@ fn a_project_is_rebuilt_when_its_copy_of_luasf_is_replaced_from_an_archive() {
         fs::remove_dir_all(folder.join("LuaSF")).unwrap();
         assert_eq!(status_after_extracting(2), 12, "{style}");
     }
+
+    // The same for a copy that is the top-level project, with Make.
+    let folder = tiny.outside("top");
+    fs::create_dir(&folder).unwrap();
+    let cmake = |args: &[&str]| run(Command::new("cmake").args(args).current_dir(&folder));
+    let stubs = [1, 2, 1].map(|mark| {
+        run(tar(&folder).arg("-xzf").arg(tiny.outside(&format!("source-{mark}.tar.gz"))));
+        if !folder.join("build").exists() {
+            cmake(&["-SLuaSF", "-Bbuild", "-GUnix Makefiles", &sources, &lua]);
+        }
+        cmake(&["--build", "build", "--target", "LuaSF_lua_stub"]);
+        fs::read(folder.join("build/LuaSF.d.lua")).unwrap()
+    });
+    assert!(stubs[0] != stubs[1] && stubs[0] == stubs[2]);
 }
