@@ -26,7 +26,8 @@ apt_install() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || sudo=(sudo)
   say "Installing ${missing[*]}"
-  "${sudo[@]}" apt-get -qq update
+  [[ ${LUASF_APT_IS_UPDATED:-} ]] || "${sudo[@]}" apt-get -qq update
+  export LUASF_APT_IS_UPDATED=1
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: ci/test.sh [--lint] [--compilers] [--full] [STAGE...]
+# Usage: ci/test.sh [--lint] [--slow] [--full] [STAGE...]
 #        ci/test.sh STAGE -- FILTER
 #
 # Installs what is missing and runs the tests. A stage is a file of ci/stages/; CONTRIBUTING.md describes the stages,
@@ -9,7 +9,7 @@ source "$(dirname "$0")/common.sh"
 cd "$root"
 
 all=(rust quickstart binding address-sanitizer thread-sanitizer)
-compilers=(libraries integration other-hosts libclang mobile forks lua sccache zig)
+slow=(scenarios libraries integration other-hosts libclang mobile forks lua sccache zig)
 runtime_stages=(address-sanitizer thread-sanitizer lua arm64)
 named=()
 export LUASF_TEST_FILTER=
@@ -24,18 +24,21 @@ while (($#)); do
       shift
       ;;
     --lint) all+=(lua-lint clang-tidy) ;;
-    --compilers) all+=("${compilers[@]}") compilers=() ;;
-    --full) all+=("${compilers[@]}" portability windows wine arm64 reproducible install benchmarks) compilers=() ;;
+    --slow) all+=("${slow[@]}") slow=() ;;
+    --full) all+=("${slow[@]}" portability windows wine arm64 reproducible install benchmarks) slow=() ;;
     *) if [[ -f ci/stages/$argument.sh ]]; then named+=("$argument"); else die "unknown stage or option: $argument"; fi ;;
   esac
 done
 ((${#named[@]})) || named=("${all[@]}")
 
 install_build_tools
-install_sysroot "$host_arch"
-install_mobile_compilers
 install_sfml_dependencies
-apt_install "libclang-rt-$LLVM_VERSION-dev" rclone strace unzip
+
+install_test_tools() {
+  install_sysroot "$host_arch"
+  install_mobile_compilers
+  apt_install "libclang-rt-$LLVM_VERSION-dev" rclone strace unzip
+}
 
 # Cargo builds luasf again after each edit to runtime/, which luasf embeds. The runtime's own tests read that folder from
 # the checkout, so a filtered run of them needs a new luasf only if another of its sources has changed.
@@ -44,10 +47,18 @@ luasf_suits_filtered_run() {
   [[ $LUASF_TEST_FILTER && ${named[0]} != rust && -x $luasf ]] &&
     [[ -z $(find Cargo.* build.rs generator orchestrator variants -newer $luasf -print -quit) ]]
 }
-if ! luasf_suits_filtered_run; then
+
+build_luasf() {
+  ! luasf_suits_filtered_run || return 0
+  # The tests' crates turn on features of luasf's, so building the tests later would compile luasf a second time.
+  local tests=()
+  [[ ! " ${named[*]} " =~ \ (rust|scenarios)\  ]] || tests=(--tests)
   say "Building luasf"
-  cargo build --locked --quiet --target-dir "$root/target"
-fi
+  cargo build --locked --quiet --target-dir "$root/target" --bins "${tests[@]}"
+}
+
+# Installing mostly waits for the network, so the two run side by side. Unlike a background job, a pipeline stops on Ctrl-C.
+install_test_tools >&2 | build_luasf
 
 times=()
 for stage in "${named[@]}"; do

@@ -3,7 +3,8 @@
 # shellcheck source=ci/stage.sh
 source "$(dirname "$0")/../stage.sh"
 
-configure_tests "$work/thread" "$sysroot" -DLUASF_SANITIZE=thread -DCMAKE_{C,CXX}_FLAGS=-g1
-# The others hand objects to the audio thread through atomics inside SFML, which is not instrumented, or raise so many Lua
-# errors that they overflow the sanitizer's own record of the call stack.
-run_tests "$work/thread" --label-regex '^(callbacks|host|lifecycle|runner)$'
+# The other topics hand objects to the audio thread through atomics inside SFML, which is not instrumented, or raise so many
+# Lua errors that they overflow the sanitizer's own record of the call stack.
+topics='callbacks;host;lifecycle;runner'
+configure_tests "$work/thread" "$sysroot" -DLUASF_SANITIZE=thread -DLUASF_TEST_TOPICS="$topics" -DCMAKE_{C,CXX}_FLAGS=-g1
+run_tests "$work/thread"

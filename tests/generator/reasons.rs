@@ -6,7 +6,7 @@ use crate::support::{Fixture, bind};
 fn the_rule_in_a_reason_binds_the_declaration() {
     let prelude =
         "#include <memory>\n#include <random>\n#include <span>\n#include <vector>\nstruct Point { int x; };\n";
-    for (declaration, placeholders) in [
+    let cases = [
         ("void draw(const Point* corners);", &[][..]),
         ("void scale(float* values);", &[]),
         ("void load(const float* values);", &[("NUMBER", "4")]),
@@ -33,7 +33,8 @@ fn the_rule_in_a_reason_binds_the_declaration() {
         ("struct Row { int operator->*(int) const; };", &[("NAME", "pick")]),
         ("class View { std::span<int> kept; public: void show(std::span<int> all); };", &[]),
         ("template <class T> T twice(T value) { return value + value; }", &[("NAME", "twice"), ("TYPE", "int")]),
-    ] {
+    ];
+    let check = |&(declaration, placeholders): &(&str, &[(&str, &str)])| {
         let header = format!("{prelude}{declaration}");
         let warnings = Fixture::new(&header, "").bind().0.warnings;
         let [warning] = &warnings[..] else { panic!("{declaration}: {warnings:#?}") };
@@ -41,7 +42,9 @@ fn the_rule_in_a_reason_binds_the_declaration() {
         let rule = offered.split(" for one, ").next().unwrap().split(" if ").next().unwrap();
         let rule = placeholders.iter().fold(rule.to_owned(), |rule, (name, value)| rule.replace(name, value));
         assert_eq!(bind(&header, &rule).0.warnings, [""; 0], "{rule}");
-    }
+    };
+    // On one thread, these cases would take longer than all the other tests together.
+    std::thread::scope(|scope| cases.chunks(6).for_each(|cases| drop(scope.spawn(|| cases.iter().for_each(check)))));
 }
 
 #[test]
