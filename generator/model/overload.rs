@@ -342,7 +342,10 @@ impl Overload {
             && objects <= 1
             && !searches
             && !has_object_defaults
-            && self.before.is_empty()
-            && self.after.is_empty()
+            && self
+                .before
+                .iter()
+                .chain(&self.after)
+                .all(|step| matches!(&step.action, Action::Run(code) if code.is_call()))
     }
 }

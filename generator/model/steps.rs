@@ -9,6 +9,16 @@ use crate::api::{Type, mentions};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code(pub String);
 
+impl Code {
+    /// Whether this is one statement of the form `scope::name(...);`, which declares no variable. Without a scope, the
+    /// name might be a macro.
+    pub fn is_call(&self) -> bool {
+        let is_name = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_' || it == ':');
+        let parts = self.0.trim().strip_suffix(");").and_then(|rest| rest.split_once('('));
+        parts.is_some_and(|(name, arguments)| is_name(name) && name.contains("::") && !arguments.contains(';'))
+    }
+}
+
 /// A condition from the rule `requires`, or a call from the rule `checks`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Precondition {
@@ -213,5 +223,19 @@ impl Link {
             _ => 0,
         };
         if let Holder::Argument(argument) = holder { own.max(argument) } else { own }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Code;
+
+    #[test]
+    fn only_a_lone_call_declares_nothing() {
+        let is_call = |text: &str| Code(text.into()).is_call();
+        assert!(is_call("lib::track(call, self, size());"));
+        for text in ["const Lock lock(self);", "LOCK(self);", "auto old = get();", "lib::f(); Lock lock(self);"] {
+            assert!(!is_call(text), "{text}");
+        }
     }
 }
