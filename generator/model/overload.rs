@@ -329,6 +329,22 @@ impl Overload {
         self.arguments.iter().any(|argument| argument.shape.any(&|shape| matches!(shape, Shape::Callback { .. })))
     }
 
+    /// Whether LuaGlue must mark the arguments busy. Making a link allocates, which may run a finalizer.
+    pub fn is_guarded(&self) -> bool {
+        self.marks_busy || !self.links.is_empty()
+    }
+
+    /// Whether the body calls a method and then makes the receiver retain one argument, and does nothing else that may
+    /// run Lua. Only that last step then needs a guard.
+    pub fn is_plain_setter(&self) -> bool {
+        matches!(self.links[..], [(Holder::Receiver, Link::Retain { lends: false, .. })])
+            && matches!(self.callee, Callee::Method(_))
+            && self.arguments.first().is_some_and(|receiver| receiver.kind == Kind::Object)
+            && self.outputs.is_empty()
+            && [&self.requires, &self.before, &self.after].iter().all(|steps| steps.is_empty())
+            && self.valid.is_none()
+    }
+
     /// Whether the body has no local with a destructor, so that a Lua error may jump out of it.
     pub fn is_simple(&self) -> bool {
         let objects = self.outputs.iter().filter(|output| !output.shape.is_scalar()).count();
@@ -339,6 +355,7 @@ impl Overload {
         let is_scalar = |it: &Argument| it.shape.present().is_scalar() || it.kind == Kind::Value;
         let has_object_defaults = self.arguments.iter().any(|it| it.default_value.is_some() && !is_scalar(it));
         !self.marks_busy
+            && (self.links.is_empty() || self.is_plain_setter())
             && objects <= 1
             && !searches
             && !has_object_defaults

@@ -84,7 +84,6 @@ pub fn overload(types: &Types, subject: Subject, callee: Callee, packing: Packin
     overload.may_return_receiver = overload.capture == Capture::Address
         && receiver.is_some_and(|receiver| overload.outputs.iter().map(|it| &it.shape).eq([&receiver.shape]));
     overload.links = links::of(types, subject, &overload)?;
-    overload.marks_busy |= !overload.links.is_empty();
     Ok(overload)
 }
 

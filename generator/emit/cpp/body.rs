@@ -89,6 +89,9 @@ impl Body<'_> {
         };
         let spelled = |slot| spelling::slot(slot, self.overload, self.count);
         match link {
+            Link::Retain { argument, slot, .. } if self.overload.is_simple() => {
+                format!("call.finishSetter({}, {argument});", spelled(slot))
+            }
             Link::Retain { argument, slot, lends } => {
                 format!("call.{}({holder}, {}, {argument});", if *lends { "lend" } else { "retain" }, spelled(slot))
             }

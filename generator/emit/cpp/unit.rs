@@ -82,6 +82,7 @@ impl Writer<'_> {
             .enumerate()
             .flat_map(|(position, overload)| overload.counts().map(move |count| (count, position)))
             .collect();
+        let counts: HashSet<_> = rows.iter().map(|(count, _)| count).collect();
         let mut items = Vec::new();
         for (row, &(count, position)) in rows.iter().enumerate() {
             let overload = &overloads[position];
@@ -96,10 +97,11 @@ impl Writer<'_> {
             let flags = [
                 (row + 1 == rows.len(), "Last"),
                 (overload.is_simple(), "Simple"),
-                (overload.marks_busy, "Guarded"),
+                (overload.is_guarded(), "Guarded"),
                 (overload.allows_busy, "AllowsBusy"),
                 (overload.preserves_references, "Preserves"),
                 (function.metamethod() == Some(Metamethod::Equality), "Equality"),
+                (row == 0 && counts.len() < rows.len(), "Shortlists"),
             ];
             let flags: Vec<_> =
                 flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| format!("Overload::{flag}")).collect();

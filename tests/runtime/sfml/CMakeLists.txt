@@ -1,7 +1,7 @@
 # Scripts that use the real SFML and check what comes back. They write their files in this build folder.
 set(root "${PROJECT_SOURCE_DIR}/../..")
 
-foreach(script IN ITEMS audio batches conversions drawing errors events images names network operators packets shaders spellings streams vectors)
+foreach(script IN ITEMS audio batches calls conversions drawing errors events images names network operators packets shaders spellings streams vectors)
     luasf_lua_test(${script}.lua)
 endforeach()
 luasf_lua_test(text.lua "${LUASF_TEST_FONT}")
@@ -14,7 +14,7 @@ luasf_lua_test(samples.lua
 set_tests_properties(sfml/samples PROPERTIES WORKING_DIRECTORY "${root}")
 
 # As on a Lua whose stack LuaGlue does not know.
-foreach(script IN ITEMS batches conversions operators vectors)
+foreach(script IN ITEMS batches calls conversions operators vectors)
     luasf_test(${script}-without-shortcuts LuaSF_runner "${CMAKE_CURRENT_SOURCE_DIR}/${script}.lua")
     set_property(TEST sfml/${script}-without-shortcuts APPEND PROPERTY ENVIRONMENT LUAGLUE_NO_SHORTCUTS=1)
 endforeach()

@@ -87,14 +87,13 @@ LUAGLUE_INLINE bool takeEntries(const Table& table, void* object, std::index_seq
 
 /// The fast path of `matchPlain`, if `object` is null, and otherwise of `readPlain`. False means that it cannot tell.
 template <const auto& Fields>
-bool readPlainInPlace(lua_State* state, int index, void* object) {
-    const Table* table = peekTable(state, index);
+LUAGLUE_NOINLINE bool readPlainInPlace(const Table* table, void* object) {
     return table && takeEntries<Fields>(*table, object, std::make_index_sequence<std::size(Fields)>());
 }
 
 template <const auto& Fields>
 void readFields(lua_State* state, int index, void* object) {
-    if (!readPlainInPlace<Fields>(state, index, object)) readPlain(state, index, Fields, object);
+    if (!readPlainInPlace<Fields>(peekTable(state, index), object)) readPlain(state, index, Fields, object);
 }
 
 template <class T>
@@ -134,7 +133,16 @@ struct Implicit {
 
     static constexpr Conversion describe() {
         Conversion conversion = conversionTo<T>(check, construct);
-        if constexpr (BoundClass<Source>) conversion.source = Bound<Source>::id;
+        if constexpr (BoundClass<Source>) {
+            conversion.source = Bound<Source>::id;
+            if constexpr (Bound<Source>::isValue && !std::is_pointer_v<From> && std::is_trivially_destructible_v<T>) {
+                conversion.constructInPlace = [](const Value& value, void* storage) {
+                    ::new (storage)
+                        T(static_cast<From>(*static_cast<Source*>(memoryOf(value, Bound<Source>::nestedCount))));
+                    return true;
+                };
+            }
+        }
         return conversion;
     }
 
@@ -142,6 +150,16 @@ struct Implicit {
         return static_cast<Source*>(toObject(state, index, Bound<Source>::id, parameter<From>.writable, nullptr));
     }
 };
+
+/// Describes a conversion that accepts nothing but tables.
+template <class T>
+constexpr Conversion tableTo(Matcher check, void (*construct)(lua_State*, int, void*),
+                             bool (*constructInPlace)(const Value&, void*) = nullptr) {
+    Conversion conversion = conversionTo<T>(check, construct);
+    conversion.needsTable = true;
+    if (std::is_trivially_destructible_v<T>) conversion.constructInPlace = constructInPlace;
+    return conversion;
+}
 
 }  // namespace detail
 
@@ -172,9 +190,9 @@ constexpr PlainField plainField(const char* name, bool optional) {
 /// Describes the conversion of a plain table to a `T`. It constructs `T(Required{}...)`, and then assigns the `Fields`
 /// that the table gives.
 template <class T, const auto& Fields, class... Required>
-inline constexpr Conversion fromPlainTable = detail::conversionTo<T>(
+inline constexpr Conversion fromPlainTable = detail::tableTo<T>(
     [](lua_State* state, int index, Why* why) {
-        if (detail::readPlainInPlace<Fields>(state, index, nullptr)) return Match::Table;
+        if (detail::readPlainInPlace<Fields>(detail::peekTable(state, index), nullptr)) return Match::Table;
         return detail::matchPlain(state, index, Fields, why);
     },
     [](lua_State* state, int index, void* storage) {
@@ -185,11 +203,15 @@ inline constexpr Conversion fromPlainTable = detail::conversionTo<T>(
             detail::readFields<Fields>(state, index, std::addressof(object));
             ::new (storage) T(std::move(object));
         }
+    },
+    [](const detail::Value& table, void* storage) {
+        return detail::readPlainInPlace<Fields>(static_cast<const detail::Table*>(table.object),
+                                                ::new (storage) T(Required{}...));
     });
 
 /// Describes the conversion of `{}` to a default-constructed `T`, as in C++.
 template <class T>
-inline constexpr Conversion fromEmptyTable = detail::conversionTo<T>(
+inline constexpr Conversion fromEmptyTable = detail::tableTo<T>(
     detail::matchEmptyTable, [](lua_State* /*state*/, int /*index*/, void* storage) { ::new (storage) T(); });
 
 /// A variable of its own, so that hashing the name does not count against the compiler's step limit for `Unit::types`.

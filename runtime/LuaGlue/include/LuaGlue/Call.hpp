@@ -136,7 +136,7 @@ public:
 
     /// Pushes argument 1, for a method that returns `*this`. Returns 1, the number of results.
     int pushReceiver() noexcept {
-        lua_pushvalue(state_, 1);
+        mode_ == Mode::FastPath ? detail::pushCopy(state_, detail::frameOf(state_)[1]) : lua_pushvalue(state_, 1);
         return 1;
     }
 
@@ -192,6 +192,8 @@ public:
     /// Makes the object `holder` keep `argument` alive, and releases what `holder` retained under the name `slot`
     /// before. `holder` is an argument number, theResult or theState.
     void retain(int holder, std::string_view slot, int argument);
+    /// Like `retain` above for the receiver, as the last step of a call that may have no guard.
+    void finishSetter(std::string_view slot, int argument);
     /// Like `retain` above, for `size` bytes of native memory, such as a Buffer's elements.
     void retain(int holder, std::string_view slot, const std::shared_ptr<const void>& data, std::size_t size);
     /// Like `retain`, for an argument that another thread will read. Until it is released, only calls on `holder` may
@@ -217,8 +219,13 @@ public:
 private:
     template <class T>
     static void pushMoved(lua_State* state, void* value) {
-        lua_glue::push(state, std::move(*static_cast<T*>(value)));
+        detail::pushTemporary(state, std::move(*static_cast<T*>(value)));
     }
+
+    /// Whether a generated entry has decoded the arguments, so that each object is an owner that has no flag.
+    [[nodiscard]] bool isExact() const noexcept { return mode_ == Mode::FastPath && !overload_; }
+    /// Whether a Lua error would skip no destructor. A registered function has destructors on its fast path too.
+    [[nodiscard]] bool mayRaise() const noexcept { return mode_ == Mode::Unprotected || isExact(); }
 
     /// If the result has the class of argument 1, counts at least as much native memory for it as for that argument.
     void measureCopy() noexcept;

@@ -52,10 +52,10 @@ public:
             lend(state, std::addressof(argument));
         } else if constexpr (requires { Pointees<Plain>::of(argument); }) {
             const auto pointees = Pointees<Plain>::of(argument);
-            lua_glue::push(state, std::forward<T>(argument));
+            detail::pushTemporary(state, std::forward<T>(argument));
             for (const void* pointee : pointees) keepOwnerOf(state, pointee);
         } else {
-            lua_glue::push(state, std::forward<T>(argument));
+            detail::pushTemporary(state, std::forward<T>(argument));
             if constexpr (!Bound<Plain>::isValue) keepCallersArguments(state);
         }
     }

@@ -12,6 +12,10 @@ namespace lua_glue {
 
 class Call;
 
+namespace detail {
+struct Value;
+}
+
 /// Identifies a class by a hash of its qualified name, which is the same in every shared library and needs no RTTI.
 /// Opening a module fails if two names collide.
 using TypeId = std::uint64_t;
@@ -43,7 +47,11 @@ struct Conversion {
     void (*destruct)(void* object);  ///< Null if the type is trivially destructible.
     std::uint32_t size;
     std::uint32_t alignment;
-    TypeId source = 0;  ///< If set, only objects of this class convert, so `check` need not run on other values.
+    TypeId source = 0;        ///< If set, only objects of this class convert, so `check` need not run on other values.
+    bool needsTable = false;  ///< Only tables convert.
+    /// The fast path of `check` and `construct` together, for a table or for a bare value of the class `source`. False
+    /// means that it cannot tell. Null unless the result is trivially destructible.
+    bool (*constructInPlace)(const detail::Value& value, void* storage) = nullptr;
 };
 
 /// How `dispatch` decodes an argument. Value is a value class, Object is any other bound class, and Custom goes through
@@ -72,13 +80,18 @@ inline constexpr int maxArguments = 24;
 /// for each default argument that may be omitted.
 struct Overload {
     enum Flags : std::uint8_t {
-        Last = 1,        ///< The last overload in the function's array.
-        Simple = 2,      ///< The body has no destructor to run, so it may raise Lua errors.
-        Guarded = 4,     ///< May run Lua or leave the VM, so its arguments are busy during the call.
+        Last = 1,    ///< The last overload in the function's array.
+        Simple = 2,  ///< The body has no destructor to run, so it may raise Lua errors.
+        /// May run Lua or leave the VM, so its arguments are busy during the call. If the overload is also Simple, that
+        /// holds only for its Call::finishSetter, which can make its own guard.
+        Guarded = 4,
         AllowsBusy = 8,  ///< May modify an object that another call is using.
         Preserves = 16,  ///< Invalidates no references into its writable arguments.
         Equality = 32,   ///< An `__eq`: returns false, and no error, when no overload matches.
         Variadic = 64,   ///< Accepts more than `count` arguments, and leaves the extra ones on the stack.
+        /// On the first overload: several take the same number of arguments, and the array never changes. So `dispatch`
+        /// remembers which of them may match the types of a call's arguments.
+        Shortlists = 128,
     };
 
     int (*body)(Call& call);  ///< Runs the C++ function, and returns the number of results.

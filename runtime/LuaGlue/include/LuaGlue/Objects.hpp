@@ -52,6 +52,11 @@ LUAGLUE_API void pushBare(lua_State* state, TypeId id, const void* bytes, std::s
 /// Pushes `object`, and gives Lua ownership of it. On failure, calls `destroy(object)` and throws.
 LUAGLUE_API void pushOwned(lua_State* state, TypeId id, void* object, void (*destroy)(void*));
 
+/// Pushes the new object that `move(source)` returns, and gives Lua ownership of it. The userdata is created first, so
+/// this may raise a Lua error, and may run finalizers before it reads `source`.
+LUAGLUE_API void pushMovedObject(lua_State* state, TypeId id, void* source, void* (*move)(void*),
+                                 void (*destroy)(void*));
+
 template <class T>
 void destroy(void* object) {
     delete static_cast<T*>(object);  // NOLINT(clang-diagnostic-delete-non-abstract-non-virtual-dtor): the exact type
@@ -78,6 +83,22 @@ void adopt(lua_State* state, T* object, TypeId id = Bound<T>::id) {
         pushShared(state, std::shared_ptr<T>(object, destroy<T>), {id, false, true});
     } else {
         pushOwned(state, id, object, destroy<T>);
+    }
+}
+
+/// Whether `T` is a bound class, neither const nor a reference, whose objects get a control block and no shared_ptr.
+template <class T>
+concept OwnedAlone = BoundClass<T> && !Bound<T>::isValue && !SharesItself<T>;
+
+/// Does what `push` does, for a value that no finalizer can reach. An rvalue of a bound class then needs no protected
+/// call of its own.
+template <class T>
+void pushTemporary(lua_State* state, T&& value) {
+    if constexpr (OwnedAlone<T>) {
+        const auto move = [](void* source) -> void* { return new T(std::move(*static_cast<T*>(source))); };
+        pushMovedObject(state, Bound<T>::id, std::addressof(value), move, destroy<T>);
+    } else {
+        lua_glue::push(state, std::forward<T>(value));
     }
 }
 

@@ -33,6 +33,7 @@ namespace lua_glue::detail {
 enum class Tag : std::uint8_t {
     Nil = 0,
     False = 1,
+    LightUserdata = 2,
     Integer = 3,
     True = 17,
     Float = 19,

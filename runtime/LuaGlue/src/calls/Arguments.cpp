@@ -26,24 +26,29 @@ bool mayBe(const Form* form, TypeId id) noexcept {
 }
 
 /// The best conversion of the value at `index` to `type`, or null. Stores its rank in `match`.
-const Conversion* bestConversion(lua_State* state, int index, const Class& type, Match& match, Why* why) {
+LUAGLUE_INLINE const Conversion* bestConversion(lua_State* state, int index, const Class& type, Match& match,
+                                                Why* why) {
     if (why) expectedClass(why, type, state, index);
     const Form* form = formOf(state, index);
+    const bool isTable = !form && quick::isTable(state, index);
     const Conversion* best = nullptr;
     match = Match::None;
     for (const Conversion& conversion : type.conversions) {
-        if (conversion.source != 0 && !mayBe(form, conversion.source)) continue;
-        if (const Match candidate = conversion.check(state, index, why); candidate < match) {
+        if (conversion.source != 0 ? !mayBe(form, conversion.source) : conversion.needsTable && !isTable) continue;
+        // Nothing restricts the use of a bare value, so its class alone decides.
+        const bool isSource = form && form->id == conversion.source && form->storage == Storage::Bare;
+        if (const Match candidate = isSource ? Match::Implicit : conversion.check(state, index, why);
+            candidate < match) {
             match = candidate;
             best = &conversion;
-            if (match <= Match::Table) break;  // No conversion fits better.
+            if (match <= (isTable ? Match::Table : Match::Implicit)) break;  // No conversion fits better.
         }
     }
     return best;
 }
 
 /// Matches a value that is no object of the parameter's class.
-Match fitConversion(lua_State* state, int index, const Parameter& parameter, Fit& fit, Why* why) {
+LUAGLUE_NOINLINE Match fitConversion(lua_State* state, int index, const Parameter& parameter, Fit& fit, Why* why) {
     fit.slots[index - 1].pointer = nullptr;
     if (parameter.nullable && quick::isNil(state, index)) return Match::Exact;
     const Class& type = World::of(state).classOf(parameter.id);
@@ -54,6 +59,7 @@ Match fitConversion(lua_State* state, int index, const Parameter& parameter, Fit
     if (parameter.writable || parameter.nullable) return expected(why, type.path, state, index);
     Match match = Match::None;
     fit.conversions[index - 1] = bestConversion(state, index, type, match, why);
+    fit.converts = true;
     return match;
 }
 
@@ -93,20 +99,14 @@ LUAGLUE_NOINLINE Match fitArgument(lua_State* state, int index, const Overload& 
         case Kind::Custom:
             unwrapView(state, index);
             fit.conversions[index - 1] = parameter.conversion;
+            fit.converts = true;
             return parameter.conversion->check(state, index, why);
         default:
             return fitObject(state, index, overload, fit, why);
     }
 }
 
-/// Whether any call may use the object: it is open, it is not busy or lent, and it points into no other.
-bool isUnrestricted(const Control& control) noexcept {
-    constexpr std::uint32_t harmless = Control::RunsLua | Control::Volatile | Control::MayBeBusy;
-    if (control.busy != 0 || (control.flags & ~harmless) != 0) return false;
-    return (control.flags & Control::MayBeBusy) == 0 || !control.world->pendingScopes.first();
-}
-
-/// Does what `fitArgument` does, and sooner for exact scalars, bare values and unrestricted owners.
+/// Does what `fitArgument` does, and sooner for exact scalars, bare values and unrestricted objects.
 LUAGLUE_INLINE Match fitInPlace(lua_State* state, int index, const Overload& overload, Fit& fit, Why* why) {
     const Value& value = frameOf(state)[index];
     const Parameter& parameter = overload.parameters[index - 1];
@@ -117,10 +117,14 @@ LUAGLUE_INLINE Match fitInPlace(lua_State* state, int index, const Overload& ove
         void* object = nullptr;
         if (form && form->storage == Storage::Bare) {
             object = memoryOf(value, static_cast<const Userdata*>(value.object)->userValueCount);
-        } else if (form && form->storage == Storage::Owner) {
+        } else if (form && form->storage != Storage::Alias) {
             const auto& handle = *static_cast<const Handle*>(memoryOf(value));
-            if (isUnrestricted(controlOf(handle))) {
-                object = handle.address;
+            if (form->storage == Storage::Owner) {
+                object = isUnrestricted(controlOf(handle)) ? handle.address : nullptr;
+            } else if (!(parameter.writable && form->readOnly)) {
+                object = unrestrictedObject(static_cast<const Reference&>(handle));
+            }
+            if (object) {
                 fit.controls[index - 1] = &controlOf(handle);
                 fit.flags |= handle.control->flags;
             }
@@ -144,15 +148,16 @@ int fitArguments(lua_State* state, const Overload& overload, Fit& fit, Why* why)
     fit.cost = (overload.flags & Overload::Variadic) != 0 ? variadicCost : 0;
     fit.converts = false;
     fit.flags = 0;
-    const bool isInPlace = fastPathArgumentCount(state) >= overload.count;
-    for (int index = 1; index <= overload.count; ++index) {
+    const int count = overload.count;
+    const bool isInPlace = fastPathArgumentCount(state) >= count;
+    for (int index = 1; index <= count; ++index) {
         fit.conversions[index - 1] = nullptr;
         fit.controls[index - 1] = nullptr;
         const Match match =
             isInPlace ? fitInPlace(state, index, overload, fit, why) : fitArgument(state, index, overload, fit, why);
+        if (match == Match::Exact) continue;
         if (match == Match::None) return index;
         fit.cost += static_cast<int>(match);
-        fit.converts = fit.converts || fit.conversions[index - 1];
     }
     return 0;
 }

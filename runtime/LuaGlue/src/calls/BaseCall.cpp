@@ -44,7 +44,7 @@ void prepareBaseCall(lua_State* state, RunningCallback& running, const Overload&
         pushLastOwner(state, *control);
         makeReference(state, receiver.id, false, {{receiver.object, control}});
     } else {
-        running.pushLoan(state, receiver.id, receiver.object, false);
+        running.pushLoan(state, receiver.id, receiver.object, false, Raising::No);
     }
     lua_replace(state, 1);
     running.baseCall = called;

@@ -4,6 +4,8 @@
 #include "calls/BaseCall.hpp"
 #include "calls/Guard.hpp"
 #include "calls/Mismatch.hpp"
+#include "calls/Shortlists.hpp"
+#include "calls/SoleOverload.hpp"
 #include "objects/Overwrites.hpp"
 
 #include <new>
@@ -54,30 +56,30 @@ private:
     int count_ = 0;
 };
 
-/// Whether the overload takes a number where the call has none, which costs much less to see than a full match.
-bool missesNumber(lua_State* state, const Overload& overload) noexcept {
-    if (!quick::isEnabled()) return false;
-    const Value* arguments = frameOf(state) + 1;
-    for (int i = 0; i < overload.count; ++i) {
-        const Kind kind = overload.parameters[i].kind;
-        const bool isNumber = arguments[i].tag == Tag::Integer || arguments[i].tag == Tag::Float;
-        if ((kind == Kind::Integer || kind == Kind::Number) && !isNumber) return true;
+/// The overloads that may match the call.
+LUAGLUE_INLINE Shortlist candidatesOf(lua_State* state, const Overload* function, int count) noexcept {
+    if ((function->flags & Overload::Shortlists) != 0) return shortlistOf(state, function, count);
+    while (!takes(*function, count)) {
+        if ((function++->flags & Overload::Last) != 0) return {};
     }
-    return false;
+    // Only generated overloads are simple, and without that flag no two of them take the same number of arguments.
+    return {function, (function->flags & Overload::Simple) != 0 ? function : nullptr};
 }
 
 /// The matching overload with the lowest cost, or null. The first one wins a tie. Leaves its Fit in `best`, and uses
 /// `spare` as scratch space.
-const Overload* choose(lua_State* state, const Overload* function, int count, Fit*& best, Fit*& spare) {
+const Overload* choose(lua_State* state, Shortlist candidates, int count, Fit*& best, Fit*& spare) {
+    const auto [first, last] = candidates;
+    if (!first) return nullptr;
     const Overload* chosen = nullptr;
-    for (const Overload* overload = function;; ++overload) {
-        if (takes(*overload, count) && !(chosen && missesNumber(state, *overload)) &&
-            fitArguments(state, *overload, *spare, nullptr) == 0 && (!chosen || spare->cost < best->cost)) {
+    for (const Overload* overload = first;; ++overload) {
+        if (takes(*overload, count) && fitArguments(state, *overload, *spare, nullptr) == 0 &&
+            (!chosen || spare->cost < best->cost)) {
             chosen = overload;
             std::swap(best, spare);
             if (best->cost == 0) break;
         }
-        if ((overload->flags & Overload::Last) != 0) break;
+        if (overload == last || (overload->flags & Overload::Last) != 0) break;
     }
     return chosen;
 }
@@ -92,11 +94,13 @@ bool endsReferences(const Overload& overload, const Fit& fit, int index) noexcep
 }
 
 /// False if `endsReferences` is false for every argument.
-bool mayEndReferences(const Fit& fit) noexcept { return (fit.flags & ~(Control::RunsLua | Control::MayBeBusy)) != 0; }
+bool mayEndReferences(const Fit& fit) noexcept {
+    return (fit.flags & ~(Control::RunsLua | Control::MayBeBusy | Control::CallbackLoans)) != 0;
+}
 
 /// Collects garbage if the call would fail because an argument is lent to, or pinned by, another object, which may be
 /// unreachable. `overload` is null if none matches. Returns whether it collected, in which case `fit` is stale.
-bool collectBlockingGarbage(lua_State* state, int count, const Overload* overload, const Fit& fit) {
+LUAGLUE_NOINLINE bool collectBlockingGarbage(lua_State* state, int count, const Overload* overload, const Fit& fit) {
     for (int index = 1; index <= count; ++index) {
         // A user's codec may have closed an argument since it was matched.
         Control* control = resolve(state, index).control;
@@ -111,7 +115,7 @@ bool collectBlockingGarbage(lua_State* state, int count, const Overload* overloa
 
 /// Invalidates the volatile references into each argument that the call may modify. Throws if such an argument is
 /// pinned.
-void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
+LUAGLUE_NOINLINE void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
     for (int index = 1; index <= overload.count; ++index) {
         if (!endsReferences(overload, fit, index)) continue;
         Control& control = fit.controls[index - 1]->memoryOwner();
@@ -139,19 +143,16 @@ void invalidate(lua_State* state, const Overload& overload, const Fit& fit) {
 
 LUAGLUE_INLINE int runBody(lua_State* state, const Overload& overload, const Fit& fit, bool protects) {
     Call call(state, overload.count, protects ? Call::Mode::Protected : Call::Mode::Unprotected, &overload);
-    for (int index = 1; index <= overload.count; ++index) call.slot(index) = fit.slots[index - 1];
-    if (!fit.converts) return overload.body(call);
     Temporaries temporaries;
-    for (int index = 1; index <= overload.count; ++index) {
-        if (const Conversion* conversion = fit.conversions[index - 1]) {
-            call.slot(index).pointer = temporaries.make(state, index, *conversion);
-        }
+    for (int index = 1; index <= call.count(); ++index) {
+        const Conversion* conversion = fit.conversions[index - 1];
+        call.slot(index) = conversion ? Slot{temporaries.make(state, index, *conversion)} : fit.slots[index - 1];
     }
     return overload.body(call);
 }
 
 /// Runs the body under a Guard, and rethrows the first error of a callback that ran during the call.
-int runGuarded(lua_State* state, const Overload& overload, const Fit& fit) {
+LUAGLUE_NOINLINE int runGuarded(lua_State* state, const Overload& overload, const Fit& fit) {
     Guard guard(state, overload.count);
     if ((overload.flags & (Overload::Preserves | Overload::AllowsBusy)) == 0) {
         for (int i = 0; i < overload.count; ++i) {
@@ -180,7 +181,7 @@ bool hasCallbacks(const Overload& overload, const Fit& fit) noexcept {
 }
 
 /// Whether the matched objects are still valid. A user's codec may have run Lua code, and closed or moved one of them.
-bool stillFits(lua_State* state, const Overload& overload, const Fit& fit) noexcept {
+LUAGLUE_NOINLINE bool stillFits(lua_State* state, const Overload& overload, const Fit& fit) noexcept {
     for (int index = 1; index <= overload.count; ++index) {
         if (!fit.controls[index - 1] || fit.conversions[index - 1]) continue;
         const Resolved value = resolve(state, index);
@@ -189,8 +190,14 @@ bool stillFits(lua_State* state, const Overload& overload, const Fit& fit) noexc
     return true;
 }
 
+/// Whether the overload needs a guard from the start. A simple one usually leaves that to `Call::finishSetter`.
+bool isGuarded(const Overload& overload, const Fit& fit) noexcept {
+    if ((overload.flags & Overload::Guarded) == 0) return false;
+    return (overload.flags & Overload::Simple) == 0 || fit.converts || Guard::current();
+}
+
 int run(lua_State* state, const Overload& overload, const Fit& fit) {
-    const bool guarded = (overload.flags & Overload::Guarded) != 0;
+    const bool guarded = isGuarded(overload, fit);
     if (guarded && fit.converts && !stillFits(state, overload, fit)) fail("an argument changed in use");
     if (mayEndReferences(fit)) invalidate(state, overload, fit);
     if (guarded || (fit.flags != 0 && hasCallbacks(overload, fit))) return runGuarded(state, overload, fit);
@@ -198,6 +205,38 @@ int run(lua_State* state, const Overload& overload, const Fit& fit) {
         if (fit.controls[i]) BusyScope::allowFastPath(*fit.controls[i]);
     }
     return runBody(state, overload, fit, fit.converts || (overload.flags & Overload::Simple) == 0);
+}
+
+/// Whether `decodeSole` applies.
+bool isSoleAndSimple(Shortlist candidates) noexcept {
+    return candidates.first && candidates.first == candidates.last && quick::isEnabled() &&
+           (candidates.first->flags & (Overload::Simple | Overload::Guarded)) == Overload::Simple;
+}
+
+/// The general path. May throw.
+LUAGLUE_NOINLINE int rankAndRun(lua_State* state, const Overload* function, int count, Shortlist candidates) {
+    RunningCallback* running = RunningCallback::current();
+    if (running && running->method && count != 0) {
+        prepareBaseCall(state, *running, *function);
+        candidates = candidatesOf(state, function, count);
+    }
+    Fit fits[2];
+    Fit* best = &fits[0];
+    Fit* spare = &fits[1];
+    const Overload* overload = nullptr;
+    for (bool isFirstTry = true;; isFirstTry = false) {
+        overload = choose(state, candidates, count, best, spare);
+        if (LUAGLUE_RARELY(!overload) && isFirstTry && adaptArguments(state, function, count)) {
+            candidates = candidatesOf(state, function, count);
+            overload = choose(state, candidates, count, best, spare);
+        }
+        if (!isFirstTry || (overload && !mayEndReferences(*best))) break;
+        if (!collectBlockingGarbage(state, count, overload, *best)) break;
+    }
+    if (overload) return run(state, *overload, *best);
+    if ((function->flags & Overload::Equality) == 0) failMismatch(state, function, count);
+    lua_pushboolean(state, 0);
+    return 1;
 }
 
 }  // namespace
@@ -210,26 +249,13 @@ int dispatch(lua_State* state, const Overload* function) {
 int dispatch(lua_State* state, const Overload* function, int count) {
     if (detail::fastPathArgumentCount(state) != count) lua_settop(state, count);
     try {
-        detail::RunningCallback* running = detail::RunningCallback::current();
-        if (running && running->method && count != 0) detail::prepareBaseCall(state, *running, *function);
-        detail::Fit fits[2];
-        detail::Fit* best = &fits[0];
-        detail::Fit* spare = &fits[1];
-        const Overload* overload = nullptr;
-        for (bool isFirstTry = true;; isFirstTry = false) {
-            overload = detail::choose(state, function, count, best, spare);
-            if (LUAGLUE_RARELY(!overload) && isFirstTry && detail::adaptArguments(state, function, count)) {
-                overload = detail::choose(state, function, count, best, spare);
-            }
-            if (!isFirstTry || (overload && !detail::mayEndReferences(*best))) break;
-            if (!detail::collectBlockingGarbage(state, count, overload, *best)) break;
+        const detail::Shortlist candidates = detail::candidatesOf(state, function, count);
+        if (detail::isSoleAndSimple(candidates)) {
+            Call call(state, count, Call::Mode::Unprotected, candidates.first);
+            detail::ConvertedArguments converted;
+            if (detail::decodeSole(call, converted)) return candidates.first->body(call);
         }
-        if (overload) return detail::run(state, *overload, *best);
-        if ((function->flags & Overload::Equality) != 0) {
-            lua_pushboolean(state, 0);
-            return 1;
-        }
-        detail::failMismatch(state, function, count);
+        return detail::rankAndRun(state, function, count, candidates);
     } catch (...) {
         detail::pushException(state, function->signature);
     }

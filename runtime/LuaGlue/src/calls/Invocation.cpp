@@ -33,7 +33,7 @@ void Invocation::lend(lua_State* state, TypedObject typed, bool readOnly, bool m
     if (!typed.object) return lua_pushnil(state);
     detail::World& world = detail::World::of(state);
     Control* known = mustLend ? nullptr : world.findObject(typed.object);
-    if (!known) return running_.pushLoan(state, typed.id, typed.object, readOnly);
+    if (!known) return running_.pushLoan(state, typed.id, typed.object, readOnly, detail::Raising::Yes);
     running_.hold(*known, world.classOf(typed.id), typed.object, readOnly);
     detail::pushLastOwner(state, *known);
     detail::makeReference(state, typed.id, readOnly, {{typed.object, known}});

@@ -40,9 +40,11 @@ bool knowsScalars(lua_State* state) {
     lua_pushnumber(state, 0.5);
     lua_pushboolean(state, 1);
     lua_pushboolean(state, 0);
-    const Value* values = threadOf(state).top - 4;
+    lua_pushlightuserdata(state, state);
+    const Value* values = threadOf(state).top - 5;
     return values[0].tag == Tag::Integer && values[0].integer == -2 && values[1].tag == Tag::Float &&
-           values[1].number == 0.5 && values[2].tag == Tag::True && values[3].tag == Tag::False;
+           values[1].number == 0.5 && values[2].tag == Tag::True && values[3].tag == Tag::False &&
+           values[4].tag == Tag::LightUserdata && values[4].object == state;
 }
 
 bool knowsStrings(lua_State* state) {

@@ -25,8 +25,7 @@ struct Job {
 };
 
 int runJob(lua_State* state) {
-    Job& job = *static_cast<Job*>(lua_touserdata(state, -1));
-    detail::quick::pop(state);
+    Job& job = *static_cast<Job*>(detail::quick::popLightUserdata(state));
     return detail::raisingExceptions(state, nullptr, [&] {
         try {
             job.work(state, job.data);
@@ -80,9 +79,9 @@ void pushFailure(lua_State* state, const char* signature, const char* cause) noe
 void protect(lua_State* state, void (*work)(lua_State*, void*), void* data, int arguments, int results) {
     reserveStack(state, 2 + detail::protectedCallSlots + results);
     Job job{work, data, results};
-    lua_pushcfunction(state, runJob);
+    detail::quick::pushFunction(state, runJob);
     detail::quick::insertBelow(state, arguments);
-    lua_pushlightuserdata(state, &job);
+    detail::quick::pushLightUserdata(state, &job);
     if (!detail::protectedCall(state, arguments + 1, results)) throw LuaError{};
     if (!job.thrown) return;
     lua_pop(state, results);

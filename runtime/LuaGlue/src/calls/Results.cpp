@@ -26,17 +26,15 @@ bool isBeingChanged(const Control& control) noexcept {
 }
 
 /// If the argument at `index` contains `object`, pushes a reference into that argument and returns true.
-bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readOnly) {
+LUAGLUE_INLINE bool pushPartOf(lua_State* state, int index, TypeId id, void* object, bool readOnly, Raising raising) {
     const Resolved parent = resolve(state, index);
     if (!parent.contains(object)) return false;
     if ((readOnly || !parent.form->readOnly) && parent.as(id) == object) {
         quick::pushValue(state, index);
     } else if (parent.control) {
-        pushOwnerAt(state, index);
-        makeReference(state, id, readOnly, referenceInto(parent, object));
+        pushReferenceInto(state, index, id, readOnly, referenceInto(parent, object), raising);
     } else {
-        quick::pushValue(state, index);
-        makeAlias(state, id, readOnly, object);
+        pushAliasInto(state, index, id, readOnly, {object, parent.isOverwritten()}, raising);
     }
     return true;
 }
@@ -83,7 +81,7 @@ void Call::pushReference(TypeId id, void* object, bool readOnly) {
     if (!object) return lua_pushnil(state_);
     reserveStack(state_, LUA_MINSTACK);
     for (int index = 1; index <= count_; ++index) {
-        if (detail::pushPartOf(state_, index, id, object, readOnly)) return;
+        if (detail::pushPartOf(state_, index, id, object, readOnly, detail::Raising{mayRaise()})) return;
     }
     for (int index = 1; index <= count_; ++index) {
         if (detail::pushLinkedBy(state_, index, id, object, readOnly)) return;
@@ -130,7 +128,11 @@ void Call::makeResultCursor() {
     }
 }
 
-void Call::pushMember(TypeId id, void* member) { pushReference(id, member, detail::formOf(state_, 1)->readOnly); }
+void Call::pushMember(TypeId id, void* member) {
+    const bool readOnly = detail::formOf(state_, 1)->readOnly;
+    if (member && mayRaise() && detail::pushPartOf(state_, 1, id, member, readOnly, detail::Raising::Yes)) return;
+    pushReference(id, member, readOnly);
+}
 
 void Call::watchElements() {
     const detail::Resolved container = detail::resolve(state_, 1);
@@ -149,8 +151,7 @@ void Call::pushElement(TypeId id, detail::Locator locate, lua_Integer index, boo
     element.locate = locate;
     element.index = index;
     element.removals = owner.control->removals;
-    detail::pushOwnerAt(state_, 1);
-    detail::makeReference(state_, id, readOnly, element);
+    detail::pushReferenceInto(state_, 1, id, readOnly, element, detail::Raising{mayRaise()});
 }
 
 }  // namespace lua_glue

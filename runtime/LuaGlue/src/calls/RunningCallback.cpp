@@ -1,7 +1,6 @@
 #include "calls/RunningCallback.hpp"
 
 #include "calls/BaseCall.hpp"
-#include "objects/References.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -64,15 +63,18 @@ bool RunningCallback::endsReferencesInto(const Control& control) const noexcept 
                        [&](const Argument& given) { return &given.control->memoryOwner() == &control; });
 }
 
-void RunningCallback::pushLoan(lua_State* state, TypeId id, void* object, bool readOnly) {
-    if (!loans_) {
+void RunningCallback::pushLoan(lua_State* state, TypeId id, void* object, bool readOnly, Raising raising) {
+    const bool isFirst = !loans_;
+    if (isFirst) {
         World& world = World::of(state);
         loans_ = world.idleLoans ? std::exchange(world.idleLoans, world.idleLoans->next)
                                  : Control::create(world, nullptr, nullptr, nullptr);
         loans_->flags |= Control::CallbackLoans;
     }
     lua_pushnil(state);
-    makeReference(state, id, readOnly, {{object, loans_}});
+    // The identity cache has only the loans of earlier callbacks.
+    if (isFirst) return createReference(state, id, readOnly, {{object, loans_}}, raising);
+    makeReference(state, id, readOnly, {{object, loans_}}, raising);
 }
 
 }  // namespace lua_glue::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "calls/Guard.hpp"
-#include "objects/Handles.hpp"
+#include "objects/References.hpp"
 
 #include <vector>
 
@@ -34,8 +34,8 @@ public:
     /// Whether the volatile references into `control` are invalidated when the callback returns.
     [[nodiscard]] bool endsReferencesInto(const Control& control) const noexcept;
 
-    /// Pushes a reference that becomes invalid when the callback returns. May throw; raises no Lua error.
-    void pushLoan(lua_State* state, TypeId id, void* object, bool readOnly);
+    /// Pushes a reference that becomes invalid when the callback returns.
+    void pushLoan(lua_State* state, TypeId id, void* object, bool readOnly, Raising raising);
 
     // Set when the callback is a script's override of a virtual function.
     const ImplementedObject* receiver = nullptr;

@@ -20,19 +20,6 @@ LUAGLUE_INLINE std::size_t keyCacheIndex(const Input& text) noexcept {
     return (letters[0] * 7U + letters[size / 2] * 31U + letters[size - 1] + size * 53U) % Store::keyCount;
 }
 
-/// An inline memcmp. For a short key, a call would cost more than the comparison.
-LUAGLUE_INLINE bool haveSameLetters(const char* left, const char* right, std::size_t size) noexcept {
-    constexpr std::size_t word = 4;
-    if (size < word) {
-        return size == 0 ||
-               (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
-    }
-    for (std::size_t i = 0; i < size - word; i += word) {
-        if (std::memcmp(left + i, right + i, word) != 0) return false;
-    }
-    return std::memcmp(left + size - word, right + size - word, word) == 0;
-}
-
 LUAGLUE_INLINE void pushTagged(lua_State* state, detail::Tag tag, const void* object) noexcept {
     detail::Value& slot = *detail::threadOf(state).top++;
     slot.object = const_cast<void*>(object);
@@ -49,9 +36,7 @@ LUAGLUE_INLINE void anchor(Cell& cell, const detail::Value& source) noexcept {
 /// The cached Lua string that equals `text`, or null.
 LUAGLUE_INLINE const detail::ShortString* findKey(const Store& store, const Input& text) noexcept {
     const detail::ShortString* key = store.keys[keyCacheIndex(text)];
-    const bool isFound = key && key->size == text.size &&
-                         haveSameLetters(key->letters(), static_cast<const char*>(text.data), text.size);
-    return isFound ? key : nullptr;
+    return key && detail::hasLetters(*key, {static_cast<const char*>(text.data), text.size}) ? key : nullptr;
 }
 
 LUAGLUE_INLINE void Operation::push(const Object& value) {

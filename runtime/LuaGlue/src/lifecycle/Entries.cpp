@@ -47,7 +47,7 @@ struct ThreadRecord {
     }
 
     void end(Entry& entry) noexcept {
-        std::rotate(&entry, &entry + 1, slots.data() + depth);
+        if (&entry != &slots[depth - 1]) std::rotate(&entry, &entry + 1, slots.data() + depth);
         const Entry ended = std::move(slots[--depth]);
         if (ended.generation != nullptr) ended.session->lock.release(*ended.generation);
     }

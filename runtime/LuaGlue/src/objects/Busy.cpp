@@ -57,9 +57,9 @@ void BusyScope::add(Control* control) {
     if (control && !control->links.empty()) deferLinks();
 }
 
-void BusyScope::hold(Control* control) {
+LUAGLUE_INLINE void BusyScope::hold(Control* control) {
     if (!control || control == world_.statics || control->lastTraversal == world_.traversal) return;
-    if (held_.capacity() == 0) held_.reserve(usualHeldCount);
+    if (LUAGLUE_RARELY(held_.capacity() == 0)) held_.reserve(usualHeldCount);
     held_.push_back(control);
     control->lastTraversal = world_.traversal;
     ++control->uses;

@@ -100,7 +100,7 @@ protected:
     void releaseAll() noexcept;
 
 private:
-    void hold(Control* control);
+    LUAGLUE_INLINE void hold(Control* control);
     void deferLinks() noexcept;
     bool followOwnLinks() noexcept;
 

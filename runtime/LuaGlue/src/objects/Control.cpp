@@ -57,6 +57,7 @@ void attach(StoredLink& stored, const Link& link) noexcept {
             ++stored.pinned->pins;
             stored.pinned->flags |= Control::Volatile;
         }
+        BusyScope::allowFastPath(*target);
         if (link.lends) target->borrower = &holder;
         if ((target->flags & Control::RunsLua) != 0) holder.markRunsLua();
     }
@@ -68,7 +69,7 @@ void attach(StoredLink& stored, const Link& link) noexcept {
 Control closedControl(Control::Closed);
 
 Control* Control::create(World& world, const Class* type, void* object, void (*destroy)(void*)) {
-    auto control = std::make_unique<Control>();
+    auto* control = ::new (world.spareBlocks.take(sizeof(Control))) Control;
     control->world = &world;
     control->type = type;
     control->object = object;
@@ -76,16 +77,17 @@ Control* Control::create(World& world, const Class* type, void* object, void (*d
     control->uses = 1;
     world.controls.add(*control);
     control->measure();
-    return control.release();
+    return control;
+}
+
+void Control::release() noexcept {
+    if (--uses == 0) return die();
+    if (uses == holders && !links.empty()) world->mayHaveCycles = true;
 }
 
 // Destroys through a queue, because a script can build a chain of links that would overflow the stack in a recursion.
-void Control::release() noexcept {
+LUAGLUE_NOINLINE void Control::die() noexcept {
     World& home = *world;
-    if (--uses != 0) {
-        home.mayHaveCycles = home.mayHaveCycles || (uses == holders && !links.empty());
-        return;
-    }
     home.controls.remove(*this);
     home.fastPathTargets.remove(*this);
     home.forgetAddress(*this);
@@ -99,7 +101,8 @@ void destroyDying(World& home) noexcept {
         home.dying = control->next;
         control->destroyObject();
         control->dropLinks();
-        delete control;
+        control->~Control();
+        home.spareBlocks.give(control);
     }
     home.defersDestruction = false;
 }

@@ -105,9 +105,13 @@ struct Control : ControlHead {
     std::size_t calls = 0;    ///< How many of the uses are running calls, whether or not they mark the object busy.
     IntrusiveList<StoredLink, &StoredLink::inTarget> incoming;
     const Handle* owner = nullptr;  ///< The open owner userdata, if there is one.
-    /// The latest owner, even if it is closed. It may dangle, so it serves only as a key.
+    /// The latest owner, even if it is closed. It may dangle, so it is only compared.
     const Handle* lastOwner = nullptr;
-    Lease* lease = nullptr;                   ///< The open lease, if there is one.
+    int ownerPosition = 0;   ///< Where `lastOwner` is or was in `World::owners`.
+    Lease* lease = nullptr;  ///< The open lease, if there is one.
+    /// Has a bit, by a hash of the class, for each reference that the lease serves, so most futile look-ups are
+    /// skipped.
+    std::uint64_t referencedClasses = 0;
     const Control* borrower = nullptr;        ///< The holder for which another thread reads the object.
     const BusyScope* mutatingCall = nullptr;  ///< A running call that may free memory that the object owns.
 
@@ -185,6 +189,9 @@ struct Control : ControlHead {
     /// The two steps of destruction, in order. Calling either again is harmless.
     void destroyObject() noexcept;
     void dropLinks() noexcept;
+
+private:
+    void die() noexcept;
 };
 
 /// Holds one use of a control block, which may be null, so that a finalizer cannot delete the block meanwhile.

@@ -48,7 +48,7 @@ const Class& upvalueClass(lua_State* state) {
 
 /// Runs `setter` on `count` arguments, the last of which is the new value. If that is a bound class, calls `getter` on
 /// the other arguments to find the destination, and marks the references to it as overwritten.
-int assign(lua_State* state, const Overload* setter, const Overload* getter, int count) {
+LUAGLUE_NOINLINE int assign(lua_State* state, const Overload* setter, const Overload* getter, int count) {
     const Parameter& value = setter->parameters[count - 1];
     if (value.nullable || (value.kind != Kind::Value && value.kind != Kind::Object)) {
         return dispatch(state, setter, count);
@@ -66,7 +66,7 @@ int assign(lua_State* state, const Overload* setter, const Overload* getter, int
 
 /// `assign` for a field, with the object at index 1 and the new value at index 2. Also marks the alias that a bare
 /// object caches for the field.
-int assignField(lua_State* state, const Field& field) {
+LUAGLUE_NOINLINE int assignField(lua_State* state, const Field& field) {
     const void* source = lua_touserdata(state, 2);
     assign(state, field.set, field.get, 2);
     if (field.cache == 0 || formOf(state, 1)->storage != Storage::Bare) return 0;
@@ -75,20 +75,51 @@ int assignField(lua_State* state, const Field& field) {
     return 0;
 }
 
-/// A faster `assignField` that skips overload resolution, for a bare value that is assigned to a field of an object
-/// that is not bare. Games do that in hot loops, as in `vertices[i].position = point`. Returns false for any other
-/// assignment.
-bool assignBareValue(lua_State* state, const Field& field) {
-    const Form* source = field.direct == Direct::Nested ? formOf(state, 2) : nullptr;
-    if (!source || source->storage != Storage::Bare || source->id != field.nested) return false;
-    const Resolved receiver = resolve(state, 1);
-    void* object = accessObject(receiver, field.set->parameters[0].id, true, {}, nullptr);
-    if (!object || receiver.form->storage == Storage::Bare) return false;
-    markOverwritten(state, receiver, *source->type, static_cast<char*>(object) + field.offset);
+/// Whether the field is a scalar or a value class inside a value class, so that its accessors only copy or point.
+bool isDirect(const Field& field) noexcept { return field.direct != Direct::No && field.direct != Direct::Computed; }
+
+/// The value at index 1 if it is an alias or a reference that `accessor` may use at once. Otherwise its object is null.
+LUAGLUE_INLINE Resolved directReceiver(lua_State* state, const Overload& accessor) noexcept {
+    const Form* form = quick::isEnabled() ? cachedForm(frameOf(state)[1]) : nullptr;
+    const Parameter& parameter = accessor.parameters[0];
+    if (!form || form->id != parameter.id || (parameter.writable && form->readOnly)) return {};
+    void* memory = memoryOf(frameOf(state)[1]);
+    if (form->storage == Storage::Alias) return {form, memory, static_cast<AliasData*>(memory)->address};
+    if (form->storage != Storage::Reference) return {};
+    const auto& reference = *static_cast<Reference*>(memory);
+    return {form, memory, unrestrictedObject(reference), static_cast<Control*>(reference.control)};
+}
+
+/// A faster `assignField` that skips overload resolution, for a direct field of an object that is not bare. Games do
+/// that in hot loops, as in `vertices[i].position = point`. The new value is at index 3. Returns false, and changes
+/// nothing, unless that is an exact scalar or a bare value.
+LUAGLUE_INLINE bool assignDirectly(lua_State* state, const Field& field) {
+    const Resolved receiver = isDirect(field) ? directReceiver(state, *field.set) : Resolved{};
+    if (!receiver.object) return false;
+    const Value& value = frameOf(state)[3];
+    const Parameter& parameter = field.set->parameters[1];
     Call call(state, 2, Call::Mode::Unprotected);
-    call.slot(1).pointer = object;
-    call.slot(2).pointer = quick::toUserdata(state, 2);
+    call.slot(1).pointer = receiver.object;
+    if (field.direct == Direct::Nested) {
+        const Form* source = cachedForm(value);
+        if (!source || source->storage != Storage::Bare || source->id != field.nested) return false;
+        call.slot(2).pointer = memoryOf(value, parameter.nestedCount);
+        markOverwritten(state, receiver, *source->type, static_cast<char*>(receiver.object) + field.offset);
+    } else if (!(parameter.kind == Kind::Number && decodeExact<Kind::Number>(value, parameter, call.slot(2))) &&
+               !(parameter.kind == Kind::Integer && decodeExact<Kind::Integer>(value, parameter, call.slot(2)))) {
+        return false;
+    }
     raisingExceptions(state, field.set->signature, [&] { return field.set->body(call); });
+    return true;
+}
+
+/// The same for `getField`. Returns false if it pushes nothing.
+LUAGLUE_INLINE bool getDirectly(lua_State* state, const Field& field) {
+    void* object = isDirect(field) ? directReceiver(state, *field.get).object : nullptr;
+    if (!object) return false;
+    Call call(state, 1, Call::Mode::Unprotected);
+    call.slot(1).pointer = object;
+    raisingExceptions(state, field.get->signature, [&] { return field.get->body(call); });
     return true;
 }
 
@@ -115,7 +146,7 @@ void setAccessor(lua_State* state, const Class& type, const char* event, lua_CFu
 const Field* findField(lua_State* state, int index, List<Field> fields) noexcept {
     if (const Value* key = peek(state, index); key && key->tag == Tag::ShortString) {
         for (const Field& field : fields) {
-            if (static_cast<const ShortString*>(key->object)->equals(field.name)) return &field;
+            if (hasLetters(*static_cast<const ShortString*>(key->object), field.name)) return &field;
         }
         return nullptr;
     }
@@ -136,7 +167,9 @@ int getField(lua_State* state, const Field& field, int receivers) {
 int getAnyField(lua_State* state) {
     const Class& type = upvalueClass(state);
     if (isElementKey(state, type)) return getElement(state, *type.getElement);
-    if (const Field* field = findField(state, 2, type.fields)) return getField(state, *field, 1);
+    if (const Field* field = findField(state, 2, type.fields)) {
+        return getDirectly(state, *field) ? 1 : getField(state, *field, 1);
+    }
     if (pushOwnMethod(state)) return 1;
     lua_pushvalue(state, 2);
     if (lua_rawget(state, lua_upvalueindex(1)) != LUA_TNIL) return 1;
@@ -164,8 +197,9 @@ int setAnyField(lua_State* state) {
     }
     if (!field) return luaL_error(state, "%s has no field '%s'", type.path, luaL_tolstring(state, 2, nullptr));
     if (!field->set) return luaL_error(state, "%s.%s is read-only", type.path, lua_tostring(state, 2));
+    if (assignDirectly(state, *field)) return 0;
     quick::copy(state, 3, 2);
-    return assignBareValue(state, *field) ? 0 : assignField(state, *field);
+    return assignField(state, *field);
 }
 
 int pushNested(lua_State* state, const Field& field, void* address, Storage parent) {

@@ -59,7 +59,7 @@ void fillMetatable(lua_State* state, const World& world, const Class& type, Stor
         lua_setfield(state, -2, "__close");
     }
     if (storage == Storage::Owner) {
-        lua_pushcfunction(state, closeHandle);
+        lua_pushcfunction(state, finalizeOwner);
         lua_setfield(state, -2, "__gc");
     }
     if (storage != Storage::Bare) {
@@ -73,6 +73,14 @@ void fillMetatable(lua_State* state, const World& world, const Class& type, Stor
     setAllOperators(state, world, type);
     describeForm(*new (lua_newuserdatauv(state, sizeof(Form), 0)) Form, type, storage, readOnly);
     lua_rawsetp(state, -2, &formKey);
+}
+
+/// The entry of `World::recentForms` for a form, or null if fast paths are disabled or the state is closing.
+LUAGLUE_INLINE const Form** recentForm(lua_State* state, TypeId id, Storage storage, bool readOnly) noexcept {
+    World* world = quick::isEnabled() ? World::find(state) : nullptr;
+    if (!world) return nullptr;
+    return &world->recentForms[static_cast<lua_Unsigned>(registryKey(id, storage, readOnly)) %
+                               world->recentForms.size()];
 }
 
 }  // namespace
@@ -130,6 +138,25 @@ void pushMetatable(lua_State* state, TypeId id, Storage storage, bool readOnly) 
         describeForm(entry, type, storage, readOnly);
     } else {
         world.formCacheEntries.pop_back();
+    }
+}
+
+void setForm(lua_State* state, TypeId id, Storage storage, bool readOnly) {
+    const Form** recent = recentForm(state, id, storage, readOnly);
+    const Form* form = recent ? *recent : nullptr;
+    if (LUAGLUE_RARELY(!form || form->id != id || form->storage != storage || form->readOnly != readOnly)) {
+        pushMetatable(state, id, storage, readOnly);
+        lua_setmetatable(state, -2);
+        if (recent) *recent = cachedForm(threadOf(state).top[-1]);
+        return;
+    }
+    const void* metatable = form->metatable.load(std::memory_order_relaxed);
+    if (storage == Storage::Owner) {
+        pushCollectable(state, Tag::Table, metatable);
+        lua_setmetatable(state, -2);
+    } else {
+        // As in `adoptUpvalueMetatable`, there is no `__gc`, and no write barrier is needed.
+        static_cast<Userdata*>(threadOf(state).top[-1].object)->metatable = const_cast<void*>(metatable);
     }
 }
 

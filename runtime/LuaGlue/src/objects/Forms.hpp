@@ -21,6 +21,9 @@ LUAGLUE_INLINE const Form* formOf(lua_State* state, int index) noexcept {
 /// Pushes the metatable for the given form of the class `id`. May raise a Lua error or throw.
 void pushMetatable(lua_State* state, TypeId id, Storage storage, bool readOnly);
 
+/// Gives the new userdata on top of the stack the metatable of that form. May raise a Lua error or throw.
+void setForm(lua_State* state, TypeId id, Storage storage, bool readOnly);
+
 /// Pushes the table of a class's functions, or nil. May raise a Lua error.
 void pushClassTable(lua_State* state, TypeId id);
 /// Records the table on top of the stack as the function table of the class `id`. May raise a Lua error.

@@ -16,6 +16,16 @@ namespace {
 /// cycle than in the one before.
 constexpr std::size_t ownerCharge = 512;
 
+/// Does what `pushEmptyOwner` does, but may raise a Lua error.
+LUAGLUE_INLINE Owner& createOwner(lua_State* state, World& world, TypeId id) {
+    world.collectIfDue(state);
+    world.chargeCollector(state, ownerCharge);
+    Owner& owner = *new (lua_newuserdatauv(state, sizeof(Owner), 1)) Owner{{nullptr, &closedControl}};
+    setForm(state, id, Storage::Owner, false);
+    world.owners.add(state, owner);
+    return owner;
+}
+
 constexpr const char* takenBack = "has been taken back by the host";
 
 /// Why the handle no longer has an object, or null if it has one.
@@ -134,20 +144,15 @@ void pushOwnerOfReference(lua_State* state, int index) noexcept {
 }
 
 Handle& pushEmptyOwner(lua_State* state, World& world, TypeId id) {
-    protect(state, 0, 1, [&](lua_State* inner) {
-        world.collectIfDue(inner);
-        world.chargeCollector(inner, ownerCharge);
-        new (lua_newuserdatauv(inner, sizeof(Handle), 1)) Handle{nullptr, &closedControl};
-        pushMetatable(inner, id, Storage::Owner, false);
-        lua_setmetatable(inner, -2);
-        cacheByAddress(inner);
-    });
+    protect(state, 0, 1, [&](lua_State* inner) { createOwner(inner, world, id); });
     return *static_cast<Handle*>(quick::toUserdata(state, -1));
 }
 
 void openOwner(Handle& owner, void* object, Control& control) noexcept {
-    owner = {object, &control};
+    owner.address = object;
+    owner.control = &control;
     control.owner = control.lastOwner = &owner;
+    control.ownerPosition = static_cast<Owner&>(owner).position;
 }
 
 void pushOwned(lua_State* state, TypeId id, void* object, void (*destroy)(void*)) {
@@ -161,10 +166,18 @@ void pushOwned(lua_State* state, TypeId id, void* object, void (*destroy)(void*)
     }
 }
 
+void pushMovedObject(lua_State* state, TypeId id, void* source, void* (*move)(void*), void (*destroy)(void*)) {
+    World& world = World::of(state);
+    const Class& type = world.classOf(id);
+    Owner& owner = createOwner(state, world, id);
+    std::unique_ptr<void, void (*)(void*)> object(move(source), destroy);
+    Control& control = *Control::create(world, &type, object.get(), destroy);
+    openOwner(owner, object.release(), control);
+}
+
 void pushBare(lua_State* state, TypeId id, const void* bytes, std::size_t size, int nestedCount) {
     std::memcpy(lua_newuserdatauv(state, size, nestedCount), bytes, size);
-    pushMetatable(state, id, Storage::Bare, false);
-    lua_setmetatable(state, -2);
+    setForm(state, id, Storage::Bare, false);
 }
 
 void close(Handle& handle) noexcept {
@@ -174,7 +187,10 @@ void close(Handle& handle) noexcept {
     if (handle.isClosing) return;
     handle.control = &closedControl;
     if (control.owner == &handle) control.owner = nullptr;
-    if (control.lease == &handle) control.lease = nullptr;
+    if (control.lease == &handle) {
+        control.lease = nullptr;
+        control.referencedClasses = 0;
+    }
     control.release();
 }
 
@@ -193,6 +209,16 @@ int closeHandle(lua_State* state) {
     if (!form) return 0;
     auto& handle = *static_cast<Handle*>(quick::toUserdata(state, 1));
     form->storage == Storage::Reference ? closeReference(static_cast<Reference&>(handle)) : close(handle);
+    return 0;
+}
+
+int finalizeOwner(lua_State* state) {
+    World* world = World::find(state);
+    const Form* form = world ? formOf(state, 1) : nullptr;
+    if (!form || form->storage != Storage::Owner) return 0;
+    auto& owner = *static_cast<Owner*>(quick::toUserdata(state, 1));
+    world->owners.remove(owner);
+    close(owner);
     return 0;
 }
 

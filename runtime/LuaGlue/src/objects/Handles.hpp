@@ -61,6 +61,29 @@ LUAGLUE_INLINE Resolved resolve(lua_State* state, int index) noexcept {
     return resolveAny(state, index);
 }
 
+/// Whether any call may use the object: it is open, it is not busy or lent, and it points into no other.
+LUAGLUE_INLINE bool isUnrestricted(const Control& control) noexcept {
+    constexpr std::uint32_t harmless =
+        Control::RunsLua | Control::Volatile | Control::MayBeBusy | Control::CallbackLoans;
+    if (control.busy != 0 || (control.flags & ~harmless) != 0) return false;
+    return (control.flags & Control::MayBeBusy) == 0 || !control.world->pendingScopes.first();
+}
+
+/// The fast path of `resolve` and `accessObject` for a reference: its object, if that is valid, unrestricted and not
+/// overwritten. Null means that only those functions can tell.
+LUAGLUE_INLINE void* unrestrictedObject(const Reference& reference) noexcept {
+    if (reference.lease && reference.lease->control != reference.control) return nullptr;
+    const Control& control = controlOf(reference);
+    if (!isUnrestricted(control) || reference.isOverwritten || reference.loanGeneration != control.loanGeneration ||
+        (reference.isVolatile && reference.generation != control.generation)) {
+        return nullptr;
+    }
+    if (!reference.locate) return reference.address;
+    void* element =
+        reference.removals == control.removals ? reference.locate(reference.address, reference.index) : nullptr;
+    return element ? static_cast<char*>(element) + reference.offset : nullptr;
+}
+
 /// Exceptions that a call gets from the checks of `accessObject`.
 struct AccessExceptions {
     bool allowsBusy = false;  ///< The call may modify a busy object.
@@ -95,8 +118,10 @@ void close(Handle& handle) noexcept;
 /// Closes a reference, deferring like `close`. Closing a lease's last reference closes the lease.
 void closeReference(Reference& reference) noexcept;
 
-/// The `__close` of owners and references, and the `__gc` of owners.
+/// The `__close` of owners and references.
 int closeHandle(lua_State* state);
+/// The `__gc` of owners.
+int finalizeOwner(lua_State* state);
 /// `__eq` of classes that have no operator==.
 int isSameObject(lua_State* state);
 

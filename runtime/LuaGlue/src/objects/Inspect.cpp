@@ -10,10 +10,19 @@ namespace lua_glue {
 namespace detail {
 namespace {
 
+/// Whether the value at `index` is an owner whose object does not contain `object`, which is quicker to see than to
+/// resolve.
+LUAGLUE_INLINE bool isOwnerOfAnother(lua_State* state, int index, const void* object) noexcept {
+    const Form* form = quick::isEnabled() ? cachedForm(frameOf(state)[index]) : nullptr;
+    return form && form->storage == Storage::Owner &&
+           !isWithin(object, static_cast<const Handle*>(memoryOf(frameOf(state)[index]))->address, form->type->size);
+}
+
 /// The first value on the call's stack that is or contains `object`.
-Resolved valueOf(Call& call, const void* object) noexcept {
+LUAGLUE_INLINE Resolved valueOf(Call& call, const void* object) noexcept {
     const int top = quick::top(call.state());
     for (int index = 1; index <= top; ++index) {
+        if (isOwnerOfAnother(call.state(), index, object)) continue;
         if (const Resolved value = resolve(call.state(), index); value.contains(object)) return value;
     }
     return {};

@@ -24,33 +24,42 @@ std::string tagged(char tag, const T& value) {
 
 std::string memberPrefix(TypeId type, const void* address) { return tagged('.', type) + slotFor(address); }
 
-/// The fast path of `setAnchor`, for a small anchor table that has `key` already. Overwriting an entry allocates
-/// nothing, so it needs no protected call.
-bool replaceAnchor(lua_State* state, std::string_view key) noexcept {
+/// Stores `value` under `key` in the anchor table of the userdata `owner`, if that table is small and has the key
+/// already. Overwriting an entry allocates nothing, so it needs no protected call. Needs three free stack slots.
+LUAGLUE_INLINE bool replaceAnchor(lua_State* state, const Value& owner, std::string_view key,
+                                  const Value& value) noexcept {
     constexpr std::size_t mostNodes = 8;
-    const Value* owner = quick::checkStack(state, 3) ? peek(state, -2) : nullptr;
-    const Form* form = owner ? cachedForm(*owner) : nullptr;
-    if (!form || form->storage != Storage::Owner) return false;
-    const Value& anchors = static_cast<Userdata*>(owner->object)->userValues()->value;
+    const Value& anchors = static_cast<Userdata*>(owner.object)->userValues()->value;
     const auto* table = anchors.tag == Tag::Table ? static_cast<const Table*>(anchors.object) : nullptr;
     if (!table || table->nodeCount() > mostNodes) return false;
     for (const Node& node : std::span(table->nodes, table->nodeCount())) {
         if (isNil(node.tag) || node.keyTag != Tag::ShortString) continue;
-        if (!static_cast<const ShortString*>(node.key)->equals(key)) continue;
+        if (!hasLetters(*static_cast<const ShortString*>(node.key), key)) continue;
         pushCopy(state, anchors);
         pushCollectable(state, Tag::ShortString, node.key);
-        pushCopy(state, owner[1]);
+        pushCopy(state, value);
         lua_rawset(state, -3);
-        quick::pop(state, 2);
+        quick::pop(state);
         return true;
     }
     return false;
 }
 
+/// The handle of `value`, if it is an open owner whose object has no flag and is not shared with native code.
+LUAGLUE_INLINE const Handle* plainOwner(const Value& value) noexcept {
+    const Form* form = cachedForm(value);
+    if (!form || form->storage != Storage::Owner) return nullptr;
+    const auto* handle = static_cast<const Handle*>(memoryOf(value));
+    return handle->control->flags == 0 && !controlOf(*handle).shared ? handle : nullptr;
+}
+
 /// With the holder's owner and a value on top of the stack, pops the value and stores it under `key` in the anchor
 /// table.
 void setAnchor(lua_State* state, const Control& control, std::string_view key) {
-    if (replaceAnchor(state, key)) return;
+    const Value* owner = quick::checkStack(state, 3) ? peek(state, -2) : nullptr;
+    const Form* form = owner ? cachedForm(*owner) : nullptr;
+    if (form && form->storage == Storage::Owner && replaceAnchor(state, *owner, key, owner[1]))
+        return quick::pop(state);
     lua_pushvalue(state, -2);
     protect(state, 2, 0, [&](lua_State* inner) {
         pushAnchorTable(inner, 2, control);
@@ -208,6 +217,20 @@ void anchorLink(lua_State* state, const Control& holder, std::string_view key, c
     lua_pop(state, 1);
 }
 
+bool replaceLink(lua_State* state, std::string_view slot, int argument) {
+    if (!quick::isEnabled() || !quick::checkStack(state, 3)) return false;
+    const Value* frame = frameOf(state);
+    const Handle* holder = plainOwner(frame[1]);
+    const Handle* target = plainOwner(frame[argument]);
+    if (!holder || !target || !replaceAnchor(state, frame[1], slot, frame[argument])) return false;
+    Control& control = controlOf(*holder);
+    control.setLink(slot, {.target = &controlOf(*target),
+                           .address = target->address,
+                           .size = cachedForm(frame[argument])->type->size,
+                           .generation = control.generation});
+    return true;
+}
+
 void removeLink(lua_State* state, Control& holder, std::string_view key) {
     const Use use(&holder);
     pushLastOwner(state, holder);
@@ -289,7 +312,7 @@ std::string slotFor(lua_Integer number) { return detail::tagged('#', number); }
 std::string slotFor(const void* object) { return detail::tagged('@', object); }
 
 void Call::requireRetainable(int argument) {
-    if (detail::quick::isNil(state_, argument)) return;
+    if (isExact() || detail::quick::isNil(state_, argument)) return;
     const detail::Resolved value = detail::resolve(state_, argument);
     // This call may have invalidated a reference into its receiver, but the reference's owner can still be retained.
     const bool isItself = value.object ? value.contains(slot(argument).pointer) : value.control != nullptr;

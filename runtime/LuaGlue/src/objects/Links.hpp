@@ -16,6 +16,11 @@ void pushAnchorTable(lua_State* state, int owner, const Control& control);
 /// Adds the Lua side of a link. May throw; raises no Lua error.
 void anchorLink(lua_State* state, const Control& holder, std::string_view key, const Control& target);
 
+/// The fast path of `Call::retain` for the receiver, which needs no guard because it allocates nothing in Lua. It
+/// applies if both objects are plain owners, and the slot is in use. Returns false, and changes nothing, otherwise. May
+/// throw; raises no Lua error.
+bool replaceLink(lua_State* state, std::string_view slot, int argument);
+
 /// Drops both sides of a link. `key` must not view the link's own key, which is freed. Raises no Lua error.
 void removeLink(lua_State* state, Control& holder, std::string_view key);
 

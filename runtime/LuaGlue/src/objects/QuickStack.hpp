@@ -5,6 +5,27 @@
 
 #include <LuaGlue/Stack.hpp>
 
+namespace lua_glue::detail {
+
+/// `ShortString::equals` for a text that is not a constant, where a call of memcmp would cost more than the comparison.
+LUAGLUE_INLINE bool hasLetters(const ShortString& string, std::string_view text) noexcept {
+    const std::size_t size = text.size();
+    if (string.size != size) return false;
+    const char* left = string.letters();
+    const char* right = text.data();
+    constexpr std::size_t word = 4;
+    if (size < word) {
+        return size == 0 ||
+               (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
+    }
+    for (std::size_t i = 0; i < size - word; i += word) {
+        if (std::memcmp(left + i, right + i, word) != 0) return false;
+    }
+    return std::memcmp(left + size - word, right + size - word, word) == 0;
+}
+
+}  // namespace lua_glue::detail
+
 namespace lua_glue::detail::quick {
 
 LUAGLUE_INLINE bool isEnabled() noexcept { return layoutIsKnown.load(std::memory_order_relaxed); }
@@ -21,6 +42,22 @@ LUAGLUE_INLINE void pop(lua_State* state, int count = 1) noexcept {
 LUAGLUE_INLINE void pushValue(lua_State* state, int index) noexcept {
     const Value* value = peek(state, index);
     value ? pushCopy(state, *value) : lua_pushvalue(state, index);
+}
+
+LUAGLUE_INLINE void pushLightUserdata(lua_State* state, void* pointer) noexcept {
+    isEnabled() ? pushCollectable(state, Tag::LightUserdata, pointer) : lua_pushlightuserdata(state, pointer);
+}
+
+LUAGLUE_INLINE void pushFunction(lua_State* state, lua_CFunction function) noexcept {
+    if (LUAGLUE_RARELY(!isEnabled())) return lua_pushcfunction(state, function);
+    pushCollectable(state, Tag::LightFunction, reinterpret_cast<const void*>(function));
+}
+
+/// Pops a light userdata, and returns it.
+LUAGLUE_INLINE void* popLightUserdata(lua_State* state) noexcept {
+    void* pointer = isEnabled() ? threadOf(state).top[-1].object : lua_touserdata(state, -1);
+    pop(state);
+    return pointer;
 }
 
 /// Both indices are positive, and on the stack.
@@ -55,6 +92,11 @@ LUAGLUE_INLINE void insertBelow(lua_State* state, int count) noexcept {
 LUAGLUE_INLINE bool isNil(lua_State* state, int index) noexcept {
     const Value* value = peek(state, index);
     return value ? detail::isNil(value->tag) : lua_isnil(state, index);
+}
+
+LUAGLUE_INLINE bool isTable(lua_State* state, int index) noexcept {
+    const Value* value = peek(state, index);
+    return value ? value->tag == Tag::Table : lua_istable(state, index);
 }
 
 LUAGLUE_INLINE void* toUserdata(lua_State* state, int index) noexcept {

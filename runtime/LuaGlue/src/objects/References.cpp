@@ -7,7 +7,7 @@
 namespace lua_glue::detail {
 namespace {
 
-/// The registry key of the identity cache, a table with weak values. It holds owners and leases by the address of their
+/// The registry key of the identity cache, a table with weak values. It holds leases by the address of their
 /// memory, and references and aliases by a hash of their target. All keys are integers, which Lua looks up much faster
 /// than light userdata.
 constexpr lua_Integer identityCacheKey = -0x4c7561476c7565;
@@ -25,33 +25,38 @@ lua_Integer hashOf(std::uint64_t type, const void* address, std::uint64_t rest =
     return static_cast<lua_Integer>((hash + static_cast<std::uint64_t>(addend)) | (std::uint64_t{1} << 63U));
 }
 
+/// The bit of a class in `Control::referencedClasses`.
+std::uint64_t classBit(TypeId id) noexcept { return std::uint64_t{1} << (id % 64); }
+
 lua_Integer keyOf(const void* block) noexcept { return static_cast<lua_Integer>(numberOf(block) >> 3U); }
 
+/// Pushes the identity cache. `world` is null if the state is closing.
+LUAGLUE_INLINE void pushIdentities(lua_State* state, const World* world) noexcept {
+    if (world && quick::isEnabled()) return pushCollectable(state, Tag::Table, world->identities);
+    lua_rawgeti(state, LUA_REGISTRYINDEX, identityCacheKey);
+}
+
+/// The hash entry for `key` in the identity cache, if it holds a userdata. Fast paths must be enabled, and the key
+/// must be negative, which rules out the array part.
+LUAGLUE_INLINE const Node* findIdentity(const World& world, lua_Integer key) noexcept {
+    const Node* node = world.identities->find(key);
+    return node && node->tag == Tag::Userdata ? node : nullptr;
+}
+
 /// Pushes the identity cache's entry for `key`.
-LUAGLUE_INLINE void pushEntry(lua_State* state, lua_Integer key) noexcept {
-    const World* world = quick::isEnabled() ? World::find(state) : nullptr;
-    if (LUAGLUE_RARELY(!world || world->identities->arraySize != 0)) {
-        lua_rawgeti(state, LUA_REGISTRYINDEX, identityCacheKey);
-        lua_rawgeti(state, -1, key);
-        return lua_remove(state, -2);
-    }
-    const Node* node = world->identities->find(key);
-    node && node->tag == Tag::Userdata ? pushCopy(state, *node) : pushCollectable(state, Tag::Nil, nullptr);
+void pushEntry(lua_State* state, const World* world, lua_Integer key) noexcept {
+    pushIdentities(state, world);
+    lua_rawgeti(state, -1, key);
+    quick::removeSecond(state);
 }
 
 /// Makes the userdata on top of the stack the identity cache's entry for `key`. May raise a Lua error.
-void setEntry(lua_State* state, lua_Integer key) {
-    if (const World* world = quick::isEnabled() ? World::find(state) : nullptr) {
-        pushCollectable(state, Tag::Table, world->identities);
-    } else {
-        lua_rawgeti(state, LUA_REGISTRYINDEX, identityCacheKey);
-    }
+LUAGLUE_INLINE void setEntry(lua_State* state, const World& world, lua_Integer key) {
+    pushIdentities(state, &world);
     quick::pushValue(state, -2);
     lua_rawseti(state, -2, key);
     quick::pop(state);
 }
-
-void pushCachedAt(lua_State* state, const void* block) noexcept { pushEntry(state, keyOf(block)); }
 
 /// Neighbouring elements get neighbouring keys, which Lua stores side by side and without collisions.
 lua_Integer keyOf(const Reference& reference, TypeId id, bool readOnly) noexcept {
@@ -64,49 +69,59 @@ lua_Integer keyOf(const AliasData& alias, TypeId id, bool readOnly) noexcept {
     return hashOf(id + (readOnly ? 1 : 0), alias.address);
 }
 
-bool isSame(const Reference& known, const Reference& wanted) noexcept {
-    return known.control == wanted.control && (!known.lease || known.lease->control == wanted.control) &&
-           !known.isClosing && known.address == wanted.address && known.locate == wanted.locate &&
-           known.index == wanted.index && known.offset == wanted.offset &&
-           known.loanGeneration == controlOf(wanted).loanGeneration && known.isVolatile == wanted.isVolatile &&
-           known.generation == wanted.generation;
+/// Whether the cached `known` can stand for `wanted`.
+LUAGLUE_INLINE bool serves(Reference& known, const Reference& wanted) noexcept {
+    const bool isSame = known.control == wanted.control && (!known.lease || known.lease->control == wanted.control) &&
+                        !known.isClosing && known.address == wanted.address && known.locate == wanted.locate &&
+                        known.index == wanted.index && known.offset == wanted.offset &&
+                        known.loanGeneration == controlOf(wanted).loanGeneration &&
+                        known.isVolatile == wanted.isVolatile && known.generation == wanted.generation;
+    if (isSame) markIfRemoved(known);
+    return isSame && !known.isOverwritten;
 }
 
-bool isSame(const AliasData& known, const AliasData& wanted) noexcept { return known.address == wanted.address; }
+bool serves(const AliasData& known, const AliasData& wanted) noexcept {
+    return known.address == wanted.address && !known.isOverwritten;
+}
 
-/// Pushes the identity cache's entry for `wanted`. Returns the entry's memory if it is a usable userdata for
-/// `wanted`, and otherwise null.
+/// If the identity cache has a usable userdata for `wanted`, pushes it and returns its memory. Otherwise pushes nothing
+/// and returns null.
 template <class Block>
-LUAGLUE_INLINE Block* lookUp(lua_State* state, const Block& wanted, TypeId id, bool readOnly) noexcept {
+LUAGLUE_INLINE Block* pushCached(lua_State* state, const World* world, const Block& wanted, TypeId id,
+                                 bool readOnly) noexcept {
     constexpr Storage storage = std::is_same_v<Block, Reference> ? Storage::Reference : Storage::Alias;
-    pushEntry(state, keyOf(wanted, id, readOnly));
-    const Form* form = formOf(state, -1);
-    if (!form || form->id != id || form->storage != storage || form->readOnly != readOnly) return nullptr;
-    auto* known = static_cast<Block*>(quick::toUserdata(state, -1));
-    if (!isSame(*known, wanted)) return nullptr;
-    if constexpr (storage == Storage::Reference) markIfRemoved(*known);
-    return known->isOverwritten ? nullptr : known;
-}
-
-/// If the cache has a userdata for `wanted`, replaces the top of the stack with it and returns true.
-template <class Block>
-bool reuseCached(lua_State* state, const Block& wanted, TypeId id, bool readOnly) noexcept {
-    if (wanted.isOverwritten) return false;
-    const bool isKnown = lookUp(state, wanted, id, readOnly) != nullptr;
-    isKnown ? quick::removeSecond(state) : quick::pop(state);
-    return isKnown;
-}
-
-template <class Block>
-bool* overwrittenFlagOf(lua_State* state, const Block& wanted, TypeId id) noexcept {
-    Block* known = lookUp(state, wanted, id, false);
+    const lua_Integer key = keyOf(wanted, id, readOnly);
+    const Form* form = nullptr;
+    void* memory = nullptr;
+    if (world && quick::isEnabled()) [[likely]] {
+        const Node* node = findIdentity(*world, key);
+        if (!node) return nullptr;
+        const Value value{{node->object}, Tag::Userdata};
+        pushCopy(state, value);
+        form = cachedForm(value);
+        memory = memoryOf(value);
+    } else {
+        pushEntry(state, world, key);
+        memory = lua_touserdata(state, -1);
+    }
+    if (LUAGLUE_RARELY(!form)) form = formThroughApi(state, -1);
+    const bool hasForm = form && form->id == id && form->storage == storage && form->readOnly == readOnly;
+    if (hasForm && serves(*static_cast<Block*>(memory), wanted)) return static_cast<Block*>(memory);
     quick::pop(state);
-    return known ? &known->isOverwritten : nullptr;
+    return nullptr;
+}
+
+template <class Block>
+LUAGLUE_NOINLINE bool* overwrittenFlagOf(lua_State* state, const Block& wanted, TypeId id) noexcept {
+    Block* known = pushCached(state, World::find(state), wanted, id, false);
+    if (!known) return nullptr;
+    quick::pop(state);
+    return &known->isOverwritten;
 }
 
 /// Caches the userdata on top of the stack under `key`. May raise a Lua error, and may run finalizers.
-void addToCache(lua_State* state, World& world, lua_Integer key) {
-    setEntry(state, key);
+LUAGLUE_INLINE void addToCache(lua_State* state, World& world, lua_Integer key) {
+    setEntry(state, world, key);
     world.chargeCollector(state, entryCharge);
 }
 
@@ -115,25 +130,61 @@ int finalizeLease(lua_State* state) {
     return 0;
 }
 
-/// Pushes the lease of `control`, creating it if necessary, and makes it keep the owner at index 1 alive. No finalizer
-/// can run between opening the lease and returning. May raise a Lua error.
-Lease& pushLease(lua_State* state, Control& control) {
-    pushCachedAt(state, control.lease);
-    if (quick::isNil(state, -1) || control.lease->isClosing) {
-        lua_pop(state, 1);
-        Lease& lease = *new (lua_newuserdatauv(state, sizeof(Lease), 1)) Lease{{nullptr, &closedControl}};
-        lua_rawgetp(state, LUA_REGISTRYINDEX, &leaseMetatableKey);
-        lua_setmetatable(state, -2);
-        cacheByAddress(state);
-        lease.control = &control;
-        control.lease = &lease;
-        ++control.uses;
-    }
-    if (!quick::isNil(state, 1)) {
-        quick::pushValue(state, 1);
+/// Pushes the open lease of `control`. If there is none, pushes nothing and returns false. Raises no Lua error.
+bool pushOpenLease(lua_State* state, const Control& control) noexcept {
+    if (!control.lease || control.lease->isClosing) return false;
+    pushEntry(state, control.world, keyOf(control.lease));
+    if (!quick::isNil(state, -1)) return true;
+    quick::pop(state);
+    return false;
+}
+
+/// Pushes a new lease of `control`. No finalizer runs after it is open. May raise a Lua error.
+void pushNewLease(lua_State* state, Control& control) {
+    Lease& lease = *new (lua_newuserdatauv(state, sizeof(Lease), 1)) Lease{{nullptr, &closedControl}};
+    lua_rawgetp(state, LUA_REGISTRYINDEX, &leaseMetatableKey);
+    lua_setmetatable(state, -2);
+    setEntry(state, *control.world, keyOf(&lease));
+    lease.control = &control;
+    control.lease = &lease;
+    ++control.uses;
+}
+
+/// With an owner or nil and then the lease of `control` on top of the stack, pops the owner into the lease, and counts
+/// one more reference. No finalizer can close the lease while it stays on the stack.
+Lease* joinLease(lua_State* state, const Control& control) noexcept {
+    quick::insertBelow(state, 1);
+    if (quick::isNil(state, -1)) {
+        quick::pop(state);
+    } else {
         lua_setiuservalue(state, -2, 1);
     }
-    return *control.lease;
+    ++control.lease->references;
+    return control.lease;
+}
+
+/// Runs `work`, which replaces the value on top of the stack.
+template <class Work>
+LUAGLUE_INLINE void replaceTop(lua_State* state, Raising raising, Work work) {
+    raising == Raising::Yes ? work(state) : protect(state, 1, 1, work);
+}
+
+/// Replaces the parent on top of the stack with a new userdata for `alias`.
+LUAGLUE_NOINLINE void createAlias(lua_State* state, TypeId id, bool readOnly, const AliasData& alias, Raising raising) {
+    replaceTop(state, raising, [&](lua_State* inner) {
+        makeUncachedAlias(inner, id, readOnly, alias.address);
+        *static_cast<AliasData*>(quick::toUserdata(inner, -1)) = alias;
+        if (!alias.isOverwritten) addToCache(inner, World::of(inner), keyOf(alias, id, readOnly));
+    });
+}
+
+/// Records that a script is about to get `reference`.
+LUAGLUE_INLINE void noteReference(const Reference& reference, bool readOnly) noexcept {
+    Control& control = controlOf(reference);
+    if (control.parent && !readOnly) control.flags &= ~Control::Const;
+    if (reference.isVolatile) control.flags |= Control::Volatile;
+    if (reference.isVolatile || (&control == control.world->statics && !readOnly))
+        control.world->mayHaveNativeReferences = true;
 }
 
 /// Whether `value` already represents the object of class `id` at `address`, with enough
@@ -156,70 +207,88 @@ const Table* prepareReferences(lua_State* state) {
     return identities;
 }
 
-void cacheByAddress(lua_State* state) { setEntry(state, keyOf(quick::toUserdata(state, -1))); }
-
 void pushOpenOwner(lua_State* state, const Control& control) noexcept {
-    control.owner ? pushCachedAt(state, control.owner) : lua_pushnil(state);
+    control.world->owners.push(state, control.ownerPosition, control.owner);
 }
 
 void pushLastOwner(lua_State* state, const Control& control) noexcept {
-    pushCachedAt(state, control.lastOwner);
-    // Lua may have freed the owner, and reused its address for another userdata.
-    const Form* form = formOf(state, -1);
-    const auto* owner = static_cast<const Handle*>(lua_touserdata(state, -1));
-    if (form && form->storage == Storage::Owner && owner->address == control.object) return;
-    lua_pop(state, 1);
+    const Handle* owner = control.world->owners.push(state, control.ownerPosition, control.lastOwner);
+    // Lua may have freed the owner, and another may have both its position and its address.
+    if (!owner || owner->address == control.object) return;
+    quick::pop(state);
     lua_pushnil(state);
-}
-
-Reference referenceInto(const Resolved& parent, void* address) noexcept {
-    if (!parent.reference()) return {{address, parent.control}};
-    Reference reference = *parent.reference();
-    if (reference.locate) {
-        reference.offset += static_cast<char*>(address) - static_cast<char*>(parent.object);
-    } else {
-        reference.address = address;
-    }
-    return reference;
 }
 
 bool* findOverwrittenMark(lua_State* state, const Resolved& parent, TypeId id, void* address) noexcept {
     if (!parent.control) return overwrittenFlagOf(state, AliasData{address}, id);
+    if ((parent.control->referencedClasses & classBit(id)) == 0) return nullptr;
     return overwrittenFlagOf(state, referenceInto(parent, address), id);
 }
 
-void makeReference(lua_State* state, TypeId id, bool readOnly, const Reference& reference) {
+void createReference(lua_State* state, TypeId id, bool readOnly, Reference reference, Raising raising) {
     Control& control = controlOf(reference);
-    if (control.parent && !readOnly) control.flags &= ~Control::Const;
+    reference.calls = 0;
+    reference.isClosing = false;
+    reference.lease = nullptr;
+    reference.loanGeneration = control.loanGeneration;  // Read first, because a finalizer may end the loan.
+    const auto create = [&](lua_State* inner) {
+        new (lua_newuserdatauv(inner, sizeof(Reference), 1)) Reference(reference);
+        setForm(inner, id, Storage::Reference, readOnly);
+        if (reference.lease) {
+            quick::insertBelow(inner, 1);
+            lua_setiuservalue(inner, -2, 1);
+        } else {
+            quick::removeSecond(inner);
+        }
+        control.referencedClasses |= classBit(id);
+        if (!reference.isOverwritten) addToCache(inner, *control.world, keyOf(reference, id, readOnly));
+    };
+    const bool needsLease = &control != control.world->statics && (control.flags & Control::CallbackLoans) == 0;
+    if (needsLease && !pushOpenLease(state, control)) {
+        const Use use(&control);
+        return protect(state, 1, 1, [&](lua_State* inner) {
+            pushNewLease(inner, control);
+            reference.lease = joinLease(inner, control);
+            create(inner);
+        });
+    }
+    if (needsLease) reference.lease = joinLease(state, control);
+    replaceTop(state, raising, create);
+}
+
+void makeReference(lua_State* state, TypeId id, bool readOnly, const Reference& reference, Raising raising) {
+    const Control& control = controlOf(reference);
+    noteReference(reference, readOnly);
     if (!reference.locate && !reference.isVolatile) {
         if (control.owner && quick::toUserdata(state, -1) != control.owner) {
             pushOpenOwner(state, control);
             quick::isNil(state, -1) ? quick::pop(state) : quick::removeSecond(state);
         }
-        if (standsFor(resolve(state, -1), id, readOnly, reference.address)) return;
+        if (!quick::isNil(state, -1) && standsFor(resolve(state, -1), id, readOnly, reference.address)) return;
     }
-    if (reference.isVolatile) control.flags |= Control::Volatile;
-    if (reference.isVolatile || (&control == control.world->statics && !readOnly))
-        control.world->mayHaveNativeReferences = true;
-    if (reuseCached(state, reference, id, readOnly)) return;
+    if (!reference.isOverwritten && pushCached(state, control.world, reference, id, readOnly)) {
+        return quick::removeSecond(state);
+    }
+    createReference(state, id, readOnly, reference, raising);
+}
 
-    const Use use(&control);
-    const std::uint64_t loanGeneration = control.loanGeneration;  // A finalizer may end the loan meanwhile.
-    protect(state, 1, 1, [&](lua_State* inner) {
-        Reference& made = *new (lua_newuserdatauv(inner, sizeof(Reference), 1)) Reference(reference);
-        made.calls = 0;
-        made.isClosing = false;
-        made.lease = nullptr;
-        made.loanGeneration = loanGeneration;
-        pushMetatable(inner, id, Storage::Reference, readOnly);
-        if (&control != control.world->statics && (control.flags & Control::CallbackLoans) == 0) {
-            made.lease = &pushLease(inner, control);
-            ++made.lease->references;
-            lua_setiuservalue(inner, 2, 1);
-        }
-        lua_setmetatable(inner, 2);
-        if (!reference.isOverwritten) addToCache(inner, *control.world, keyOf(reference, id, readOnly));
-    });
+void pushReferenceInto(lua_State* state, int index, TypeId id, bool readOnly, const Reference& reference,
+                       Raising raising) {
+    if (!reference.locate) {
+        pushOwnerAt(state, index);
+        return makeReference(state, id, readOnly, reference, raising);
+    }
+    // An element is never its owner's whole object, so a cached one is found without the owner.
+    noteReference(reference, readOnly);
+    if (!reference.isOverwritten && pushCached(state, controlOf(reference).world, reference, id, readOnly)) return;
+    pushOwnerAt(state, index);
+    createReference(state, id, readOnly, reference, raising);
+}
+
+void pushAliasInto(lua_State* state, int index, TypeId id, bool readOnly, const AliasData& alias, Raising raising) {
+    if (!alias.isOverwritten && pushCached(state, World::find(state), alias, id, readOnly)) return;
+    quick::pushValue(state, index);
+    createAlias(state, id, readOnly, alias, raising);
 }
 
 void endNativeReferences(lua_State* state, World& world, const void* start, std::size_t size) noexcept {
@@ -243,21 +312,16 @@ void endNativeReferences(lua_State* state, World& world, const void* start, std:
 
 void makeAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
     const Resolved parent = resolve(state, -1);
-    const AliasData alias{address, parent.isOverwritten()};
-    if (standsFor(parent, id, readOnly, address) || reuseCached(state, alias, id, readOnly)) return;
-    protect(state, 1, 1, [&](lua_State* inner) {
-        makeUncachedAlias(inner, id, readOnly, address);
-        *static_cast<AliasData*>(quick::toUserdata(inner, -1)) = alias;
-        if (!alias.isOverwritten) addToCache(inner, World::of(inner), keyOf(alias, id, readOnly));
-    });
+    if (standsFor(parent, id, readOnly, address)) return;
+    pushAliasInto(state, -1, id, readOnly, {address, parent.isOverwritten()}, Raising::No);
+    quick::removeSecond(state);
 }
 
 void makeUncachedAlias(lua_State* state, TypeId id, bool readOnly, void* address) {
     new (lua_newuserdatauv(state, sizeof(AliasData), 1)) AliasData{address};
     quick::insertBelow(state, 1);
     lua_setiuservalue(state, -2, 1);
-    pushMetatable(state, id, Storage::Alias, readOnly);
-    lua_setmetatable(state, -2);
+    setForm(state, id, Storage::Alias, readOnly);
 }
 
 }  // namespace lua_glue::detail

@@ -159,6 +159,7 @@ Control* World::findObject(const void* address) {
 }
 
 void World::forgetAddress(const Control& control) noexcept {
+    if (objects.empty()) return;
     const auto entry = objects.find(numberOf(control.object));
     if (entry != objects.end() && entry->second == &control) objects.erase(entry);
 }

@@ -4,7 +4,9 @@
 
 #include "objects/Busy.hpp"
 #include "objects/Control.hpp"
+#include "objects/OwnerTable.hpp"
 #include "objects/QuickStack.hpp"
+#include "objects/SpareBlocks.hpp"
 
 #include <array>
 #include <memory>
@@ -18,11 +20,22 @@ struct HostLoans;
 struct CallbackRegistry;
 struct SharedObjects;
 
+/// The overloads of one function from `first` to `last`. There are none if `first` is null, and a null `last` stands
+/// for the function's last.
+struct Shortlist {
+    const Overload* first = nullptr;
+    const Overload* last = nullptr;
+};
+
 struct World {
     std::unordered_map<TypeId, const Class*> classes;
     mutable std::array<const Class*, 128> recentClasses{};  ///< A cache of `classes`, by the low bits of the id.
+    std::array<std::pair<std::uint64_t, Shortlist>, 256> shortlists{};  ///< The cache of `shortlistOf`.
+    std::array<const Form*, 256> recentForms{};  ///< Entries of the form cache, by which `setForm` skips the registry.
     const Table* identities = nullptr;  ///< The identity cache of References.hpp, which the registry keeps alive.
-    std::vector<Control*> spareHeld;    ///< Empty storage that one BusyScope leaves to the next.
+    OwnerTable owners;
+    SpareBlocks spareBlocks;
+    std::vector<Control*> spareHeld;  ///< Empty storage that one BusyScope leaves to the next.
     /// For each base class, the derived classes that dynamic_cast can detect, most derived first.
     std::unordered_map<TypeId, std::vector<std::pair<const Class*, const Base*>>> derivedClasses;
     /// Control blocks by their object's address. `findObject` fills it lazily, so that creating an object stays cheap.
