@@ -6,6 +6,7 @@ endif()
 project(LuaSF VERSION 0.1.0 DESCRIPTION "SFML for Lua 5.5" LANGUAGES C CXX)
 
 include(cmake/Options.cmake)
+include(cmake/Optimization.cmake)
 if(PROJECT_IS_TOP_LEVEL)
     include(cmake/TopLevel.cmake)
 endif()
@@ -26,6 +27,7 @@ if(NOT TARGET LuaGlue::LuaGlue)
         set(LUAGLUE_BUILD_SHARED OFF)
     endif()
     add_subdirectory("${LUASF_GLUE_ROOT}" LuaGlue)
+    target_compile_options(LuaGlue PRIVATE ${luasf_optimize_calls})
     list(APPEND luasf_own_targets LuaGlue)
 endif()
 
@@ -62,6 +64,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Darwin" AND CMAKE_CXX_COMPILER_ID STREQUAL "Apple
     # The option is set on the target, because the Xcode generator refuses per-configuration options on a source file.
     target_compile_options(LuaSF_bindings PRIVATE $<$<CONFIG:Release>:-Os>)
 endif()
+target_compile_options(LuaSF_bindings PRIVATE ${luasf_optimize_lightly})
 luasf_optimize_at_link_time(${luasf_own_targets})
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -72,7 +72,8 @@ fn only_a_release_build_on_apple_silicon_is_optimized_for_size_and_it_keeps_lto(
             serde_json::from_str(&tiny.read("build/compile_commands.json")).unwrap();
         let command = &units.iter().find(|unit| unit["file"].ends_with(".bind.cpp")).unwrap()["command"];
         let flags = (command.contains(" -Os "), command.contains(" -flto"));
-        assert_eq!(flags, (is_small, config == "Release"), "{system} {processor} {compiler} {config}: {command}");
+        let has_lto = config == "Release" && compiler != "GNU";
+        assert_eq!(flags, (is_small, has_lto), "{system} {processor} {compiler} {config}: {command}");
     }
 }
 

@@ -23,6 +23,7 @@ endif()
 set_target_properties(LuaSF_lua_shared PROPERTIES OUTPUT_NAME lua C_STANDARD 99 C_VISIBILITY_PRESET default)
 target_include_directories(LuaSF_lua_shared SYSTEM PUBLIC "${luasf_lua_dir}")
 luaglue_tune_target(LuaSF_lua_shared)
+target_compile_options(LuaSF_lua_shared PRIVATE ${luasf_optimize_calls})
 
 if(WIN32)
     if(NOT LUASF_BUILD_STATIC)

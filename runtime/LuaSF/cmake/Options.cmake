@@ -48,24 +48,3 @@ if(MSVC)
     # letters, Ninja would then fail every build after the first.
     set(CMAKE_NINJA_CMCLDEPS_RC OFF)
 endif()
-
-# Turns on link-time optimization for the Release builds of the given targets, unless the parent project has set it.
-# It stays off for static libraries, which would hold one compiler's bitcode, and for MinGW, where it is unreliable.
-function(luasf_optimize_at_link_time)
-    if(LUASF_BUILD_STATIC OR MINGW OR DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION
-            OR DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
-        return()
-    endif()
-    if(NOT DEFINED CACHE{LUASF_HAS_LTO})
-        include(CheckIPOSupported)
-        check_ipo_supported(RESULT supported LANGUAGES C CXX)
-        set(LUASF_HAS_LTO ${supported} CACHE INTERNAL "Whether the toolchain can optimize at link time")
-    endif()
-    set_target_properties(${ARGN} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${LUASF_HAS_LTO})
-
-    # ThinLTO names private symbols after a hash of their source's full path, so a reproducible binary has none.
-    if(LUASF_HAS_LTO AND NOT LUASF_KEEP_SYMBOLS AND CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT WIN32)
-        set(strip "$<IF:$<BOOL:${APPLE}>,LINKER:-x,LINKER:-s>")
-        set_property(TARGET ${ARGN} APPEND PROPERTY LINK_OPTIONS "$<$<CONFIG:Release>:${strip}>")
-    endif()
-endfunction()

@@ -20,6 +20,7 @@ elseif(APPLE)
     target_link_libraries(LuaSF_host PRIVATE "-framework CoreFoundation")
 endif()
 luaglue_tune_target(LuaSF_host)
+target_compile_options(LuaSF_host PRIVATE ${luasf_optimize_calls})
 luasf_set_runtime_targets(${luasf_runtime_targets} LuaSF_host)
 
 add_executable(LuaSF_runner "${runner_dir}/main.cpp")

@@ -1,10 +1,11 @@
 # Shortens the build of an SFML source that KnownSfml.cmake lists. Files are named by their path from src/SFML, less .cpp.
 
-# Sets `result` to a digest of SFML's C++ files. Its build scripts, documentation and history do not count.
+# Sets `result` to a digest of SFML's C++ files and of the libraries that it bundles. Its build scripts, documentation and
+# history do not count.
 function(luasf_digest_sfml result root)
     string(REGEX REPLACE "([][*?])" "[\\1]" literal "${root}")
-    file(GLOB_RECURSE names RELATIVE "${root}" "${literal}/include/SFML/*" "${literal}/src/SFML/*")
-    list(FILTER names INCLUDE REGEX "/[^.#/][^/]*[.](cpp|hpp|inl)$")
+    file(GLOB_RECURSE names RELATIVE "${root}" "${literal}/extlibs/headers/*" "${literal}/include/SFML/*" "${literal}/src/SFML/*")
+    list(FILTER names INCLUDE REGEX "/[^.#/][^/]*[.](c|cpp|h|hpp|inl)$")
     set(listing "")
     foreach(name IN LISTS names)
         file(SHA256 "${root}/${name}" hash)
@@ -12,11 +13,15 @@ function(luasf_digest_sfml result root)
     endforeach()
     string(SHA256 digest "${listing}")
     set(${result} ${digest} PARENT_SCOPE)
+    # An edit makes the source unknown, which must end its shortcuts.
+    list(TRANSFORM names PREPEND "${root}/")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${names})
 endfunction()
 
-# Compiles the files of each folder of SFML's modules as one unit, apart from those after EXCEPT.
+# Compiles the files of each of SFML's modules as one unit, or those of each folder with BY_FOLDER. The files after EXCEPT
+# stay apart, and those after LAST end their unit. The macros after DEFINE are defined in the units only.
 function(luasf_join_sfml)
-    cmake_parse_arguments(arg "" "" EXCEPT ${ARGN})
+    cmake_parse_arguments(arg BY_FOLDER "" "EXCEPT;LAST;DEFINE" ${ARGN})
     foreach(module IN LISTS sfml_modules)
         string(TOLOWER sfml-${module} target)
         # The parent project may have chosen a unity build of its own, or none.
@@ -27,30 +32,64 @@ function(luasf_join_sfml)
         set(units "")
         foreach(source IN LISTS sources)
             if(source MATCHES "/src/SFML/((${module}(/[^/]+)?)/[^/]+)[.]cpp$" AND NOT CMAKE_MATCH_1 IN_LIST arg_EXCEPT)
-                string(REPLACE "/" "" unit "Sfml${CMAKE_MATCH_2}")
+                set(unit Sfml${module})
+                if(arg_BY_FOLDER)
+                    string(REPLACE "/" "" unit "Sfml${CMAKE_MATCH_2}")
+                endif()
                 list(APPEND units ${unit})
-                list(APPEND ${unit} "${source}")
+                if(CMAKE_MATCH_1 IN_LIST arg_LAST)
+                    list(APPEND ${unit}_last "${source}")
+                else()
+                    list(APPEND ${unit} "${source}")
+                endif()
             endif()
         endforeach()
         list(REMOVE_DUPLICATES units)
         foreach(unit IN LISTS units)
+            list(APPEND ${unit} ${${unit}_last})
             list(REMOVE_ITEM sources ${${unit}})
             luaglue_join_sources(${unit} ${unit}.cpp "${root}/src")
             list(APPEND sources "${${unit}}")
-            if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-                # GCC takes an included source for a header, in which a private type would be a mistake.
-                set_property(SOURCE "${${unit}}" TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS -Wno-subobject-linkage)
-            endif()
+            set_property(SOURCE "${${unit}}" TARGET_DIRECTORY ${target} PROPERTY COMPILE_DEFINITIONS ${arg_DEFINE})
         endforeach()
         set_property(TARGET ${target} PROPERTY SOURCES ${sources})
     endforeach()
 endfunction()
 
-# Adds compiler options to one file.
-function(luasf_compile_sfml_file name)
-    cmake_path(GET name PARENT_PATH folder)
-    set_property(SOURCE "${root}/src/SFML/${name}.cpp" DIRECTORY "${root}/src/SFML/${folder}"
-        APPEND PROPERTY COMPILE_OPTIONS ${ARGN})
+# Spares GCC and Clang the search for SFML's many warnings, which nobody can act on in an unedited source.
+function(luasf_silence_sfml)
+    foreach(module IN LISTS sfml_modules)
+        string(TOLOWER sfml-${module} target)
+        if(TARGET ${target})
+            get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
+            list(FILTER options EXCLUDE REGEX "^-W[^,]*$")
+            set_property(TARGET ${target} PROPERTY COMPILE_OPTIONS ${options} -w)
+        endif()
+    endforeach()
+endfunction()
+
+# Adds compiler options to a module, such as Audio, or to a file that is in no unit, such as Graphics/Image.
+function(luasf_compile_sfml name)
+    string(REGEX MATCH "^[^/]+" module ${name})
+    string(TOLOWER sfml-${module} target)
+    if(NOT TARGET ${target})
+        return()
+    elseif(name STREQUAL module)
+        target_compile_options(${target} PRIVATE ${ARGN})
+    else()
+        set_property(SOURCE "${root}/src/SFML/${name}.cpp" TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS ${ARGN})
+    endif()
+endfunction()
+
+# Gives a module a copy of a bundled header in which the constant standard containers are only declared. Filling such a
+# table at start-up is one huge function, which is slow to compile. Code that does use one fails to link.
+function(luasf_omit_sfml_tables module header)
+    string(TOLOWER sfml-${module} target)
+    cmake_path(GET header FILENAME name)
+    file(READ "${root}/extlibs/headers/${header}" text)
+    string(REGEX REPLACE "\n(const std::[^\n]*) = {\n[^;]*;" "\nextern \\1;" text "${text}")
+    file(CONFIGURE OUTPUT SfmlHeaders/${name} CONTENT "@text@" @ONLY)
+    target_include_directories(${target} SYSTEM BEFORE PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/SfmlHeaders")
 endfunction()
 
 function(luasf_take_sfml_shortcuts)

@@ -9,6 +9,13 @@
 #include <algorithm>
 #include <vector>
 
+// Marks a loop over a table's elements. GCC compiles LuaSF's bindings with -O1, which is too little for these loops.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define LUAGLUE_ARRAY_LOOP __attribute__((optimize("O3")))
+#else
+#define LUAGLUE_ARRAY_LOOP
+#endif
+
 namespace lua_glue::detail {
 
 /// Whether Lua sees a `T` as an integer in a range, which a slot holds as it is.
@@ -56,7 +63,7 @@ LUAGLUE_API const Table* peekSequence(lua_State* state, int index, std::size_t& 
 
 /// The fast path of `matchSequence`. Match::None means that it cannot tell.
 template <class T>
-Match matchArray(lua_State* state, int index) {
+LUAGLUE_ARRAY_LOOP Match matchArray(lua_State* state, int index) {
     if constexpr (ReadableInPlace<T> && !isWrapper<T>) {
         std::size_t length = 0;
         const Table* table = peekSequence(state, index, length);
@@ -74,7 +81,7 @@ Match matchArray(lua_State* state, int index) {
 
 /// Fills the empty `elements` with up to `size` from the table's array part. The caller reads the rest.
 template <class T>
-void readArray(lua_State* state, int index, std::size_t size, std::vector<T>& elements) {
+LUAGLUE_ARRAY_LOOP void readArray(lua_State* state, int index, std::size_t size, std::vector<T>& elements) {
     if constexpr (ReadableInPlace<T> && !isWrapper<T> && !std::is_same_v<T, bool>) {
         const Table* table = peekTable(state, index);
         if (!table || size == 0 || size > table->arraySize) return;
@@ -91,7 +98,7 @@ void readArray(lua_State* state, int index, std::size_t size, std::vector<T>& el
 /// Fills the array part of the new table on top of the stack with numbers, which need no write barrier. Returns false,
 /// and writes nothing, if the elements are of another type or do not fit.
 template <class T, class Range>
-bool writeArray(lua_State* state, const Range& range) noexcept {
+LUAGLUE_ARRAY_LOOP bool writeArray(lua_State* state, const Range& range) noexcept {
     if constexpr ((std::is_floating_point_v<T> || (std::is_integral_v<T> && Ranged<T>)) && requires { range.data(); }) {
         const Table* table = peekTable(state, -1);
         const std::size_t size = range.size();
