@@ -121,9 +121,9 @@ std::shared_ptr<Callback> Callback::hold(lua_State* state, int index, const char
 bool Callback::push(lua_State* state) const noexcept {
     if (lua_rawgetp(state, LUA_REGISTRYINDEX, &functionsKey) == LUA_TTABLE) {
         lua_rawgeti(state, -1, id_);
-        lua_remove(state, -2);
+        detail::quick::removeSecond(state);
     }
-    if (!lua_isnil(state, -1)) return true;
+    if (!detail::quick::isNil(state, -1)) return true;
     lua_pop(state, 1);
     return false;
 }
@@ -148,11 +148,11 @@ Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexc
     // Without a caller, the main thread's stack is used. An OS thread that is blocked in a call on it cannot resume
     // while this one holds the VM.
     lua_State* state = caller ? caller->state() : session_->mainState();
-    if (lua_checkstack(state, LUA_MINSTACK) == 0) {
+    if (!detail::quick::checkStack(state, LUA_MINSTACK)) {
         session_->deferError(label(), "stack overflow");
         return Outcome::Failed;
     }
-    const int top = lua_gettop(state);
+    const int top = detail::quick::top(state);
     if (!push(state)) return Outcome::Skipped;  // The callback's object has been collected.
 
     std::optional<detail::RealTimeSection> realTime;
@@ -172,7 +172,7 @@ Outcome Callback::runEntered(Mode mode, ErasedWork work, void* data) const noexc
             session_->deferError(label(), detail::errorText(state));
         }
     }
-    lua_settop(state, top);
+    if (detail::quick::top(state) != top) lua_settop(state, top);
     return outcome;
 }
 

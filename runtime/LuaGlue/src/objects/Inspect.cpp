@@ -10,22 +10,20 @@ namespace lua_glue {
 namespace detail {
 namespace {
 
-/// Whether the value at `index` is an owner whose object does not contain `object`, which is quicker to see than to
-/// resolve.
-LUAGLUE_INLINE bool isOwnerOfAnother(lua_State* state, int index, const void* object) noexcept {
-    const Form* form = quick::isEnabled() ? cachedForm(frameOf(state)[index]) : nullptr;
-    return form && form->storage == Storage::Owner &&
-           !isWithin(object, static_cast<const Handle*>(memoryOf(frameOf(state)[index]))->address, form->type->size);
-}
-
-/// The first value on the call's stack that is or contains `object`.
-LUAGLUE_INLINE Resolved valueOf(Call& call, const void* object) noexcept {
-    const int top = quick::top(call.state());
-    for (int index = 1; index <= top; ++index) {
-        if (isOwnerOfAnother(call.state(), index, object)) continue;
-        if (const Resolved value = resolve(call.state(), index); value.contains(object)) return value;
+LUAGLUE_NOINLINE Resolved searchStack(lua_State* state, const void* object) noexcept {
+    for (int index = 1, top = quick::top(state); index <= top; ++index) {
+        if (const Resolved value = resolve(state, index); value.contains(object)) return value;
     }
     return {};
+}
+
+/// A value on the call's stack that is or contains `object`. Most often `object` is an argument, as its slot shows.
+LUAGLUE_INLINE Resolved valueOf(Call& call, const void* object) noexcept {
+    for (int index = 1; index <= call.count(); ++index) {
+        if (call.slot(index).pointer != object) continue;
+        if (const Resolved value = resolve(call.state(), index); value.contains(object)) return value;
+    }
+    return searchStack(call.state(), object);
 }
 
 /// The control block of `object`, searching the call's stack and then all objects that Lua owns. Null if there is none.
