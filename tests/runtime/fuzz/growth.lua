@@ -297,6 +297,8 @@ do
         index = (index + 1) & 0xffff
         return vertices[index].position
     end
+    -- If no OpenGL context is active, the canvas's first draw makes one, which is not garbage.
+    canvas:draw(drawable)
     checkPileUp(caseOf("a loan", function() canvas:draw(drawable) end))
     checkPileUp(caseOf("an element", nextVertex))
 end
