@@ -185,6 +185,9 @@ rules:
   sf::SoundSource::setVelocity: {call: "lua_sf::setVelocity(call, self, velocity)"}
   sf::SoundSource::setDopplerFactor: {call: "lua_sf::setDopplerFactor(call, self, factor)"}
   sf::SoundSource::getDopplerFactor: {call: "lua_sf::getDopplerFactor(call, self)"}
+  sf::{Sound::Sound,Music::Music}: {after: lua_sf::fallBackToNullDevice(*result);}
+  sf::PlaybackDevice::setDevice: {through: lua_sf::setDevice}
+  sf::PlaybackDevice::setDeviceToDefault: {through: lua_sf::setDeviceToDefault}
   sf::SoundSource::play: {call: "lua_sf::play(call, self)"}
   sf::SoundSource::stop: {call: "lua_sf::stop(call, self)"}
   sf::{Sound,SoundStream}::setPlayingOffset: {through: lua_sf::setPlayingOffset}

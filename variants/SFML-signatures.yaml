@@ -192,8 +192,8 @@ expects:
   - sf::Packet::operator>>(std::uint8_t& data)
   - sf::Packet::operator>>(std::wstring& data)
   - sf::Packet::operator>>(wchar_t* data)
-  - sf::PlaybackDevice::setDevice(const std::string& name)
-  - sf::PlaybackDevice::setDeviceToDefault()
+  - sf::PlaybackDevice::setDevice(const std::string& name) -> bool
+  - sf::PlaybackDevice::setDeviceToDefault() -> bool
   - sf::PlaybackDevice::setDeviceToNull()
   - sf::Rect<int>::contains(sf::Vector2<int> point)
   - sf::Rect<int>::findIntersection(const sf::Rect<int>& rectangle)
@@ -307,6 +307,9 @@ expects:
   - sf::SocketSelector::isReady(const sf::Socket& socket, sf::SocketSelector::ReadinessType readinessType = ...) -> bool
   - sf::SocketSelector::remove(const sf::Socket& socket) -> bool
   - sf::SocketSelector::wait(sf::Time timeout)
+  - sf::Sound::Sound(const sf::Sound& copy)
+  - sf::Sound::Sound(const sf::SoundBuffer& buffer)
+  - sf::Sound::Sound(const sf::SoundBuffer&& buffer)
   - sf::Sound::setBuffer(const sf::SoundBuffer& buffer)
   - sf::Sound::setBuffer(const sf::SoundBuffer&& buffer)
   - sf::Sound::setPlayingOffset(sf::Time timeOffset) -> void

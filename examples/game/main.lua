@@ -38,10 +38,6 @@ while #words > 0 do
     end
 end
 
-if not sf.PlaybackDevice.getDefaultDevice() then
-    assert(sf.PlaybackDevice.setDeviceToNull())
-end
-
 fontPath = fontPath or findFont()
 local app = App.new(fontPath and sf.Font.new(fontPath), saves.readBest())
 app.window:setIcon(sf.Image.new(require("LuaSF.game").folder() .. "/icon.png"))

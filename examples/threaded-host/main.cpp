@@ -11,7 +11,6 @@
 namespace {
 
 constexpr const char* playTone = R"(
-    if not sf.PlaybackDevice.getDefaultDevice() then sf.PlaybackDevice.setDeviceToNull() end
     local samples = {}
     for i = 1, 44100 do samples[i] = math.floor(8000 * math.sin(i * 2 * math.pi * 440 / 44100)) end
     sound = sf.Sound.new(sf.SoundBuffer.new(samples, 1, 44100, { sf.SoundChannel.Mono }))

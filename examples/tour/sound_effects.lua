@@ -5,8 +5,6 @@ local window <close> = sf.RenderWindow.new(sf.VideoMode.new({ 400, 400 }), "Soun
 window:setFramerateLimit(60)
 window:setView(sf.View.new({ 0, 0 }, { 10, 10 }))
 
-if not sf.PlaybackDevice.getDefaultDevice() then assert(sf.PlaybackDevice.setDeviceToNull()) end
-
 local rate, samples = 44100, {}
 for index = 1, rate do
     local seconds = index / rate

@@ -1,4 +1,5 @@
 #include <LuaSF/AudioPolicies.hpp>
+#include <LuaSF/Checks/Audio.hpp>
 
 #include <algorithm>
 #include <array>
@@ -144,7 +145,9 @@ private:
 StreamPolicy::StreamPolicy(sf::SoundStream& stream, const lua_glue::Implementation& methods)
     : stream_(stream),
       feeder_(std::make_shared<Feeder>(stream, methods)),
-      feeding_(feedingPeriod, [feeder = feeder_.get()] { feeder->feed(); }) {}
+      feeding_(feedingPeriod, [feeder = feeder_.get()] { feeder->feed(); }) {
+    fallBackToNullDevice(stream);
+}
 
 StreamPolicy::~StreamPolicy() {
     feeder_->forgetStream();

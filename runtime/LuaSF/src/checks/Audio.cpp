@@ -1,5 +1,8 @@
+#include <SFML/System/Err.hpp>
+
 #include <algorithm>
 #include <cmath>
+#include <ostream>
 
 #include "bindings/Types.hpp"
 #include "callbacks/EffectSlots.hpp"
@@ -62,6 +65,13 @@ struct StreamFormat : sf::SoundStream {
     static void clear(sf::SoundStream& stream) { (stream.*&StreamFormat::initialize)(0, 0, {}); }
 };
 
+/// Whether SFML may switch to the default device. While no device is open, it has no mixer to lose.
+bool maySwitchToDefault() {
+    if (!sf::PlaybackDevice::getDeviceSampleRate() || sf::PlaybackDevice::getDefaultDevice()) return true;
+    sf::err() << "There is no default playback device to switch to\n" << std::flush;
+    return false;
+}
+
 struct OutputFileFormat {
     unsigned int channelCount = 0;
 };
@@ -97,6 +107,24 @@ void prepareToInitialize(sf::SoundStream& stream, unsigned int channelCount, uns
     pauseAndWait(stream);
     stream.stop();
 }
+
+void fallBackToNullDevice(sf::SoundSource& source) {
+    if (sf::PlaybackDevice::getDeviceSampleRate() || lua_glue::inRealTimeCallback()) return;
+    if (!sf::PlaybackDevice::setDeviceToNull()) return;
+    // A source that was made without a device has zero for its volume, its pitch and every other setting.
+    const sf::SoundBuffer silence;
+    const sf::Sound defaults(silence);
+    source = defaults;
+}
+
+bool setDevice(const std::string& name) {
+    // SFML takes the default device in place of one that it does not know.
+    const std::vector<std::string> names = sf::PlaybackDevice::getAvailableDevices();
+    const bool isKnown = std::find(names.begin(), names.end(), name) != names.end();
+    return (isKnown || maySwitchToDefault()) && sf::PlaybackDevice::setDevice(name);
+}
+
+bool setDeviceToDefault() { return maySwitchToDefault() && sf::PlaybackDevice::setDeviceToDefault(); }
 
 void play(lua_glue::Call& call, sf::SoundSource& source) {
     setKeepsTail(source, true);
