@@ -2,6 +2,7 @@
 
 #include <LuaGlue/Dispatch.hpp>
 
+#include "objects/CopyComparison.hpp"
 #include "objects/References.hpp"
 
 namespace lua_glue::detail {
@@ -15,6 +16,7 @@ struct View {
     Field field;  ///< A copy, because a registered class moves its fields when it gains one.
     int receivers;
     int level;  ///< 1 for the field's container, 2 for an element of it that is a container itself, and so on.
+    bool wasRead = false;  ///< The script has read from the copy, so what it writes may depend on the copy.
 
     [[nodiscard]] bool isNested() const noexcept { return level > 1; }
 };
@@ -24,9 +26,9 @@ struct View {
 enum ViewValue : std::uint8_t { ViewTable = 1, ViewSource, ViewKey };
 
 /// Raises an error in a late finalizer, since the closing state has freed the accessors of registered classes.
-const View& viewAt(lua_State* state, int index) {
+View& viewAt(lua_State* state, int index) {
     if (!World::find(state)) luaL_error(state, "the Lua state is closing");
-    return *static_cast<const View*>(lua_touserdata(state, index));
+    return *static_cast<View*>(lua_touserdata(state, index));
 }
 
 const char* pushName(lua_State* state, const Field& field) {
@@ -148,9 +150,15 @@ void wrapElement(lua_State* state) {
     wrapCopy(state, {view.field, view.receivers, view.level + 1});
 }
 
+/// Pushes the copy that the View at index 1 holds, for the script to read from.
+void pushCopyToRead(lua_State* state) {
+    viewAt(state, 1).wasRead = true;
+    lua_getiuservalue(state, 1, ViewTable);
+}
+
 int getViewElement(lua_State* state) {
     takeView(state);
-    lua_getiuservalue(state, 1, ViewTable);
+    pushCopyToRead(state);
     lua_pushvalue(state, 2);
     lua_rawget(state, -2);
     wrapElement(state);
@@ -158,6 +166,7 @@ int getViewElement(lua_State* state) {
 }
 
 // Reads the field again before writing, so that an old view does not revert changes that were made since its creation.
+// `table.insert` and the like compute their writes from what they read, so a view that was read must still be current.
 int setViewElement(lua_State* state) {
     takeView(state);
     const Field& field = viewAt(state, 1).field;
@@ -167,6 +176,12 @@ int setViewElement(lua_State* state) {
                           pushName(state, field));
     }
     pushCurrentTables(state, 1);
+    lua_getiuservalue(state, 1, ViewTable);
+    if (viewAt(state, 1).wasRead && copiesDiffer(state)) {
+        return luaL_error(state, "'%s' has changed since this copy of it was read; read the field again",
+                          pushName(state, field));
+    }
+    lua_pop(state, 1);
     lua_pushvalue(state, 2);
     lua_pushvalue(state, 3);
     lua_rawset(state, 5);
@@ -187,7 +202,7 @@ int setViewElement(lua_State* state) {
 
 int getViewLength(lua_State* state) {
     takeView(state);
-    lua_getiuservalue(state, 1, ViewTable);
+    pushCopyToRead(state);
     lua_pushinteger(state, static_cast<lua_Integer>(lua_rawlen(state, -1)));
     return 1;
 }
@@ -196,7 +211,7 @@ int getViewLength(lua_State* state) {
 int nextViewEntry(lua_State* state) {
     lua_settop(state, 2);
     lua_copy(state, lua_upvalueindex(1), 1);
-    lua_getiuservalue(state, 1, ViewTable);
+    pushCopyToRead(state);
     lua_pushvalue(state, 2);
     if (lua_next(state, 3) == 0) return 0;
     lua_copy(state, 4, 2);

@@ -60,6 +60,29 @@ same({ table.concat(store.log), store.counts[core.Element.Fire], store.routes.no
 store.grid = { raw.matrix[2], store.grid[1] }
 same({ store.grid, core.sum(store.sorted), #store.log }, { { { 9, 4 }, { 1, 2 } }, 6, 3 })
 
+-- A write that is computed from an outdated copy would undo the change that the copy lacks.
+for _, change in ipairs {
+    function() table.insert(store.log, "d") end,
+    function() table.remove(store.log) end,
+    function() store.log[2] = "z" end,
+} do
+    local log = store.log
+    change()
+    local changed = table.concat(store.log)
+    raises("'log' has changed since this copy of it was read", table.insert, log, 1, "e")
+    same(table.concat(store.log), changed)
+end
+local corners, counts = raw.corners, store.counts
+corners[1], corners[2] = corners[2], corners[1]
+same({ raw.corners[1].row, raw.corners[2].row }, { 2, 4 })
+raw.corners[1], store.counts[core.Element.Fire] = { row = 5 }, 2
+raises("'corners' has changed", function() corners[1], corners[2] = corners[2], corners[1] end)
+raises("'counts' has changed", function() counts[core.Element.Fire] = counts[core.Element.Fire] + 1 end)
+raw.weights = { 0 / 0, 1, 2 }
+weights = raw.weights
+weights[2] = weights[3]
+same(raw.weights[2], 2.0)
+
 same(core.sum { 1, 2, 3 }, 6)
 same(core.doubleAll { 1, 2 }, { 2, 4 })
 same(core.dot({ 1, 2 }, { 3, 4 }), 11.0)
