@@ -148,7 +148,7 @@ check.test("a swap through references raises, and one through a copy works", fun
             v[1] = kept
         end,
     }) do
-        check.raises("copy one first", swap)
+        check.raises("copy it first", swap)
     end
     v = vertices(2)
     v[0], v[1] = sf.Vertex.new(v[1]), sf.Vertex.new(v[0])
@@ -162,8 +162,8 @@ check.test("a removed element cannot be passed for the one that took its index",
     v:resize(2)
     v:resize(6)
     v:resize(5)
-    check.raises("copy one first", v.append, v, third)
-    check.raises("copy one first", function() v[0].position = position end)
+    check.raises("copy it first", v.append, v, third)
+    check.raises("copy it first", function() v[0].position = position end)
     assert(rawequal(v[1], second) and not rawequal(v[2], third))
     v[2] = second
     v[3] = v[2]
@@ -173,7 +173,7 @@ check.test("a removed element cannot be passed for the one that took its index",
     v:clear()
     v:append(kept)
     v:append(v[0])
-    check.raises("copy one first", v.append, v, first)
+    check.raises("copy it first", v.append, v, first)
     check.equal({ #v, v[1].position.x }, { 2, 1.0 })
 end)
 

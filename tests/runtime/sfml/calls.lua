@@ -121,6 +121,7 @@ check.test("the fields of an element are checked at each access", function()
         check.raises("expected number", function() position.x = "1" end)
         vertex.position = point
         check.raises("overwritten", function() array[0].position = position end)
+        assert(position == point and point == position and position ~= sf.Vector2f.new(7, 2))
         array:resize(1)
         check.raises("no longer exists", function() return vertex.position end)
         check.raises("no longer exists", function() position.x = 1 end)

@@ -74,7 +74,8 @@ Match fitObject(lua_State* state, int index, const Overload& overload, Fit& fit,
     const AccessExceptions permit{
         (overload.flags & Overload::AllowsBusy) != 0 || (running && running->mayChange(value)),
         index > 1 ? fit.controls[0] : nullptr,
-        value.isOverwritten() && (parameter.nullable || (index == 1 && hasReceiver(overload)))};
+        value.isOverwritten() && (parameter.nullable || (overload.flags & Overload::Equality) != 0 ||
+                                  (index == 1 && hasReceiver(overload)))};
     slot.pointer = accessObject(value, parameter.id, parameter.writable, permit, why);
     if (slot.pointer) return Match::Exact;
     if (value.fault || value.as(parameter.id)) return Match::None;

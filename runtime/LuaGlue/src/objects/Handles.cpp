@@ -78,7 +78,8 @@ void* currentAddress(Reference& reference, const char*& fault) noexcept {
 const char* whyAccessIsRefused(const Resolved& value, bool writable, AccessExceptions permit) noexcept {
     if (writable && value.form->readOnly) return "is read-only";
     if (!writable && !permit.allowsOverwritten && value.isOverwritten()) {
-        return "is a reference to a value that has been overwritten since it was read; to swap values, copy one first";
+        return "is a reference to a value that has been overwritten since it was read; read it again, or copy it "
+               "first to keep the old value, as a swap must";
     }
     const Control* control = value.control;
     if (!control) return nullptr;

@@ -50,8 +50,8 @@ for _, change in ipairs({
     first = screens[0]
     assert(#screens == 2 and rawequal(screens[1], second))
     change()
-    raises("copy one first", screens.add, screens, first)
-    raises("copy one first", function() screens[0] = second end)
+    raises("copy it first", screens.add, screens, first)
+    raises("copy it first", function() screens[0] = second end)
     local width = screens[1].width
     screens:add(screens[1])
     same(screens[2].width, width)
