@@ -105,5 +105,14 @@ cmake --build "$build" -j "$(nproc)" >/dev/null
 LUA_CPATH="$build/?.so" expect "Sword, Stick, Shield cost 8" "$build/lua" "$root/examples/tinyxml2/catalog.lua"
 builds_nothing "$build"
 
+say "A workspace's own rules for SFML"
+own=$work/binding/own-rules
+cp -r "$root/examples/own-rules" "$own"
+debian_flags "$sysroot"
+log=$("$LUASF" -C "$own" generate "${debian[@]}" 2>&1)
+[[ $log != *warning:* ]] || die "the example's rules gave a warning: $log"
+grep -rq 'radius >= 0' "$own/output/LuaSF/src/bindings" || die "the example's check is not in the bindings"
+! grep -q 'sf\.Ftp' "$own/output/LuaSF/LuaSF.d.lua" || die "the example's rules left sf.Ftp in"
+
 say "Random headers"
 "$root/tests/grammar/run.sh" "$build" 1 100

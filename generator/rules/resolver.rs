@@ -32,6 +32,8 @@ pub(super) struct Matches<'a> {
     pub functions: BTreeMap<String, Overloads>,
     /// The names of the resolved declarations that are not functions and are not excluded.
     pub others: HashSet<String>,
+    /// The names of the excluded declarations that are not functions.
+    pub excluded: HashSet<String>,
     /// The items of `expects` that were found in the headers.
     pub expected: HashSet<&'a str>,
 }
@@ -114,14 +116,26 @@ impl<'a> Resolver<'a> {
                     .insert((name.clone(), Category::of(decl)));
             }
         }
+        self.match_excluded_members(api);
         Findings::new(entries, self.matches)
+    }
+
+    /// Nothing asks for the rules of an excluded class's members, but those rules are not stale.
+    fn match_excluded_members(&mut self, api: &Api) {
+        let mut pending = api.all();
+        pending.retain(|decl| self.matches.excluded.contains(&normalize_name(&decl.qualified_name)));
+        let mut pending = Vec::from_iter(pending.into_iter().flat_map(Decl::children));
+        while let Some(decl) = pending.pop() {
+            self.select(&normalize_name(&decl.qualified_name), Category::of(decl), decl.function());
+            pending.extend(decl.children());
+        }
     }
 
     fn rule_named(&mut self, spelled: &str, category: Category) -> Rule {
         let (name, mut keys) = (normalize_name(spelled), Keys::default());
         self.rules.marks.apply(spelled, None, &mut keys);
         self.select(&name, category, None).0.iter().for_each(|entry| keys.add(&entry.rule));
-        self.matches.others.extend(keys.exclude.is_none().then_some(name));
+        if keys.exclude.is_none() { &mut self.matches.others } else { &mut self.matches.excluded }.insert(name);
         Rule::new(keys, category)
     }
 

@@ -21,6 +21,19 @@ fn a_strict_job_fails_on_stale_rules_and_skipped_declarations() {
 }
 
 #[test]
+fn the_rules_for_members_of_an_excluded_class_are_not_stale() {
+    let header = "struct Ftp { struct Reply { int at(int index); }; void send(int size); }; void keep();";
+    let mut fixture = Fixture::new(header, "demo::Ftp: {exclude: it is not for scripts}");
+    let built_in =
+        "rules:\n  demo::Ftp::Reply::at: {requires: index < 4}\n  demo::Ftp::send(size): {requires: size > 0}\n";
+    fixture.job.rules[0].built_in.push(built_in.to_owned());
+    fixture.job.strict = true;
+    assert_eq!(fixture.bind().0.warnings, [""; 0]);
+    fixture.job.rules[0].built_in[0] += "  demo::Ftp::gone: {requires: 'true'}\n";
+    assert!(fixture.error().contains("`demo::Ftp::gone` matches no declaration"));
+}
+
+#[test]
 fn what_a_stale_safety_rule_guarded_is_not_bound() {
     let mut fixture = Fixture::new("int at(int position);", "demo::at(index): {requires: index < 4}");
     let rules = &mut fixture.job.rules[0];
