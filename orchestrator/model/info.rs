@@ -20,7 +20,7 @@ pub fn to_json(value: &impl Serialize) -> Result<Vec<u8>> {
     Ok((serde_json::to_string_pretty(value)? + "\n").into_bytes())
 }
 
-/// The SFML that bindings were generated from. An installed SFML has no repository, tag or commit.
+/// The SFML and the rules that bindings were generated from. An installed SFML has no repository, tag or commit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub variant: Variant,
@@ -28,6 +28,7 @@ pub struct Origin {
     pub sfml_tag: Option<String>,
     pub sfml_commit: Option<String>,
     pub sfml_pinned: bool,
+    pub rules_sha256: Option<String>,
 }
 
 impl Origin {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::build::with_choices;
 use super::step::{Role, Step};
-use super::{Build, Layout, compile};
+use super::{Build, Layout, compile, sfml_rules_sha256};
 use crate::cmake::{self, Config};
 use crate::error::Hint;
 use crate::files::manifest::{self, MANIFEST};
@@ -53,7 +53,7 @@ pub fn collect(workspace: &Locked, sources: &Sources, build: &Build) -> Result<P
                 .context("cannot collect the package")?;
         }
         let package = PackageInfo {
-            origin: sources.origin(),
+            origin: sources.origin(sfml_rules_sha256(workspace, sources.variant)?),
             sfml_version: built.sfml_version.clone(),
             lua_version: sources.lua.version.clone(),
             lua_sha256: sources.lua.sha256.clone(),

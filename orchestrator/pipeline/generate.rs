@@ -8,16 +8,15 @@ use luasf::{Job, RulesFile};
 use super::Layout;
 use super::build::with_choices;
 use super::step::{LUASF, Role, Step};
-use crate::assets;
 use crate::error::Hint;
 use crate::files::manifest::{self, SOURCE_MANIFEST};
 use crate::files::{self, Tree, swap};
 use crate::info::{self, Origin};
-use crate::provenance;
 use crate::sources::{self, Sources};
 use crate::ui::Task;
 use crate::variant::Variant;
 use crate::workspace::{Choices, Locked, Workspace};
+use crate::{assets, hash, provenance};
 
 const PARSER_ENVIRONMENT: [&str; 5] = ["LIBCLANG_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "INCLUDE"];
 /// Each folder of runtime/ that is copied into the generated projects, with its destination.
@@ -58,9 +57,10 @@ pub fn generate(workspace: &Locked, sources: &Sources) -> Result<[PathBuf; 2]> {
             strict: sources.sfml.revision.as_ref().is_some_and(|revision| sources::is_shipped_pin(&revision.commit)),
             ..Job::default()
         })?;
-        let mut tree = runtime(workspace, sources)?;
+        let origin = sources.origin(sfml_rules_sha256(workspace, sources.variant)?);
+        let mut tree = runtime(workspace, &origin)?;
         tree.extend(generated.files.into_iter().map(|(name, text)| (format!("LuaSF/{name}"), text.into_bytes())));
-        provenance::describe_sources(&sources.origin(), &mut tree)?;
+        provenance::describe_sources(&origin, &mut tree)?;
         swap::mirror(&layout.generated(), &tree)?;
 
         // Any header outside these folders is a system header, so it is recorded as part of the tools.
@@ -90,15 +90,22 @@ pub fn sfml_rules(workspace: &Workspace, variant: Variant) -> Result<Vec<RulesFi
     names.map(|name| assets::rules(workspace, &format!("{name}.yaml"))).collect()
 }
 
+/// Identifies the rules of a variant. The hash does not depend on line ends, so it is the same in every checkout.
+pub fn sfml_rules_sha256(workspace: &Workspace, variant: Variant) -> Result<String> {
+    let files = sfml_rules(workspace, variant)?;
+    let texts = Vec::from_iter(files.iter().map(|file| (file.built_in.first(), &file.text)));
+    Ok(hash::sha256(serde_json::to_vec(&texts)?))
+}
+
 /// The hand-written files of the LuaSF and LuaGlue projects.
-fn runtime(workspace: &Workspace, sources: &Sources) -> Result<Tree> {
+fn runtime(workspace: &Workspace, origin: &Origin) -> Result<Tree> {
     let mut tree = Tree::new();
     for (folder, place) in RUNTIME {
         let files = assets::tree(workspace, &format!("runtime/{folder}"))?;
         tree.extend(files.into_iter().map(|(name, bytes)| (format!("{place}/{name}"), bytes)));
     }
     tree.extend(PROJECTS.map(|project| (format!("{project}/LICENSE"), assets::LICENSE.into())));
-    tree.insert(format!("LuaSF/{}", Origin::FILE), info::to_json(&sources.origin())?);
+    tree.insert(format!("LuaSF/{}", Origin::FILE), info::to_json(origin)?);
     Ok(tree)
 }
 

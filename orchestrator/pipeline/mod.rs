@@ -16,7 +16,7 @@ use anyhow::Result;
 
 pub use self::build::{Build, Options, Plan};
 pub use self::collect::{collect, require_collected};
-pub use self::generate::{generate, require_generated, sfml_rules};
+pub use self::generate::{generate, require_generated, sfml_rules, sfml_rules_sha256};
 pub use self::layout::Layout;
 pub use self::summary::Summary;
 use crate::cmake::Config;

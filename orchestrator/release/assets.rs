@@ -11,7 +11,7 @@ use crate::matrix::{self, Row};
 use crate::pack::{Format, name};
 use crate::sources::Pins;
 use crate::workspace::{Choices, Locked};
-use crate::{files, hash};
+use crate::{files, hash, pipeline};
 
 pub struct Asset {
     pub name: String,
@@ -32,7 +32,9 @@ pub fn gather(workspace: &Locked, choices: &Choices, folder: &Path) -> Result<Ve
 
     let checked = check::check_all(workspace, choices, &Vec::from_iter(assets.iter().map(|asset| asset.path.clone())))?;
     for (index, (asset, one)) in assets.iter().zip(&checked).enumerate() {
-        require_pinned(&pins, &asset.name, one).hint("build it again with `luasf all --matrix --locked`")?;
+        require_pinned(&pins, &asset.name, one)
+            .and_then(|()| require_current_rules(workspace, &asset.name, one))
+            .hint("build it again with `luasf all --matrix --locked`")?;
         for (earlier, other) in assets.iter().zip(&checked[..index]) {
             require_agreement(&format!("{} and {}", earlier.name, asset.name), other, one)?;
         }
@@ -74,6 +76,14 @@ fn require_pinned(pins: &Pins, name: &str, checked: &Checked) -> Result<()> {
     if let Some((lua, pin)) = checked.lua_sha256().zip(pins.lua()?.sha256) {
         ensure!(lua == pin, "{name} was built from a Lua with SHA-256 {lua}, but versions.conf pins {pin}");
     }
+    Ok(())
+}
+
+/// A rule may add a check and leave the stub as it was, so comparing stubs does not find every outdated asset.
+fn require_current_rules(workspace: &Locked, name: &str, checked: &Checked) -> Result<()> {
+    let current = pipeline::sfml_rules_sha256(workspace, checked.origin.variant)?;
+    let is_current = checked.origin.rules_sha256.as_ref().is_none_or(|recorded| *recorded == current);
+    ensure!(is_current, "{name} was built with other rules than this workspace and this luasf have");
     Ok(())
 }
 

@@ -45,7 +45,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn origin(&self) -> Origin {
+    pub fn origin(&self, rules_sha256: String) -> Origin {
         let revision = self.sfml.revision.as_ref();
         Origin {
             variant: self.variant,
@@ -53,6 +53,7 @@ impl Sources {
             sfml_tag: revision.map(|revision| revision.tag.clone()),
             sfml_commit: revision.map(|revision| revision.commit.clone()),
             sfml_pinned: self.sfml.pinned,
+            rules_sha256: Some(rules_sha256),
         }
     }
 
