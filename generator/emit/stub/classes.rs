@@ -24,12 +24,14 @@ pub fn declaration(index: usize, module: &Module) -> String {
     let bases: Vec<_> = class.direct_bases.iter().map(|base| module.classes[*base].path.as_str()).collect();
     put!(out, "---@class {}{}{}", class.path, if bases.is_empty() { "" } else { ": " }, bases.join(", "));
     for field in &class.fields {
-        put!(out, "---@field {} {}{}", key(&field.name), field_type(field, module), remark(&summary(field)));
+        let ty = member_type(&field.shape, field.set.is_some(), module);
+        put!(out, "---@field {} {ty}{}", key(&field.name), remark(&summary(field)));
     }
     let elements = class.functions(Role::GetElement).flat_map(|function| function.overloads.first());
     for (overload, element) in elements.filter_map(|overload| Some((overload, overload.outputs.first()?))) {
         let text = syntax::documentation(&overload.doc).blocks.into_iter().next().unwrap_or_default();
-        put!(out, "---@field [integer] {}{}", name_of(&element.shape, module), remark(&text));
+        let is_assignable = class.functions(Role::SetElement).next().is_some();
+        put!(out, "---@field [integer] {}{}", member_type(&element.shape, is_assignable, module), remark(&text));
     }
     let mut operators: Vec<String> = Vec::new();
     for line in class.metamethods().flat_map(|function| operator_lines(function, index, module)) {
@@ -49,12 +51,12 @@ pub fn copy_protocol(class: &Class, method: &Function) -> String {
     names.map(|name| format!("{} = {}\n", member(name), member("deepcopy"))).collect()
 }
 
-/// The stub type of a field. LuaLS uses one type for reading and writing, so the table forms that a script may assign
-/// are declared as subclasses of the field's class.
-fn field_type(field: &Field, module: &Module) -> String {
-    let name = name_of(&field.shape, module);
-    let Shape::Class(class) = field.shape else { return name };
-    match module.classes[class].plain_table.as_ref().filter(|table| field.set.is_some() && table.assembly.is_none()) {
+/// The stub type of a field or an element. LuaLS uses one type for reading and writing, so the table forms that a
+/// script may assign are declared as subclasses of the member's class.
+fn member_type(shape: &Shape, is_assignable: bool, module: &Module) -> String {
+    let name = name_of(shape, module);
+    let Shape::Class(class) = *shape else { return name };
+    match module.classes[class].plain_table.as_ref().filter(|table| is_assignable && table.assembly.is_none()) {
         Some(table) if table.fields.iter().any(|(_, is_optional)| *is_optional) => {
             format!("{name}|{name}.fields|{name}.list")
         }
