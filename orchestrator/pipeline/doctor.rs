@@ -96,7 +96,7 @@ pub fn examine(
             Err(failure) if failure.is::<std::io::Error>() => return Err(failure),
             Err(failure) => findings.0.push(
                 Err(failure.context(format!("CMake finds no working compiler or build tool for {}", target.name)))
-                    .hint(format!("install {missing_tool}, or check the toolchain file")),
+                    .hint(format!("check the target's settings and the toolchain file, or install {missing_tool}")),
             ),
         }
     }
