@@ -61,6 +61,25 @@ TEST(whatAnotherThreadWritesIsNotTheCallsReason) {
     LuaSF_shutdown_state(vm.state);
 }
 
+TEST(twoThreadsMayWriteAtOnce) {
+    const BareVm vm;
+    CHECK_EQ(LuaSF_register(vm.state), 0);
+    std::stringbuf log;
+    std::streambuf* before = sf::err().rdbuf(&log);
+    runLua(vm.state, "sf.LuaSoundStream.new({ onGetData = function() end, onSeek = function() end })");
+    log.str("");
+    constexpr std::size_t writes = 200'000;
+    const auto write = [] {
+        for (std::size_t i = 0; i < writes; ++i) sf::err().write("abc", 3).flush();
+    };
+    std::thread other(write);
+    write();
+    other.join();
+    sf::err().rdbuf(before);
+    CHECK_EQ(log.str().size(), writes * 6);
+    LuaSF_shutdown_state(vm.state);
+}
+
 TEST(theAudioDevicesWarningsDoNotHideTheReason) {
     const BareVm vm;
     CHECK_EQ(LuaSF_register(vm.state), 0);

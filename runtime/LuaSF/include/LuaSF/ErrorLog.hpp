@@ -14,6 +14,9 @@ public:
     ErrorLog(const ErrorLog&) = delete;
     ErrorLog& operator=(const ErrorLog&) = delete;
 
+    /// Makes `sf::err` safe for several threads from now on, as constructing an ErrorLog also does.
+    static void serializeWriters();
+
     /// The captured text, without trailing white space, and with SFML's "Reason:" line moved to the end of the first
     /// line. Warnings from the start of the audio device are left out, unless there is nothing else.
     [[nodiscard]] std::string text() const;

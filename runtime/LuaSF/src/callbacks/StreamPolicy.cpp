@@ -1,5 +1,6 @@
 #include <LuaSF/AudioPolicies.hpp>
 #include <LuaSF/Checks/Audio.hpp>
+#include <LuaSF/ErrorLog.hpp>
 
 #include <algorithm>
 #include <array>
@@ -146,6 +147,8 @@ StreamPolicy::StreamPolicy(sf::SoundStream& stream, const lua_glue::Implementati
     : stream_(stream),
       feeder_(std::make_shared<Feeder>(stream, methods)),
       feeding_(feedingPeriod, [feeder = feeder_.get()] { feeder->feed(); }) {
+    // Every other source of audio is made by a call that has an ErrorLog.
+    ErrorLog::serializeWriters();
     fallBackToNullDevice(stream);
 }
 

@@ -17,7 +17,8 @@ thread_local ErrorLog* listeningLog = nullptr;
 }  // namespace
 
 /// A stream buffer for `sf::err` that forwards text to the previous buffer, and copies it to the calling thread's
-/// ErrorLog. It is unbuffered and takes no lock, because the audio thread writes to `sf::err` too.
+/// ErrorLog. The audio thread writes to `sf::err` too, and two writers at once would overrun SFML's own buffer, so the
+/// tee is unbuffered and forwards under a lock.
 class ErrorLog::Tee : public std::streambuf {
 public:
     explicit Tee(std::streambuf* target) : target_(target) {}
@@ -62,6 +63,7 @@ private:
         // A host's buffer may pass the text on to an earlier tee, which must not copy it again.
         if (listeningLog && listeningLog->tee_ == this)
             listeningLog->text_.append(text, static_cast<std::size_t>(size));
+        const std::scoped_lock lock(writing_);
         if (target_) target_->sputn(text, size);
         return size;
     }
@@ -74,11 +76,15 @@ private:
 
     int sync() override {
         if (listeningLog && listeningLog->tee_ == this) listeningLog->endMessage();
+        const std::scoped_lock lock(writing_);
         return target_ ? target_->pubsync() : 0;
     }
 
     std::streambuf* target_;
+    std::recursive_mutex writing_;  ///< Recursive, because a host's buffer may itself call SFML.
 };
+
+void ErrorLog::serializeWriters() { Tee::install(); }
 
 ErrorLog::ErrorLog() : tee_(Tee::install()), outer_(std::exchange(listeningLog, this)) {}
 
