@@ -85,7 +85,10 @@ local refusals = {
     ["parts of the target"] = { function() sf.View.new():setViewport(sf.FloatRect.new(0, 0, nan, 1)) end },
     ["covers no pixel"] = { function() return sf.RenderTexture.new():mapPixelToCoords({ 0, 0 }) end },
     ["too far away"] = { function() return canvas:mapCoordsToPixel({ 1e20, 0 }) end },
-    ["resize it first"] = { function() return sf.RenderTarget.isSrgb(sf.RenderTexture.new()) end },
+    ["resize it first"] = {
+        function() return sf.RenderTarget.isSrgb(sf.RenderTexture.new()) end,
+        function() sf.RenderTexture.new():draw(sf.LuaDrawable.new(function(target) target:isSrgb() end)) end,
+    },
     ["at most 4096"] = {
         function() return font:getGlyph(65, 60000, false) end,
         function() return sf.Text.new(font, "a", 60000) end,

@@ -37,7 +37,7 @@ void requireInside(const sf::Texture& texture, sf::Vector2u size, sf::Vector2u d
 bool resizeRenderTexture(sf::RenderTexture& target, sf::Vector2u size, const sf::ContextSettings& settings = {});
 /// Replaces the constructor of RenderTexture that takes a size. Throws if `resizeRenderTexture` fails.
 sf::RenderTexture makeRenderTexture(sf::Vector2u size, const sf::ContextSettings& settings = {});
-/// Throws if `target` is a render texture that has no size yet.
+/// Throws if `target` has no size yet, and may be a render texture.
 void requireCreated(lua_glue::Call& call, const sf::RenderTarget& target);
 
 /// Throws if the viewport is not finite, or so large that its pixel coordinates could overflow an `int`.
