@@ -12,9 +12,11 @@ mkdir "$objects/include"
 ln -s "$sysroot/usr/include/SFML" "$objects/include"
 cd "$objects"
 
+# The runner's MacOs.cpp is left out, because it needs Apple's SDK, which no registry has.
 compile_with() {
   say "Compiling with $*"
-  find "$generated"/{LuaSF,LuaGlue} "$root"/tests/runtime/values/{Handles,Registration}.cpp -name '*.cpp' | each "$@" -std=c++20 -c -o /dev/null -DLUASF_EXPORTS -DLUAGLUE_EXPORTS \
+  find "$generated"/{LuaSF,LuaGlue} "$root"/tests/runtime/values/{Handles,Registration}.cpp -name '*.cpp' ! -name MacOs.cpp |
+    each "$@" -std=c++20 -c -o /dev/null -DLUASF_EXPORTS -DLUAGLUE_EXPORTS \
     -I"$generated"/{LuaSF,LuaGlue}/{include,src} -isystem include -isystem "$sysroot/usr/src/lua/src"
 }
 
