@@ -141,6 +141,10 @@ rules:
   sf::RenderTexture::RenderTexture(size, ...): {through: lua_sf::makeRenderTexture}
   sf::RenderTarget::isSrgb: {checks: "lua_sf::requireCreated(call, self)"}
   sf::RenderTarget::draw: {checks: lua_sf::unbindVertexBuffer(self), before: lua_sf::prepareContext(self);}
+  sf::RenderTarget::draw(..., states): {after: "if (states.shader) lua_sf::noteDrawWith(*states.shader);"}
+  sf::Shader::bind(shader): {after: lua_sf::noteBound(shader);}
+  sf::Shader::Shader(_, _, ...): {after: "lua_sf::watchShader(call, *result);"}
+  sf::Shader::loadFrom*: {before: const lua_sf::ShaderReload reload(self);, after: "lua_sf::watchShader(call, self);"}
   sf::RenderTarget::{clear*,*GLStates}: {before: lua_sf::followContext(self);}
   sf::RenderTexture::display: {before: lua_sf::bindFrameBuffer(self);}
   sf::RenderTarget::draw(drawable, states): {checks: "lua_sf::requireDrawable(call, drawable)"}
@@ -185,9 +189,10 @@ rules:
   sf::SoundSource::setVelocity: {call: "lua_sf::setVelocity(call, self, velocity)"}
   sf::SoundSource::setDopplerFactor: {call: "lua_sf::setDopplerFactor(call, self, factor)"}
   sf::SoundSource::getDopplerFactor: {call: "lua_sf::getDopplerFactor(call, self)"}
-  sf::{Sound::Sound,Music::Music}: {after: lua_sf::fallBackToNullDevice(*result);}
+  sf::{Sound::Sound,Music::Music,SoundStream::SoundStream}: {before: const auto device = lua_sf::openPlaybackDevice();}
   sf::PlaybackDevice::setDevice: {through: lua_sf::setDevice}
   sf::PlaybackDevice::setDeviceToDefault: {through: lua_sf::setDeviceToDefault}
+  sf::PlaybackDevice::setDeviceToNull: {through: lua_sf::setDeviceToNull}
   sf::SoundSource::play: {call: "lua_sf::play(call, self)"}
   sf::SoundSource::stop: {call: "lua_sf::stop(call, self)"}
   sf::{Sound,SoundStream}::setPlayingOffset: {through: lua_sf::setPlayingOffset}

@@ -194,7 +194,7 @@ expects:
   - sf::Packet::operator>>(wchar_t* data)
   - sf::PlaybackDevice::setDevice(const std::string& name) -> bool
   - sf::PlaybackDevice::setDeviceToDefault() -> bool
-  - sf::PlaybackDevice::setDeviceToNull()
+  - sf::PlaybackDevice::setDeviceToNull() -> bool
   - sf::Rect<int>::contains(sf::Vector2<int> point)
   - sf::Rect<int>::findIntersection(const sf::Rect<int>& rectangle)
   - sf::Rect<int>::getCenter()
@@ -208,10 +208,10 @@ expects:
   - sf::RenderTarget::clear(sf::Color color)
   - sf::RenderTarget::clear(sf::Color color, sf::StencilValue stencilValue)
   - sf::RenderTarget::clearStencil(sf::StencilValue stencilValue)
-  - sf::RenderTarget::draw(const sf::Drawable& drawable, const sf::RenderStates& states)
-  - sf::RenderTarget::draw(const sf::Vertex* vertices, std::size_t vertexCount, sf::PrimitiveType type, const sf::RenderStates& states)
-  - sf::RenderTarget::draw(const sf::VertexBuffer& vertexBuffer, const sf::RenderStates& states)
-  - sf::RenderTarget::draw(const sf::VertexBuffer& vertexBuffer, std::size_t firstVertex, std::size_t vertexCount, const sf::RenderStates& states)
+  - sf::RenderTarget::draw(const sf::Drawable& drawable, const sf::RenderStates& states = ...)
+  - sf::RenderTarget::draw(const sf::Vertex* vertices, std::size_t vertexCount, sf::PrimitiveType type, const sf::RenderStates& states = ...)
+  - sf::RenderTarget::draw(const sf::VertexBuffer& vertexBuffer, const sf::RenderStates& states = ...)
+  - sf::RenderTarget::draw(const sf::VertexBuffer& vertexBuffer, std::size_t firstVertex, std::size_t vertexCount, const sf::RenderStates& states = ...)
   - sf::RenderTarget::isSrgb()
   - sf::RenderTarget::mapCoordsToPixel(sf::Vector2f point) -> sf::Vector2i
   - sf::RenderTarget::mapCoordsToPixel(sf::Vector2f point, const sf::View& view) -> sf::Vector2i

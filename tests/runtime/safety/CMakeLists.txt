@@ -10,6 +10,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     set_property(TEST safety/headless APPEND PROPERTY ENVIRONMENT DISPLAY=)
     luasf_test(descriptors prlimit --nofile=128 ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:LuaSF_runner>
         "${CMAKE_CURRENT_SOURCE_DIR}/descriptors.lua" "${LUASF_TEST_FONT}")
+    luasf_lua_test(shaders.lua)
+    set_property(TEST safety/shaders APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=max_free_fill_size=1000000:free_fill_byte=0)
     luasf_lua_test(soundless.lua)
     set_property(TEST safety/soundless APPEND PROPERTY ENVIRONMENT
         "ALSA_CONFIG_PATH=${CMAKE_CURRENT_SOURCE_DIR}/soundless.conf" PULSE_SERVER=unix:/dev/null)

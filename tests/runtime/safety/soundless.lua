@@ -33,13 +33,43 @@ for name, make in pairs {
     end)
 end
 
-check.test("a sound survives a change to a device that cannot be opened", function()
+check.test("a source stays silent until it is played", function()
+    for _, make in ipairs { sf.Music.new, function() return sf.Sound.new(buffer) end } do
+        local _ = sf.PlaybackDevice.setDeviceToDefault()
+        local source <close> = make()
+        sf.sleep(sf.milliseconds(100))
+        check.equal(source:getPlayingOffset(), sf.Time.Zero)
+    end
+end)
+
+check.test("a sound survives a change to a device that is absent", function()
     local sound <close> = sf.Sound.new(buffer)
     sound:setVolume(50)
     for _, change in ipairs { sf.PlaybackDevice.setDeviceToDefault, function() return sf.PlaybackDevice.setDevice("absent") end } do
         change()
         check.equal(sound:getVolume(), 50.0)
         playToEnd(sound)
+    end
+end)
+
+-- This test is the last, because nothing plays after it.
+check.test("a failed change to a listed device ends playback, and says so", function()
+    assert(sf.PlaybackDevice.setDevice("Discards samples"))
+    do
+        local sound <close> = sf.Sound.new(buffer)
+        check.equal((sf.PlaybackDevice.setDevice("Unplugged")), false)
+        sound:play()
+        check.equal(sound:getStatus(), Status.Stopped)
+    end
+    local music <close> = sf.Music.new()
+    assert(music:openFromMemory(wave))
+    music:setVolume(50)
+    music:play()
+    check.equal(music:getStatus(), Status.Stopped)
+    for _, change in ipairs { sf.PlaybackDevice.setDeviceToNull, sf.PlaybackDevice.setDeviceToDefault } do
+        local changed, reason = change()
+        check.equal(changed, false)
+        assert(reason:find("failed switch", 1, true), reason)
     end
 end)
 

@@ -5,7 +5,9 @@
 #include <LuaSF.hpp>
 #include <LuaSF/Text.hpp>
 
+#include <SFML/Audio/Music.hpp>
 #include <SFML/Graphics.hpp>
+#include <SFML/System/Sleep.hpp>
 
 #include "Fixtures.hpp"
 
@@ -67,6 +69,60 @@ TEST(values_enums_and_text_convert) {
     lua.revoke(&lent);
     lua.run("raises('taken back', function() return lent.x end)");
     CHECK_EQ(lent.x, 3);
+}
+
+TEST(a_stream_that_the_host_has_taken_is_left_alone) {
+    std::unique_ptr<sf::Music> kept;
+    {
+        const Sfml lua;
+        lua["keep"] = [&](std::unique_ptr<sf::Music> music) { kept = std::move(music); };
+        lua["discard"] = [](std::unique_ptr<sf::Music>) {};
+        lua.run(R"lua(
+            assert(sf.PlaybackDevice.setDeviceToNull())
+            local wave = string.pack("<c4I4c8I4I2I2I4I4I2I2c4s4", "RIFF", 36 + 8000, "WAVEfmt ", 16, 1, 1, 8000, 16000, 2,
+                16, "data", ("\0"):rep(8000))
+            local path = os.tmpname()
+            assert(io.open(path, "wb")):write(wave):close()
+            for _, give in ipairs { keep, discard } do
+                local music = sf.Music.new(path)
+                music:setLooping(true)
+                music:play()
+                if give == discard then music:stop() end
+                give(music)
+            end
+            os.remove(path)
+            collectgarbage())lua");
+    }
+    CHECK(kept->getStatus() == sf::SoundSource::Status::Playing);
+    kept->pause();
+    sf::sleep(sf::milliseconds(50));
+}
+
+TEST(a_shader_that_windows_share_is_deleted_once_they_have_drawn_again) {
+    const Sfml lua;
+    lua["exists"] = [](unsigned int program) {
+        const sf::Context context;
+        return reinterpret_cast<unsigned char (*)(unsigned int)>(sf::Context::getFunction("glIsProgram"))(program) != 0;
+    };
+    lua.run(R"lua(
+        local box = sf.RectangleShape.new({ 4, 4 })
+        local function open() return sf.RenderWindow.new(sf.VideoMode.new({ 16, 16 }), "shaders") end
+        local function drawAndClose(...)
+            assert((...):setActive(true))
+            local shader <close> = sf.Shader.new()
+            assert(shader:loadFromMemory("void main() { gl_FragColor = vec4(1); }", sf.Shader.Type.Fragment))
+            for _, window in ipairs { ... } do window:draw(box, { shader = shader }) end
+            collectgarbage()
+            return shader:getNativeHandle()
+        end
+        local first, second, third = open(), open(), open()
+        assert(not exists(drawAndClose(first)))
+        local shared = drawAndClose(first, second, third)
+        first:draw(box)
+        second:draw(box)
+        assert(exists(shared))
+        third:close()
+        assert(not exists(shared)))lua");
 }
 
 TEST(a_module_may_open_after_a_function_that_uses_it) {

@@ -13,19 +13,28 @@ namespace lua_glue {
 namespace detail {
 
 LUAGLUE_API std::shared_ptr<void>& findNote(Call& call, const void* object, const void* kind);
+LUAGLUE_API void addFinisher(Call& call, void* object, void (*finish)(void*) noexcept);
 LUAGLUE_API void* castArgument(Call& call, const void* object, TypeId id) noexcept;
 LUAGLUE_API std::vector<void*> findUsers(Call& call, const void* object, TypeId id);
 
 }  // namespace detail
 
 /// Returns a `Note` attached to `object`, for state that a precondition needs and the class does not expose. The note
-/// starts as `Note{}`, is not copied with the object, and is destroyed just before the object.
+/// starts as `Note{}`, is not copied with the object, and is destroyed just before the object, or when native code
+/// takes ownership of it.
 template <class Note, class T>
 Note& noteOn(Call& call, const T& object) {
     static char kind = 0;
     std::shared_ptr<void>& note = detail::findNote(call, &object, &kind);
     if (!note) note = std::make_shared<Note>();
     return *static_cast<Note*>(note.get());
+}
+
+/// Has `finish(object)` called once, just before Lua destroys `object`. It is not called if native code owns the object
+/// by then. `finish` must not throw.
+template <auto finish, class T>
+void beforeDestruction(Call& call, T& object) {
+    detail::addFinisher(call, &object, [](void* doomed) noexcept { finish(*static_cast<T*>(doomed)); });
 }
 
 /// Casts `object` to the bound class `Derived`, going by the class of its userdata and not by RTTI. Returns null if

@@ -109,6 +109,9 @@ void destroyDying(World& home) noexcept {
 
 void Control::destroyObject() noexcept {
     flags |= Closed;
+    for (const Note& note : notes) {
+        if (note.finish && (destroy || shared.use_count() == 1)) note.finish(const_cast<void*>(note.object));
+    }
     notes.clear();
     sources.clear();
     world->nativeBytes -= std::exchange(bytes, 0);

@@ -54,6 +54,7 @@ struct Note {
     const void* kind;
     const void* object;
     std::shared_ptr<void> value;
+    void (*finish)(void* object) noexcept = nullptr;  ///< See `beforeDestruction`.
 };
 
 /// An object that a cursor points into, with the object's generations at the time when the cursor was last valid.

@@ -40,6 +40,15 @@ std::shared_ptr<void>& findNote(Call& call, const void* object, const void* kind
     return control->noteOn(object, kind);
 }
 
+void addFinisher(Call& call, void* object, void (*finish)(void*) noexcept) {
+    Control* control = valueOf(call, object).control;
+    if (!control) return;
+    const auto isSame = [&](const Note& note) { return note.finish == finish && note.object == object; };
+    if (std::none_of(control->notes.begin(), control->notes.end(), isSame)) {
+        control->notes.push_back({nullptr, object, nullptr, finish});
+    }
+}
+
 void* castArgument(Call& call, const void* object, TypeId id) noexcept { return valueOf(call, object).as(id); }
 
 std::vector<void*> findUsers(Call& call, const void* object, TypeId id) {

@@ -79,6 +79,8 @@ void* takeOwned(lua_State* state, int index, TypeId id, bool exact) {
         keepLinksOfTaken(state, index, control, object);
         takeable();  // A finalizer may have run.
     }
+    // A note may point at the object, which native code can delete from now on.
+    control.notes.clear();
     control.world->forgetAddress(control);
     control.object = nullptr;
     control.destroy = nullptr;

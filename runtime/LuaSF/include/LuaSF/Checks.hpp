@@ -10,6 +10,8 @@
 #include <LuaSF/Checks/Descriptors.hpp>
 #include <LuaSF/Checks/Graphics.hpp>
 #include <LuaSF/Checks/Network.hpp>
+#include <LuaSF/Checks/PlaybackDevice.hpp>
+#include <LuaSF/Checks/SharedShaders.hpp>
 #include <LuaSF/Checks/Sizes.hpp>
 #include <LuaSF/Checks/StateCache.hpp>
 #include <LuaSF/Checks/Window.hpp>

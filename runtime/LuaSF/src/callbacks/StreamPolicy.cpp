@@ -149,7 +149,6 @@ StreamPolicy::StreamPolicy(sf::SoundStream& stream, const lua_glue::Implementati
       feeding_(feedingPeriod, [feeder = feeder_.get()] { feeder->feed(); }) {
     // Every other source of audio is made by a call that has an ErrorLog.
     ErrorLog::serializeWriters();
-    fallBackToNullDevice(stream);
 }
 
 StreamPolicy::~StreamPolicy() {

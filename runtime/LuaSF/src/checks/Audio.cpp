@@ -1,8 +1,7 @@
-#include <SFML/System/Err.hpp>
+#include <LuaSF/Checks/PlaybackDevice.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <ostream>
 
 #include "bindings/Types.hpp"
 #include "callbacks/EffectSlots.hpp"
@@ -43,34 +42,16 @@ bool pauseAndWait(sf::SoundSource& source) {
     return wasPlaying;
 }
 
-/// Attached to a stream that has been played, and destroyed just before it. Pauses the stream, because the stream's
-/// destructor rewinds it while the audio thread may still be reading.
-struct PauseBeforeDestruction {
-    PauseBeforeDestruction() = default;
-    PauseBeforeDestruction(const PauseBeforeDestruction&) = delete;
-    PauseBeforeDestruction& operator=(const PauseBeforeDestruction&) = delete;
-
-    ~PauseBeforeDestruction() {
-        try {
-            if (stream) pauseAndWait(*stream);
-        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): only the wait has failed
-        }
-    }
-
-    sf::SoundStream* stream = nullptr;
-};
+/// A stream's destructor rewinds it while the audio thread may still be reading, so the stream is paused first.
+void pauseBeforeDestruction(sf::SoundStream& stream) noexcept try {
+    pauseAndWait(stream);
+} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): only the wait has failed
+}
 
 /// Gives access to the protected `SoundStream::initialize`.
 struct StreamFormat : sf::SoundStream {
     static void clear(sf::SoundStream& stream) { (stream.*&StreamFormat::initialize)(0, 0, {}); }
 };
-
-/// Whether SFML may switch to the default device. While no device is open, it has no mixer to lose.
-bool maySwitchToDefault() {
-    if (!sf::PlaybackDevice::getDeviceSampleRate() || sf::PlaybackDevice::getDefaultDevice()) return true;
-    sf::err() << "There is no default playback device to switch to\n" << std::flush;
-    return false;
-}
 
 struct OutputFileFormat {
     unsigned int channelCount = 0;
@@ -108,30 +89,12 @@ void prepareToInitialize(sf::SoundStream& stream, unsigned int channelCount, uns
     stream.stop();
 }
 
-void fallBackToNullDevice(sf::SoundSource& source) {
-    if (sf::PlaybackDevice::getDeviceSampleRate() || lua_glue::inRealTimeCallback()) return;
-    if (!sf::PlaybackDevice::setDeviceToNull()) return;
-    // A source that was made without a device has zero for its volume, its pitch and every other setting.
-    const sf::SoundBuffer silence;
-    const sf::Sound defaults(silence);
-    source = defaults;
-}
-
-bool setDevice(const std::string& name) {
-    // SFML takes the default device in place of one that it does not know.
-    const std::vector<std::string> names = sf::PlaybackDevice::getAvailableDevices();
-    const bool isKnown = std::find(names.begin(), names.end(), name) != names.end();
-    return (isKnown || maySwitchToDefault()) && sf::PlaybackDevice::setDevice(name);
-}
-
-bool setDeviceToDefault() { return maySwitchToDefault() && sf::PlaybackDevice::setDeviceToDefault(); }
-
 void play(lua_glue::Call& call, sf::SoundSource& source) {
+    if (!hasMixer()) return;
     setKeepsTail(source, true);
     if (auto* stream = lua_glue::knownAs<sf::SoundStream>(call, source)) {
         if (stream->getChannelCount() == 0) return;
-        if (lua_glue::isOwnedByLua(call, stream))
-            lua_glue::noteOn<PauseBeforeDestruction>(call, *stream).stream = stream;
+        lua_glue::beforeDestruction<pauseBeforeDestruction>(call, *stream);
         if (stream->getStatus() == Status::Playing) {
             setPlayingOffset(*stream, sf::Time::Zero);
             return keepWhilePlaying(call.state(), 1);

@@ -92,7 +92,7 @@ sf::RenderTexture makeRenderTexture(sf::Vector2u size, const sf::ContextSettings
 void requireCreated(lua_glue::Call& call, const sf::RenderTarget& target) {
     // A drawable's callback gets its target as a plain RenderTarget, which may be a render texture too.
     if (target.getSize().x == 0 && !lua_glue::knownAs<const sf::RenderWindow>(call, target)) {
-        fail("the render texture has no size yet; resize it first");
+        fail("the target has no size yet; resize it first");
     }
 }
 

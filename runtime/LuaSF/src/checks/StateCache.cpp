@@ -1,5 +1,7 @@
 #include <LuaSF/Checks/StateCache.hpp>
 
+#include <LuaSF/Checks/SharedShaders.hpp>
+
 #include <SFML/Window/Context.hpp>
 
 #include <atomic>
@@ -28,7 +30,7 @@ void followContext(sf::RenderTarget& target) {
 }
 
 void prepareContext(sf::RenderTarget& target) {
-    if (isDrawingContextActive()) return;
+    if (isDrawingContextActive()) return releaseRetiredShaders(target);
     discardCache(target);
     if (!target.setActive(true)) return;
     // SFML sets a context up only if the context's first target draws. That target may merely have been cleared.
@@ -36,6 +38,7 @@ void prepareContext(sf::RenderTarget& target) {
     // The reset marks the cache as valid, although it leaves sRGB conversion as it was.
     discardCache(target);
     drawingContext = sf::Context::getActiveContextId();
+    releaseRetiredShaders(target);
 }
 
 void bindVertexBuffer(const sf::VertexBuffer* buffer) {

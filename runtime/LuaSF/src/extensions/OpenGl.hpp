@@ -14,8 +14,9 @@
 
 namespace lua_sf {
 
-/// Makes SFML's protected TransientContextLock public.
+/// Makes SFML's protected members public.
 struct GlResourceAccess : sf::GlResource {
+    using sf::GlResource::registerUnsharedGlObject;
     using sf::GlResource::TransientContextLock;
 };
 

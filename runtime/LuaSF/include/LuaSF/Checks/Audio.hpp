@@ -7,7 +7,6 @@
 
 #include <SFML/Audio.hpp>
 
-#include <string>
 #include <vector>
 
 namespace lua_sf {
@@ -31,18 +30,6 @@ void stopSounds(lua_glue::Call& call, const Samples& samples) {
         sound->stop();
     }
 }
-
-/// Call after making a source. If SFML could open no playback device for it, switches to the null device, where sounds
-/// play silently and end on time. Without a device, a source that is started never stops.
-void fallBackToNullDevice(sf::SoundSource& source);
-
-// If a switch of playback devices fails while sources exist, SFML goes on using the mixer that it has destroyed. The
-// next two functions return false, and keep the present device, if there is none to switch to.
-
-/// Replaces `PlaybackDevice::setDevice`.
-bool setDevice(const std::string& name);
-/// Replaces `PlaybackDevice::setDeviceToDefault`.
-bool setDeviceToDefault();
 
 /// Replaces `SoundSource::play`, and keeps the source from the garbage collector while it plays. A source with nothing
 /// to play stays stopped.
