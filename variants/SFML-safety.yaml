@@ -141,7 +141,7 @@ rules:
   sf::RenderTexture::RenderTexture(size, ...): {through: lua_sf::makeRenderTexture}
   sf::RenderTarget::isSrgb: {checks: "lua_sf::requireCreated(call, self)"}
   sf::RenderTarget::draw: {checks: lua_sf::unbindVertexBuffer(self), before: lua_sf::prepareContext(self);}
-  sf::RenderTarget::draw(..., states): {after: "if (states.shader) lua_sf::noteDrawWith(*states.shader);"}
+  sf::RenderTarget::draw(..., states): {after: lua_sf::noteDrawWith(states.shader);}
   sf::Shader::bind(shader): {after: lua_sf::noteBound(shader);}
   sf::Shader::Shader(_, _, ...): {after: "lua_sf::watchShader(call, *result);"}
   sf::Shader::loadFrom*: {before: const lua_sf::ShaderReload reload(self);, after: "lua_sf::watchShader(call, self);"}

@@ -15,8 +15,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
     # For loops over samples and vertices, which need the vectorizing and the inlining limits of -O3.
     set(luasf_optimize_loops
         -O2 -ftree-vectorize -fvect-cost-model=dynamic --param=max-inline-insns-auto=30 --param=early-inlining-insns=14)
-    # For code that only passes arguments on, such as generated bindings.
-    set(luasf_optimize_lightly -O1 -foptimize-sibling-calls -ftree-loop-distribute-patterns -fno-inline-functions-called-once)
+    # For code that only passes arguments on, such as generated bindings. Without -foptimize-strlen, comparing a key
+    # with a field's name would call memcmp.
+    set(luasf_optimize_lightly
+        -O1 -foptimize-sibling-calls -foptimize-strlen -ftree-loop-distribute-patterns -fno-inline-functions-called-once)
     foreach(options IN ITEMS luasf_optimize_fully luasf_optimize_calls luasf_optimize_loops luasf_optimize_lightly)
         list(TRANSFORM ${options} REPLACE ".+" "$<$<CONFIG:Release>:\\0>")
     endforeach()

@@ -110,7 +110,8 @@ void destroyDying(World& home) noexcept {
 void Control::destroyObject() noexcept {
     flags |= Closed;
     for (const Note& note : notes) {
-        if (note.finish && (destroy || shared.use_count() == 1)) note.finish(const_cast<void*>(note.object));
+        if (note.finish && (destroy || (shared && shared->object.use_count() == 1)))
+            note.finish(const_cast<void*>(note.object));
     }
     notes.clear();
     sources.clear();

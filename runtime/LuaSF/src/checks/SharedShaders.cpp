@@ -103,13 +103,13 @@ ShaderReload::~ShaderReload() {
     }
 }
 
-void noteDrawWith(const sf::Shader& shader) {
-    const unsigned int name = shader.getNativeHandle();
+void noteDrawWith(const sf::Shader* shader) {
+    const unsigned int name = shader ? shader->getNativeHandle() : 0;
     if (name != 0) changeActiveContext([&](ContextPrograms& programs) { programs.drawn.insert(name); });
 }
 
 void noteBound(const sf::Shader* shader) {
-    if (shader) noteDrawWith(*shader);
+    noteDrawWith(shader);
     changeActiveContext([&](ContextPrograms& programs) { programs.bound = shader ? shader->getNativeHandle() : 0; });
 }
 

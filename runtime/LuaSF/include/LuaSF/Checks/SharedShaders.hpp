@@ -30,8 +30,8 @@ private:
     sf::Shader previous_;
 };
 
-/// Records that the active context draws with `shader`.
-void noteDrawWith(const sf::Shader& shader);
+/// Records that the active context draws with `shader`, unless that is null.
+void noteDrawWith(const sf::Shader* shader);
 /// Call after `Shader::bind`. A context draws with a bound shader although no call names it.
 void noteBound(const sf::Shader* shader);
 
