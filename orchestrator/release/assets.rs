@@ -82,7 +82,7 @@ fn require_pinned(pins: &Pins, name: &str, checked: &Checked) -> Result<()> {
 /// A rule may add a check and leave the stub as it was, so comparing stubs does not find every outdated asset.
 fn require_current_rules(workspace: &Locked, name: &str, checked: &Checked) -> Result<()> {
     let current = pipeline::sfml_rules_sha256(workspace, checked.origin.variant)?;
-    let is_current = checked.origin.rules_sha256.as_ref().is_none_or(|recorded| *recorded == current);
+    let is_current = checked.origin.rules_sha256 == Some(current);
     ensure!(is_current, "{name} was built with other rules than this workspace and this luasf have");
     Ok(())
 }

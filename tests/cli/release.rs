@@ -274,7 +274,7 @@ fn a_dry_run_lists_the_assets_and_writes_nothing() {
 #[test]
 fn unfit_assets_stop_it_before_any_request() {
     type Spoil = fn(&Context);
-    let cases: [(Spoil, &str); 10] = [
+    let cases: [(Spoil, &str); 11] = [
         (|context| fs::remove_file(context.path("output/packages").join(ME_OH_ZIP)).unwrap(), "MSVC.zip is missing"),
         (|context| context.write("output/packages/LuaSF-old.zip", ""), "LuaSF-old.zip is not in matrix.yaml"),
         (|context| rebuild(context, |it| it.put_library("damaged")), "1 of 10 archives failed"),
@@ -283,6 +283,7 @@ fn unfit_assets_stop_it_before_any_request() {
         (|context| rebuild(context, |it| it.info["lua_sha256"] = json!("ab")), "SHA-256 ab, but versions.conf pins"),
         (|context| rebuild(context, |it| it.info["origin"]["sfml_commit"] = json!("ab")), "different SFML commits"),
         (|context| rebuild(context, |it| it.info["origin"]["rules_sha256"] = json!("ab")), "built with other rules"),
+        (|context| rebuild(context, |it| it.info["origin"]["rules_sha256"] = json!(null)), "built with other rules"),
         (
             |context| {
                 let shipped = fs::read_to_string(in_checkout("versions.conf")).unwrap();

@@ -78,6 +78,14 @@ fn shipped_pin(key: &str) -> &'static str {
     include_str!("../../../versions.conf").lines().find_map(|line| line.strip_prefix(key)).unwrap()
 }
 
+/// What a build records of the built-in rules, in a workspace that has none of its own.
+fn rules_sha256(variant: &str) -> String {
+    let forks = ["ME", "ME-OH"].into_iter().filter(|fork| variant.starts_with(fork));
+    let names = ["SFML", "SFML-callbacks", "SFML-safety", "SFML-sprites", "SFML-signatures"].into_iter().chain(forks);
+    let read = |name| fs::read_to_string(format!("{}/variants/{name}.yaml", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    sha256(json!(Vec::from_iter(names.map(|name| (read(name).replace("\r\n", "\n"), "")))).to_string())
+}
+
 impl Fixture {
     pub fn new(platform: &'static Platform, variant: &str) -> Self {
         Self::within(Context::new(), platform, variant)
@@ -88,7 +96,9 @@ impl Fixture {
         let made_up = sha256(variant);
         let commit = if variant == "upstream" { shipped_pin("SFML_COMMIT=") } else { &made_up[..40] };
         let info = json!({
-            "origin": { "variant": variant, "sfml_commit": commit, "sfml_pinned": true },
+            "origin": {
+                "variant": variant, "sfml_commit": commit, "sfml_pinned": true, "rules_sha256": rules_sha256(variant),
+            },
             "platform": { "os": os, "arch": arch, "compiler": compiler, "compiler_version": "19", "linkage": "shared" },
             "sfml_version": "3.1.0", "lua_version": "5.5.0", "lua_sha256": shipped_pin("LUA_SHA256="),
             "target": platform.target, "config": "Release", "cmake_version": "3.31",
