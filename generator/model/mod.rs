@@ -62,6 +62,7 @@ pub struct Module {
 pub struct Doc {
     /// The documentation comment, with its comment markers.
     pub comment: String,
+    /// Set if the declaration has `[[deprecated]]`: its message, which may be empty.
     pub deprecated: Option<String>,
 }
 

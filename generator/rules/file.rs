@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, de};
 
-use super::keys::one_or_many;
+use super::values::one_or_many;
 use super::{CallbackRule, Keys};
 use crate::config::{self, Lines};
 use crate::names;

@@ -3,10 +3,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use anyhow::{Result, ensure};
-use serde::{Deserialize, Deserializer};
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
 
 use super::expected::Renames;
+use super::values::{Value, one_or_many};
 use crate::api::{Decl, DeclKind, mentions, replace_identifiers};
 use crate::model::{Code, Precondition};
 use crate::names::{is_identifier, is_one_line};
@@ -39,12 +40,17 @@ macro_rules! keys {
         #[derive(Clone, Debug, Default, Deserialize, PartialEq)]
         #[serde(default, deny_unknown_fields, expecting = "keys with values, such as {exclude: it is internal}")]
         pub struct Keys {
-            $($(#[$attribute])* pub $key: $ty),+
+            $($(#[$attribute])* #[serde(deserialize_with = "Value::read")] pub $key: $ty),+
         }
 
         impl Keys {
             pub fn add(&mut self, later: &Keys) {
                 $(self.$key.combine(&later.$key);)+
+            }
+
+            /// The first key whose text is empty.
+            fn blank(&self) -> Option<&'static str> {
+                [$((stringify!($key), self.$key.is_blank())),+].into_iter().find(|key| key.1).map(|key| key.0)
             }
 
             /// The first key that is set but applies to none of `categories`.
@@ -60,36 +66,25 @@ macro_rules! keys {
 }
 
 keys! {
-    #[serde(deserialize_with = "text")]
     exclude: Option<String> => ANY,
-    #[serde(deserialize_with = "one_or_many")]
     r#as: Vec<String> => NAMED,
     opaque: Option<bool> => ANY,
-    #[serde(deserialize_with = "conditions")]
     requires: Vec<(String, String)> => CHECKED,
-    #[serde(deserialize_with = "one_or_many")]
     checks: Vec<String> => CHECKED,
 
     prefer: Option<bool> => FUNCTION,
     instances: BTreeMap<String, Texts> => FUNCTION,
     retains: BTreeMap<String, String> => FUNCTION,
     lends: BTreeMap<String, String> => FUNCTION,
-    #[serde(deserialize_with = "one_or_many")]
     borrows: Vec<String> => FUNCTION,
-    #[serde(deserialize_with = "one_or_many")]
     releases: Vec<String> => FUNCTION,
-    #[serde(deserialize_with = "one_or_many")]
     nullable: Vec<String> => FUNCTION,
     buffers: BTreeMap<String, String> => FUNCTION,
     needs: BTreeMap<String, String> => FUNCTION,
     fills: BTreeMap<String, String> => FUNCTION,
-    #[serde(deserialize_with = "text")]
     count: Option<String> => FUNCTION,
-    #[serde(deserialize_with = "one_or_many")]
     out: Vec<String> => FUNCTION,
-    #[serde(deserialize_with = "one_or_many")]
     inout: Vec<String> => FUNCTION,
-    #[serde(deserialize_with = "text")]
     valid: Option<String> => FUNCTION,
     waits: Option<bool> => FUNCTION,
     #[serde(alias = "reenters")]
@@ -98,13 +93,9 @@ keys! {
     allows_busy: Option<bool> => FUNCTION,
     allows_changes: Option<bool> => FUNCTION,
     invalidates: Option<bool> => FUNCTION,
-    #[serde(deserialize_with = "one_or_many")]
     destroys: Vec<String> => FUNCTION,
-    #[serde(deserialize_with = "one_or_many")]
     before: Vec<String> => FUNCTION,
-    #[serde(deserialize_with = "one_or_many")]
     after: Vec<String> => FUNCTION,
-    #[serde(deserialize_with = "text")]
     call: Option<String> => FUNCTION,
     passes: BTreeMap<String, String> => FUNCTION,
     through: Option<String> => FUNCTION,
@@ -114,7 +105,6 @@ keys! {
     overridable: Option<bool> => FUNCTION,
     fallback: Option<String> => FUNCTION,
     by_policy: Option<String> => FUNCTION,
-    #[serde(deserialize_with = "text")]
     unguarded: Option<String> => FUNCTION,
     /// Parameters that the rule's C++ reads, and that have no default under `expects`. Not settable in a file.
     #[serde(skip)]
@@ -207,8 +197,8 @@ impl Keys {
         let is_no_reason = |reason: &String| ["", "false", "no"].contains(&reason.to_lowercase().as_str());
         ensure!(!self.exclude.iter().any(is_no_reason), "`exclude` takes the reason; to bind it, leave the key out");
         ensure!(!self.unguarded.iter().any(is_no_reason), "`unguarded` takes the reason why no guard is needed");
-        for (key, code) in [("count", &self.count), ("valid", &self.valid), ("call", &self.call)] {
-            ensure!(code.as_deref() != Some(""), "`{key}` is empty; C++ that starts with `!` or `&` needs quotes");
+        if let Some(key) = self.blank() {
+            bail!("`{key}` is empty; C++ that starts with `!` or `&` needs quotes");
         }
         Ok(())
     }
@@ -286,60 +276,4 @@ impl Keys {
 pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()
-}
-
-/// Merges a later rule's value for a key into an earlier rule's: collections add up, and other values are replaced.
-trait Combine {
-    fn combine(&mut self, later: &Self);
-}
-
-impl<T: Clone> Combine for Option<T> {
-    fn combine(&mut self, later: &Self) {
-        if later.is_some() {
-            self.clone_from(later);
-        }
-    }
-}
-
-impl<T: Clone> Combine for Vec<T> {
-    fn combine(&mut self, later: &Self) {
-        self.extend_from_slice(later);
-    }
-}
-
-impl<T: Clone> Combine for BTreeMap<String, T> {
-    fn combine(&mut self, later: &Self) {
-        self.extend(later.clone());
-    }
-}
-
-/// Deserializes a key without a value as an empty string, which `check` rejects, and not as an absent key.
-fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    String::deserialize(deserializer).map(Some)
-}
-
-fn conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, String)>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a condition, a list of them, or a mapping from conditions to words")]
-    enum Conditions {
-        Bare(#[serde(deserialize_with = "one_or_many")] Vec<String>),
-        Worded(BTreeMap<String, String>),
-    }
-    Ok(match Conditions::deserialize(deserializer)? {
-        Conditions::Bare(conditions) => conditions.into_iter().map(|text| (text.clone(), text)).collect(),
-        Conditions::Worded(conditions) => conditions.into_iter().collect(),
-    })
-}
-
-pub fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a text or a list of texts")]
-    enum OneOrMany {
-        One(String),
-        Many(Vec<String>),
-    }
-    Ok(match OneOrMany::deserialize(deserializer)? {
-        OneOrMany::One(text) => vec![text],
-        OneOrMany::Many(texts) => texts,
-    })
 }

@@ -20,6 +20,7 @@ mod selector;
 mod sources;
 mod stale;
 mod typed;
+mod values;
 
 use std::collections::{BTreeSet, HashMap};
 

@@ -1,5 +1,4 @@
-//! The generator on small headers, one feature each. `INSTA_UPDATE=always cargo test --test generator` rewrites the
-//! snapshots, for review with `git diff`.
+//! The generator on small headers, one feature each. CONTRIBUTING.md says how to accept a changed snapshot.
 
 mod callbacks;
 mod changed;

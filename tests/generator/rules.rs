@@ -96,6 +96,10 @@ fn a_mistake_gets_its_line_and_its_cause() {
         ("demo::f: {prefer: yes}", "write `true` or `false`"),
         ("demo::f: {valid: !failed }", "C++ that starts with `!` or `&` needs quotes"),
         ("demo::f: {requires: !failed }", "needs quotes"),
+        ("demo::f: {through: }", "`through` is empty"),
+        ("demo::f: {fallback: }", "`fallback` is empty"),
+        ("demo::f: {waits: }", "waits"),
+        ("demo::f: {retains: }", "the key has no value"),
         ("*::f: {exclude: why}", "needs quotes"),
         ("demo::f: {by_policy: \"fun()\\nos.exit()\"}", "`by_policy` must be a Lua type of one line"),
     ] {

@@ -13,7 +13,7 @@ pub struct Fixture {
     pub job: Job,
 }
 
-/// With the folder of its header.
+/// What the generator wrote. It also keeps the folder of the header, so that the result can be compiled.
 pub struct Bindings(pub Generated, Rc<tempfile::TempDir>);
 
 /// Binds `declarations`, which are put in the namespace `demo`, and has the compiler check the result.
@@ -73,7 +73,7 @@ impl Bindings {
         self.0.files["demo.d.lua"].split_once("demo = demo or {}\n\n").unwrap().1
     }
 
-    /// A snapshot without the members that copy an object.
+    /// The stub without the members that copy an object.
     pub fn stub(&self) -> String {
         let is_copy = |entry: &&str| COPIES.iter().any(|text| entry.starts_with(text));
         self.whole_stub().split("\n\n").filter(|entry| !is_copy(entry)).collect::<Vec<_>>().join("\n\n")

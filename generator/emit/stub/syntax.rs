@@ -48,7 +48,7 @@ pub fn remark(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!(" # {}", text.replace(is_line_breaking, " ")) }
 }
 
-/// Converts a declaration's comment to Markdown. A deprecation message, from the comment or the attribute, comes last.
+/// Converts a declaration's comment to Markdown. A deprecation message comes last: the comment's, or else the attribute's.
 pub fn documentation(doc: &Doc) -> Documentation {
     let mut parsed = markdown::parse(&doc.comment);
     parsed.deprecated = parsed.deprecated.or_else(|| doc.deprecated.clone());
