@@ -142,9 +142,9 @@ rules:
   sf::RenderTarget::isSrgb: {checks: "lua_sf::requireCreated(call, self)"}
   sf::RenderTarget::draw: {checks: lua_sf::unbindVertexBuffer(self), before: lua_sf::prepareContext(self);}
   sf::RenderTarget::draw(..., states): {after: lua_sf::noteDrawWith(states.shader);}
-  sf::Shader::bind(shader): {after: lua_sf::noteBound(shader);}
-  sf::Shader::Shader(_, _, ...): {after: "lua_sf::watchShader(call, *result);"}
-  sf::Shader::loadFrom*: {before: const lua_sf::ShaderReload reload(self);, after: "lua_sf::watchShader(call, self);"}
+  sf::Shader::bind: {after: lua_sf::noteBound();}
+  sf::Shader::Shader(_, _, ...): {after: ["lua_sf::watchShader(call, *result);", lua_sf::noteLoaded(*result);]}
+  sf::Shader::loadFrom*: {before: "lua_sf::watchShader(call, self);", through: lua_sf::loadShader}
   sf::RenderTarget::{clear*,*GLStates}: {before: lua_sf::followContext(self);}
   sf::RenderTexture::display: {before: lua_sf::bindFrameBuffer(self);}
   sf::RenderTarget::draw(drawable, states): {checks: "lua_sf::requireDrawable(call, drawable)"}
@@ -190,12 +190,12 @@ rules:
   sf::SoundSource::setDopplerFactor: {call: "lua_sf::setDopplerFactor(call, self, factor)"}
   sf::SoundSource::getDopplerFactor: {call: "lua_sf::getDopplerFactor(call, self)"}
   sf::{Sound::Sound,Music::Music,SoundStream::SoundStream}: {before: const auto device = lua_sf::openPlaybackDevice();}
-  sf::PlaybackDevice::setDevice: {through: lua_sf::setDevice}
-  sf::PlaybackDevice::setDeviceToDefault: {through: lua_sf::setDeviceToDefault}
+  sf::PlaybackDevice::setDevice: {call: "lua_sf::setDevice(call, name)", runs_callbacks: true}
+  sf::PlaybackDevice::setDeviceToDefault: {call: lua_sf::setDeviceToDefault(call), runs_callbacks: true}
   sf::PlaybackDevice::setDeviceToNull: {through: lua_sf::setDeviceToNull}
   sf::SoundSource::play: {call: "lua_sf::play(call, self)"}
   sf::SoundSource::stop: {call: "lua_sf::stop(call, self)"}
-  sf::{Sound,SoundStream}::setPlayingOffset: {through: lua_sf::setPlayingOffset}
+  sf::{Sound,SoundStream}::setPlayingOffset: {through: lua_sf::setPlayingOffset, after: "lua_sf::keepOffset(call, self);"}
   sf::SoundStream::initialize: {checks: lua_sf::requireSampleRate(sampleRate)}
   sf::Music::setLoopPoints: {through: lua_sf::setLoopPoints}
   sf::Music::openFrom*: {before: lua_sf::closeMusic(self);}

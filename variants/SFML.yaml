@@ -155,6 +155,8 @@ rules:
   sf::Shader::setUniform(name, matrix): {checks: "lua_sf::requireUniform(call, self, name, lua_sf::uniformTypeOf(matrix))"}
   sf::Shader::setUniform(name, {texture,sf::Shader::CurrentTextureType}):
     checks: lua_sf::requireUniform(call, self, name, {lua_sf::UniformType::Base::Texture, 1})
+  sf::Shader::setUniform(name, sf::Shader::CurrentTextureType): {after: "lua_sf::noteCurrentTexture(call, self, name);"}
+  sf::Shader::setUniform(name, texture): {before: "lua_sf::endCurrentTexture(call, self, name);"}
   sf::Shader::setUniformArray(name, scalarArray, _): {call: "lua_sf::setUniformArray(call, self, name, scalarArray.data(), scalarArray.size())"}
   sf::Shader::setUniformArray(name, vectorArray, _): {call: "lua_sf::setUniformArray(call, self, name, vectorArray.data(), vectorArray.size())"}
   sf::Shader::setUniformArray(name, matrixArray, _): {call: "lua_sf::setUniformArray(call, self, name, matrixArray.data(), matrixArray.size())"}

@@ -63,6 +63,11 @@ local cases = {
         action = sf.Music.new,
         use = function(music) music:setPlayingOffset(sf.milliseconds(50)) end,
     },
+    ["a shader that fails to load"] = {
+        arguments = sf.Shader.new,
+        action = function(shader) return { shader:loadFromMemory("not GLSL", sf.Shader.Type.Fragment) } end,
+        use = function(results) assert(results[1] == false and results[2]:find("compile")) end,
+    },
     ["states with two pointers"] = {
         arguments = function() return texture(), sf.Shader.new() end,
         action = function(...)

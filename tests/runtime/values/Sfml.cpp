@@ -122,7 +122,21 @@ TEST(a_shader_that_windows_share_is_deleted_once_they_have_drawn_again) {
         second:draw(box)
         assert(exists(shared))
         third:close()
-        assert(not exists(shared)))lua");
+        assert(not exists(shared))
+
+        local onlyBound
+        do
+            local shader <close> = sf.Shader.new()
+            assert(shader:loadFromMemory("void main() { gl_FragColor = vec4(1); }", sf.Shader.Type.Fragment))
+            onlyBound = shader:getNativeHandle()
+            assert(second:setActive(true))
+            sf.Shader.bind(shader)
+            sf.Shader.bind(nil)
+            first:draw(box, shader)
+            collectgarbage()
+        end
+        first:draw(box)
+        assert(not exists(onlyBound)))lua");
 }
 
 TEST(a_module_may_open_after_a_function_that_uses_it) {

@@ -5,11 +5,13 @@
 namespace lua_sf {
 
 /// Captures what the constructing thread writes to `sf::err` during this object's lifetime, so that a failed call can
-/// give the script SFML's reason (the rule key `explained_by`). The text still reaches stderr, or wherever a host has
-/// redirected the stream.
+/// give the script SFML's reason (the rule key `explained_by`). With `Echo::Yes`, the text still reaches stderr, or
+/// wherever a host has redirected the stream.
 class ErrorLog {
 public:
-    ErrorLog();
+    enum class Echo : bool { No, Yes };
+
+    explicit ErrorLog(Echo echo = Echo::Yes);
     ~ErrorLog();
     ErrorLog(const ErrorLog&) = delete;
     ErrorLog& operator=(const ErrorLog&) = delete;
@@ -27,6 +29,7 @@ private:
     /// Call when the stream is flushed, which ends each of SFML's messages.
     void endMessage();
 
+    Echo echo_;
     const Tee* tee_;
     ErrorLog* outer_;  ///< The log that was capturing before this one, if calls are nested.
     std::string text_;

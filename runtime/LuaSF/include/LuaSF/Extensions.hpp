@@ -64,6 +64,11 @@ constexpr UniformType uniformTypeOf(const T& /*value*/) {
 /// Throws if OpenGL would ignore a value of type `given` for that uniform.
 void requireUniform(lua_glue::Call& call, const sf::Shader& shader, const std::string& name, UniformType given);
 
+/// Call after the sampler `name` has been set to `Shader::CurrentTexture`.
+void noteCurrentTexture(lua_glue::Call& call, const sf::Shader& shader, const std::string& name);
+/// Call before the sampler `name` is set to a texture. SFML would go on giving it the current texture, if it had that.
+void endCurrentTexture(lua_glue::Call& call, sf::Shader& shader, const std::string& name);
+
 /// Call after a shader has been loaded again. Releases the textures that its uniforms had.
 void forgetUniforms(lua_glue::Call& call, const sf::Shader& shader);
 

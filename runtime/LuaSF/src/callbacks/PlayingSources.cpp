@@ -46,13 +46,18 @@ PlayingSources& pushPlaying(lua_State* state) {
     return playing;
 }
 
+/// The source on top of the stack, or null if it is closed.
+sf::SoundSource* sourceOnTop(lua_State* state) noexcept {
+    return static_cast<sf::SoundSource*>(
+        lua_glue::detail::toObject(state, lua_gettop(state), lua_glue::Bound<sf::SoundSource>::id, false, nullptr));
+}
+
 /// Removes from the set, on top of the stack, the sources that are closed, or neither playing nor producing a tail.
 void dropStopped(lua_State* state, PlayingSources& playing) {
     playing.keptAtLastSweep = playing.addedSinceSweep = 0;
     for (lua_pushnil(state); lua_next(state, -2) != 0;) {
         lua_pop(state, 1);
-        const auto* source = static_cast<const sf::SoundSource*>(
-            lua_glue::detail::toObject(state, lua_gettop(state), lua_glue::Bound<sf::SoundSource>::id, false, nullptr));
+        const sf::SoundSource* source = sourceOnTop(state);
         if (source && (source->getStatus() == sf::SoundSource::Status::Playing || hasTail(*source))) {
             ++playing.keptAtLastSweep;
             continue;
@@ -109,6 +114,16 @@ void keepWhilePlaying(lua_State* state, int index) {
         ++playing.addedSinceSweep;
         scheduleSweep(inner, playing);
         collectIdleEffects(inner, playing);
+    });
+}
+
+void stopPlayingSources(lua_State* state) {
+    lua_glue::protect(state, 0, 0, [](lua_State* inner) {
+        pushPlaying(inner);
+        for (lua_pushnil(inner); lua_next(inner, -2) != 0;) {
+            lua_pop(inner, 1);
+            if (sf::SoundSource* source = sourceOnTop(inner)) source->stop();
+        }
     });
 }
 

@@ -8,4 +8,7 @@ namespace lua_sf {
 /// finalizers, which may close the source. Throws on failure, and never raises a Lua error.
 void keepWhilePlaying(lua_State* state, int index);
 
+/// Stops the sources that `keepWhilePlaying` keeps. Throws on failure, and never raises a Lua error.
+void stopPlayingSources(lua_State* state);
+
 }  // namespace lua_sf

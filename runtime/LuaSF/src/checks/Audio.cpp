@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
 
 #include "bindings/Types.hpp"
 #include "callbacks/EffectSlots.hpp"
@@ -53,6 +55,18 @@ struct StreamFormat : sf::SoundStream {
     static void clear(sf::SoundStream& stream) { (stream.*&StreamFormat::initialize)(0, 0, {}); }
 };
 
+/// The `deviceSwitchCount` when a source was last started. Empty if the script has chosen where it starts next.
+struct LastStart {
+    std::optional<std::uint64_t> switchCount;
+};
+
+/// Whether the source may have ended before a switch of devices. SFML rewinds a source that has ended only when it
+/// plays again, and a switch makes it forget that.
+bool needsRewind(lua_glue::Call& call, const sf::SoundSource& source) {
+    const auto started = std::exchange(lua_glue::noteOn<LastStart>(call, source).switchCount, deviceSwitchCount());
+    return started && started != deviceSwitchCount() && source.getStatus() == Status::Stopped;
+}
+
 struct OutputFileFormat {
     unsigned int channelCount = 0;
 };
@@ -91,6 +105,7 @@ void prepareToInitialize(sf::SoundStream& stream, unsigned int channelCount, uns
 
 void play(lua_glue::Call& call, sf::SoundSource& source) {
     if (!hasMixer()) return;
+    if (needsRewind(call, source) && !lua_glue::inRealTimeCallback()) source.stop();
     setKeepsTail(source, true);
     if (auto* stream = lua_glue::knownAs<sf::SoundStream>(call, source)) {
         if (stream->getChannelCount() == 0) return;
@@ -131,6 +146,10 @@ void setPlayingOffset(sf::SoundStream& stream, sf::Time offset) {
     const bool wasPlaying = pauseAndWait(stream);
     stream.setPlayingOffset(clampOffset(offset));
     if (wasPlaying) stream.play();
+}
+
+void keepOffset(lua_glue::Call& call, const sf::SoundSource& source) {
+    if (source.getStatus() == Status::Stopped) lua_glue::noteOn<LastStart>(call, source).switchCount.reset();
 }
 
 void setLoopPoints(sf::Music& music, sf::Music::TimeSpan points) {

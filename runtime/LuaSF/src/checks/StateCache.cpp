@@ -30,7 +30,7 @@ void followContext(sf::RenderTarget& target) {
 }
 
 void prepareContext(sf::RenderTarget& target) {
-    if (isDrawingContextActive()) return releaseRetiredShaders(target);
+    if (isDrawingContextActive()) return prepareShaders(target);
     discardCache(target);
     if (!target.setActive(true)) return;
     // SFML sets a context up only if the context's first target draws. That target may merely have been cleared.
@@ -38,7 +38,7 @@ void prepareContext(sf::RenderTarget& target) {
     // The reset marks the cache as valid, although it leaves sRGB conversion as it was.
     discardCache(target);
     drawingContext = sf::Context::getActiveContextId();
-    releaseRetiredShaders(target);
+    prepareShaders(target);
 }
 
 void bindVertexBuffer(const sf::VertexBuffer* buffer) {

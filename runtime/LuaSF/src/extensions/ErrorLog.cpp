@@ -61,8 +61,10 @@ private:
 
     std::streamsize xsputn(const char* text, std::streamsize size) override {
         // A host's buffer may pass the text on to an earlier tee, which must not copy it again.
-        if (listeningLog && listeningLog->tee_ == this)
+        if (listeningLog && listeningLog->tee_ == this) {
             listeningLog->text_.append(text, static_cast<std::size_t>(size));
+            if (listeningLog->echo_ == Echo::No) return size;
+        }
         const std::scoped_lock lock(writing_);
         if (target_) target_->sputn(text, size);
         return size;
@@ -86,19 +88,16 @@ private:
 
 void ErrorLog::serializeWriters() { Tee::install(); }
 
-ErrorLog::ErrorLog() : tee_(Tee::install()), outer_(std::exchange(listeningLog, this)) {}
+ErrorLog::ErrorLog(Echo echo) : echo_(echo), tee_(Tee::install()), outer_(std::exchange(listeningLog, this)) {}
 
 ErrorLog::~ErrorLog() { listeningLog = outer_; }
 
 // The first audio object starts the device, which warns of each sound system that the machine lacks. Those warnings
 // would come before the reason why that object's file cannot be opened.
 void ErrorLog::endMessage() {
-    constexpr std::string_view warnings[] = {"miniaudio ",
-                                             "No audio playback devices",
-                                             "Using NULL audio",
+    constexpr std::string_view warnings[] = {"miniaudio ", "No audio playback devices", "Using NULL audio",
                                              "Failed to initialize the audio playback",
-                                             "Failed to initialize audio context",
-                                             "Failed to initialize sound: No engine"};
+                                             "Failed to initialize audio context"};
     const std::string_view message = std::string_view(text_).substr(messageStart_);
     if (std::any_of(std::begin(warnings), std::end(warnings),
                     [message](std::string_view start) { return message.starts_with(start); })) {

@@ -1,6 +1,9 @@
 // Sets shader uniforms by their declared types. OpenGL ignores a value of any other type, and a Lua number or table
 // does not say whether it is meant as integers or floats.
 
+#include <LuaSF/Checks/SharedShaders.hpp>
+#include <LuaSF/ErrorLog.hpp>
+
 #include <array>
 #include <bit>
 #include <cmath>
@@ -144,8 +147,10 @@ private:
 };
 
 /// The type of the uniform `name`, or nullopt if the shader has no such uniform. SFML warns about that itself.
+/// Every function that sets a uniform calls this first.
 std::optional<Uniform> findUniform(lua_glue::Call& call, const sf::Shader& shader, std::string_view name) {
     const ContextLock lock;
+    noteUniformChange(shader);
     return lua_glue::noteOn<UniformIndex>(call, shader).find(shader.getNativeHandle(), withoutIndex(name));
 }
 
@@ -258,7 +263,25 @@ void setMatrixArray(lua_glue::Call& call, sf::Shader& shader, const std::string&
     shader.setUniformArray(name, values, count);
 }
 
+/// The sampler that a shader was last told to give the drawn object's texture.
+struct CurrentTextureSampler {
+    std::string name;
+};
+
 }  // namespace
+
+void noteCurrentTexture(lua_glue::Call& call, const sf::Shader& shader, const std::string& name) {
+    lua_glue::noteOn<CurrentTextureSampler>(call, shader).name = name;
+}
+
+void endCurrentTexture(lua_glue::Call& call, sf::Shader& shader, const std::string& name) {
+    std::string& sampler = lua_glue::noteOn<CurrentTextureSampler>(call, shader).name;
+    if (sampler != name) return;
+    sampler.clear();
+    // SFML forgets the sampler only for another one, so it gets a name that no shader has, and warns about that.
+    const ErrorLog warning(ErrorLog::Echo::No);
+    shader.setUniform("gl_", sf::Shader::CurrentTexture);
+}
 
 void setUniform(lua_glue::Call& call, sf::Shader& shader, const std::string& name, float value) {
     setFloats(call, shader, name, value);

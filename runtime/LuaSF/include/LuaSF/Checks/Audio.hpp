@@ -40,6 +40,8 @@ void stop(lua_glue::Call& call, sf::SoundSource& source);
 void setPlayingOffset(sf::Sound& sound, sf::Time offset);
 /// Replaces `SoundStream::setPlayingOffset`. Clamps the offset, and pauses the stream during the seek.
 void setPlayingOffset(sf::SoundStream& stream, sf::Time offset);
+/// Call after setting a source's offset, so that `play` does not rewind the source after a switch of devices.
+void keepOffset(lua_glue::Call& call, const sf::SoundSource& source);
 /// Replaces `Music::setLoopPoints`, and pauses the music during the change.
 void setLoopPoints(sf::Music& music, sf::Music::TimeSpan points);
 /// Replaces `InputSoundFile::seek`, and clamps a negative or huge offset.

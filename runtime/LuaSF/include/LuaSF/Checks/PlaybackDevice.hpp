@@ -3,8 +3,11 @@
 // Keeps SFML's sound sources away from a playback device that cannot be opened. SFML opens the device for its first
 // source, and closes it with its last.
 
+#include <LuaGlue/Call.hpp>
+
 #include <SFML/Audio/AudioResource.hpp>
 
+#include <cstdint>
 #include <string>
 
 namespace lua_sf {
@@ -17,12 +20,15 @@ struct PlaybackHold : sf::AudioResource {};
 /// setting, never ends, and starts by itself once there is a device.
 [[nodiscard]] PlaybackHold openPlaybackDevice();
 
-/// Replaces `PlaybackDevice::setDevice`.
-bool setDevice(const std::string& name);
-/// Replaces `PlaybackDevice::setDeviceToDefault`. Keeps the present device if the system has no default.
-bool setDeviceToDefault();
-/// Replaces `PlaybackDevice::setDeviceToNull`.
+// The next three functions replace those of `sf::PlaybackDevice`. If they can tell in time that the new device does not
+// open, they keep the present one. They may collect garbage.
+
+bool setDevice(lua_glue::Call& call, const std::string& name);
+bool setDeviceToDefault(lua_glue::Call& call);
 bool setDeviceToNull();
+
+/// How many times scripts have switched the device.
+std::uint64_t deviceSwitchCount();
 
 /// Whether SFML can still play. It cannot once a switch of devices has failed while a source existed. In that case,
 /// this writes the reason to `sf::err`.
