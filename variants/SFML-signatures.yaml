@@ -338,6 +338,8 @@ expects:
   - sf::SoundSource::setPosition(const sf::Vector3f& position)
   - sf::SoundSource::setVelocity(const sf::Vector3f& velocity) -> void
   - sf::SoundSource::stop() -> void
+  - sf::SoundStream::SoundStream()
+  - sf::SoundStream::SoundStream(sf::SoundStream&& arg1)
   - sf::SoundStream::initialize(unsigned int channelCount, unsigned int sampleRate, const std::vector<sf::SoundChannel>& channelMap)
   - sf::SoundStream::setPlayingOffset(sf::Time timeOffset) -> void
   - sf::SoundStream::stop()

@@ -34,6 +34,12 @@ fn with_rules(files: &[(&str, String)]) -> Context {
     generate_in(context, &sysroot().join("usr").display().to_string())
 }
 
+/// All of the generated C++.
+fn sources(context: &Context) -> String {
+    let folder = context.path("output/LuaSF/src/bindings");
+    files_under(&folder).iter().map(|it| fs::read_to_string(folder.join(it)).unwrap()).collect()
+}
+
 fn json(context: &Context, name: &str) -> Value {
     serde_json::from_str(&context.read(&format!("output/LuaSF/{name}"))).unwrap()
 }
@@ -70,6 +76,14 @@ fn the_shipped_signatures_are_those_that_the_rules_depend_on() {
     assert!(missing.is_empty() && surplus.is_empty(), "add {missing:#?} and remove {surplus:#?}");
 }
 
+#[test]
+fn the_checks_on_drawing_leave_it_on_the_fast_path() {
+    let sources = sources(&upstream());
+    let draws =
+        Vec::from_iter(sources.lines().filter(|line| line.trim_start().starts_with("{sf_RenderTarget_draw_body")));
+    assert!(!draws.is_empty() && draws.iter().all(|line| line.contains("Overload::Simple")), "{draws:#?}");
+}
+
 /// Adds the line and the name of each parameter below `node`.
 fn add_parameters<'a>(node: &'a Value, found: &mut BTreeSet<(u64, &'a str)>) {
     let list = |key: &str| node[key].as_array().into_iter().flatten();
@@ -89,8 +103,7 @@ fn rename(line: &str, name: &str) -> String {
 
 /// The generated code of each overload, by name, with `SUFFIX` removed.
 fn bodies(context: &Context) -> BTreeMap<String, String> {
-    let folder = context.path("output/LuaSF/src/bindings");
-    let sources: String = files_under(&folder).iter().map(|it| fs::read_to_string(folder.join(it)).unwrap()).collect();
+    let sources = sources(context);
     // Generated code has its own `result` variable, so a parameter of that name gets an underscore.
     let plain = |text: &str| text.replace(&format!("result{SUFFIX}"), "result_").replace(SUFFIX, "");
     let definitions = sources.split("\n\n").filter(|text| text.starts_with("int sf_"));
