@@ -196,8 +196,7 @@ impl Entry {
         }
         let misspelt = self.selector.exact_names().into_iter().flatten().find(|name| !declared.contains(*name));
         if misspelt.is_none() && self.selector.exact_names().is_some() && !self.text.contains('(') {
-            return "matches no declaration that takes rules; private members and the module's own namespace do not"
-                .to_owned();
+            return "matches no public declaration inside the bound namespaces".to_owned();
         }
         format!("matches no declaration{}", misspelt.map(|name| suggestion(name, declared)).unwrap_or_default())
     }

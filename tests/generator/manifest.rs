@@ -60,5 +60,5 @@ fn it_does_not_hide_a_stale_rule() {
     let rules = "manifest: api.json\nrules: {'other::f': {exclude: it is internal}}";
     let warnings =
         Fixture::of_files("namespace other { void f(); }\nnamespace demo { void g(); }", rules).bind().0.warnings;
-    assert_eq!(warnings, ["demo.yaml:2: `other::f` matches no declaration"]);
+    assert_eq!(warnings, ["demo.yaml:2: `other::f` matches no public declaration inside the bound namespaces"]);
 }
