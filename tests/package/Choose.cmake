@@ -29,7 +29,7 @@ endif()
 if(NOT system MATCHES "^(Linux|Windows)$")
     set(lacks_x11-or-win32 "the test expects what X11 and Windows do with a shared window")
 endif()
-set(lacks_set-up "only tests/runtime takes the display, the sound libraries or descriptors from a test")
+set(lacks_set-up "only tests/runtime takes the display, sound devices or descriptors from a test")
 
 # package_test(SCRIPT... [HOSTED] [NEEDS need...] [ARGS arg...] [DIRECTORY folder]) adds a test for each script.
 function(package_test)

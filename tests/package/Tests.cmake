@@ -17,11 +17,11 @@ package_test(callbacks/scripts/drawables callbacks/scripts/streams HOSTED NEEDS 
 package_test(sfml/game NEEDS shaders font ARGS "${root}/examples/game" "${font}")
 package_test(sfml/tour NEEDS shaders dejavu upstream ARGS "${root}/examples/tour" "${font}")
 package_test(sfml/text NEEDS shaders dejavu ARGS "${font}")
-package_test(sfml/errors sfml/shaders sfml/spellings safety/extensions NEEDS shaders upstream)
+package_test(sfml/errors sfml/shaders sfml/spellings safety/extensions safety/shaders NEEDS shaders upstream)
 package_test(sfml/samples NEEDS shaders upstream DIRECTORY "${root}" ARGS
     README.md docs/games.md docs/lua.md docs/additions.md docs/callbacks.md docs/scripting.md docs/migrating.md)
 
 package_test(sfml/events NEEDS shaders pointer)
 package_test(safety/windows NEEDS shaders x11-or-win32)
 
-package_test(safety/descriptors safety/headless safety/recorder NEEDS set-up)
+package_test(safety/descriptors safety/headless safety/recorder safety/soundless NEEDS set-up)

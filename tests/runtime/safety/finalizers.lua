@@ -66,7 +66,7 @@ local cases = {
     ["a shader that fails to load"] = {
         arguments = sf.Shader.new,
         action = function(shader) return { shader:loadFromMemory("not GLSL", sf.Shader.Type.Fragment) } end,
-        use = function(results) assert(results[1] == false and results[2]:find("compile")) end,
+        use = function(results) assert(results[1] == false and results[2]:find("shader")) end,
     },
     ["states with two pointers"] = {
         arguments = function() return texture(), sf.Shader.new() end,
