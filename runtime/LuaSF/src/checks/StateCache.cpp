@@ -7,6 +7,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "extensions/OpenGl.hpp"
+
 namespace lua_sf {
 namespace {
 
@@ -21,6 +23,15 @@ void discardCache(sf::RenderTarget& target) {
     // RenderTarget's own `setActive` changes no OpenGL state. It only invalidates SFML's cache of that state.
     static_cast<void>(target.sf::RenderTarget::setActive(false));
     drawingContext = 0;
+}
+
+/// SFML never flushes a render texture's draws, and llvmpipe piles them up until a window is displayed or a pixel is
+/// read. A flush is slow on some drivers, so only one call in many makes it.
+void flushNowAndThen() {
+    constexpr unsigned int period = 64;
+    thread_local unsigned int calls = 0;
+    if (++calls % period != 0) return;
+    if (const auto flush = findGlFunction<void>("glFlush")) flush();
 }
 
 }  // namespace
@@ -57,7 +68,7 @@ void popGLStates(sf::RenderTarget& target) {
 
 void bindFrameBuffer(sf::RenderTexture& target) {
     followContext(target);
-    static_cast<void>(target.setActive(true));
+    if (target.setActive(true)) flushNowAndThen();
 }
 
 }  // namespace lua_sf

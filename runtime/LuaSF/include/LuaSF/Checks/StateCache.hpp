@@ -25,7 +25,7 @@ void unbindVertexBuffer(sf::RenderTarget& target);
 void popGLStates(sf::RenderTarget& target);
 
 /// Call before `RenderTexture::display`. That function records the texture as the active target without binding its
-/// frame buffer, so the texture's next draw would go to the previous target.
+/// frame buffer, so the texture's next draw would go to the previous target. Also flushes OpenGL now and then.
 void bindFrameBuffer(sf::RenderTexture& target);
 
 }  // namespace lua_sf
